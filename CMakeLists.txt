@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.25)
+project(Mien VERSION 0.1.0 DESCRIPTION "Real-time face analysis" LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+add_compile_options(-Wall -Wextra -Wpedantic)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 wrongly warns of overlap when a literal is added to a std::string (its bug 105651).
+    add_compile_options(-Wno-restrict)
+endif()
+# Qt's `emit` macro breaks oneTBB's headers.
+add_compile_definitions(QT_NO_KEYWORDS)
+
+# The program finds its weights and pictures here, relative to itself.
+set(MIEN_BUILD_DATA_DIR "${PROJECT_BINARY_DIR}/share/mien")
+
+add_subdirectory(models)
+
+option(MIEN_BUILD_TESTS "Build the tests" ON)
+if(MIEN_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,93 @@
+#include "models/core/convolution.h"
+
+#include <algorithm>
+
+namespace mien {
+namespace {
+
+/// Copies the pixels from (top, left) on into `to`, tightly packed, with zeros for those outside `from`.
+void copyPadded(const Tensor& from, int top, int left, const Tensor& to) {
+    const int begin = std::clamp(-left, 0, to.width);
+    const int end = std::clamp(from.width - left, begin, to.width);
+    for (int y = 0; y < to.height; ++y) {
+        if (top + y < 0 || top + y >= from.height) {
+            std::fill(to.at(y, 0), to.at(y, to.width), 0.0F);
+            continue;
+        }
+        std::fill(to.at(y, 0), to.at(y, begin), 0.0F);
+        if (from.pixelStride == from.channels) {
+            std::copy(from.at(top + y, left + begin), from.at(top + y, left + end), to.at(y, begin));
+        } else {
+            for (int x = begin; x < end; ++x)
+                std::copy_n(from.at(top + y, left + x), from.channels, to.at(y, x));
+        }
+        std::fill(to.at(y, end), to.at(y, to.width), 0.0F);
+    }
+}
+
+} // namespace
+
+Convolution::Convolution(const Kernels& kernels, const Filter& filter, int stride, Padding padding)
+    : Layer(kernels, {filter.height, filter.width, stride, padding}, filter.outputs), epilogue_(kernels, filter) {
+    const int depth = filter.height * filter.width * filter.inputs;
+    weights_ = AlignedFloats::uninitialised(static_cast<std::size_t>(depth) * roundUp(filter.outputs, kernels.lanes));
+    packMatrix(kernels, filter.weights.data(), depth, filter.outputs, weights_.data());
+}
+
+void Convolution::compute(const Maps& maps, Workspace& workspace) const {
+    // A narrower row is too few pixels for a pass over the weights.
+    constexpr int narrowestInPlace = 12;
+    const Window& w = window();
+    const Tensor& out = maps.output;
+    const int channels = maps.input.channels;
+
+    if (w.height == 1 && w.width == 1 && (w.stride == 1 || out.width >= narrowestInPlace)) {
+        const Tensor& in = maps.input;
+        multiply({{out.height, out.width, channels}, in.data, in.pixelStride * w.stride, in.rowStride * w.stride}, 1,
+                 maps);
+    } else if (out.width < narrowestInPlace) {
+        const FeatureMap patches = workspace.allocate({out.height, out.width, w.height * w.width * channels});
+        for (int y = 0; y < out.height; ++y)
+            for (int x = 0; x < out.width; ++x)
+                copyPadded(maps.input, y * w.stride - maps.padTop, x * w.stride - maps.padLeft,
+                           Tensor::packed(patches.at(y, x), {w.height, w.width, channels}));
+        multiply(patches, 1, maps);
+    } else {
+        const Shape seen{(out.height - 1) * w.stride + w.height, (out.width - 1) * w.stride + w.width, channels};
+        Tensor in = maps.input;
+        FeatureMap copy;
+        if (maps.padTop > 0 || maps.padLeft > 0 || seen.height > in.height || seen.width > in.width ||
+            in.pixelStride != channels) {
+            copy = workspace.allocate(seen);
+            copyPadded(in, -maps.padTop, -maps.padLeft, copy);
+            in = copy;
+        }
+        multiply(
+            {{out.height, out.width, w.width * channels}, in.data, in.pixelStride * w.stride, in.rowStride * w.stride},
+            w.height, maps);
+    }
+}
+
+/// `input` has, for each output pixel, the first of the `segments` rows of its window as that pixel's channels.
+void Convolution::multiply(const Tensor& input, int segments, const Maps& maps) const {
+    const Tensor& out = maps.output;
+    const bool asOneRow = input.rowsAdjoin() && out.rowsAdjoin() && (!maps.residual.data || maps.residual.rowsAdjoin());
+    MatrixProduct product{.inputStride = input.pixelStride,
+                          .rows = asOneRow ? out.height * out.width : out.width,
+                          .depth = input.channels,
+                          .segments = segments,
+                          .segmentStride = input.rowStride / maps.stride,
+                          .weights = weights_.data(),
+                          .vectors = divideRoundingUp(out.channels, kernels().lanes),
+                          .outputStride = out.pixelStride,
+                          .residualStride = maps.residual.pixelStride,
+                          .epilogue = epilogue_.get()};
+    for (int y = 0; y < (asOneRow ? 1 : out.height); ++y) {
+        product.input = input.at(y, 0);
+        product.output = out.at(y, 0);
+        product.residual = maps.residual.data ? maps.residual.at(y, 0) : nullptr;
+        kernels().multiply(product);
+    }
+}
+
+} // namespace mien

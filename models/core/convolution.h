@@ -1,0 +1,22 @@
+#pragma once
+
+#include "models/core/filter.h"
+#include "models/core/layer.h"
+
+namespace mien {
+
+/// A convolution of any size and stride as a matrix product. A dense layer is one whose window covers its input.
+class Convolution : public Layer {
+public:
+    Convolution(const Kernels& kernels, const Filter& filter, int stride = 1, Padding padding = Padding::Valid);
+
+    void compute(const Maps& maps, Workspace& workspace) const override;
+
+private:
+    void multiply(const Tensor& input, int segments, const Maps& maps) const;
+
+    AlignedFloats weights_;
+    PackedEpilogue epilogue_;
+};
+
+} // namespace mien

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "models/core/filter.h"
+#include "models/core/layer.h"
+
+namespace mien {
+
+/// A 3x3 convolution of each channel by itself, at stride 1 or 2, with `Same` padding. It takes no residual.
+class DepthwiseConvolution : public Layer {
+public:
+    /// With `rectifyInput` it reads its input through a ReLU, for maps that another branch needs unrectified.
+    DepthwiseConvolution(const Kernels& kernels, const Filter& filter, int stride, bool rectifyInput = false);
+
+    void compute(const Maps& maps, Workspace& workspace) const override;
+
+private:
+    AlignedFloats weights_;
+    PackedEpilogue epilogue_;
+    bool rectifyInput_;
+};
+
+} // namespace mien

@@ -1,0 +1,57 @@
+#include "models/core/filter.h"
+
+#include <algorithm>
+
+namespace mien {
+
+void Filter::foldAffine(std::span<const float> scale, std::span<const float> shift) {
+    for (std::size_t row = 0; row < weights.size(); row += outputs)
+        for (int o = 0; o < outputs; ++o)
+            weights[row + o] *= scale[o];
+    bias.resize(outputs);
+    for (int o = 0; o < outputs; ++o)
+        bias[o] = bias[o] * scale[o] + shift[o];
+}
+
+void Filter::transpose() {
+    const std::ptrdiff_t tapSize = std::ptrdiff_t{inputs} * outputs;
+    std::vector<float> swapped(weights.size());
+    for (int y = 0; y < height; ++y)
+        for (int x = 0; x < width; ++x)
+            std::copy_n(weights.data() + (y * width + x) * tapSize, tapSize,
+                        swapped.data() + (x * height + y) * tapSize);
+    weights = std::move(swapped);
+    std::swap(height, width);
+}
+
+void Filter::appendOutputs(const Filter& other) {
+    std::vector<float> joined;
+    for (std::ptrdiff_t row = 0; row < std::ptrdiff_t{height} * width * inputs; ++row) {
+        std::copy_n(weights.data() + row * outputs, outputs, std::back_inserter(joined));
+        std::copy_n(other.weights.data() + row * other.outputs, other.outputs, std::back_inserter(joined));
+    }
+    weights = std::move(joined);
+    bias.insert(bias.end(), other.bias.begin(), other.bias.end());
+    outputs += other.outputs;
+}
+
+void packMatrix(const Kernels& kernels, const float* matrix, int depth, int outputs, float* packed) {
+    const int vectors = divideRoundingUp(outputs, kernels.lanes);
+    for (int first = 0; first < outputs;) {
+        const int width = evenPart(vectors - first / kernels.lanes, kernels.panelVectors) * kernels.lanes;
+        const int present = std::min(width, outputs - first);
+        for (std::ptrdiff_t row = 0; row < depth; ++row, packed += width)
+            std::fill(std::copy_n(matrix + row * outputs + first, present, packed), packed + width, 0.0F);
+        first += width;
+    }
+}
+
+PackedEpilogue::PackedEpilogue(const Kernels& kernels, const Filter& filter) {
+    const std::size_t padded = roundUp(filter.outputs, kernels.lanes);
+    values_ = AlignedFloats::zeros(2 * padded);
+    std::copy(filter.bias.begin(), filter.bias.end(), values_.data());
+    std::copy(filter.slopes.begin(), filter.slopes.end(), values_.data() + padded);
+    epilogue_ = {values_.data(), filter.activation, values_.data() + padded};
+}
+
+} // namespace mien

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "models/core/tensor.h"
+
+#include <vector>
+
+namespace mien {
+
+enum class Activation { None, Relu, Relu6, Prelu };
+
+/// What is applied to each sum before it is stored: the bias, then any residual, then the activation.
+/// The arrays are padded to whole vectors.
+struct Epilogue {
+    const float* bias = nullptr;
+    Activation activation = Activation::None;
+    const float* slopes = nullptr;
+};
+
+/// output[row] = input[row] x weights. A row of the input is `segments` runs of `depth` floats, so that a
+/// convolution's window can be read where it lies. Strides count floats.
+struct MatrixProduct {
+    const float* input = nullptr;
+    std::ptrdiff_t inputStride = 0;
+    int rows = 0;
+    int depth = 0;
+    int segments = 1;
+    std::ptrdiff_t segmentStride = 0;
+    const float* weights = nullptr; ///< as `packMatrix` lays them out
+    int vectors = 0;                ///< the output's width
+    float* output = nullptr;
+    std::ptrdiff_t outputStride = 0;
+    const float* residual = nullptr; ///< may be the output itself
+    std::ptrdiff_t residualStride = 0;
+    Epilogue epilogue = {};
+};
+
+/// The maps of a windowed operation. Output pixel (y, x) sees the input from
+/// (y * stride - padTop, x * stride - padLeft) on; what lies outside the input is padding.
+struct Maps {
+    Tensor input;
+    Tensor output;
+    Tensor residual; ///< shaped like the output, or without data
+    int stride = 1;
+    int padTop = 0;
+    int padLeft = 0;
+};
+
+/// A 3x3 convolution at stride 1 by Winograd's F(tile x tile, 3 x 3).
+struct WinogradPlan {
+    int tile = 0;                   ///< 2, 3 or 4
+    const float* weights = nullptr; ///< one packed matrix for each of the (tile + 2)^2 points
+    Epilogue epilogue;
+    int batch = 0;       ///< tiles transformed at a time
+    Tensor inputPoints;  ///< scratch: batch x points x input channels
+    Tensor outputPoints; ///< scratch: batch x points x output channels
+};
+
+/// The kernels of one instruction set. Layers keep the table that their weights were packed for.
+struct Kernels {
+    const char* name;
+    int lanes;
+    int panelVectors; ///< the widest block of output vectors that a product holds in registers
+
+    void (*multiply)(const MatrixProduct&);
+    void (*winograd)(const Maps&, const WinogradPlan&);
+    /// 3x3 at stride 1 or 2. `weights` is 9 rows of whole vectors. `rectifyInput` applies ReLU to what is read.
+    void (*depthwise)(const Maps&, const float* weights, const Epilogue&, bool rectifyInput);
+    /// A 2x2 or 3x3 window, plus any residual.
+    void (*maxPool)(const Maps&, int size);
+    /// Each output pixel is the mean of an unpadded window.
+    void (*averagePool)(const Maps&, int height, int width);
+};
+
+/// The best kernels that this CPU runs.
+const Kernels& bestKernels();
+
+/// Every table that this CPU runs, best first. For tests and benchmarks: it is not thread-safe.
+std::vector<const Kernels*> supportedKernels();
+
+/// The size of the first of the fewest, evenly sized parts of `total` that don't exceed `limit`.
+constexpr int evenPart(int total, int limit) {
+    return divideRoundingUp(total, divideRoundingUp(total, limit));
+}
+
+} // namespace mien

@@ -1,0 +1,149 @@
+#include "models/core/layer.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <stdexcept>
+
+namespace mien {
+namespace {
+
+int outputSize(int input, int size, const Window& window) {
+    if (window.padding == Padding::Same)
+        return divideRoundingUp(input, window.stride);
+    if (input < size)
+        throw std::invalid_argument("the input is smaller than the layer's window");
+    return (input - size) / window.stride + 1;
+}
+
+int paddingBefore(int input, int size, const Window& window) {
+    return std::max((outputSize(input, size, window) - 1) * window.stride + size - input, 0) / 2;
+}
+
+/// One layer of a running chain, with the rows of its output that the next layer may still read.
+struct Stage {
+    const Layer* layer = nullptr;
+    Shape shape;
+    int padTop = 0;
+    int padLeft = 0;
+    int rowMultiple = 1;
+    FeatureMap storage;
+    Tensor buffer;
+    int firstRow = 0; ///< the row that the buffer starts with
+    int endRow = 0;   ///< rows computed so far
+
+    void dropRowsBefore(int row) {
+        row = std::min(row, endRow);
+        if (row > firstRow && row < endRow)
+            std::memmove(buffer.data, buffer.at(row - firstRow, 0), (endRow - row) * buffer.rowStride * sizeof(float));
+        firstRow = std::max(firstRow, row);
+    }
+};
+
+class StripRunner {
+public:
+    StripRunner(Chain chain, const Tensor& input, const Tensor& residual, Workspace& workspace)
+        : residual_(residual), workspace_(workspace) {
+        stages_[0].shape = stages_[0].buffer = input;
+        stages_[0].endRow = input.height;
+        for (const Layer* layer : chain) {
+            const Shape in = stages_[last_].shape;
+            const Window& window = layer->window();
+            Stage& stage = stages_.at(++last_);
+            stage.layer = layer;
+            stage.shape = layer->outputShape(in);
+            stage.padTop = paddingBefore(in.height, window.height, window);
+            stage.padLeft = paddingBefore(in.width, window.width, window);
+            stage.rowMultiple = layer->rowMultiple(stage.shape.width);
+        }
+    }
+
+    void run(const Tensor& output) {
+        stages_[last_].buffer = output;
+        const int strip = stripRows();
+        int rows = strip;
+        for (int index = last_ - 1; index > 0; --index) {
+            Stage& stage = stages_[index];
+            const Window& reader = stages_[index + 1].layer->window();
+            rows = (rows - 1) * reader.stride + std::max(reader.height, reader.stride) + stage.rowMultiple - 1;
+            rows = std::min(rows, stage.shape.height);
+            stage.storage =
+                workspace_.allocate({rows, stage.shape.width, stage.shape.channels}, stage.layer->kernels().lanes);
+            stage.buffer = stage.storage;
+        }
+        for (int row = 0; row < output.height; row += strip)
+            produce(last_, row + strip);
+    }
+
+private:
+    /// Enough pixels to make each pass over the weights worth its loads, and otherwise as few as fill the L1 cache.
+    int stripRows() const {
+        constexpr int cacheFloats = 6 << 10;
+        constexpr int fewestPixels = 96;
+        const Stage& last = stages_[last_];
+        if (last_ == 1)
+            return last.shape.height;
+        int floatsPerRow = 1;
+        for (int index = last_ - 1, rows = 1; index > 0; --index) {
+            rows *= stages_[index + 1].layer->window().stride;
+            floatsPerRow = std::max(floatsPerRow, rows * stages_[index].shape.width * stages_[index].shape.channels);
+        }
+        const int rows = std::max(cacheFloats / floatsPerRow, divideRoundingUp(fewestPixels, last.shape.width));
+        return roundUp(evenPart(last.shape.height, rows), last.rowMultiple);
+    }
+
+    /// Computes a stage's rows up to `end`, after the rows of the stages before it that they need.
+    void produce(int index, int end) {
+        Stage& stage = stages_[index];
+        end = std::min(roundUp(end, stage.rowMultiple), stage.shape.height);
+        if (end <= stage.endRow)
+            return;
+
+        Stage& source = stages_[index - 1];
+        const Window& window = stage.layer->window();
+        const int top = stage.endRow * window.stride - stage.padTop;
+        const int first = std::max(top, 0);
+        const int needed = std::min((end - 1) * window.stride - stage.padTop + window.height, source.shape.height);
+        if (index > 1) {
+            source.dropRowsBefore(first);
+            produce(index - 1, needed);
+        }
+
+        const int count = end - stage.endRow;
+        const Maps maps{.input = source.buffer.rows(first - source.firstRow, needed - first),
+                        .output = stage.buffer.rows(stage.endRow - stage.firstRow, count),
+                        .residual = index == last_ && residual_.data ? residual_.rows(stage.endRow, count) : Tensor(),
+                        .stride = window.stride,
+                        .padTop = first - top,
+                        .padLeft = stage.padLeft};
+        stage.layer->compute(maps, workspace_);
+        stage.endRow = end;
+    }
+
+    std::array<Stage, 8> stages_; // the first is the input
+    int last_ = 0;
+    Tensor residual_;
+    Workspace& workspace_;
+};
+
+} // namespace
+
+Shape Layer::outputShape(Shape input) const {
+    return {outputSize(input.height, window_.height, window_), outputSize(input.width, window_.width, window_),
+            outputs_ > 0 ? outputs_ : input.channels};
+}
+
+void runInto(const Tensor& output, Chain chain, const Tensor& input, Workspace& workspace, const Tensor& residual) {
+    StripRunner(chain, input, residual, workspace).run(output);
+}
+
+FeatureMap run(Chain chain, const Tensor& input, Workspace& workspace, const Tensor& residual) {
+    Shape shape = input;
+    for (const Layer* layer : chain)
+        shape = layer->outputShape(shape);
+    FeatureMap output = workspace.allocate(shape, (*chain.begin())->kernels().lanes);
+    runInto(output, chain, input, workspace, residual);
+    return output;
+}
+
+} // namespace mien

@@ -1,0 +1,69 @@
+#include "models/core/workspace.h"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+namespace mien {
+
+FeatureMap::FeatureMap(FeatureMap&& other) noexcept : Tensor(other), owner_(std::exchange(other.owner_, nullptr)) {}
+
+FeatureMap& FeatureMap::operator=(FeatureMap&& other) noexcept {
+    FeatureMap taken(std::move(other));
+    std::swap<Tensor>(*this, taken);
+    std::swap(owner_, taken.owner_);
+    return *this;
+}
+
+FeatureMap::~FeatureMap() {
+    if (owner_)
+        owner_->release(data);
+}
+
+void FeatureMap::fillWithZeros() const {
+    std::fill_n(data, height * rowStride, 0.0F);
+}
+
+Workspace::Workspace() : memory_(AlignedFloats::uninitialised(capacityBytes / sizeof(float))) {}
+
+FeatureMap Workspace::allocate(Shape shape, int lanes) {
+    constexpr std::size_t floatsPerCacheLine = 16;
+    const int pixelStride = roundUp(shape.channels, lanes);
+    const std::size_t floats = static_cast<std::size_t>(shape.height) * shape.width * pixelStride;
+    const std::size_t size = (floats / floatsPerCacheLine + 1) * floatsPerCacheLine;
+
+    std::size_t begin = 0;
+    std::size_t index = 0;
+    for (; index < blockCount_ && blocks_[index].begin - begin < size; ++index)
+        begin = blocks_[index].end;
+    if (blockCount_ == blocks_.size() || begin + size > capacityBytes / sizeof(float))
+        throw std::length_error("the network needs more than the 32 MiB of a workspace");
+
+    std::copy_backward(blocks_.data() + index, blocks_.data() + blockCount_, blocks_.data() + blockCount_ + 1);
+    blocks_[index] = {begin, begin + size};
+    ++blockCount_;
+    return {Tensor::strided(memory_.data() + begin, shape, pixelStride), this};
+}
+
+void Workspace::release(const float* data) {
+    const auto begin = static_cast<std::size_t>(data - memory_.data());
+    const Block* end = std::remove_if(blocks_.data(), blocks_.data() + blockCount_,
+                                      [begin](const Block& block) { return block.begin == begin; });
+    blockCount_ = end - blocks_.data();
+}
+
+WorkspacePool::Lease WorkspacePool::lease() {
+    const std::lock_guard lock(mutex_);
+    if (idle_.empty())
+        return {new Workspace, {this}};
+    Lease lease(idle_.back().release(), {this});
+    idle_.pop_back();
+    return lease;
+}
+
+void WorkspacePool::Return::operator()(Workspace* workspace) const {
+    const std::lock_guard lock(pool->mutex_);
+    pool->idle_.emplace_back(workspace);
+}
+
+} // namespace mien

@@ -1,0 +1,47 @@
+#include "models/nets/common.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace mien {
+namespace {
+
+std::vector<float> readBias(const Weights& weights, const std::string& name, int outputs) {
+    return name.empty() ? std::vector<float>() : weights.values(name, {outputs});
+}
+
+} // namespace
+
+void requireInput(const Tensor& input, const InputFormat& format, std::size_t count) {
+    if (Shape(input) != Shape{format.side * static_cast<int>(count), format.side, 3})
+        throw std::invalid_argument("the input doesn't have the network's shape");
+}
+
+void softmax(std::span<float> logits) {
+    const float largest = *std::max_element(logits.begin(), logits.end());
+    float sum = 0;
+    for (float& value : logits)
+        sum += value = std::exp(value - largest);
+    for (float& value : logits)
+        value /= sum;
+}
+
+Filter readKernel(const Weights& weights, const std::string& name, const std::string& bias, int size, int inputs,
+                  int outputs) {
+    return {size,
+            size,
+            inputs,
+            outputs,
+            weights.values(name, {size, size, inputs, outputs}),
+            readBias(weights, bias, outputs)};
+}
+
+Filter readMatrix(const Weights& weights, const std::string& name, const std::string& bias, int inputs, int outputs) {
+    return {1, 1, inputs, outputs, weights.values(name, {inputs, outputs}), readBias(weights, bias, outputs)};
+}
+
+Filter readDepthwise(const Weights& weights, const std::string& name, int channels) {
+    return {3, 3, 1, channels, weights.values(name, {3, 3, channels, 1})};
+}
+
+} // namespace mien

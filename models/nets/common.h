@@ -1,0 +1,43 @@
+#pragma once
+
+#include "models/core/convolution.h"
+#include "models/core/depthwise_convolution.h"
+#include "models/tfjs/weights.h"
+
+#include <array>
+#include <span>
+
+namespace mien {
+
+/// What a network takes: tightly packed RGB, each value as (value - mean) * scale.
+struct InputFormat {
+    int side; ///< in pixels; for P-Net, the least
+    std::array<float, 3> mean;
+    float scale;
+
+    Shape shape() const { return {side, side, 3}; }
+};
+
+constexpr std::array<float, 3> faceMean{122.782F, 117.001F, 104.298F};
+
+/// Throws std::invalid_argument unless `input` is `count` of the format's pictures, one below the other.
+void requireInput(const Tensor& input, const InputFormat& format, std::size_t count = 1);
+
+void softmax(std::span<float> logits);
+
+/// Reads a size x size x inputs x outputs kernel, and its bias if one is named.
+Filter readKernel(const Weights& weights, const std::string& name, const std::string& bias, int size, int inputs,
+                  int outputs);
+
+/// Reads an inputs x outputs matrix as a 1x1 kernel, and its bias if one is named.
+Filter readMatrix(const Weights& weights, const std::string& name, const std::string& bias, int inputs, int outputs);
+
+Filter readDepthwise(const Weights& weights, const std::string& name, int channels);
+
+/// The two halves of a depthwise-separable convolution.
+struct Separable {
+    DepthwiseConvolution depthwise;
+    Convolution pointwise;
+};
+
+} // namespace mien

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "models/core/pooling.h"
+#include "models/nets/common.h"
+
+#include <memory>
+
+namespace mien {
+
+/// A face's identity as 128 numbers, at the network's own scale: not of unit length.
+using Descriptor = std::array<float, 128>;
+
+/// dlib's 29-layer residual network.
+class EmbeddingNet {
+public:
+    static constexpr InputFormat format{150, faceMean, 1.0F / 256};
+
+    explicit EmbeddingNet(const Weights& weights, const Kernels& kernels = bestKernels());
+
+    Descriptor forward(const Tensor& chip, Workspace& workspace) const;
+
+private:
+    struct Block {
+        std::unique_ptr<Layer> first;
+        std::unique_ptr<Layer> second;
+    };
+
+    Convolution entry_;
+    MaxPool entryPool_;
+    std::vector<Block> blocks_;
+    AveragePool halve_;
+    Convolution dense_;
+};
+
+} // namespace mien

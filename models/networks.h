@@ -1,0 +1,44 @@
+#pragma once
+
+#include "models/nets/age_gender_net.h"
+#include "models/nets/dense_net.h"
+#include "models/nets/embedding_net.h"
+#include "models/nets/mobilenet_v2.h"
+#include "models/nets/mtcnn.h"
+
+namespace mien {
+
+/// The user's own expression network, with the class names from the `labels.txt` beside it.
+struct Classifier {
+    explicit Classifier(const std::filesystem::path& model, const Kernels& kernels = bestKernels());
+
+    MobileNetV2 network;
+    std::vector<std::string> labels;
+};
+
+/// All the networks, loaded and packed. Immutable, so any number of threads may share them.
+struct Networks {
+    /// `folder` holds the pinned weights. `expressionModel` may be empty. Throws ModelError.
+    explicit Networks(const std::filesystem::path& folder, const std::filesystem::path& expressionModel = {},
+                      const Kernels& kernels = bestKernels());
+
+    /// The classes of the expression network in use.
+    const std::vector<std::string>& expressionLabels() const;
+
+    const Kernels& kernels;
+    std::optional<Classifier> classifier;
+    PNet pnet;
+    RNet rnet;
+    ONet onet;
+    DenseNet tinyLandmarks;
+    DenseNet landmarks;
+    EmbeddingNet embedding;
+    AgeGenderNet ageGender;
+    DenseNet expression;
+
+private:
+    Networks(const std::filesystem::path& folder, const Weights& mtcnn, const std::filesystem::path& expressionModel,
+             const Kernels& kernels);
+};
+
+} // namespace mien

@@ -1,0 +1,256 @@
+#include "models/core/convolution.h"
+#include "models/core/depthwise_convolution.h"
+#include "models/core/pooling.h"
+#include "models/core/winograd_convolution.h"
+#include "tests/models/reference.h"
+#include "tests/support/testing.h"
+
+#include <optional>
+#include <random>
+
+using namespace mien;
+using namespace mien::test;
+
+namespace {
+
+constexpr int casesPerTarget = 120;
+constexpr double tolerance = 2e-5;
+
+/// One seeded case: draws shapes and values, runs a chain, and measures it against the reference.
+class Case {
+public:
+    Case(const Kernels& kernels, int seed) : kernels_(kernels), random_(seed) {}
+
+    int between(int low, int high) { return std::uniform_int_distribution(low, high)(random_); }
+    bool coin() { return between(0, 1) == 1; }
+    Padding padding() { return coin() ? Padding::Same : Padding::Valid; }
+
+    Map map(Shape shape) {
+        Map result(shape);
+        result.values = values(result.values.size(), 3);
+        return result;
+    }
+
+    std::optional<Map> residualFor(const Layer& layer, Shape input) {
+        return coin() ? std::optional(map(layer.outputShape(input))) : std::nullopt;
+    }
+
+    Filter filter(int height, int width, int inputs, int outputs) {
+        const int depth = height * width * inputs;
+        return {height,
+                width,
+                inputs,
+                outputs,
+                values(static_cast<std::size_t>(depth) * outputs, 4 / std::sqrt(static_cast<float>(depth))),
+                values(coin() ? outputs : 0, 1),
+                static_cast<Activation>(between(0, 3)),
+                values(outputs, 2)};
+    }
+
+    /// The largest error over the largest value. Infinite if the chain writes outside its output, leaves part of it
+    /// unwritten, or reads outside its input: all those places hold NaN.
+    double error(Chain chain, const Map& input, const Map& expected, const std::optional<Map>& residual = {},
+                 bool packedInput = false) {
+        const Framed in(input, packedInput ? 1 : kernels_.lanes, coin());
+        const bool inPlace = residual && coin();
+        const Framed sum(residual.value_or(expected), kernels_.lanes, coin());
+        const Framed blank(expected, kernels_.lanes, coin(), false);
+        const Framed& out = inPlace ? sum : blank;
+        runInto(out.tensor, chain, in.tensor, workspace(), residual ? sum.tensor : Tensor());
+
+        double worst = 0;
+        double largest = 1;
+        Map padded({expected.height, expected.width, static_cast<int>(out.tensor.pixelStride)});
+        padded.forEach([&](int y, int x, int c) {
+            const double wanted = c < expected.channels ? expected.at(y, x, c) : 0;
+            const double difference = std::abs(out.tensor.at(y, x)[c] - wanted);
+            worst = std::isnan(difference) ? INFINITY : std::max(worst, difference);
+            largest = std::max(largest, std::abs(wanted));
+        });
+        const auto written =
+            std::count_if(out.memory.begin(), out.memory.end(), [](float v) { return !std::isnan(v); });
+        return written == std::ssize(padded.values) ? worst / largest : INFINITY;
+    }
+
+private:
+    /// A copy of a map in the middle of NaNs, with or without a gap between its rows.
+    struct Framed {
+        Framed(const Map& map, int lanes, bool gaps, bool copyValues = true) {
+            const Shape outer{map.height + 2, map.width + (gaps ? 2 : 0), map.channels};
+            const int pixelStride = roundUp(map.channels, lanes);
+            memory.assign(static_cast<std::size_t>(outer.height) * outer.width * pixelStride, NAN);
+            tensor = Tensor::strided(memory.data(), outer, pixelStride).crop(1, gaps ? 1 : 0, map.height, map.width);
+            if (copyValues)
+                Map({map.height, map.width, pixelStride}).forEach([&](int y, int x, int c) {
+                    tensor.at(y, x)[c] = c < map.channels ? map.at(y, x, c) : 0;
+                });
+        }
+        std::vector<float> memory;
+        Tensor tensor;
+    };
+
+    static Workspace& workspace() {
+        static Workspace shared;
+        return shared;
+    }
+
+    std::vector<float> values(std::size_t count, float spread) {
+        std::vector<float> result(count);
+        for (float& value : result)
+            value = std::uniform_real_distribution(-spread, spread)(random_);
+        return result;
+    }
+
+    const Kernels& kernels_;
+    std::mt19937 random_;
+};
+
+template <typename Measure>
+void sweep(Measure measure) {
+    for (const Kernels* kernels : supportedKernels()) {
+        for (int seed = 0; seed < casesPerTarget; ++seed) {
+            Case draw(*kernels, seed);
+            const double error = measure(draw, *kernels);
+            QVERIFY2(error <= tolerance,
+                     qPrintable(QString("%1, seed %2: error %3").arg(kernels->name).arg(seed).arg(error)));
+        }
+    }
+}
+
+const Map* orNull(const std::optional<Map>& map) {
+    return map ? &*map : nullptr;
+}
+
+} // namespace
+
+class KernelsTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void theBestTargetIsDispatched() {
+        const std::vector<const Kernels*> all = supportedKernels();
+        QCOMPARE(&bestKernels(), all.front());
+        for (const Kernels* kernels : all) {
+            qInfo("%s, %d lanes", kernels->name, kernels->lanes);
+            QCOMPARE(std::count(all.begin(), all.end(), kernels), 1);
+        }
+    }
+
+    void convolution() {
+        sweep([](Case& draw, const Kernels& kernels) {
+            const Filter filter =
+                draw.filter(draw.between(1, 4), draw.between(1, 4), draw.between(1, 20), draw.between(1, 90));
+            const int stride = draw.between(1, 2);
+            const Padding padding = draw.padding();
+            const Map input = draw.map({draw.between(4, 9), draw.between(4, 36), filter.inputs});
+            const Convolution layer(kernels, filter, stride, padding);
+            const auto residual = draw.residualFor(layer, input);
+            return draw.error({&layer}, input, convolve(input, filter, stride, padding, orNull(residual)), residual,
+                              draw.coin());
+        });
+    }
+
+    void pointwiseAndDense() {
+        sweep([](Case& draw, const Kernels& kernels) {
+            const Filter filter = draw.filter(1, 1, draw.between(1, 200), draw.between(1, 150));
+            const int stride = draw.between(1, 2);
+            const Map input = draw.map({draw.between(1, 3), draw.between(1, 30), filter.inputs});
+            const Convolution layer(kernels, filter, stride, Padding::Same);
+            const auto residual = draw.residualFor(layer, input);
+            return draw.error({&layer}, input, convolve(input, filter, stride, Padding::Same, orNull(residual)),
+                              residual, draw.coin());
+        });
+    }
+
+    void winograd() {
+        sweep([](Case& draw, const Kernels& kernels) {
+            const Filter filter = draw.filter(3, 3, draw.between(1, 20), draw.between(1, 40));
+            const Padding padding = draw.padding();
+            const int least = padding == Padding::Same ? 1 : 3;
+            const Map input = draw.map({draw.between(least, 22), draw.between(least, 30), filter.inputs});
+            const WinogradConvolution layer(kernels, filter, draw.between(2, 4), padding);
+            const auto residual = draw.residualFor(layer, input);
+            return draw.error({&layer}, input, convolve(input, filter, 1, padding, orNull(residual)), residual);
+        });
+    }
+
+    void depthwise() {
+        sweep([](Case& draw, const Kernels& kernels) {
+            const Filter filter = draw.filter(3, 3, 1, draw.between(1, 50));
+            const int stride = draw.between(1, 2);
+            const bool rectify = draw.coin();
+            const Map input = draw.map({draw.between(1, 14), draw.between(1, 14), filter.outputs});
+            const DepthwiseConvolution layer(kernels, filter, stride, rectify);
+            return draw.error({&layer}, input, convolveDepthwise(input, filter, stride, rectify));
+        });
+    }
+
+    void maxPooling() {
+        sweep([](Case& draw, const Kernels& kernels) {
+            const int size = draw.between(2, 3);
+            const Padding padding = draw.padding();
+            const Map input = draw.map({draw.between(3, 14), draw.between(3, 14), draw.between(1, 50)});
+            const MaxPool layer(kernels, size, padding);
+            const auto residual = draw.residualFor(layer, input);
+            return draw.error({&layer}, input, poolMaximum(input, size, padding, orNull(residual)), residual);
+        });
+    }
+
+    void averagePooling() {
+        sweep([](Case& draw, const Kernels& kernels) {
+            const int size = draw.between(2, 7);
+            const Map input = draw.map({draw.between(7, 14), draw.between(7, 14), draw.between(1, 50)});
+            const AveragePool layer(kernels, size);
+            return draw.error({&layer}, input, poolMean(input, size));
+        });
+    }
+
+    void chainsInStripsEqualWholeLayers() {
+        sweep([](Case& draw, const Kernels& kernels) {
+            const int size = draw.between(1, 3);
+            const int stride = draw.between(1, 2);
+            const int depthwiseStride = draw.between(1, 2);
+            const int poolSize = draw.between(2, 3);
+            const Padding padding = draw.padding();
+            const Filter opening = draw.filter(size, size, 2, draw.between(2, 9));
+            const Filter middle = draw.filter(3, 3, opening.outputs, draw.between(2, 5));
+            const Filter each = draw.filter(3, 3, 1, middle.outputs);
+            const Filter closing = draw.filter(1, 1, middle.outputs, draw.between(1, 20));
+            const Map input = draw.map({draw.between(20, 90), draw.between(20, 120), 2});
+
+            Map expected = poolMaximum(convolve(input, opening, stride, padding), poolSize, padding);
+            expected = convolveDepthwise(convolve(expected, middle, 1, padding), each, depthwiseStride, false);
+            const Convolution first(kernels, opening, stride, padding);
+            const MaxPool second(kernels, poolSize, padding);
+            const WinogradConvolution third(kernels, middle, draw.between(2, 4), padding);
+            const DepthwiseConvolution fourth(kernels, each, depthwiseStride);
+            const Convolution fifth(kernels, closing);
+            const auto residual = draw.residualFor(fifth, expected);
+            expected = convolve(expected, closing, 1, Padding::Valid, orNull(residual));
+            // Rounding adds up along the chain.
+            return draw.error({&first, &second, &third, &fourth, &fifth}, input, expected, residual, true) / 4;
+        });
+    }
+
+    void anInputSmallerThanTheWindowIsRefused() {
+        Workspace workspace;
+        const MaxPool pool(bestKernels(), 3, Padding::Valid);
+        const FeatureMap input = workspace.allocate({2, 9, 16});
+        MIEN_CONTAINS(errorOf([&] { run({&pool}, input, workspace); }), "smaller than the layer's window");
+    }
+
+    void aWorkspaceReusesFreedSpaceAndStatesItsLimit() {
+        Workspace workspace;
+        FeatureMap first = workspace.allocate({4, 4, 4});
+        const float* const place = first.data;
+        const FeatureMap second = workspace.allocate({4, 4, 4});
+        QVERIFY(second.data >= place + 64);
+        first = {};
+        QVERIFY(workspace.allocate({9, 9, 9}).data >= second.data + 64);
+        QCOMPARE(workspace.allocate({2, 2, 2}).data, place);
+        MIEN_CONTAINS(errorOf([&] { workspace.allocate({4096, 4096, 1}); }), "32 MiB");
+    }
+};
+
+QTEST_APPLESS_MAIN(KernelsTest)
+#include "kernels_test.moc"

@@ -1,0 +1,199 @@
+#include "models/networks.h"
+#include "tests/support/seeded_mobilenet.h"
+#include "tests/support/testing.h"
+
+#include <QFile>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+#include <atomic>
+#include <cmath>
+
+using namespace mien;
+using namespace mien::test;
+
+namespace {
+
+std::atomic<long> allocations = 0;
+
+using Outputs = std::map<QString, std::vector<float>>;
+
+/// The picture that the golden outputs were computed on. MTCNN's were computed without the transposing that our
+/// kernels have built in, so it gets the transposed picture.
+FeatureMap formulaPicture(Workspace& workspace, const InputFormat& format, int height, int width, bool transposed) {
+    FeatureMap picture = workspace.allocate(transposed ? Shape{width, height, 3} : Shape{height, width, 3});
+    std::uint32_t index = 0;
+    for (int y = 0; y < height; ++y) {
+        for (int x = 0; x < width; ++x) {
+            for (int c = 0; c < 3; ++c) {
+                const int value =
+                    (3 * x + 2 * y + 40 * c + ((x * y) >> 4)) % 192 + static_cast<int>(32 * (noise(index++) + 1));
+                (transposed ? picture.at(x, y) : picture.at(y, x))[c] =
+                    (static_cast<float>(value) - format.mean[c]) * format.scale;
+            }
+        }
+    }
+    return picture;
+}
+
+template <typename Network>
+auto forwardOne(const Network& network, Workspace& workspace) {
+    const int side = Network::format.side;
+    return network.forward(formulaPicture(workspace, Network::format, side, side, false), workspace);
+}
+
+std::vector<float> valuesOf(const Tensor& pixel) {
+    return {pixel.data, pixel.data + pixel.channels};
+}
+
+template <typename Network>
+Outputs verdictOf(const Network& network, Workspace& workspace) {
+    const int side = Network::format.side;
+    Verdict verdict;
+    network.forward(formulaPicture(workspace, Network::format, side, side, true), {&verdict, 1}, workspace);
+    return {{"face_probability", {verdict.probability}},
+            {"regression", {verdict.offsets.begin(), verdict.offsets.end()}},
+            {"points", {verdict.points.begin(), verdict.points.end()}}};
+}
+
+Outputs cellsOf(const PNet& network, Workspace& workspace) {
+    const FeatureMap cells = network.forward(formulaPicture(workspace, PNet::format, 17, 21, true), workspace);
+    Outputs outputs;
+    for (int x = 0; x < cells.width; ++x) {
+        for (int y = 0; y < cells.height; ++y) {
+            softmax({cells.at(y, x), 2});
+            outputs["face_probability"].push_back(cells.at(y, x)[1]);
+            std::copy_n(cells.at(y, x) + 2, 4, std::back_inserter(outputs["regression"]));
+        }
+    }
+    return outputs;
+}
+
+std::map<QString, Outputs> runAll(const Networks& networks, Workspace& workspace) {
+    const Descriptor descriptor = forwardOne(networks.embedding, workspace);
+    const AgeGenderNet::Output person = forwardOne(networks.ageGender, workspace);
+    return {
+        {"pnet", cellsOf(networks.pnet, workspace)},
+        {"rnet", verdictOf(networks.rnet, workspace)},
+        {"onet", verdictOf(networks.onet, workspace)},
+        {"landmarks-tiny", {{"points", valuesOf(forwardOne(networks.tinyLandmarks, workspace))}}},
+        {"landmarks", {{"points", valuesOf(forwardOne(networks.landmarks, workspace))}}},
+        {"embedding", {{"descriptor", {descriptor.begin(), descriptor.end()}}}},
+        {"age-gender", {{"age", {person.years}}, {"gender_logits", {person.genderLogits[0], person.genderLogits[1]}}}},
+        {"expression", {{"logits", valuesOf(forwardOne(networks.expression, workspace))}}},
+        {"mobilenet-v2", {{"logits", valuesOf(forwardOne(networks.classifier->network, workspace))}}}};
+}
+
+double relativeError(const std::vector<float>& actual, const QJsonArray& expected) {
+    if (std::ssize(actual) != expected.size())
+        return INFINITY;
+    double worst = 0;
+    double largest = 0;
+    for (int i = 0; i < expected.size(); ++i) {
+        const double difference = std::abs(actual[i] - expected[i].toDouble());
+        worst = std::isnan(difference) ? INFINITY : std::max(worst, difference);
+        largest = std::max(largest, std::abs(expected[i].toDouble()));
+    }
+    return worst / largest;
+}
+
+} // namespace
+
+[[gnu::noinline]] void* operator new(std::size_t size) {
+    ++allocations;
+    if (void* memory = std::malloc(size))
+        return memory;
+    throw std::bad_alloc();
+}
+
+[[gnu::noinline]] void operator delete(void* memory) noexcept {
+    std::free(memory);
+}
+
+[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept {
+    std::free(memory);
+}
+
+class NetworksTest : public QObject {
+    Q_OBJECT
+
+    Scratch scratch_;
+    std::filesystem::path mobileNet_ = writeSeededMobileNet(scratch_.path());
+    Workspace workspace_;
+
+private Q_SLOTS:
+    void allMatchTheGoldenOutputsOnEveryTarget() {
+        const QJsonObject golden =
+            QJsonDocument::fromJson(readFile(MIEN_TEST_DATA "/golden_outputs.json").c_str()).object();
+        QCOMPARE(golden.size(), 9);
+        for (const Kernels* kernels : supportedKernels()) {
+            const auto results = runAll(Networks(MIEN_WEIGHTS, mobileNet_, *kernels), workspace_);
+            double worst = 0;
+            for (const QString& network : golden.keys()) {
+                QJsonObject outputs = golden[network].toObject();
+                outputs.remove("input");
+                for (const QString& output : outputs.keys()) {
+                    const double error = relativeError(results.at(network).at(output), outputs[output].toArray());
+                    QVERIFY2(error <= 1e-4,
+                             qPrintable(QString("%1 %2 %3: %4").arg(kernels->name, network, output).arg(error)));
+                    worst = std::max(worst, error);
+                }
+            }
+            qInfo("%s: largest error %.1e", kernels->name, worst);
+        }
+    }
+
+    void aBatchGivesWhatItsCropsGiveAlone() {
+        const Networks networks(MIEN_WEIGHTS);
+        constexpr int count = 11;
+        const FeatureMap crops = formulaPicture(workspace_, ONet::format, 48 * count, 48, false);
+        std::array<Verdict, count> together;
+        networks.onet.forward(crops, together, workspace_);
+        for (int i = 0; i < count; ++i) {
+            Verdict alone;
+            networks.onet.forward(crops.rows(48 * i, 48), {&alone, 1}, workspace_);
+            QCOMPARE(alone.probability, together[i].probability);
+            QCOMPARE(alone.points, together[i].points);
+        }
+        QVERIFY(together[0].points != together[1].points);
+    }
+
+    void aForwardPassAllocatesNothing() {
+        const Networks networks(MIEN_WEIGHTS, mobileNet_);
+        Workspace fresh;
+        std::array<Verdict, 1> verdict;
+        const long before = allocations;
+        QVERIFY(before > 0);
+        networks.pnet.forward(formulaPicture(fresh, PNet::format, 200, 300, false), fresh);
+        networks.rnet.forward(formulaPicture(fresh, RNet::format, 24, 24, false), verdict, fresh);
+        networks.onet.forward(formulaPicture(fresh, ONet::format, 48, 48, false), verdict, fresh);
+        forwardOne(networks.landmarks, fresh);
+        forwardOne(networks.embedding, fresh);
+        forwardOne(networks.ageGender, fresh);
+        forwardOne(networks.classifier->network, fresh);
+        QCOMPARE(allocations - before, 0);
+    }
+
+    void aWrongInputShapeIsRefused() {
+        const Networks networks(MIEN_WEIGHTS);
+        const FeatureMap small = workspace_.allocate({100, 100, 3});
+        MIEN_CONTAINS(errorOf([&] { networks.embedding.forward(small, workspace_); }), "shape");
+    }
+
+    void aClassifierTakesItsNamesFromTheLabelsFile() {
+        QCOMPARE(Classifier(mobileNet_).labels.back(), "class 6");
+        scratch_.write("labels.txt", "a\nb\nc\nd\ne\nf\ng\n");
+        QCOMPARE(Networks(MIEN_WEIGHTS, mobileNet_).expressionLabels().back(), "g");
+    }
+
+    void anotherKindOfModelIsRefusedByTensor() {
+        const std::string error =
+            errorOf([] { Classifier(MIEN_WEIGHTS "/face_expression_model-weights_manifest.json").network.classes(); });
+        MIEN_CONTAINS(error, "face_expression_model-weights_manifest.json");
+        MIEN_CONTAINS(error, "\"MobilenetV2/Conv/weights\" is missing");
+    }
+};
+
+QTEST_APPLESS_MAIN(NetworksTest)
+#include "networks_test.moc"
