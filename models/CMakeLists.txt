@@ -13,6 +13,7 @@ add_library(mien_models STATIC
     core/filter.cpp
     core/kernels.cpp
     core/layer.cpp
+    core/packed_matrices.cpp
     core/winograd_convolution.cpp
     core/workspace.cpp
     nets/age_gender_net.cpp
@@ -27,3 +28,7 @@ target_include_directories(mien_models PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(mien_models PRIVATE hwy::hwy nlohmann_json::nlohmann_json)
 # Register blocks are arrays of vectors, which SVE's sizeless types can't form. Those CPUs run the NEON kernels.
 target_compile_definitions(mien_models PRIVATE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # Otherwise GCC keeps each integer sum twice, as two vector types, and spills them: a third slower.
+    set_source_files_properties(core/kernels.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-coalesce-vars)
+endif()

@@ -28,10 +28,11 @@ void copyPadded(const Tensor& from, int top, int left, const Tensor& to) {
 } // namespace
 
 Convolution::Convolution(const Kernels& kernels, const Filter& filter, int stride, Padding padding)
-    : Layer(kernels, {filter.height, filter.width, stride, padding}, filter.outputs), epilogue_(kernels, filter) {
-    const int depth = filter.height * filter.width * filter.inputs;
-    weights_ = AlignedFloats::uninitialised(static_cast<std::size_t>(depth) * roundUp(filter.outputs, kernels.lanes));
-    packMatrix(kernels, filter.weights.data(), depth, filter.outputs, weights_.data());
+    : Layer(kernels, {filter.height, filter.width, stride, padding}, filter.outputs),
+      // Integers need each window gathered into one row, which for a picture's three channels costs what they save.
+      weights_(kernels, 1, filter.height * filter.width * filter.inputs, filter.outputs, filter.inputs > 3),
+      epilogue_(kernels, filter) {
+    weights_.set(0, filter.weights.data());
 }
 
 void Convolution::compute(const Maps& maps, Workspace& workspace) const {
@@ -40,18 +41,24 @@ void Convolution::compute(const Maps& maps, Workspace& workspace) const {
     const Window& w = window();
     const Tensor& out = maps.output;
     const int channels = maps.input.channels;
+    const bool wholeVectors = maps.input.pixelStride % kernels().lanes == 0;
 
-    if (w.height == 1 && w.width == 1 && (w.stride == 1 || out.width >= narrowestInPlace)) {
+    if (w.height == 1 && w.width == 1 && (w.stride == 1 || out.width >= narrowestInPlace) &&
+        (wholeVectors || !weights_.areIntegers())) {
         const Tensor& in = maps.input;
         multiply({{out.height, out.width, channels}, in.data, in.pixelStride * w.stride, in.rowStride * w.stride}, 1,
-                 maps);
-    } else if (out.width < narrowestInPlace) {
-        const FeatureMap patches = workspace.allocate({out.height, out.width, w.height * w.width * channels});
-        for (int y = 0; y < out.height; ++y)
-            for (int x = 0; x < out.width; ++x)
+                 maps, workspace);
+    } else if (out.width < narrowestInPlace || weights_.areIntegers()) {
+        const FeatureMap patches =
+            workspace.allocate({out.height, out.width, w.height * w.width * channels}, kernels().lanes);
+        for (int y = 0; y < out.height; ++y) {
+            for (int x = 0; x < out.width; ++x) {
                 copyPadded(maps.input, y * w.stride - maps.padTop, x * w.stride - maps.padLeft,
                            Tensor::packed(patches.at(y, x), {w.height, w.width, channels}));
-        multiply(patches, 1, maps);
+                std::fill(patches.at(y, x) + patches.channels, patches.at(y, x + 1), 0.0F);
+            }
+        }
+        multiply(patches, 1, maps, workspace);
     } else {
         const Shape seen{(out.height - 1) * w.stride + w.height, (out.width - 1) * w.stride + w.width, channels};
         Tensor in = maps.input;
@@ -64,24 +71,25 @@ void Convolution::compute(const Maps& maps, Workspace& workspace) const {
         }
         multiply(
             {{out.height, out.width, w.width * channels}, in.data, in.pixelStride * w.stride, in.rowStride * w.stride},
-            w.height, maps);
+            w.height, maps, workspace);
     }
 }
 
 /// `input` has, for each output pixel, the first of the `segments` rows of its window as that pixel's channels.
-void Convolution::multiply(const Tensor& input, int segments, const Maps& maps) const {
+void Convolution::multiply(const Tensor& input, int segments, const Maps& maps, Workspace& workspace) const {
     const Tensor& out = maps.output;
     const bool asOneRow = input.rowsAdjoin() && out.rowsAdjoin() && (!maps.residual.data || maps.residual.rowsAdjoin());
+    const FeatureMap scratch = weights_.scratch(out.height * out.width, workspace);
     MatrixProduct product{.inputStride = input.pixelStride,
                           .rows = asOneRow ? out.height * out.width : out.width,
                           .depth = input.channels,
                           .segments = segments,
                           .segmentStride = input.rowStride / maps.stride,
-                          .weights = weights_.data(),
-                          .vectors = divideRoundingUp(out.channels, kernels().lanes),
+                          .weights = *weights_.panels(),
                           .outputStride = out.pixelStride,
                           .residualStride = maps.residual.pixelStride,
-                          .epilogue = epilogue_.get()};
+                          .epilogue = epilogue_.get(),
+                          .scratch = scratch};
     for (int y = 0; y < (asOneRow ? 1 : out.height); ++y) {
         product.input = input.at(y, 0);
         product.output = out.at(y, 0);

@@ -2,6 +2,7 @@
 
 #include "models/core/filter.h"
 #include "models/core/layer.h"
+#include "models/core/packed_matrices.h"
 
 namespace mien {
 
@@ -13,9 +14,9 @@ public:
     void compute(const Maps& maps, Workspace& workspace) const override;
 
 private:
-    void multiply(const Tensor& input, int segments, const Maps& maps) const;
+    void multiply(const Tensor& input, int segments, const Maps& maps, Workspace& workspace) const;
 
-    AlignedFloats weights_;
+    PackedMatrices weights_;
     PackedEpilogue epilogue_;
 };
 

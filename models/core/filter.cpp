@@ -35,17 +35,6 @@ void Filter::appendOutputs(const Filter& other) {
     outputs += other.outputs;
 }
 
-void packMatrix(const Kernels& kernels, const float* matrix, int depth, int outputs, float* packed) {
-    const int vectors = divideRoundingUp(outputs, kernels.lanes);
-    for (int first = 0; first < outputs;) {
-        const int width = evenPart(vectors - first / kernels.lanes, kernels.panelVectors) * kernels.lanes;
-        const int present = std::min(width, outputs - first);
-        for (std::ptrdiff_t row = 0; row < depth; ++row, packed += width)
-            std::fill(std::copy_n(matrix + row * outputs + first, present, packed), packed + width, 0.0F);
-        first += width;
-    }
-}
-
 PackedEpilogue::PackedEpilogue(const Kernels& kernels, const Filter& filter) {
     const std::size_t padded = roundUp(filter.outputs, kernels.lanes);
     values_ = AlignedFloats::zeros(2 * padded);

@@ -34,10 +34,6 @@ struct Filter {
     void appendOutputs(const Filter& other);
 };
 
-/// Writes a depth x outputs matrix as the panels that `Kernels::multiply` reads:
-/// `depth * roundUp(outputs, lanes)` floats.
-void packMatrix(const Kernels& kernels, const float* matrix, int depth, int outputs, float* packed);
-
 /// A filter's bias and slopes, padded to whole vectors.
 class PackedEpilogue {
 public:

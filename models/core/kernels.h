@@ -16,8 +16,29 @@ struct Epilogue {
     const float* slopes = nullptr;
 };
 
+/// `Reduced` multiplies in 16-bit integers where that pays: on x86, which does two such products for each float one,
+/// and in layers wide enough to repay the conversion. It also halves their weights' memory.
+enum class Precision { Float, Reduced };
+
+/// Each input row and each weight column is scaled to this Euclidean length before it is rounded to integers.
+/// No element can then overflow 16 bits, and by Cauchy-Schwarz no sum of products can overflow 32.
+constexpr float quantisedLength = 32700;
+
+/// Adding this leaves the nearest integer in a float's low bits.
+constexpr float integerRounder = 0x1.8p23F;
+
+/// A depth x outputs matrix in panels a few vectors wide. Each 32-bit word is a float or, if there are scales,
+/// the 16-bit integers of two successive rows.
+struct Panels {
+    const float* words = nullptr;
+    const float* scales = nullptr; ///< one for each output
+    int vectors = 0;               ///< the outputs' width
+};
+
 /// output[row] = input[row] x weights. A row of the input is `segments` runs of `depth` floats, so that a
 /// convolution's window can be read where it lies. Strides count floats.
+///
+/// With integer weights a row is one run, followed by zeros up to a whole vector.
 struct MatrixProduct {
     const float* input = nullptr;
     std::ptrdiff_t inputStride = 0;
@@ -25,13 +46,13 @@ struct MatrixProduct {
     int depth = 0;
     int segments = 1;
     std::ptrdiff_t segmentStride = 0;
-    const float* weights = nullptr; ///< as `packMatrix` lays them out
-    int vectors = 0;                ///< the output's width
+    Panels weights = {};
     float* output = nullptr;
     std::ptrdiff_t outputStride = 0;
     const float* residual = nullptr; ///< may be the output itself
     std::ptrdiff_t residualStride = 0;
     Epilogue epilogue = {};
+    Tensor scratch = {}; ///< for integer weights: see `PackedMatrix::scratch`
 };
 
 /// The maps of a windowed operation. Output pixel (y, x) sees the input from
@@ -47,17 +68,19 @@ struct Maps {
 
 /// A 3x3 convolution at stride 1 by Winograd's F(tile x tile, 3 x 3).
 struct WinogradPlan {
-    int tile = 0;                   ///< 2, 3 or 4
-    const float* weights = nullptr; ///< one packed matrix for each of the (tile + 2)^2 points
+    int tile = 0;                    ///< 2, 3 or 4
+    const Panels* weights = nullptr; ///< one matrix for each of the (tile + 2)^2 points
     Epilogue epilogue;
     int batch = 0;       ///< tiles transformed at a time
     Tensor inputPoints;  ///< scratch: batch x points x input channels
     Tensor outputPoints; ///< scratch: batch x points x output channels
+    Tensor scratch;      ///< for the matrix products
 };
 
 /// The kernels of one instruction set. Layers keep the table that their weights were packed for.
 struct Kernels {
     const char* name;
+    Precision precision;
     int lanes;
     int panelVectors; ///< the widest block of output vectors that a product holds in registers
 
@@ -72,10 +95,10 @@ struct Kernels {
 };
 
 /// The best kernels that this CPU runs.
-const Kernels& bestKernels();
+const Kernels& bestKernels(Precision precision = Precision::Reduced);
 
 /// Every table that this CPU runs, best first. For tests and benchmarks: it is not thread-safe.
-std::vector<const Kernels*> supportedKernels();
+std::vector<const Kernels*> supportedKernels(Precision precision);
 
 /// The size of the first of the fewest, evenly sized parts of `total` that don't exceed `limit`.
 constexpr int evenPart(int total, int limit) {

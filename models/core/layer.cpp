@@ -79,7 +79,7 @@ private:
     /// Enough pixels to make each pass over the weights worth its loads, and otherwise as few as fill the L1 cache.
     int stripRows() const {
         constexpr int cacheFloats = 6 << 10;
-        constexpr int fewestPixels = 96;
+        constexpr int fewestPixels = 200;
         const Stage& last = stages_[last_];
         if (last_ == 1)
             return last.shape.height;

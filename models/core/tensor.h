@@ -4,6 +4,8 @@
 
 namespace mien {
 
+constexpr int floatsPerCacheLine = 16;
+
 struct Shape {
     int height = 0;
     int width = 0;

@@ -30,22 +30,19 @@ void blend(const Taps& shares, const float* taps, std::size_t tapStride, std::si
 } // namespace
 
 WinogradConvolution::WinogradConvolution(const Kernels& kernels, const Filter& filter, int tile, Padding padding)
-    : Layer(kernels, {3, 3, 1, padding}, filter.outputs), tile_(tile), epilogue_(kernels, filter) {
+    : Layer(kernels, {3, 3, 1, padding}, filter.outputs), tile_(tile),
+      weights_(kernels, (tile + 2) * (tile + 2), filter.inputs, filter.outputs, true), epilogue_(kernels, filter) {
     const std::vector<Taps>& shares = tapShares.at(tile - 2);
     const std::size_t tapSize = static_cast<std::size_t>(filter.inputs) * filter.outputs;
-    const std::size_t packedSize = static_cast<std::size_t>(filter.inputs) * roundUp(filter.outputs, kernels.lanes);
-    weights_ = AlignedFloats::uninitialised(packedSize * shares.size() * shares.size());
-
     std::vector<float> column(3 * tapSize);
     std::vector<float> point(tapSize);
-    float* packed = weights_.data();
+    int index = 0;
     for (const Taps& across : shares) {
         for (std::size_t y = 0; y < 3; ++y)
             blend(across, filter.weights.data() + 3 * y * tapSize, tapSize, tapSize, column.data() + y * tapSize);
         for (const Taps& down : shares) {
             blend(down, column.data(), tapSize, tapSize, point.data());
-            packMatrix(kernels, point.data(), filter.inputs, filter.outputs, packed);
-            packed += packedSize;
+            weights_.set(index++, point.data());
         }
     }
 }
@@ -62,7 +59,8 @@ void WinogradConvolution::compute(const Maps& maps, Workspace& workspace) const 
     // An odd count keeps successive tiles out of each other's cache sets.
     const FeatureMap in = workspace.allocate({batch, points | 1, maps.input.channels}, kernels().lanes);
     const FeatureMap out = workspace.allocate({batch, points | 1, maps.output.channels}, kernels().lanes);
-    kernels().winograd(maps, {tile_, weights_.data(), epilogue_.get(), batch, in, out});
+    const FeatureMap scratch = weights_.scratch(batch, workspace);
+    kernels().winograd(maps, {tile_, weights_.panels(), epilogue_.get(), batch, in, out, scratch});
 }
 
 } // namespace mien

@@ -2,6 +2,7 @@
 
 #include "models/core/filter.h"
 #include "models/core/layer.h"
+#include "models/core/packed_matrices.h"
 
 namespace mien {
 
@@ -16,7 +17,7 @@ public:
 
 private:
     int tile_;
-    AlignedFloats weights_;
+    PackedMatrices weights_;
     PackedEpilogue epilogue_;
 };
 

@@ -27,7 +27,6 @@ void FeatureMap::fillWithZeros() const {
 Workspace::Workspace() : memory_(AlignedFloats::uninitialised(capacityBytes / sizeof(float))) {}
 
 FeatureMap Workspace::allocate(Shape shape, int lanes) {
-    constexpr std::size_t floatsPerCacheLine = 16;
     const int pixelStride = roundUp(shape.channels, lanes);
     const std::size_t floats = static_cast<std::size_t>(shape.height) * shape.width * pixelStride;
     const std::size_t size = (floats / floatsPerCacheLine + 1) * floatsPerCacheLine;

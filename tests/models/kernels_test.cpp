@@ -14,7 +14,6 @@ using namespace mien::test;
 namespace {
 
 constexpr int casesPerTarget = 120;
-constexpr double tolerance = 2e-5;
 
 /// One seeded case: draws shapes and values, runs a chain, and measures it against the reference.
 class Case {
@@ -106,13 +105,19 @@ private:
 };
 
 template <typename Measure>
-void sweep(Measure measure) {
-    for (const Kernels* kernels : supportedKernels()) {
-        for (int seed = 0; seed < casesPerTarget; ++seed) {
-            Case draw(*kernels, seed);
-            const double error = measure(draw, *kernels);
-            QVERIFY2(error <= tolerance,
-                     qPrintable(QString("%1, seed %2: error %3").arg(kernels->name).arg(seed).arg(error)));
+void sweep(Measure measure, double integerTolerance = 1e-3) {
+    for (const Precision precision : {Precision::Float, Precision::Reduced}) {
+        for (const Kernels* kernels : supportedKernels(precision)) {
+            const bool floats = kernels->precision == Precision::Float;
+            for (int seed = 0; seed < casesPerTarget; ++seed) {
+                Case draw(*kernels, seed);
+                const double error = measure(draw, *kernels);
+                QVERIFY2(error <= (floats ? 2e-5 : integerTolerance),
+                         qPrintable(QString("%1 %2, seed %3: error %4")
+                                        .arg(kernels->name, floats ? "floats" : "integers")
+                                        .arg(seed)
+                                        .arg(error)));
+            }
         }
     }
 }
@@ -128,7 +133,7 @@ class KernelsTest : public QObject {
 
 private Q_SLOTS:
     void theBestTargetIsDispatched() {
-        const std::vector<const Kernels*> all = supportedKernels();
+        const std::vector<const Kernels*> all = supportedKernels(Precision::Reduced);
         QCOMPARE(&bestKernels(), all.front());
         for (const Kernels* kernels : all) {
             qInfo("%s, %d lanes", kernels->name, kernels->lanes);
@@ -162,16 +167,33 @@ private Q_SLOTS:
         });
     }
 
-    void winograd() {
+    void integerSumsDoNotOverflowOnTheWorstInputs() {
         sweep([](Case& draw, const Kernels& kernels) {
-            const Filter filter = draw.filter(3, 3, draw.between(1, 20), draw.between(1, 40));
-            const Padding padding = draw.padding();
-            const int least = padding == Padding::Same ? 1 : 3;
-            const Map input = draw.map({draw.between(least, 22), draw.between(least, 30), filter.inputs});
-            const WinogradConvolution layer(kernels, filter, draw.between(2, 4), padding);
-            const auto residual = draw.residualFor(layer, input);
-            return draw.error({&layer}, input, convolve(input, filter, 1, padding, orNull(residual)), residual);
+            // Every weight column is parallel to the input, which is flat, a single spike, or all zeros.
+            Filter filter = draw.filter(1, 1, draw.between(32, 2400), 32).with(Activation::None);
+            Map input({1, 1, filter.inputs});
+            const int kind = draw.between(0, 2);
+            std::fill_n(input.values.begin(), kind == 0 ? filter.inputs : kind - 1, draw.coin() ? 1e4F : -1e-4F);
+            for (std::size_t i = 0; i < filter.weights.size(); ++i)
+                filter.weights[i] = input.values[i / 32] * (i % 2 == 0 ? 1.0F : -1.0F);
+            const Convolution layer(kernels, filter);
+            // Equal terms round alike, so their errors add up.
+            return draw.error({&layer}, input, convolve(input, filter, 1, Padding::Valid)) / 4;
         });
+    }
+
+    void winograd() {
+        sweep(
+            [](Case& draw, const Kernels& kernels) {
+                const Filter filter = draw.filter(3, 3, draw.between(1, 40), draw.between(1, 50));
+                const Padding padding = draw.padding();
+                const int least = padding == Padding::Same ? 1 : 3;
+                const Map input = draw.map({draw.between(least, 22), draw.between(least, 30), filter.inputs});
+                const WinogradConvolution layer(kernels, filter, draw.between(2, 4), padding);
+                const auto residual = draw.residualFor(layer, input);
+                return draw.error({&layer}, input, convolve(input, filter, 1, padding, orNull(residual)), residual);
+            },
+            1e-2); // the output transform magnifies rounding, and more so for white noise than for pictures
     }
 
     void depthwise() {

@@ -127,7 +127,7 @@ private Q_SLOTS:
         const QJsonObject golden =
             QJsonDocument::fromJson(readFile(MIEN_TEST_DATA "/golden_outputs.json").c_str()).object();
         QCOMPARE(golden.size(), 9);
-        for (const Kernels* kernels : supportedKernels()) {
+        for (const Kernels* kernels : supportedKernels(Precision::Float)) {
             const auto results = runAll(Networks(MIEN_WEIGHTS, mobileNet_, *kernels), workspace_);
             double worst = 0;
             for (const QString& network : golden.keys()) {

@@ -6,7 +6,7 @@
 #define MIEN_WINOGRAD_INL_H
 #endif
 
-#include "models/core/kernels/matrix-inl.h"
+#include "models/core/kernels/quantised-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace mien::HWY_NAMESPACE {
@@ -166,11 +166,11 @@ void winogradTiles(const Maps& maps, const WinogradPlan& plan) {
         MatrixProduct product{.inputStride = in.rowStride,
                               .rows = count,
                               .depth = in.channels,
-                              .vectors = static_cast<int>(out.pixelStride / lanes),
-                              .outputStride = out.rowStride};
+                              .outputStride = out.rowStride,
+                              .scratch = plan.scratch};
         for (int point = 0; point < side * side; ++point) {
             product.input = in.at(0, point);
-            product.weights = plan.weights + out.pixelStride * in.channels * point;
+            product.weights = plan.weights[point];
             product.output = out.at(0, point);
             multiply(product);
         }
