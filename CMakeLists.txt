@@ -20,7 +20,14 @@ add_compile_definitions(QT_NO_KEYWORDS)
 # The program finds its weights and pictures here, relative to itself.
 set(MIEN_BUILD_DATA_DIR "${PROJECT_BINARY_DIR}/share/mien")
 
+# Qt's targets must be visible to every folder that links them, even indirectly.
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets DBus)
+
 add_subdirectory(models)
+add_subdirectory(resources)
+add_subdirectory(vision)
+add_subdirectory(ui)
+add_subdirectory(app)
 
 option(MIEN_BUILD_TESTS "Build the tests" ON)
 if(MIEN_BUILD_TESTS)

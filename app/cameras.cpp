@@ -1,0 +1,28 @@
+#include "app/commands.h"
+#include "app/console.h"
+#include "app/json_output.h"
+
+namespace mien {
+
+int runCameras(const Options& options) {
+    const std::vector<CameraDevice> cameras = listCameras();
+    if (options.json) {
+        print(camerasJson(cameras));
+        return 0;
+    }
+    if (cameras.empty())
+        tell("No camera was found.");
+    for (const CameraDevice& camera : cameras) {
+        try {
+            findCamera(camera.path);
+            print(camera.path + "  " + camera.name + "\n  id: " + camera.id + '\n');
+            for (const CameraMode& mode : camera.modes)
+                print("  " + mode.text() + (&mode == camera.modes.data() ? "  (default)\n" : "\n"));
+        } catch (const Error& error) {
+            tell(error.what());
+        }
+    }
+    return 0;
+}
+
+} // namespace mien

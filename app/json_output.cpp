@@ -1,0 +1,109 @@
+#include "app/json_output.h"
+
+#include <nlohmann/json.hpp>
+
+namespace mien {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+double rounded(double value, int places) {
+    const double scale = std::pow(10, places);
+    return std::round(value * scale) / scale + 0.0; // adding 0 turns -0 into 0
+}
+
+/// A file's name needn't be UTF-8.
+std::string line(const Json& json) {
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json faceJson(const Face& face, const std::vector<std::string>& labels, bool withDescriptor) {
+    const cv::Rect2f& box = face.detection.box;
+    Json json{{"box", {rounded(box.x, 1), rounded(box.y, 1), rounded(box.width, 1), rounded(box.height, 1)}},
+              {"score", rounded(face.detection.score, 4)}};
+    if (face.track)
+        json["track"] = *face.track;
+    if (face.landmarks) {
+        Json& points = json["landmarks"];
+        for (const cv::Point2f& point : *face.landmarks)
+            points.push_back(Json::array({rounded(point.x, 2), rounded(point.y, 2)}));
+        json["pose"] = {{"yaw", rounded(face.pose.yaw, 1)},
+                        {"pitch", rounded(face.pose.pitch, 1)},
+                        {"roll", rounded(face.pose.roll, 1)}};
+    }
+    json["name"] = face.identity ? Json(face.identity->name) : Json();
+    json["distance"] = face.identity ? Json(rounded(face.identity->distance, 4)) : Json();
+    if (face.ageGender) {
+        const float female = face.ageGender->female;
+        json["age"] = rounded(face.ageGender->years, 2);
+        json["gender"] = female >= 0.5F ? "female" : "male";
+        json["gender_probability"] = rounded(std::max(female, 1 - female), 4);
+    }
+    if (!face.expressions.empty()) {
+        json["expression"] = labels.at(likeliest(face.expressions));
+        Json& all = json["expressions"];
+        for (std::size_t i = 0; i < labels.size(); ++i)
+            all[labels[i]] = rounded(face.expressions.at(i), 4);
+    }
+    if (withDescriptor && face.descriptor) {
+        Json& numbers = json["descriptor"];
+        for (const float value : *face.descriptor)
+            numbers.push_back(rounded(value, 6));
+    }
+    return json;
+}
+
+} // namespace
+
+std::string frameJson(const std::string& source, const FrameResult& result,
+                      const std::vector<std::string>& expressionLabels, bool withDescriptors) {
+    Json json{{"source", source},
+              {"frame", result.index},
+              {"time", rounded(result.frame.seconds, 6)},
+              {"width", result.frame.pixels.cols},
+              {"height", result.frame.pixels.rows},
+              {"faces", Json::array()}};
+    for (const Face& face : result.faces)
+        json["faces"].push_back(faceJson(face, expressionLabels, withDescriptors));
+    if (result.error)
+        json["error"] = result.error->what();
+    return line(json);
+}
+
+std::string errorJson(const std::string& source, const Error& error) {
+    return line({{"source", source}, {"error", error.what()}});
+}
+
+std::string peopleJson(const std::vector<Person>& people) {
+    Json list = Json::array();
+    for (const Person& person : people)
+        list.push_back({{"name", person.name}, {"samples", person.samples}});
+    return line(list);
+}
+
+std::string comparisonJson(const Comparison& comparison) {
+    return line({{"same", comparison.samePerson},
+                 {"distance", rounded(comparison.distance, 4)},
+                 {"margin", rounded(comparison.margin, 4)}});
+}
+
+std::string camerasJson(const std::vector<CameraDevice>& cameras) {
+    Json list = Json::array();
+    for (const CameraDevice& camera : cameras) {
+        Json modes = Json::array();
+        for (const CameraMode& mode : camera.modes)
+            modes.push_back(
+                {{"width", mode.width}, {"height", mode.height}, {"fps", mode.fps}, {"format", mode.format}});
+        list.push_back({{"path", camera.path}, {"name", camera.name}, {"id", camera.id}, {"modes", modes}});
+    }
+    return line(list);
+}
+
+std::string timingsJson(const Kernels& kernels, const std::vector<Timing>& timings) {
+    Json json{{"target", kernels.name}, {"precision", kernels.precision == Precision::Float ? "float" : "reduced"}};
+    for (const Timing& timing : timings)
+        json["networks"][timing.workload] = rounded(timing.milliseconds, 4);
+    return line(json);
+}
+
+} // namespace mien

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "vision/gallery/gallery.h"
+#include "vision/pipeline/frame_result.h"
+#include "vision/sources/camera_devices.h"
+
+#include "models/benchmark.h"
+
+// Every JSON form that the program prints, each as one line. docs/command-line.md describes them.
+namespace mien {
+
+std::string frameJson(const std::string& source, const FrameResult& result,
+                      const std::vector<std::string>& expressionLabels, bool withDescriptors);
+std::string errorJson(const std::string& source, const Error& error);
+std::string peopleJson(const std::vector<Person>& people);
+std::string comparisonJson(const Comparison& comparison);
+std::string camerasJson(const std::vector<CameraDevice>& cameras);
+std::string timingsJson(const Kernels& kernels, const std::vector<Timing>& timings);
+
+} // namespace mien

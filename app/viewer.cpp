@@ -1,0 +1,40 @@
+#include "app/commands.h"
+#include "app/console.h"
+#include "ui/main_window.h"
+
+#include <QApplication>
+
+#include <clocale>
+
+namespace mien {
+
+int runViewer(const Options& options) {
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+        qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+        throw Error("There is no display for the viewer. \"mien --help\" lists the commands that need none.");
+
+    std::string program = "mien";
+    std::array arguments{program.data(), static_cast<char*>(nullptr)};
+    int count = 1;
+    QApplication application(count, arguments.data());
+    // Qt has just adopted the user's locale, in which C libraries would read and write 1.5 as 1,5.
+    std::setlocale(LC_NUMERIC, "C");
+    QApplication::setApplicationName("Mien");
+    QApplication::setApplicationVersion(MIEN_VERSION);
+    QApplication::setDesktopFileName("mien");
+
+    MainWindow window({.source = options.inputs.empty() ? "" : options.inputs.front(),
+                       .cameraMode = options.cameraMode,
+                       .gallery = options.gallery,
+                       .expressionModel = options.expressionModel,
+                       .minFace = options.minFace,
+                       .strictness = options.strictness});
+    window.show();
+    const std::stop_callback onInterrupt(interruption(), [&] {
+        QMetaObject::invokeMethod(
+            &application, [] { QApplication::closeAllWindows(); }, Qt::QueuedConnection);
+    });
+    return QApplication::exec();
+}
+
+} // namespace mien

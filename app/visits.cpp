@@ -1,0 +1,134 @@
+#include "app/commands.h"
+#include "app/console.h"
+#include "vision/pipeline/pipeline.h"
+#include "vision/visits/visit_csv.h"
+#include "vision/visits/visit_keeper.h"
+
+namespace mien {
+namespace {
+
+AnalysisSettings visitSettings(const Options& options, const Gallery& gallery) {
+    AnalysisSettings settings = settingsFrom(options, gallery.matcher());
+    settings.analyses = {.ageGender = false, .expression = false};
+    return settings;
+}
+
+void printHeader(const Gallery& gallery) {
+    print(visitCsvHeader(!std::ranges::all_of(gallery.people(), isAscii, &Person::name)));
+}
+
+void printRows(const std::vector<Visit>& visits, TimeFormat format) {
+    for (const Visit& visit : visits)
+        print(visitCsvRow(visit.name, visit.arrived, visit.left, format));
+}
+
+int printFileVisits(const Analyzer& analyzer, Source& source, const AnalysisSettings& settings) {
+    VisitLog log;
+    std::vector<Visit> visits;
+    std::optional<Error> failure;
+    try {
+        ProgressBar bar;
+        analyseSource(
+            analyzer, source, settings,
+            [&](const FrameResult& result) {
+                std::ranges::move(log.add(result.faces, result.frame.seconds), std::back_inserter(visits));
+                bar.show(result.frame.seconds / std::max(source.info().duration, 1.0));
+            },
+            interruption());
+    } catch (const CutShort& error) {
+        failure = error;
+    }
+    std::ranges::move(log.endAll(), std::back_inserter(visits));
+    std::ranges::sort(visits, {}, &Visit::number);
+    printRows(visits, TimeFormat::SecondsIntoFile);
+
+    if (failure || interruption().stop_requested())
+        tell(failure ? failure->what() : "Interrupted.");
+    return failure || interruption().stop_requested() ? 1 : 0;
+}
+
+/// Follows changes that other programs make to the gallery, so that a removed person is no longer named.
+class LiveVisits {
+public:
+    LiveVisits(const Options& options, bool mayKeep) : options_(options), mayKeep_(mayKeep) { refresh(); }
+
+    void run(const Analyzer& analyzer, Source& source) {
+        Pipeline pipeline(analyzer, Pipeline::Policy::DropStale, [this](const FrameResult& result) { add(result); });
+        double refreshed = 0;
+        while (std::optional<Frame> frame = source.read(interruption())) {
+            if (frame->seconds - refreshed >= VisitKeeper::intervalSeconds) {
+                refreshed = frame->seconds;
+                refresh();
+            }
+            pipeline.submit(std::move(*frame), settings_);
+        }
+        pipeline.drain();
+        finish(log_.endAll());
+        refresh();
+    }
+
+private:
+    void add(const FrameResult& result) {
+        const std::lock_guard lock(mutex_);
+        finish(log_.add(result.faces, calendarSeconds(result.frame)));
+    }
+
+    void finish(const std::vector<Visit>& ended) {
+        printRows(ended, TimeFormat::Calendar);
+        unstored_.insert(unstored_.end(), ended.begin(), ended.end());
+    }
+
+    void refresh() {
+        Gallery gallery(options_.gallery, Access::Read);
+        const std::int64_t revision = gallery.revision();
+        if (std::exchange(revision_, revision) != revision) {
+            settings_ = visitSettings(options_, gallery);
+            people_ = gallery.people();
+        }
+        std::unique_lock lock(mutex_);
+        log_.keepOnly(people_);
+        const std::vector<Visit> ended = std::exchange(unstored_, {});
+        const std::vector<Visit> ongoing = log_.ongoing();
+        lock.unlock();
+        if (mayKeep_ && gallery.visitDays() > 0)
+            keeper_.store(gallery, ended, ongoing);
+    }
+
+    const Options& options_;
+    bool mayKeep_;
+    AnalysisSettings settings_;
+    std::vector<Person> people_;
+    std::int64_t revision_ = -1;
+    VisitKeeper keeper_;
+    std::mutex mutex_; // for the two below
+    VisitLog log_;
+    std::vector<Visit> unstored_;
+};
+
+} // namespace
+
+int runVisits(const Options& options) {
+    const Gallery gallery(options.gallery, Access::Read);
+    if (options.stored) {
+        printHeader(gallery);
+        for (const StoredVisit& visit : gallery.visits())
+            print(visitCsvRow(visit.name, visit.arrived, visit.left, TimeFormat::Calendar));
+        if (gallery.visitDays() == 0)
+            tell("Visits are not kept. Switch that on with \"mien gallery keep-visits DAYS\".");
+        return 0;
+    }
+
+    const Analyzer analyzer;
+    const std::unique_ptr<Source> source = openInput(options.inputs.at(0), options);
+    const SourceInfo info = source->info();
+    if (info.kind == SourceKind::Photo)
+        throw Error("%1 is a photo; visits need a video, a camera or a stream.", {info.name});
+    printHeader(gallery);
+    if (info.isLive()) {
+        LiveVisits(options, info.kind != SourceKind::Demo).run(analyzer, *source);
+        return 0;
+    }
+    return printFileVisits(analyzer, *source, visitSettings(options, gallery));
+}
+
+} // namespace mien

@@ -1,0 +1,126 @@
+#include "tests/support/scenes.h"
+
+#include "vision/gallery/enrolment.h"
+#include "vision/output/photo_writer.h"
+#include "vision/output/video_writer.h"
+#include "vision/sources/demo.h"
+
+#include <QProcess>
+
+#include <random>
+
+namespace mien::test {
+
+const cv::Mat& portrait(Who who) {
+    static const std::array<cv::Mat, 2> portraits = demoPortraits();
+    return portraits.at(static_cast<std::size_t>(who));
+}
+
+std::string nameOf(Who who) {
+    return who == Who::Collins ? "Collins" : "Hopper";
+}
+
+cv::Mat scene(const std::vector<Placed>& portraits, cv::Size size) {
+    cv::Mat canvas(size, CV_8UC3, cv::Scalar(70, 64, 60));
+    for (const Placed& placed : portraits)
+        drawPortrait(canvas, portrait(placed.who), placed.centre, placed.scale, placed.degrees);
+    return canvas;
+}
+
+cv::Point2f faceOf(const Placed& portrait) {
+    return portrait.centre +
+           (portrait.who == Who::Collins ? cv::Point2f(0, -78) : cv::Point2f(4, -52)) * portrait.scale;
+}
+
+const Analyzer& analyzer() {
+    static const Analyzer shared;
+    return shared;
+}
+
+Enrolment enrolmentOf(Who who) {
+    return {nameOf(who), {sampleOf(chooseFace(facesToEnrol(analyzer(), portrait(who)), "portrait"), "portrait")}};
+}
+
+std::shared_ptr<const Matcher> matcherOf(const std::vector<Who>& people) {
+    std::vector<Matcher::Member> members;
+    std::vector<Descriptor> descriptors;
+    for (const Who who : people) {
+        members.push_back({static_cast<int>(who) + 1, nameOf(who), descriptors.size(), 1});
+        descriptors.push_back(enrolmentOf(who).samples.front().descriptor);
+    }
+    return std::make_shared<const Matcher>(members, descriptors);
+}
+
+const Face* faceAt(const std::vector<Face>& faces, cv::Point2f point) {
+    const auto found =
+        std::ranges::find_if(faces, [&](const Face& face) { return face.detection.box.contains(point); });
+    return found == faces.end() ? nullptr : &*found;
+}
+
+std::string nameAt(const std::vector<Face>& faces, cv::Point2f point) {
+    const Face* face = faceAt(faces, point);
+    return face && face->identity ? face->identity->name : "";
+}
+
+std::vector<FrameResult> analyseScript(const Script& script, int frames, const AnalysisSettings& settings) {
+    std::vector<FrameResult> results;
+    Pipeline pipeline(analyzer(), Pipeline::Policy::KeepAll,
+                      [&](FrameResult result) { results.push_back(std::move(result)); });
+    for (int frame = 0; frame < frames; ++frame)
+        pipeline.submit({scene(script(frame)), frame / 30.0}, settings);
+    pipeline.drain();
+    return results;
+}
+
+std::filesystem::path writeVideo(const std::filesystem::path& file, const Script& script, int frames) {
+    VideoWriter writer(file);
+    for (int frame = 0; frame < frames; ++frame)
+        writer.write(scene(script(frame)), frame / 30.0);
+    writer.finish();
+    return file;
+}
+
+std::filesystem::path writePhoto(const std::filesystem::path& file, const cv::Mat& pixels) {
+    std::filesystem::create_directories(file.parent_path());
+    PhotoWriter(file).write(pixels);
+    return file;
+}
+
+std::vector<Frame> readAll(const std::filesystem::path& file) {
+    std::vector<Frame> frames;
+    const std::unique_ptr<Source> source = openSource(file);
+    while (std::optional<Frame> frame = source->read({}))
+        frames.push_back(*frame);
+    return frames;
+}
+
+std::vector<Placed> sideBySide(int frame) {
+    const float sway = 14 * std::sin(static_cast<float>(frame) / 9);
+    return {{Who::Collins, {160 + sway, 185}}, {Who::Hopper, {480, 185 + sway}}};
+}
+
+std::vector<Placed> crossing(int frame) {
+    const float walked = 3.0F * static_cast<float>(frame);
+    return {{Who::Collins, {140 + walked, 195}}, {Who::Hopper, {500 - walked, 180}}};
+}
+
+Descriptor syntheticDescriptor(unsigned seed) {
+    std::mt19937 random(seed);
+    Descriptor descriptor;
+    for (float& value : descriptor)
+        value = static_cast<float>(static_cast<int>(random() % 4001) - 2000) / 10'000;
+    return descriptor;
+}
+
+double difference(const cv::Mat& a, const cv::Mat& b) {
+    return a.size() == b.size() ? cv::norm(a, b, cv::NORM_L1) / static_cast<double>(a.total() * 3) : INFINITY;
+}
+
+bool runTool(const std::string& program, const std::vector<std::string>& arguments) {
+    QStringList words;
+    for (const std::string& argument : arguments)
+        words << QString::fromStdString(argument);
+    return QProcess::execute(QString::fromStdString(program), words) == 0;
+}
+
+} // namespace mien::test

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "vision/gallery/gallery.h"
+#include "vision/pipeline/pipeline.h"
+
+// Scenes composed from the two demo portraits, in which it is known who is where.
+namespace mien::test {
+
+enum class Who { Collins, Hopper };
+
+struct Placed {
+    Who who;
+    cv::Point2f centre; ///< of the portrait; `faceOf` gives the face's
+    double scale = 0.8;
+    double degrees = 0;
+};
+
+/// Later portraits cover earlier ones.
+cv::Mat scene(const std::vector<Placed>& portraits, cv::Size size = {640, 360});
+
+/// About where the nose of an upright portrait is.
+cv::Point2f faceOf(const Placed& portrait);
+
+const cv::Mat& portrait(Who who);
+std::string nameOf(Who who);
+
+/// Loaded once for the whole suite.
+const Analyzer& analyzer();
+
+Enrolment enrolmentOf(Who who);
+std::shared_ptr<const Matcher> matcherOf(const std::vector<Who>& people);
+
+/// The face whose box holds the point, or null.
+const Face* faceAt(const std::vector<Face>& faces, cv::Point2f point);
+std::string nameAt(const std::vector<Face>& faces, cv::Point2f point);
+
+/// The portraits in each frame, at 30 frames a second.
+using Script = std::function<std::vector<Placed>(int frame)>;
+
+std::vector<FrameResult> analyseScript(const Script& script, int frames, const AnalysisSettings& settings = {});
+std::filesystem::path writeVideo(const std::filesystem::path& file, const Script& script, int frames);
+std::filesystem::path writePhoto(const std::filesystem::path& file, const cv::Mat& pixels);
+std::vector<Frame> readAll(const std::filesystem::path& file);
+
+/// Collins on the left and Hopper on the right, swaying.
+std::vector<Placed> sideBySide(int frame);
+
+/// Over 120 frames they change sides, and Hopper passes in front.
+std::vector<Placed> crossing(int frame);
+
+/// A plausible descriptor that is far from all others with another seed, and from any real face.
+Descriptor syntheticDescriptor(unsigned seed);
+
+/// The mean difference of two pictures' values; infinite if their sizes differ.
+double difference(const cv::Mat& a, const cv::Mat& b);
+
+/// Runs a program, and returns whether it succeeded.
+bool runTool(const std::string& program, const std::vector<std::string>& arguments);
+
+} // namespace mien::test

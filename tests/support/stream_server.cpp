@@ -1,0 +1,142 @@
+#include "tests/support/stream_server.h"
+
+#include "tests/support/scenes.h"
+#include "tests/support/testing.h"
+
+#include <arpa/inet.h>
+#include <poll.h>
+#include <unistd.h>
+
+namespace mien::test {
+namespace {
+
+bool isReadable(int socket, int milliseconds) {
+    pollfd entry{socket, POLLIN, 0};
+    return poll(&entry, 1, milliseconds) > 0;
+}
+
+std::string bigEndian(std::size_t value, int bytes) {
+    std::string text;
+    while (bytes-- > 0)
+        text += static_cast<char>(value >> (8 * bytes));
+    return text;
+}
+
+/// A JPEG, or an H.264 key frame with its parameter sets.
+std::string encoded(const cv::Mat& picture, StreamServer::Protocol protocol) {
+    const Scratch scratch;
+    const std::filesystem::path jpeg = writePhoto(scratch / "frame.jpg", picture);
+    if (protocol == StreamServer::Protocol::Http)
+        return readFile(jpeg);
+    runTool("ffmpeg",
+            {"-v", "error", "-i", jpeg, "-pix_fmt", "yuv420p", "-profile:v", "baseline", scratch / "frame.h264"});
+    return readFile(scratch / "frame.h264");
+}
+
+} // namespace
+
+StreamServer::StreamServer(Protocol protocol, const cv::Mat& picture)
+    : protocol_(protocol), frame_(encoded(picture, protocol)),
+      listener_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+    sockaddr_in address{};
+    address.sin_family = AF_INET;
+    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    socklen_t length = sizeof address;
+    auto* generic = reinterpret_cast<sockaddr*>(&address);
+    if (bind(listener_, generic, length) != 0 || listen(listener_, 8) != 0 ||
+        getsockname(listener_, generic, &length) != 0)
+        throw std::runtime_error("no loopback port is free");
+    port_ = ntohs(address.sin_port);
+    thread_ = std::jthread([this](const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+            if (!isReadable(listener_, 20))
+                continue;
+            const int client = accept4(listener_, nullptr, nullptr, SOCK_CLOEXEC);
+            ++connections;
+            serve(client, stop);
+            close(client);
+        }
+    });
+}
+
+StreamServer::~StreamServer() {
+    thread_ = {};
+    close(listener_);
+}
+
+std::string StreamServer::url(const std::string& login) const {
+    return (protocol_ == Protocol::Http ? "http://" : "rtsp://") + login + "127.0.0.1:" + std::to_string(port_) +
+           "/live";
+}
+
+void StreamServer::serve(int client, const std::stop_token& stop) {
+    const auto transmit = [client](const std::string& bytes) {
+        send(client, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    };
+    std::string received;
+    bool isPlaying = false;
+    while (!stop.stop_requested() && behaviour != Behaviour::Drop) {
+        if (isReadable(client, 33)) {
+            std::array<char, 2048> bytes{};
+            const ssize_t count = recv(client, bytes.data(), bytes.size(), 0);
+            if (count <= 0)
+                return;
+            received.append(bytes.data(), count);
+        }
+        if (behaviour == Behaviour::Stall)
+            continue;
+        if (received.find("\r\n\r\n") != std::string::npos)
+            transmit(answer(std::exchange(received, {}), isPlaying));
+        if (isPlaying)
+            transmit(nextFrame());
+    }
+}
+
+std::string StreamServer::answer(const std::string& request, bool& isPlaying) const {
+    const bool refuses = behaviour == Behaviour::Refuse;
+    const std::string status = refuses ? " 401 Unauthorized\r\n" : " 200 OK\r\n";
+    isPlaying = !refuses && (isPlaying || request.starts_with("PLAY") || request.starts_with("GET /"));
+    if (protocol_ == Protocol::Http)
+        return "HTTP/1.0" + status + "Content-Type: multipart/x-mixed-replace; boundary=frame\r\n\r\n";
+
+    const std::size_t sequence = request.find("CSeq:");
+    const std::string head =
+        "RTSP/1.0" + status + request.substr(sequence, request.find('\n', sequence) + 1 - sequence) + "Session: 1\r\n";
+    if (request.starts_with("SETUP"))
+        return head + "Transport: RTP/AVP/TCP;unicast;interleaved=0-1\r\n\r\n";
+    if (!request.starts_with("DESCRIBE"))
+        return head + "\r\n";
+    const std::string description = "v=0\r\no=- 0 0 IN IP4 127.0.0.1\r\ns=Test\r\nc=IN IP4 127.0.0.1\r\nt=0 0\r\n"
+                                    "m=video 0 RTP/AVP 96\r\na=rtpmap:96 H264/90000\r\na=control:video\r\n";
+    return head + "Content-Type: application/sdp\r\nContent-Length: " + std::to_string(description.size()) +
+           "\r\n\r\n" + description;
+}
+
+std::string StreamServer::nextFrame() {
+    if (protocol_ == Protocol::Http)
+        return "--frame\r\nContent-Type: image/jpeg\r\nContent-Length: " + std::to_string(frame_.size()) + "\r\n\r\n" +
+               frame_ + "\r\n";
+
+    // Each unit goes in fragments (RFC 6184's FU-A) of RTP packets, interleaved on the RTSP connection.
+    constexpr std::size_t fragmentBytes = 1400;
+    const std::string startCode("\0\0\1", 3);
+    std::string bytes;
+    ++frames_;
+    for (std::size_t start = frame_.find(startCode); start != std::string::npos;) {
+        const std::size_t next = frame_.find(startCode, start + 3);
+        const std::string unit = frame_.substr(start + 3, next - start - 3);
+        for (std::size_t at = 1; at < unit.size(); at += fragmentBytes) {
+            const bool ends = at + fragmentBytes >= unit.size();
+            const std::string packet = "\x80" + bigEndian(96 | (ends && next == std::string::npos ? 0x80 : 0), 1) +
+                                       bigEndian(++packets_, 2) + bigEndian(std::size_t{3000} * frames_, 4) +
+                                       bigEndian(1, 4) + bigEndian((unit[0] & 0xE0) | 28, 1) +
+                                       bigEndian((unit[0] & 0x1F) | (at == 1 ? 0x80 : 0) | (ends ? 0x40 : 0), 1) +
+                                       unit.substr(at, fragmentBytes);
+            bytes += '$' + bigEndian(packet.size(), 3) + packet;
+        }
+        start = next;
+    }
+    return bytes;
+}
+
+} // namespace mien::test

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <opencv2/core.hpp>
+
+#include <atomic>
+#include <thread>
+
+namespace mien::test {
+
+/// A camera on a loopback port that speaks MJPEG over HTTP, or H.264 over RTSP, to one client at a time.
+class StreamServer {
+public:
+    enum class Protocol { Http, Rtsp };
+    enum class Behaviour {
+        Serve,
+        Stall,  ///< keeps connections open, and says nothing
+        Drop,   ///< closes them
+        Refuse, ///< answers 401
+    };
+
+    StreamServer(Protocol protocol, const cv::Mat& picture);
+    ~StreamServer();
+
+    /// `login` is such as "user:password@".
+    std::string url(const std::string& login = {}) const;
+
+    std::atomic<Behaviour> behaviour = Behaviour::Serve;
+    std::atomic<int> connections = 0;
+
+private:
+    void serve(int client, const std::stop_token& stop);
+    std::string answer(const std::string& request, bool& isPlaying) const;
+    std::string nextFrame();
+
+    Protocol protocol_;
+    std::string frame_;
+    int listener_;
+    int port_ = 0;
+    std::uint32_t frames_ = 0;
+    std::uint32_t packets_ = 0;
+    std::jthread thread_;
+};
+
+} // namespace mien::test

@@ -1,0 +1,6 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+add_library(mien_ui STATIC ${sources})
+set_target_properties(mien_ui PROPERTIES AUTOMOC ON)
+target_link_libraries(mien_ui PUBLIC mien_vision Qt6::Widgets PRIVATE Qt6::DBus)
+qt_add_resources(mien_ui icon PREFIX / BASE ../resources FILES ../resources/mien.png)
+target_precompile_headers(mien_ui PRIVATE <opencv2/core.hpp> <QDialog> <QListView> <condition_variable> <thread>)

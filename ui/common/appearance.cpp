@@ -1,0 +1,38 @@
+#include "ui/common/appearance.h"
+
+#include <QApplication>
+#include <QPalette>
+
+namespace mien {
+namespace {
+
+QPalette paletteFrom(const QColor& window, const QColor& base, const QColor& text) {
+    QPalette palette(window, window);
+    QColor faint = text;
+    faint.setAlpha(110);
+    for (const QPalette::ColorRole role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
+        palette.setColor(role, text);
+        palette.setColor(QPalette::Disabled, role, faint);
+    }
+    palette.setColor(QPalette::Base, base);
+    palette.setColor(QPalette::AlternateBase, window);
+    palette.setColor(QPalette::PlaceholderText, faint);
+    palette.setColor(QPalette::Highlight, QColor(0x2F, 0x7F, 0xD0));
+    palette.setColor(QPalette::HighlightedText, Qt::white);
+    palette.setColor(QPalette::Disabled, QPalette::Light, window);
+    palette.setResolveMask(~QPalette::ResolveMask{0});
+    return palette;
+}
+
+} // namespace
+
+void applyAppearance(Appearance appearance, bool desktopPrefersDark) {
+    QApplication::setPalette(QPalette());
+    const bool isDark = QApplication::palette().color(QPalette::Window).lightness() < 128;
+    if (!isDark && (appearance == Appearance::Dark || (appearance == Appearance::System && desktopPrefersDark)))
+        QApplication::setPalette(paletteFrom(0x33363B, 0x24262A, 0xEEEFF1));
+    else if (isDark && appearance == Appearance::Light)
+        QApplication::setPalette(paletteFrom(0xEFEFEF, 0xFFFFFF, 0x1B1C1E));
+}
+
+} // namespace mien

@@ -1,0 +1,56 @@
+#include "ui/common/desktop.h"
+
+#include <QDBusConnection>
+#include <QDBusPendingCallWatcher>
+#include <QDBusPendingReply>
+
+namespace mien {
+namespace {
+
+const QString portal = "org.freedesktop.portal.Desktop";
+const QString portalPath = "/org/freedesktop/portal/desktop";
+const QString portalSettings = "org.freedesktop.portal.Settings";
+const QString appearance = "org.freedesktop.appearance";
+const QString colourScheme = "color-scheme";
+
+/// Without an address, libdbus would try to launch a bus of its own.
+bool hasBus() {
+    return !qEnvironmentVariableIsEmpty("DBUS_SESSION_BUS_ADDRESS");
+}
+
+} // namespace
+
+Desktop::Desktop() {
+    if (!hasBus())
+        return;
+    QDBusConnection bus = QDBusConnection::sessionBus();
+    bus.connect({}, portalPath, portalSettings, "SettingChanged", this,
+                SLOT(adoptSetting(QString, QString, QDBusVariant)));
+    QDBusMessage question = QDBusMessage::createMethodCall(portal, portalPath, portalSettings, "Read");
+    question << appearance << colourScheme;
+    auto* watcher = new QDBusPendingCallWatcher(bus.asyncCall(question), this);
+    connect(watcher, &QDBusPendingCallWatcher::finished, this, [this, watcher] {
+        // "Read" wraps its value twice.
+        if (const QDBusPendingReply<QDBusVariant> reply = *watcher; reply.isValid())
+            adoptSetting(appearance, colourScheme, reply.value().variant().value<QDBusVariant>());
+    });
+}
+
+void Desktop::adoptSetting(const QString& group, const QString& key, const QDBusVariant& value) {
+    if (group != appearance || key != colourScheme)
+        return;
+    prefersDark_ = value.variant().toUInt() == 1;
+    Q_EMIT colourSchemeChanged();
+}
+
+void Desktop::notify(const QString& title) {
+    if (!hasBus())
+        return;
+    const QString service = "org.freedesktop.Notifications";
+    QDBusMessage message = QDBusMessage::createMethodCall(service, "/org/freedesktop/Notifications", service, "Notify");
+    // The title is plain text, unlike the body. "Transient" keeps the name out of the desktop's history.
+    message << "Mien" << 0U << "mien" << title << "" << QStringList() << QVariantMap{{"transient", true}} << -1;
+    QDBusConnection::sessionBus().asyncCall(message);
+}
+
+} // namespace mien

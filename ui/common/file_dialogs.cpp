@@ -1,0 +1,73 @@
+#include "ui/common/file_dialogs.h"
+
+#include <QDateTime>
+#include <QFileDialog>
+
+namespace mien {
+namespace {
+
+const QString photos = "*.jpg *.jpeg *.png *.tif *.tiff *.bmp *.webp *.heic *.heif *.avif";
+const QString videos = "*.mp4 *.m4v *.mov *.mkv *.webm *.avi *.mts *.m2ts *.ts *.mpg *.wmv *.3gp *.gif";
+
+} // namespace
+
+QString FileDialogs::photoFilter() {
+    return tr("Photos (%1);;All files (*)").arg(photos);
+}
+
+QString FileDialogs::mediaFilter() {
+    return tr("Photos and videos (%1 %2);;All files (*)").arg(photos, videos);
+}
+
+QFileDialog* FileDialogs::create(QWidget* parent, const QString& title, const QString& filter, const Chosen& chosen) {
+    auto* dialog = new QFileDialog(parent, title, {}, filter);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setOption(QFileDialog::HideNameFilterDetails);
+    // Queued, so that the dialog has closed before `chosen` opens another.
+    if (chosen)
+        QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen, Qt::QueuedConnection);
+    return dialog;
+}
+
+void FileDialogs::open(QWidget* parent, const QString& title, const QString& filter, const Chosen& chosen) {
+    QFileDialog* dialog = create(parent, title, filter, chosen);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    dialog->open();
+}
+
+void FileDialogs::openMany(QWidget* parent, const QString& title, const QString& filter,
+                           const std::function<void(const QStringList&)>& chosen) {
+    QFileDialog* dialog = create(parent, title, filter, {});
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    QObject::connect(dialog, &QFileDialog::filesSelected, parent, chosen, Qt::QueuedConnection);
+    dialog->open();
+}
+
+void FileDialogs::openFolder(QWidget* parent, const QString& title, const Chosen& chosen) {
+    QFileDialog* dialog = create(parent, title, {}, chosen);
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->setOption(QFileDialog::ShowDirsOnly);
+    dialog->open();
+}
+
+void FileDialogs::save(QWidget* parent, const QString& title, const QString& filter, const QString& suggestion,
+                       const Chosen& chosen) {
+    QFileDialog* dialog = create(parent, title, filter, chosen);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
+    dialog->selectFile(suggestion);
+    dialog->open();
+}
+
+QString FileDialogs::freshPath(QStandardPaths::StandardLocation place, const QString& suffix) {
+    QDir folder(QStandardPaths::writableLocation(place));
+    if (!folder.exists())
+        folder = QDir::home();
+    const QString stem = "Mien " + QDateTime::currentDateTime().toString("yyyy-MM-dd hh.mm.ss");
+    QString name = stem + suffix;
+    for (int copy = 2; folder.exists(name); ++copy)
+        name = QString("%1 (%2)%3").arg(stem).arg(copy).arg(suffix);
+    return folder.filePath(name);
+}
+
+} // namespace mien

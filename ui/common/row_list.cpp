@@ -1,0 +1,97 @@
+#include "ui/common/row_list.h"
+
+#include "ui/common/images.h"
+
+#include <QApplication>
+#include <QKeyEvent>
+#include <QPainter>
+
+namespace mien {
+
+RowList::RowList(QAbstractItemModel* model, QAbstractItemDelegate* delegate, const QString& accessibleName) {
+    QListView::setModel(model);
+    delegate->setParent(this);
+    setItemDelegate(delegate);
+    setAccessibleName(accessibleName);
+    setUniformItemSizes(true);
+    setEditTriggers(NoEditTriggers);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setVerticalScrollMode(ScrollPerPixel);
+}
+
+void RowList::setPlaceholder(const QString& text) {
+    placeholder_ = text;
+    viewport()->update();
+}
+
+void RowList::paintEvent(QPaintEvent* event) {
+    QListView::paintEvent(event);
+    if (model()->rowCount() > 0)
+        return;
+    QPainter painter(viewport());
+    painter.setOpacity(0.7);
+    painter.drawText(viewport()->rect().adjusted(24, 0, -24, 0), Qt::AlignCenter | Qt::TextWordWrap, placeholder_);
+}
+
+void RowList::keyPressEvent(QKeyEvent* event) {
+    // Tabbing into a list makes its first row current, but doesn't select it.
+    if (event->key() == Qt::Key_Down && !selectionModel()->hasSelection())
+        selectionModel()->setCurrentIndex(model()->index(0, 0), QItemSelectionModel::Select);
+    else
+        QListView::keyPressEvent(event);
+}
+
+void RowDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
+    QApplication::style()->drawPrimitive(QStyle::PE_PanelItemViewItem, &option, painter, option.widget);
+    painter->save();
+    const bool selected = option.state.testFlag(QStyle::State_Selected);
+    painter->setPen(option.palette.color(selected ? QPalette::HighlightedText : QPalette::Text));
+
+    const QRect inner = option.rect.adjusted(margin, margin, -margin, -margin);
+    const int line = option.fontMetrics.height();
+    const int side = std::clamp(inner.height(), 0, 4 * line);
+    drawThumbnail(*painter, QRect(inner.topLeft(), QSize(side, side)), index.data(thumbnailRole).value<QImage>());
+
+    QRect text = inner.adjusted(side + 10, (inner.height() - 2 * line - extraHeight(option)) / 2, 0, 0);
+    const auto drawLine = [&](int role, bool isTitle) {
+        QFont font = option.font;
+        font.setBold(isTitle);
+        painter->setFont(font);
+        painter->setOpacity(isTitle ? 1 : 0.75);
+        painter->drawText(text, Qt::TextSingleLine,
+                          QFontMetrics(font).elidedText(index.data(role).toString(), Qt::ElideRight, text.width()));
+        text.setTop(text.top() + line);
+    };
+    drawLine(Qt::DisplayRole, true);
+    drawLine(subtitleRole, false);
+    painter->setOpacity(1);
+    paintExtra(*painter, text, option, index);
+    painter->restore();
+}
+
+QSize RowDelegate::sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const {
+    const int line = option.fontMetrics.height();
+    return {line, std::max(2 * line + extraHeight(option), 44) + 2 * margin};
+}
+
+void RowDelegate::paintBar(QPainter& painter, const QRectF& place, double from, double to,
+                           const QStyleOptionViewItem& option) {
+    QColor track = painter.pen().color();
+    const QColor fill = option.state.testFlag(QStyle::State_Selected)
+                            ? track
+                            : option.palette.color(QPalette::Active, QPalette::Highlight);
+    track.setAlpha(32);
+    const qreal radius = place.height() / 2;
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(track);
+    painter.drawRoundedRect(place, radius, radius);
+    painter.setBrush(fill);
+    painter.drawRoundedRect(
+        QRectF(place.left() + from * place.width(), place.top(), (to - from) * place.width(), place.height()), radius,
+        radius);
+    painter.restore();
+}
+
+} // namespace mien

@@ -1,0 +1,69 @@
+#include "ui/common/text.h"
+
+#include <QLabel>
+#include <QMessageBox>
+
+namespace mien {
+
+QString Text::of(const Error& error) {
+    return QString::fromStdString(
+        Error::fill(QCoreApplication::translate("Error", error.pattern()).toStdString(), error.arguments()));
+}
+
+QString Text::of(const std::vector<Error>& errors) {
+    QStringList lines;
+    for (const Error& error : errors)
+        lines << of(error);
+    return lines.join('\n');
+}
+
+QString Text::of(const AgeGender& estimate) {
+    constexpr float sure = 0.7F;
+    const QString pattern = estimate.female >= sure       ? tr("about %1, probably female")
+                            : estimate.female <= 1 - sure ? tr("about %1, probably male")
+                                                          : tr("about %1");
+    return pattern.arg(qRound(estimate.years));
+}
+
+QString Text::expression(const std::string& label) {
+    static const std::array builtIn{QT_TR_NOOP("neutral"),  QT_TR_NOOP("happy"),   QT_TR_NOOP("sad"),
+                                    QT_TR_NOOP("angry"),    QT_TR_NOOP("fearful"), QT_TR_NOOP("disgusted"),
+                                    QT_TR_NOOP("surprised")};
+    return std::ranges::count(builtIn, label) > 0 ? tr(label.c_str()) : QString::fromStdString(label);
+}
+
+QString Text::expression(const std::vector<float>& probabilities, const std::vector<std::string>& labels) {
+    return tr("looks %1").arg(expression(labels.at(likeliest(probabilities))));
+}
+
+QString Text::clock(double seconds) {
+    const auto whole = static_cast<qint64>(std::max(seconds, 0.0));
+    const auto twoDigits = [](qint64 value) { return QString(":%1").arg(value % 60, 2, 10, QChar('0')); };
+    return whole < 3600 ? QString::number(whole / 60) + twoDigits(whole)
+                        : QString::number(whole / 3600) + twoDigits(whole / 60) + twoDigits(whole);
+}
+
+QString Text::samples(int count) {
+    return count == 1 ? tr("1 sample") : tr("%Ln samples", nullptr, count);
+}
+
+QLabel* plainLabel(const QString& text) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(true);
+    label->setText(text);
+    return label;
+}
+
+QMessageBox* showMessage(QWidget* parent, const QString& text, bool isFailure, const QString& details) {
+    auto* box = new QMessageBox(isFailure ? QMessageBox::Warning : QMessageBox::Information, Text::tr("Mien"), {},
+                                QMessageBox::Ok, parent);
+    box->setTextFormat(Qt::PlainText);
+    box->setText(text);
+    box->setDetailedText(details);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->open();
+    return box;
+}
+
+} // namespace mien

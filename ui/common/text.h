@@ -1,0 +1,45 @@
+#pragma once
+
+#include "vision/error.h"
+#include "vision/faces/face.h"
+
+#include <QCoreApplication>
+
+class QLabel;
+class QMessageBox;
+
+namespace mien {
+
+/// The wording that several parts of the window share.
+class Text {
+    Q_DECLARE_TR_FUNCTIONS(Text)
+
+public:
+    static QString of(const Error& error);
+    static QString of(const std::vector<Error>& errors);
+
+    /// Such as "about 35, probably female".
+    static QString of(const AgeGender& estimate);
+
+    /// A built-in expression in the user's language; the classes of their own model as they are.
+    static QString expression(const std::string& label);
+
+    /// Such as "looks happy".
+    static QString expression(const std::vector<float>& probabilities, const std::vector<std::string>& labels);
+
+    /// Such as "1:05" or "1:02:05".
+    static QString clock(double seconds);
+
+    static QString samples(int count);
+
+    /// For menus and buttons, where an ampersand would mark a shortcut.
+    static QString literal(QString text) { return text.replace('&', "&&"); }
+};
+
+/// A wrapping label that never takes its text for markup.
+QLabel* plainLabel(const QString& text = {});
+
+/// Shows a message without waiting for its answer. The text is never taken for markup.
+QMessageBox* showMessage(QWidget* parent, const QString& text, bool isFailure = true, const QString& details = {});
+
+} // namespace mien

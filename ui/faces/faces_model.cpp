@@ -1,0 +1,59 @@
+#include "ui/faces/faces_model.h"
+
+#include "ui/common/images.h"
+#include "ui/common/row_list.h"
+#include "ui/common/text.h"
+
+namespace mien {
+
+void FacesModel::show(const std::shared_ptr<const Shown>& shown) {
+    std::vector<Row> wanted;
+    for (std::size_t i = 0; shown && i < shown->result.faces.size(); ++i)
+        wanted.push_back({shown->result.faces[i].track.value_or(static_cast<int>(i) + 1), i, shown->result.faces[i]});
+
+    for (int row = rowCount() - 1; row >= 0; --row) {
+        if (std::ranges::count(wanted, rows_[row].number, &Row::number) == 0) {
+            beginRemoveRows({}, row, row);
+            rows_.erase(rows_.begin() + row);
+            endRemoveRows();
+        }
+    }
+    shown_ = shown;
+    for (const Row& next : wanted) {
+        if (const auto present = std::ranges::find(rows_, next.number, &Row::number); present != rows_.end()) {
+            *present = next;
+        } else {
+            beginInsertRows({}, rowCount(), rowCount());
+            rows_.push_back(next);
+            endInsertRows();
+        }
+    }
+    if (!rows_.empty())
+        Q_EMIT dataChanged(index(0), index(rowCount() - 1));
+}
+
+int FacesModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(rows_.size());
+}
+
+QVariant FacesModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid())
+        return {};
+    const Row& row = rows_.at(index.row());
+    const OverlayStyle& style = shown_->style;
+    switch (role) {
+    case Qt::DisplayRole:
+        if (style.layers.names && row.face.identity)
+            return QString::fromStdString(row.face.identity->name);
+        return style.layers.names && style.marksStrangers ? tr("Unknown") : tr("Face %1").arg(row.number);
+    case RowDelegate::subtitleRole:
+    case Qt::AccessibleDescriptionRole:
+        return row.face.ageGender ? Text::of(*row.face.ageGender) : QString();
+    case RowDelegate::thumbnailRole:
+        return headshot(shown_->pixels, row.face.detection.box, 128).mirrored(style.mirrored, false);
+    default:
+        return {};
+    }
+}
+
+} // namespace mien

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "ui/video/feed.h"
+
+#include <QAbstractListModel>
+#include <QImage>
+
+namespace mien {
+
+/// The faces of one frame, in the order in which they came into view.
+class FacesModel : public QAbstractListModel {
+    Q_OBJECT
+
+public:
+    /// Rows come and go with their tracks, so that a selection stays on its face.
+    void show(const std::shared_ptr<const Shown>& shown);
+
+    const std::shared_ptr<const Shown>& shown() const { return shown_; }
+    /// The row's place among `shown`'s faces.
+    std::size_t faceIndex(int row) const { return rows_.at(row).index; }
+    const Face& face(int row) const { return rows_.at(row).face; }
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+
+private:
+    struct Row {
+        int number;
+        std::size_t index;
+        Face face;
+    };
+
+    std::shared_ptr<const Shown> shown_;
+    std::vector<Row> rows_;
+};
+
+} // namespace mien

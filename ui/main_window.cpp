@@ -1,0 +1,275 @@
+#include "ui/main_window.h"
+
+#include "ui/common/drops.h"
+#include "ui/common/icons.h"
+#include "ui/common/text.h"
+#include "ui/faces/faces_panel.h"
+#include "ui/people/people_panel.h"
+#include "ui/video/rate_meter.h"
+#include "ui/video/source_menu.h"
+#include "ui/video/transport_bar.h"
+#include "ui/video/video_view.h"
+#include "ui/visits/visits_panel.h"
+
+#include <QApplication>
+#include <QDockWidget>
+#include <QFileInfo>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QScreen>
+#include <QShortcut>
+#include <QStatusBar>
+#include <QToolBar>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+namespace mien {
+
+MainWindow::MainWindow(const Launch& launch)
+    : feed_(launch.expressionModel), gallery_(launch.gallery), settings_(preferences_, feed_, launch.strictness, this),
+      sources_(new SourceMenu(feed_, this)) {
+    setWindowTitle(tr("Mien"));
+    QApplication::setWindowIcon(QIcon(":/mien.png"));
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    createCentre();
+    createPanels();
+    createMenus();
+    createToolBar();
+    createStatusBar();
+
+    resize(QSize(1280, 680).boundedTo(screen()->availableSize()));
+    resizeDocks({dock_}, {20 * fontMetrics().height()}, Qt::Horizontal);
+    restoreGeometry(preferences_.geometry);
+    restoreState(preferences_.layout);
+    tabs_->setCurrentIndex(preferences_.panel);
+    view_->setFocus();
+
+    connect(&gallery_, &GalleryService::changed, this, [this] {
+        feed_.change([this](Feed::Settings& settings) { settings.matcher = gallery_.state().matcher; });
+    });
+    connect(&gallery_, &GalleryService::failed, this, [this](const QString& message) {
+        showMessage(QApplication::activeModalWidget() ? QApplication::activeModalWidget() : this, message);
+    });
+    connect(sources_, &SourceMenu::cameraChosen, this, [this](const QString& id, const QString& mode) {
+        preferences_.camera = id;
+        preferences_.cameraMode = mode;
+    });
+    connect(&feed_, &Feed::sourceChanged, this, &MainWindow::showSource);
+    feed_.change([&](Feed::Settings& settings) {
+        settings.minFace = launch.minFace;
+        settings.blurring = preferences_.blurring;
+    });
+    const QString mode = QString::fromStdString(launch.cameraMode);
+    if (launch.source.empty())
+        sources_->openDefault(preferences_.camera, mode.isEmpty() ? preferences_.cameraMode : mode);
+    else
+        feed_.open(QString::fromStdString(launch.source), mode);
+    showSource();
+}
+
+MainWindow::~MainWindow() {
+    if (hiddenForFullScreen_.isEmpty()) {
+        preferences_.geometry = saveGeometry();
+        preferences_.layout = saveState();
+    }
+    preferences_.panel = tabs_->currentIndex();
+    preferences_.blurring = feed_.settings().blurring;
+    preferences_.save();
+    // Children use the members, and would otherwise outlive them.
+    while (auto* child = findChild<QWidget*>({}, Qt::FindDirectChildrenOnly))
+        delete child;
+}
+
+void MainWindow::createCentre() {
+    view_ = new VideoView(feed_);
+    transport_ = new TransportBar(feed_);
+    setCentralWidget(new QWidget);
+    auto* layout = new QVBoxLayout(centralWidget());
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(view_, 1);
+    layout->addWidget(transport_);
+    connect(view_, &VideoView::faceClicked, &peopleActions_, &PeopleActions::nameFace);
+    connect(sources_, &SourceMenu::fallbackChanged, this, [this](bool isFallback) {
+        view_->setNotice(isFallback
+                             ? tr("No camera was found, so this is the demo. Plug one in, or open a photo or video.")
+                             : QString());
+    });
+}
+
+void MainWindow::createPanels() {
+    auto* faces = new FacesPanel(feed_);
+    peoplePanel_ = new PeoplePanel(gallery_, people_, feed_, peopleActions_.undo);
+    connect(faces, &FacesPanel::nameRequested, &peopleActions_, &PeopleActions::nameFace);
+    connect(peoplePanel_, &PeoplePanel::photosDropped, &peopleActions_, &PeopleActions::enrolFiles,
+            Qt::QueuedConnection);
+    tabs_ = new QTabWidget;
+    tabs_->setDocumentMode(true);
+    tabs_->tabBar()->setExpanding(true);
+    tabs_->tabBar()->setAccessibleName(tr("Panels"));
+    tabs_->addTab(faces, tr("In View"));
+    tabs_->addTab(peoplePanel_, tr("People"));
+    tabs_->addTab(new VisitsPanel(visits_, gallery_, preferences_.notifies), tr("Visits"));
+    connect(&gallery_, &GalleryService::changed, this, [this] {
+        if (!gallery_.state().trouble.isEmpty())
+            tabs_->setCurrentWidget(peoplePanel_);
+    });
+
+    dock_ = new QDockWidget(tr("Side &Panel"));
+    dock_->setObjectName("panel");
+    dock_->setFeatures(QDockWidget::DockWidgetClosable);
+    dock_->setTitleBarWidget(new QWidget);
+    dock_->setWidget(tabs_);
+    dock_->toggleViewAction()->setIcon(iconOf(Symbol::Panel));
+    dock_->toggleViewAction()->setShortcut(Qt::Key_F9);
+    addDockWidget(Qt::RightDockWidgetArea, dock_);
+}
+
+void MainWindow::createMenus() {
+    QMenu* file = menuBar()->addMenu(tr("&File"));
+    file->addAction(sources_->openFileAction());
+    file->addSeparator();
+    file->addActions({output_.snapshot, output_.record, output_.saveBlurred});
+    file->addSeparator();
+    file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+
+    menuBar()->addMenu(sources_);
+    sources_->addSeparator();
+    sources_->addActions(transport_->commands());
+
+    QMenu* view = menuBar()->addMenu(tr("&View"));
+    view->addMenu(settings_.layers);
+    view->addActions({settings_.mirror, output_.blur});
+    view->addSeparator();
+    const QStringList tabNames{tr("Faces &in View"), tr("P&eople"), tr("&Visits")};
+    for (int tab = 0; tab < tabs_->count(); ++tab) {
+        view->addAction(tabNames[tab], Qt::ALT | static_cast<Qt::Key>(Qt::Key_1 + tab), this, [this, tab] {
+            dock_->show();
+            tabs_->setCurrentIndex(tab);
+            tabs_->currentWidget()->findChild<QListView*>()->setFocus();
+        });
+    }
+    view->addAction(dock_->toggleViewAction());
+    view->addSeparator();
+    view->addMenu(settings_.appearance);
+    fullScreen_ = view->addAction(iconOf(Symbol::FullScreen), tr("&Full Screen"), Qt::Key_F11, this,
+                                  [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
+    fullScreen_->setObjectName("fullScreen");
+    new QShortcut(Qt::Key_Escape, this, [this] { setWindowState(windowState() & ~Qt::WindowFullScreen); });
+
+    QMenu* people = menuBar()->addMenu(tr("&People"));
+    people->addActions({peopleActions_.guided, peopleActions_.fromPhotos});
+    people->addAction(tr("&Search"), QKeySequence::Find, this, [this] {
+        dock_->show();
+        tabs_->setCurrentWidget(peoplePanel_);
+        peoplePanel_->focusSearch();
+    });
+    people->addAction(peopleActions_.undo);
+    people->addSeparator();
+    people->addMenu(settings_.matching);
+    people->addSeparator();
+    people->addActions({peopleActions_.importFolder, peopleActions_.importFile, peopleActions_.exportGallery,
+                        peopleActions_.exportJson});
+
+    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Mien"), this, &MainWindow::showAbout);
+
+    // Shortcuts must outlive the menu bar, which full screen hides.
+    for (const QMenu* menu : {file, static_cast<QMenu*>(sources_), view, settings_.layers, people})
+        for (QAction* action : menu->actions())
+            if (!action->shortcut().isEmpty())
+                addAction(action);
+}
+
+void MainWindow::createToolBar() {
+    toolBar_ = addToolBar(tr("Tools"));
+    toolBar_->setObjectName("tools");
+    toolBar_->setMovable(false);
+    toolBar_->setIconSize({20, 20});
+    toolBar_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    const auto addMenuButton = [this](QMenu* menu, Symbol symbol, const QString& name) {
+        auto* button = new QToolButton;
+        button->setMenu(menu);
+        button->setIcon(iconOf(symbol));
+        button->setText(name + "  ");
+        button->setAccessibleName(name);
+        button->setPopupMode(QToolButton::InstantPopup);
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        toolBar_->addWidget(button);
+        return button;
+    };
+    sourceButton_ = addMenuButton(sources_, Symbol::Camera, tr("Source"));
+    toolBar_->addAction(sources_->openFileAction());
+    toolBar_->addSeparator();
+    toolBar_->addActions({peopleActions_.guided, output_.blur});
+    addMenuButton(settings_.layers, Symbol::Layers, tr("Layers"));
+    toolBar_->addSeparator();
+    toolBar_->addActions({output_.snapshot, output_.record});
+
+    auto* gap = new QWidget;
+    gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    toolBar_->addWidget(gap);
+    for (QAction* action : {fullScreen_, dock_->toggleViewAction()}) {
+        action->setPriority(QAction::LowPriority); // shown without its text
+        toolBar_->addAction(action);
+    }
+}
+
+void MainWindow::createStatusBar() {
+    auto* meter = new RateMeter;
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->addPermanentWidget(meter);
+    connect(view_, &VideoView::framePainted, meter, &RateMeter::count);
+    const auto announce = [this](const QString& message) { statusBar()->showMessage(message, 10'000); };
+    connect(&gallery_, &GalleryService::announced, this, announce);
+    connect(&output_, &OutputActions::announced, this, announce);
+}
+
+void MainWindow::showSource() {
+    QString name = tr("Source");
+    if (const std::optional<SourceInfo>& source = feed_.source()) {
+        name = source->kind == SourceKind::Demo ? tr("Demo") : QString::fromStdString(source->name);
+        if (!source->isLive())
+            name = QFileInfo(name).fileName();
+    }
+    sourceButton_->setText(Text::literal(fontMetrics().elidedText(name, Qt::ElideMiddle, 12 * fontMetrics().height())) +
+                           "  ");
+}
+
+void MainWindow::showAbout() {
+    const QString text = tr("Mien %1\nReal-time face analysis that works offline, under the MIT licence.\n\n"
+                            "Click a face to name it. Strangers are never stored.\n\n"
+                            "Age, gender and expression are estimates. A photo held to the camera is recognised too, "
+                            "so Mien is not for logins or locks.\n\n"
+                            "The trained networks are those of face-api.js, MTCNN and dlib.");
+    showMessage(this, text.arg(QApplication::applicationVersion()), false)
+        ->setIconPixmap(QApplication::windowIcon().pixmap(64));
+}
+
+void MainWindow::changeEvent(QEvent* event) {
+    QMainWindow::changeEvent(event);
+    if (event->type() != QEvent::WindowStateChange || isFullScreen() != hiddenForFullScreen_.isEmpty())
+        return;
+    if (isFullScreen()) {
+        hiddenForFullScreen_ = {menuBar(), toolBar_, transport_, dock_, statusBar()};
+        hiddenForFullScreen_.removeIf([](const QWidget* widget) { return widget->isHidden(); });
+    }
+    for (QWidget* widget : std::as_const(hiddenForFullScreen_))
+        widget->setVisible(!isFullScreen());
+    if (!isFullScreen())
+        hiddenForFullScreen_.clear();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    acceptFiles(*event);
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    acceptFiles(*event);
+    if (const QStringList files = filesIn(*event); files.size() == 1 && !QFileInfo(files.first()).isDir())
+        feed_.open(files.first());
+    else
+        peopleActions_.enrolFiles(files);
+}
+
+} // namespace mien

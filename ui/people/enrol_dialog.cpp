@@ -1,0 +1,139 @@
+#include "ui/people/enrol_dialog.h"
+
+#include "ui/common/images.h"
+#include "ui/common/text.h"
+#include "ui/people/thumbnail_strip.h"
+#include "vision/faces/quality.h"
+#include "vision/gallery/enrolment.h"
+#include "vision/gallery/names.h"
+
+#include <QCompleter>
+#include <QDialogButtonBox>
+#include <QDir>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace mien {
+namespace {
+
+QString shortPath(const std::filesystem::path& file) {
+    const QString path = QDir().absoluteFilePath(QString::fromStdString(file));
+    return path.startsWith(QDir::homePath() + '/') ? '~' + path.mid(QDir::homePath().size()) : path;
+}
+
+QWidget* withWarningSign(QLabel* text) {
+    auto* row = new QWidget;
+    auto* sign = new QLabel;
+    sign->setPixmap(row->style()->standardIcon(QStyle::SP_MessageBoxWarning).pixmap(24));
+    auto* layout = new QHBoxLayout(row);
+    layout->setContentsMargins({});
+    layout->addWidget(sign, 0, Qt::AlignTop);
+    layout->addWidget(text, 1);
+    return row;
+}
+
+} // namespace
+
+EnrolDialog::EnrolDialog(GalleryService& gallery, PeopleModel& people, std::vector<Candidate> candidates,
+                         const QString& name, const QString& skipped, QWidget* parent)
+    : QDialog(parent), gallery_(gallery), candidates_(std::move(candidates)),
+      faces_(new ThumbnailStrip(72, candidates_.size() > 5 ? 2 : 1, tr("Faces to enrol"))), name_(new QLineEdit(name)),
+      warning_(plainLabel()), warningRow_(withWarningSign(warning_)) {
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(tr("Enrol a Person"));
+    const bool isChoice = candidates_.size() > 1;
+    faces_->setSelectionMode(isChoice ? QAbstractItemView::MultiSelection : QAbstractItemView::NoSelection);
+    faces_->setFocusPolicy(isChoice ? Qt::StrongFocus : Qt::NoFocus);
+    for (const Candidate& candidate : candidates_) {
+        samples_.push_back(sampleOf(candidate.face, candidate.origin));
+        faces_->add(toImage(candidate.face.chip), QString::fromStdString(candidate.origin))
+            ->setSelected(isChoice && candidate.isChosen);
+    }
+    auto* completer = new QCompleter(&people, this);
+    completer->setCaseSensitivity(Qt::CaseInsensitive);
+    name_->setCompleter(completer);
+    name_->setAccessibleName(tr("Name"));
+    name_->selectAll();
+    warning_->setObjectName("warning");
+
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    enrol_ = buttons->addButton(tr("&Enrol"), QDialogButtonBox::AcceptRole);
+    enrol_->setDefault(true);
+
+    auto* layout = new QFormLayout(this);
+    layout->setVerticalSpacing(10);
+    layout->setSizeConstraint(QLayout::SetFixedSize);
+    faces_->setMinimumWidth(440);
+    if (isChoice)
+        layout->addRow(plainLabel(tr("Click the faces that are this person's. The highlighted ones are enrolled.")));
+    layout->addRow(faces_);
+    if (!skipped.isEmpty())
+        layout->addRow(plainLabel(skipped));
+    layout->addRow(tr("&Name:"), name_);
+    layout->addRow(warningRow_);
+    layout->addRow(plainLabel(tr("The name, a small picture of the face and 128 numbers that describe it are stored on "
+                                 "this computer only, in %1.")
+                                  .arg(shortPath(gallery.file()))));
+    layout->addRow(plainLabel(tr("Make sure that you have this person's consent.")));
+    layout->addRow(buttons);
+
+    connect(buttons, &QDialogButtonBox::accepted, this, &EnrolDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(name_, &QLineEdit::textChanged, this, &EnrolDialog::review);
+    connect(faces_, &QListWidget::itemSelectionChanged, this, &EnrolDialog::review);
+    name_->setFocus();
+    review();
+}
+
+Enrolment EnrolDialog::enrolment() const {
+    Enrolment chosen{name_->text().toStdString(), {}};
+    for (int i = 0; i < faces_->count(); ++i)
+        if (faces_->count() == 1 || faces_->item(i)->isSelected())
+            chosen.samples.push_back(samples_[i]);
+    return chosen;
+}
+
+void EnrolDialog::review() {
+    Enrolment chosen = enrolment();
+    QStringList warnings;
+    bool hasName = !name_->text().trimmed().isEmpty();
+    try {
+        chosen.name = hasName ? normalisedName(chosen.name) : "";
+    } catch (const Error& error) {
+        warnings << Text::of(error);
+        hasName = false;
+    }
+    // A few samples tell as much as all, and keep typing fluid with a large gallery.
+    chosen.samples.resize(std::min<std::size_t>(chosen.samples.size(), 12));
+    if (const std::shared_ptr<const Matcher>& matcher = gallery_.state().matcher)
+        for (const Error& warning : warningsFor(chosen, *matcher))
+            warnings << Text::of(warning);
+    if (candidates_.size() == 1 && flawForNaming(candidates_.front().face) != Flaw::None)
+        warnings << tr("This face is small, dark, blurred or turned away, so it makes a poor sample.");
+
+    warning_->setText(warnings.join('\n'));
+    warningRow_->setVisible(!warnings.isEmpty());
+    enrol_->setEnabled(hasName && !chosen.samples.empty());
+}
+
+void EnrolDialog::accept() {
+    if (!enrol_->isEnabled())
+        return;
+    // The dialog stays until the samples are safe, so that a failure doesn't lose them.
+    const Enrolment chosen = enrolment();
+    gallery_.write(
+        this,
+        [chosen](Gallery& gallery) {
+            return gallery.add({&chosen, 1});
+        },
+        [this, chosen](const Gallery::Added& added) {
+            Q_EMIT gallery_.announced(
+                tr("Added %1 of %2")
+                    .arg(Text::samples(added.samples), QString::fromStdString(normalisedName(chosen.name))));
+            QDialog::accept();
+        });
+}
+
+} // namespace mien

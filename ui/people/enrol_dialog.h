@@ -1,0 +1,47 @@
+#pragma once
+
+#include "ui/people/people_model.h"
+
+#include <QDialog>
+
+class QLabel;
+class QLineEdit;
+class QPushButton;
+
+namespace mien {
+
+class ThumbnailStrip;
+
+/// A face that may become a sample.
+struct Candidate {
+    Face face; ///< described
+    std::string origin;
+    bool isChosen = true; ///< false for the faces of a group photo, among which the user picks
+};
+
+/// Asks whose the faces are, and adds them to the gallery. It says what is stored, and warns of a likely mistake.
+class EnrolDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    /// `skipped` says which photos gave no face. A name that is filled in is only a suggestion.
+    EnrolDialog(GalleryService& gallery, PeopleModel& people, std::vector<Candidate> candidates, const QString& name,
+                const QString& skipped, QWidget* parent);
+
+    void accept() override;
+
+private:
+    Enrolment enrolment() const;
+    void review();
+
+    GalleryService& gallery_;
+    std::vector<Candidate> candidates_;
+    std::vector<Sample> samples_;
+    ThumbnailStrip* faces_;
+    QLineEdit* name_;
+    QLabel* warning_;
+    QWidget* warningRow_;
+    QPushButton* enrol_ = nullptr;
+};
+
+} // namespace mien

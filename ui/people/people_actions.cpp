@@ -1,0 +1,185 @@
+#include "ui/people/people_actions.h"
+
+#include "ui/common/file_dialogs.h"
+#include "ui/common/icons.h"
+#include "ui/common/long_task.h"
+#include "ui/people/guide_dialog.h"
+#include "vision/gallery/enrolment.h"
+#include "vision/gallery/transfer.h"
+#include "vision/sources/photo.h"
+
+#include <QAction>
+#include <QFileInfo>
+
+namespace mien {
+namespace {
+
+struct Gathered {
+    std::vector<Candidate> candidates;
+    std::vector<Error> skipped;
+};
+
+Gathered gatherFaces(const Analyzer& analyzer, const QStringList& files, const Progress& progress) {
+    Gathered gathered;
+    for (qsizetype i = 0; i < files.size(); ++i) {
+        progress.throwIfCancelled();
+        const std::filesystem::path file = files[i].toStdString();
+        try {
+            const std::vector<Face> faces = facesToEnrol(analyzer, readPhoto(file));
+            if (faces.empty())
+                throw Error("No face was found in %1.", {file.filename()});
+            for (const Face& face : faces)
+                gathered.candidates.push_back({face, file.filename(), faces.size() == 1});
+        } catch (const Error& error) {
+            gathered.skipped.push_back(error);
+        }
+        progress.report(static_cast<double>(i + 1) / static_cast<double>(files.size()));
+    }
+    return gathered;
+}
+
+} // namespace
+
+PeopleActions::PeopleActions(GalleryService& gallery, PeopleModel& people, Feed& feed, QWidget* window)
+    : guided(new QAction(iconOf(Symbol::AddPerson), tr("&Guided Enrolment…"), this)),
+      fromPhotos(new QAction(tr("Enrol from &Photos…"), this)),
+      importFolder(new QAction(tr("Import a &Folder of Photos…"), this)),
+      importFile(new QAction(tr("&Import a Gallery or JSON…"), this)),
+      exportGallery(new QAction(tr("E&xport the Gallery…"), this)),
+      exportJson(new QAction(tr("Export &JSON for face-api.js…"), this)), undo(new QAction(tr("&Undo"), this)),
+      gallery_(gallery), people_(people), feed_(feed), window_(window) {
+    guided->setObjectName("guided");
+    guided->setIconText(tr("Enrol"));
+    guided->setToolTip(tr("Enrol the person in front of the camera, in about ten seconds"));
+    guided->setShortcut(Qt::CTRL | Qt::Key_E);
+    fromPhotos->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_E);
+    undo->setObjectName("undo");
+    undo->setShortcut(QKeySequence::Undo);
+    undo->setToolTip(tr("Take back the last rename, merge or removal"));
+
+    const auto importChosen = [this](const QString& path) { import(path); };
+    connect(guided, &QAction::triggered, this, &PeopleActions::guide);
+    connect(fromPhotos, &QAction::triggered, this, [this] {
+        FileDialogs::openMany(window_, tr("Photos of One Person"), FileDialogs::photoFilter(),
+                              [this](const QStringList& files) { enrolFiles(files); });
+    });
+    connect(importFolder, &QAction::triggered, this,
+            [=, this] { FileDialogs::openFolder(window_, tr("A Folder of Name/*.jpg or Name.jpg"), importChosen); });
+    connect(importFile, &QAction::triggered, this, [=, this] {
+        FileDialogs::open(window_, tr("Import"), tr("Galleries and face-api.js JSON (*.db *.json);;All files (*)"),
+                          importChosen);
+    });
+    connect(exportGallery, &QAction::triggered, this,
+            [this] { askToExport(tr("Mien galleries (*.db)"), "people.db"); });
+    connect(exportJson, &QAction::triggered, this,
+            [this] { askToExport(tr("face-api.js JSON (*.json)"), "people.json"); });
+    connect(undo, &QAction::triggered, &gallery, &GalleryService::undo);
+
+    const auto showState = [this] {
+        guided->setEnabled(feed_.source() && feed_.source()->kind != SourceKind::Photo);
+        fromPhotos->setEnabled(feed_.analyzer() != nullptr);
+        importFolder->setEnabled(feed_.analyzer() != nullptr);
+        exportGallery->setEnabled(!gallery_.state().people.empty());
+        exportJson->setEnabled(!gallery_.state().people.empty());
+        undo->setEnabled(gallery_.canUndo());
+    };
+    connect(&feed, &Feed::sourceChanged, this, showState);
+    connect(&feed, &Feed::troubleChanged, this, showState);
+    connect(&gallery, &GalleryService::changed, this, showState);
+    connect(&gallery, &GalleryService::historyChanged, this, showState);
+    showState();
+}
+
+std::string PeopleActions::originOfFeed() const {
+    const SourceInfo source = feed_.source().value_or(SourceInfo());
+    return source.isLive() ? source.name : std::filesystem::path(source.name).filename().string();
+}
+
+void PeopleActions::askForName(std::vector<Candidate> candidates, const QString& name, const QString& skipped) {
+    if (dialog_ && dialog_->isVisible())
+        return; // a double click
+    dialog_ = new EnrolDialog(gallery_, people_, std::move(candidates), name, skipped, window_);
+    dialog_->open();
+}
+
+void PeopleActions::nameFace(const std::shared_ptr<const Shown>& shown, std::size_t face) {
+    // A track's descriptor may be some frames old, or switched off, so this very frame is described.
+    const auto describe = [analyzer = feed_.analyzer(), shown, face] {
+        Face chosen = shown->result.faces.at(face);
+        const Picture picture(shown->result.frame.pixels);
+        analyzer->locate(picture, chosen);
+        analyzer->describe(picture, chosen);
+        return chosen;
+    };
+    worker_.run(
+        this, describe,
+        [this, origin = originOfFeed()](const Face& chosen) {
+            askForName({{chosen, origin}}, chosen.identity ? QString::fromStdString(chosen.identity->name) : QString());
+        },
+        [this](const Error& error) { showMessage(window_, Text::of(error)); });
+}
+
+void PeopleActions::guide() {
+    auto* dialog = new GuideDialog(feed_, window_);
+    connect(dialog, &QDialog::accepted, this, [this, dialog, origin = originOfFeed()] {
+        std::vector<Candidate> candidates;
+        for (const Face& face : dialog->views())
+            candidates.push_back({face, origin});
+        askForName(std::move(candidates));
+    });
+    dialog->open();
+}
+
+void PeopleActions::enrolFiles(const QStringList& files) {
+    if (!feed_.analyzer() || files.isEmpty())
+        return;
+    if (const QFileInfo first(files.first());
+        files.size() == 1 && (first.isDir() || first.suffix() == "json" || first.suffix() == "db"))
+        return import(files.first());
+    runLongTask(
+        window_, tr("Looking for faces…"),
+        [analyzer = feed_.analyzer(), files](const Progress& progress) {
+            return gatherFaces(*analyzer, files, progress);
+        },
+        [this](Gathered gathered) {
+            const std::size_t skipped = gathered.skipped.size();
+            const QString reasons = skipped > 3 ? tr("%n of the photos had no face, or couldn't be read.", nullptr,
+                                                     static_cast<int>(skipped))
+                                                : Text::of(gathered.skipped);
+            if (gathered.candidates.empty())
+                showMessage(window_, reasons);
+            else
+                askForName(std::move(gathered.candidates), {}, reasons);
+        });
+}
+
+void PeopleActions::import(const QString& path) {
+    const auto read = [analyzer = feed_.analyzer(), path](const Progress& progress) {
+        return std::make_shared<Import>(QFileInfo(path).isDir()
+                                            ? readImportFolder(path.toStdString(), *analyzer, progress)
+                                            : readImportFile(path.toStdString()));
+    };
+    runLongTask(
+        window_, tr("Reading %1…").arg(QFileInfo(path).fileName()), read, [this](const std::shared_ptr<Import>& found) {
+            gallery_.write(
+                this, [found](Gallery& gallery) { return gallery.add(found->people); },
+                [this, found](const Gallery::Added& added) {
+                    const QString summary = tr(
+                        "New people: %L1\nNew samples: %L2\nSamples that were there already: %L3\nPhotos skipped: %L4");
+                    showMessage(
+                        window_,
+                        summary.arg(added.people).arg(added.samples).arg(added.repeats).arg(found->skipped.size()),
+                        false, Text::of(found->skipped));
+                });
+        });
+}
+
+void PeopleActions::askToExport(const QString& filter, const QString& suggestion) {
+    FileDialogs::save(window_, tr("Export"), filter, suggestion, [this](const QString& file) {
+        gallery_.read(
+            this, [file](const Gallery& gallery) { mien::exportGallery(gallery, file.toStdString()); },
+            [this, file] { Q_EMIT gallery_.announced(tr("Saved %1").arg(file)); });
+    });
+}
+
+} // namespace mien

@@ -1,0 +1,95 @@
+#include "ui/people/people_model.h"
+
+#include "ui/common/images.h"
+#include "ui/common/row_list.h"
+#include "ui/common/text.h"
+
+#include <QCollator>
+
+namespace mien {
+
+PeopleModel::PeopleModel(GalleryService& gallery) : gallery_(gallery) {
+    batch_.setSingleShot(true);
+    batch_.setInterval(20);
+    connect(&batch_, &QTimer::timeout, this, &PeopleModel::loadPortraits);
+    connect(&gallery, &GalleryService::changed, this, &PeopleModel::reload);
+    reload();
+}
+
+void PeopleModel::reload() {
+    // The C locale would put every capital before "a".
+    QCollator collator(QLocale() == QLocale::c() ? QLocale(QLocale::English) : QLocale());
+    collator.setNumericMode(true);
+    std::vector<std::pair<QCollatorSortKey, const Person*>> order;
+    for (const Person& person : gallery_.state().people)
+        order.emplace_back(collator.sortKey(QString::fromStdString(person.name)), &person);
+    std::stable_sort(order.begin(), order.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+
+    beginResetModel();
+    people_.clear();
+    for (const auto& [key, person] : order)
+        people_.push_back(*person);
+    portraits_.clear();
+    endResetModel();
+}
+
+QModelIndex PeopleModel::indexOf(std::int64_t person) const {
+    return index(static_cast<int>(std::ranges::find(people_, person, &Person::id) - people_.begin()));
+}
+
+int PeopleModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(people_.size());
+}
+
+QVariant PeopleModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid())
+        return {};
+    const Person& person = people_.at(index.row());
+    switch (role) {
+    case Qt::DisplayRole:
+    case Qt::EditRole:
+        return QString::fromStdString(person.name);
+    case RowDelegate::subtitleRole:
+    case Qt::AccessibleDescriptionRole:
+        return Text::samples(person.samples);
+    case RowDelegate::thumbnailRole:
+        return portraitOf(person.id);
+    case idRole:
+        return static_cast<qint64>(person.id);
+    default:
+        return {};
+    }
+}
+
+QImage PeopleModel::portraitOf(std::int64_t person) const {
+    if (const QImage* known = portraits_[person])
+        return *known;
+    if (!wanted_.contains(person))
+        wanted_ << person;
+    if (!batch_.isActive())
+        batch_.start();
+    return {};
+}
+
+void PeopleModel::loadPortraits() {
+    // While the user scrolls fast, only the rows asked for last are still on screen.
+    constexpr qsizetype mostAtOnce = 60;
+    const QList<std::int64_t> people = wanted_.last(std::min(wanted_.size(), mostAtOnce));
+    wanted_.clear();
+    for (const std::int64_t person : people)
+        portraits_.insert(person, new QImage);
+    const auto load = [people](const Gallery& gallery) {
+        QList<QImage> images;
+        for (const std::int64_t person : people)
+            images << fromJpeg(gallery.portraitOf(person));
+        return images;
+    };
+    gallery_.read(this, load, [this, people](const QList<QImage>& images) {
+        for (qsizetype i = 0; i < people.size(); ++i)
+            portraits_.insert(people[i], new QImage(images[i]));
+        if (rowCount() > 0)
+            Q_EMIT dataChanged(index(0), index(rowCount() - 1), {RowDelegate::thumbnailRole});
+    });
+}
+
+} // namespace mien

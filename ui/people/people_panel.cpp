@@ -1,0 +1,216 @@
+#include "ui/people/people_panel.h"
+
+#include "ui/common/drops.h"
+#include "ui/common/images.h"
+#include "ui/common/row_list.h"
+#include "ui/common/text.h"
+#include "ui/people/thumbnail_strip.h"
+
+#include <QCheckBox>
+#include <QDateTime>
+#include <QGridLayout>
+#include <QInputDialog>
+#include <QLabel>
+#include <QPushButton>
+#include <QShortcut>
+#include <QSortFilterProxyModel>
+#include <QToolButton>
+
+namespace mien {
+namespace {
+
+constexpr int sampleIdRole = Qt::UserRole;
+
+QString nameOf(const Person& person) {
+    return QString::fromStdString(person.name);
+}
+
+QInputDialog* question(QWidget* parent, const QString& title, const QString& text) {
+    auto* dialog = new QInputDialog(parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(title);
+    dialog->setLabelText(Text::literal(text));
+    dialog->findChild<QLabel*>()->setTextFormat(Qt::PlainText);
+    return dialog;
+}
+
+} // namespace
+
+PeoplePanel::PeoplePanel(GalleryService& gallery, PeopleModel& people, Feed& feed, QAction* undo)
+    : gallery_(gallery), people_(people), feed_(feed), filtered_(new QSortFilterProxyModel(this)),
+      search_(new QLineEdit), list_(new RowList(filtered_, new RowDelegate, tr("Enrolled people"))) {
+    setAcceptDrops(true);
+    filtered_->setSourceModel(&people);
+    filtered_->setFilterCaseSensitivity(Qt::CaseInsensitive);
+    search_->setPlaceholderText(tr("Search"));
+    search_->setAccessibleName(tr("Search people"));
+    search_->setClearButtonEnabled(true);
+    search_->setAcceptDrops(false);
+    auto* undoButton = new QToolButton;
+    undoButton->setDefaultAction(undo);
+    details_ = createDetails();
+
+    auto* layout = new QGridLayout(this);
+    layout->addWidget(search_, 0, 0);
+    layout->addWidget(undoButton, 0, 1);
+    layout->addWidget(list_, 1, 0, 1, 2);
+    layout->addWidget(details_, 2, 0, 1, 2);
+    layout->setRowStretch(1, 1);
+
+    connect(search_, &QLineEdit::textChanged, this, [this](const QString& text) {
+        filtered_->setFilterFixedString(text.trimmed().normalized(QString::NormalizationForm_C));
+        restoreSelection();
+    });
+    connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
+        const QModelIndexList rows = list_->selectionModel()->selectedIndexes();
+        select(rows.isEmpty() ? std::nullopt
+                              : std::optional(people_.people().at(filtered_->mapToSource(rows.first()).row())));
+    });
+    connect(filtered_, &QAbstractItemModel::modelReset, this, &PeoplePanel::restoreSelection, Qt::QueuedConnection);
+    new QShortcut(
+        Qt::Key_F2, list_, [this] { askToRename(); }, Qt::WidgetShortcut);
+    new QShortcut(
+        QKeySequence::Delete, list_, [this] { remove(); }, Qt::WidgetShortcut);
+    restoreSelection();
+}
+
+QWidget* PeoplePanel::createDetails() {
+    samples_ = new ThumbnailStrip(48, 1, tr("The person's samples"));
+    keepVisible_ = new QCheckBox(tr("&Keep visible when blurring"));
+    auto* details = new QWidget;
+    auto* layout = new QGridLayout(details);
+    layout->setContentsMargins({});
+    layout->addWidget(samples_, 0, 0, 1, 2);
+    layout->addWidget(keepVisible_, 1, 0, 1, 2);
+    int place = 0;
+    const auto addButton = [&](const char* name, const QString& text, void (PeoplePanel::*action)()) {
+        auto* button = new QPushButton(text);
+        button->setObjectName(name);
+        connect(button, &QPushButton::clicked, this, action);
+        layout->addWidget(button, 2 + place / 2, place % 2);
+        ++place;
+        return button;
+    };
+    addButton("rename", tr("Re&name…"), &PeoplePanel::askToRename);
+    addButton("merge", tr("&Merge Into…"), &PeoplePanel::askToMerge);
+    QPushButton* removeOne = addButton("removeSample", tr("Remove S&ample"), &PeoplePanel::removeSample);
+    addButton("remove", tr("&Remove Person"), &PeoplePanel::remove);
+
+    removeOne->setEnabled(false);
+    connect(samples_, &QListWidget::itemSelectionChanged, this,
+            [=, this] { removeOne->setEnabled(!samples_->selectedItems().isEmpty()); });
+    new QShortcut(
+        QKeySequence::Delete, samples_, [this] { removeSample(); }, Qt::WidgetShortcut);
+    connect(keepVisible_, &QCheckBox::clicked, this, [this](bool keep) {
+        feed_.change([&](Feed::Settings& settings) {
+            if (keep)
+                settings.keptPeople.insert(selected_.value().id);
+            else
+                settings.keptPeople.erase(selected_.value().id);
+        });
+    });
+    return details;
+}
+
+void PeoplePanel::focusSearch() {
+    search_->setFocus();
+    search_->selectAll();
+}
+
+void PeoplePanel::restoreSelection() {
+    const GalleryService::State& state = gallery_.state();
+    list_->setPlaceholder(
+        !state.trouble.isEmpty() ? state.trouble
+        : state.people.empty()
+            ? tr("Nobody is enrolled yet.\n\nClick a face in the video to name it, or drop photos here.")
+            : tr("Nobody has that name."));
+    const QModelIndex row = selected_ ? filtered_->mapFromSource(people_.indexOf(selected_->id)) : QModelIndex();
+    list_->setCurrentIndex(row);
+    if (!row.isValid())
+        select(std::nullopt);
+}
+
+void PeoplePanel::select(std::optional<Person> person) {
+    selected_ = std::move(person);
+    samples_->clearSelection();
+    samples_->clear();
+    details_->setVisible(selected_.has_value());
+    if (!selected_)
+        return;
+    keepVisible_->setChecked(feed_.settings().keptPeople.contains(selected_->id));
+    const std::int64_t id = selected_->id;
+    gallery_.read(
+        this, [id](const Gallery& gallery) { return gallery.samplesOf(id); },
+        [this, id](const std::vector<Sample>& samples) {
+            constexpr std::size_t mostShown = 500;
+            if (!selected_ || selected_->id != id)
+                return;
+            samples_->clear();
+            for (const Sample& sample : std::span(samples).last(std::min(samples.size(), mostShown))) {
+                const QString when =
+                    locale().toString(QDateTime::fromSecsSinceEpoch(sample.enrolled), QLocale::ShortFormat);
+                samples_->add(fromJpeg(sample.crop), tr("From %1, %2").arg(QString::fromStdString(sample.origin), when))
+                    ->setData(sampleIdRole, static_cast<qint64>(sample.id));
+            }
+        });
+}
+
+void PeoplePanel::askToRename() {
+    if (!selected_)
+        return;
+    const Person person = *selected_;
+    QInputDialog* dialog = question(this, tr("Rename"), tr("A new name for %1:").arg(nameOf(person)));
+    dialog->setTextValue(nameOf(person));
+    connect(dialog, &QInputDialog::textValueSelected, this, [this, person](const QString& name) {
+        gallery_.edit(tr("Renamed %1 to %2").arg(nameOf(person), name),
+                      [person, name](Gallery& gallery) { return gallery.rename(person.id, name.toStdString()); });
+    });
+    dialog->open();
+}
+
+void PeoplePanel::askToMerge() {
+    const Person person = selected_.value();
+    QStringList others;
+    for (const Person& other : people_.people())
+        if (other.id != person.id)
+            others << nameOf(other);
+    if (others.isEmpty()) {
+        showMessage(this, tr("Nobody else is enrolled to merge with."), false);
+        return;
+    }
+    QInputDialog* dialog = question(this, tr("Merge"), tr("Give the samples and visits of %1 to:").arg(nameOf(person)));
+    dialog->setOption(QInputDialog::UseListViewForComboBoxItems);
+    dialog->setComboBoxItems(others);
+    dialog->setOkButtonText(tr("Merge"));
+    connect(dialog, &QInputDialog::textValueSelected, this, [this, person](const QString& name) {
+        gallery_.edit(tr("Merged %1 into %2").arg(nameOf(person), name), [person, name](Gallery& gallery) {
+            return gallery.merge(person.id, gallery.personNamed(name.toStdString()).id);
+        });
+    });
+    dialog->open();
+}
+
+void PeoplePanel::remove() {
+    if (selected_)
+        gallery_.edit(tr("Removed %1").arg(nameOf(*selected_)),
+                      [id = selected_->id](Gallery& gallery) { return gallery.remove(id); });
+}
+
+void PeoplePanel::removeSample() {
+    if (!selected_ || samples_->selectedItems().isEmpty())
+        return;
+    const qint64 id = samples_->selectedItems().first()->data(sampleIdRole).toLongLong();
+    const QString summary = selected_->samples > 1 ? tr("Removed a sample of %1") : tr("Removed %1");
+    gallery_.edit(summary.arg(nameOf(*selected_)), [id](Gallery& gallery) { return gallery.removeSample(id); });
+}
+
+void PeoplePanel::dragEnterEvent(QDragEnterEvent* event) {
+    acceptFiles(*event);
+}
+
+void PeoplePanel::dropEvent(QDropEvent* event) {
+    acceptFiles(*event);
+    Q_EMIT photosDropped(filesIn(*event));
+}
+
+} // namespace mien

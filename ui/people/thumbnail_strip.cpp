@@ -1,0 +1,40 @@
+#include "ui/people/thumbnail_strip.h"
+
+#include "ui/common/images.h"
+
+#include <QPainter>
+#include <QTextDocument>
+
+namespace mien {
+
+ThumbnailStrip::ThumbnailStrip(int side, int rowsShown, const QString& accessibleName) {
+    setAccessibleName(accessibleName);
+    setFlow(LeftToRight);
+    setWrapping(true);
+    setResizeMode(Adjust);
+    setIconSize({side, side});
+    setSpacing(2);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setFixedHeight(rowsShown * (side + 10) + 2 * frameWidth() + 2);
+}
+
+QListWidgetItem* ThumbnailStrip::add(const QImage& picture, const QString& description) {
+    QPixmap rounded(iconSize() * devicePixelRatioF());
+    rounded.setDevicePixelRatio(devicePixelRatioF());
+    rounded.fill(Qt::transparent);
+    QPainter painter(&rounded);
+    painter.setPen(palette().color(QPalette::Text));
+    drawThumbnail(painter, QRect({}, iconSize()), picture);
+    painter.end();
+
+    QIcon icon(rounded);
+    icon.addPixmap(rounded, QIcon::Selected);
+    auto* item = new QListWidgetItem(this);
+    item->setIcon(icon);
+    item->setSizeHint(iconSize() + QSize(6, 6));
+    item->setToolTip(Qt::convertFromPlainText(description, Qt::WhiteSpaceNormal));
+    item->setData(Qt::AccessibleTextRole, description);
+    return item;
+}
+
+} // namespace mien

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <QListWidget>
+
+namespace mien {
+
+/// A wrapping row of face pictures.
+class ThumbnailStrip : public QListWidget {
+public:
+    ThumbnailStrip(int side, int rowsShown, const QString& accessibleName);
+
+    /// `description` is for the tool tip and for screen readers.
+    QListWidgetItem* add(const QImage& picture, const QString& description);
+};
+
+} // namespace mien

@@ -1,0 +1,57 @@
+#include "ui/preferences.h"
+
+#include <QSettings>
+
+namespace mien {
+namespace {
+
+/// Calls `visit(key, member)` for each. Released keys and the numbers of their enums must not change.
+template <typename AnyPreferences, typename Visit>
+void forEach(AnyPreferences& all, Visit visit) {
+    visit("layers/boxes", all.layers.boxes);
+    visit("layers/landmarks", all.layers.landmarks);
+    visit("layers/pose", all.layers.pose);
+    visit("layers/names", all.layers.names);
+    visit("layers/ageGender", all.layers.ageGender);
+    visit("layers/expression", all.layers.expression);
+    visit("view/mirrorCameras", all.mirrorCameras);
+    visit("view/blurring", all.blurring);
+    visit("view/appearance", all.appearance);
+    visit("people/strictness", all.strictness);
+    visit("visits/notify", all.notifies);
+    visit("camera/id", all.camera);
+    visit("camera/mode", all.cameraMode);
+    visit("window/geometry", all.geometry);
+    visit("window/layout", all.layout);
+    visit("window/panel", all.panel);
+}
+
+} // namespace
+
+Preferences Preferences::load() {
+    const QSettings file("mien", "mien");
+    Preferences all;
+    forEach(all, [&]<typename Value>(const char* key, Value& member) {
+        const QVariant stored = file.value(key);
+        if constexpr (std::is_enum_v<Value>) {
+            bool isNumber = false;
+            if (const uint number = stored.toUInt(&isNumber); isNumber && number <= 2) // both enums have three values
+                member = static_cast<Value>(number);
+        } else if (stored.isValid()) {
+            member = stored.value<Value>();
+        }
+    });
+    return all;
+}
+
+void Preferences::save() const {
+    QSettings file("mien", "mien");
+    forEach(*this, [&]<typename Value>(const char* key, const Value& member) {
+        if constexpr (std::is_enum_v<Value>)
+            file.setValue(key, static_cast<int>(member));
+        else
+            file.setValue(key, member);
+    });
+}
+
+} // namespace mien

@@ -1,0 +1,86 @@
+#include "ui/settings_menus.h"
+
+#include "ui/common/icons.h"
+
+#include <QActionGroup>
+#include <QMenu>
+
+namespace mien {
+namespace {
+
+/// One action for each value of an enum, in its order.
+template <typename Value, typename Chosen>
+void addChoices(QMenu& menu, const QStringList& texts, Value current, Chosen chosen) {
+    auto* group = new QActionGroup(&menu);
+    for (int index = 0; index < texts.size(); ++index) {
+        const auto value = static_cast<Value>(index);
+        QAction* action = group->addAction(menu.addAction(texts[index], &menu, [=] { chosen(value); }));
+        action->setCheckable(true);
+        action->setChecked(value == current);
+    }
+}
+
+} // namespace
+
+SettingsMenus::SettingsMenus(Preferences& preferences, Feed& feed, std::optional<Strictness> strictness,
+                             QWidget* window)
+    : layers(new QMenu(tr("&Layers"), window)), matching(new QMenu(tr("&Matching"), window)),
+      appearance(new QMenu(tr("&Appearance"), window)), mirror(new QAction(tr("&Mirror Cameras"), this)),
+      preferences_(preferences), feed_(feed), strictness_(strictness.value_or(preferences.strictness)) {
+    addLayers();
+    mirror->setObjectName("mirror");
+    mirror->setCheckable(true);
+    mirror->setChecked(preferences.mirrorCameras);
+    mirror->setShortcut(Qt::CTRL | Qt::Key_M);
+    connect(mirror, &QAction::toggled, this, [this](bool on) {
+        preferences_.mirrorCameras = on;
+        apply();
+    });
+    addChoices(*matching,
+               {tr("&Strict: rarely names a stranger"), tr("&Balanced"), tr("&Lenient: rarely misses a friend")},
+               strictness_, [this](Strictness chosen) {
+                   preferences_.strictness = strictness_ = chosen;
+                   apply();
+               });
+
+    const auto restyle = [this] { applyAppearance(preferences_.appearance, desktop_.prefersDark()); };
+    addChoices(*appearance, {tr("As the &System"), tr("&Light"), tr("&Dark")}, preferences.appearance,
+               [this, restyle](Appearance chosen) {
+                   preferences_.appearance = chosen;
+                   restyle();
+               });
+    connect(&desktop_, &Desktop::colourSchemeChanged, this, restyle);
+    restyle();
+    apply();
+}
+
+void SettingsMenus::addLayers() {
+    layers->setIcon(iconOf(Symbol::Layers));
+    const auto add = [this](const char* name, const QString& text, bool Layers::*layer) {
+        QAction* action = layers->addAction(text);
+        action->setObjectName(name);
+        action->setShortcut(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_0 + layers->actions().size()));
+        action->setCheckable(true);
+        action->setChecked(preferences_.layers.*layer);
+        connect(action, &QAction::toggled, this, [this, layer](bool on) {
+            preferences_.layers.*layer = on;
+            apply();
+        });
+    };
+    add("boxes", tr("&Boxes"), &Layers::boxes);
+    add("landmarks", tr("&Landmarks"), &Layers::landmarks);
+    add("pose", tr("&Head Direction"), &Layers::pose);
+    add("names", tr("&Names"), &Layers::names);
+    add("ageGender", tr("&Age and Gender Estimates"), &Layers::ageGender);
+    add("expression", tr("&Expression Estimates"), &Layers::expression);
+}
+
+void SettingsMenus::apply() {
+    feed_.change([this](Feed::Settings& settings) {
+        settings.layers = preferences_.layers;
+        settings.mirrorCameras = preferences_.mirrorCameras;
+        settings.strictness = strictness_;
+    });
+}
+
+} // namespace mien

@@ -1,0 +1,100 @@
+#include "ui/video/output_actions.h"
+
+#include "ui/common/file_dialogs.h"
+#include "ui/common/icons.h"
+#include "ui/common/long_task.h"
+#include "vision/output/photo_writer.h"
+#include "vision/privacy/blur_file.h"
+
+#include <QAction>
+#include <QDir>
+
+namespace mien {
+
+OutputActions::OutputActions(Feed& feed, QWidget* window)
+    : snapshot(new QAction(iconOf(Symbol::Snapshot), tr("&Snapshot"), this)),
+      record(new QAction(iconOf(Symbol::Record), tr("&Record"), this)),
+      blur(new QAction(iconOf(Symbol::Blur), tr("&Blur Faces"), this)),
+      saveBlurred(new QAction(tr("Save a Blurred &Copy…"), this)), feed_(feed), window_(window), recorder_(feed) {
+    snapshot->setObjectName("snapshot");
+    snapshot->setShortcut(Qt::CTRL | Qt::Key_S);
+    snapshot->setToolTip(tr("Save the picture with its overlay in your Pictures folder"));
+    record->setObjectName("record");
+    record->setShortcut(Qt::CTRL | Qt::Key_R);
+    record->setToolTip(tr("Record the video with its overlay in your Videos folder"));
+    record->setCheckable(true);
+    blur->setObjectName("blur");
+    blur->setShortcut(Qt::CTRL | Qt::Key_B);
+    blur->setToolTip(tr("Hide every face, except the people whom you keep visible in the People panel"));
+    blur->setCheckable(true);
+    saveBlurred->setObjectName("saveBlurred");
+
+    connect(snapshot, &QAction::triggered, this, &OutputActions::takeSnapshot);
+    connect(saveBlurred, &QAction::triggered, this, &OutputActions::askToSaveBlurred);
+    connect(blur, &QAction::triggered, this,
+            [this](bool on) { feed_.change([on](Feed::Settings& settings) { settings.blurring = on; }); });
+    connect(record, &QAction::triggered, this, [this](bool on) {
+        if (on)
+            recorder_.start(FileDialogs::freshPath(QStandardPaths::MoviesLocation, ".mp4"));
+        else
+            recorder_.stop();
+    });
+    connect(&recorder_, &Recorder::saved, this,
+            [this](const QString& file) { Q_EMIT announced(tr("Saved %1").arg(file)); });
+    connect(&recorder_, &Recorder::failed, this, [this](const QString& message) { showMessage(window_, message); });
+    connect(&recorder_, &Recorder::recordingChanged, this, &OutputActions::showState);
+    connect(&feed, &Feed::shownChanged, this, &OutputActions::showState);
+    connect(&feed, &Feed::settingsChanged, this, &OutputActions::showState);
+    showState();
+}
+
+void OutputActions::showState() {
+    const bool hasPicture = feed_.shown() && feed_.source();
+    snapshot->setEnabled(hasPicture);
+    record->setEnabled(hasPicture && feed_.source()->kind != SourceKind::Photo);
+    record->setChecked(recorder_.isRecording());
+    record->setIconText(recorder_.isRecording() ? tr("Stop %1").arg(Text::clock(recorder_.seconds())) : tr("Record"));
+    blur->setChecked(feed_.settings().blurring);
+    saveBlurred->setEnabled(hasPicture && !feed_.source()->isLive());
+}
+
+void OutputActions::takeSnapshot() {
+    const auto write = [shown = feed_.shown()] {
+        QString file = FileDialogs::freshPath(QStandardPaths::PicturesLocation, ".png");
+        PhotoWriter(file.toStdString()).write(withOverlay(shown->pixels, shown->result.faces, shown->style));
+        return file;
+    };
+    worker_.run(
+        this, write, [this](const QString& file) { Q_EMIT announced(tr("Saved %1").arg(file)); },
+        [this](const Error& error) { showMessage(window_, Text::of(error)); });
+}
+
+void OutputActions::askToSaveBlurred() {
+    const bool isPhoto = feed_.source().value().kind == SourceKind::Photo;
+    const QFileInfo input(feed_.address());
+    const QString suggestion =
+        input.dir().filePath(tr("%1 blurred").arg(input.completeBaseName()) + (isPhoto ? ".jpg" : ".mp4"));
+    const QString filter = isPhoto ? tr("Photos (*.jpg *.png *.webp *.tiff)") : tr("Videos (*.mp4 *.mov *.mkv *.webm)");
+
+    FileDialogs::save(window_, tr("Save a Blurred Copy"), filter, suggestion, [this, input](const QString& output) {
+        const Feed::Settings& chosen = feed_.settings();
+        const BlurRequest request{
+            input.filePath().toStdString(),
+            output.toStdString(),
+            chosen.keptPeople,
+            {.minFace = chosen.minFace, .matcher = chosen.matcher, .strictness = chosen.strictness}};
+        feed_.setPaused(true);
+        runLongTask(
+            window_, tr("Hiding the faces in %1…").arg(input.fileName()),
+            [analyzer = feed_.analyzer(), request](const Progress& progress) {
+                return blurFile(*analyzer, request, progress);
+            },
+            [this, output](const std::vector<Error>& warnings) {
+                const QString advice =
+                    tr("Saved %1.\n\nLook it over before you share it: a face that was never detected is not hidden.");
+                showMessage(window_, (advice.arg(output) + "\n\n" + Text::of(warnings)).trimmed(), !warnings.empty());
+            });
+    });
+}
+
+} // namespace mien

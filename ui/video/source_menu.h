@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ui/video/feed.h"
+#include "vision/sources/camera_devices.h"
+
+#include <QMenu>
+
+namespace mien {
+
+/// Picks the source: the cameras with their modes, a file, a stream or the demo. It follows plugging and unplugging.
+class SourceMenu : public QMenu {
+    Q_OBJECT
+
+public:
+    SourceMenu(Feed& feed, QWidget* window);
+
+    QAction* openFileAction() const { return openFile_; }
+
+    /// Opens the remembered camera if it is there, else the first camera, else the demo.
+    void openDefault(const QString& rememberedCamera, const QString& rememberedMode);
+
+    /// Looks for cameras again, in the background.
+    void rescan();
+
+Q_SIGNALS:
+    /// Whether the demo is playing for want of a camera.
+    void fallbackChanged(bool isFallback);
+    void cameraChosen(const QString& id, const QString& mode);
+
+private:
+    void scan(const std::function<void()>& then);
+    void rebuild();
+    void askForStream();
+    const CameraDevice* cameraInUse() const;
+
+    Feed& feed_;
+    std::vector<CameraDevice> cameras_;
+    QList<QAction*> cameraActions_;
+    QMenu* modes_;
+    QAction* openFile_;
+    QAction* demo_;
+    bool isFallback_ = false;
+    Worker worker_;
+};
+
+} // namespace mien

@@ -1,0 +1,96 @@
+#include "ui/video/transport_bar.h"
+
+#include "ui/common/icons.h"
+#include "ui/common/text.h"
+
+#include <QAction>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QProxyStyle>
+#include <QSlider>
+#include <QToolButton>
+
+namespace mien {
+namespace {
+
+/// A click on the groove goes straight there, as in any player.
+class JumpingStyle : public QProxyStyle {
+public:
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* data) const override {
+        return hint == SH_Slider_AbsoluteSetButtons ? int{Qt::LeftButton}
+                                                    : QProxyStyle::styleHint(hint, option, widget, data);
+    }
+};
+
+constexpr int stepsPerSecond = 100;
+constexpr double skipSeconds = 5;
+
+} // namespace
+
+TransportBar::TransportBar(Feed& feed)
+    : feed_(feed), pause_(new QAction(this)), back_(new QAction(tr("&Back 5 Seconds"), this)),
+      forward_(new QAction(tr("&Forward 5 Seconds"), this)), slider_(new QSlider(Qt::Horizontal)), time_(new QLabel) {
+    pause_->setObjectName("pause");
+    pause_->setShortcuts({Qt::Key_Space, Qt::CTRL | Qt::Key_P});
+    back_->setShortcut(Qt::CTRL | Qt::Key_Left);
+    forward_->setShortcut(Qt::CTRL | Qt::Key_Right);
+    connect(pause_, &QAction::triggered, this, [this] { feed_.setPaused(!feed_.isPaused()); });
+    connect(back_, &QAction::triggered, this, [this] { skip(-skipSeconds); });
+    connect(forward_, &QAction::triggered, this, [this] { skip(skipSeconds); });
+
+    auto* button = new QToolButton;
+    button->setDefaultAction(pause_);
+    button->setAutoRaise(true);
+    auto* style = new JumpingStyle;
+    style->setParent(this);
+    slider_->setStyle(style);
+    slider_->setAccessibleName(tr("Position"));
+    slider_->setSingleStep(stepsPerSecond);
+    slider_->setPageStep(10 * stepsPerSecond);
+    connect(slider_, &QSlider::actionTriggered, this,
+            [this] { feed_.seek(static_cast<double>(slider_->sliderPosition()) / stepsPerSecond); });
+
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(6, 2, 10, 2);
+    layout->addWidget(button);
+    layout->addWidget(slider_, 1);
+    layout->addWidget(time_);
+    connect(&feed, &Feed::sourceChanged, this, &TransportBar::showState);
+    connect(&feed, &Feed::pausedChanged, this, &TransportBar::showState);
+    connect(&feed, &Feed::shownChanged, this, &TransportBar::showPosition);
+    showState();
+}
+
+void TransportBar::showState() {
+    const SourceInfo source = feed_.source().value_or(SourceInfo());
+    const bool canSeek = source.duration > 0;
+    pause_->setEnabled(source.kind != SourceKind::Photo);
+    pause_->setText(feed_.isPaused() ? tr("&Play") : tr("&Pause"));
+    pause_->setIcon(iconOf(feed_.isPaused() ? Symbol::Play : Symbol::Pause));
+    back_->setEnabled(canSeek);
+    forward_->setEnabled(canSeek);
+    slider_->setVisible(canSeek);
+    // Stopping short of the very end leaves a frame to show there.
+    slider_->setMaximum(static_cast<int>(std::clamp(source.duration - 0.1, 0.0, 1e7) * stepsPerSecond));
+    showPosition();
+}
+
+void TransportBar::showPosition() {
+    const SourceInfo source = feed_.source().value_or(SourceInfo());
+    const double seconds = feed_.shown() ? feed_.shown()->result.frame.seconds : 0;
+    if (!slider_->isSliderDown())
+        slider_->setValue(static_cast<int>(std::min(seconds, 1e7) * stepsPerSecond));
+    if (source.kind == SourceKind::Video)
+        time_->setText(source.duration > 0 ? Text::clock(seconds) + " / " + Text::clock(source.duration)
+                                           : Text::clock(seconds));
+    else
+        time_->setText(!source.isLive() ? QString() : feed_.isPaused() ? tr("Paused") : tr("Live"));
+}
+
+void TransportBar::skip(double seconds) {
+    feed_.seek(std::clamp(slider_->value() + seconds * stepsPerSecond, 0.0, static_cast<double>(slider_->maximum())) /
+               stepsPerSecond);
+}
+
+} // namespace mien

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/video/feed.h"
+
+#include <QWidget>
+
+class QLabel;
+class QSlider;
+
+namespace mien {
+
+/// Pause for anything that moves, and position and seeking for videos.
+class TransportBar : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit TransportBar(Feed& feed);
+
+    /// Pause, back and forward, for a menu.
+    QList<QAction*> commands() const { return {pause_, back_, forward_}; }
+
+private:
+    void showState();
+    void showPosition();
+    void skip(double seconds);
+
+    Feed& feed_;
+    QAction* pause_;
+    QAction* back_;
+    QAction* forward_;
+    QSlider* slider_;
+    QLabel* time_;
+};
+
+} // namespace mien

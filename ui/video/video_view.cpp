@@ -1,0 +1,117 @@
+#include "ui/video/video_view.h"
+
+#include "ui/common/images.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+namespace mien {
+
+VideoView::VideoView(const Feed& feed) : feed_(feed) {
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    setMinimumSize(320, 180);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    setMouseTracking(true);
+    setFocusPolicy(Qt::ClickFocus);
+    setAccessibleName(tr("Video"));
+    connect(&feed, &Feed::shownChanged, this, qOverload<>(&QWidget::update));
+    connect(&feed, &Feed::troubleChanged, this, [this](const QString& message) {
+        trouble_ = message;
+        setAccessibleDescription(message);
+        update();
+    });
+}
+
+void VideoView::setNotice(const QString& text) {
+    notice_ = text;
+    update();
+}
+
+QRectF VideoView::pictureRect() const {
+    if (!feed_.shown())
+        return {};
+    const qreal ratio = devicePixelRatioF();
+    const QSize room = size() * ratio;
+    const QSize fitted =
+        QSize(feed_.shown()->pixels.cols, feed_.shown()->pixels.rows).scaled(room, Qt::KeepAspectRatio);
+    const QPoint corner((room.width() - fitted.width()) / 2, (room.height() - fitted.height()) / 2);
+    return {QPointF(corner) / ratio, QSizeF(fitted) / ratio};
+}
+
+void VideoView::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.fillRect(rect(), QColor(0x11, 0x13, 0x17));
+    const std::shared_ptr<const Shown> shown = feed_.shown();
+    if (shown)
+        paintPicture(painter, *shown);
+    const std::shared_ptr<const Shown> before = std::exchange(painted_, shown);
+
+    const bool keepsTrying = feed_.source() && feed_.source()->isLive();
+    if (!trouble_.isEmpty())
+        paintBanner(painter, keepsTrying ? tr("%1\nMien keeps trying.").arg(trouble_) : trouble_,
+                    QColor(0x7A, 0x2E, 0x0E, 240), !shown);
+    else if (!shown)
+        paintBanner(painter, tr("Opening…"), Qt::transparent, true);
+    else if (!notice_.isEmpty())
+        paintBanner(painter, notice_, QColor(0x1E, 0x4E, 0x80, 235), false);
+
+    if (shown && (!before || before->result.frame.captured != shown->result.frame.captured))
+        Q_EMIT framePainted(shown->result.frame.captured);
+}
+
+void VideoView::paintPicture(QPainter& painter, const Shown& shown) {
+    const QRectF place = pictureRect();
+    const QSize devicePixels = (place.size() * devicePixelRatioF()).toSize();
+    if (&shown != painted_.get() || scaled_.size() != devicePixels) {
+        scaled_ = toImage(shown.pixels, devicePixels);
+        if (shown.style.mirrored)
+            scaled_.mirror(true, false);
+        scaled_.setDevicePixelRatio(devicePixelRatioF());
+    }
+    painter.drawImage(place.topLeft(), scaled_);
+
+    QFont labelFont = font();
+    labelFont.setPixelSize(std::max(fontInfo().pixelSize(), height() / 52));
+    painter.setFont(labelFont);
+    paintOverlay(painter, shown.result.faces, shown.pixels.size(), place, shown.style);
+}
+
+void VideoView::paintBanner(QPainter& painter, const QString& text, const QColor& colour, bool centred) const {
+    constexpr int flags = Qt::AlignCenter | Qt::TextWordWrap;
+    const QMargins padding(14, 8, 14, 8);
+    QRect place = fontMetrics().boundingRect(QRect(0, 0, std::min(width() - 60, 600), height()), flags, text);
+    place.moveCenter(rect().center());
+    if (!centred)
+        place.moveTop(20);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colour);
+    painter.drawRoundedRect(place + padding, 6, 6);
+    painter.setFont(font());
+    painter.setPen(Qt::white);
+    painter.drawText(place, flags, text);
+}
+
+std::optional<std::size_t> VideoView::faceAt(QPointF point) const {
+    if (!painted_ || !facesClickable_)
+        return std::nullopt;
+    const QTransform toView = pictureToView(painted_->pixels.size(), pictureRect(), painted_->style.mirrored);
+    const std::vector<Face>& faces = painted_->result.faces;
+    for (std::size_t i = 0; i < faces.size(); ++i)
+        if (toView.mapRect(toQt(faces[i].detection.box)).contains(point))
+            return i;
+    return std::nullopt;
+}
+
+void VideoView::mouseReleaseEvent(QMouseEvent* event) {
+    if (const std::optional<std::size_t> face = faceAt(event->position()); face && event->button() == Qt::LeftButton)
+        Q_EMIT faceClicked(painted_, *face);
+}
+
+void VideoView::mouseMoveEvent(QMouseEvent* event) {
+    const bool isOverFace = faceAt(event->position()).has_value();
+    setCursor(isOverFace ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    setToolTip(isOverFace ? tr("Click to name this face") : QString());
+}
+
+} // namespace mien

@@ -1,0 +1,30 @@
+#include "vision/error.h"
+
+#include <opencv2/core.hpp>
+
+namespace mien {
+
+Error Error::from(const std::exception& exception) {
+    if (const auto* error = dynamic_cast<const Error*>(&exception))
+        return *error;
+    if (dynamic_cast<const std::bad_alloc*>(&exception))
+        return Error("There is not enough memory.");
+    const auto* fromOpenCv = dynamic_cast<const cv::Exception*>(&exception);
+    return Error("%1", {fromOpenCv ? fromOpenCv->err : exception.what()});
+}
+
+std::string Error::fill(std::string_view pattern, const std::vector<std::string>& arguments) {
+    std::string text;
+    for (std::size_t i = 0; i < pattern.size(); ++i) {
+        const int index = pattern[i] == '%' && i + 1 < pattern.size() ? pattern[i + 1] - '1' : -1;
+        if (index >= 0 && index < std::ssize(arguments)) {
+            text += arguments[index];
+            ++i;
+        } else {
+            text += pattern[i];
+        }
+    }
+    return text;
+}
+
+} // namespace mien

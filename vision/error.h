@@ -1,0 +1,29 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace mien {
+
+/// A failure, or a warning, worded for the user. The English pattern, with %1 to %9 for the arguments, is kept
+/// apart from them so that the window can translate it.
+class Error : public std::runtime_error {
+public:
+    explicit Error(const char* pattern, std::vector<std::string> arguments = {})
+        : std::runtime_error(fill(pattern, arguments)), pattern_(pattern), arguments_(std::move(arguments)) {}
+
+    const char* pattern() const { return pattern_; }
+    const std::vector<std::string>& arguments() const { return arguments_; }
+
+    /// Any exception as an Error, with its own words.
+    static Error from(const std::exception& exception);
+
+    static std::string fill(std::string_view pattern, const std::vector<std::string>& arguments);
+
+private:
+    const char* pattern_;
+    std::vector<std::string> arguments_;
+};
+
+} // namespace mien

@@ -1,0 +1,130 @@
+#include "vision/faces/geometry.h"
+
+#include <complex>
+#include <numbers>
+#include <numeric>
+
+namespace mien {
+namespace {
+
+using Complex = std::complex<float>;
+
+struct TemplatePoint {
+    int index;
+    float x;
+    float y;
+    float depth;
+};
+
+/// The points that expressions move least. x and y are pixel centres in dlib's 150 px chip at padding 0.25.
+/// The depths, towards the camera from the outer eye corners, are rough adult proportions in the same unit.
+constexpr std::array<TemplatePoint, 33> averageFace{
+    {{27, 74.013F, 45.335F, 14}, {28, 74.013F, 55.701F, 19}, {29, 74.013F, 65.98F, 25},   {30, 74.013F, 76.562F, 30},
+     {31, 61.688F, 83.733F, 16}, {32, 67.604F, 85.934F, 18}, {33, 74.013F, 87.811F, 20},  {34, 80.422F, 85.934F, 18},
+     {35, 86.337F, 83.733F, 16}, {36, 37.174F, 46.642F, 0},  {37, 43.712F, 42.876F, 5},   {38, 51.583F, 42.985F, 5},
+     {39, 58.461F, 48.173F, 4},  {40, 51.092F, 49.51F, 4},   {41, 43.274F, 49.408F, 3},   {42, 89.565F, 48.173F, 4},
+     {43, 96.443F, 42.985F, 5},  {44, 104.313F, 42.876F, 5}, {45, 110.852F, 46.642F, 0},  {46, 104.751F, 49.408F, 3},
+     {47, 96.933F, 49.51F, 4},   {48, 50.415F, 103.023F, 8}, {49, 59.099F, 99.54F, 15},   {50, 67.886F, 97.739F, 18},
+     {51, 74.013F, 99.258F, 19}, {52, 80.139F, 97.739F, 18}, {53, 88.927F, 99.54F, 15},   {54, 97.61F, 103.023F, 8},
+     {60, 54.038F, 103.479F, 9}, {61, 67.81F, 102.875F, 16}, {62, 74.013F, 103.534F, 17}, {63, 80.216F, 102.875F, 16},
+     {64, 93.987F, 103.479F, 9}}};
+
+Complex complexOf(cv::Point2f point) {
+    return {point.x, point.y};
+}
+
+cv::Point2f pointOf(Complex value) {
+    return {value.real(), value.imag()};
+}
+
+cv::Point2f meanOfSix(const Landmarks& points, int first) {
+    return std::accumulate(&points[first], &points[first + 6], cv::Point2f()) / 6;
+}
+
+float degrees(double radians) {
+    return static_cast<float>(radians * 180 / std::numbers::pi);
+}
+
+} // namespace
+
+cv::Point2f Square::at(float across, float down) const {
+    return centre + pointOf(std::polar(side, angle) * Complex(across - 0.5F, down - 0.5F));
+}
+
+Square squareAround(const cv::Rect2f& box) {
+    return {centreOf(box), std::max(box.width, box.height)};
+}
+
+cv::Point2f leftEye(const Landmarks& points) {
+    return meanOfSix(points, 36);
+}
+
+cv::Point2f rightEye(const Landmarks& points) {
+    return meanOfSix(points, 42);
+}
+
+Square levelSquare(const Landmarks& points, float growth) {
+    const float angle = std::arg(complexOf(rightEye(points) - leftEye(points)));
+    const Complex turn = std::polar(1.0F, angle);
+    cv::Point2f low(INFINITY, INFINITY);
+    cv::Point2f high = -low;
+    for (const cv::Point2f& point : points) {
+        const cv::Point2f level = pointOf(complexOf(point) * std::conj(turn));
+        low = {std::min(low.x, level.x), std::min(low.y, level.y)};
+        high = {std::max(high.x, level.x), std::max(high.y, level.y)};
+    }
+    return {pointOf(complexOf((low + high) / 2) * turn), growth * std::max(high.x - low.x, high.y - low.y), angle};
+}
+
+Square chipSquare(const Landmarks& points) {
+    constexpr auto count = static_cast<float>(averageFace.size());
+    Complex chipMean;
+    Complex pictureMean;
+    for (const TemplatePoint& point : averageFace) {
+        chipMean += Complex(point.x, point.y) / count;
+        pictureMean += complexOf(points[point.index]) / count;
+    }
+    Complex product;
+    float spread = 0;
+    for (const TemplatePoint& point : averageFace) {
+        const Complex inChip = Complex(point.x, point.y) - chipMean;
+        product += (complexOf(points[point.index]) - pictureMean) * std::conj(inChip);
+        spread += std::norm(inChip);
+    }
+    const Complex scaleAndTurn = product / spread;
+    constexpr float side = EmbeddingNet::format.side;
+    constexpr float middle = (side - 1) / 2;
+    return {pointOf(pictureMean + scaleAndTurn * (Complex(middle, middle) - chipMean)), side * std::abs(scaleAndTurn),
+            std::arg(scaleAndTurn)};
+}
+
+Pose estimatePose(const Landmarks& points) {
+    cv::Matx44d normal;
+    cv::Matx<double, 4, 2> moments;
+    for (const TemplatePoint& point : averageFace) {
+        const cv::Vec4d model(point.x, point.y, point.depth, 1);
+        normal += model * model.t();
+        moments += model * cv::Matx12d(points[point.index].x, points[point.index].y);
+    }
+    // The nearest rotation to the affine fit. Its rows are the picture's axes in the face's frame.
+    cv::Matx21d scales;
+    cv::Matx22d left;
+    cv::Matx23d right;
+    cv::SVD::compute(normal.solve(moments, cv::DECOMP_CHOLESKY).get_minor<3, 2>(0, 0).t(), scales, left, right);
+    const cv::Matx23d view = left * right;
+    const cv::Vec3d toCamera = cv::Vec3d(view.val).cross(cv::Vec3d(view.val + 3));
+    return {degrees(std::asin(std::clamp(-toCamera[0], -1.0, 1.0))), degrees(std::atan2(toCamera[1], toCamera[2])),
+            degrees(std::atan2(view(1, 0), view(0, 0)))};
+}
+
+float intersectionOverUnion(const cv::Rect2f& a, const cv::Rect2f& b) {
+    const float both = (a & b).area();
+    return both > 0 ? both / (a.area() + b.area() - both) : 0;
+}
+
+float intersectionOverSmaller(const cv::Rect2f& a, const cv::Rect2f& b) {
+    const float both = (a & b).area();
+    return both > 0 ? both / std::min(a.area(), b.area()) : 0;
+}
+
+} // namespace mien

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "vision/faces/face.h"
+
+namespace mien {
+
+/// A square of the picture, turned about its centre.
+struct Square {
+    cv::Point2f centre;
+    float side = 0;
+    float angle = 0; ///< radians, clockwise
+
+    /// The picture's point at these fractions of the square's own width and height.
+    cv::Point2f at(float across, float down) const;
+};
+
+inline cv::Point2f centreOf(const cv::Rect2f& box) {
+    return (box.tl() + box.br()) / 2;
+}
+
+inline cv::Rect2f boxAround(cv::Point2f centre, cv::Size2f size) {
+    return {centre - cv::Point2f(size) / 2, size};
+}
+
+/// The upright square with the box's centre and longer side.
+Square squareAround(const cv::Rect2f& box);
+
+cv::Point2f leftEye(const Landmarks& points); ///< the picture's left
+cv::Point2f rightEye(const Landmarks& points);
+
+/// The smallest square about the points that is level with the eyes, grown by `growth`.
+Square levelSquare(const Landmarks& points, float growth);
+
+/// The square that becomes the embedding's chip: dlib's template, fitted to the points by least squares.
+Square chipSquare(const Landmarks& points);
+
+/// Fits a scaled orthographic view of an average face to the eyes, nose and upper lip.
+Pose estimatePose(const Landmarks& points);
+
+float intersectionOverUnion(const cv::Rect2f& a, const cv::Rect2f& b);
+float intersectionOverSmaller(const cv::Rect2f& a, const cv::Rect2f& b);
+
+} // namespace mien

@@ -1,0 +1,75 @@
+#include "vision/faces/picture.h"
+
+#include "vision/error.h"
+
+#include <opencv2/imgproc.hpp>
+
+namespace mien {
+
+Picture::Picture(const cv::Mat& pixels) : halvings_{pixels} {
+    if (pixels.empty() || pixels.type() != CV_8UC3)
+        throw Error("The picture has no 8-bit colour pixels.");
+    while (std::min(halvings_.back().cols, halvings_.back().rows) >= 16) {
+        const cv::Size half = halvings_.back().size() / 2;
+        cv::Mat halved;
+        cv::resize(halvings_.back()(cv::Rect({}, half * 2)), halved, half, 0, 0, cv::INTER_AREA);
+        halvings_.push_back(halved);
+    }
+}
+
+cv::Mat Picture::crop(const Square& square, int side) const {
+    const cv::Point2f corner = square.at(0, 0);
+    return sample(corner, (square.at(1, 0) - corner) / side, {side, side});
+}
+
+cv::Mat Picture::scaledPart(float scale, const cv::Rect& part) const {
+    return sample(cv::Point2f(part.tl()) / scale, {1 / scale, 0}, part.size());
+}
+
+/// `step` leads from one pixel of the result to the next on its right.
+cv::Mat Picture::sample(cv::Point2f corner, cv::Point2f step, cv::Size size) const {
+    // Bilinear sampling averages well enough until the step nears two pixels.
+    static const double longestStep = atof(getenv("LS") ?: "1.6");
+    std::size_t level = 0;
+    for (; level + 1 < halvings_.size() && cv::norm(step) > longestStep; ++level) {
+        corner /= 2;
+        step /= 2;
+    }
+    const cv::Point2f down(-step.y, step.x);
+    const cv::Point2f first = corner + (step + down) / 2 - cv::Point2f(0.5F, 0.5F);
+
+    // warpAffine addresses its source with 16 bits, so it is given only the part that it reads.
+    const cv::Point2f across = step * size.width;
+    const cv::Point2f along = down * size.height;
+    const cv::Rect reach = cv::boundingRect(std::array{first, first + across, first + along, first + across + along});
+    const cv::Rect part = (reach - cv::Point(1, 1) + cv::Size(3, 3)) & cv::Rect({}, halvings_[level].size());
+    if (part.empty())
+        return cv::Mat::zeros(size, CV_8UC3);
+
+    const cv::Point2f origin = first - cv::Point2f(part.tl());
+    cv::Mat result;
+    cv::warpAffine(halvings_[level](part), result, cv::Matx23f(step.x, down.x, origin.x, step.y, down.y, origin.y),
+                   size, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP);
+    return result;
+}
+
+void normalise(const cv::Mat& pixels, const InputFormat& format, const Tensor& input) {
+    cv::Mat rgb;
+    cv::cvtColor(pixels, rgb, cv::COLOR_BGR2RGB);
+    // A row of means lets the compiler vectorise across the three channels.
+    std::vector<float> means(static_cast<std::size_t>(rgb.cols) * 3);
+    for (std::size_t i = 0; i < means.size(); i += 3)
+        std::copy(format.mean.begin(), format.mean.end(), &means[i]);
+    const float scale = format.scale;
+    for (int y = 0; y < rgb.rows; ++y)
+        std::transform(means.begin(), means.end(), rgb.ptr(y), input.at(y, 0),
+                       [scale](float mean, uchar value) { return (static_cast<float>(value) - mean) * scale; });
+}
+
+FeatureMap normalised(const cv::Mat& pixels, const InputFormat& format, Workspace& workspace) {
+    FeatureMap input = workspace.allocate({pixels.rows, pixels.cols, 3});
+    normalise(pixels, format, input);
+    return input;
+}
+
+} // namespace mien

@@ -1,0 +1,125 @@
+#include "vision/gallery/database.h"
+
+#include "vision/error.h"
+
+#include <sqlite3.h>
+
+namespace mien {
+
+Database::Database(std::filesystem::path file, bool inMemory)
+    : file_(std::move(file)), connection_(nullptr, sqlite3_close_v2) {
+    sqlite3* opened = nullptr;
+    // An absolute path can't be taken for a URI or for ":memory:".
+    const std::string name = inMemory ? ":memory:" : std::filesystem::absolute(file_).string();
+    const int status = sqlite3_open_v2(name.c_str(), &opened, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
+    connection_.reset(opened);
+    check(status);
+    sqlite3_busy_timeout(opened, 30'000);
+    // The default rollback journal is deleted at each commit; a write-ahead log would keep old pages about.
+    execute("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA trusted_schema = OFF");
+}
+
+void Database::execute(const std::string& statements) const {
+    check(sqlite3_exec(connection_.get(), statements.c_str(), nullptr, nullptr, nullptr));
+}
+
+std::int64_t Database::lastRowId() const {
+    return sqlite3_last_insert_rowid(connection_.get());
+}
+
+void Database::transaction(const char* begin, const std::function<void()>& work) const {
+    if (sqlite3_get_autocommit(connection_.get()) == 0)
+        return work();
+    execute(begin);
+    try {
+        work();
+        execute("COMMIT");
+    } catch (...) {
+        sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+        throw;
+    }
+}
+
+void Database::failAsDamaged(const std::string& detail) const {
+    throw Error("The gallery %1 is damaged (%2), and was left as it is. Restore a copy, or move it away to start anew.",
+                {file_, detail});
+}
+
+void Database::check(int status) const {
+    switch (status) {
+    case SQLITE_OK:
+    case SQLITE_ROW:
+    case SQLITE_DONE:
+        return;
+    case SQLITE_FULL:
+        throw Error("The disk that holds %1 is full. Nothing was changed.", {file_});
+    case SQLITE_BUSY:
+        throw Error("Another program keeps the gallery %1 locked. Try again when it has finished.", {file_});
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+    case SQLITE_ERROR: // our statements are right, so the tables are wrong
+        failAsDamaged(sqlite3_errmsg(connection_.get()));
+    default:
+        throw Error("The gallery %1 can't be used: %2. Nothing was changed.",
+                    {file_, sqlite3_errmsg(connection_.get())});
+    }
+}
+
+Database::Statement::Statement(const Database& database, const char* sql)
+    : database_(&database), statement_(nullptr, sqlite3_finalize) {
+    sqlite3_stmt* prepared = nullptr;
+    database.check(sqlite3_prepare_v2(database.connection_.get(), sql, -1, &prepared, nullptr));
+    statement_.reset(prepared);
+}
+
+void Database::Statement::reset() {
+    sqlite3_reset(statement_.get());
+}
+
+bool Database::Statement::next() {
+    const int status = sqlite3_step(statement_.get());
+    database_->check(status);
+    return status == SQLITE_ROW;
+}
+
+void Database::Statement::bind(int index, std::optional<std::int64_t> value) {
+    database_->check(value ? sqlite3_bind_int64(statement_.get(), index, *value)
+                           : sqlite3_bind_null(statement_.get(), index));
+}
+
+void Database::Statement::bind(int index, double value) {
+    database_->check(sqlite3_bind_double(statement_.get(), index, value));
+}
+
+void Database::Statement::bind(int index, const std::string& value) {
+    database_->check(
+        sqlite3_bind_text64(statement_.get(), index, value.data(), value.size(), SQLITE_TRANSIENT, SQLITE_UTF8));
+}
+
+void Database::Statement::bind(int index, Bytes value) {
+    database_->check(sqlite3_bind_blob64(statement_.get(), index, value.data(), value.size(), SQLITE_TRANSIENT));
+}
+
+bool Database::Statement::isNull(int column) const {
+    return sqlite3_column_type(statement_.get(), column) == SQLITE_NULL;
+}
+
+std::int64_t Database::Statement::integer(int column) const {
+    return sqlite3_column_int64(statement_.get(), column);
+}
+
+double Database::Statement::real(int column) const {
+    return sqlite3_column_double(statement_.get(), column);
+}
+
+std::string Database::Statement::text(int column) const {
+    const Bytes bytes = blob(column);
+    return {bytes.begin(), bytes.end()};
+}
+
+Bytes Database::Statement::blob(int column) const {
+    const auto* bytes = static_cast<const unsigned char*>(sqlite3_column_blob(statement_.get(), column));
+    return {bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement_.get(), column))};
+}
+
+} // namespace mien

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace mien {
+
+using Bytes = std::span<const unsigned char>;
+
+/// An SQLite connection, for one thread at a time. Every failure is an Error that names the file and the cause.
+class Database {
+public:
+    class Statement {
+    public:
+        /// Binds the parameters and goes back to before the first row.
+        template <typename... Values>
+        Statement& with(const Values&... values) {
+            reset();
+            [[maybe_unused]] int index = 0;
+            (bind(++index, values), ...);
+            return *this;
+        }
+
+        /// Steps to the next row, if there is one.
+        bool next();
+
+        bool isNull(int column) const;
+        std::int64_t integer(int column) const;
+        double real(int column) const;
+        std::string text(int column) const;
+        Bytes blob(int column) const; ///< valid until the next step
+
+    private:
+        friend class Database;
+        Statement(const Database& database, const char* sql);
+        void reset();
+        void bind(int index, std::optional<std::int64_t> value);
+        void bind(int index, std::int64_t value) { bind(index, std::optional(value)); }
+        void bind(int index, double value);
+        void bind(int index, const std::string& value);
+        void bind(int index, Bytes value);
+
+        const Database* database_;
+        std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
+    };
+
+    /// Opens an existing file, or with `inMemory` an empty database that only bears the file's name.
+    Database(std::filesystem::path file, bool inMemory);
+
+    const std::filesystem::path& file() const { return file_; }
+
+    void execute(const std::string& statements) const;
+
+    template <typename... Values>
+    Statement query(const char* sql, const Values&... values) const {
+        Statement statement(*this, sql);
+        statement.with(values...);
+        return statement;
+    }
+
+    /// The first column of the first row, unless there is none or it is null.
+    template <typename... Values>
+    std::optional<std::int64_t> integer(const char* sql, const Values&... values) const {
+        Statement statement = query(sql, values...);
+        return statement.next() && !statement.isNull(0) ? std::optional(statement.integer(0)) : std::nullopt;
+    }
+
+    template <typename... Values>
+    void run(const char* sql, const Values&... values) const {
+        query(sql, values...).next();
+    }
+
+    std::int64_t lastRowId() const;
+
+    /// Commits all that `work` does or, if it throws, none of it.
+    void writing(const std::function<void()>& work) const { transaction("BEGIN IMMEDIATE", work); }
+    /// Lets `work` see one state of the file.
+    void reading(const std::function<void()>& work) const { transaction("BEGIN", work); }
+
+    [[noreturn]] void failAsDamaged(const std::string& detail) const;
+
+private:
+    void transaction(const char* begin, const std::function<void()>& work) const;
+    void check(int status) const;
+
+    std::filesystem::path file_;
+    std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
+};
+
+} // namespace mien

@@ -1,0 +1,95 @@
+#include "vision/gallery/transfer.h"
+
+#include "vision/gallery/enrolment.h"
+#include "vision/gallery/faceapi_json.h"
+#include "vision/gallery/names.h"
+#include "vision/limits.h"
+#include "vision/output/private_file.h"
+#include "vision/sources/folders.h"
+#include "vision/sources/photo.h"
+
+#include <tbb/parallel_for.h>
+
+#include <fstream>
+
+namespace mien {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string nameFor(const fs::path& photo, const fs::path& folder) {
+    const fs::path within = photo.lexically_relative(folder);
+    try {
+        return normalisedName(within.has_parent_path() ? *within.begin() : within.stem());
+    } catch (const Error& error) {
+        throw Error("%1: %2", {photo, error.what()});
+    }
+}
+
+} // namespace
+
+Import readImportFile(const fs::path& file) {
+    requireReadableFile(file);
+    if (isSqliteFile(file)) {
+        const Gallery other(file, Access::Read);
+        other.check();
+        return {other.everyone(true), {}};
+    }
+    if (isPhoto(file))
+        throw Error("%1 is a photo. Enrol it under a name, or import the folder that holds it.", {file});
+    if (fs::file_size(file) > limits::jsonBytes)
+        throw Error("%1 is larger than the limit of %2 MiB.", {file, std::to_string(limits::jsonBytes >> 20)});
+    std::ifstream input(file, std::ios::binary);
+    return {readFaceApiJson(input, file), {}};
+}
+
+Import readImportFolder(const fs::path& folder, const Analyzer& analyzer, const Progress& progress) {
+    const std::vector<fs::path> photos = photosBelow(folder);
+    if (photos.empty())
+        throw Error("%1 has no photos.", {folder});
+
+    std::vector<Enrolment> found(photos.size());
+    std::vector<std::optional<Error>> failures(photos.size());
+    std::mutex mutex;
+    double done = 0;
+    tbb::parallel_for(std::size_t{0}, photos.size(), [&](std::size_t i) {
+        progress.throwIfCancelled();
+        try {
+            // Isolated, or a thread that waits within one photo would start on more, and hold them all in memory.
+            tbb::this_task_arena::isolate([&] {
+                found[i] = {nameFor(photos[i], folder),
+                            {sampleOf(chooseFace(facesToEnrol(analyzer, readPhoto(photos[i])), photos[i]),
+                                      photos[i].filename())}};
+            });
+        } catch (const Error& error) {
+            failures[i] = error;
+        }
+        const std::lock_guard lock(mutex);
+        progress.report(++done / static_cast<double>(photos.size()));
+    });
+
+    Import result;
+    for (std::size_t i = 0; i < photos.size(); ++i) {
+        if (failures[i])
+            result.skipped.push_back(*failures[i]);
+        else if (!result.people.empty() && result.people.back().name == found[i].name)
+            result.people.back().samples.push_back(std::move(found[i].samples.front()));
+        else
+            result.people.push_back(std::move(found[i]));
+    }
+    return result;
+}
+
+int exportGallery(const Gallery& gallery, const fs::path& file) {
+    const bool asJson = extensionOf(file) == ".json";
+    const std::vector<Enrolment> everyone = gallery.everyone(!asJson);
+    PendingFile output(file, {gallery.file()});
+    if (asJson)
+        output.write([&](std::ostream& stream) { writeFaceApiJson(stream, everyone); });
+    else
+        Gallery(output.temporary(), Access::Write).add(everyone);
+    output.commit();
+    return static_cast<int>(everyone.size());
+}
+
+} // namespace mien

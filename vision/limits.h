@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+
+// The limits that docs/command-line.md states. Each is checked before the memory is spent.
+namespace mien::limits {
+
+constexpr std::int64_t photoPixels = 250'000'000;
+constexpr std::int64_t videoPixels = 40'000'000;
+constexpr int facesInPicture = 1000;
+constexpr std::uintmax_t jsonBytes = std::uintmax_t{512} << 20;
+constexpr int jsonDepth = 16;
+constexpr int jsonEntryValues = 4'000'000;
+constexpr int nameCharacters = 200;
+
+} // namespace mien::limits

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <iosfwd>
+#include <vector>
+
+// Faces are personal data, so every file that Mien makes is for its owner alone.
+namespace mien {
+
+/// Makes an empty file, and the folders above it, unless it exists. Throws Error.
+void createPrivateFile(const std::filesystem::path& file);
+
+/// A file that is written under a temporary name, and replaces its target only when it is whole.
+class PendingFile {
+public:
+    /// Throws Error if the target is one of the `inputs` under any name, or its folder can't be written.
+    explicit PendingFile(const std::filesystem::path& target, const std::vector<std::filesystem::path>& inputs = {});
+    PendingFile(const PendingFile&) = delete;
+    PendingFile& operator=(const PendingFile&) = delete;
+    ~PendingFile();
+
+    const std::filesystem::path& target() const { return name_; }
+    const std::filesystem::path& temporary() const { return temporary_; }
+
+    /// Throws Error if what `writer` writes doesn't reach the file.
+    void write(const std::function<void(std::ostream&)>& writer) const;
+    void commit();
+
+    [[noreturn]] void fail(const std::string& cause) const;
+
+private:
+    std::filesystem::path name_;
+    std::filesystem::path resolved_;
+    std::filesystem::path temporary_;
+};
+
+/// In lower case, with its dot.
+std::string extensionOf(const std::filesystem::path& file);
+
+std::string lastSystemError();
+
+} // namespace mien

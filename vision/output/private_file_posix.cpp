@@ -1,0 +1,96 @@
+#include "vision/output/private_file.h"
+
+#include "vision/error.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+
+namespace mien {
+namespace {
+
+namespace fs = std::filesystem;
+
+void createPrivateFolder(const fs::path& folder) {
+    if (std::error_code error; folder.empty() || fs::exists(folder, error) || error)
+        return;
+    createPrivateFolder(folder.parent_path());
+    mkdir(folder.c_str(), 0700);
+}
+
+bool flushToDisk(const fs::path& path) {
+    const int handle = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (handle < 0)
+        return false;
+    const bool flushed = fsync(handle) == 0;
+    return close(handle) == 0 && flushed;
+}
+
+} // namespace
+
+void createPrivateFile(const fs::path& file) {
+    createPrivateFolder(file.parent_path());
+    const int handle = open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    if (handle < 0)
+        throw Error("%1 can't be written: %2.", {file, lastSystemError()});
+    fchmod(handle, 0600); // it may have existed, empty
+    close(handle);
+}
+
+PendingFile::PendingFile(const fs::path& target, const std::vector<fs::path>& inputs) : name_(target) {
+    std::error_code error;
+    resolved_ = fs::weakly_canonical(fs::absolute(target, error), error);
+    for (const fs::path& input : inputs)
+        if (fs::equivalent(target, input, error) ||
+            resolved_ == fs::weakly_canonical(fs::absolute(input, error), error))
+            throw Error("%1 is also the input, and won't be overwritten. Choose another name.", {target});
+    if (fs::exists(target, error) && !fs::is_regular_file(target, error))
+        throw Error("%1 is not a file.", {target});
+
+    std::string pattern = resolved_.parent_path() / ".mien-XXXXXX";
+    const int handle = mkostemp(pattern.data(), O_CLOEXEC);
+    if (handle < 0)
+        fail(lastSystemError());
+    close(handle);
+    temporary_ = pattern;
+}
+
+PendingFile::~PendingFile() {
+    if (!temporary_.empty())
+        unlink(temporary_.c_str());
+}
+
+void PendingFile::write(const std::function<void(std::ostream&)>& writer) const {
+    std::ofstream stream(temporary_, std::ios::binary);
+    writer(stream);
+    stream.close();
+    if (!stream)
+        fail(lastSystemError());
+}
+
+void PendingFile::commit() {
+    if (!flushToDisk(temporary_) || rename(temporary_.c_str(), resolved_.c_str()) != 0)
+        fail(lastSystemError());
+    temporary_.clear();
+    flushToDisk(resolved_.parent_path());
+}
+
+void PendingFile::fail(const std::string& cause) const {
+    throw Error("%1 can't be written: %2.", {name_, cause});
+}
+
+std::string extensionOf(const fs::path& file) {
+    std::string extension = file.extension();
+    std::transform(extension.begin(), extension.end(), extension.begin(),
+                   [](unsigned char c) { return std::tolower(c); });
+    return extension;
+}
+
+std::string lastSystemError() {
+    return std::generic_category().message(errno);
+}
+
+} // namespace mien

@@ -1,0 +1,145 @@
+#include "vision/sources/camera.h"
+
+#include "vision/sources/live_source.h"
+
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+#include <opencv2/videoio.hpp>
+
+namespace mien {
+namespace {
+
+/// The mode that the user asked for, which may leave out the rate or the format, or else all, best first.
+std::vector<CameraMode> modesToTry(const CameraDevice& camera, const std::string& wanted) {
+    std::vector<CameraMode> modes = camera.modes;
+    std::erase_if(modes, [&](const CameraMode& mode) {
+        const std::string text = mode.text() + ' ';
+        return !wanted.empty() && !text.starts_with(wanted + '@') && !text.starts_with(wanted + ' ');
+    });
+    if (modes.empty() && !wanted.empty())
+        throw Error("The camera %1 has no mode %2. \"mien cameras\" lists its modes.", {camera.name, wanted});
+    return modes;
+}
+
+class Capture {
+public:
+    Capture(const CameraDevice& camera, const std::string& wantedMode) : name_(camera.name), captures_(1) {
+        const std::vector<CameraMode> modes = modesToTry(camera, wantedMode);
+        requireIdle(camera);
+        if (!capture().open(camera.path, cv::CAP_V4L2) || !choose(modes))
+            throw Error("The camera %1 can't be started in a mode that Mien reads. Unplug it and plug it in again, or "
+                        "choose another mode.",
+                        {name_});
+        // OpenCV would hand on the last picture in place of a corrupt JPEG, and crush 16 bits to their top 8.
+        if (mode_.isCompressed() || mode_.isMonochrome())
+            capture().set(cv::CAP_PROP_CONVERT_RGB, 0);
+    }
+
+    cv::Mat next() {
+        try {
+            std::vector<int> ready;
+            if (!cv::VideoCapture::waitAny(captures_, ready, 200'000'000) || ready.empty())
+                return {};
+        } catch (const cv::Exception&) {
+            throw Error("The camera %1 was unplugged or has stopped.", {name_});
+        }
+        try {
+            cv::Mat raw;
+            if (!capture().retrieve(raw) || raw.empty())
+                return {};
+            return mode_.isCompressed() ? decode(raw) : mode_.isMonochrome() ? fromMonochrome(raw) : raw;
+        } catch (const cv::Exception&) {
+            return {}; // an empty or corrupt frame
+        }
+    }
+
+private:
+    cv::VideoCapture& capture() { return captures_.front(); }
+
+    /// Sets a mode and returns the rate that the driver then reports, or 0 if it kept another size or format.
+    double apply(const CameraMode& mode) {
+        const std::string code = mode.format + "  ";
+        const std::array<std::pair<int, int>, 3> settings{
+            {{cv::CAP_PROP_FOURCC, cv::VideoWriter::fourcc(code[0], code[1], code[2], code[3])},
+             {cv::CAP_PROP_FRAME_WIDTH, mode.width},
+             {cv::CAP_PROP_FRAME_HEIGHT, mode.height}}};
+        for (const auto& [property, value] : settings)
+            capture().set(property, value);
+        capture().set(cv::CAP_PROP_FPS, mode.fps);
+        mode_ = mode;
+        for (const auto& [property, value] : settings)
+            if (cvRound(capture().get(property)) != value)
+                return 0;
+        const double rate = capture().get(cv::CAP_PROP_FPS);
+        return rate > 0 ? rate : mode.fps;
+    }
+
+    /// `set` may succeed and do nothing. Takes the first mode that holds, or else the fastest.
+    bool choose(const std::vector<CameraMode>& modes) {
+        const CameraMode* fastest = nullptr;
+        double fastestRate = 0;
+        for (const CameraMode& mode : modes) {
+            const double rate = apply(mode);
+            if (rate > 0 && rate >= mode.fps - 1)
+                return true;
+            if (rate > fastestRate)
+                std::tie(fastest, fastestRate) = std::pair(&mode, rate);
+        }
+        return fastest && apply(*fastest) > 0;
+    }
+
+    static cv::Mat decode(const cv::Mat& jpeg) {
+        // A frame that the bus cut short lacks its end marker, and would decode with a grey bottom.
+        const std::string_view bytes(jpeg.ptr<char>(), jpeg.total());
+        const std::size_t end = bytes.rfind("\xFF\xD9");
+        return end == std::string_view::npos
+                   ? cv::Mat()
+                   : cv::imdecode(jpeg.colRange(0, static_cast<int>(end) + 2), cv::IMREAD_COLOR);
+    }
+
+    cv::Mat fromMonochrome(const cv::Mat& raw) {
+        // An infrared camera lights every other frame.
+        const double brightness = cv::mean(raw)[0];
+        if (brightness < std::exchange(lastBrightness_, brightness) / 3)
+            return {};
+        cv::Mat grey = raw;
+        if (raw.depth() == CV_16U) {
+            // Sensors fill anything from 10 to 16 of the bits. The peak sinks slowly, so the picture doesn't flicker.
+            peak_ = std::max({cv::norm(raw, cv::NORM_INF), 0.98 * peak_, 255.0});
+            raw.convertTo(grey, CV_8U, 255 / peak_);
+        }
+        cv::Mat pixels;
+        cv::cvtColor(grey, pixels, cv::COLOR_GRAY2BGR);
+        return pixels;
+    }
+
+    std::string name_;
+    std::vector<cv::VideoCapture> captures_; // one; `waitAny`, the only read with a time-out, takes a list
+    CameraMode mode_;
+    double lastBrightness_ = 0;
+    double peak_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<Source> openCamera(const std::string& address, const SourceOptions& options) {
+    SourceInfo info{SourceKind::Camera, address, 0, address};
+    try {
+        const CameraDevice camera = findCamera(address);
+        info.name = camera.name;
+        info.cameraId = camera.id;
+    } catch (const Error&) {
+        if (!options.waitForLiveSource)
+            throw;
+    }
+    return std::make_unique<LiveSource>(
+        info,
+        [wanted = address, mode = options.cameraMode](const std::stop_token&) mutable -> Connection {
+            const CameraDevice camera = findCamera(wanted);
+            wanted = camera.id;
+            return [capture = std::make_shared<Capture>(camera, mode)] { return capture->next(); };
+        },
+        options);
+}
+
+} // namespace mien

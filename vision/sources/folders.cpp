@@ -1,0 +1,49 @@
+#include "vision/sources/folders.h"
+
+#include "vision/output/private_file.h"
+#include "vision/sources/photo.h"
+
+#include <algorithm>
+#include <set>
+
+namespace mien {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool isNamedLikePhoto(const fs::path& file) {
+    static const std::set<std::string> known{".jpg", ".jpeg", ".png",  ".tif",  ".tiff",
+                                             ".bmp", ".webp", ".heic", ".heif", ".avif"};
+    return known.contains(extensionOf(file));
+}
+
+void walk(const fs::path& folder, std::set<fs::path>& entered, std::vector<fs::path>& photos) {
+    std::error_code error;
+    if (!entered.insert(fs::weakly_canonical(folder, error)).second)
+        return;
+    std::vector<fs::path> entries;
+    for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error))
+        if (!entry->path().filename().string().starts_with('.'))
+            entries.push_back(entry->path());
+    if (error)
+        photos.push_back(folder);
+
+    std::sort(entries.begin(), entries.end());
+    for (const fs::path& entry : entries) {
+        if (fs::is_directory(entry, error))
+            walk(entry, entered, photos);
+        else if (isNamedLikePhoto(entry) || isPhoto(entry))
+            photos.push_back(entry);
+    }
+}
+
+} // namespace
+
+std::vector<fs::path> photosBelow(const fs::path& folder) {
+    std::set<fs::path> entered;
+    std::vector<fs::path> photos;
+    walk(folder, entered, photos);
+    return photos;
+}
+
+} // namespace mien

@@ -1,0 +1,91 @@
+#include "vision/sources/live_source.h"
+
+#include <condition_variable>
+#include <mutex>
+#include <utility>
+
+namespace mien {
+
+using namespace std::chrono_literals;
+
+struct LiveSource::Shared {
+    std::mutex mutex;
+    std::condition_variable_any changed;
+    std::optional<Frame> newest;
+    std::optional<Error> failure;
+    bool ended = false;
+
+    template <typename Change>
+    void update(Change change) {
+        const std::lock_guard lock(mutex);
+        change();
+        changed.notify_all();
+    }
+
+    void readUntil(const std::stop_token& stop, const Connect& connect, const std::string& name) {
+        const Clock::time_point opened = Clock::now();
+        while (!stop.stop_requested()) {
+            try {
+                const Connection next = connect(stop);
+                for (Clock::time_point last = Clock::now(); !stop.stop_requested();) {
+                    const cv::Mat pixels = next();
+                    if (!pixels.empty()) {
+                        last = Clock::now();
+                        update([&] { newest = {pixels, std::chrono::duration<double>(last - opened).count(), last}; });
+                    } else if (Clock::now() - last > 5s) {
+                        throw Error("%1 sends no pictures.", {name});
+                    }
+                }
+            } catch (const std::exception& exception) {
+                update([&] { failure = Error::from(exception); });
+                std::unique_lock lock(mutex);
+                changed.wait_for(lock, stop, 500ms, [] { return false; });
+            }
+        }
+        update([&] { ended = true; });
+    }
+};
+
+LiveSource::LiveSource(SourceInfo info, Connect connect, SourceOptions options)
+    : info_(std::move(info)), options_(std::move(options)), shared_(std::make_shared<Shared>()),
+      thread_([shared = shared_, connect = std::move(connect), name = info_.name](const std::stop_token& stop) {
+          shared->readUntil(stop, connect, name);
+      }) {}
+
+LiveSource::~LiveSource() {
+    thread_.request_stop();
+    std::unique_lock lock(shared_->mutex);
+    if (!shared_->changed.wait_for(lock, 500ms, [this] { return shared_->ended; }))
+        thread_.detach();
+}
+
+std::optional<Frame> LiveSource::read(const std::stop_token& stop) {
+    while (true) {
+        std::unique_lock lock(shared_->mutex);
+        shared_->changed.wait_for(lock, stop, hasWorked_ ? 1500ms : 3000ms,
+                                  [this] { return shared_->newest || shared_->failure; });
+        if (stop.stop_requested())
+            return std::nullopt;
+        std::optional<Frame> frame = std::exchange(shared_->newest, std::nullopt);
+        const std::optional<Error> failure = frame ? std::nullopt : std::exchange(shared_->failure, std::nullopt);
+        lock.unlock();
+
+        if (frame) {
+            hasWorked_ = true;
+            report(std::nullopt);
+            return frame;
+        }
+        if (failure && !hasWorked_ && !options_.waitForLiveSource)
+            throw Error(*failure);
+        if (failure || reported_.empty())
+            report(failure.value_or(Error("%1 sends no pictures.", {info_.name})));
+    }
+}
+
+void LiveSource::report(const std::optional<Error>& trouble) {
+    const std::string text = trouble ? trouble->what() : "";
+    if (std::exchange(reported_, text) != text && options_.onTrouble)
+        options_.onTrouble(trouble);
+}
+
+} // namespace mien

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "vision/sources/source.h"
+
+#include <thread>
+
+namespace mien {
+
+/// One unbroken run of a live source's pictures. Returns an empty picture for a frame to skip, or if none came
+/// soon; throws Error when the run is over.
+using Connection = std::function<cv::Mat()>;
+
+/// Reads a camera or a stream on a thread of its own, keeps only the newest frame, and reconnects after a failure.
+class LiveSource : public Source {
+public:
+    /// `connect` may outlive this object, so it must own all that it uses.
+    using Connect = std::function<Connection(const std::stop_token&)>;
+
+    LiveSource(SourceInfo info, Connect connect, SourceOptions options);
+
+    /// Takes half a second at most: a thread that is stuck in a driver is left to end by itself.
+    ~LiveSource() override;
+
+    SourceInfo info() const override { return info_; }
+    std::optional<Frame> read(const std::stop_token& stop) override;
+
+private:
+    struct Shared;
+    void report(const std::optional<Error>& trouble);
+
+    SourceInfo info_;
+    SourceOptions options_;
+    std::shared_ptr<Shared> shared_;
+    std::jthread thread_;
+    bool hasWorked_ = false;
+    std::string reported_;
+};
+
+} // namespace mien

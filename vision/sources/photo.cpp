@@ -1,0 +1,122 @@
+#include "vision/sources/photo.h"
+
+#include "vision/error.h"
+#include "vision/limits.h"
+#include "vision/sources/photo_header.h"
+
+#include <libheif/heif_cxx.h>
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include <cstring>
+#include <fstream>
+
+namespace mien {
+namespace {
+
+namespace fs = std::filesystem;
+
+void requireSize(const fs::path& file, std::uint64_t width, std::uint64_t height) {
+    if (width * height > limits::photoPixels)
+        throw Error(
+            "%1 is %2x%3 pixels, more than the limit of %4 megapixels.",
+            {file, std::to_string(width), std::to_string(height), std::to_string(limits::photoPixels / 1'000'000)});
+}
+
+cv::Mat readHeif(const fs::path& file) {
+    try {
+        heif::Context context;
+        context.read_from_file(file);
+        heif::ImageHandle handle = context.get_primary_image_handle();
+        requireSize(file, handle.get_width(), handle.get_height());
+        heif::Image image = handle.decode_image(heif_colorspace_RGB, handle.get_luma_bits_per_pixel() > 8
+                                                                         ? heif_chroma_interleaved_RRGGBB_LE
+                                                                         : heif_chroma_interleaved_RGB);
+        const int bits = handle.get_luma_bits_per_pixel();
+        int stride = 0;
+        std::uint8_t* plane = image.get_plane(heif_channel_interleaved, &stride);
+        cv::Mat pixels;
+        cv::Mat(image.get_height(heif_channel_interleaved), image.get_width(heif_channel_interleaved),
+                bits > 8 ? CV_16UC3 : CV_8UC3, plane, stride)
+            .convertTo(pixels, CV_8U, bits > 8 ? 255.0 / ((1 << bits) - 1) : 1);
+        cv::cvtColor(pixels, pixels, cv::COLOR_RGB2BGR);
+        return pixels;
+    } catch (const heif::Error& error) {
+        throw Error("%1 is damaged and can't be read (%2).", {file, error.get_message()});
+    }
+}
+
+/// libjpeg fills what a JPEG lacks with grey and calls that success. A whole one has an end marker after the start
+/// of its last scan; markers can't occur within a scan's data.
+bool jpegIsWhole(std::istream& file) {
+    file.clear();
+    file.seekg(0);
+    bool ended = false;
+    while (file.ignore(std::numeric_limits<std::streamsize>::max(), 0xFF).good()) {
+        const int marker = file.peek();
+        if (marker == 0xD9) {
+            ended = true;
+            break;
+        }
+        if (marker >= 0xC0 && marker != 0xFF && (marker < 0xD0 || marker > 0xD8)) {
+            file.get();
+            const int high = file.get();
+            file.ignore(std::max(high * 256 + file.get() - 2, 0)); // a segment may hold a whole thumbnail
+        }
+    }
+    return ended;
+}
+
+} // namespace
+
+void requireReadableFile(const fs::path& file) {
+    std::error_code error;
+    const fs::file_status status = fs::status(file, error);
+    if (status.type() == fs::file_type::not_found)
+        throw Error("%1 doesn't exist.", {file});
+    if (!error && !fs::is_regular_file(status) && !(fs::is_directory(status) && !std::ifstream(file)))
+        throw Error("%1 is not a file.", {file});
+    if (!std::ifstream(file))
+        throw Error("%1 can't be read: %2.", {file, std::strerror(errno)});
+    if (fs::file_size(file) == 0)
+        throw Error("%1 is empty.", {file});
+}
+
+bool isPhoto(const fs::path& file) {
+    if (std::error_code error; !fs::is_regular_file(file, error))
+        return false;
+    std::ifstream stream(file, std::ios::binary);
+    return readPhotoHeader(stream).format != PhotoFormat::None;
+}
+
+cv::Mat readPhoto(const fs::path& file) {
+    requireReadableFile(file);
+    std::ifstream stream(file, std::ios::binary);
+    const PhotoHeader header = readPhotoHeader(stream);
+    if (header.format == PhotoFormat::None)
+        throw Error("%1 is not a JPEG, PNG, TIFF, BMP, WebP, HEIC or AVIF photo.", {file});
+    if (header.format == PhotoFormat::Heif)
+        return readHeif(file);
+
+    requireSize(file, header.width, header.height);
+    if (header.format == PhotoFormat::Jpeg && !jpegIsWhole(stream))
+        throw Error("%1 is cut short.", {file});
+    cv::Mat pixels;
+    if (header.width > 0 && header.height > 0)
+        pixels = cv::imread(file, cv::IMREAD_COLOR | cv::IMREAD_IGNORE_ORIENTATION);
+    if (pixels.empty())
+        throw Error("%1 is damaged and can't be read.", {file});
+    return upright(std::move(pixels), header.orientation);
+}
+
+cv::Mat upright(cv::Mat pixels, int orientation) {
+    if (orientation >= 5)
+        pixels = cv::Mat(pixels.t());
+    constexpr int none = 2;
+    constexpr std::array flips{none, 1, -1, 0};
+    if (const int flip = flips.at((orientation - 1) % 4); flip != none)
+        cv::flip(pixels, pixels, flip);
+    return pixels;
+}
+
+} // namespace mien

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "vision/faces/analyzer.h"
+#include "vision/tracking/tracker.h"
+
+#include <map>
+
+namespace mien {
+
+/// A face in one frame, and the work that it is due.
+struct Sighting {
+    Face face;   ///< with its box and landmarks
+    int key = 0; ///< its track's
+    Analyses due;
+    bool mayBeSomeoneElse = false; ///< it was out of sight, or its looks changed abruptly
+};
+
+/// Follows known faces through a video cheaply, and decides when each is worth describing or estimating again.
+/// It depends only on the frames, which must come in order, and never on how long work takes.
+class Follower {
+public:
+    struct Result {
+        std::vector<Sighting> sightings;
+        std::vector<cv::Rect2f> doubtful; ///< what might be a face, but isn't shown as one
+    };
+
+    explicit Follower(const Analyzer& analyzer) : analyzer_(analyzer) {}
+
+    /// `found` is what this frame's share of the search turned up. With `everyFrame`, all work is always due.
+    Result follow(const Picture& picture, double seconds, const std::vector<Detection>& found, Analyses analyses,
+                  bool everyFrame);
+
+private:
+    struct Schedule {
+        double last = -INFINITY;
+        int eager = 0; ///< times still to be done without waiting
+
+        bool take(double now, double interval);
+    };
+
+    struct State {
+        std::int64_t frame = -1; ///< when it was last in view
+        double seconds = 0;
+        cv::Point2f centre;
+        std::optional<Landmarks> landmarks;
+        cv::Mat looks;
+        cv::Mat looksWhenDescribed;
+        Schedule descriptor;
+        Schedule ageGender;
+        Schedule expression;
+    };
+
+    std::vector<Detection> findKnownFaces(const Picture& picture, double seconds) const;
+    void locate(const Picture& picture, double seconds, State& state, Sighting& sighting) const;
+    static void schedule(double seconds, State& state, Sighting& sighting, Analyses analyses, bool everyFrame);
+
+    const Analyzer& analyzer_;
+    Tracker tracker_;
+    std::map<int, State> states_;
+    std::int64_t frame_ = 0;
+};
+
+} // namespace mien
