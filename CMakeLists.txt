@@ -20,16 +20,19 @@ add_compile_definitions(QT_NO_KEYWORDS)
 # The program finds its weights and pictures here, relative to itself.
 set(MIEN_BUILD_DATA_DIR "${PROJECT_BINARY_DIR}/share/mien")
 
-# Qt's targets must be visible to every folder that links them, even indirectly.
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets DBus)
+option(MIEN_BUILD_TESTS "Build the tests" ON)
+option(MIEN_MODELS_ONLY "Build only the convolution core and the networks, as for cross-compiling their tests" OFF)
 
 add_subdirectory(models)
-add_subdirectory(resources)
-add_subdirectory(vision)
-add_subdirectory(ui)
-add_subdirectory(app)
+if(NOT MIEN_MODELS_ONLY)
+    # Qt's targets must be visible to every folder that links them, even indirectly.
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets DBus)
+    add_subdirectory(resources)
+    add_subdirectory(vision)
+    add_subdirectory(ui)
+    add_subdirectory(app)
+endif()
 
-option(MIEN_BUILD_TESTS "Build the tests" ON)
 if(MIEN_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)

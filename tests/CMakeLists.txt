@@ -14,9 +14,52 @@ function(mien_add_test path)
     set_target_properties(${name}_test PROPERTIES AUTOMOC ON)
     target_link_libraries(${name}_test PRIVATE mien_testing ${ARGN})
     add_test(NAME ${path} COMMAND ${name}_test)
-    set_tests_properties(${path} PROPERTIES TIMEOUT 600 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+    set_tests_properties(${path} PROPERTIES
+        TIMEOUT 600
+        ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_QPA_PLATFORMTHEME=;DBUS_SESSION_BUS_ADDRESS=;no_proxy=127.0.0.1")
 endfunction()
 
-mien_add_test(models/kernels)
-mien_add_test(models/loader)
-mien_add_test(models/networks)
+foreach(suite IN ITEMS kernels loader networks)
+    mien_add_test(models/${suite})
+endforeach()
+if(MIEN_MODELS_ONLY)
+    return()
+endif()
+
+add_library(mien_scenes STATIC support/scenes.cpp support/stream_server.cpp)
+target_link_libraries(mien_scenes PUBLIC mien_testing mien_vision)
+
+# An object library, so that its open and ioctl always replace the C library's.
+add_library(mien_fake_camera OBJECT support/fake_camera.cpp)
+target_link_libraries(mien_fake_camera PUBLIC mien_vision ${CMAKE_DL_LIBS})
+
+foreach(suite IN ITEMS blur detector gallery matcher photos pipeline streams tracker transfer videos visits)
+    mien_add_test(vision/${suite} mien_scenes)
+endforeach()
+mien_add_test(vision/cameras mien_scenes mien_fake_camera)
+foreach(suite IN ITEMS overlay people window)
+    mien_add_test(ui/${suite} mien_scenes mien_fake_camera mien_ui)
+endforeach()
+mien_add_test(app/commands mien_scenes)
+target_compile_definitions(commands_test PRIVATE MIEN_PROGRAM="$<TARGET_FILE:mien>")
+add_dependencies(commands_test mien)
+
+# Compiled here so that they keep compiling; fuzz/run.sh builds them with libFuzzer.
+add_library(mien_fuzz_targets OBJECT fuzz/gallery_json.cpp fuzz/manifest.cpp fuzz/photo_header.cpp)
+target_link_libraries(mien_fuzz_targets PRIVATE mien_vision)
+
+foreach(benchmark IN ITEMS gallery live scaling)
+    add_executable(${benchmark}_bench bench/${benchmark}.cpp)
+    target_link_libraries(${benchmark}_bench PRIVATE mien_scenes)
+endforeach()
+target_link_libraries(live_bench PRIVATE mien_ui mien_fake_camera)
+add_executable(peak_bench bench/peak.cpp)
+target_link_libraries(peak_bench PRIVATE mien_models)
+
+# With one core TBB has no worker threads, which the graph must survive.
+find_program(TASKSET taskset)
+if(TASKSET)
+    add_test(NAME vision/pipeline-on-one-core
+        COMMAND sh -c "exec \"$0\" -c \"$(\"$0\" -pc $$ | grep -o '[0-9]*$')\" \"$1\"" "${TASKSET}" $<TARGET_FILE:pipeline_test>)
+    set_tests_properties(vision/pipeline-on-one-core PROPERTIES TIMEOUT 600)
+endif()

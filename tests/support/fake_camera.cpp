@@ -182,9 +182,11 @@ struct Device {
 
     int deliver(int handle, v4l2_buffer& buffer) {
         due = std::max(due + std::chrono::microseconds(1s) / mode.fps, Clock::now());
-        std::vector<unsigned char> bytes = encode(camera.picture(frames), mode);
-        if (camera.damage)
-            camera.damage(frames, bytes);
+        std::vector<unsigned char> bytes;
+        if (camera.picture)
+            bytes = encode(camera.picture(frames), mode);
+        if (camera.rewrite)
+            camera.rewrite(frames, bytes);
         buffer.index = queued.front();
         buffer.length = bufferBytes;
         buffer.bytesused = bytes.size();

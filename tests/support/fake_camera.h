@@ -24,8 +24,8 @@ struct FakeCamera {
     std::vector<Mode> modes = {{V4L2_PIX_FMT_YUYV, {640, 360}, 30}};
     /// BGR, of any size. Called on the reading thread with a count of the frames.
     std::function<cv::Mat(int)> picture = {};
-    /// May spoil a frame's bytes.
-    std::function<void(int, std::vector<unsigned char>&)> damage = {};
+    /// May spoil or replace a frame's bytes.
+    std::function<void(int, std::vector<unsigned char>&)> rewrite = {};
     bool isMetadataNode = false;
     bool isForbidden = false;
     bool isBusy = false;

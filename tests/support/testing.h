@@ -21,6 +21,9 @@
         QVERIFY2(whole.contains(mien::test::toQString(part)), qPrintable("no " #part " in: " + whole));                \
     } while (false)
 
+/// Waits for something that should happen by itself. The patience is for slow machines; it is no claim about speed.
+#define MIEN_SOON(condition) QVERIFY2(QTest::qWaitFor([&] { return static_cast<bool>(condition); }, 12'000), #condition)
+
 namespace mien::test {
 
 inline QString toQString(const QString& text) {

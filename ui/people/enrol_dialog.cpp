@@ -56,10 +56,10 @@ EnrolDialog::EnrolDialog(GalleryService& gallery, PeopleModel& people, std::vect
     name_->setCompleter(completer);
     name_->setAccessibleName(tr("Name"));
     name_->selectAll();
-    warning_->setObjectName("warning");
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     enrol_ = buttons->addButton(tr("&Enrol"), QDialogButtonBox::AcceptRole);
+    enrol_->setObjectName("enrol");
     enrol_->setDefault(true);
 
     auto* layout = new QFormLayout(this);

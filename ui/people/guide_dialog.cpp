@@ -23,7 +23,6 @@ GuideDialog::GuideDialog(Feed& feed, QWidget* parent)
     large.setBold(true);
     prompt_->setFont(large);
     prompt_->setAlignment(Qt::AlignCenter);
-    prompt_->setObjectName("prompt");
     progress_->setTextVisible(false);
     progress_->setFixedHeight(8);
     progress_->setAccessibleName(tr("Progress"));

@@ -18,6 +18,8 @@ public:
 
     const QString& trouble() const { return trouble_; }
 
+    const QString& notice() const { return notice_; }
+
     /// A line that stays above the picture. Empty for none.
     void setNotice(const QString& text);
 

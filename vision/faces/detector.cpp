@@ -9,6 +9,7 @@ namespace mien {
 namespace {
 
 constexpr int cell = PNet::format.side;
+constexpr float worthSecondLook = 0.6F;
 
 cv::Rect2f shifted(const Square& square, const float* offsets) {
     return {square.at(offsets[0], offsets[1]), square.at(1 + offsets[2], 1 + offsets[3])};
@@ -66,7 +67,7 @@ std::vector<Detection> judge(const Network& network, const Picture& picture, std
 std::vector<SearchTile> searchTiles(cv::Size picture, int minFace) {
     constexpr float factor = 0.709F;
     // A border lets a cell surround a face that touches the picture's edge, or fills the picture.
-    static const int border = atoi(getenv("BO") ?: "2");
+    constexpr int border = 3;
     constexpr int cellsAcross = 256;
     constexpr int cellsDown = 48;
     constexpr int stride = PNet::cellStride;
@@ -126,7 +127,7 @@ std::vector<Detection> Detector::propose(const Picture& picture, const SearchTil
             found.push_back({shifted({cv::Point2f(centre) / tile.scale, cell / tile.scale}, values + 2), logit});
         }
     }
-    suppress(found, intersectionOverUnion, atof(getenv("N1") ?: "0.5"));
+    suppress(found, intersectionOverUnion, 0.5F);
     return found;
 }
 
@@ -144,6 +145,14 @@ std::vector<Detection> Detector::search(const Picture& picture, std::span<const 
     suppress(found, intersectionOverUnion, 0.7F);
 
     found = examine(picture, boxesOf(found));
+    dropBelow(found, std::min(thresholds.confirm, worthSecondLook));
+    suppress(found, intersectionOverUnion, 0.7F);
+    // O-Net often doubts a face that was off-centre in its crop, and is sure once it sees the box that it proposed.
+    const auto doubted = std::ranges::find_if(found, [](const Detection& one) { return one.score < usual.confirm; });
+    const std::vector<Detection> again = examine(picture, boxesOf({doubted, found.end()}));
+    std::transform(again.begin(), again.end(), doubted, doubted, [](const Detection& second, const Detection& first) {
+        return second.score > first.score ? second : first;
+    });
     dropBelow(found, thresholds.confirm);
     suppress(found, intersectionOverSmaller, 0.7F);
     requireFewEnough(found);

@@ -36,7 +36,7 @@ public:
         float refine;
         float confirm;
     };
-    static constexpr Thresholds usual{0.6F, 0.7F, 0.9F};
+    static constexpr Thresholds usual{0.6F, 0.8F, 0.9F};
     /// For hiding faces, where a miss costs more than a false alarm.
     static constexpr Thresholds wary{0.5F, 0.4F, 0.5F};
 

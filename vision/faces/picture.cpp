@@ -28,8 +28,8 @@ cv::Mat Picture::scaledPart(float scale, const cv::Rect& part) const {
 
 /// `step` leads from one pixel of the result to the next on its right.
 cv::Mat Picture::sample(cv::Point2f corner, cv::Point2f step, cv::Size size) const {
-    // Bilinear sampling averages well enough until the step nears two pixels.
-    static const double longestStep = atof(getenv("LS") ?: "1.6");
+    // Bilinear sampling still takes in every pixel at a step of two.
+    constexpr double longestStep = 2;
     std::size_t level = 0;
     for (; level + 1 < halvings_.size() && cv::norm(step) > longestStep; ++level) {
         corner /= 2;

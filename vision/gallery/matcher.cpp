@@ -13,10 +13,10 @@ constexpr std::size_t blockSize = 1000;
 /// Two people closer than this in score can't be told apart.
 constexpr float leastLead = 0.02F;
 constexpr float incumbentAllowance = 0.03F;
-constexpr float pairLimit = 0.095F;
+constexpr float pairLimit = 0.06F;
 
 float allowance(Strictness strictness) {
-    return strictness == Strictness::Strict ? -0.03F : strictness == Strictness::Lenient ? 0.025F : 0;
+    return strictness == Strictness::Strict ? -0.03F : strictness == Strictness::Lenient ? 0.02F : 0;
 }
 
 float score(const Descriptor& unit, float crowding, const Descriptor& other, float otherCrowding) {
@@ -41,8 +41,9 @@ Matcher::Matcher(std::vector<Member> members, std::vector<Descriptor> descriptor
 }
 
 float Matcher::limit(Strictness strictness) const {
+    // Fitted so that about one stranger in a hundred is named, whatever the gallery's size.
     const auto people = static_cast<float>(std::max<std::size_t>(members_.size(), 10));
-    return 0.058F - 0.031F * std::log10(people) + allowance(strictness);
+    return 0.061F - 0.031F * std::log10(people) + allowance(strictness);
 }
 
 Identity Matcher::judge(const Member& member, const Descriptor& descriptor, float crowding,

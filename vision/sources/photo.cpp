@@ -46,27 +46,6 @@ cv::Mat readHeif(const fs::path& file) {
     }
 }
 
-/// libjpeg fills what a JPEG lacks with grey and calls that success. A whole one has an end marker after the start
-/// of its last scan; markers can't occur within a scan's data.
-bool jpegIsWhole(std::istream& file) {
-    file.clear();
-    file.seekg(0);
-    bool ended = false;
-    while (file.ignore(std::numeric_limits<std::streamsize>::max(), 0xFF).good()) {
-        const int marker = file.peek();
-        if (marker == 0xD9) {
-            ended = true;
-            break;
-        }
-        if (marker >= 0xC0 && marker != 0xFF && (marker < 0xD0 || marker > 0xD8)) {
-            file.get();
-            const int high = file.get();
-            file.ignore(std::max(high * 256 + file.get() - 2, 0)); // a segment may hold a whole thumbnail
-        }
-    }
-    return ended;
-}
-
 } // namespace
 
 void requireReadableFile(const fs::path& file) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <limits>
 #include <string>
 
 namespace mien {
@@ -162,6 +163,22 @@ PhotoHeader readPhotoHeader(std::istream& file) {
         if (bytes.has(4, brand))
             return {PhotoFormat::Heif};
     return {};
+}
+
+bool jpegIsWhole(std::istream& file) {
+    file.clear();
+    file.seekg(0);
+    while (file.ignore(std::numeric_limits<std::streamsize>::max(), 0xFF).good()) {
+        const int marker = file.peek();
+        if (marker == 0xD9)
+            return true;
+        if (marker >= 0xC0 && marker != 0xFF && (marker < 0xD0 || marker > 0xD8)) {
+            file.get();
+            const int high = file.get();
+            file.ignore(std::max(high * 256 + file.get() - 2, 0)); // a segment may hold a whole thumbnail
+        }
+    }
+    return false;
 }
 
 } // namespace mien

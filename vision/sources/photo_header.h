@@ -19,4 +19,7 @@ struct PhotoHeader {
 /// Recognises a photo by its content, and reads what must be known before decoding it. Any bytes are safe to pass.
 PhotoHeader readPhotoHeader(std::istream& file);
 
+/// Whether a JPEG reaches its end marker. libjpeg would fill what is missing with grey, and call that success.
+bool jpegIsWhole(std::istream& file);
+
 } // namespace mien

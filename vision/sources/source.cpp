@@ -72,15 +72,16 @@ std::string withoutPassword(const std::string& address) {
     if (!isUrl(address))
         return address;
     std::string url = address;
+    const std::size_t host = url.find_first_of("/?", url.find("://") + 3);
+    for (std::size_t equals = url.find('='); equals != std::string::npos; equals = url.find('=', equals + 1)) {
+        const std::size_t key = url.find_last_of("/?&;=", equals - 1) + 1;
+        if (key > host && looksSecret(url.substr(key, equals - key)))
+            url.erase(equals + 1, url.find_first_of("&;", equals) - (equals + 1));
+    }
     // People paste passwords with a bare "@" or "/" in them, so the last "@" counts.
     const std::size_t start = url.find("://") + 3;
     if (const std::size_t at = url.rfind('@'); at != std::string::npos && at >= start)
         url.erase(start, at + 1 - start);
-    for (std::size_t equals = url.find('='); equals != std::string::npos; equals = url.find('=', equals + 1)) {
-        const std::size_t key = url.find_last_of("/?&;=", equals - 1) + 1;
-        if (looksSecret(url.substr(key, equals - key)))
-            url.erase(equals + 1, url.find_first_of("&;", equals) - (equals + 1));
-    }
     return url;
 }
 

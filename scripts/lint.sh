@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Checks the format of all code and lints it. Everything must have been built, as by ./run test.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=scripts/install_packages.sh
+source scripts/install_packages.sh
+install_packages clang-format clang-tidy git mypy pycodestyle pyflakes3 python3-numpy shellcheck
+
+files() {
+    git ls-files -z --cached --others --exclude-standard "$@"
+}
+
+files '*.cpp' '*.h' | xargs -0 clang-format --dry-run --Werror
+files '*.sh' '*.bash' run .ci/run | xargs -0 shellcheck --external-sources
+files '*.py' | xargs -0 pyflakes3
+files '*.py' | xargs -0 pycodestyle --max-line-length=120 --ignore=E203,W503
+# The other engines are installed only for a comparison, so their types are unknown here.
+files '*.py' | xargs -0 /usr/bin/mypy --strict --ignore-missing-imports --cache-dir=build/mypy
+
+# clang can't use GCC's precompiled headers or its own flags. Without the former, missing includes show up too.
+mkdir -p build/tidy
+sed -E 's/ -include [^ ]*cmake_pch[^ ]*//; s/ (-Winvalid-pch|-Wno-restrict|-fno-tree-coalesce-vars|-Werror)//g' \
+    build/compile_commands.json >build/tidy/compile_commands.json
+files '*.cpp' | xargs -0 -n1 -P"$(nproc)" clang-tidy --quiet -p build/tidy 2> >(grep -v 'warnings generated' >&2)
+echo "Format and lint are clean."

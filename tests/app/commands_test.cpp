@@ -1,0 +1,226 @@
+#include "tests/support/scenes.h"
+#include "tests/support/seeded_mobilenet.h"
+#include "tests/support/stream_server.h"
+#include "tests/support/testing.h"
+#include "vision/sources/photo.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+
+#include <csignal>
+
+using namespace mien;
+using namespace mien::test;
+namespace fs = std::filesystem;
+
+namespace {
+
+struct Run {
+    int status;
+    QString output;
+    QString errors;
+
+    QList<QJsonObject> records() const {
+        QList<QJsonObject> all;
+        for (const QString& line : output.split('\n', Qt::SkipEmptyParts))
+            all << QJsonDocument::fromJson(line.toUtf8()).object();
+        return all;
+    }
+
+    QJsonObject face(int record = 0) const { return records().value(record)["faces"].toArray().at(0).toObject(); }
+};
+
+} // namespace
+
+class CommandsTest : public QObject {
+    Q_OBJECT
+
+    Scratch files_;
+    fs::path collins_ = writePhoto(files_ / "[a,b] collins.jpg", portrait(Who::Collins));
+    fs::path hopper_ = writePhoto(files_ / "hopper.jpg", portrait(Who::Hopper));
+    fs::path pair_ = writePhoto(files_ / "pair.png", scene(sideBySide(0)));
+    fs::path clip_ = writeVideo(files_ / "clip.mp4", sideBySide, 45);
+    std::optional<Scratch> home_;
+    QProcessEnvironment environment_;
+
+    /// With `interruptAfter`, Ctrl-C is pressed once that holds of what has been printed.
+    Run mien(const std::vector<std::string>& arguments,
+             const std::function<bool(const QString&)>& interruptAfter = {}) {
+        QStringList words;
+        for (const std::string& argument : arguments)
+            words << toQString(argument);
+        QProcess process;
+        process.setProcessEnvironment(environment_);
+        process.setWorkingDirectory(toQString(files_.path()));
+        process.start(MIEN_PROGRAM, words);
+        QString output;
+        if (interruptAfter) {
+            for (int tries = 0; tries < 600 && !interruptAfter(output); ++tries) {
+                process.waitForReadyRead(100);
+                output += process.readAllStandardOutput();
+            }
+            if (process.processId() > 0)
+                kill(static_cast<pid_t>(process.processId()), SIGINT);
+        }
+        const bool ended = process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
+        return {ended ? process.exitCode() : -1, output + process.readAllStandardOutput(),
+                process.readAllStandardError()};
+    }
+
+private Q_SLOTS:
+    void init() {
+        environment_ = QProcessEnvironment::systemEnvironment();
+        for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
+            environment_.remove(name);
+        environment_.insert("XDG_DATA_HOME", toQString(home_.emplace().path()));
+    }
+
+    void aPhotoGivesTheDocumentedFields() {
+        const Run run = mien({"--min-face", "40", "analyze", collins_.filename(), "--descriptors"});
+        QCOMPARE(run.status, 0);
+        QCOMPARE(run.records().at(0).keys(), QStringList({"faces", "frame", "height", "source", "time", "width"}));
+        QCOMPARE(run.face().keys(),
+                 QStringList({"age", "box", "descriptor", "distance", "expression", "expressions", "gender",
+                              "gender_probability", "landmarks", "name", "pose", "score"}));
+        QCOMPARE(run.face()["landmarks"].toArray().size(), 68);
+        QCOMPARE(run.face()["descriptor"].toArray().size(), 128);
+        QCOMPARE(run.face()["expression"], "happy");
+        QVERIFY(run.face()["name"].isNull());
+        QVERIFY(fs::is_empty(home_->path()));
+    }
+
+    void inputsKeepTheirOrderAndAFailureItsPlace() {
+        const Run run = mien({"analyze", hopper_, "absent.jpg", clip_, pair_});
+        QCOMPARE(run.status, 1);
+        MIEN_CONTAINS(run.errors, "absent.jpg doesn't exist");
+        const QList<QJsonObject> records = run.records();
+        QCOMPARE(records.size(), 48);
+        QCOMPARE(records[1].keys(), QStringList({"error", "source"}));
+        QCOMPARE(records[46]["frame"], 44);
+        QVERIFY(run.face(46).contains("track"));
+        QCOMPARE(records[47]["faces"].toArray().size(), 2);
+    }
+
+    void wrongUsageGives2AndHelpGives0() {
+        for (const std::vector<std::string>& words :
+             std::vector<std::vector<std::string>>{{"analyze"},
+                                                   {"analyze", "--nope", "x"},
+                                                   {"analyze", "x", "--min-face", "5"},
+                                                   {"gallery"},
+                                                   {"compare", "a"},
+                                                   {"visits"},
+                                                   {"x", "analyze", "y"},
+                                                   {"analyze", "x", "--matching", "loose"},
+                                                   {"rtsp://me:hunter2@host", "rtsp://me:hunter2@host"}}) {
+            const Run run = mien(words);
+            QCOMPARE(run.status, 2);
+            QVERIFY(run.output.isEmpty() && !run.errors.isEmpty() && !run.errors.contains("hunter2"));
+        }
+        MIEN_CONTAINS(mien({"--help"}).output, "analyze");
+        QCOMPARE(mien({"--version"}).status, 0);
+        MIEN_CONTAINS(mien({"demo"}).errors, "no display");
+    }
+
+    void peopleAreEnrolledNamedAndEdited() {
+        MIEN_CONTAINS(mien({"enroll", "A", writePhoto(files_ / "wall.jpg", scene({}))}).errors, "No face was found");
+        const Run several = mien({"enroll", "A", pair_});
+        QCOMPARE(several.status, 1);
+        MIEN_CONTAINS(several.errors, "--face");
+        QCOMPARE(mien({"enroll", "visits", pair_, "--face", "2"}).status, 0);
+        QCOMPARE(mien({"enroll", "[a,b]", clip_, "--face", "1"}).status, 0);
+        QCOMPARE(mien({"analyze", hopper_}).face()["name"], "visits");
+        QCOMPARE(mien({"analyze", collins_, "--matching", "Strict"}).face()["name"], "[a,b]");
+
+        const Run twin = mien({"enroll", "Twin", hopper_});
+        QCOMPARE(twin.status, 0);
+        MIEN_CONTAINS(twin.errors, "looks like visits");
+        QCOMPARE(mien({"gallery", "merge", "Twin", "visits"}).status, 0);
+        QCOMPARE(mien({"gallery", "rename", "visits", "山田"}).status, 0);
+        QCOMPARE(mien({"gallery", "remove", "[a,b]"}).status, 0);
+        QCOMPARE(mien({"gallery", "remove", "[a,b]"}).status, 1);
+        QCOMPARE(mien({"gallery", "export", *home_ / "out.json"}).status, 0);
+        QCOMPARE(mien({"gallery", "--gallery", *home_ / "other.db", "import", *home_ / "out.json"}).status, 0);
+        QCOMPARE(mien({"gallery", "list", "--json", "--gallery", *home_ / "other.db"}).output,
+                 "[{\"name\":\"山田\",\"samples\":2}]\n");
+        MIEN_CONTAINS(mien({"gallery", "check"}).output, "mien/gallery.db is whole: 1 person and 2 samples");
+    }
+
+    void photosAreCompared() {
+        MIEN_CONTAINS(mien({"compare", collins_, hopper_}).output, "Different people");
+        QCOMPARE(mien({"compare", "--json", hopper_, pair_}).records().at(0)["same"], true);
+    }
+
+    void visitsAndBlurUseTheGallery() {
+        mien({"enroll", "=Grace", hopper_});
+        const QStringList rows = mien({"visits", clip_}).output.split('\n', Qt::SkipEmptyParts);
+        QCOMPARE(rows.size(), 3);
+        QVERIFY(rows.contains("'=Grace,0.00,1.47,1.47") && rows.contains(",0.00,1.47,1.47"));
+        const Run unknown = mien({"blur", pair_, "out.png", "--keep", "Nobody"});
+        QCOMPARE(unknown.status, 1);
+        QVERIFY(!fs::exists(files_ / "out.png"));
+        QCOMPARE(mien({"blur", "--keep", "=Grace", pair_, "out.png"}).status, 0);
+        QCOMPARE(mien({"analyze", "out.png"}).records().at(0)["faces"].toArray().size(), 1);
+        MIEN_CONTAINS(mien({"blur", pair_, "pair.png"}).errors, "also the input");
+    }
+
+    void renderingNeedsNoDisplay() {
+        QCOMPARE(mien({"analyze", pair_, "--render", "drawn.png"}).status, 0);
+        const double change = difference(readPhoto(files_ / "drawn.png"), readPhoto(pair_));
+        QVERIFY(change > 0.5 && change < 15);
+        QCOMPARE(mien({"analyze", clip_, "--render", "drawn.mp4"}).records().size(), 45);
+        QCOMPARE(readAll(files_ / "drawn.mp4").size(), 45U);
+        MIEN_CONTAINS(mien({"analyze", clip_, "--render", clip_}).errors, "also the input");
+    }
+
+    void ctrlCLeavesCompleteOutput() {
+        const StreamServer server(StreamServer::Protocol::Http, scene(sideBySide(0)));
+        const Run run = mien({"analyze", server.url("me:hunter2@"), "--render", "live.mp4"},
+                             [](const QString& printed) { return printed.count('\n') > 5; });
+        QCOMPARE(run.status, 0);
+        QVERIFY(run.output.endsWith("}\n") && !(run.output + run.errors).contains("hunter2"));
+        QCOMPARE(std::ssize(readAll(files_ / "live.mp4")), run.records().size());
+
+        mien({"enroll", "Grace", hopper_});
+        mien({"gallery", "keep-visits", "7"});
+        const auto isStored = [&](const QString&) {
+            return !Gallery(*home_ / "mien/gallery.db", Access::Read).visits().empty();
+        };
+        const Run visits = mien({"visits", server.url()}, isStored);
+        QCOMPARE(visits.status, 0);
+        MIEN_CONTAINS(visits.output, "\nGrace,2");
+        QCOMPARE(mien({"visits", "--stored"}).output, visits.output);
+    }
+
+    void numbersAreTheSameInADecimalCommaLocale() {
+        QVERIFY(runTool("localedef", {"-i", "de_DE", "-f", "UTF-8", files_ / "de_DE.UTF-8"}));
+        const auto outputs = [&] {
+            fs::remove(*home_ / "mien/gallery.db");
+            mien({"gallery", "import", "people.json"});
+            return mien({"analyze", pair_, "--descriptors", "--render", "drawn.jpg"}).output +
+                   mien({"visits", clip_}).output + mien({"compare", hopper_, collins_}).output;
+        };
+        mien({"enroll", "Grace", hopper_});
+        mien({"gallery", "export", "people.json"});
+        const QString usual = outputs();
+        MIEN_CONTAINS(usual, "\"name\":\"Grace\"");
+        environment_.insert("LOCPATH", toQString(files_.path()));
+        environment_.insert("LC_ALL", "de_DE.UTF-8");
+        QCOMPARE(outputs(), usual);
+    }
+
+    void aUsersOwnClassifierIsUsedAndTimed() {
+        const fs::path model = writeSeededMobileNet(home_->path());
+        home_->write("labels.txt", "a\nb\nc\nd\ne\nf\ng\n");
+        QCOMPARE(
+            mien({"analyze", hopper_, "--expression-model", model}).face()["expressions"].toObject().keys().join(""),
+            "abcdefg");
+        const QJsonObject bench = mien({"bench", "--json", "--expression-model", model}).records().at(0);
+        QCOMPARE(bench["target"], bestKernels().name);
+        QCOMPARE(bench["networks"].toObject().size(), 9);
+    }
+};
+
+QTEST_GUILESS_MAIN(CommandsTest)
+#include "commands_test.moc"

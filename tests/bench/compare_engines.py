@@ -1,0 +1,87 @@
+#!/usr/bin/env python3
+"""Times `mien bench` in turns with ONNX Runtime and OpenVINO, and prints the table of docs/performance.md."""
+
+import argparse
+import json
+import shutil
+import subprocess
+import tempfile
+import timeit
+from collections import defaultdict
+from pathlib import Path
+from statistics import geometric_mean, median
+
+import numpy as np
+
+from engines import Run, onnx_runtime, openvino
+from onnx_networks import WORKLOADS, Net, read_weights
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def write_untrained_mobilenet(folder: Path) -> Path:
+    model = Path(shutil.copy(ROOT / "tests/data/mobilenet_v2_130_224-model.json", folder))
+    group = json.loads(model.read_text())["weightsManifest"][0]
+    random = np.random.default_rng(0)
+    tensors = [
+        random.uniform(0.75, 1.25, entry["shape"])
+        if entry["name"].endswith(("gamma", "variance"))
+        else random.normal(0, np.prod(entry["shape"][:-1], initial=2) ** -0.5, entry["shape"])
+        for entry in group["weights"]
+    ]
+    values = np.concatenate(tensors, axis=None).astype("<f4")
+    for shard, part in zip(group["paths"], np.array_split(values, len(group["paths"]))):
+        part.tofile(folder / shard)
+    return model
+
+
+def milliseconds(run: Run) -> float:
+    calls = 5 + int(0.25 / min(timeit.repeat(run, number=1, repeat=2)))
+    return 1000 * median(timeit.repeat(run, number=1, repeat=calls))
+
+
+def compare(build: Path, rounds: int, scratch: Path) -> None:
+    classifier = write_untrained_mobilenet(scratch)
+    peers: dict[str, list[Run]] = {}
+    work = {}
+    for name, (weights, shape, topology) in WORKLOADS.items():
+        pinned = build / f"share/mien/weights/{weights}_model-weights_manifest.json"
+        net = Net(read_weights(classifier if weights == "mobilenet" else pinned), shape)
+        model = scratch / f"{name}.onnx"
+        model.write_bytes(net.serialised(topology(net)))
+        picture = np.random.default_rng(0).uniform(-0.5, 0.5, shape).astype("f4")
+        peers[name] = [engine(model, picture) for engine in (onnx_runtime, openvino)]
+        np.testing.assert_allclose(peers[name][0](), peers[name][1](), rtol=1e-3, atol=1e-3)
+        work[name] = net.multiply_adds
+
+    times = defaultdict(list)
+    peaks = []
+    for _ in range(rounds):
+        peaks.append(float(subprocess.check_output([build / "tests/peak_bench"])))
+        bench: list[str | Path] = [build / "mien", "bench", "--json", "--expression-model", classifier]
+        ours = [json.loads(subprocess.check_output(bench + more))["networks"] for more in ([], ["--float"])]
+        for name, runs in peers.items():
+            times[name].append([ours[0][name], ours[1][name], *map(milliseconds, runs)])
+
+    print("| Workload | Mien | Mien, floats only | ONNX Runtime | OpenVINO | Speed-up | Share of peak |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    gains = []
+    for name, rows in times.items():
+        typical = np.median(rows, axis=0)
+        gains.append(min(typical[2:]) / typical[0])
+        share = work[name] / typical[0] / 1e6 / median(peaks)
+        print(f"| `{name}` | {' | '.join(f'{time:.2f}' for time in typical)} | {gains[-1]:.2f}× | {share:.0%} |")
+    print(f"\nGeometric mean {geometric_mean(gains):.2f}×; peak {median(peaks):.0f} G multiply-adds a second")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, default=ROOT / "build")
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        compare(options.build, options.rounds, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()

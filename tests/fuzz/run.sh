@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Fuzzes each of Mien's own parsers with libFuzzer, AddressSanitizer and UBSan. Run ./run build first.
+# usage: run.sh [SECONDS_EACH [TARGET...]]      Findings are left in build-fuzz/TARGET/.
+set -euo pipefail
+root=$(realpath "$(dirname "$0")/../..")
+# shellcheck source=scripts/install_packages.sh
+source "$root/scripts/install_packages.sh"
+install_packages clang libclang-rt-dev ffmpeg
+seconds=${1-600}
+targets=("${@:2}")
+((${#targets[@]} > 0)) || targets=(manifest gallery_json photo_header)
+
+seed_manifest() {
+    echo '[{"paths": ["a"], "weights": [{"name": "f", "shape": [2], "dtype": "float32"},
+        {"name": "h", "shape": [2], "quantization": {"dtype": "float16"}},
+        {"name": "q", "shape": [4], "quantization": {"dtype": "uint8", "scale": 0.5, "min": -1}}]}]' >corpus/list
+    echo '{"weightsManifest": [{"paths": ["./a"], "weights": [{"name": "i", "shape": [4], "dtype": "int32"}]}]}' >corpus/model
+    sources=(models/tfjs/weights.cpp models/tfjs/labels.cpp)
+}
+
+seed_gallery_json() {
+    echo "[{\"label\": \"Zoe\\u0308\", \"descriptors\": [[$(seq -s, -f '%ge-3' 128)]]}]" >corpus/list
+    echo "{\"labeledDescriptors\": [{\"_label\": \"A\", \"descriptors\": [{$(seq -s, -f '"%g":1' 0 127)}]}]}" >corpus/object
+    sources=(vision/gallery/faceapi_json.cpp vision/gallery/names.cpp)
+}
+
+seed_photo_header() {
+    for format in jpg png tiff bmp webp; do
+        ffmpeg -v error -y -i "$root/resources/demo/hopper.jpg" -s 8x8 "corpus/seed.$format"
+    done
+    printf '\xFF\xD8\xFF\xE1\0\x22Exif\0\0II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0' >corpus/exif
+    sources=(vision/sources/photo_header.cpp)
+}
+
+for target in "${targets[@]}"; do
+    mkdir -p "$root/build-fuzz/$target/corpus"
+    cd "$root/build-fuzz/$target"
+    "seed_$target"
+    # Only the parser is instrumented; what it calls comes from the ordinary build.
+    clang++ -std=c++20 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I"$root" \
+        -isystem /usr/include/opencv4 "$root/tests/fuzz/$target.cpp" "${sources[@]/#/$root/}" \
+        "$root/build/vision/libmien_vision.a" "$root/build/models/libmien_models.a" -lopencv_core -lhwy -lutf8proc -o fuzzer
+    ./fuzzer corpus -max_total_time="$seconds" -timeout=10 -verbosity=0 -print_final_stats=1
+done

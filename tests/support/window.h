@@ -1,0 +1,103 @@
+#pragma once
+
+#include "tests/support/scenes.h"
+#include "tests/support/testing.h"
+#include "ui/main_window.h"
+#include "ui/video/video_view.h"
+
+#include <QAbstractButton>
+#include <QAction>
+#include <QDropEvent>
+#include <QMimeData>
+#include <QSettings>
+
+namespace mien::test {
+
+/// A user's home, with their settings, gallery and pictures, and the real window running in it.
+class Desk {
+public:
+    Desk() {
+        qputenv("HOME", home.path().c_str());
+        qputenv("XDG_CONFIG_HOME", (home / "config").c_str());
+        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, toQString(home / "config"));
+    }
+
+    /// Closes any window that is open, and opens another.
+    void launch(const std::string& source = {}) {
+        window.reset();
+        window.emplace(Launch{.source = source, .gallery = galleryFile()});
+        window->show();
+    }
+
+    std::filesystem::path galleryFile() const { return home / "gallery.db"; }
+    std::shared_ptr<const Shown> shown() { return window->feed().shown(); }
+    std::vector<Face> faces() { return shown() ? shown()->result.faces : std::vector<Face>(); }
+    VideoView& view() { return *window->centralWidget()->findChild<VideoView*>(); }
+
+    template <typename Child>
+    Child& child(const QString& name) {
+        for (Child* candidate : window->findChildren<Child*>())
+            if (candidate->objectName() == name || candidate->property("accessibleName") == name)
+                return *candidate;
+        throw std::runtime_error("the window has no " + name.toStdString());
+    }
+
+    void trigger(const QString& action) { child<QAction>(action).trigger(); }
+
+    /// The open dialog of this kind, or null.
+    template <typename Dialog>
+    Dialog* dialog() {
+        const QList<Dialog*> all = window->findChildren<Dialog*>();
+        const auto open = std::ranges::find_if(all, &QWidget::isVisible);
+        return open == all.end() ? nullptr : *open;
+    }
+
+    /// Where a point of the picture is in the view.
+    QPoint inView(cv::Point2f point) {
+        return pictureToView(shown()->pixels.size(), view().pictureRect(), shown()->style.mirrored)
+            .map(QPointF(point.x, point.y))
+            .toPoint();
+    }
+
+    void click(cv::Point2f point) {
+        view().repaint();
+        QTest::mouseClick(&view(), Qt::LeftButton, {}, inView(point));
+    }
+
+    /// The names that the overlay shows, in alphabetical order.
+    QStringList namesOnScreen() {
+        QStringList names;
+        if (shown())
+            for (const Label& label :
+                 layOutLabels(faces(), shown()->pixels.size(), view().pictureRect(), shown()->style, view().font()))
+                names << label.title;
+        names.sort();
+        return names;
+    }
+
+    static void drop(QWidget& target, const std::vector<std::filesystem::path>& files) {
+        QList<QUrl> urls;
+        for (const std::filesystem::path& file : files)
+            urls << QUrl::fromLocalFile(toQString(file));
+        QMimeData data;
+        data.setUrls(urls);
+        QDragEnterEvent enter({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDropEvent release({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QCoreApplication::sendEvent(&target, &enter);
+        if (enter.isAccepted())
+            QCoreApplication::sendEvent(&target, &release);
+    }
+
+    /// A file in the home folder that ends so, or an empty path.
+    std::filesystem::path saved(const std::string& suffix) const {
+        for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(home.path()))
+            if (entry.path().filename().string().starts_with("Mien ") && entry.path().extension() == suffix)
+                return entry;
+        return {};
+    }
+
+    Scratch home;
+    std::optional<MainWindow> window;
+};
+
+} // namespace mien::test

@@ -1,0 +1,94 @@
+#include "tests/support/scenes.h"
+#include "tests/support/testing.h"
+#include "ui/common/text.h"
+#include "ui/video/overlay.h"
+
+#include <QFont>
+
+using namespace mien;
+using namespace mien::test;
+
+namespace {
+
+Face labelledFace(const cv::Rect2f& box, const std::string& name = "Ada") {
+    Face face;
+    face.detection.box = box;
+    face.identity = {1, name};
+    face.ageGender = {36.4F, 0.9F};
+    face.expressions = {0.1F, 0.9F};
+    return face;
+}
+
+const OverlayStyle style{.expressionLabels = {"neutral", "happy"}};
+
+cv::Rect placeOfLabel(const Face& face, const OverlayStyle& chosen) {
+    QFont font;
+    font.setPixelSize(12);
+    const QRect place = layOutLabels({face}, {640, 360}, {0, 0, 640, 360}, chosen, font).at(0).place.toRect();
+    return {place.x() + 4, place.y() + 1, place.width() - 8, place.height() - 2};
+}
+
+} // namespace
+
+class OverlayTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void estimatesAreWordedAsSuch() {
+        const Label label =
+            layOutLabels({labelledFace({200, 60, 120, 150})}, {640, 360}, {0, 0, 640, 360}, style, {}).at(0);
+        QCOMPARE(label.title, "Ada");
+        QCOMPARE(label.lines, QStringList({"about 36, probably female", "looks happy"}));
+        QCOMPARE(Text::of(AgeGender{50, 0.55F}), "about 50");
+    }
+
+    void labelsStayInsideThePicture() {
+        cv::RNG random(1);
+        const QRectF view(40, 30, 480, 270);
+        for (int round = 0; round < 300; ++round) {
+            const float size = random.uniform(15.F, 500.F);
+            const cv::Rect2f box(random.uniform(-size / 2, 640.F), random.uniform(-size / 2, 360.F), size, size);
+            OverlayStyle either = style;
+            either.mirrored = round % 2 == 0;
+            const Face face = labelledFace(box, std::string(random.uniform(1, 200), 'W'));
+            QVERIFY(view.adjusted(-0.01, -0.01, 0.01, 0.01)
+                        .contains(layOutLabels({face}, {640, 360}, view, either, {}).at(0).place));
+        }
+    }
+
+    void labelsAreReadableOnAnyBackground() {
+        const Face face = labelledFace({200, 60, 120, 150});
+        for (const int shade : {0, 128, 255}) {
+            const cv::Mat label = withOverlay(cv::Mat(360, 640, CV_8UC3, cv::Scalar::all(shade)), {face},
+                                              style)(placeOfLabel(face, style));
+            QVERIFY(cv::mean(label)[1] < 110);
+            QVERIFY(cv::norm(label, cv::NORM_INF) > 230);
+        }
+    }
+
+    void mirroringMovesTheLabelButNotItsText() {
+        const cv::Mat grey(360, 640, CV_8UC3, cv::Scalar::all(90));
+        OverlayStyle mirrored = style;
+        mirrored.mirrored = true;
+        const Face left = labelledFace({100, 60, 120, 150});
+        const Face right = labelledFace({420, 60, 120, 150});
+        QCOMPARE(placeOfLabel(left, mirrored), placeOfLabel(right, style));
+        MIEN_AT_MOST(difference(withOverlay(grey, {left}, mirrored), withOverlay(grey, {right}, style)), 0.001);
+    }
+
+    void withEveryLayerOffNothingIsDrawn() {
+        const cv::Mat pixels = scene(sideBySide(0));
+        const std::vector<Face> faces = analyzer().analyse(pixels);
+        OverlayStyle bare{{false, false, false, false, false, false}, analyzer().networks().expressionLabels(), true};
+        QCOMPARE(difference(withOverlay(pixels, faces, bare), pixels), 0);
+        for (bool Layers::*layer : {&Layers::boxes, &Layers::landmarks, &Layers::pose, &Layers::names,
+                                    &Layers::ageGender, &Layers::expression}) {
+            OverlayStyle one = bare;
+            one.layers.*layer = true;
+            QVERIFY(difference(withOverlay(pixels, faces, one), pixels) > 0);
+        }
+    }
+};
+
+QTEST_MAIN(OverlayTest)
+#include "overlay_test.moc"

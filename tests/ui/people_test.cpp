@@ -1,0 +1,232 @@
+#include "tests/support/fake_camera.h"
+#include "tests/support/window.h"
+#include "ui/people/guide_dialog.h"
+#include "ui/people/people_panel.h"
+
+#include <QAbstractItemModelTester>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QInputDialog>
+#include <QLabel>
+#include <QListWidget>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QSignalSpy>
+#include <QTabWidget>
+
+using namespace mien;
+using namespace mien::test;
+
+namespace {
+
+QStringList rowsOf(const QAbstractItemView& list) {
+    QStringList rows;
+    for (int row = 0; row < list.model()->rowCount(); ++row)
+        rows << list.model()->index(row, 0).data().toString();
+    return rows;
+}
+
+QString allText(const QWidget& dialog) {
+    QString text;
+    for (const QLabel* label : dialog.findChildren<QLabel*>())
+        text += label->isVisible() ? label->text() : "";
+    return text;
+}
+
+void typeName(EnrolDialog& dialog, const QString& name) {
+    auto* field = dialog.findChild<QLineEdit*>();
+    QTest::keyClicks(field, name);
+    QTest::keyClick(field, Qt::Key_Return);
+}
+
+QListView& showPeople(Desk& desk) {
+    desk.window->findChild<QTabWidget*>()->setCurrentIndex(1);
+    return desk.child<QListView>("Enrolled people");
+}
+
+void choose(QListView& list, const QString& name) {
+    list.setCurrentIndex(list.model()->index(static_cast<int>(rowsOf(list).indexOf(name)), 0));
+}
+
+void enrolBoth(const Desk& desk) {
+    Gallery(desk.galleryFile(), Access::Write).add(std::array{enrolmentOf(Who::Collins), enrolmentOf(Who::Hopper)});
+}
+
+} // namespace
+
+class PeopleTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void init() {
+        plugIn(0, {.picture = [](int) { return scene(sideBySide(0)); }});
+    }
+
+    void fromEnrolmentThroughARestartToRemoval() {
+        Desk desk;
+        desk.launch();
+        MIEN_SOON(desk.faces().size() == 2);
+        QVERIFY(!std::filesystem::exists(desk.galleryFile()));
+        desk.click(faceOf(sideBySide(0)[1]));
+        MIEN_SOON(desk.dialog<EnrolDialog>());
+        MIEN_CONTAINS(allText(*desk.dialog<EnrolDialog>()), "stored on this computer only, in ~/gallery.db");
+        MIEN_CONTAINS(allText(*desk.dialog<EnrolDialog>()), "consent");
+        typeName(*desk.dialog<EnrolDialog>(), "<b>Grace</b>");
+        const QStringList named{"<b>Grace</b>", "Unknown"};
+        MIEN_SOON(desk.namesOnScreen() == named);
+        QCOMPARE(nameAt(desk.faces(), faceOf(sideBySide(0)[1])), "<b>Grace</b>");
+
+        desk.launch();
+        MIEN_SOON(desk.namesOnScreen() == named);
+        QListView& list = showPeople(desk);
+        choose(list, "<b>Grace</b>");
+        desk.child<QPushButton>("remove").click();
+        MIEN_SOON(desk.namesOnScreen() == QStringList({"", ""}));
+        QVERIFY(rowsOf(list).isEmpty());
+        QVERIFY(readFile(desk.galleryFile()).find("Grace") == std::string::npos);
+        desk.trigger("undo");
+        MIEN_SOON(desk.namesOnScreen() == named);
+    }
+
+    void anotherProgramsChangesShowAtOnce() {
+        Desk desk;
+        desk.launch();
+        MIEN_SOON(desk.faces().size() == 2);
+        enrolBoth(desk);
+        MIEN_SOON(desk.namesOnScreen() == QStringList({"Collins", "Hopper"}));
+    }
+
+    void searchRenameMergeAndUndo() {
+        Desk desk;
+        enrolBoth(desk);
+        desk.launch();
+        QListView& list = showPeople(desk);
+        const QAbstractItemModelTester tester(list.model());
+        MIEN_SOON(rowsOf(list) == QStringList({"Collins", "Hopper"}));
+        desk.child<QLineEdit>("Search people").setText("hop");
+        QCOMPARE(rowsOf(list), QStringList{"Hopper"});
+        desk.child<QLineEdit>("Search people").clear();
+
+        choose(list, "Hopper");
+        desk.child<QPushButton>("rename").click();
+        desk.dialog<QInputDialog>()->setTextValue("amazing grace");
+        desk.dialog<QInputDialog>()->accept();
+        MIEN_SOON(rowsOf(list) == QStringList({"amazing grace", "Collins"}));
+        MIEN_SOON(list.currentIndex().data() == "amazing grace");
+
+        desk.child<QPushButton>("merge").click();
+        desk.dialog<QInputDialog>()->accept();
+        MIEN_SOON(rowsOf(list) == QStringList{"Collins"});
+        choose(list, "Collins");
+        auto& samples = desk.child<QListWidget>("The person's samples");
+        MIEN_SOON(samples.count() == 2);
+        samples.setCurrentRow(0);
+        desk.child<QPushButton>("removeSample").click();
+        MIEN_SOON(samples.count() == 1);
+
+        for (int step = 0; step < 3; ++step)
+            desk.trigger("undo");
+        MIEN_SOON(desk.namesOnScreen() == QStringList({"Collins", "Hopper"}));
+    }
+
+    void inAGroupPhotoTheUserPicksAndIsWarnedOfALookAlike() {
+        Desk desk;
+        Gallery(desk.galleryFile(), Access::Write).add(std::array{enrolmentOf(Who::Collins)});
+        desk.launch();
+        MIEN_SOON(desk.namesOnScreen().contains("Collins"));
+        showPeople(desk);
+        Desk::drop(*desk.window->findChild<PeoplePanel*>(), {writePhoto(desk.home / "group.jpg", scene(sideBySide(0))),
+                                                             writePhoto(desk.home / "wall.jpg", scene({}))});
+        MIEN_SOON(desk.dialog<EnrolDialog>());
+        EnrolDialog& dialog = *desk.dialog<EnrolDialog>();
+        MIEN_CONTAINS(allText(dialog), "No face was found in wall.jpg");
+        typeName(dialog, "Hopper");
+        QVERIFY(!dialog.findChild<QPushButton*>("enrol")->isEnabled());
+
+        auto& faces = *dialog.findChild<QListWidget*>();
+        faces.item(0)->setSelected(true);
+        MIEN_CONTAINS(allText(dialog), "looks like Collins");
+        faces.item(0)->setSelected(false);
+        faces.item(1)->setSelected(true);
+        QVERIFY(!allText(dialog).contains("looks like"));
+        dialog.accept();
+        MIEN_SOON(desk.namesOnScreen() == QStringList({"Collins", "Hopper"}));
+    }
+
+    void guidedEnrolmentPromptsAndKeepsSamples() {
+        const auto step = std::make_shared<std::atomic<int>>(0);
+        plugIn(0, {.picture = [step](int) {
+                   return scene(*step == 0 ? sideBySide(0)
+                                           : std::vector<Placed>{{Who::Collins, {320, 220}, *step == 1 ? 0.35 : 1.1}});
+               }});
+        Desk desk;
+        desk.launch();
+        MIEN_SOON(desk.faces().size() == 2);
+        desk.trigger("guided");
+        for (const char* prompt : {"One person at a time", "Come closer", "Turn a little"}) {
+            MIEN_SOON(allText(*desk.dialog<GuideDialog>()).contains(prompt));
+            ++*step;
+        }
+        MIEN_SOON(desk.dialog<EnrolDialog>());
+        QVERIFY(!desk.window->feed().settings().enrolling);
+        typeName(*desk.dialog<EnrolDialog>(), "Eileen");
+        MIEN_SOON(desk.namesOnScreen() == QStringList{"Eileen"});
+    }
+
+    void aKeptPersonStaysVisibleWhileBlurring() {
+        Desk desk;
+        enrolBoth(desk);
+        desk.launch();
+        QListView& list = showPeople(desk);
+        MIEN_SOON(desk.namesOnScreen().contains("Hopper"));
+        choose(list, "Hopper");
+        desk.window->findChild<PeoplePanel*>()->findChild<QCheckBox*>()->click();
+        desk.trigger("blur");
+        MIEN_SOON(desk.shown() && analyzer().analyse(desk.shown()->pixels).size() == 1);
+        QVERIFY(faceAt(analyzer().analyse(desk.shown()->pixels), faceOf(sideBySide(0)[1])));
+    }
+
+    void visitsAreListedKeptByChoiceAndRemovedWithTheirPerson() {
+        Desk desk;
+        Gallery(desk.galleryFile(), Access::Write).add(std::array{enrolmentOf(Who::Hopper)});
+        desk.launch();
+        const auto visits = [&] {
+            QStringList names = rowsOf(desk.child<QListView>("Visits"));
+            names.sort();
+            return names;
+        };
+        const auto stored = [&] { return Gallery(desk.galleryFile(), Access::Read).visits().size(); };
+        auto* model = static_cast<VisitsModel*>(desk.child<QListView>("Visits").model());
+        std::optional<QAbstractItemModelTester> tester(std::in_place, model);
+        const QSignalSpy arrivals(model, &VisitsModel::arrived);
+        MIEN_SOON(visits() == QStringList({"Hopper", "Unknown"}));
+        MIEN_SOON(arrivals.size() == 2);
+        MIEN_CONTAINS(model->csv(), "\nHopper,2");
+        QCOMPARE(stored(), 0U);
+
+        QTest::keyClick(&desk.child<QComboBox>("Keep visits"), Qt::Key_Down);
+        MIEN_SOON(stored() == 2);
+        tester.reset();
+        desk.launch();
+        MIEN_SOON(visits() == QStringList({"Hopper", "Hopper", "Unknown", "Unknown"}));
+        Gallery(desk.galleryFile(), Access::Write).remove(1);
+        MIEN_SOON(!visits().contains("Hopper"));
+    }
+
+    void aBadGalleryIsReportedAndTheVideoStillPlays() {
+        Desk desk;
+        desk.home.write("gallery.db", "my notes");
+        desk.launch();
+        MIEN_SOON(desk.faces().size() == 2);
+        desk.click(faceOf(sideBySide(0)[0]));
+        MIEN_SOON(desk.dialog<EnrolDialog>());
+        typeName(*desk.dialog<EnrolDialog>(), "Eileen");
+        MIEN_SOON(desk.dialog<QMessageBox>());
+        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "gallery.db is not a Mien gallery");
+        QVERIFY(desk.dialog<EnrolDialog>());
+        QCOMPARE(readFile(desk.galleryFile()), "my notes");
+    }
+};
+
+QTEST_MAIN(PeopleTest)
+#include "people_test.moc"

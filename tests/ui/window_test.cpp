@@ -1,0 +1,212 @@
+#include "tests/support/fake_camera.h"
+#include "tests/support/stream_server.h"
+#include "tests/support/window.h"
+#include "ui/common/images.h"
+#include "ui/video/source_menu.h"
+#include "vision/sources/photo.h"
+
+#include <QAbstractItemModelTester>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QListView>
+#include <QMenuBar>
+#include <QSlider>
+
+using namespace mien;
+using namespace mien::test;
+
+namespace {
+
+FakeCamera cameraCalled(const std::string& name) {
+    return {.name = name,
+            .bus = name,
+            .modes = {{V4L2_PIX_FMT_MJPEG, {640, 360}, 30}, {V4L2_PIX_FMT_MJPEG, {320, 180}, 30}},
+            .picture = [](int frame) { return scene(sideBySide(frame)); }};
+}
+
+QAction* actionCalled(const QObject& menu, const QString& text) {
+    for (const QMenu* one : menu.findChildren<QMenu*>())
+        for (QAction* action : one->actions())
+            if (action->text().contains(text))
+                return action;
+    return nullptr;
+}
+
+} // namespace
+
+class WindowTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void cleanup() { unplugAll(); }
+
+    void withoutACameraTheDemoPlaysUntilOneIsPluggedIn() {
+        Desk desk;
+        desk.launch();
+        QCOMPARE(desk.window->windowTitle(), "Mien");
+        const auto& list = desk.child<QListView>("Faces in view");
+        const QAbstractItemModelTester tester(list.model());
+        MIEN_SOON(list.model()->rowCount() == 2);
+        QCOMPARE(desk.window->feed().address(), "demo");
+        MIEN_CONTAINS(desk.view().notice(), "No camera");
+        QVERIFY(!desk.shown()->style.mirrored);
+
+        plugIn(0, cameraCalled("Front & Centre"));
+        desk.window->findChild<SourceMenu*>()->rescan();
+        MIEN_SOON(desk.shown() && desk.shown()->style.mirrored);
+        QVERIFY(desk.view().notice().isEmpty());
+        QVERIFY(actionCalled(*desk.window, "Front && Centre")->isChecked());
+    }
+
+    void aCameraReachesTheScreenMirroredThroughOpenCv() {
+        FakeCamera camera = cameraCalled("Front");
+        camera.picture = [](int) { return scene(sideBySide(0)); };
+        plugIn(0, camera);
+        Desk desk;
+        desk.launch();
+        MIEN_SOON(desk.faces().size() == 2);
+        QVERIFY(desk.faces()[0].landmarks && desk.faces()[0].ageGender && !desk.faces()[0].expressions.empty());
+
+        for (const char* layer : {"boxes", "landmarks", "names", "ageGender", "expression"})
+            desk.trigger(layer);
+        MIEN_SOON(!desk.faces().at(0).landmarks && !desk.faces().at(0).ageGender);
+        const auto onScreen = [&] {
+            return toPixels(desk.view()
+                                .grab(desk.view().pictureRect().toRect())
+                                .toImage()
+                                .scaled(640, 360, {}, Qt::SmoothTransformation));
+        };
+        cv::Mat mirrored;
+        cv::flip(scene(sideBySide(0)), mirrored, 1);
+        MIEN_AT_MOST(difference(onScreen(), mirrored), 5);
+        desk.trigger("mirror");
+        MIEN_AT_MOST(difference(onScreen(), scene(sideBySide(0))), 5);
+
+        unplug(0);
+        MIEN_SOON(desk.view().trouble().contains("not connected"));
+        plugIn(3, camera);
+        MIEN_SOON(desk.view().trouble().isEmpty());
+    }
+
+    void theCameraItsModeAndTheLayersAreRemembered() {
+        plugIn(0, cameraCalled("Front"));
+        plugIn(1, cameraCalled("Back"));
+        Desk desk;
+        desk.launch();
+        MIEN_SOON(desk.shown());
+        actionCalled(*desk.window, "Back")->trigger();
+        MIEN_SOON(desk.shown());
+        actionCalled(*desk.window, "320 × 180")->trigger();
+        MIEN_SOON(desk.shown());
+        desk.trigger("expression");
+
+        desk.window.reset();
+        plugIn(0, cameraCalled("Front"));
+        unplug(1);
+        plugIn(5, cameraCalled("Back"));
+        desk.launch();
+        MIEN_SOON(desk.shown());
+        QCOMPARE(desk.window->feed().source()->name, "Back");
+        QCOMPARE(desk.shown()->pixels.cols, 320);
+        QVERIFY(!desk.child<QAction>("expression").isChecked());
+    }
+
+    void aVideoPlaysPausesSeeksAndStartsAgain() {
+        Desk desk;
+        desk.launch(writeVideo(desk.home / "clip.mp4", crossing, 45));
+        Feed& feed = desk.window->feed();
+        const auto seconds = [&] { return desk.shown() ? desk.shown()->result.frame.seconds : -1; };
+        MIEN_SOON(feed.isPaused() && seconds() > 1.45);
+        QCOMPARE(desk.shown()->result.index, 44);
+
+        QTest::keyClick(&desk.child<QSlider>("Position"), Qt::Key_Home);
+        MIEN_SOON(seconds() == 0);
+        QTest::keyClick(&desk.child<QSlider>("Position"), Qt::Key_Right);
+        MIEN_SOON(std::abs(seconds() - 1) < 0.01);
+        QVERIFY(feed.isPaused());
+        QVERIFY(faceAt(desk.faces(), faceOf(crossing(30)[1])));
+        desk.trigger("ageGender");
+        MIEN_SOON(!desk.faces().at(0).ageGender);
+        MIEN_AT_MOST(std::abs(seconds() - 1), 0.01);
+
+        desk.trigger("pause");
+        MIEN_SOON(feed.isPaused() && seconds() > 1.45);
+        desk.trigger("pause");
+        MIEN_SOON(seconds() < 1);
+    }
+
+    void droppedFilesOpenAndBadOnesSayWhy() {
+        Desk desk;
+        desk.launch("demo");
+        Desk::drop(*desk.window, {desk.home.write("<b>notes.mp4", "text")});
+        MIEN_SOON(desk.view().trouble().contains("<b>notes.mp4 is not a photo or video"));
+        Desk::drop(*desk.window, {writePhoto(desk.home / "tall.jpg", portrait(Who::Hopper))});
+        MIEN_SOON(desk.faces().size() == 1);
+        QVERIFY(desk.view().trouble().isEmpty());
+        const QRectF picture = desk.view().pictureRect();
+        MIEN_AT_MOST(std::abs(picture.width() / picture.height() - 0.8), 0.005);
+        QCOMPARE(picture.height(), desk.view().height());
+    }
+
+    void aStreamsPasswordIsNeverShownOrSaved() {
+        StreamServer server(StreamServer::Protocol::Http, scene(sideBySide(0)));
+        Desk desk;
+        desk.launch(server.url("me:hunter2@"));
+        MIEN_SOON(desk.faces().size() == 2);
+        server.behaviour = StreamServer::Behaviour::Drop;
+        MIEN_SOON(!desk.view().trouble().isEmpty());
+        QString all = desk.view().trouble();
+        for (const QObject* object : desk.window->findChildren<QObject*>())
+            all += object->property("text").toString() + object->property("toolTip").toString();
+        desk.window.reset();
+        all += toQString(readFile(desk.home / "config/mien/mien.conf"));
+        MIEN_CONTAINS(all, "mirrorCameras");
+        QVERIFY(!all.contains("hunter2"));
+    }
+
+    void snapshotsAndRecordingsShowWhatTheWindowShows() {
+        Desk desk;
+        desk.launch("demo");
+        MIEN_SOON(desk.faces().size() == 2);
+        desk.trigger("blur");
+        MIEN_SOON(desk.shown() && desk.shown()->pixels.data != desk.shown()->result.frame.pixels.data);
+        desk.trigger("snapshot");
+        desk.trigger("record");
+        const std::int64_t start = desk.shown()->result.index;
+        MIEN_SOON(desk.shown()->result.index > start + 15);
+        desk.trigger("record");
+        MIEN_SOON(!desk.saved(".mp4").empty() && !desk.saved(".png").empty());
+
+        const std::vector<Frame> frames = readAll(desk.saved(".mp4"));
+        QVERIFY(frames.size() > 3);
+        for (const cv::Mat& pixels : {readPhoto(desk.saved(".png")), frames.front().pixels, frames.back().pixels}) {
+            QCOMPARE(pixels.size(), cv::Size(1280, 720));
+            QVERIFY(analyzer().analyse(pixels, {}, 80).empty());
+        }
+    }
+
+    void fullScreenShowsOnlyTheVideo() {
+        Desk desk;
+        desk.launch("demo");
+        desk.trigger("fullScreen");
+        MIEN_SOON(desk.view().size() == desk.window->size());
+        desk.trigger("fullScreen");
+        QVERIFY(desk.window->menuBar()->isVisible());
+        QVERIFY(desk.child<QListView>("Faces in view").isVisible());
+    }
+
+    void itFitsASmallScreenAndEveryControlHasAName() {
+        Desk desk;
+        desk.launch("demo");
+        QVERIFY(QRect(0, 0, 1024, 560).contains(QRect({}, desk.window->minimumSizeHint())));
+        for (const QWidget* widget : desk.window->findChildren<QWidget*>()) {
+            const bool isControl = qobject_cast<const QListView*>(widget) || qobject_cast<const QLineEdit*>(widget) ||
+                                   qobject_cast<const QSlider*>(widget) || qobject_cast<const QComboBox*>(widget);
+            if (isControl && widget->window() == &*desk.window)
+                QVERIFY2(!widget->accessibleName().isEmpty(), widget->metaObject()->className());
+        }
+    }
+};
+
+QTEST_MAIN(WindowTest)
+#include "window_test.moc"

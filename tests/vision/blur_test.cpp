@@ -1,0 +1,137 @@
+#include "tests/support/scenes.h"
+#include "tests/support/testing.h"
+#include "vision/privacy/blur_file.h"
+#include "vision/privacy/cover_plan.h"
+#include "vision/sources/photo.h"
+
+using namespace mien;
+using namespace mien::test;
+using namespace std::string_literals;
+namespace fs = std::filesystem;
+
+namespace {
+
+const cv::Rect2f box(100, 100, 50, 60);
+
+FrameResult frameWith(int frame, bool hasFace, bool isKept = false) {
+    FrameResult result;
+    result.frame.seconds = frame / 10.0;
+    if (hasFace) {
+        Face& face = result.faces.emplace_back();
+        face.detection.box = box;
+        face.track = isKept ? 1 : 2;
+        if (isKept)
+            face.identity = {1, "Ada"};
+    }
+    return result;
+}
+
+/// One letter a frame. In: f a stranger, k a kept face, d a doubtful one, e a failure. Out: # hidden.
+std::string hiddenIn(const std::string& frames) {
+    CoverPlan plan;
+    for (int i = 0; i < std::ssize(frames); ++i) {
+        FrameResult result = frameWith(i, frames[i] == 'f' || frames[i] == 'k', frames[i] == 'k');
+        result.frame.pixels = cv::Mat(360, 640, CV_8UC3);
+        if (frames[i] == 'd')
+            result.doubtful = {box};
+        if (frames[i] == 'e')
+            result.error = Error("Failed.");
+        plan.add(result, {1});
+    }
+    std::string text;
+    for (std::size_t i = 0; i < frames.size(); ++i)
+        text += std::ranges::any_of(plan.regionsOf(i), [](const cv::Rect2f& region) { return (region & box) == box; })
+                    ? '#'
+                    : '.';
+    return text;
+}
+
+} // namespace
+
+class BlurTest : public QObject {
+    Q_OBJECT
+
+    Scratch scratch_;
+    AnalysisSettings known_{.matcher = matcherOf({Who::Collins, Who::Hopper})};
+    static constexpr std::int64_t hopper = 2;
+
+private Q_SLOTS:
+    void gapsAreBridgedAndTheStartIsReachedBackTo() {
+        QCOMPARE(hiddenIn(".......f.........f"), ".#################");
+        QCOMPARE(hiddenIn("d........."), "#######...");
+        QCOMPARE(hiddenIn("e"), "#");
+        QCOMPARE(hiddenIn("kkk...kkk"), ".........");
+        QCOMPARE(hiddenIn("dkkk"), "#...");
+        QCOMPARE(hiddenIn("fkkk"), "####"); // someone else was there a moment ago
+    }
+
+    void aPhotoLosesItsFacesHairAndMetadata() {
+        const cv::Mat before = scene(sideBySide(0));
+        std::string bytes = readFile(writePhoto(scratch_ / "in.jpg", before));
+        const fs::path input = scratch_.write("in.jpg", bytes.insert(2, "\xFF\xE1\0\x0E"
+                                                                        "Exif\0\0secret"s));
+        QVERIFY(blurFile(analyzer(), {input, scratch_ / "out.jpg"}).empty());
+        QVERIFY(readFile(scratch_ / "out.jpg").find("secret") == std::string::npos);
+        const cv::Mat after = readPhoto(scratch_ / "out.jpg");
+        QVERIFY(analyzer().analyse(after).empty());
+        const cv::Rect hair(cv::Point(faceOf(sideBySide(0)[0])) - cv::Point(15, 75), cv::Size(30, 20));
+        QVERIFY(difference(after(hair), before(hair)) > 10);
+        MIEN_AT_MOST(difference(after.rowRange(300, 360), before.rowRange(300, 360)), 3);
+    }
+
+    void aKeptPersonStaysRecognisedAndTheOtherIsHidden() {
+        const fs::path input = writeVideo(scratch_ / "pair.mp4", sideBySide, 40);
+        QVERIFY(blurFile(analyzer(), {input, scratch_ / "out.mp4", {hopper}, known_}).empty());
+        const std::vector<Frame> frames = readAll(scratch_ / "out.mp4");
+        QCOMPARE(frames.size(), 40U);
+        for (int i = 0; i < 40; ++i) {
+            const std::vector<Face> faces = analyseStill(analyzer(), frames[i], known_).faces;
+            MIEN_AT_MOST(std::abs(frames[i].seconds - i / 30.0), 0.001);
+            QCOMPARE(nameAt(faces, faceOf(sideBySide(i)[1])), "Hopper");
+            QVERIFY(!faceAt(faces, faceOf(sideBySide(i)[0])));
+        }
+    }
+
+    void someoneWhoPassesBehindAKeptPersonIsNeverSeen() {
+        const fs::path input = writeVideo(scratch_ / "crossing.mp4", crossing, 120);
+        blurFile(analyzer(), {input, scratch_ / "out.mp4", {hopper}, known_});
+        const std::vector<Frame> frames = readAll(scratch_ / "out.mp4");
+        for (int i = 0; i < 120; i += 2)
+            for (const Face& face : analyseStill(analyzer(), frames[i], known_).faces)
+                QVERIFY2(face.detection.box.contains(faceOf(crossing(i)[1])), qPrintable(QString::number(i)));
+    }
+
+    void soundIsCarriedOverOrSaidToBeDropped() {
+        const fs::path input = scratch_ / "sound.mp4";
+        QVERIFY(runTool("ffmpeg", {"-v", "error", "-i", writeVideo(scratch_ / "silent.mp4", sideBySide, 15), "-f",
+                                   "lavfi", "-i", "sine=d=0.5", "-metadata", "title=secret", input}));
+        QVERIFY(blurFile(analyzer(), {input, scratch_ / "out.mp4"}).empty());
+        QVERIFY(readFile(scratch_ / "out.mp4").find("secret") == std::string::npos);
+        const auto soundOf = [&](const fs::path& file) {
+            return runTool("ffmpeg", {"-v", "error", "-y", "-i", file, "-vn", "-f", "s16le", scratch_ / "sound"})
+                       ? readFile(scratch_ / "sound")
+                       : "";
+        };
+        QVERIFY(soundOf(input).size() > 40'000);
+        QVERIFY(soundOf(scratch_ / "out.mp4") == soundOf(input));
+        MIEN_CONTAINS(blurFile(analyzer(), {input, scratch_ / "out.webm"}).at(0).what(), "sound was dropped");
+    }
+
+    void cancellingLeavesAnExistingFileAsItWas() {
+        const fs::path input = writeVideo(scratch_ / "long.mp4", sideBySide, 20);
+        for (const double when : {0.2, 0.9}) {
+            const fs::path output = scratch_.write("kept.mp4", "precious");
+            std::stop_source cancel;
+            const Progress progress{[&](double done) {
+                                        if (done > when)
+                                            cancel.request_stop();
+                                    },
+                                    cancel.get_token()};
+            MIEN_CONTAINS(errorOf([&] { blurFile(analyzer(), {input, output}, progress); }), "Cancelled");
+            QCOMPARE(readFile(output), "precious");
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(BlurTest)
+#include "blur_test.moc"

@@ -1,0 +1,158 @@
+#include "tests/support/scenes.h"
+#include "tests/support/testing.h"
+#include "vision/faces/quality.h"
+
+#include <opencv2/imgproc.hpp>
+
+using namespace mien;
+using namespace mien::test;
+
+namespace {
+
+Face onlyFace(const cv::Mat& pixels, const Analyzer& with = analyzer()) {
+    const std::vector<Face> faces = with.analyse(pixels);
+    if (faces.size() != 1)
+        throw std::runtime_error("found " + std::to_string(faces.size()) + " faces, not one");
+    return faces.front();
+}
+
+} // namespace
+
+class DetectorTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void aPortraitIsAnalysed() {
+        const Face face = onlyFace(portrait(Who::Collins));
+        const Landmarks& points = face.landmarks.value();
+        // Model-labelled positions of her pupils.
+        MIEN_AT_MOST(cv::norm(leftEye(points) - cv::Point2f(139, 101)), 3);
+        MIEN_AT_MOST(cv::norm(rightEye(points) - cv::Point2f(182, 104)), 3);
+        QVERIFY(face.detection.box.contains(points[30]));
+        QVERIFY(face.detection.box.height > face.detection.box.width);
+        QVERIFY(face.ageGender->female > 0.5F);
+        QVERIFY(face.ageGender->years + 10 < onlyFace(portrait(Who::Hopper)).ageGender->years);
+        QCOMPARE(analyzer().networks().expressionLabels().at(likeliest(face.expressions)), "happy");
+        QCOMPARE(flawForEnrolling(face), Flaw::None);
+    }
+
+    void facesAreFoundAtEverySizeAndPlace() {
+        cv::RNG random(1);
+        for (int round = 0; round < 30; ++round) {
+            const Placed placed{static_cast<Who>(round % 2),
+                                {random.uniform(150.F, 1150.F), random.uniform(250.F, 600.F)},
+                                random.uniform(0.3, 1.8)};
+            const std::vector<Face> faces =
+                analyzer().analyse(scene({placed}, {1301, 703}), {false, false, false, false});
+            QVERIFY2(faceAt(faces, faceOf(placed)), qPrintable(QString::number(round)));
+            QVERIFY(!faces.front().landmarks && !faces.front().descriptor);
+        }
+    }
+
+    void tilesCoverEveryCellOfALevelOnce() {
+        for (const cv::Size size : {cv::Size(12, 12), cv::Size(1281, 97), cv::Size(700, 1500)}) {
+            cv::Mat_<int> seen(size / 2 + cv::Size(4, 4), 0);
+            for (const SearchTile& tile : searchTiles(size, 12))
+                if (tile.scale == 1)
+                    seen(cv::Rect((tile.part.tl() + cv::Point(3, 3)) / 2, (tile.part.size() - cv::Size(10, 10)) / 2)) +=
+                        1;
+            const cv::Rect inner({}, size / 2 - cv::Size(3, 3));
+            QCOMPARE(cv::countNonZero(seen(inner) != 1), 0);
+        }
+    }
+
+    void smallerFacesThanAskedForAreLeft() {
+        const cv::Mat pixels = scene({{Who::Collins, {100, 180}, 0.25}, {Who::Hopper, {400, 180}, 0.9}});
+        QCOMPARE(analyzer().analyse(pixels, {}, 20).size(), 2U);
+        QCOMPARE(analyzer().analyse(pixels, {}, 90).size(), 1U);
+    }
+
+    void picturesWithoutFacesGiveNone() {
+        for (const cv::Size size : {cv::Size(1, 1), cv::Size(5, 400), cv::Size(40'000, 20), cv::Size(320, 240)}) {
+            cv::Mat noise(size, CV_8UC3);
+            cv::RNG(2).fill(noise, cv::RNG::UNIFORM, 0, 256);
+            QVERIFY(analyzer().analyse(noise).empty());
+        }
+        MIEN_CONTAINS(errorOf([] { analyzer().analyse(cv::Mat(9, 9, CV_32F)); }), "8-bit");
+    }
+
+    void aTightCropIsTheSameFace() {
+        for (const Who who : {Who::Collins, Who::Hopper}) {
+            const Face whole = onlyFace(portrait(who));
+            const Face tight = onlyFace(portrait(who)(whole.detection.box));
+            MIEN_AT_MOST(distanceBetween(*whole.descriptor, *tight.descriptor), 0.45);
+        }
+    }
+
+    void aLeaningFaceKeepsItsDescriptorAndGivesItsRoll() {
+        const Face level = onlyFace(scene({{Who::Hopper, {320, 190}}}));
+        for (const double degrees : {-25.0, 20.0}) {
+            const Face leaning = onlyFace(scene({{Who::Hopper, {320, 190}, 0.8, degrees}}));
+            MIEN_AT_MOST(std::abs(leaning.pose.roll - level.pose.roll - degrees), 3);
+            MIEN_AT_MOST(distanceBetween(*level.descriptor, *leaning.descriptor), 0.25);
+        }
+        QVERIFY(distanceBetween(*level.descriptor, *onlyFace(portrait(Who::Collins)).descriptor) > 0.6F);
+    }
+
+    void poseFollowsTheNose() {
+        const Landmarks frontal = onlyFace(portrait(Who::Hopper)).landmarks.value();
+        const auto withNoseMoved = [&](cv::Point2f move) {
+            Landmarks points = frontal;
+            for (int i = 28; i <= 35; ++i)
+                points[i] += move;
+            return estimatePose(points);
+        };
+        QVERIFY(withNoseMoved({10, 0}).yaw > estimatePose(frontal).yaw + 8);
+        QVERIFY(withNoseMoved({0, -10}).pitch > estimatePose(frontal).pitch + 8);
+    }
+
+    void poorViewsAreRecognisedAsSuch() {
+        cv::Mat blurred;
+        cv::GaussianBlur(portrait(Who::Collins), blurred, {}, 5);
+        QCOMPARE(flawForNaming(onlyFace(blurred)), Flaw::Blurred);
+        QCOMPARE(flawForNaming(onlyFace(scene({{Who::Collins, {300, 180}, 0.22}}))), Flaw::TooSmall);
+        QCOMPARE(flawForEnrolling(onlyFace(portrait(Who::Collins) * 0.2)), Flaw::TooDark);
+    }
+
+    void reducedPrecisionStaysNearTheFloatPath() {
+        const Analyzer exact({}, Precision::Float);
+        cv::RNG random(3);
+        std::array<double, 3> worst{};
+        for (int round = 0; round < 24; ++round) {
+            const Placed placed{
+                static_cast<Who>(round % 2), {320, 200}, random.uniform(0.4, 1.2), random.uniform(-20., 20.)};
+            const Picture picture(scene({placed}) * random.uniform(0.4, 1.2));
+            const Face found = onlyFace(picture.pixels(), exact);
+            Face reduced = found;
+            analyzer().describe(picture, reduced);
+            analyzer().estimateAgeAndGender(picture, reduced);
+            analyzer().estimateExpression(picture, reduced);
+            worst[0] = std::max<double>(worst[0], distanceBetween(*found.descriptor, *reduced.descriptor));
+            worst[1] = std::max<double>({worst[1], cv::norm(found.expressions, reduced.expressions, cv::NORM_INF),
+                                         std::abs(found.ageGender->female - reduced.ageGender->female)});
+
+            Workspace workspace;
+            const FeatureMap input =
+                normalised(picture.crop(levelSquare(*found.landmarks, 1.25F), 112), DenseNet::format, workspace);
+            for (const auto network : {&Networks::landmarks, &Networks::tinyLandmarks}) {
+                const FeatureMap a = (exact.networks().*network).forward(input, workspace);
+                const FeatureMap b = (analyzer().networks().*network).forward(input, workspace);
+                for (int i = 0; i < a.channels; i += 2)
+                    worst[2] = std::max<double>(worst[2],
+                                                112 * std::hypot(a.data[i] - b.data[i], a.data[i + 1] - b.data[i + 1]));
+            }
+        }
+        qInfo("descriptors %.4f, probabilities %.4f, landmarks %.3f px", worst[0], worst[1], worst[2]);
+        MIEN_AT_MOST(worst[0], 0.01);
+        MIEN_AT_MOST(worst[1], 0.01);
+        MIEN_AT_MOST(worst[2], 0.2);
+    }
+
+    void moreFacesThanTheLimitAreRefused() {
+        requireFewEnough(std::vector<Detection>(1000));
+        MIEN_CONTAINS(errorOf([] { requireFewEnough(std::vector<Detection>(1001)); }), "limit of 1000 faces");
+    }
+};
+
+QTEST_GUILESS_MAIN(DetectorTest)
+#include "detector_test.moc"

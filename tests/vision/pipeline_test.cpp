@@ -1,0 +1,186 @@
+#include "tests/support/scenes.h"
+#include "tests/support/testing.h"
+
+#include <tbb/task_arena.h>
+
+#include <future>
+#include <set>
+
+using namespace mien;
+using namespace mien::test;
+
+namespace {
+
+std::vector<float> numbersOf(const std::vector<FrameResult>& results) {
+    std::vector<float> numbers;
+    for (const FrameResult& result : results)
+        for (const Face& face : result.faces)
+            numbers.insert(numbers.end(),
+                           {face.detection.box.x, static_cast<float>(face.track.value()), face.landmarks.value()[8].y,
+                            face.descriptor.value()[5], face.ageGender.value().years, face.expressions.at(0)});
+    return numbers;
+}
+
+} // namespace
+
+class PipelineTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void aFileLosesNoFrameAndKeepsItsOrderAndTracks() {
+        const std::vector<FrameResult> results = analyseScript(sideBySide, 60, {.matcher = matcherOf({Who::Collins})});
+        QCOMPARE(results.size(), 60U);
+        std::set<int> tracks;
+        for (int frame = 0; frame < 60; ++frame) {
+            const std::vector<Face>& faces = results[frame].faces;
+            QCOMPARE(results[frame].index, frame);
+            QCOMPARE(results[frame].frame.seconds, frame / 30.0);
+            QCOMPARE(faces.size(), 2U);
+            QCOMPARE(nameAt(faces, faceOf(sideBySide(frame)[0])), "Collins");
+            QCOMPARE(nameAt(faces, faceOf(sideBySide(frame)[1])), "");
+            tracks.insert({faces[0].track.value(), faces[1].track.value()});
+        }
+        QCOMPARE(tracks.size(), 2U);
+    }
+
+    void resultsDoNotDependOnTheRunOrTheCores() {
+        const std::vector<float> first = numbersOf(analyseScript(crossing, 90));
+        QVERIFY(first.size() > 500);
+        for (const int cores : {1, 4})
+            QCOMPARE(tbb::task_arena(cores).execute([] { return numbersOf(analyseScript(crossing, 90)); }), first);
+    }
+
+    void landmarksKeepUpWithAFastFace() {
+        const auto dash = [](int frame) {
+            return std::vector<Placed>{{Who::Hopper, {320 + 170 * std::sin(static_cast<float>(frame) / 5), 190}}};
+        };
+        const std::vector<FrameResult> results = analyseScript(dash, 45);
+        const cv::Point2f offset = results[0].faces.at(0).landmarks.value()[30] - dash(0)[0].centre;
+        for (int frame = 0; frame < 45; ++frame) {
+            const Face& face = results[frame].faces.at(0);
+            QCOMPARE(face.track, 1);
+            MIEN_AT_MOST(cv::norm(face.landmarks.value()[30] - dash(frame)[0].centre - offset), 3);
+        }
+    }
+
+    void aNewcomerIsFoundWithin200Milliseconds() {
+        for (int arrival = 5; arrival < 10; ++arrival) {
+            const auto script = [=](int frame) {
+                return frame < arrival ? std::vector<Placed>() : std::vector<Placed>{{Who::Collins, {500, 250}, 0.3}};
+            };
+            QCOMPARE(analyseScript(script, arrival + 6).back().faces.size(), 1U);
+        }
+    }
+
+    void aNameDoesNotSurviveACut() {
+        // The two faces are in the same place and of the same size.
+        const Placed before{Who::Collins, {320, 210}, 1.0};
+        const Placed after{Who::Hopper, faceOf(before) - faceOf({Who::Hopper, {}, 0.8})};
+        const auto script = [&](int frame) { return std::vector{frame < 20 ? before : after}; };
+        const std::vector<FrameResult> results = analyseScript(script, 30, {.matcher = matcherOf({Who::Collins})});
+        for (int frame = 0; frame < 30; ++frame)
+            QCOMPARE(nameAt(results[frame].faces, faceOf(before)), frame < 20 ? "Collins" : "");
+        QVERIFY(results[29].faces.at(0).track != results[0].faces.at(0).track);
+    }
+
+    void aNameDoesNotJumpToSomeoneInFront() {
+        const std::vector<FrameResult> results = analyseScript(crossing, 120, {.matcher = matcherOf({Who::Collins})});
+        for (int frame = 0; frame < 120; ++frame) {
+            QVERIFY(faceAt(results[frame].faces, faceOf(crossing(frame)[1])));
+            QCOMPARE(nameAt(results[frame].faces, faceOf(crossing(frame)[1])), "");
+        }
+        const Face* returned = faceAt(results[119].faces, faceOf(crossing(119)[0]));
+        QCOMPARE(returned->identity.value().name, "Collins");
+        QCOMPARE(returned->track, faceAt(results[0].faces, faceOf(crossing(0)[0]))->track);
+    }
+
+    void twoFacesNeverShareAName() {
+        const auto twins = [](int) {
+            return std::vector<Placed>{{Who::Hopper, {160, 180}}, {Who::Hopper, {480, 180}, 0.6}};
+        };
+        const AnalysisSettings settings{.matcher = matcherOf({Who::Hopper})};
+        for (const FrameResult& result :
+             {analyseScript(twins, 5, settings).back(), analyseStill(analyzer(), {scene(twins(0))}, settings)}) {
+            QCOMPARE(result.faces.size(), 2U);
+            QVERIFY(result.faces[0].identity.has_value() != result.faces[1].identity.has_value());
+        }
+    }
+
+    void whatIsSwitchedOffIsNotComputed() {
+        const Face bare = analyseScript(sideBySide, 3, {.analyses = {false, false, false, false}}).back().faces.at(0);
+        QVERIFY(!bare.landmarks && !bare.descriptor && !bare.ageGender && bare.expressions.empty());
+        const Face some =
+            analyseScript(sideBySide, 3, {.analyses = {.descriptor = false, .expression = false}}).back().faces.at(0);
+        QVERIFY(some.ageGender && !some.descriptor && some.expressions.empty());
+    }
+
+    void everyFrameDescribesEveryFrame() {
+        const auto changes = [](bool everyFrame) {
+            const std::vector<FrameResult> results = analyseScript(sideBySide, 20, {.everyFrame = everyFrame});
+            std::set<Descriptor> different;
+            for (const FrameResult& result : results)
+                different.insert(result.faces.at(0).descriptor.value());
+            return different.size();
+        };
+        QCOMPARE(changes(true), 20U);
+        MIEN_AT_MOST(changes(false), 6);
+    }
+
+    void aFailingFrameDoesNotStopTheOthers() {
+        std::vector<FrameResult> results;
+        Pipeline pipeline(analyzer(), Pipeline::Policy::KeepAll,
+                          [&](FrameResult result) { results.push_back(std::move(result)); });
+        for (int frame = 0; frame < 9; ++frame)
+            pipeline.submit({frame == 2   ? cv::Mat()
+                             : frame == 5 ? cv::Mat(360, 640, CV_32F, 0.0)
+                                          : scene(sideBySide(frame)),
+                             frame / 30.0},
+                            {});
+        pipeline.drain();
+        QCOMPARE(results.size(), 9U);
+        for (int frame = 0; frame < 9; ++frame) {
+            QCOMPARE(results[frame].error.has_value(), frame == 2 || frame == 5);
+            QCOMPARE(results[frame].faces.size(), results[frame].error ? 0U : 2U);
+        }
+    }
+
+    void aLiveSourceDropsStaleFramesAndNeverWaits() {
+        std::promise<void> release;
+        const std::shared_future<void> released = release.get_future();
+        std::vector<double> times;
+        Pipeline pipeline(analyzer(), Pipeline::Policy::DropStale, [&](const FrameResult& result) {
+            released.wait();
+            times.push_back(result.frame.seconds);
+        });
+        const cv::Mat pixels = scene(sideBySide(0));
+        for (int frame = 0; frame < 100; ++frame)
+            pipeline.submit({pixels, frame / 30.0}, {});
+        release.set_value();
+        pipeline.drain();
+        MIEN_AT_MOST(times.size(), 3);
+        QCOMPARE(times.back(), 99 / 30.0);
+    }
+
+    void aFailureOfTheSinkReachesTheCaller() {
+        Pipeline pipeline(analyzer(), Pipeline::Policy::KeepAll, [](const FrameResult&) { throw Error("No room."); });
+        pipeline.submit({scene({})}, {});
+        QCOMPARE(errorOf([&] { pipeline.drain(); }), "No room.");
+    }
+
+    void itStopsCleanlyWithFramesUnderWay() {
+        const cv::Mat pixels = scene(sideBySide(0));
+        for (int round = 0; round < 20; ++round) {
+            std::atomic<int> delivered = 0;
+            {
+                Pipeline pipeline(analyzer(), static_cast<Pipeline::Policy>(round % 2),
+                                  [&](const FrameResult&) { ++delivered; });
+                for (int frame = 0; frame < round % 5; ++frame)
+                    pipeline.submit({pixels, frame / 30.0}, {});
+            }
+            QCOMPARE(delivered > 0, round % 5 > 0);
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(PipelineTest)
+#include "pipeline_test.moc"

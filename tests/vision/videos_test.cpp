@@ -1,0 +1,136 @@
+#include "tests/support/scenes.h"
+#include "tests/support/testing.h"
+#include "vision/output/photo_writer.h"
+#include "vision/output/video_writer.h"
+
+#include <opencv2/imgproc.hpp>
+
+using namespace mien;
+using namespace mien::test;
+namespace fs = std::filesystem;
+
+class VideosTest : public QObject {
+    Q_OBJECT
+
+    Scratch scratch_;
+    fs::path clip_ = writeVideo(scratch_ / "clip: 100%d.mp4", crossing, 60);
+
+    fs::path convert(const fs::path& from, std::vector<std::string> options, const std::string& name) {
+        options.insert(options.begin(), {"-v", "error", "-y", "-i", from});
+        options.push_back(scratch_ / name);
+        if (!runTool("ffmpeg", options))
+            throw std::runtime_error("ffmpeg failed");
+        return scratch_ / name;
+    }
+
+private Q_SLOTS:
+    void rotationTagsAreApplied() {
+        // The first three numbers of the track header's matrix, and the next two, as phones write them.
+        const auto matrix = [](int a, int b) {
+            std::string bytes;
+            for (const int value : {a, b, 0, -b, a})
+                bytes += {static_cast<char>(value >> 8), static_cast<char>(value), 0, 0};
+            return bytes;
+        };
+        const cv::Mat storedPixels = readAll(clip_).at(0).pixels;
+        for (const auto& [turn, bytes] : {std::pair(cv::ROTATE_90_CLOCKWISE, matrix(0, 1)),
+                                          {cv::ROTATE_180, matrix(-1, 0)},
+                                          {cv::ROTATE_90_COUNTERCLOCKWISE, matrix(0, -1)}}) {
+            std::string file = readFile(clip_);
+            file.replace(file.find(matrix(1, 0), file.find("tkhd")), bytes.size(), bytes);
+            cv::Mat expected;
+            cv::rotate(storedPixels, expected, turn);
+            QCOMPARE(difference(readAll(scratch_.write("turned.mp4", file)).at(0).pixels, expected), 0);
+        }
+    }
+
+    void unevenTimesSurviveWritingAndReading() {
+        const std::vector times{0.0, 0.033, 0.05, 0.5, 0.52, 2.0, 2.1};
+        for (const char* name : {"uneven.mp4", "uneven.mkv", "uneven.webm", "uneven.mov"}) {
+            VideoWriter writer(scratch_ / name);
+            for (const double seconds : times)
+                writer.write(scene(sideBySide(0)), seconds);
+            writer.finish();
+            const std::vector<Frame> frames = readAll(scratch_ / name);
+            QCOMPARE(frames.size(), times.size());
+            for (std::size_t i = 0; i < times.size(); ++i)
+                MIEN_AT_MOST(std::abs(frames[i].seconds - times[i]), 0.001);
+            MIEN_AT_MOST(difference(frames.back().pixels, scene(sideBySide(0))), 4);
+        }
+    }
+
+    void oddSizesColourSpacesAndWidePixelsAreRead() {
+        const cv::Mat first = scene(crossing(0));
+        const fs::path odd =
+            convert(clip_, {"-vf", "format=rgb24,crop=333:211:0:0", "-c:v", "mjpeg", "-q:v", "2"}, "odd.avi");
+        MIEN_AT_MOST(difference(readAll(odd).at(0).pixels, first(cv::Rect(0, 0, 333, 211))), 4);
+        const fs::path hd =
+            convert(clip_, {"-vf", "scale=out_color_matrix=bt709", "-colorspace", "bt709", "-pix_fmt", "yuv420p10le"},
+                    "hd.mkv");
+        MIEN_AT_MOST(difference(readAll(hd).at(0).pixels, first), 4);
+        MIEN_AT_MOST(difference(readAll(convert(clip_, {"-vf", "scale=480:360"}, "wide.mp4")).at(0).pixels, first), 4);
+
+        VideoWriter writer(scratch_ / "odd.mp4");
+        writer.write(first(cv::Rect(0, 0, 333, 211)), 0);
+        writer.finish();
+        QCOMPARE(readAll(scratch_ / "odd.mp4").at(0).pixels.size(), cv::Size(334, 212));
+    }
+
+    void aFileCutShortGivesWhatItHasAndSaysSo() {
+        for (const std::string name : {"whole.mp4", "whole.mkv", "whole.avi"}) {
+            const fs::path whole =
+                convert(clip_, {"-f", "lavfi", "-i", "sine=d=3", "-g", "5", "-movflags", "+faststart"}, name);
+            QCOMPARE(readAll(whole).size(), 60U);
+            const std::string bytes = readFile(whole);
+            const std::unique_ptr<Source> source = openSource(scratch_.write("cut", bytes.substr(0, bytes.size() / 2)));
+            int frames = 0;
+            const std::string error = errorOf([&] {
+                while (source->read({}))
+                    ++frames;
+            });
+            MIEN_CONTAINS(error, "cut is cut short");
+            QVERIFY(frames > 15 && frames < 45);
+        }
+    }
+
+    void seekingLandsOnTheFrame() {
+        const std::vector<Frame> frames = readAll(clip_);
+        const std::unique_ptr<Source> source = openSource(clip_);
+        MIEN_AT_MOST(std::abs(source->info().duration - 2), 0.01);
+        for (const int frame : {45, 3, 59, 0}) {
+            source->seek(frame / 30.0);
+            QCOMPARE(difference(source->read({}).value().pixels, frames[frame].pixels), 0);
+        }
+    }
+
+    void whatIsNoVideoIsRefusedByName() {
+        const fs::path playlist = scratch_.write("list.ffconcat", "ffconcat version 1.0\nfile whole.mp4\n");
+        for (const fs::path& file : {scratch_.write("notes.txt", std::string(5000, 'a')), playlist,
+                                     scratch_.write("start.mp4", readFile(clip_).substr(0, 40)),
+                                     convert(clip_, {"-f", "lavfi", "-i", "sine=d=1", "-map", "1"}, "sound.mkv")})
+            MIEN_CONTAINS(errorOf([&] { readAll(file); }), file.string());
+        const fs::path vast = scratch_.write("vast.y4m", "YUV4MPEG2 W12000 H12000 F30:1 C420\nFRAME\n");
+        MIEN_CONTAINS(errorOf([&] { readAll(vast); }), "limit of 40 megapixels");
+    }
+
+    void anUnfinishedWriteLeavesTheOldFile() {
+        const Scratch folder;
+        const fs::path file = folder.write("out.mp4", "precious");
+        VideoWriter(file).write(scene({}), 0);
+        MIEN_CONTAINS(errorOf([&] { VideoWriter(file).finish(); }), "no frame");
+        QCOMPARE(readFile(file), "precious");
+        QCOMPARE(std::distance(fs::directory_iterator(folder.path()), {}), 1);
+    }
+
+    void noOutputOverwritesItsInputUnderAnyName() {
+        fs::create_symlink(clip_, scratch_ / "soft.mp4");
+        fs::create_hard_link(clip_, scratch_ / "hard.mp4");
+        for (const fs::path& output : {clip_, scratch_ / "soft.mp4", scratch_ / "hard.mp4"})
+            MIEN_CONTAINS(errorOf([&] { VideoWriter(output, clip_).finish(); }), "also the input");
+        MIEN_CONTAINS(errorOf([&] { VideoWriter(scratch_ / "a.txt").finish(); }), "must end in .mp4");
+        MIEN_CONTAINS(errorOf([&] { PhotoWriter(scratch_ / "absent/a.png").write(scene({})); }), "No such file");
+    }
+};
+
+QTEST_GUILESS_MAIN(VideosTest)
+#include "videos_test.moc"
