@@ -8,6 +8,7 @@
 #include <QAbstractButton>
 #include <QAction>
 #include <QDropEvent>
+#include <QMenu>
 #include <QMimeData>
 #include <QSettings>
 
@@ -42,7 +43,15 @@ public:
         throw std::runtime_error("the window has no " + name.toStdString());
     }
 
-    void trigger(const QString& action) { child<QAction>(action).trigger(); }
+    QAction& action(const QString& name) {
+        for (const QMenu* menu : window->findChildren<QMenu*>())
+            for (QAction* candidate : menu->actions())
+                if (candidate->objectName() == name)
+                    return *candidate;
+        throw std::runtime_error("no menu has " + name.toStdString());
+    }
+
+    void trigger(const QString& name) { action(name).trigger(); }
 
     /// The open dialog of this kind, or null.
     template <typename Dialog>

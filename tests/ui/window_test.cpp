@@ -108,7 +108,7 @@ private Q_SLOTS:
         MIEN_SOON(desk.shown());
         QCOMPARE(desk.window->feed().source()->name, "Back");
         QCOMPARE(desk.shown()->pixels.cols, 320);
-        QVERIFY(!desk.child<QAction>("expression").isChecked());
+        QVERIFY(!desk.action("expression").isChecked());
     }
 
     void aVideoPlaysPausesSeeksAndStartsAgain() {

@@ -114,6 +114,19 @@ private Q_SLOTS:
         QCOMPARE(flawForEnrolling(onlyFace(portrait(Who::Collins) * 0.2)), Flaw::TooDark);
     }
 
+    void landmarksStayOnAFaceAtAnyBlur() {
+        for (const Who who : {Who::Collins, Who::Hopper}) {
+            const Landmarks sharp = onlyFace(portrait(who)).landmarks.value();
+            for (int blur = 1; blur <= 6; ++blur) {
+                cv::Mat blurred;
+                cv::GaussianBlur(portrait(who), blurred, {}, blur);
+                for (const Face& face : analyzer().analyse(blurred, {}, 60))
+                    MIEN_AT_MOST(cv::norm(face.landmarks.value(), sharp) / std::sqrt(68),
+                                 0.15 * face.detection.box.height);
+            }
+        }
+    }
+
     void reducedPrecisionStaysNearTheFloatPath() {
         const Analyzer exact({}, Precision::Float);
         cv::RNG random(3);

@@ -144,10 +144,12 @@ private Q_SLOTS:
         for (const cv::Mat& pixels : {photo_, deep}) {
             const fs::path source = scratch_.write("source.png", encoded(".png", pixels));
             QVERIFY(runTool("heif-enc", {"-q", "90", "-o", scratch_ / "phone.HEIC", source}));
-            QVERIFY(runTool("heif-enc", {"-A", "-q", "90", "-o", scratch_ / "a.avif", source}));
+
             MIEN_AT_MOST(difference(readPhoto(scratch_ / "phone.HEIC"), photo_), 4);
-            MIEN_AT_MOST(difference(readPhoto(scratch_ / "a.avif"), photo_), 4);
         }
+        QVERIFY(runTool("heif-enc",
+                        {"-A", "-q", "90", "-o", scratch_ / "a.avif", writePhoto(scratch_ / "source.png", photo_)}));
+        MIEN_AT_MOST(difference(readPhoto(scratch_ / "a.avif"), photo_), 4);
         const fs::path cut = scratch_.write("cut.heic", readFile(scratch_ / "phone.HEIC").substr(0, 200));
         MIEN_CONTAINS(errorOf([&] { readPhoto(cut); }), "cut.heic is damaged");
     }

@@ -68,7 +68,9 @@ private Q_SLOTS:
             convert(clip_, {"-vf", "scale=out_color_matrix=bt709", "-colorspace", "bt709", "-pix_fmt", "yuv420p10le"},
                     "hd.mkv");
         MIEN_AT_MOST(difference(readAll(hd).at(0).pixels, first), 4);
-        MIEN_AT_MOST(difference(readAll(convert(clip_, {"-vf", "scale=480:360"}, "wide.mp4")).at(0).pixels, first), 4);
+        MIEN_AT_MOST(
+            difference(readAll(convert(clip_, {"-vf", "scale=480:360,setsar=4/3"}, "wide.mp4")).at(0).pixels, first),
+            4);
 
         VideoWriter writer(scratch_ / "odd.mp4");
         writer.write(first(cv::Rect(0, 0, 333, 211)), 0);
@@ -78,8 +80,10 @@ private Q_SLOTS:
 
     void aFileCutShortGivesWhatItHasAndSaysSo() {
         for (const std::string name : {"whole.mp4", "whole.mkv", "whole.avi"}) {
-            const fs::path whole =
-                convert(clip_, {"-f", "lavfi", "-i", "sine=d=3", "-g", "5", "-movflags", "+faststart"}, name);
+            const fs::path whole = convert(clip_,
+                                           {"-f", "lavfi", "-i", "sine=d=2.8", "-c:a", "aac", "-b:a", "16k", "-g", "5",
+                                            "-q:v", "2", "-movflags", "+faststart"},
+                                           name);
             QCOMPARE(readAll(whole).size(), 60U);
             const std::string bytes = readFile(whole);
             const std::unique_ptr<Source> source = openSource(scratch_.write("cut", bytes.substr(0, bytes.size() / 2)));
@@ -89,7 +93,7 @@ private Q_SLOTS:
                     ++frames;
             });
             MIEN_CONTAINS(error, "cut is cut short");
-            QVERIFY(frames > 15 && frames < 45);
+            QVERIFY2(frames > 15 && frames < 45, qPrintable(toQString(name) + QString::number(frames)));
         }
     }
 

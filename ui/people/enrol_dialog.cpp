@@ -60,7 +60,6 @@ EnrolDialog::EnrolDialog(GalleryService& gallery, PeopleModel& people, std::vect
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     enrol_ = buttons->addButton(tr("&Enrol"), QDialogButtonBox::AcceptRole);
     enrol_->setObjectName("enrol");
-    enrol_->setDefault(true);
 
     auto* layout = new QFormLayout(this);
     layout->setVerticalSpacing(10);
@@ -78,6 +77,7 @@ EnrolDialog::EnrolDialog(GalleryService& gallery, PeopleModel& people, std::vect
                                   .arg(shortPath(gallery.file()))));
     layout->addRow(plainLabel(tr("Make sure that you have this person's consent.")));
     layout->addRow(buttons);
+    enrol_->setDefault(true); // only works once the button is in the dialog
 
     connect(buttons, &QDialogButtonBox::accepted, this, &EnrolDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);

@@ -18,7 +18,7 @@ PeopleModel::PeopleModel(GalleryService& gallery) : gallery_(gallery) {
 
 void PeopleModel::reload() {
     // The C locale would put every capital before "a".
-    QCollator collator(QLocale() == QLocale::c() ? QLocale(QLocale::English) : QLocale());
+    QCollator collator(QLocale().language() == QLocale::C ? QLocale(QLocale::English) : QLocale());
     collator.setNumericMode(true);
     std::vector<std::pair<QCollatorSortKey, const Person*>> order;
     for (const Person& person : gallery_.state().people)

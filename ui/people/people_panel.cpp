@@ -181,6 +181,7 @@ void PeoplePanel::askToMerge() {
     QInputDialog* dialog = question(this, tr("Merge"), tr("Give the samples and visits of %1 to:").arg(nameOf(person)));
     dialog->setOption(QInputDialog::UseListViewForComboBoxItems);
     dialog->setComboBoxItems(others);
+    dialog->setTextValue(others.first());
     dialog->setOkButtonText(tr("Merge"));
     connect(dialog, &QInputDialog::textValueSelected, this, [this, person](const QString& name) {
         gallery_.edit(tr("Merged %1 into %2").arg(nameOf(person), name), [person, name](Gallery& gallery) {

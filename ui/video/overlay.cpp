@@ -70,8 +70,8 @@ void paintLandmarks(QPainter& painter, const Landmarks& points, const QTransform
     stamp.setRenderHint(QPainter::Antialiasing);
     stamp.setPen(Qt::NoPen);
     stamp.setBrush(halo);
-    stamp.drawEllipse(middle, radius + 0.7, radius + 0.7);
-    stamp.setBrush(colour.lighter(125));
+    stamp.drawEllipse(middle, radius + 0.5, radius + 0.5);
+    stamp.setBrush(colour);
     stamp.drawEllipse(middle, radius, radius);
     stamp.end();
     for (const cv::Point2f& point : points)
@@ -173,7 +173,7 @@ void paintOverlay(QPainter& painter, const std::vector<Face>& faces, cv::Size pi
         }
         if (style.layers.landmarks && face.landmarks)
             paintLandmarks(painter, *face.landmarks, toView, colourOf(face),
-                           std::clamp(box.width() / 110, 0.5, 2.2 * unit));
+                           std::clamp(box.width() / 70, 0.5, 2.4 * unit));
     }
     const std::vector<Label> labels = layOutLabels(faces, picture, view, style, font);
     for (std::size_t i = 0; i < faces.size(); ++i)

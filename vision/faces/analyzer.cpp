@@ -17,12 +17,17 @@ auto forward(const Network& network, const Picture& picture, const Square& squar
                            workspace);
 }
 
-/// Whether the points' eyes are where the detector saw them.
+/// On a very blurred face the landmark networks can put all their points in one clump.
+bool hasCollapsed(const Landmarks& points, const Detection& detection) {
+    return levelSquare(points, 1).side < 0.45F * squareAround(detection.box).side;
+}
+
+/// Whether the points are about as large as the detector's face, with their eyes where it saw them.
 bool agrees(const Landmarks& points, const Detection& detection) {
     const double error =
         cv::norm(leftEye(points) - detection.points[0]) + cv::norm(rightEye(points) - detection.points[1]);
-    const float size = levelSquare(points, 1).side / squareAround(detection.box).side;
-    return error < 0.25 * detection.box.height && size > 0.55F && size < 1.25F;
+    return error < 0.25 * detection.box.height && !hasCollapsed(points, detection) &&
+           levelSquare(points, 1).side < 1.25F * squareAround(detection.box).side;
 }
 
 } // namespace
@@ -47,6 +52,8 @@ void Analyzer::locate(const Picture& picture, Face& face, const Landmarks* guess
     // Points that feed on themselves from frame to frame could drift off the face.
     if (!guess || !agrees(points, face.detection))
         points = refine(findPoints(networks_.tinyLandmarks, picture, squareAround(face.detection.box)));
+    if (hasCollapsed(points, face.detection))
+        points = averageLandmarks(face.detection);
     face.landmarks = points;
     face.pose = estimatePose(points);
 }

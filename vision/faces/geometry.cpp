@@ -98,6 +98,27 @@ Square chipSquare(const Landmarks& points) {
             std::arg(scaleAndTurn)};
 }
 
+Landmarks averageLandmarks(const Detection& detection) {
+    // The median of the landmark network's points on frontal portraits. The eyes' middle is (0, 0), the mouth's (0,
+    // 100).
+    static const Landmarks typical{
+        {{-109, 1},  {-107, 30}, {-103, 58}, {-98, 83},  {-89, 111}, {-75, 132}, {-58, 147}, {-35, 160}, {-1, 168},
+         {33, 161},  {55, 149},  {72, 136},  {87, 113},  {97, 86},   {102, 60},  {106, 33},  {108, 4},   {-84, -23},
+         {-72, -31}, {-55, -34}, {-40, -33}, {-26, -28}, {28, -27},  {41, -32},  {56, -33},  {73, -29},  {85, -21},
+         {0, 2},     {0, 20},    {0, 38},    {0, 54},    {-18, 65},  {-10, 67},  {0, 69},    {10, 67},   {18, 65},
+         {-63, -2},  {-54, -5},  {-40, -6},  {-28, 1},   {-39, 5},   {-53, 4},   {28, 2},    {40, -5},   {54, -5},
+         {63, 1},    {53, 6},    {39, 5},    {-39, 99},  {-25, 93},  {-9, 88},   {0, 90},    {8, 88},    {25, 94},
+         {39, 101},  {24, 111},  {13, 117},  {-1, 118},  {-13, 117}, {-25, 111}, {-36, 100}, {-13, 97},  {0, 97},
+         {11, 98},   {35, 100},  {11, 104},  {0, 105},   {-12, 104}}};
+    const Complex eyes = complexOf(detection.points[0] + detection.points[1]) / 2.0F;
+    const Complex mouth = complexOf(detection.points[3] + detection.points[4]) / 2.0F;
+    Landmarks points;
+    std::ranges::transform(typical, points.begin(), [&](cv::Point2f point) {
+        return pointOf(eyes + complexOf(point) * (mouth - eyes) / Complex(0, 100));
+    });
+    return points;
+}
+
 Pose estimatePose(const Landmarks& points) {
     cv::Matx44d normal;
     cv::Matx<double, 4, 2> moments;

@@ -34,6 +34,9 @@ Square levelSquare(const Landmarks& points, float growth);
 /// The square that becomes the embedding's chip: dlib's template, fitted to the points by least squares.
 Square chipSquare(const Landmarks& points);
 
+/// A typical frontal face's points, placed on the detector's eyes and mouth.
+Landmarks averageLandmarks(const Detection& detection);
+
 /// Fits a scaled orthographic view of an average face to the eyes, nose and upper lip.
 Pose estimatePose(const Landmarks& points);
 

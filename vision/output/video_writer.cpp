@@ -146,7 +146,7 @@ private:
         check(status);
         check(av_frame_get_buffer(frame_.get(), 0));
         scaler_.reset(sws_getContext(codec_->width, codec_->height, AV_PIX_FMT_BGR24, codec_->width, codec_->height,
-                                     AV_PIX_FMT_YUV420P, SWS_BILINEAR, nullptr, nullptr, nullptr));
+                                     AV_PIX_FMT_YUV420P, SWS_BILINEAR | SWS_ACCURATE_RND, nullptr, nullptr, nullptr));
     }
 
     void encode(const AVFrame* frame) {

@@ -26,10 +26,10 @@ AVDictionary* optionsFor(bool isStream) {
     return options;
 }
 
-[[noreturn]] void fail(const std::string& name, bool isStream, int status) {
+[[noreturn]] void fail(const std::string& name, bool isStream, int status, AVIOInterruptCB interrupt) {
     if (!isStream)
         throw Error("%1 is not a photo or video that Mien can read, or it is damaged.", {name});
-    if (status == AVERROR_EXIT)
+    if (interrupt.callback(interrupt.opaque) != 0)
         throw Error("%1 doesn't answer.", {name});
     if (status == AVERROR_HTTP_UNAUTHORIZED || status == AVERROR_HTTP_FORBIDDEN)
         throw Error("%1 wants a user name and password, or refused these. Give them as in rtsp://user:password@host.",
@@ -59,7 +59,7 @@ Owned<AVFormatContext> openInput(const std::string& address, const std::string& 
     int status = avformat_open_input(&opened, (isStream ? address : "file:" + address).c_str(), nullptr, &options);
     av_dict_free(&options);
     if (status < 0)
-        fail(name, isStream, status);
+        fail(name, isStream, status, interrupt);
 
     Owned<AVFormatContext> format(opened);
     requireSizes(*format, name);
@@ -71,7 +71,7 @@ Owned<AVFormatContext> openInput(const std::string& address, const std::string& 
     for (AVDictionary*& one : trackOptions)
         av_dict_free(&one);
     if (status < 0)
-        fail(name, isStream, status);
+        fail(name, isStream, status, interrupt);
     requireSizes(*format, name);
     return format;
 }

@@ -151,7 +151,7 @@ PhotoHeader readPhotoHeader(std::istream& file) {
         return readPng(file);
     if (bytes.has(0, "RIFF") && bytes.has(8, "WEBP"))
         return readWebP(file);
-    if (bytes.has(0, "BM") && bytes.has(15, "\0\0\0"sv))
+    if (bytes.has(0, "BM") && bytes.has(15, "\0\0\0"sv) && !bytes.ranOut())
         return readBmp(file);
     for (const std::string_view magic : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
         if (bytes.has(0, magic)) {
