@@ -31,6 +31,7 @@ if(NOT MIEN_MODELS_ONLY)
     add_subdirectory(vision)
     add_subdirectory(ui)
     add_subdirectory(app)
+    add_subdirectory(packaging)
 endif()
 
 if(MIEN_BUILD_TESTS)

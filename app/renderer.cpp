@@ -1,6 +1,7 @@
 #include "app/renderer.h"
 
 #include "app/console.h"
+#include "ui/common/appearance.h"
 #include "ui/video/overlay.h"
 
 #include <QGuiApplication>
@@ -10,11 +11,13 @@ namespace {
 
 /// Text can't be drawn without an application object.
 void startFonts() {
-    static std::array<std::string, 3> words{"mien", "-platform", "offscreen"};
-    static std::array arguments{words[0].data(), words[1].data(), words[2].data()};
-    static int count = arguments.size();
+    static std::string program = "mien";
+    static std::array arguments{program.data(), static_cast<char*>(nullptr)};
+    static int count = 1;
+    qputenv("QT_QPA_PLATFORM", "offscreen");
     qunsetenv("QT_QPA_PLATFORMTHEME"); // a desktop's theme would want its display
     static const QGuiApplication application(count, arguments.data());
+    ensureFonts();
 }
 
 } // namespace

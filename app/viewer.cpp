@@ -19,6 +19,7 @@ int runViewer(const Options& options) {
     QApplication application(count, arguments.data());
     // Qt has just adopted the user's locale, in which C libraries would read and write 1.5 as 1,5.
     std::setlocale(LC_NUMERIC, "C");
+    ensureFonts();
     QApplication::setApplicationName("Mien");
     QApplication::setApplicationVersion(MIEN_VERSION);
     QApplication::setDesktopFileName("mien");

@@ -1,5 +1,5 @@
 # Only these components: highgui would bring Qt 5 into the process.
-find_package(OpenCV 4.6 REQUIRED COMPONENTS core imgproc imgcodecs videoio)
+find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs videoio)
 find_package(TBB 2021 REQUIRED)
 find_package(SQLite3 3.35 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)

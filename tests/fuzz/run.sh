@@ -40,5 +40,5 @@ for target in "${targets[@]}"; do
     clang++ -std=c++20 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I"$root" \
         -isystem /usr/include/opencv4 "$root/tests/fuzz/$target.cpp" "${sources[@]/#/$root/}" \
         "$root/build/vision/libmien_vision.a" "$root/build/models/libmien_models.a" -lopencv_core -lhwy -lutf8proc -o fuzzer
-    ./fuzzer corpus -max_total_time="$seconds" -timeout=10 -verbosity=0 -print_final_stats=1
+    ./fuzzer corpus -max_total_time="$seconds" -timeout=10 -verbosity=0 -print_funcs=0 -print_final_stats=1
 done

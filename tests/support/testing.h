@@ -22,7 +22,7 @@
     } while (false)
 
 /// Waits for something that should happen by itself. The patience is for slow machines; it is no claim about speed.
-#define MIEN_SOON(condition) QVERIFY2(QTest::qWaitFor([&] { return static_cast<bool>(condition); }, 12'000), #condition)
+#define MIEN_SOON(condition) QVERIFY2(QTest::qWaitFor([&] { return static_cast<bool>(condition); }, 60'000), #condition)
 
 namespace mien::test {
 

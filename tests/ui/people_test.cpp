@@ -184,6 +184,7 @@ private Q_SLOTS:
         desk.trigger("blur");
         MIEN_SOON(desk.shown() && analyzer().analyse(desk.shown()->pixels).size() == 1);
         QVERIFY(faceAt(analyzer().analyse(desk.shown()->pixels), faceOf(sideBySide(0)[1])));
+        QCOMPARE(desk.namesOnScreen(), QStringList({"", "Hopper"}));
     }
 
     void visitsAreListedKeptByChoiceAndRemovedWithTheirPerson() {

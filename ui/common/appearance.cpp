@@ -1,7 +1,12 @@
 #include "ui/common/appearance.h"
 
+#include "vision/locations.h"
+
 #include <QApplication>
+#include <QDir>
+#include <QFontDatabase>
 #include <QPalette>
+#include <QRawFont>
 
 namespace mien {
 namespace {
@@ -33,6 +38,14 @@ void applyAppearance(Appearance appearance, bool desktopPrefersDark) {
         QApplication::setPalette(paletteFrom(0x33363B, 0x24262A, 0xEEEFF1));
     else if (isDark && appearance == Appearance::Light)
         QApplication::setPalette(paletteFrom(0xEFEFEF, 0xFFFFFF, 0x1B1C1E));
+}
+
+void ensureFonts() {
+    if (QRawFont::fromFont(QGuiApplication::font()).isValid())
+        return;
+    for (const QFileInfo& file : QDir(dataFolder() / "fonts").entryInfoList(QDir::Files))
+        QFontDatabase::addApplicationFont(file.filePath());
+    QGuiApplication::setFont(QFont("DejaVu Sans", 9));
 }
 
 } // namespace mien

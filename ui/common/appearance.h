@@ -7,4 +7,7 @@ enum class Appearance { System, Light, Dark };
 /// Keeps the platform's own palette wherever it is already as light or dark as is wanted.
 void applyAppearance(Appearance appearance, bool desktopPrefersDark);
 
+/// On a system without any font, such as a server, uses those that the relocatable archive brings.
+void ensureFonts();
+
 } // namespace mien

@@ -103,9 +103,8 @@ void Feed::show(Shown shown) {
                    .expressionLabels = analyzer_->networks().expressionLabels(),
                    .marksStrangers = settings_.matcher && !settings_.matcher->empty(),
                    .mirrored = settings_.mirrorCameras && source_ && source_->kind == SourceKind::Camera};
-    // Points drawn over a hidden face would give its shape away.
     if (settings_.blurring)
-        shown.style.layers.landmarks = shown.style.layers.pose = false;
+        shown.style.onlyPeople = settings_.keptPeople;
     shown_ = std::make_shared<const Shown>(std::move(shown));
     Q_EMIT shownChanged();
 }

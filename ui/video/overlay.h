@@ -5,6 +5,8 @@
 #include <QRectF>
 #include <QTransform>
 
+#include <set>
+
 class QPainter;
 
 namespace mien {
@@ -25,6 +27,8 @@ struct OverlayStyle {
     std::vector<std::string> expressionLabels = {};
     bool marksStrangers = false; ///< "Unknown" means something only once someone is enrolled
     bool mirrored = false;
+    /// While faces are hidden, only these people are marked: a name or points would give the others away.
+    std::optional<std::set<std::int64_t>> onlyPeople = {};
 };
 
 /// From a picture's pixels to the rectangle in which it is shown.

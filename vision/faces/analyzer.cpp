@@ -17,17 +17,13 @@ auto forward(const Network& network, const Picture& picture, const Square& squar
                            workspace);
 }
 
-/// On a very blurred face the landmark networks can put all their points in one clump.
-bool hasCollapsed(const Landmarks& points, const Detection& detection) {
-    return levelSquare(points, 1).side < 0.45F * squareAround(detection.box).side;
-}
-
-/// Whether the points are about as large as the detector's face, with their eyes where it saw them.
-bool agrees(const Landmarks& points, const Detection& detection) {
-    const double error =
-        cv::norm(leftEye(points) - detection.points[0]) + cv::norm(rightEye(points) - detection.points[1]);
-    return error < 0.25 * detection.box.height && !hasCollapsed(points, detection) &&
-           levelSquare(points, 1).side < 1.25F * squareAround(detection.box).side;
+/// Whether the points are about as large as the detector's face, with their eyes where it saw them, give or take
+/// `slack` of its height.
+bool agrees(const Landmarks& points, const Detection& detection, double slack) {
+    const double eyeError =
+        (cv::norm(leftEye(points) - detection.points[0]) + cv::norm(rightEye(points) - detection.points[1])) / 2;
+    const float size = levelSquare(points, 1).side / squareAround(detection.box).side;
+    return eyeError < slack * detection.box.height && size > 0.55F && size < 1.15 + slack;
 }
 
 } // namespace
@@ -50,9 +46,10 @@ void Analyzer::locate(const Picture& picture, Face& face, const Landmarks* guess
     };
     Landmarks points = guess ? refine(*guess) : Landmarks();
     // Points that feed on themselves from frame to frame could drift off the face.
-    if (!guess || !agrees(points, face.detection))
+    if (!guess || !agrees(points, face.detection, 0.12))
         points = refine(findPoints(networks_.tinyLandmarks, picture, squareAround(face.detection.box)));
-    if (hasCollapsed(points, face.detection))
+    // On a very blurred face the networks put all their points in one clump.
+    if (!agrees(points, face.detection, 0.25))
         points = averageLandmarks(face.detection);
     face.landmarks = points;
     face.pose = estimatePose(points);

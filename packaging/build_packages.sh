@@ -1,0 +1,67 @@
+#!/usr/bin/env bash
+# Writes the .deb, the relocatable archive and their checksums to BUILD/packages. usage: build_packages.sh BUILD
+set -euo pipefail
+umask 022
+build=$(realpath "$1")
+out=$build/packages
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+name=mien-$("$build/mien" --version | cut -d' ' -f2)-linux-$(uname -m)
+tree=$work/$name
+rm -rf "$out"
+mkdir -p "$out"
+
+cpack --config "$build/CPackConfig.cmake" -B "$work/deb" >&2
+mv "$work"/deb/*.deb "$out"
+
+cmake --install "$build" --prefix "$tree" --strip >/dev/null
+bundled=()
+bundle() {
+    install -D -m 644 "$1" "$tree/$2"
+    bundled+=("$(realpath "$1")")
+}
+
+plugins=$(qmake6 -query QT_INSTALL_PLUGINS)
+for plugin in platforms/libq{xcb,wayland-generic,offscreen}.so wayland-shell-integration/libxdg-shell.so \
+    wayland-decoration-client/libbradient.so platforminputcontexts/lib{compose,ibus}platforminputcontextplugin.so; do
+    bundle "$plugins/$plugin" "lib/plugins/$plugin"
+done
+printf '[Paths]\nPrefix = ..\nPlugins = lib/plugins\n' >"$tree/bin/qt.conf"
+for font in /usr/share/fonts/truetype/dejavu/DejaVuSans{,-Bold}.ttf; do
+    bundle "$font" "share/mien/fonts/${font##*/}"
+done
+
+# Everything but glibc, which must be the system's own.
+glibc=$(dpkg-query --listfiles "libc6:$(dpkg --print-architecture)" | sed 's|.*/||')
+while read -r library path; do
+    grep -qxF "$library" <<<"$glibc" || bundle "$path" "lib/$library"
+done < <(ldd "$tree/bin/mien" "$tree"/lib/plugins/*/*.so | awk '$2 == "=>" { print $1, $3 }' | sort -u)
+
+# The program's RPATH serves every library, except one that has a search path of its own.
+# shellcheck disable=SC2016 # $ORIGIN is for the loader
+patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "$tree/bin/mien"
+for library in "$tree"/lib/*.so* "$tree"/lib/plugins/*/*.so; do
+    [[ -z $(patchelf --print-rpath "$library") ]] || patchelf --remove-rpath "$library"
+done
+
+notices=$tree/share/doc/mien/third-party
+mkdir -p "$notices"
+cp -rL /usr/share/common-licenses "$notices"
+cat >"$notices/README" <<'TEXT'
+The libraries and fonts in this archive are those of the Debian packages below, whose notices are in this folder.
+Some are under the GPL, such as x264, x265 and the FFmpeg built with them, so the archive as a whole may be passed
+on only under the GPL, version 3. "apt-get source NAME=VERSION" on Debian gets each one's source.
+
+TEXT
+# dpkg knows some files under /lib, and others under /usr/lib.
+{ dpkg-query --search "${bundled[@]}" "${bundled[@]#/usr}" 2>/dev/null || true; } | grep -v '^diversion' |
+    sed 's|: /.*||' | sort -u | while read -r package; do
+    cp -L "/usr/share/doc/${package%:*}/copyright" "$notices/${package%:*}.copyright"
+    dpkg-query --show --showformat='${Package}: ${source:Package}=${source:Version}\n' "$package" >>"$notices/README"
+done
+
+tar -C "$work" --owner=0 --group=0 --sort=name -cf - "$name" | xz --threads=0 >"$out/$name.tar.xz"
+cd "$out"
+sha256sum -- *.deb *.tar.xz >SHA256SUMS
+du -h -- *.deb *.tar.xz
+echo "The archive needs $(objdump -p "$tree/bin/mien" "$tree"/lib/*.so* | grep -oE 'GLIBC_[0-9.]+' | sort -V | tail -n 1)."

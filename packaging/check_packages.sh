@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Lints the packages in build/packages, and tries each unpacked away from the checkout. Run ./run package first.
+set -euo pipefail
+root=$(realpath "$(dirname "$0")/..")
+# shellcheck source=scripts/install_packages.sh
+source "$root/scripts/install_packages.sh"
+install_packages appstream desktop-file-utils lintian xdotool xvfb
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$root/build/packages"
+
+sha256sum --check --quiet SHA256SUMS
+lintian --allow-root --fail-on error mien_*.deb
+dpkg-deb --extract mien_*.deb "$work/deb"
+desktop-file-validate "$work"/deb/usr/share/applications/mien.desktop
+appstreamcli validate --no-net "$work"/deb/usr/share/metainfo/*.xml
+"$root/packaging/try_installed.sh" "$work/deb/usr" "$work/first home"
+
+mkdir "$work/any folder"
+tar -xf mien-*.tar.xz -C "$work/any folder" --strip-components=1
+"$root/packaging/try_installed.sh" "$work/any folder" "$work/second home"

@@ -1,0 +1,66 @@
+#!/usr/bin/env bash
+# Proves the packages, or the README's two commands, in a minimal Debian 12 that has neither Qt nor OpenCV.
+# usage, as root, after ./run package: test_in_clean_root.sh packages|source
+set -euo pipefail
+project=$(realpath "$(dirname "$0")/..")
+# shellcheck source=scripts/install_packages.sh
+source "$project/scripts/install_packages.sh"
+[[ ${1-} =~ ^(packages|source)$ ]] || { echo "usage: $0 packages|source" >&2 && exit 2; }
+install_packages debootstrap
+root=$(mktemp -d)
+trap 'rm -rf --one-file-system "$root"' EXIT
+chmod 755 "$root"
+
+# The same mirror, reached the same way, as this machine uses.
+# shellcheck disable=SC2016 # apt's own variable
+mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Codename: bookworm' | sed -n 1p)
+debootstrap --variant=minbase bookworm "$root" ${mirror:+"$mirror"} >/dev/null
+cp /etc/hosts "$root/etc/"
+apt-config dump Acquire::http >"$root/etc/apt/apt.conf.d/90host"
+mkdir "$root/given"
+cp "$project/packaging/try_installed.sh" "$root/given/"
+
+# Runs the script on standard input in the root. Its mounts and processes end with it.
+inside() {
+    cat >"$root/given/steps"
+    unshare --pid --fork --mount-proc="$root/proc" chroot "$root" \
+        env -i HOME=/root PATH=/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive bash -euo pipefail /given/steps
+}
+
+if [[ $1 == packages ]]; then
+    cp "$project"/build/packages/* "$root/given/"
+    inside <<'STEPS'
+apt-get update -qq
+apt-get install -y -qq --no-install-recommends xdotool xvfb xz-utils >/dev/null
+if dpkg-query --show | grep -E 'qt6|opencv'; then exit 1; fi
+mkdir "/opt/any folder"
+tar -xf /given/mien-*.tar.xz -C "/opt/any folder" --strip-components=1
+/given/try_installed.sh "/opt/any folder"
+rm -r "/opt/any folder"
+
+apt-get install -y -qq --no-install-recommends /given/mien_*.deb >/dev/null
+/given/try_installed.sh /usr /home/user
+sha256sum /home/user/.local/share/mien/gallery.db >/tmp/gallery.sum
+dpkg --install /given/mien_*.deb >/dev/null
+apt-get purge -y -qq mien >/dev/null
+[[ ! -e /usr/bin/mien && ! -e /usr/share/mien ]]
+sha256sum --check /tmp/gallery.sum
+STEPS
+else
+    git clone --quiet --bare --no-hardlinks "$project" "$root/given/mien.git"
+    # The one thing that is handed in, so that the test needs no host but the mirror.
+    cp -r "$project/build/share/mien/weights" "$root/given/"
+    inside <<'STEPS'
+apt-get update -qq
+apt-get install -y -qq --no-install-recommends git >/dev/null
+git clone --quiet file:///given/mien.git /root/mien
+cd /root/mien
+export MIEN_WEIGHTS_DIR=/given/weights
+./run --version
+./run test --parallel 2
+apt-get install -y -qq --no-install-recommends xdotool xvfb >/dev/null
+cmake --install build --prefix "/opt/any prefix" >/dev/null
+/given/try_installed.sh "/opt/any prefix"
+STEPS
+fi
+echo "The $1 test passed."

@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Builds and tests against conda-forge's current compiler and libraries, which stand in for newer distributions.
+# Needs micromamba, and ./run test to have been run once.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+prefix=$PWD/build-conda/environment
+[[ -d $prefix ]] || micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+    cli11 cmake cxx-compiler ffmpeg libgl-devel libheif libhwy libopencv libsqlite libutf8proc ninja nlohmann_json \
+    pkg-config qt6-main tbb-devel
+micromamba list --prefix "$prefix" | grep -E ' (ffmpeg|gxx|libheif|libhwy|libopencv|qt6-main|tbb) ' | awk '{ print $1, $2 }'
+
+micromamba run --prefix "$prefix" cmake -B build-conda -G Ninja -DCMAKE_PREFIX_PATH="$prefix" \
+    -DMIEN_WEIGHTS_DIR="$PWD/build/share/mien/weights"
+micromamba run --prefix "$prefix" cmake --build build-conda -- -k 0
+ctest --test-dir build-conda --parallel 2 --output-on-failure
