@@ -58,6 +58,8 @@ void catchInterrupts() {
     action.sa_flags = SA_RESETHAND | SA_RESTART;
     sigaction(SIGINT, &action, nullptr);
     sigaction(SIGTERM, &action, nullptr);
+    if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) // unless under nohup
+        sigaction(SIGHUP, &action, nullptr);
     // As errors instead, these let unfinished files be removed.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);

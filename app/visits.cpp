@@ -4,6 +4,9 @@
 #include "vision/visits/visit_csv.h"
 #include "vision/visits/visit_keeper.h"
 
+#include <condition_variable>
+#include <thread>
+
 namespace mien {
 namespace {
 
@@ -54,14 +57,23 @@ public:
 
     void run(const Analyzer& analyzer, Source& source) {
         Pipeline pipeline(analyzer, Pipeline::Policy::DropStale, [this](const FrameResult& result) { add(result); });
-        double refreshed = 0;
-        while (std::optional<Frame> frame = source.read(interruption())) {
-            if (frame->seconds - refreshed >= VisitKeeper::intervalSeconds) {
-                refreshed = frame->seconds;
-                refresh();
+        // On a clock of its own, so that visits end and are stored while no frames come, too.
+        std::exception_ptr failure;
+        std::stop_source stop;
+        const std::stop_callback onInterrupt(interruption(), [&] { stop.request_stop(); });
+        std::jthread clock([&](const std::stop_token& ended) {
+            try {
+                tickUntil(ended);
+            } catch (...) {
+                failure = std::current_exception();
+                stop.request_stop();
             }
-            pipeline.submit(std::move(*frame), settings_);
-        }
+        });
+        while (std::optional<Frame> frame = source.read(stop.get_token()))
+            pipeline.submit(std::move(*frame), settings());
+        clock = {};
+        if (failure)
+            std::rethrow_exception(failure);
         pipeline.drain();
         finish(log_.endAll());
         refresh();
@@ -78,29 +90,66 @@ private:
         unstored_.insert(unstored_.end(), ended.begin(), ended.end());
     }
 
-    void refresh() {
-        Gallery gallery(options_.gallery, Access::Read);
-        const std::int64_t revision = gallery.revision();
-        if (std::exchange(revision_, revision) != revision) {
-            settings_ = visitSettings(options_, gallery);
-            people_ = gallery.people();
+    AnalysisSettings settings() {
+        const std::lock_guard lock(mutex_);
+        return settings_;
+    }
+
+    void tickUntil(const std::stop_token& ended) {
+        std::condition_variable_any never;
+        for (std::unique_lock lock(mutex_); !ended.stop_requested(); lock.lock()) {
+            never.wait_for(lock, ended, std::chrono::duration<double>(VisitKeeper::intervalSeconds),
+                           [] { return false; });
+            finish(log_.waitUntil(calendarSecondsWithoutFrames()));
+            lock.unlock();
+            refresh();
         }
+    }
+
+    /// Trouble with the gallery is told once, and doesn't end the printed log.
+    void refresh() {
+        try {
+            Gallery gallery(options_.gallery, Access::Read);
+            adopt(gallery);
+            store(gallery);
+            trouble_.clear();
+        } catch (const Error& error) {
+            if (std::exchange(trouble_, error.what()) != error.what())
+                tell(trouble_);
+        }
+    }
+
+    void adopt(const Gallery& gallery) {
+        const std::int64_t revision = gallery.revision();
+        if (revision == revision_)
+            return;
+        const AnalysisSettings settings = visitSettings(options_, gallery);
+        people_ = gallery.people();
+        revision_ = revision;
+        const std::lock_guard lock(mutex_);
+        settings_ = settings;
+    }
+
+    void store(Gallery& gallery) {
         std::unique_lock lock(mutex_);
         log_.keepOnly(people_);
-        const std::vector<Visit> ended = std::exchange(unstored_, {});
+        const std::vector<Visit> ended = unstored_;
         const std::vector<Visit> ongoing = log_.ongoing();
         lock.unlock();
         if (mayKeep_ && gallery.visitDays() > 0)
             keeper_.store(gallery, ended, ongoing);
+        lock.lock();
+        unstored_.erase(unstored_.begin(), unstored_.begin() + std::ssize(ended));
     }
 
     const Options& options_;
     bool mayKeep_;
-    AnalysisSettings settings_;
+    std::string trouble_;
     std::vector<Person> people_;
     std::int64_t revision_ = -1;
     VisitKeeper keeper_;
-    std::mutex mutex_; // for the two below
+    std::mutex mutex_; // for the three below
+    AnalysisSettings settings_;
     VisitLog log_;
     std::vector<Visit> unstored_;
 };

@@ -28,6 +28,7 @@ cat >initramfs/init <<INIT
 for module in $(xargs -n1 basename <<<"$modules" | xargs); do insmod /modules/\$module; done
 mount -t 9p -o trans=virtio,ro,cache=loose,msize=512000 host /host
 mount -t proc proc /host/proc
+mount -t sysfs sys /host/sys
 mount -t devtmpfs dev /host/dev
 mount -t tmpfs run /host/run
 HOME=/run PATH=/usr/bin:/bin chroot /host bash "$root/tests/vivid_steps.sh" "$root/build/mien"
@@ -37,6 +38,6 @@ chmod +x initramfs/init
 (cd initramfs && find . | cpio --quiet -o -H newc) >initramfs.cpio
 
 timeout 900 qemu-system-x86_64 -cpu Westmere -m 2G -nographic -no-reboot -nic none -kernel "kernel/boot/vmlinuz-$version" \
-    -initrd initramfs.cpio -append 'console=ttyS0 quiet panic=-1' \
+    -initrd initramfs.cpio -append 'console=ttyS0 loglevel=1 panic=-1' \
     -virtfs local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap </dev/null | tee console.log
 grep -q 'All vivid steps passed' console.log

@@ -14,11 +14,14 @@
 #include <QApplication>
 #include <QDockWidget>
 #include <QFileInfo>
+#include <QListView>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QScreen>
 #include <QShortcut>
 #include <QStatusBar>
+#include <QTabBar>
+#include <QTabWidget>
 #include <QToolBar>
 #include <QToolButton>
 #include <QVBoxLayout>
@@ -110,7 +113,7 @@ void MainWindow::createPanels() {
     tabs_->tabBar()->setAccessibleName(tr("Panels"));
     tabs_->addTab(faces, tr("In View"));
     tabs_->addTab(peoplePanel_, tr("People"));
-    tabs_->addTab(new VisitsPanel(visits_, gallery_, preferences_.notifies), tr("Visits"));
+    tabs_->addTab(new VisitsPanel(visits_, feed_, gallery_, preferences_.notifies), tr("Visits"));
     connect(&gallery_, &GalleryService::changed, this, [this] {
         if (!gallery_.state().trouble.isEmpty())
             tabs_->setCurrentWidget(peoplePanel_);

@@ -123,6 +123,16 @@ private Q_SLOTS:
         MIEN_CONTAINS(mien({"demo"}).errors, "no display");
     }
 
+    void aPasswordIsNotPrintedByACommandThatWantsAFile() {
+        for (const std::string url : {"rtsp://me:hunter2@127.0.0.1/live", "me:hunter2@127.0.0.1/live"}) {
+            for (const Run& run :
+                 {mien({"compare", url, url}), mien({"gallery", "import", url}), mien({"blur", url, "out.mp4"})}) {
+                QCOMPARE(run.status, 1);
+                QVERIFY(!(run.output + run.errors).contains("hunter2"));
+            }
+        }
+    }
+
     void peopleAreEnrolledNamedAndEdited() {
         MIEN_CONTAINS(mien({"enroll", "A", writePhoto(files_ / "wall.jpg", scene({}))}).errors, "No face was found");
         const Run several = mien({"enroll", "A", pair_});

@@ -58,8 +58,8 @@ def compare(build: Path, rounds: int, scratch: Path) -> None:
     peaks = []
     for _ in range(rounds):
         peaks.append(float(subprocess.check_output([build / "tests/peak_bench"])))
-        bench: list[str | Path] = [build / "mien", "bench", "--json", "--expression-model", classifier]
-        ours = [json.loads(subprocess.check_output(bench + more))["networks"] for more in ([], ["--float"])]
+        bench = [str(build / "mien"), "bench", "--json", "--expression-model", str(classifier)]
+        ours = [json.loads(subprocess.check_output(command))["networks"] for command in (bench, [*bench, "--float"])]
         for name, runs in peers.items():
             times[name].append([ours[0][name], ours[1][name], *map(milliseconds, runs)])
 

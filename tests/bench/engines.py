@@ -40,7 +40,8 @@ def openvino(model: Path, picture: Array) -> Run:
 
     settings = b"INFERENCE_NUM_THREADS 1 INFERENCE_PRECISION_HINT f32 ENABLE_CPU_PINNING NO".split()
     core = call("core_create", ...)
-    compiled = call("core_compile_model_from_file", core, bytes(model), b"CPU", ctypes.c_size_t(len(settings)), ..., *settings)
+    count = ctypes.c_size_t(len(settings))
+    compiled = call("core_compile_model_from_file", core, bytes(model), b"CPU", count, ..., *settings)
     request = call("compiled_model_create_infer_request", compiled, ...)
     floats_of(call("infer_request_get_input_tensor", request, ...))[:] = picture.ravel()
     output = floats_of(call("infer_request_get_output_tensor_by_index", request, ctypes.c_size_t(0), ...))

@@ -53,7 +53,8 @@ class Net:
         counts = [(length - (1 if same else side)) // step + 1 for length in lengths]
         extra = [max(0, (count - 1) * step + side - length) for count, length in zip(counts, lengths)]
         pads = [pixels // 2 for pixels in extra] + [pixels - pixels // 2 for pixels in extra]
-        return self.add(kind, inputs, (channels, *counts), kernel_shape=[side, side], strides=[step, step], pads=pads, **more)
+        window = {"kernel_shape": [side, side], "strides": [step, step], "pads": pads}
+        return self.add(kind, inputs, (channels, *counts), **window, **more)
 
     def conv(self, x: str, kernel: Array, bias: Array | None = None, step: int = 1, same: bool = True) -> str:
         """`kernel` is height x width x in x out; it is depthwise if it has one input and `x` has more."""
@@ -90,7 +91,8 @@ class Net:
         def declare(name: str, shape: Shape | None = None) -> Any:
             return onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, shape)
 
-        graph = onnx.helper.make_graph(self.nodes, "net", [declare("input", self.shape)], [*map(declare, outputs)], self.constants)
+        inputs = [declare("input", self.shape)]
+        graph = onnx.helper.make_graph(self.nodes, "net", inputs, [*map(declare, outputs)], self.constants)
         model = onnx.helper.make_model(graph, opset_imports=[onnx.helper.make_opsetid("", 10)], ir_version=6)
         return bytes(model.SerializeToString())
 
@@ -146,7 +148,8 @@ def embedding(net: Net) -> list[str]:
 def age_gender(net: Net) -> list[str]:
     def branch(x: str, name: str, layers: int) -> str:
         for layer in range(layers):
-            x = net.separable(x if (name[-1], layer, layers) == ("0", 0, 2) else net.relu(x), f"{name}/separable_conv{layer}")
+            is_rectified = name.endswith("reduction_block_0") and layer == 0
+            x = net.separable(x if is_rectified else net.relu(x), f"{name}/separable_conv{layer}")
         return x
 
     def halve(x: str, name: str) -> str:

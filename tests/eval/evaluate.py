@@ -59,8 +59,8 @@ def attributes(data: Path) -> None:
     people = [(face_nearest(record), truth) for record, truth in labelled(data, "utkface", 60)]
     print(f"age: error {mean(abs(face['age'] - age) for face, (age, _) in people if face):.2f} years")
     print(f"gender: {mean((face or {}).get('gender') == gender for face, (_, gender) in people):.1%} right")
-    guesses = [((face_nearest(record) or {}).get("expression"), truth) for record, truth in labelled(data, "fer2013", 20)]
-    print(f"expression: {mean(guess == truth for guess, truth in guesses):.1%} right")
+    faces = [(face_nearest(record) or {}, truth) for record, truth in labelled(data, "fer2013", 20)]
+    print(f"expression: {mean(face.get('expression') == truth for face, truth in faces):.1%} right")
 
 
 @cache
@@ -75,13 +75,15 @@ def person_in(photo: Path) -> str:
 def verification(data: Path) -> None:
     """Each fold of 600 pairs is judged at the threshold that is best for the others."""
     descriptors = lfw(data)
-    pairs = [[data / "lfw" / name for name in line.split()] for line in (data / "lfw-pairs.txt").read_text().splitlines()]
+    lines = (data / "lfw-pairs.txt").read_text().splitlines()
+    pairs = [[data / "lfw" / name for name in line.split()] for line in lines]
     distances = np.array([
         np.linalg.norm(np.subtract(descriptors[a], descriptors[b])) if a in descriptors and b in descriptors else np.inf
         for a, b in pairs
     ])
     same = np.array([person_in(a) == person_in(b) for a, b in pairs])
-    by_fold = np.array([((distances < limit) == same).reshape(-1, 600).mean(axis=1) for limit in np.arange(0.3, 0.9, 0.005)])
+    limits = np.arange(0.3, 0.9, 0.005)
+    by_fold = np.array([((distances < limit) == same).reshape(-1, 600).mean(axis=1) for limit in limits])
     scores = [by_fold[(by_fold.sum(axis=1) - by_fold[:, fold]).argmax(), fold] for fold in range(by_fold.shape[1])]
     print(f"verification: {mean(scores):.2%} of {len(pairs)} pairs right")
 
@@ -92,7 +94,7 @@ def identify(data: Path, people: int, samples: int, matching: str) -> None:
     for photo in lfw(data):
         photos[person_in(photo)].append(photo)
     enrolled = random.Random(0).sample([name for name in photos if len(photos[name]) > samples], people)
-    entries = [{"label": name, "descriptors": [lfw(data)[photo] for photo in photos[name][:samples]]} for name in enrolled]
+    entries = [{"label": name, "descriptors": [*map(lfw(data).get, photos[name][:samples])]} for name in enrolled]
     gallery = SCRATCH / f"{people}-{samples}.db"
     gallery.with_suffix(".json").write_text(json.dumps(entries))
     mien("gallery", "import", gallery.with_suffix(".json"), "--gallery", gallery)

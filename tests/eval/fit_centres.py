@@ -32,7 +32,7 @@ def fit(faces: Vectors, count: int) -> Vectors:
             largest = random.permutation(clusters.pop())
             clusters = [*clusters[1:], largest[::2], largest[1::2]]
         centres = unit(np.array([cluster.mean(axis=0) for cluster in clusters]))
-    return centres[[len(cluster) >= FEWEST_PEOPLE for cluster in clusters]]
+    return np.array([centre for centre, cluster in zip(centres, clusters) if len(cluster) >= FEWEST_PEOPLE])
 
 
 def main() -> None:

@@ -34,7 +34,7 @@ def face_nearest(record: Record, point: complex | None = None) -> Record | None:
         return abs(complex(x + width / 2, y + height / 2) - target)
 
     faces: list[Record] = record["faces"]
-    return min(faces, key=gap, default=None)
+    return min(faces, key=gap) if faces else None
 
 
 def middle_descriptors(inputs: Sequence[Path]) -> dict[Path, list[float]]:

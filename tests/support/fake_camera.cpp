@@ -240,10 +240,13 @@ int openPath(const char* path, int flags, mode_t permissions) {
 
 /// Returns the events that poll would report.
 short waitOn(const Device& device, Clock::duration timeout) {
-    for (const auto end = Clock::now() + timeout; Clock::now() < end; std::this_thread::sleep_for(1ms)) {
-        const std::lock_guard lock(machine().mutex);
+    for (const auto end = Clock::now() + timeout; Clock::now() < end;) {
+        std::unique_lock lock(machine().mutex);
         if (device.isUnplugged || device.hasFrame())
             return device.isUnplugged ? POLLERR | POLLHUP : POLLIN;
+        const Clock::time_point wake = std::max(device.due, Clock::now() + 1ms);
+        lock.unlock();
+        std::this_thread::sleep_until(wake);
     }
     return 0;
 }

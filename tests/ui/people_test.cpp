@@ -214,6 +214,35 @@ private Q_SLOTS:
         MIEN_SOON(!visits().contains("Hopper"));
     }
 
+    void visitsFollowAMergeAndEndWhenTheCameraDoes() {
+        Desk desk;
+        enrolBoth(desk);
+        desk.launch();
+        const auto& visits = desk.child<QListView>("Visits");
+        MIEN_SOON(rowsOf(visits).contains("Hopper") && rowsOf(visits).contains("Collins"));
+        unplug(0);
+        MIEN_SOON(!visits.model()->index(0, 0).data(Qt::AccessibleDescriptionRole).toString().contains("now"));
+        choose(showPeople(desk), "Hopper");
+        desk.child<QPushButton>("merge").click();
+        desk.dialog<QInputDialog>()->accept();
+        MIEN_SOON(rowsOf(visits) == QStringList({"Collins", "Collins"}));
+    }
+
+    void aDroppedFolderIsEnrolledOnlyAfterAsking() {
+        Desk desk;
+        desk.launch();
+        MIEN_SOON(desk.faces().size() == 2);
+        writePhoto(desk.home / "photos/Grace.jpg", portrait(Who::Hopper));
+        for (const QMessageBox::StandardButton answer : {QMessageBox::Cancel, QMessageBox::Yes}) {
+            Desk::drop(*desk.window, {desk.home / "photos"});
+            MIEN_SOON(desk.dialog<QMessageBox>());
+            MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "Grace");
+            QVERIFY(!std::filesystem::exists(desk.galleryFile()));
+            desk.dialog<QMessageBox>()->button(answer)->click();
+        }
+        MIEN_SOON(desk.namesOnScreen().contains("Grace"));
+    }
+
     void aBadGalleryIsReportedAndTheVideoStillPlays() {
         Desk desk;
         desk.home.write("gallery.db", "my notes");

@@ -84,6 +84,8 @@ private Q_SLOTS:
 
         unplug(0);
         MIEN_SOON(desk.view().trouble().contains("not connected"));
+        desk.trigger("blur");
+        QVERIFY(analyzer().analyse(desk.shown()->pixels).empty());
         plugIn(3, camera);
         MIEN_SOON(desk.view().trouble().isEmpty());
     }

@@ -79,6 +79,14 @@ private Q_SLOTS:
         MIEN_AT_MOST(difference(after.rowRange(300, 360), before.rowRange(300, 360)), 3);
     }
 
+    void aSmallFaceInALargePhotoIsHidden() {
+        const Placed small{Who::Collins, {3000, 2000}, 0.3};
+        blurFile(analyzer(), {writePhoto(scratch_ / "large.jpg", scene({small}, {4000, 3000})), scratch_ / "out.jpg"});
+        const cv::Rect around(2900, 1900, 200, 200);
+        QCOMPARE(analyzer().analyse(readPhoto(scratch_ / "large.jpg")(around)).size(), 1U);
+        QVERIFY(analyzer().analyse(readPhoto(scratch_ / "out.jpg")(around)).empty());
+    }
+
     void aKeptPersonStaysRecognisedAndTheOtherIsHidden() {
         const fs::path input = writeVideo(scratch_ / "pair.mp4", sideBySide, 40);
         QVERIFY(blurFile(analyzer(), {input, scratch_ / "out.mp4", {hopper}, known_}).empty());
@@ -114,7 +122,21 @@ private Q_SLOTS:
         };
         QVERIFY(soundOf(input).size() > 40'000);
         QVERIFY(soundOf(scratch_ / "out.mp4") == soundOf(input));
-        MIEN_CONTAINS(blurFile(analyzer(), {input, scratch_ / "out.webm"}).at(0).what(), "sound was dropped");
+
+        // WebM can't hold AAC.
+        QVERIFY(blurFile(analyzer(), {input, scratch_ / "out.webm"}).empty());
+        QVERIFY(soundOf(scratch_ / "out.webm").size() > 40'000);
+        const QByteArray path = qgetenv("PATH");
+        qputenv("PATH", scratch_.path().c_str());
+        const std::vector<Error> warnings = blurFile(analyzer(), {input, scratch_ / "out.webm"});
+        qputenv("PATH", path);
+        MIEN_CONTAINS(warnings.at(0).what(), "sound was dropped");
+
+        QVERIFY(runTool("ffmpeg", {"-v", "error", "-i", input, "-c", "copy", scratch_ / "part.ts"}));
+        const fs::path joined =
+            scratch_.write("joined.ts", readFile(scratch_ / "part.ts") + readFile(scratch_ / "part.ts"));
+        blurFile(analyzer(), {joined, scratch_ / "out.mp4"});
+        QVERIFY(soundOf(scratch_ / "out.mp4").size() > 80'000);
     }
 
     void cancellingLeavesAnExistingFileAsItWas() {

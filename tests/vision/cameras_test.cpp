@@ -139,11 +139,9 @@ private Q_SLOTS:
         cv::Mat grey;
         cv::cvtColor(picture_, grey, cv::COLOR_BGR2GRAY);
         cv::cvtColor(grey, grey, cv::COLOR_GRAY2BGR);
-        for (const __u32 format : {V4L2_PIX_FMT_GREY, V4L2_PIX_FMT_Y16}) {
+        for (const __u32 format : {V4L2_PIX_FMT_GREY, V4L2_PIX_FMT_Y16, V4L2_PIX_FMT_YUYV, V4L2_PIX_FMT_MJPEG}) {
             FakeCamera device = camera({{format, {640, 360}, 30}});
-            device.picture = [picture = picture_](int frame) {
-                return frame % 2 == 1 ? picture : cv::Mat(picture * 0.05);
-            };
+            device.picture = [picture = grey](int frame) { return frame % 2 == 1 ? picture : cv::Mat(picture * 0.05); };
             plugIn(0, device);
             const Reading reading("0");
             MIEN_SOON(reading.frames().size() >= 6);

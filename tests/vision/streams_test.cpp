@@ -75,6 +75,7 @@ private Q_SLOTS:
         QCOMPARE(shown("host/user=me_password=hunter2_channel=1"), "host/user=me_password=");
         QCOMPARE(shown("host/live?token=abc"), "host/live?token=");
         QCOMPARE(shown("host/live?pwd=hun@ter2"), "host/live?pwd=");
+        QCOMPARE(withoutPassword("me:hunter2@host/live"), "host/live");
         QCOMPARE(withoutPassword("me@home/pass=1.mp4"), "me@home/pass=1.mp4");
     }
 };

@@ -113,7 +113,7 @@ private Q_SLOTS:
             }
         }
         QCOMPARE(lastSearched.size(), tiles);
-        MIEN_AT_MOST(searched, 60 * tiles / 3);
+        MIEN_AT_MOST(searched, 20 * tiles);
         QCOMPARE(planner.plan(still * 3, 61 / 30.0, 40, false).size(), tiles);
     }
 

@@ -55,9 +55,10 @@ QLabel* plainLabel(const QString& text) {
     return label;
 }
 
-QMessageBox* showMessage(QWidget* parent, const QString& text, bool isFailure, const QString& details) {
+QMessageBox* showMessage(QWidget* parent, const QString& text, bool isFailure, const QString& details,
+                         QMessageBox::StandardButtons buttons) {
     auto* box = new QMessageBox(isFailure ? QMessageBox::Warning : QMessageBox::Information, Text::tr("Mien"), {},
-                                QMessageBox::Ok, parent);
+                                buttons, parent);
     box->setTextFormat(Qt::PlainText);
     box->setText(text);
     box->setDetailedText(details);

@@ -4,9 +4,9 @@
 #include "vision/faces/face.h"
 
 #include <QCoreApplication>
+#include <QMessageBox>
 
 class QLabel;
-class QMessageBox;
 
 namespace mien {
 
@@ -40,6 +40,7 @@ public:
 QLabel* plainLabel(const QString& text = {});
 
 /// Shows a message without waiting for its answer. The text is never taken for markup.
-QMessageBox* showMessage(QWidget* parent, const QString& text, bool isFailure = true, const QString& details = {});
+QMessageBox* showMessage(QWidget* parent, const QString& text, bool isFailure = true, const QString& details = {},
+                         QMessageBox::StandardButtons buttons = QMessageBox::Ok);
 
 } // namespace mien

@@ -43,9 +43,11 @@ void GalleryService::fail(const Error& error) {
     Q_EMIT failed(Text::of(error));
 }
 
-void GalleryService::edit(const QString& summary, const std::function<Gallery::Undo(Gallery&)>& change) {
+void GalleryService::edit(const QString& summary, const std::function<Gallery::Undo(Gallery&)>& change,
+                          const std::function<void()>& done) {
     constexpr std::size_t longestHistory = 20;
-    write(this, change, [this, summary](Gallery::Undo before) {
+    write(this, change, [this, summary, done](Gallery::Undo before) {
+        done();
         history_.push_back({summary, std::move(before)});
         if (history_.size() > longestHistory)
             history_.pop_front();

@@ -39,12 +39,16 @@ public:
     }
 
     /// Makes a change that `undo` can take back. `summary` says what was done.
-    void edit(const QString& summary, const std::function<Gallery::Undo(Gallery&)>& change);
+    void edit(
+        const QString& summary, const std::function<Gallery::Undo(Gallery&)>& change,
+        const std::function<void()>& done = [] {});
     bool canUndo() const { return !history_.empty(); }
     void undo();
 
 Q_SIGNALS:
     void changed();
+    /// Comes before the `changed` in which `person` is gone.
+    void merged(std::int64_t person, std::int64_t into);
     void historyChanged();
     void announced(const QString& message);
     void failed(const QString& message);

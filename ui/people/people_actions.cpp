@@ -10,6 +10,7 @@
 
 #include <QAction>
 #include <QFileInfo>
+#include <QMessageBox>
 
 namespace mien {
 namespace {
@@ -159,19 +160,35 @@ void PeopleActions::import(const QString& path) {
                                             ? readImportFolder(path.toStdString(), *analyzer, progress)
                                             : readImportFile(path.toStdString()));
     };
-    runLongTask(
-        window_, tr("Reading %1…").arg(QFileInfo(path).fileName()), read, [this](const std::shared_ptr<Import>& found) {
-            gallery_.write(
-                this, [found](Gallery& gallery) { return gallery.add(found->people); },
-                [this, found](const Gallery::Added& added) {
-                    const QString summary = tr(
-                        "New people: %L1\nNew samples: %L2\nSamples that were there already: %L3\nPhotos skipped: %L4");
-                    showMessage(
-                        window_,
-                        summary.arg(added.people).arg(added.samples).arg(added.repeats).arg(found->skipped.size()),
-                        false, Text::of(found->skipped));
-                });
-        });
+    runLongTask(window_, tr("Reading %1…").arg(QFileInfo(path).fileName()), read,
+                [this](const std::shared_ptr<Import>& found) { confirmImport(found); });
+}
+
+void PeopleActions::confirmImport(const std::shared_ptr<Import>& found) {
+    constexpr std::size_t mostNamed = 5;
+    if (found->people.empty()) {
+        showMessage(window_, tr("Nobody was found to enrol."), true, Text::of(found->skipped));
+        return;
+    }
+    QStringList names;
+    for (const Enrolment& person : std::span(found->people).first(std::min(found->people.size(), mostNamed)))
+        names << QString::fromStdString(person.name);
+    if (found->people.size() > mostNamed)
+        names << tr("and %Ln more", nullptr, static_cast<int>(found->people.size() - mostNamed));
+    const QString question =
+        tr("Enrol these people?\n\n%1\n\nPhotos skipped: %2\n\nMake sure that you have their consent.");
+    QMessageBox* box = showMessage(window_, question.arg(names.join('\n'), QString::number(found->skipped.size())),
+                                   false, Text::of(found->skipped), QMessageBox::Yes | QMessageBox::Cancel);
+    connect(box, &QDialog::finished, this, [this, found](int answer) {
+        if (answer != QMessageBox::Yes)
+            return;
+        gallery_.write(
+            this, [found](Gallery& gallery) { return gallery.add(found->people); },
+            [this](const Gallery::Added& added) {
+                Q_EMIT gallery_.announced(
+                    tr("Added %1; %L2 were there already").arg(Text::samples(added.samples)).arg(added.repeats));
+            });
+    });
 }
 
 void PeopleActions::askToExport(const QString& filter, const QString& suggestion) {

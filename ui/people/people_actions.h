@@ -5,6 +5,8 @@
 
 namespace mien {
 
+struct Import;
+
 /// The ways into and out of the gallery: naming a face, guided enrolment, photos, import and export.
 class PeopleActions : public QObject {
     Q_OBJECT
@@ -28,6 +30,7 @@ public:
 private:
     void guide();
     void import(const QString& path);
+    void confirmImport(const std::shared_ptr<Import>& found);
     void askToExport(const QString& filter, const QString& suggestion);
     void askForName(std::vector<Candidate> candidates, const QString& name = {}, const QString& skipped = {});
     std::string originOfFeed() const;

@@ -183,11 +183,17 @@ void PeoplePanel::askToMerge() {
     dialog->setComboBoxItems(others);
     dialog->setTextValue(others.first());
     dialog->setOkButtonText(tr("Merge"));
-    connect(dialog, &QInputDialog::textValueSelected, this, [this, person](const QString& name) {
-        gallery_.edit(tr("Merged %1 into %2").arg(nameOf(person), name), [person, name](Gallery& gallery) {
-            return gallery.merge(person.id, gallery.personNamed(name.toStdString()).id);
-        });
-    });
+    connect(dialog, &QInputDialog::textValueSelected, this,
+            [this, person, people = people_.people()](const QString& name) {
+                const auto chosen = std::ranges::find(people, name, nameOf);
+                if (chosen == people.end())
+                    return;
+                const std::int64_t into = chosen->id;
+                gallery_.edit(
+                    tr("Merged %1 into %2").arg(nameOf(person), name),
+                    [=](Gallery& gallery) { return gallery.merge(person.id, into); },
+                    [&gallery = gallery_, person, into] { Q_EMIT gallery.merged(person.id, into); });
+            });
     dialog->open();
 }
 

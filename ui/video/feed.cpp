@@ -125,8 +125,13 @@ void Feed::change(const std::function<void(Settings&)>& edit) {
     }
     if (playback_)
         playback_->configure(analysisSettings());
-    if (shown_)
-        show(*shown_);
+    if (shown_) {
+        // No new frame may come from a source that has stalled, so hiding can't wait for one.
+        Shown again = *shown_;
+        if (settings_.blurring)
+            again.pixels = hidden(again.pixels, CoverPlan().addLive(again.result, settings_.keptPeople));
+        show(std::move(again));
+    }
     Q_EMIT settingsChanged();
 }
 

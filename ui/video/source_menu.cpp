@@ -45,7 +45,7 @@ SourceMenu::SourceMenu(Feed& feed, QWidget* window)
 }
 
 void SourceMenu::scan(const std::function<void()>& then) {
-    worker_.run(this, listCameras, [this, then](std::vector<CameraDevice> found) {
+    worker_.run(this, listCameras, [this, then](const std::vector<CameraDevice>& found) {
         if (std::exchange(cameras_, found) != found || cameraActions_.isEmpty())
             rebuild();
         then();

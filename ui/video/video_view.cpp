@@ -40,7 +40,8 @@ QRectF VideoView::pictureRect() const {
 
 void VideoView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    painter.fillRect(rect(), QColor(0x11, 0x13, 0x17));
+    for (const QRect& margin : QRegion(rect()) - pictureRect().toRect().adjusted(1, 1, -1, -1))
+        painter.fillRect(margin, QColor(0x11, 0x13, 0x17));
     const std::shared_ptr<const Shown> shown = feed_.shown();
     if (shown)
         paintPicture(painter, *shown);

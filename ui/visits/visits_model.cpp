@@ -20,6 +20,11 @@ VisitsModel::VisitsModel(const Feed& feed, GalleryService& gallery, const People
     connect(&feed, &Feed::sourceChanged, this, &VisitsModel::startSource);
     connect(&feed, &Feed::shownChanged, this, &VisitsModel::watch);
     connect(&gallery, &GalleryService::changed, this, &VisitsModel::adoptGallery);
+    connect(&gallery, &GalleryService::merged, this, [this](std::int64_t person, std::int64_t into) {
+        log_.reassign(person, into);
+        for (std::vector<Visit>* visits : {&liveHistory_, &sourceHistory_, &unstored_})
+            reassign(*visits, person, into);
+    });
     const auto every = [this](double seconds, void (VisitsModel::*action)()) {
         auto* timer = new QTimer(this);
         connect(timer, &QTimer::timeout, this, action);
@@ -53,7 +58,8 @@ void VisitsModel::watch() {
     if (std::exchange(lastFrame_, result.index) == result.index)
         return;
     const double seconds = format_ == TimeFormat::Calendar ? calendarSeconds(result.frame) : result.frame.seconds;
-    finish(log_.add(result.faces, seconds));
+    // Without names, everyone would be logged as a stranger.
+    finish(log_.add(feed_.settings().layers.names ? result.faces : std::vector<Face>(), seconds));
     if (format_ == TimeFormat::SecondsIntoFile && seconds < now_) {
         // What follows a seek back will be seen again.
         std::erase_if(sourceHistory_, [&](const Visit& visit) { return visit.arrived >= seconds; });
@@ -87,16 +93,19 @@ void VisitsModel::adoptGallery() {
     refresh();
     if (state.visitDays == 0)
         return;
-    // Stored visits that aren't listed are from earlier runs, or came back through a merge or an undo.
+    // Stored visits that aren't listed are from earlier runs, or came back through an undo.
     storing_ = false;
     store();
     gallery_.read(
         this, [](const Gallery& gallery) { return gallery.visits(); },
         [this](const std::vector<StoredVisit>& stored) {
             std::set<std::pair<double, std::optional<std::int64_t>>> listed;
-            for (const std::vector<Visit>& visits : {liveHistory_, log_.ongoing()})
-                for (const Visit& visit : visits)
+            for (const std::vector<Visit>& visits : {liveHistory_, log_.ongoing()}) {
+                for (const Visit& visit : visits) {
                     listed.insert({visit.arrived, visit.person});
+                    listed.insert({visit.arrived, std::nullopt}); // it may have got its name since it was stored
+                }
+            }
             for (const StoredVisit& visit : std::span(stored).last(std::min(stored.size(), mostListed)))
                 if (!listed.contains({visit.arrived, visit.person}))
                     liveHistory_.push_back({0, visit.person, visit.name, visit.arrived, visit.left, {}});
@@ -120,6 +129,10 @@ void VisitsModel::store() {
 }
 
 void VisitsModel::refresh() {
+    if (format_ == TimeFormat::Calendar) {
+        now_ = std::max(now_, calendarSecondsWithoutFrames());
+        finish(log_.waitUntil(now_));
+    }
     std::vector<Visit> rows = history();
     ongoing_.clear();
     for (const Visit& visit : log_.ongoing()) {

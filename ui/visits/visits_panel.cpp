@@ -9,6 +9,7 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QFormLayout>
+#include <QLabel>
 #include <QMessageBox>
 #include <QPushButton>
 
@@ -44,7 +45,7 @@ void showDays(QComboBox& choice, int current) {
 
 } // namespace
 
-VisitsPanel::VisitsPanel(VisitsModel& visits, GalleryService& gallery, bool& notifies)
+VisitsPanel::VisitsPanel(VisitsModel& visits, const Feed& feed, GalleryService& gallery, bool& notifies)
     : visits_(visits), gallery_(gallery) {
     auto* list = new RowList(&visits, new VisitDelegate, tr("Visits"));
     list->setPlaceholder(tr("Who comes into view, and when, is listed here."));
@@ -60,6 +61,11 @@ VisitsPanel::VisitsPanel(VisitsModel& visits, GalleryService& gallery, bool& not
     auto* options = new QFormLayout;
     options->addRow(tr("&Keep visits:"), keep);
     auto* layout = new QVBoxLayout(this);
+    QLabel* paused = plainLabel(tr("No visits are logged while the Names layer is off."));
+    const auto showPaused = [paused, &feed] { paused->setHidden(feed.settings().layers.names); };
+    connect(&feed, &Feed::settingsChanged, this, showPaused);
+    layout->addWidget(paused);
+    showPaused();
     layout->addWidget(list, 1);
     layout->addLayout(options);
     layout->addWidget(notify);
@@ -71,9 +77,9 @@ VisitsPanel::VisitsPanel(VisitsModel& visits, GalleryService& gallery, bool& not
         const int days = keep->currentData().toInt();
         if (days >= gallery_.state().visitDays)
             return keepFor(days);
-        QMessageBox* box = showMessage(this, days == 0 ? tr("Erase all stored visits?")
-                                                       : tr("Erase the stored visits that are older than that?"));
-        box->setStandardButtons(QMessageBox::Yes | QMessageBox::Cancel);
+        QMessageBox* box = showMessage(
+            this, days == 0 ? tr("Erase all stored visits?") : tr("Erase the stored visits that are older than that?"),
+            true, {}, QMessageBox::Yes | QMessageBox::Cancel);
         connect(box, &QDialog::finished, this,
                 [=, this](int answer) { answer == QMessageBox::Yes ? keepFor(days) : showKept(); });
     });

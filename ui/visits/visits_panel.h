@@ -11,7 +11,7 @@ class VisitsPanel : public QWidget {
     Q_OBJECT
 
 public:
-    VisitsPanel(VisitsModel& visits, GalleryService& gallery, bool& notifies);
+    VisitsPanel(VisitsModel& visits, const Feed& feed, GalleryService& gallery, bool& notifies);
 
 private:
     void askToExport();

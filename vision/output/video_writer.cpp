@@ -2,12 +2,14 @@
 
 #include "vision/error.h"
 #include "vision/output/private_file.h"
+#include "vision/output/program.h"
 #include "vision/sources/ffmpeg.h"
 
 #include <opencv2/imgproc.hpp>
 
+#include <algorithm>
 #include <map>
-#include <span>
+#include <optional>
 
 namespace mien {
 namespace {
@@ -89,26 +91,46 @@ public:
     }
 
 private:
+    struct SoundTrack {
+        AVStream* output = nullptr;
+        std::int64_t offset = 0; ///< from the input's time stamps to ours
+        std::optional<std::int64_t> last = {};
+    };
+
     void check(int status) const {
         if (status < 0)
             file_.fail(ffmpeg::describe(status));
     }
 
-    void addSoundTracks(const fs::path& from) {
+    bool canCopy(const AVStream* track) const {
+        return avformat_query_codec(format_->oformat, track->codecpar->codec_id, FF_COMPLIANCE_NORMAL) == 1;
+    }
+
+    std::vector<AVStream*> openSound(const fs::path& from) {
         sound_ = ffmpeg::openInput(from, from, false);
-        for (AVStream* input : std::span(sound_->streams, sound_->nb_streams)) {
-            const bool isSound = input->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
-            if (!isSound ||
-                avformat_query_codec(format_->oformat, input->codecpar->codec_id, FF_COMPLIANCE_NORMAL) != 1) {
-                dropsSound_ = dropsSound_ || isSound;
-                input->discard = AVDISCARD_ALL;
-                continue;
-            }
+        std::vector<AVStream*> tracks(sound_->streams, sound_->streams + sound_->nb_streams);
+        std::erase_if(tracks, [](const AVStream* track) { return track->codecpar->codec_type != AVMEDIA_TYPE_AUDIO; });
+        return tracks;
+    }
+
+    void addSoundTracks(const fs::path& from) {
+        std::vector<AVStream*> tracks = openSound(from);
+        if (!std::ranges::all_of(tracks, [this](const AVStream* track) { return canCopy(track); })) {
+            const PendingFile converted(file_.target()); // it can still be read once it is unlinked
+            const bool isWebm = extensionOf(file_.target()) == ".webm";
+            if (runProgram({"ffmpeg", "-nostdin", "-v", "quiet", "-y", "-i", "file:" + from.string(), "-map", "0:a",
+                            "-af", "aresample=async=1:first_pts=0", "-c:a", isWebm ? "libopus" : "aac", "-f",
+                            isWebm ? "webm" : "mp4", "file:" + converted.temporary().string()}))
+                tracks = openSound(converted.temporary());
+        }
+        dropsSound_ = std::erase_if(tracks, [this](const AVStream* track) { return !canCopy(track); }) > 0;
+        for (const AVStream* input : tracks) {
             AVStream* output = avformat_new_stream(format_.get(), nullptr);
             check(avcodec_parameters_copy(output->codecpar, input->codecpar));
             output->codecpar->codec_tag = 0;
             output->time_base = input->time_base;
-            soundTracks_[input->index] = output;
+            const std::int64_t start = sound_->start_time == AV_NOPTS_VALUE ? 0 : sound_->start_time;
+            soundTracks_[input->index] = {output, -av_rescale_q(start, {1, AV_TIME_BASE}, input->time_base)};
         }
     }
 
@@ -169,11 +191,13 @@ private:
                 continue;
             }
             const AVRational unit = sound_->streams[packet_->stream_index]->time_base;
-            if (sound_->start_time != AV_NOPTS_VALUE)
-                packet_->pts -= av_rescale_q(sound_->start_time, {1, AV_TIME_BASE}, unit);
-            packet_->dts = packet_->pts;
+            SoundTrack& track = output->second;
+            // Recordings that were joined end to end start their clock again.
+            if (track.last && packet_->pts + track.offset <= *track.last)
+                track.offset = *track.last + std::max<std::int64_t>(packet_->duration, 1) - packet_->pts;
+            track.last = packet_->dts = packet_->pts += track.offset;
             soundSeconds_ = static_cast<double>(packet_->pts) * av_q2d(unit);
-            send(unit, *output->second);
+            send(unit, *track.output);
         }
     }
 
@@ -194,7 +218,7 @@ private:
     std::int64_t earliestStamp_ = 0;
     std::int64_t lastGap_ = timeBase.den / 30;
     Owned<AVFormatContext> sound_;
-    std::map<int, AVStream*> soundTracks_;
+    std::map<int, SoundTrack> soundTracks_;
     double soundSeconds_ = -1;
     bool dropsSound_ = false;
 };

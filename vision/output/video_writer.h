@@ -20,7 +20,7 @@ public:
                          Effort effort = Effort::Thorough);
     ~VideoWriter();
 
-    /// Whether there is sound in a codec that this kind of file can't hold.
+    /// Whether there is sound that this kind of file can't hold, and no `ffmpeg` program to convert it.
     bool dropsSound() const;
 
     /// The first frame sets the size, rounded up to even; a frame of another size is scaled to it.
@@ -33,7 +33,7 @@ private:
 };
 
 inline Error soundWasDropped(const std::filesystem::path& file) {
-    return Error("The sound was dropped, since %1 can't hold its format. A file that ends in .mkv can.", {file});
+    return Error("The sound was dropped, since %1 can't hold its format. Install ffmpeg, or write to a .mkv.", {file});
 }
 
 } // namespace mien

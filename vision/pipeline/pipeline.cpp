@@ -254,7 +254,9 @@ void Pipeline::drain() {
 FrameResult analyseStill(const Analyzer& analyzer, const Frame& frame, const AnalysisSettings& settings) {
     FrameResult result;
     result.frame = frame;
-    for (Face& face : analyzer.analyse(frame.pixels, settings.analyses, settings.minFace, thresholdsFor(settings))) {
+    // However large the photo, a face that could be recognised must be found to be hidden.
+    const int minFace = settings.wary && settings.minFace == 0 ? 20 : settings.minFace;
+    for (Face& face : analyzer.analyse(frame.pixels, settings.analyses, minFace, thresholdsFor(settings))) {
         if (face.detection.score >= Detector::usual.confirm)
             result.faces.push_back(std::move(face));
         else

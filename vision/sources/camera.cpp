@@ -47,7 +47,11 @@ public:
             cv::Mat raw;
             if (!capture().retrieve(raw) || raw.empty())
                 return {};
-            return mode_.isCompressed() ? decode(raw) : mode_.isMonochrome() ? fromMonochrome(raw) : raw;
+            if (mode_.isCompressed())
+                raw = decode(raw);
+            if (raw.empty() || isUnlit(raw))
+                return {};
+            return mode_.isMonochrome() ? fromMonochrome(raw) : raw;
         } catch (const cv::Exception&) {
             return {}; // an empty or corrupt frame
         }
@@ -97,11 +101,15 @@ private:
                    : cv::imdecode(jpeg.colRange(0, static_cast<int>(end) + 2), cv::IMREAD_COLOR);
     }
 
+    /// An infrared camera lights only every other frame. When a room goes dark, this costs one frame.
+    bool isUnlit(const cv::Mat& raw) {
+        cv::Mat samples;
+        cv::resize(raw, samples, {32, 24}, 0, 0, cv::INTER_NEAREST);
+        const double brightness = cv::norm(samples, cv::NORM_L1);
+        return brightness < std::exchange(lastBrightness_, brightness) / 3;
+    }
+
     cv::Mat fromMonochrome(const cv::Mat& raw) {
-        // An infrared camera lights every other frame.
-        const double brightness = cv::mean(raw)[0];
-        if (brightness < std::exchange(lastBrightness_, brightness) / 3)
-            return {};
         cv::Mat grey = raw;
         if (raw.depth() == CV_16U) {
             // Sensors fill anything from 10 to 16 of the bits. The peak sinks slowly, so the picture doesn't flicker.

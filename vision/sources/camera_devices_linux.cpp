@@ -111,8 +111,7 @@ std::optional<CameraDevice> describe(const Device& device, const std::string& pa
     }
     rankModes(camera.modes);
     // A laptop's infrared sensor often has the same name and bus as its colour one.
-    if (!camera.modes.empty() &&
-        std::all_of(camera.modes.begin(), camera.modes.end(), std::mem_fn(&CameraMode::isMonochrome)))
+    if (!camera.modes.empty() && std::ranges::all_of(camera.modes, &CameraMode::isMonochrome))
         camera.name += " (mono)";
     camera.id = idPrefix + camera.name + '@' + textOf(about.bus_info);
     return camera;

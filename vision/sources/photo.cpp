@@ -3,6 +3,7 @@
 #include "vision/error.h"
 #include "vision/limits.h"
 #include "vision/sources/photo_header.h"
+#include "vision/sources/source.h"
 
 #include <libheif/heif_cxx.h>
 #include <opencv2/imgcodecs.hpp>
@@ -52,7 +53,7 @@ void requireReadableFile(const fs::path& file) {
     std::error_code error;
     const fs::file_status status = fs::status(file, error);
     if (status.type() == fs::file_type::not_found)
-        throw Error("%1 doesn't exist.", {file});
+        throw Error("%1 doesn't exist.", {withoutPassword(file)});
     if (!error && !fs::is_regular_file(status) && !(fs::is_directory(status) && !std::ifstream(file)))
         throw Error("%1 is not a file.", {file});
     if (!std::ifstream(file))

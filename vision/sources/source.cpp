@@ -69,8 +69,14 @@ std::unique_ptr<Source> openSource(const std::string& address, const SourceOptio
 }
 
 std::string withoutPassword(const std::string& address) {
-    if (!isUrl(address))
-        return address;
+    if (!isUrl(address)) {
+        // "user:password@host/path" is a URL whose scheme was forgotten, unless there is such a file.
+        const std::size_t colon = address.find(':');
+        std::error_code error;
+        const bool lacksScheme = colon < address.find('/') && address.find('@', colon) != std::string::npos &&
+                                 !isCameraAddress(address) && !std::filesystem::exists(address, error);
+        return lacksScheme ? withoutPassword("x://" + address).substr(4) : address;
+    }
     std::string url = address;
     const std::size_t host = url.find_first_of("/?", url.find("://") + 3);
     for (std::size_t equals = url.find('='); equals != std::string::npos; equals = url.find('=', equals + 1)) {

@@ -203,9 +203,9 @@ private:
     bool hasFrames_ = false;
 };
 
-class Stream {
+class StreamReader {
 public:
-    Stream(const std::string& url, std::stop_token stop)
+    StreamReader(const std::string& url, std::stop_token stop)
         : name_(withoutPassword(url)), stop_(std::move(stop)),
           decoder_(ffmpeg::openInput(url, name_, true, {shouldGiveUp, this}), name_, true) {}
 
@@ -225,7 +225,7 @@ private:
     static constexpr auto patience = 5s;
 
     static int shouldGiveUp(void* self) {
-        const auto* stream = static_cast<const Stream*>(self);
+        const auto* stream = static_cast<const StreamReader*>(self);
         return stream->stop_.stop_requested() || Clock::now() > stream->deadline_ ? 1 : 0;
     }
 
@@ -244,7 +244,7 @@ std::unique_ptr<Source> openVideo(const std::string& file) {
 }
 
 Connection connectToStream(const std::string& url, const std::stop_token& stop) {
-    return [stream = std::make_shared<Stream>(url, stop)] { return stream->next(); };
+    return [stream = std::make_shared<StreamReader>(url, stop)] { return stream->next(); };
 }
 
 } // namespace mien

@@ -10,7 +10,7 @@ namespace {
 
 std::string nameField(const std::string& name) {
     const bool isFormula = name.find_first_of("=+-@\t\r") == 0;
-    const std::string text = (isFormula ? "'" : "") + name;
+    std::string text = (isFormula ? "'" : "") + name;
     if (text.find_first_of(",;\"\t\r\n") == std::string::npos)
         return text;
     std::string quoted = "\"";

@@ -11,6 +11,11 @@ namespace mien {
 /// When a live frame was captured, in seconds since 1970.
 double calendarSeconds(const Frame& frame);
 
+/// A moment that any frame still on its way was captured after.
+inline double calendarSecondsWithoutFrames() {
+    return calendarSeconds({}) - 3;
+}
+
 /// Mirrors one live source's visits in the gallery, if its owner has chosen to keep them.
 class VisitKeeper {
 public:

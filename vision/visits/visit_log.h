@@ -28,6 +28,13 @@ void keepOnly(std::vector<AnyVisit>& visits, const std::vector<Person>& enrolled
             visit.name = byId.at(*visit.person)->name;
 }
 
+template <typename AnyVisit>
+void reassign(std::vector<AnyVisit>& visits, std::int64_t person, std::int64_t into) {
+    for (Visit& visit : visits)
+        if (visit.person == person)
+            visit.person = into;
+}
+
 /// Turns tracked faces into visits. A short absence doesn't split one, and a name that comes late covers all of it.
 class VisitLog {
 public:
@@ -37,12 +44,16 @@ public:
 
     /// Returns the visits that have ended by now. A step back in time ends them all.
     std::vector<Visit> add(const std::vector<Face>& faces, double seconds);
+    /// Lets time pass without a frame, as while a camera is unplugged.
+    std::vector<Visit> waitUntil(double seconds) { return add({}, std::max(seconds, now_)); }
     std::vector<Visit> endAll();
 
     /// The visits that are going on, in order of arrival. One may yet vanish into an earlier one of the same person.
     std::vector<Visit> ongoing() const;
 
     void keepOnly(const std::vector<Person>& enrolled) { mien::keepOnly(open_, enrolled); }
+
+    void reassign(std::int64_t person, std::int64_t into) { mien::reassign(open_, person, into); }
 
 private:
     struct Open : Visit {
