@@ -62,14 +62,16 @@ void VideoView::paintEvent(QPaintEvent* /*event*/) {
 
 void VideoView::paintPicture(QPainter& painter, const Shown& shown) {
     const QRectF place = pictureRect();
-    const QSize devicePixels = (place.size() * devicePixelRatioF()).toSize();
-    if (&shown != painted_.get() || scaled_.size() != devicePixels) {
-        scaled_ = toImage(shown.pixels, devicePixels);
-        if (shown.style.mirrored)
-            scaled_.mirror(true, false);
-        scaled_.setDevicePixelRatio(devicePixelRatioF());
-    }
-    painter.drawImage(place.topLeft(), scaled_);
+    // The painter's own bilinear scaling is the fastest, but would alias below half size.
+    QSize size(shown.pixels.cols, shown.pixels.rows);
+    while (size.width() >= 2 * std::max(place.width() * devicePixelRatioF(), 1.0))
+        size = {size.width() / 2, std::max(size.height() / 2, 1)};
+    if (&shown != painted_.get() || image_.size() != size)
+        image_ = toImage(shown.pixels, size);
+    painter.setRenderHint(QPainter::SmoothPixmapTransform);
+    painter.setTransform(pictureToView({size.width(), size.height()}, place, shown.style.mirrored));
+    painter.drawImage(0, 0, image_);
+    painter.resetTransform();
 
     QFont labelFont = font();
     labelFont.setPixelSize(std::max(fontInfo().pixelSize(), height() / 52));

@@ -44,7 +44,7 @@ private:
 
     const Feed& feed_;
     std::shared_ptr<const Shown> painted_;
-    QImage scaled_;
+    QImage image_;
     QString trouble_;
     QString notice_;
     bool facesClickable_ = true;
