@@ -15,7 +15,7 @@ if [[ ! -d $sysroot ]]; then
         -o Dir::State="$build/apt" -o Dir::State::status=/dev/null -o Dir::Cache="$build/apt")
     "${apt[@]}" update
     "${apt[@]}" install -y --download-only --no-install-recommends libhwy-dev libqt6test6 nlohmann-json3-dev
-    (cd "$build/apt/archives" && "${apt[@]}" download qt6-base-dev)
+    (cd "$build/apt/archives" && "${apt[@]}" download qmake6 qt6-base-dev)
     for package in "$build"/apt/archives/*.deb; do
         dpkg-deb --extract "$package" "$sysroot"
     done

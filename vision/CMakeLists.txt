@@ -15,3 +15,5 @@ target_link_libraries(mien_vision
     PRIVATE opencv_videoio SQLite::SQLite3 nlohmann_json::nlohmann_json PkgConfig::FFMPEG PkgConfig::HEIF
         PkgConfig::UTF8PROC)
 target_precompile_headers(mien_vision PRIVATE <opencv2/core.hpp> <filesystem> <fstream> <functional> <thread>)
+# oneTBB's flow graph casts each task after destroying it, which UBSan's check of virtual tables reports.
+set_source_files_properties(pipeline/pipeline.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr SKIP_PRECOMPILE_HEADERS ON)
