@@ -200,7 +200,13 @@ private Q_SLOTS:
         const Run visits = mien({"visits", server.url()}, isStored);
         QCOMPARE(visits.status, 0);
         MIEN_CONTAINS(visits.output, "\nGrace,2");
-        QCOMPARE(mien({"visits", "--stored"}).output, visits.output);
+        // The two arrive in the same frame, so either may be listed first.
+        const auto rowsOf = [](const Run& printed) {
+            QStringList rows = printed.output.split('\n');
+            rows.sort();
+            return rows;
+        };
+        QCOMPARE(rowsOf(mien({"visits", "--stored"})), rowsOf(visits));
     }
 
     void numbersAreTheSameInADecimalCommaLocale() {

@@ -36,8 +36,8 @@ void Gallery::setVisitDays(int days) {
 }
 
 std::vector<StoredVisit> Gallery::visits() const {
-    return visitsFrom(
-        database_.query((namedVisits + "WHERE departed >= ? ORDER BY arrived").c_str(), expiry(visitDays())));
+    return visitsFrom(database_.query((namedVisits + "WHERE departed >= ? ORDER BY arrived, visits.id").c_str(),
+                                      expiry(visitDays())));
 }
 
 std::vector<StoredVisit> Gallery::visitsOf(std::int64_t person) const {
