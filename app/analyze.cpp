@@ -2,9 +2,10 @@
 #include "app/console.h"
 #include "app/json_output.h"
 #include "app/renderer.h"
-#include "vision/pipeline/pipeline.h"
+#include "vision/pipeline/analyse.h"
 #include "vision/sources/folders.h"
 #include "vision/sources/photo.h"
+#include "vision/sources/urls.h"
 
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>

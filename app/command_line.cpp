@@ -3,6 +3,7 @@
 #include "app/console.h"
 #include "vision/faces/detector.h"
 #include "vision/locations.h"
+#include "vision/sources/urls.h"
 
 #include <CLI/CLI.hpp>
 

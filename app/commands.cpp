@@ -1,6 +1,7 @@
 #include "app/commands.h"
 
 #include "app/console.h"
+#include "vision/sources/urls.h"
 
 namespace mien {
 

@@ -3,7 +3,7 @@
 #include "vision/gallery/enrolment.h"
 #include "vision/gallery/guided_enrolment.h"
 #include "vision/gallery/names.h"
-#include "vision/pipeline/pipeline.h"
+#include "vision/pipeline/analyse.h"
 #include "vision/sources/folders.h"
 #include "vision/sources/photo.h"
 
@@ -88,8 +88,12 @@ int runEnroll(const Options& options) {
         std::error_code error;
         const bool isFolder = input != "demo" && fs::is_directory(input, error);
         if (isFolder || kindOf(input) == SourceKind::Photo) {
-            for (const fs::path& photo : isFolder ? photosBelow(input) : std::vector<fs::path>{input})
-                attempt([&] { enrolment.samples.push_back(sampleFromPhoto(analyzer, photo, options)); });
+            const std::vector<fs::path> photos = isFolder ? photosBelow(input) : std::vector<fs::path>{input};
+            ProgressBar bar;
+            for (std::size_t i = 0; i < photos.size(); ++i) {
+                bar.show(static_cast<double>(i) / static_cast<double>(photos.size()));
+                attempt([&] { enrolment.samples.push_back(sampleFromPhoto(analyzer, photos[i], options)); });
+            }
         } else {
             attempt([&] {
                 std::ranges::move(samplesFromVideo(analyzer, input, options), std::back_inserter(enrolment.samples));

@@ -1,6 +1,7 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/json_output.h"
+#include "vision/extension.h"
 #include "vision/gallery/transfer.h"
 
 namespace mien {
@@ -86,7 +87,9 @@ int runGalleryImport(const Options& options) {
 }
 
 int runGalleryExport(const Options& options) {
-    const int people = exportGallery(Gallery(options.gallery, Access::Read), options.output);
+    const auto format = extensionOf(options.output) == ".json" ? ExportFormat::FaceApiJson : ExportFormat::Gallery;
+    const int people =
+        exportGallery(Gallery(options.gallery, Access::Read), options.output, format, ProgressBar().progress());
     print("Exported " + counted(people, "person", "people") + " to " + options.output.string() + ".\n");
     return 0;
 }

@@ -1,6 +1,6 @@
 #include "app/commands.h"
 #include "app/console.h"
-#include "vision/pipeline/pipeline.h"
+#include "vision/pipeline/analyse.h"
 #include "vision/visits/visit_csv.h"
 #include "vision/visits/visit_keeper.h"
 
@@ -82,12 +82,15 @@ public:
 private:
     void add(const FrameResult& result) {
         const std::lock_guard lock(mutex_);
-        finish(log_.add(result.faces, calendarSeconds(result.frame)));
+        // A frame that was under way when the gallery changed may name someone who has been removed.
+        if (result.settings.matcher == settings_.matcher)
+            finish(log_.add(result.faces, calendarSeconds(result.frame)));
     }
 
     void finish(const std::vector<Visit>& ended) {
         printRows(ended, TimeFormat::Calendar);
-        unstored_.insert(unstored_.end(), ended.begin(), ended.end());
+        if (keeps_)
+            keeper_.note(ended, log_.ongoing());
     }
 
     AnalysisSettings settings() {
@@ -111,7 +114,8 @@ private:
         try {
             Gallery gallery(options_.gallery, Access::Read);
             adopt(gallery);
-            store(gallery);
+            if (keeps_)
+                keeper_.store(gallery);
             trouble_.clear();
         } catch (const Error& error) {
             if (std::exchange(trouble_, error.what()) != error.what())
@@ -124,34 +128,24 @@ private:
         if (revision == revision_)
             return;
         const AnalysisSettings settings = visitSettings(options_, gallery);
-        people_ = gallery.people();
+        const std::vector<Person> people = gallery.people();
+        const bool keeps = mayKeep_ && gallery.visitDays() > 0;
         revision_ = revision;
         const std::lock_guard lock(mutex_);
         settings_ = settings;
-    }
-
-    void store(Gallery& gallery) {
-        std::unique_lock lock(mutex_);
-        log_.keepOnly(people_);
-        const std::vector<Visit> ended = unstored_;
-        const std::vector<Visit> ongoing = log_.ongoing();
-        lock.unlock();
-        if (mayKeep_ && gallery.visitDays() > 0)
-            keeper_.store(gallery, ended, ongoing);
-        lock.lock();
-        unstored_.erase(unstored_.begin(), unstored_.begin() + std::ssize(ended));
+        keeps_ = keeps;
+        log_.keepOnly(people);
     }
 
     const Options& options_;
     bool mayKeep_;
     std::string trouble_;
-    std::vector<Person> people_;
     std::int64_t revision_ = -1;
     VisitKeeper keeper_;
     std::mutex mutex_; // for the three below
     AnalysisSettings settings_;
     VisitLog log_;
-    std::vector<Visit> unstored_;
+    bool keeps_ = false;
 };
 
 } // namespace

@@ -2,8 +2,10 @@
 
 #include "ui/common/drops.h"
 #include "ui/common/icons.h"
+#include "ui/common/messages.h"
 #include "ui/common/text.h"
 #include "ui/faces/faces_panel.h"
+#include "ui/manual.h"
 #include "ui/people/people_panel.h"
 #include "ui/video/rate_meter.h"
 #include "ui/video/source_menu.h"
@@ -49,7 +51,13 @@ MainWindow::MainWindow(const Launch& launch)
     view_->setFocus();
 
     connect(&gallery_, &GalleryService::changed, this, [this] {
-        feed_.change([this](Feed::Settings& settings) { settings.matcher = gallery_.state().matcher; });
+        feed_.change([this](Feed::Settings& settings) {
+            settings.matcher = gallery_.state().matcher;
+            // In a gallery that is made anew, the same number is someone else.
+            std::erase_if(settings.keptPeople, [this](std::int64_t id) {
+                return std::ranges::count(gallery_.state().people, id, &Person::id) == 0;
+            });
+        });
     });
     connect(&gallery_, &GalleryService::failed, this, [this](const QString& message) {
         showMessage(QApplication::activeModalWidget() ? QApplication::activeModalWidget() : this, message);
@@ -175,10 +183,13 @@ void MainWindow::createMenus() {
     people->addActions({peopleActions_.importFolder, peopleActions_.importFile, peopleActions_.exportGallery,
                         peopleActions_.exportJson});
 
-    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Mien"), this, &MainWindow::showAbout);
+    QMenu* help = menuBar()->addMenu(tr("&Help"));
+    help->addAction(tr("&User Guide"), QKeySequence::HelpContents, this, [this] { Manual::open(this); })
+        ->setObjectName("manual");
+    help->addAction(tr("&About Mien"), this, &MainWindow::showAbout);
 
     // Shortcuts must outlive the menu bar, which full screen hides.
-    for (const QMenu* menu : {file, static_cast<QMenu*>(sources_), view, settings_.layers, people})
+    for (const QMenu* menu : {file, static_cast<QMenu*>(sources_), view, settings_.layers, people, help})
         for (QAction* action : menu->actions())
             if (!action->shortcut().isEmpty())
                 addAction(action);
@@ -234,6 +245,8 @@ void MainWindow::showSource() {
         name = source->kind == SourceKind::Demo ? tr("Demo") : QString::fromStdString(source->name);
         if (!source->isLive())
             name = QFileInfo(name).fileName();
+        else if (source->name == source->cameraId) // it is absent, so its name is unknown
+            name = tr("Camera %1").arg(name);
     }
     sourceButton_->setText(Text::literal(fontMetrics().elidedText(name, Qt::ElideMiddle, 12 * fontMetrics().height())) +
                            "  ");

@@ -2,6 +2,9 @@
 
 #include <opencv2/core.hpp>
 
+#include <cerrno>
+#include <system_error>
+
 namespace mien {
 
 Error Error::from(const std::exception& exception) {
@@ -25,6 +28,10 @@ std::string Error::fill(std::string_view pattern, const std::vector<std::string>
         }
     }
     return text;
+}
+
+std::string lastSystemError() {
+    return std::generic_category().message(errno);
 }
 
 } // namespace mien

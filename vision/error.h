@@ -26,4 +26,7 @@ private:
     std::vector<std::string> arguments_;
 };
 
+/// What `errno` means.
+std::string lastSystemError();
+
 } // namespace mien

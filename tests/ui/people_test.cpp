@@ -1,11 +1,13 @@
 #include "tests/support/fake_camera.h"
 #include "tests/support/window.h"
+#include "ui/common/row_list.h"
 #include "ui/people/guide_dialog.h"
 #include "ui/people/people_panel.h"
 
 #include <QAbstractItemModelTester>
 #include <QCheckBox>
 #include <QComboBox>
+#include <QFileDialog>
 #include <QInputDialog>
 #include <QLabel>
 #include <QListWidget>
@@ -185,6 +187,17 @@ private Q_SLOTS:
         MIEN_SOON(desk.shown() && analyzer().analyse(desk.shown()->pixels).size() == 1);
         QVERIFY(faceAt(analyzer().analyse(desk.shown()->pixels), faceOf(sideBySide(0)[1])));
         QCOMPARE(desk.namesOnScreen(), QStringList({"", "Hopper"}));
+        QVERIFY(desk.shown()->result.settings.everyFrame);
+
+        const auto& inView = desk.child<QListView>("Faces in view");
+        MIEN_SOON(rowsOf(inView).contains("Hopper") && rowsOf(inView).contains("Hidden face"));
+        const QAbstractItemModel& visits = *desk.child<QListView>("Visits").model();
+        MIEN_SOON(visits.rowCount() == 2);
+        for (const QModelIndex& visit : {visits.index(0, 0), visits.index(1, 0)})
+            QCOMPARE(visit.data(RowDelegate::thumbnailRole).value<QImage>().isNull(), visit.data() != "Hopper");
+
+        Gallery(desk.galleryFile(), Access::Write).remove(2);
+        MIEN_SOON(desk.window->feed().settings().keptPeople.empty());
     }
 
     void visitsAreListedKeptByChoiceAndRemovedWithTheirPerson() {
@@ -226,6 +239,50 @@ private Q_SLOTS:
         desk.child<QPushButton>("merge").click();
         desk.dialog<QInputDialog>()->accept();
         MIEN_SOON(rowsOf(visits) == QStringList({"Collins", "Collins"}));
+        desk.trigger("undo");
+        MIEN_SOON(rowsOf(visits).count("Hopper") == 1 && rowsOf(visits).count("Collins") == 1);
+    }
+
+    void neitherAPausedFrameNorAStaleNameStartsAVisit() {
+        Desk desk;
+        enrolBoth(desk);
+        desk.launch();
+        const auto& visits = desk.child<QListView>("Visits");
+        const auto hasLeft = [&] {
+            return !visits.model()->index(0, 0).data(Qt::AccessibleDescriptionRole).toString().contains("now");
+        };
+        const auto afterARefresh = [&] {
+            return QSignalSpy(visits.model(), &QAbstractItemModel::dataChanged).wait(60'000);
+        };
+        MIEN_SOON(rowsOf(visits).contains("Hopper") && rowsOf(visits).contains("Collins"));
+        desk.trigger("pause");
+        MIEN_SOON(hasLeft());
+        desk.trigger("ageGender");
+        MIEN_SOON(!desk.faces().at(0).ageGender);
+        QVERIFY(afterARefresh());
+        QCOMPARE(rowsOf(visits).size(), 2);
+
+        desk.trigger("pause");
+        MIEN_SOON(!hasLeft());
+        choose(showPeople(desk), "Hopper");
+        desk.child<QPushButton>("remove").click();
+        MIEN_SOON(desk.namesOnScreen() == QStringList({"Collins", "Unknown"}));
+        QVERIFY(afterARefresh());
+        QVERIFY(!rowsOf(visits).contains("Hopper"));
+    }
+
+    void anExportHasTheFormatThatWasAskedForUnderAnyName() {
+        Desk desk;
+        enrolBoth(desk);
+        desk.launch();
+        for (const auto& [action, start] : {std::pair("exportJson", "{"), std::pair("exportGallery", "SQLite")}) {
+            const std::filesystem::path file = desk.home / (action + std::string(".2026"));
+            MIEN_SOON(desk.action(action).isEnabled());
+            desk.trigger(action);
+            desk.dialog<QFileDialog>()->findChild<QLineEdit*>("fileNameEdit")->setText(toQString(file));
+            static_cast<QDialog*>(desk.dialog<QFileDialog>())->accept();
+            MIEN_SOON(readFile(file).starts_with(start));
+        }
     }
 
     void aDroppedFolderIsEnrolledOnlyAfterAsking() {

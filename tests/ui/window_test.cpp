@@ -11,6 +11,7 @@
 #include <QListView>
 #include <QMenuBar>
 #include <QSlider>
+#include <QTextBrowser>
 
 using namespace mien;
 using namespace mien::test;
@@ -195,6 +196,26 @@ private Q_SLOTS:
         desk.trigger("fullScreen");
         QVERIFY(desk.window->menuBar()->isVisible());
         QVERIFY(desk.child<QListView>("Faces in view").isVisible());
+    }
+
+    void theManualOpensAndEveryLinkInItLeadsSomewhere() {
+        Desk desk;
+        desk.launch("demo");
+        desk.trigger("manual");
+        auto& browser = desk.child<QTextBrowser>("Page");
+        MIEN_CONTAINS(browser.toPlainText(), "Naming people");
+        const QRegularExpression href("href=\"([^\":]+)\"");
+        for (const QString& page : QDir(":/docs").entryList()) {
+            const QUrl address("qrc:/docs/" + page);
+            browser.setSource(address);
+            for (const QRegularExpressionMatch& link : href.globalMatch(browser.toHtml())) {
+                const QUrl target = address.resolved(QUrl(link.captured(1)));
+                QVERIFY2(QFile::exists(':' + target.path()), qPrintable(page + " links to " + link.captured(1)));
+                browser.setSource(target);
+                if (target.hasFragment())
+                    MIEN_CONTAINS(browser.toHtml(), "name=\"" + target.fragment() + '"');
+            }
+        }
     }
 
     void itFitsASmallScreenAndEveryControlHasAName() {

@@ -1,5 +1,6 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
+#include "vision/pipeline/analyse.h"
 #include "vision/privacy/blur_file.h"
 #include "vision/privacy/cover_plan.h"
 #include "vision/sources/photo.h"
@@ -15,6 +16,7 @@ const cv::Rect2f box(100, 100, 50, 60);
 
 FrameResult frameWith(int frame, bool hasFace, bool isKept = false) {
     FrameResult result;
+    result.settings.wary = true;
     result.frame.seconds = frame / 10.0;
     if (hasFace) {
         Face& face = result.faces.emplace_back();
@@ -26,7 +28,8 @@ FrameResult frameWith(int frame, bool hasFace, bool isKept = false) {
     return result;
 }
 
-/// One letter a frame. In: f a stranger, k a kept face, d a doubtful one, e a failure. Out: # hidden.
+/// One letter a frame. In: f a stranger, k a kept face, d a doubtful one, e a failure, u an unwary search.
+/// Out: # hidden.
 std::string hiddenIn(const std::string& frames) {
     CoverPlan plan;
     for (int i = 0; i < std::ssize(frames); ++i) {
@@ -36,6 +39,8 @@ std::string hiddenIn(const std::string& frames) {
             result.doubtful = {box};
         if (frames[i] == 'e')
             result.error = Error("Failed.");
+        if (frames[i] == 'u')
+            result.settings.wary = false;
         plan.add(result, {1});
     }
     std::string text;
@@ -60,6 +65,7 @@ private Q_SLOTS:
         QCOMPARE(hiddenIn(".......f.........f"), ".#################");
         QCOMPARE(hiddenIn("d........."), "#######...");
         QCOMPARE(hiddenIn("e"), "#");
+        QCOMPARE(hiddenIn("u"), "#");
         QCOMPARE(hiddenIn("kkk...kkk"), ".........");
         QCOMPARE(hiddenIn("dkkk"), "#...");
         QCOMPARE(hiddenIn("fkkk"), "####"); // someone else was there a moment ago
@@ -85,6 +91,18 @@ private Q_SLOTS:
         const cv::Rect around(2900, 1900, 200, 200);
         QCOMPARE(analyzer().analyse(readPhoto(scratch_ / "large.jpg")(around)).size(), 1U);
         QVERIFY(analyzer().analyse(readPhoto(scratch_ / "out.jpg")(around)).empty());
+    }
+
+    void aSmallFaceInA4kVideoIsHidden() {
+        const Placed small{Who::Collins, {3000, 1000}, 0.3};
+        const fs::path input = scratch_ / "4k.mp4";
+        QVERIFY(
+            runTool("ffmpeg", {"-v", "error", "-loop", "1", "-i",
+                               writePhoto(scratch_ / "4k.jpg", scene({small}, {3840, 2160})), "-frames", "2", input}));
+        blurFile(analyzer(), {input, scratch_ / "out.mp4"});
+        const cv::Rect around(2900, 900, 200, 200);
+        QCOMPARE(analyzer().analyse(readAll(input).at(0).pixels(around)).size(), 1U);
+        QVERIFY(analyzer().analyse(readAll(scratch_ / "out.mp4").at(0).pixels(around)).empty());
     }
 
     void aKeptPersonStaysRecognisedAndTheOtherIsHidden() {
@@ -137,6 +155,13 @@ private Q_SLOTS:
             scratch_.write("joined.ts", readFile(scratch_ / "part.ts") + readFile(scratch_ / "part.ts"));
         blurFile(analyzer(), {joined, scratch_ / "out.mp4"});
         QVERIFY(soundOf(scratch_ / "out.mp4").size() > 80'000);
+    }
+
+    void aPhotosAnalysisCanBeCancelled() {
+        std::stop_source cancel;
+        cancel.request_stop();
+        MIEN_CONTAINS(errorOf([&] { analyseStill(analyzer(), {scene(sideBySide(0))}, known_, cancel.get_token()); }),
+                      "Cancelled");
     }
 
     void cancellingLeavesAnExistingFileAsItWas() {

@@ -97,7 +97,7 @@ private Q_SLOTS:
             const Gallery::Undo undo = edit();
             QVERIFY(gallery.people() == people);
             QVERIFY(gallery.revision() != revision);
-            gallery.undo(undo);
+            QVERIFY(gallery.undo(undo));
             QCOMPARE(contents(gallery), before);
         }
         MIEN_CONTAINS(errorOf([&] { gallery.rename(1, "Bo"); }), "already called");
@@ -105,6 +105,26 @@ private Q_SLOTS:
         MIEN_CONTAINS(errorOf([&] { gallery.merge(1, 99); }), "no longer");
         MIEN_CONTAINS(errorOf([&] { gallery.add(std::array{person("Ed", 5), person("", 6)}); }), "empty");
         QCOMPARE(contents(gallery), before);
+    }
+
+    void noUndoBringsBackSomeoneWhoWasErasedSince() {
+        using Edit = std::function<Gallery::Undo(Gallery&)>;
+        const std::vector<std::pair<Edit, std::int64_t>> editsAndHeirs{
+            {[](Gallery& gallery) { return gallery.rename(1, "Di"); }, 1},
+            {[](Gallery& gallery) { return gallery.removeSample(2); }, 1},
+            {[](Gallery& gallery) { return gallery.merge(1, 2); }, 2}};
+        for (const auto& [edit, heir] : editsAndHeirs) {
+            const Scratch scratch;
+            Gallery gallery(scratch / "g.db", Access::Write);
+            gallery.add(std::array{person("Ada", 1, 3), person("Bo", 2)});
+            const Gallery::Undo undo = edit(gallery);
+            const Gallery::Undo removal = gallery.remove(heir);
+            const std::string erased = contents(gallery);
+            QVERIFY(!gallery.undo(undo));
+            QCOMPARE(contents(gallery), erased);
+            QVERIFY(gallery.undo(removal) && gallery.undo(undo));
+            QCOMPARE(gallery.personNamed("Ada").samples, 3);
+        }
     }
 
     void removalErasesEveryByte() {

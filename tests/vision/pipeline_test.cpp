@@ -1,5 +1,6 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
+#include "vision/pipeline/analyse.h"
 
 #include <tbb/task_arena.h>
 

@@ -2,6 +2,7 @@
 #include "tests/support/scenes.h"
 #include "tests/support/stream_server.h"
 #include "tests/support/testing.h"
+#include "vision/sources/urls.h"
 
 using namespace mien;
 using namespace mien::test;

@@ -101,14 +101,36 @@ private Q_SLOTS:
         odd.name = "山田 \"\\ 太郎";
         gallery.add(std::array{enrolmentOf(Who::Collins), odd});
         for (const std::string name : {"out.json", "out.db"}) {
-            QCOMPARE(exportGallery(gallery, scratch / name), 2);
+            QCOMPARE(exportGallery(gallery, scratch / name,
+                                   name == "out.db" ? ExportFormat::Gallery : ExportFormat::FaceApiJson),
+                     2);
             const Import found = readImportFile(scratch / name);
             QCOMPARE(found.people.at(1).name, odd.name);
             QCOMPARE(found.people.at(1).samples.at(0).descriptor, odd.samples[0].descriptor);
             QCOMPARE(found.people.at(1).samples.at(0).crop == odd.samples[0].crop, name == "out.db");
             QCOMPARE(gallery.add(found.people).samples, 0);
         }
-        MIEN_CONTAINS(errorOf([&] { exportGallery(gallery, scratch / "./g.db"); }), "also the input");
+        MIEN_CONTAINS(errorOf([&] { exportGallery(gallery, scratch / "./g.db", ExportFormat::Gallery); }),
+                      "also the input");
+    }
+
+    void aLargeExportIsWholeOrIfCancelledLeavesTheOldFile() {
+        const Scratch scratch;
+        Gallery gallery(scratch / "g.db", Access::Write);
+        std::vector<Enrolment> people;
+        for (unsigned seed = 1; seed <= 1001; ++seed)
+            people.push_back({std::to_string(seed), {{syntheticDescriptor(seed)}}});
+        gallery.add(people);
+        std::stop_source cancel;
+        cancel.request_stop();
+        for (const ExportFormat format : {ExportFormat::Gallery, ExportFormat::FaceApiJson}) {
+            const std::filesystem::path file = scratch.write("out", "precious");
+            MIEN_CONTAINS(errorOf([&] { exportGallery(gallery, file, format, {.stop = cancel.get_token()}); }),
+                          "Cancelled");
+            QCOMPARE(readFile(file), "precious");
+            exportGallery(gallery, file, format);
+            QCOMPARE(readImportFile(file).people.size(), people.size());
+        }
     }
 
     void aFolderIsImportedWithReasonsForWhatIsSkipped() {

@@ -37,6 +37,36 @@ std::string visitsIn(const std::vector<Stretch>& stretches) {
     return text;
 }
 
+/// A live log that is mirrored in a gallery of Ada and Bo.
+struct KeptLog {
+    KeptLog() {
+        gallery.add(
+            std::array{Enrolment{"Ada", {{syntheticDescriptor(1)}}}, Enrolment{"Bo", {{syntheticDescriptor(2)}}}});
+        gallery.setVisitDays(1);
+    }
+
+    void see(const std::vector<Face>& faces, double seconds) {
+        log.keepOnly(gallery.people());
+        const std::vector<Visit> ended = log.add(faces, start + seconds);
+        keeper.note(ended, log.ongoing());
+    }
+
+    std::string storedAfter(const std::vector<Face>& faces, double seconds) {
+        see(faces, seconds);
+        keeper.store(gallery);
+        std::string text;
+        for (const StoredVisit& visit : gallery.visits())
+            text += cv::format("%s %g-%g;", visit.name.c_str(), visit.arrived - start, visit.left - start);
+        return text;
+    }
+
+    Scratch scratch;
+    Gallery gallery{scratch / "g.db", Access::Write};
+    VisitLog log;
+    VisitKeeper keeper;
+    double start = static_cast<double>(std::time(nullptr));
+};
+
 } // namespace
 
 class VisitsTest : public QObject {
@@ -92,27 +122,44 @@ private Q_SLOTS:
     }
 
     void ongoingVisitsAreStoredAndKeptUpToDate() {
-        const Scratch scratch;
-        Gallery gallery(scratch / "g.db", Access::Write);
-        gallery.add(std::array{Enrolment{"Ada", {{syntheticDescriptor(1)}}}});
-        gallery.setVisitDays(1);
-        VisitLog log;
-        VisitKeeper keeper;
-        const auto start = static_cast<double>(std::time(nullptr));
-        const auto storedAfter = [&](const std::vector<Face>& faces, double seconds) {
-            const std::vector<Visit> ended = log.add(faces, start + seconds);
-            keeper.store(gallery, ended, log.ongoing());
-            std::string text;
-            for (const StoredVisit& visit : gallery.visits())
-                text += cv::format("%s %g-%g;", visit.name.c_str(), visit.arrived - start, visit.left - start);
-            return text;
-        };
-        storedAfter({seen(1, 1)}, 0);
-        QCOMPARE(storedAfter({seen(1, 1)}, 2), "Ada 0-2;");
-        storedAfter({seen(2)}, 4);
-        QCOMPARE(storedAfter({seen(2)}, 6), "Ada 0-2; 4-6;");
-        QCOMPARE(storedAfter({seen(2, 1)}, 8), "Ada 0-8;");
-        QCOMPARE(storedAfter({}, 60), "Ada 0-8;");
+        KeptLog kept;
+        kept.storedAfter({seen(1, 1)}, 0);
+        QCOMPARE(kept.storedAfter({seen(1, 1)}, 2), "Ada 0-2;");
+        kept.storedAfter({seen(2)}, 4);
+        QCOMPARE(kept.storedAfter({seen(2)}, 6), "Ada 0-2; 4-6;");
+        QCOMPARE(kept.storedAfter({seen(2, 1)}, 8), "Ada 0-8;");
+        QCOMPARE(kept.storedAfter({}, 60), "Ada 0-8;");
+    }
+
+    void aFailedStoreIsMadeUpFor() {
+        KeptLog kept;
+        kept.storedAfter({seen(1, 1)}, 0);
+        kept.see({seen(1, 1), seen(2, 2)}, 2);
+        kept.see({}, 60);
+        Database other = openGalleryFile(kept.gallery.file(), Access::Write);
+        other.execute("CREATE TRIGGER refusal BEFORE INSERT ON visits BEGIN SELECT RAISE(ABORT, 'refused'); END");
+        MIEN_CONTAINS(errorOf([&] { kept.keeper.store(kept.gallery); }), "refused");
+        other.execute("DROP TRIGGER refusal");
+        QCOMPARE(kept.storedAfter({seen(3, 1)}, 70), "Ada 0-2;Bo 2-2;Ada 70-70;");
+    }
+
+    void aMergeByAnotherProgramLosesNoVisit() {
+        KeptLog kept;
+        kept.see({seen(1, 1)}, 0);
+        kept.storedAfter({seen(1, 1)}, 2);
+        kept.gallery.merge(1, 2);
+        QCOMPARE(kept.storedAfter({}, 3), "Bo 0-2;");
+    }
+
+    void undoingAMergeGivesTheVisitBack() {
+        KeptLog kept;
+        kept.storedAfter({seen(1, 1)}, 0);
+        const Gallery::Undo undo = kept.gallery.merge(1, 2);
+        kept.log.reassign(1, 2);
+        QCOMPARE(kept.storedAfter({seen(1, 2)}, 2), "Bo 0-2;");
+        QVERIFY(kept.gallery.undo(undo));
+        QCOMPARE(kept.storedAfter({}, 3), "Ada 0-2;");
+        QCOMPARE(kept.storedAfter({seen(1, 1)}, 4), "Ada 0-4;");
     }
 };
 

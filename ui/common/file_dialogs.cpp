@@ -9,14 +9,19 @@ namespace {
 const QString photos = "*.jpg *.jpeg *.png *.tif *.tiff *.bmp *.webp *.heic *.heif *.avif";
 const QString videos = "*.mp4 *.m4v *.mov *.mkv *.webm *.avi *.mts *.m2ts *.ts *.mpg *.wmv *.3gp *.gif";
 
+/// Cameras write .JPG and .MOV, and GTK's dialog minds the case.
+QString inBothCases(const QString& patterns) {
+    return patterns + ' ' + patterns.toUpper();
+}
+
 } // namespace
 
 QString FileDialogs::photoFilter() {
-    return tr("Photos (%1);;All files (*)").arg(photos);
+    return tr("Photos (%1);;All files (*)").arg(inBothCases(photos));
 }
 
 QString FileDialogs::mediaFilter() {
-    return tr("Photos and videos (%1 %2);;All files (*)").arg(photos, videos);
+    return tr("Photos and videos (%1);;All files (*)").arg(inBothCases(photos + ' ' + videos));
 }
 
 QFileDialog* FileDialogs::create(QWidget* parent, const QString& title, const QString& filter, const Chosen& chosen) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/common/messages.h"
 #include "ui/common/text.h"
 #include "ui/common/worker.h"
 #include "vision/progress.h"

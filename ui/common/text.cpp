@@ -1,8 +1,5 @@
 #include "ui/common/text.h"
 
-#include <QLabel>
-#include <QMessageBox>
-
 namespace mien {
 
 QString Text::of(const Error& error) {
@@ -45,26 +42,6 @@ QString Text::clock(double seconds) {
 
 QString Text::samples(int count) {
     return count == 1 ? tr("1 sample") : tr("%Ln samples", nullptr, count);
-}
-
-QLabel* plainLabel(const QString& text) {
-    auto* label = new QLabel;
-    label->setTextFormat(Qt::PlainText);
-    label->setWordWrap(true);
-    label->setText(text);
-    return label;
-}
-
-QMessageBox* showMessage(QWidget* parent, const QString& text, bool isFailure, const QString& details,
-                         QMessageBox::StandardButtons buttons) {
-    auto* box = new QMessageBox(isFailure ? QMessageBox::Warning : QMessageBox::Information, Text::tr("Mien"), {},
-                                buttons, parent);
-    box->setTextFormat(Qt::PlainText);
-    box->setText(text);
-    box->setDetailedText(details);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    box->open();
-    return box;
 }
 
 } // namespace mien

@@ -4,9 +4,6 @@
 #include "vision/faces/face.h"
 
 #include <QCoreApplication>
-#include <QMessageBox>
-
-class QLabel;
 
 namespace mien {
 
@@ -35,12 +32,5 @@ public:
     /// For menus and buttons, where an ampersand would mark a shortcut.
     static QString literal(QString text) { return text.replace('&', "&&"); }
 };
-
-/// A wrapping label that never takes its text for markup.
-QLabel* plainLabel(const QString& text = {});
-
-/// Shows a message without waiting for its answer. The text is never taken for markup.
-QMessageBox* showMessage(QWidget* parent, const QString& text, bool isFailure = true, const QString& details = {},
-                         QMessageBox::StandardButtons buttons = QMessageBox::Ok);
 
 } // namespace mien

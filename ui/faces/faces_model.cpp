@@ -43,6 +43,8 @@ QVariant FacesModel::data(const QModelIndex& index, int role) const {
     const OverlayStyle& style = shown_->style;
     switch (role) {
     case Qt::DisplayRole:
+        if (!style.marks(row.face))
+            return tr("Hidden face");
         if (style.layers.names && row.face.identity)
             return QString::fromStdString(row.face.identity->name);
         return style.layers.names && style.marksStrangers ? tr("Unknown") : tr("Face %1").arg(row.number);

@@ -1,5 +1,6 @@
 #include "ui/faces/faces_panel.h"
 
+#include "ui/common/messages.h"
 #include "ui/common/row_list.h"
 #include "ui/common/text.h"
 

@@ -69,8 +69,15 @@ void GalleryService::undo() {
         fail(error);
     };
     worker_.run(
-        this, [file = file_, step] { Gallery(file, Access::Write).undo(step.undo); },
-        [this, step] { Q_EMIT announced(tr("Undone: %1").arg(step.summary)); }, putBack);
+        this, [file = file_, step] { return Gallery(file, Access::Write).undo(step.undo); },
+        [this, step](bool isUndone) {
+            if (isUndone)
+                Q_EMIT announced(tr("Undone: %1").arg(step.summary));
+            else
+                Q_EMIT failed(tr("“%1” can't be undone, since another program has removed or merged that person.")
+                                  .arg(step.summary));
+        },
+        putBack);
     refresh();
 }
 

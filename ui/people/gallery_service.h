@@ -25,10 +25,11 @@ public:
     const std::filesystem::path& file() const { return file_; }
     const State& state() const { return state_; }
 
-    /// Calls `done` with what `work(gallery)` returns. It never creates the file. A failure emits `failed`.
+    /// Calls `done` with what `work(gallery)` returns. It never creates the file. A failure goes to `onFailure`,
+    /// or without one to `failed`.
     template <typename Work, typename Done>
-    void read(QObject* context, Work work, Done done) {
-        run(Access::Read, context, std::move(work), std::move(done));
+    void read(QObject* context, Work work, Done done, const Worker::Failed& onFailure = {}) {
+        run(Access::Read, context, std::move(work), std::move(done), onFailure);
     }
 
     /// The same for a change. The state follows it.
@@ -60,7 +61,7 @@ private:
     };
 
     template <typename Work, typename Done>
-    void run(Access access, QObject* context, Work work, Done done) {
+    void run(Access access, QObject* context, Work work, Done done, const Worker::Failed& onFailure = {}) {
         // Opened for each job, so that a file that was created, replaced or deleted meanwhile is no special case.
         worker_.run(
             context,
@@ -68,7 +69,7 @@ private:
                 Gallery gallery(file, access);
                 return work(gallery);
             },
-            std::move(done), [this](const Error& error) { fail(error); });
+            std::move(done), onFailure ? onFailure : [this](const Error& error) { fail(error); });
     }
 
     void refresh();

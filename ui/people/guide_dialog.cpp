@@ -1,6 +1,7 @@
 #include "ui/people/guide_dialog.h"
 
 #include "ui/common/images.h"
+#include "ui/common/messages.h"
 #include "ui/common/text.h"
 #include "ui/people/thumbnail_strip.h"
 #include "ui/video/video_view.h"

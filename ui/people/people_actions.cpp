@@ -3,9 +3,10 @@
 #include "ui/common/file_dialogs.h"
 #include "ui/common/icons.h"
 #include "ui/common/long_task.h"
+#include "ui/common/messages.h"
 #include "ui/people/guide_dialog.h"
+#include "vision/extension.h"
 #include "vision/gallery/enrolment.h"
-#include "vision/gallery/transfer.h"
 #include "vision/sources/photo.h"
 
 #include <QAction>
@@ -54,6 +55,8 @@ PeopleActions::PeopleActions(GalleryService& gallery, PeopleModel& people, Feed&
     guided->setToolTip(tr("Enrol the person in front of the camera, in about ten seconds"));
     guided->setShortcut(Qt::CTRL | Qt::Key_E);
     fromPhotos->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_E);
+    exportGallery->setObjectName("exportGallery");
+    exportJson->setObjectName("exportJson");
     undo->setObjectName("undo");
     undo->setShortcut(QKeySequence::Undo);
     undo->setToolTip(tr("Take back the last rename, merge or removal"));
@@ -70,10 +73,8 @@ PeopleActions::PeopleActions(GalleryService& gallery, PeopleModel& people, Feed&
         FileDialogs::open(window_, tr("Import"), tr("Galleries and face-api.js JSON (*.db *.json);;All files (*)"),
                           importChosen);
     });
-    connect(exportGallery, &QAction::triggered, this,
-            [this] { askToExport(tr("Mien galleries (*.db)"), "people.db"); });
-    connect(exportJson, &QAction::triggered, this,
-            [this] { askToExport(tr("face-api.js JSON (*.json)"), "people.json"); });
+    connect(exportGallery, &QAction::triggered, this, [this] { askToExport(ExportFormat::Gallery); });
+    connect(exportJson, &QAction::triggered, this, [this] { askToExport(ExportFormat::FaceApiJson); });
     connect(undo, &QAction::triggered, &gallery, &GalleryService::undo);
 
     const auto showState = [this] {
@@ -134,8 +135,8 @@ void PeopleActions::guide() {
 void PeopleActions::enrolFiles(const QStringList& files) {
     if (!feed_.analyzer() || files.isEmpty())
         return;
-    if (const QFileInfo first(files.first());
-        files.size() == 1 && (first.isDir() || first.suffix() == "json" || first.suffix() == "db"))
+    if (const std::string extension = extensionOf(files.first().toStdString());
+        files.size() == 1 && (QFileInfo(files.first()).isDir() || extension == ".json" || extension == ".db"))
         return import(files.first());
     runLongTask(
         window_, tr("Looking for faces…"),
@@ -175,28 +176,38 @@ void PeopleActions::confirmImport(const std::shared_ptr<Import>& found) {
         names << QString::fromStdString(person.name);
     if (found->people.size() > mostNamed)
         names << tr("and %Ln more", nullptr, static_cast<int>(found->people.size() - mostNamed));
-    const QString question =
-        tr("Enrol these people?\n\n%1\n\nPhotos skipped: %2\n\nMake sure that you have their consent.");
-    QMessageBox* box = showMessage(window_, question.arg(names.join('\n'), QString::number(found->skipped.size())),
-                                   false, Text::of(found->skipped), QMessageBox::Yes | QMessageBox::Cancel);
-    connect(box, &QDialog::finished, this, [this, found](int answer) {
-        if (answer != QMessageBox::Yes)
+    QString question = tr("Enrol these people?\n\n%1\n\nMake sure that you have their consent.").arg(names.join('\n'));
+    if (!found->skipped.empty())
+        question +=
+            "\n\n" + tr("Photos skipped: %Ln. The details say why.", nullptr, static_cast<int>(found->skipped.size()));
+    const auto enrol = [this, found](bool agreed) {
+        if (!agreed)
             return;
         gallery_.write(
             this, [found](Gallery& gallery) { return gallery.add(found->people); },
             [this](const Gallery::Added& added) {
+                const QString samples = Text::samples(added.samples);
                 Q_EMIT gallery_.announced(
-                    tr("Added %1; %L2 were there already").arg(Text::samples(added.samples)).arg(added.repeats));
+                    added.repeats == 0
+                        ? tr("Added %1").arg(samples)
+                        : tr("Added %1; %2 there already").arg(samples, QLocale().toString(added.repeats)));
             });
-    });
+    };
+    ask(window_, question, tr("&Enrol"), enrol, Text::of(found->skipped));
 }
 
-void PeopleActions::askToExport(const QString& filter, const QString& suggestion) {
-    FileDialogs::save(window_, tr("Export"), filter, suggestion, [this](const QString& file) {
-        gallery_.read(
-            this, [file](const Gallery& gallery) { mien::exportGallery(gallery, file.toStdString()); },
-            [this, file] { Q_EMIT gallery_.announced(tr("Saved %1").arg(file)); });
-    });
+void PeopleActions::askToExport(ExportFormat format) {
+    const bool asJson = format == ExportFormat::FaceApiJson;
+    const QString filter = asJson ? tr("face-api.js JSON (*.json)") : tr("Mien galleries (*.db)");
+    FileDialogs::save(
+        window_, tr("Export"), filter, asJson ? "people.json" : "people.db", [this, format](const QString& file) {
+            runLongTask(
+                window_, tr("Writing %1…").arg(QFileInfo(file).fileName()),
+                [from = gallery_.file(), file, format](const Progress& progress) {
+                    return mien::exportGallery(Gallery(from, Access::Read), file.toStdString(), format, progress);
+                },
+                [this, file](int /*people*/) { Q_EMIT gallery_.announced(tr("Saved %1").arg(file)); });
+        });
 }
 
 } // namespace mien

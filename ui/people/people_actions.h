@@ -2,10 +2,9 @@
 
 #include "ui/people/enrol_dialog.h"
 #include "ui/video/feed.h"
+#include "vision/gallery/transfer.h"
 
 namespace mien {
-
-struct Import;
 
 /// The ways into and out of the gallery: naming a face, guided enrolment, photos, import and export.
 class PeopleActions : public QObject {
@@ -31,7 +30,7 @@ private:
     void guide();
     void import(const QString& path);
     void confirmImport(const std::shared_ptr<Import>& found);
-    void askToExport(const QString& filter, const QString& suggestion);
+    void askToExport(ExportFormat format);
     void askForName(std::vector<Candidate> candidates, const QString& name = {}, const QString& skipped = {});
     std::string originOfFeed() const;
 

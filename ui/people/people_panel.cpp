@@ -2,6 +2,7 @@
 
 #include "ui/common/drops.h"
 #include "ui/common/images.h"
+#include "ui/common/messages.h"
 #include "ui/common/row_list.h"
 #include "ui/common/text.h"
 #include "ui/people/thumbnail_strip.h"

@@ -1,6 +1,7 @@
 #include "ui/video/feed.h"
 
 #include "ui/common/text.h"
+#include "vision/privacy/hiding.h"
 
 namespace mien {
 
@@ -74,6 +75,8 @@ void Feed::post(const std::shared_ptr<Mailbox>& mailbox, FrameResult result) {
     std::unique_lock lock(mailbox->mutex);
     const Settings settings = mailbox->settings;
     lock.unlock();
+    if (settings.blurring && !result.settings.wary)
+        return; // it was under way when blurring was switched on
     const cv::Mat pixels = settings.blurring
                                ? hidden(result.frame.pixels, mailbox->covers.addLive(result, settings.keptPeople))
                                : result.frame.pixels;
@@ -110,11 +113,16 @@ void Feed::show(Shown shown) {
 }
 
 AnalysisSettings Feed::analysisSettings() const {
+    // A kept name is checked on every frame, so that nobody borrows it for even one.
+    const bool describesEveryFrame = settings_.enrolling || (settings_.blurring && !settings_.keptPeople.empty());
     Analyses analyses = settings_.layers.analyses();
-    analyses.descriptor =
-        analyses.descriptor || settings_.enrolling || (settings_.blurring && !settings_.keptPeople.empty());
-    return {analyses,           settings_.minFace, settings_.enrolling,
-            settings_.blurring, settings_.matcher, settings_.strictness};
+    analyses.descriptor = analyses.descriptor || describesEveryFrame;
+    return {.analyses = analyses,
+            .minFace = settings_.minFace,
+            .everyFrame = describesEveryFrame,
+            .wary = settings_.blurring,
+            .matcher = settings_.matcher,
+            .strictness = settings_.strictness};
 }
 
 void Feed::change(const std::function<void(Settings&)>& edit) {
@@ -128,8 +136,9 @@ void Feed::change(const std::function<void(Settings&)>& edit) {
     if (shown_) {
         // No new frame may come from a source that has stalled, so hiding can't wait for one.
         Shown again = *shown_;
-        if (settings_.blurring)
-            again.pixels = hidden(again.pixels, CoverPlan().addLive(again.result, settings_.keptPeople));
+        again.pixels = settings_.blurring
+                           ? hidden(again.pixels, CoverPlan().addLive(again.result, settings_.keptPeople))
+                           : again.result.frame.pixels;
         show(std::move(again));
     }
     Q_EMIT settingsChanged();

@@ -3,6 +3,7 @@
 #include "ui/common/file_dialogs.h"
 #include "ui/common/icons.h"
 #include "ui/common/long_task.h"
+#include "ui/common/messages.h"
 #include "vision/output/photo_writer.h"
 #include "vision/privacy/blur_file.h"
 

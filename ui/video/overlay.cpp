@@ -22,13 +22,9 @@ qreal paddingFor(const QFontMetricsF& metrics) {
     return metrics.height() / 3;
 }
 
-bool isMarked(const Face& face, const OverlayStyle& style) {
-    return !style.onlyPeople || (face.identity && style.onlyPeople->contains(face.identity->person));
-}
-
 Label wordsFor(const Face& face, const OverlayStyle& style, bool isRoomy) {
     Label label;
-    if (!isMarked(face, style))
+    if (!style.marks(face))
         return label;
     if (style.layers.names && face.identity)
         label.title = QString::fromStdString(face.identity->name);
@@ -168,7 +164,7 @@ void paintOverlay(QPainter& painter, const std::vector<Face>& faces, cv::Size pi
     painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
     painter.setBrush(Qt::NoBrush);
     for (const Face& face : faces) {
-        if (!isMarked(face, style))
+        if (!style.marks(face))
             continue;
         const QRectF box = toView.mapRect(toQt(face.detection.box));
         // Each line is drawn twice, over a dark halo, so that it shows on any background.

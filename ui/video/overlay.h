@@ -29,6 +29,10 @@ struct OverlayStyle {
     bool mirrored = false;
     /// While faces are hidden, only these people are marked: a name or points would give the others away.
     std::optional<std::set<std::int64_t>> onlyPeople = {};
+
+    bool marks(const Face& face) const {
+        return !onlyPeople || (face.identity && onlyPeople->contains(face.identity->person));
+    }
 };
 
 /// From a picture's pixels to the rectangle in which it is shown.

@@ -85,7 +85,7 @@ void TransportBar::showPosition() {
         time_->setText(source.duration > 0 ? Text::clock(seconds) + " / " + Text::clock(source.duration)
                                            : Text::clock(seconds));
     else
-        time_->setText(!source.isLive() ? QString() : feed_.isPaused() ? tr("Paused") : tr("Live"));
+        time_->setText(!source.isLive() || !feed_.shown() ? QString() : feed_.isPaused() ? tr("Paused") : tr("Live"));
 }
 
 void TransportBar::skip(double seconds) {

@@ -22,22 +22,16 @@ VisitsModel::VisitsModel(const Feed& feed, GalleryService& gallery, const People
     connect(&gallery, &GalleryService::changed, this, &VisitsModel::adoptGallery);
     connect(&gallery, &GalleryService::merged, this, [this](std::int64_t person, std::int64_t into) {
         log_.reassign(person, into);
-        for (std::vector<Visit>* visits : {&liveHistory_, &sourceHistory_, &unstored_})
+        for (std::vector<Visit>* visits : {&liveHistory_, &sourceHistory_})
             reassign(*visits, person, into);
     });
-    const auto every = [this](double seconds, void (VisitsModel::*action)()) {
-        auto* timer = new QTimer(this);
-        connect(timer, &QTimer::timeout, this, action);
-        timer->start(qRound(1000 * seconds));
-    };
-    every(0.5, &VisitsModel::refresh);
-    every(VisitKeeper::intervalSeconds, &VisitsModel::store);
+    auto* timer = new QTimer(this);
+    connect(timer, &QTimer::timeout, this, &VisitsModel::refresh);
+    timer->start(500);
 }
 
 VisitsModel::~VisitsModel() {
     finish(log_.endAll());
-    storing_ = false;
-    store();
 }
 
 void VisitsModel::startSource() {
@@ -57,6 +51,12 @@ void VisitsModel::watch() {
     const FrameResult& result = feed_.shown()->result;
     if (std::exchange(lastFrame_, result.index) == result.index)
         return;
+    // A frame that was under way when the gallery changed may name someone who has been removed.
+    if (result.settings.matcher != gallery_.state().matcher)
+        return;
+    // A paused camera's frame comes again when the settings change, long after its visits have ended.
+    if (std::exchange(lastCaptured_, result.frame.captured) == result.frame.captured && feed_.source()->isLive())
+        return;
     const double seconds = format_ == TimeFormat::Calendar ? calendarSeconds(result.frame) : result.frame.seconds;
     // Without names, everyone would be logged as a stranger.
     finish(log_.add(feed_.settings().layers.names ? result.faces : std::vector<Face>(), seconds));
@@ -70,11 +70,11 @@ void VisitsModel::watch() {
 }
 
 void VisitsModel::finish(std::vector<Visit> ended) {
+    if (isCameraOrStream_)
+        saver_.note(ended, log_.ongoing());
     std::vector<Visit>& visits = history();
     for (Visit& visit : ended) {
         announced_.erase(visit.number);
-        if (isCameraOrStream_ && gallery_.state().visitDays > 0)
-            unstored_.push_back(visit);
         visits.push_back(std::move(visit));
         if (visits.size() > mostThumbnails)
             visits[visits.size() - mostThumbnails - 1].thumbnail.release();
@@ -94,8 +94,7 @@ void VisitsModel::adoptGallery() {
     if (state.visitDays == 0)
         return;
     // Stored visits that aren't listed are from earlier runs, or came back through an undo.
-    storing_ = false;
-    store();
+    saver_.store();
     gallery_.read(
         this, [](const Gallery& gallery) { return gallery.visits(); },
         [this](const std::vector<StoredVisit>& stored) {
@@ -112,20 +111,6 @@ void VisitsModel::adoptGallery() {
             std::ranges::stable_sort(liveHistory_, {}, &Visit::left);
             refresh();
         });
-}
-
-void VisitsModel::store() {
-    if (storing_ || gallery_.state().visitDays == 0)
-        return;
-    // If storing fails, the user is told once, and it is tried again only when the gallery changes.
-    storing_ = true;
-    const std::vector<Visit> ongoing = isCameraOrStream_ ? log_.ongoing() : std::vector<Visit>();
-    gallery_.read(
-        this,
-        [keeper = keeper_, ended = std::exchange(unstored_, {}), ongoing](Gallery& gallery) {
-            keeper->store(gallery, ended, ongoing);
-        },
-        [this] { storing_ = false; });
 }
 
 void VisitsModel::refresh() {
@@ -199,9 +184,11 @@ QVariant VisitsModel::data(const QModelIndex& index, int role) const {
     case Qt::AccessibleDescriptionRole:
         return timesOf(visit, ongoing_.contains(visit.number));
     case RowDelegate::thumbnailRole:
-        if (visit.person && visit.thumbnail.empty())
-            return people_.indexOf(*visit.person).data(role);
-        return feed_.settings().blurring && !visit.person ? QImage() : toImage(visit.thumbnail);
+        if (const Feed::Settings& chosen = feed_.settings();
+            chosen.blurring && !(visit.person && chosen.keptPeople.contains(*visit.person)))
+            return QImage();
+        return visit.person && visit.thumbnail.empty() ? people_.indexOf(*visit.person).data(role)
+                                                       : toImage(visit.thumbnail);
     case spanRole: {
         const double start = format_ == TimeFormat::Calendar ? rows_.back().arrived : 0;
         const double end =

@@ -2,13 +2,12 @@
 
 #include "ui/people/people_model.h"
 #include "ui/video/feed.h"
+#include "ui/visits/visit_saver.h"
 #include "vision/visits/visit_csv.h"
-#include "vision/visits/visit_keeper.h"
 
 namespace mien {
 
-/// The visits of the playing video, or those of all cameras and streams, latest first. It keeps the live ones in the
-/// gallery if the user has chosen that.
+/// The visits of the playing video, or those of all cameras and streams, latest first.
 class VisitsModel : public QAbstractListModel {
     Q_OBJECT
 
@@ -18,7 +17,7 @@ public:
 
     VisitsModel(const Feed& feed, GalleryService& gallery, const PeopleModel& people);
 
-    /// Stores the visits that are still open.
+    /// Ends the visits that are still open.
     ~VisitsModel() override;
 
     std::string csv() const;
@@ -35,7 +34,6 @@ private:
     void watch();
     void adoptGallery();
     void finish(std::vector<Visit> ended);
-    void store();
     void refresh();
     QString timesOf(const Visit& visit, bool isOngoing) const;
     std::vector<Visit>& history() { return isCameraOrStream_ ? liveHistory_ : sourceHistory_; }
@@ -47,12 +45,11 @@ private:
     TimeFormat format_ = TimeFormat::SecondsIntoFile;
     VisitLog log_;
     std::int64_t lastFrame_ = -1;
+    Clock::time_point lastCaptured_;
     double now_ = 0;
     std::vector<Visit> liveHistory_;
     std::vector<Visit> sourceHistory_;
-    std::vector<Visit> unstored_;
-    std::shared_ptr<VisitKeeper> keeper_ = std::make_shared<VisitKeeper>();
-    bool storing_ = false;
+    VisitSaver saver_{gallery_};
     std::set<int> announced_;
 
     std::vector<Visit> rows_;

@@ -2,6 +2,7 @@
 
 #include "ui/common/desktop.h"
 #include "ui/common/file_dialogs.h"
+#include "ui/common/messages.h"
 #include "ui/common/row_list.h"
 #include "ui/common/text.h"
 #include "vision/output/private_file.h"
@@ -77,11 +78,9 @@ VisitsPanel::VisitsPanel(VisitsModel& visits, const Feed& feed, GalleryService& 
         const int days = keep->currentData().toInt();
         if (days >= gallery_.state().visitDays)
             return keepFor(days);
-        QMessageBox* box = showMessage(
-            this, days == 0 ? tr("Erase all stored visits?") : tr("Erase the stored visits that are older than that?"),
-            true, {}, QMessageBox::Yes | QMessageBox::Cancel);
-        connect(box, &QDialog::finished, this,
-                [=, this](int answer) { answer == QMessageBox::Yes ? keepFor(days) : showKept(); });
+        ask(this, days == 0 ? tr("Erase all stored visits?") : tr("Erase the stored visits that are older than that?"),
+            tr("&Erase"), [=, this](bool agreed) { agreed ? keepFor(days) : showKept(); })
+            ->setDefaultButton(QMessageBox::Cancel);
     });
     connect(notify, &QCheckBox::toggled, this, [&notifies](bool on) { notifies = on; });
     connect(&visits, &VisitsModel::arrived, this, [notify](const QString& name) {

@@ -101,8 +101,9 @@ std::vector<SearchTile> tilesAround(const cv::Rect2f& box) {
 
 int defaultMinFace(cv::Size picture, Purpose purpose) {
     const double side = std::sqrt(static_cast<double>(picture.width) * picture.height);
-    const int share = purpose == Purpose::Photo ? 60 : purpose == Purpose::HidingInVideo ? 40 : 20;
-    return std::max(20, static_cast<int>(side / share));
+    if (purpose == Purpose::HidingInVideo) // a face of 40 pixels is as recognisable in 4K as in HD
+        return std::clamp(static_cast<int>(side / 40), 20, 36);
+    return std::max(20, static_cast<int>(side / (purpose == Purpose::Photo ? 60 : 20)));
 }
 
 void requireFewEnough(const std::vector<Detection>& faces) {

@@ -126,8 +126,14 @@ Gallery::Undo Gallery::changingPerson(std::int64_t person, const std::function<v
         else
             throw Error("That person is no longer in the gallery.");
         work();
+        if (isEnrolled(person))
+            before.heir = person;
     });
     return before;
+}
+
+bool Gallery::isEnrolled(std::int64_t person) const {
+    return database_.integer("SELECT id FROM people WHERE id = ?", person).has_value();
 }
 
 void Gallery::requireUnused(const std::string& name, std::int64_t exceptBy) const {
@@ -184,8 +190,8 @@ Gallery::Undo Gallery::rename(std::int64_t person, const std::string& name) {
 Gallery::Undo Gallery::merge(std::int64_t person, std::int64_t into) {
     if (person == into)
         throw Error("A person can't be merged with themselves.");
-    return changingPerson(person, [&] {
-        if (!database_.integer("SELECT id FROM people WHERE id = ?", into))
+    Undo before = changingPerson(person, [&] {
+        if (!isEnrolled(into))
             throw Error("That person is no longer in the gallery.");
         database_.run("UPDATE samples SET person = ?1 WHERE person = ?2 AND descriptor NOT IN "
                       "(SELECT descriptor FROM samples WHERE person = ?1)",
@@ -193,6 +199,8 @@ Gallery::Undo Gallery::merge(std::int64_t person, std::int64_t into) {
         database_.run("UPDATE visits SET person = ? WHERE person = ?", into, person);
         database_.run("DELETE FROM people WHERE id = ?", person);
     });
+    before.heir = into;
+    return before;
 }
 
 Gallery::Undo Gallery::remove(std::int64_t person) {
@@ -212,17 +220,23 @@ Gallery::Undo Gallery::removeSample(std::int64_t sample) {
     return before;
 }
 
-void Gallery::undo(const Undo& change) {
+bool Gallery::undo(const Undo& change) {
+    bool isPossible = false;
     changing([&] {
+        isPossible = !change.heir || isEnrolled(*change.heir);
+        if (!isPossible)
+            return;
         requireUnused(change.enrolment.name, change.person);
         database_.run("INSERT INTO people VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET name = excluded.name",
                       change.person, change.enrolment.name);
         for (const Sample& sample : change.enrolment.samples)
             insertSample(change.person, sample, sample.id);
         for (const StoredVisit& visit : visitDays() > 0 ? change.visits : std::vector<StoredVisit>())
-            database_.run("INSERT OR REPLACE INTO visits VALUES (?, ?, ?, ?)", visit.id, change.person, visit.arrived,
-                          visit.left);
+            database_.run(
+                "INSERT INTO visits VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET person = excluded.person",
+                visit.id, change.person, visit.arrived, visit.left);
     });
+    return isPossible;
 }
 
 /// Deleting zeroes a row, but not the stale copies of it that splitting pages left in their unused parts.

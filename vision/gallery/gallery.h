@@ -50,6 +50,7 @@ public:
         std::int64_t person = 0;
         Enrolment enrolment;
         std::vector<StoredVisit> visits;
+        std::optional<std::int64_t> heir = {}; ///< who had their samples after the change, if anyone
     };
 
     Gallery(const std::filesystem::path& file, Access access) : database_(openGalleryFile(file, access)) {}
@@ -82,7 +83,8 @@ public:
     Undo remove(std::int64_t person);
     /// A person's last sample takes the person with it.
     Undo removeSample(std::int64_t sample);
-    void undo(const Undo& change);
+    /// Returns false, and changes nothing, if the heir has been removed since: that must stay erased.
+    [[nodiscard]] bool undo(const Undo& change);
 
     /// For how many days visits are kept. 0, the default, keeps none.
     int visitDays() const;
@@ -97,6 +99,7 @@ public:
 private:
     void changing(const std::function<void()>& work);
     Undo changingPerson(std::int64_t person, const std::function<void()>& work);
+    bool isEnrolled(std::int64_t person) const;
     void requireUnused(const std::string& name, std::int64_t exceptBy) const;
     void insertSample(std::int64_t person, const Sample& sample, std::optional<std::int64_t> id);
     std::vector<StoredVisit> visitsOf(std::int64_t person) const;

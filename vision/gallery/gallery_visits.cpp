@@ -49,7 +49,7 @@ void Gallery::storeVisits(std::span<StoredVisit> visits, std::span<const std::in
     database_.writing([&] {
         const int days = visitDays();
         for (StoredVisit& visit : stored) {
-            if (days == 0 || (visit.person && !database_.integer("SELECT id FROM people WHERE id = ?", *visit.person)))
+            if (days == 0 || (visit.person && !isEnrolled(*visit.person)))
                 continue;
             database_.run("INSERT OR REPLACE INTO visits VALUES (nullif(?, 0), ?, ?, ?)", visit.id, visit.person,
                           visit.arrived, visit.left);

@@ -21,7 +21,6 @@ public:
 
     Matcher(std::vector<Member> members, std::vector<Descriptor> descriptors);
 
-    const std::vector<Member>& members() const { return members_; }
     bool empty() const { return members_.empty(); }
 
     /// Nothing for a stranger, or if two people match about equally. The `incumbent`, who bears a track's name now,

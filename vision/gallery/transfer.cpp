@@ -80,14 +80,21 @@ Import readImportFolder(const fs::path& folder, const Analyzer& analyzer, const 
     return result;
 }
 
-int exportGallery(const Gallery& gallery, const fs::path& file) {
-    const bool asJson = extensionOf(file) == ".json";
-    const std::vector<Enrolment> everyone = gallery.everyone(!asJson);
+int exportGallery(const Gallery& gallery, const fs::path& file, ExportFormat format, const Progress& progress) {
+    constexpr std::size_t peoplePerStep = 500;
     PendingFile output(file, {gallery.file()});
-    if (asJson)
+    const std::vector<Enrolment> everyone = gallery.everyone(format == ExportFormat::Gallery);
+    if (format == ExportFormat::FaceApiJson) {
         output.write([&](std::ostream& stream) { writeFaceApiJson(stream, everyone); });
-    else
-        Gallery(output.temporary(), Access::Write).add(everyone);
+    } else {
+        Gallery copy(output.temporary(), Access::Write);
+        for (std::size_t done = 0; done < everyone.size(); done += peoplePerStep) {
+            progress.report(static_cast<double>(done) / static_cast<double>(everyone.size()));
+            progress.throwIfCancelled();
+            copy.add(std::span(everyone).subspan(done, std::min(peoplePerStep, everyone.size() - done)));
+        }
+    }
+    progress.throwIfCancelled();
     output.commit();
     return static_cast<int>(everyone.size());
 }

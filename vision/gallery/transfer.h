@@ -19,8 +19,13 @@ Import readImportFile(const std::filesystem::path& file);
 /// Reads a folder of `Name/*.jpg` or `Name.jpg`. Throws Error if it has no photos, or is cancelled.
 Import readImportFolder(const std::filesystem::path& folder, const Analyzer& analyzer, const Progress& progress = {});
 
-/// Writes face-api.js's JSON if the name ends in .json, and otherwise a gallery with the crops but not the visits.
-/// Returns the number of people.
-int exportGallery(const Gallery& gallery, const std::filesystem::path& file);
+enum class ExportFormat {
+    Gallery, ///< with the crops, but not the visits
+    FaceApiJson
+};
+
+/// Returns the number of people. Throws Error.
+int exportGallery(const Gallery& gallery, const std::filesystem::path& file, ExportFormat format,
+                  const Progress& progress = {});
 
 } // namespace mien

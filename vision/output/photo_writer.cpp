@@ -1,6 +1,7 @@
 #include "vision/output/photo_writer.h"
 
 #include "vision/error.h"
+#include "vision/extension.h"
 
 #include <opencv2/imgcodecs.hpp>
 

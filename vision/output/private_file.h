@@ -35,9 +35,4 @@ private:
     std::filesystem::path temporary_;
 };
 
-/// In lower case, with its dot.
-std::string extensionOf(const std::filesystem::path& file);
-
-std::string lastSystemError();
-
 } // namespace mien

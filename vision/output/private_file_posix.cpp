@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <fstream>
 
 namespace mien {
@@ -80,17 +79,6 @@ void PendingFile::commit() {
 
 void PendingFile::fail(const std::string& cause) const {
     throw Error("%1 can't be written: %2.", {name_, cause});
-}
-
-std::string extensionOf(const fs::path& file) {
-    std::string extension = file.extension();
-    std::transform(extension.begin(), extension.end(), extension.begin(),
-                   [](unsigned char c) { return std::tolower(c); });
-    return extension;
-}
-
-std::string lastSystemError() {
-    return std::generic_category().message(errno);
 }
 
 } // namespace mien

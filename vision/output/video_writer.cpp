@@ -1,6 +1,7 @@
 #include "vision/output/video_writer.h"
 
 #include "vision/error.h"
+#include "vision/extension.h"
 #include "vision/output/private_file.h"
 #include "vision/output/program.h"
 #include "vision/sources/ffmpeg.h"

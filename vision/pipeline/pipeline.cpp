@@ -16,7 +16,6 @@ namespace flow = tbb::flow;
 
 /// A frame on its way through the graph.
 struct Job {
-    AnalysisSettings settings;
     FrameResult result;
     std::vector<SearchTile> tiles;
     std::optional<Picture> picture;
@@ -47,10 +46,6 @@ struct FaceTask {
 
 constexpr auto orderOf = [](const JobPtr& job) -> std::size_t { return job->result.index; };
 
-Detector::Thresholds thresholdsFor(const AnalysisSettings& settings) {
-    return settings.wary ? Detector::wary : Detector::usual;
-}
-
 /// The graph's nodes and the state that they carry from frame to frame.
 class Nodes {
 public:
@@ -68,7 +63,7 @@ private:
     JobPtr search(const JobPtr& job) const {
         job->attempt([&] {
             const Picture& picture = job->picture.emplace(job->result.frame.pixels);
-            job->found = analyzer_.detector().search(picture, job->tiles, thresholdsFor(job->settings));
+            job->found = analyzer_.detector().search(picture, job->tiles, job->result.settings.thresholds());
         });
         return job;
     }
@@ -78,7 +73,7 @@ private:
             // Isolated, or while it waits for its faces this thread could take on another frame's long search.
             Follower::Result followed = tbb::this_task_arena::isolate([&] {
                 return follower_.follow(job->picture.value(), job->result.frame.seconds, job->found,
-                                        job->settings.analyses, job->settings.everyFrame);
+                                        job->result.settings.analyses, job->result.settings.everyFrame);
             });
             job->sightings = std::move(followed.sightings);
             job->result.doubtful = std::move(followed.doubtful);
@@ -110,7 +105,7 @@ private:
     }
 
     void identify(const JobPtr& job) {
-        const AnalysisSettings& settings = job->settings;
+        const AnalysisSettings& settings = job->result.settings;
         job->attempt([&] {
             job->result.faces = memory_.update(std::move(job->sightings), job->result.frame.seconds, settings.analyses,
                                                settings.matcher, settings.strictness);
@@ -170,7 +165,7 @@ public:
     void submit(Frame frame, AnalysisSettings settings) {
         auto job = std::make_shared<Job>();
         job->result.frame = std::move(frame);
-        job->settings = std::move(settings);
+        job->result.settings = std::move(settings);
 
         std::unique_lock lock(mutex_);
         changed_.wait(lock, [this] { return policy_ == Policy::DropStale || !waiting_; });
@@ -195,7 +190,7 @@ private:
         job->result.index = admitted_++;
         job->attempt([&] {
             const Frame& frame = job->result.frame;
-            const AnalysisSettings& settings = job->settings;
+            const AnalysisSettings& settings = job->result.settings;
             const int usual =
                 defaultMinFace(frame.pixels.size(), settings.wary ? Purpose::HidingInVideo : Purpose::Video);
             job->tiles = planner_.plan(frame.pixels, frame.seconds, settings.minFace > 0 ? settings.minFace : usual,
@@ -249,40 +244,6 @@ void Pipeline::submit(Frame frame, AnalysisSettings settings) {
 
 void Pipeline::drain() {
     graph_->drain();
-}
-
-FrameResult analyseStill(const Analyzer& analyzer, const Frame& frame, const AnalysisSettings& settings) {
-    FrameResult result;
-    result.frame = frame;
-    // However large the photo, a face that could be recognised must be found to be hidden.
-    const int minFace = settings.wary && settings.minFace == 0 ? 20 : settings.minFace;
-    for (Face& face : analyzer.analyse(frame.pixels, settings.analyses, minFace, thresholdsFor(settings))) {
-        if (face.detection.score >= Detector::usual.confirm)
-            result.faces.push_back(std::move(face));
-        else
-            result.doubtful.push_back(face.detection.box);
-    }
-    if (settings.matcher)
-        nameFaces(result.faces, *settings.matcher, settings.strictness);
-    return result;
-}
-
-void analyseSource(const Analyzer& analyzer, Source& source, const AnalysisSettings& settings,
-                   const Pipeline::Sink& sink, const std::stop_token& stop) {
-    if (source.info().kind == SourceKind::Photo) {
-        if (const std::optional<Frame> frame = source.read(stop))
-            sink(analyseStill(analyzer, *frame, settings));
-        return;
-    }
-    Pipeline pipeline(analyzer, source.info().isLive() ? Pipeline::Policy::DropStale : Pipeline::Policy::KeepAll, sink);
-    try {
-        while (std::optional<Frame> frame = source.read(stop))
-            pipeline.submit(std::move(*frame), settings);
-    } catch (...) {
-        pipeline.drain();
-        throw;
-    }
-    pipeline.drain();
 }
 
 } // namespace mien

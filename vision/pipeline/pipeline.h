@@ -33,11 +33,4 @@ private:
     std::unique_ptr<Graph> graph_;
 };
 
-/// Analyses one picture that has no frames before or after it.
-FrameResult analyseStill(const Analyzer& analyzer, const Frame& frame, const AnalysisSettings& settings);
-
-/// Analyses a source to its end, or until `stop`. The frames that were read reach the sink even if it then throws.
-void analyseSource(const Analyzer& analyzer, Source& source, const AnalysisSettings& settings,
-                   const Pipeline::Sink& sink, const std::stop_token& stop);
-
 } // namespace mien

@@ -1,5 +1,7 @@
 #include "vision/pipeline/playback.h"
 
+#include "vision/pipeline/analyse.h"
+
 namespace mien {
 
 using namespace std::chrono_literals;
@@ -60,7 +62,7 @@ void Playback::run(const std::stop_token& stop, const std::string& address, cons
 void Playback::showPhoto(const std::stop_token& stop, Source& source) {
     const Frame frame = source.read(stop).value();
     while (!stop.stop_requested()) {
-        events_.result(analyseStill(analyzer_, frame, takeControls().settings));
+        events_.result(analyseStill(analyzer_, frame, takeControls().settings, stop));
         std::unique_lock lock(mutex_);
         changed_.wait(lock, stop, [this] { return controls_.settingsChanged; });
     }

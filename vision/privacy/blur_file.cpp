@@ -2,7 +2,10 @@
 
 #include "vision/output/photo_writer.h"
 #include "vision/output/video_writer.h"
+#include "vision/pipeline/analyse.h"
 #include "vision/privacy/cover_plan.h"
+#include "vision/privacy/hiding.h"
+#include "vision/sources/urls.h"
 
 namespace mien {
 namespace {
@@ -36,7 +39,7 @@ public:
 private:
     void blurPhoto(Source& source) {
         PhotoWriter writer(request_.output, {request_.input});
-        const FrameResult result = analyseStill(analyzer_, source.read({}).value(), settings_);
+        const FrameResult result = analyseStill(analyzer_, source.read({}).value(), settings_, progress_.stop);
         plan_.add(result, request_.keptPeople);
         progress_.throwIfCancelled();
         writer.write(hide(result.frame, 0));

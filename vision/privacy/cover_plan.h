@@ -18,7 +18,8 @@ public:
 
     std::size_t frames() const { return frames_.size(); }
 
-    /// The regions to hide, which take in hair and chin. A frame whose analysis failed is hidden whole.
+    /// The regions to hide, which take in hair and chin. A frame whose analysis failed, or was not wary, is
+    /// hidden whole.
     std::vector<cv::Rect2f> regionsOf(std::size_t frame) const;
 
     /// For live video: adds the frame, forgets those too old to matter, and returns its regions.
@@ -37,9 +38,5 @@ private:
 
     std::deque<Marks> frames_;
 };
-
-/// A copy of the picture with each region replaced by a wash of its six mean colours, from which no face can be
-/// recovered.
-cv::Mat hidden(const cv::Mat& pixels, const std::vector<cv::Rect2f>& regions);
 
 } // namespace mien

@@ -1,6 +1,6 @@
 #include "vision/sources/folders.h"
 
-#include "vision/output/private_file.h"
+#include "vision/extension.h"
 #include "vision/sources/photo.h"
 
 #include <algorithm>

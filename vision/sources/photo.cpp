@@ -4,6 +4,7 @@
 #include "vision/limits.h"
 #include "vision/sources/photo_header.h"
 #include "vision/sources/source.h"
+#include "vision/sources/urls.h"
 
 #include <libheif/heif_cxx.h>
 #include <opencv2/imgcodecs.hpp>

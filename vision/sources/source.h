@@ -65,7 +65,4 @@ SourceKind kindOf(const std::string& address);
 /// Throws Error, naming the source.
 std::unique_ptr<Source> openSource(const std::string& address, const SourceOptions& options = {});
 
-/// The address without a URL's user name and password, and without the values of secret-looking parameters.
-std::string withoutPassword(const std::string& address);
-
 } // namespace mien

@@ -3,6 +3,7 @@
 #include "vision/limits.h"
 #include "vision/sources/ffmpeg.h"
 #include "vision/sources/photo.h"
+#include "vision/sources/urls.h"
 
 namespace mien {
 namespace {

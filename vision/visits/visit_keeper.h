@@ -5,6 +5,7 @@
 #include "vision/visits/visit_log.h"
 
 #include <map>
+#include <mutex>
 
 namespace mien {
 
@@ -22,10 +23,23 @@ public:
     /// Storing this often bounds what a crash can lose.
     static constexpr double intervalSeconds = 2;
 
-    /// `ended` are the visits that ended since the last call that succeeded. Times are seconds since 1970.
-    void store(Gallery& gallery, const std::vector<Visit>& ended, const std::vector<Visit>& ongoing);
+    /// Takes note of the visits that are going on, and of those that ended since the last call. Times are seconds
+    /// since 1970. Any thread may call it.
+    void note(const std::vector<Visit>& ended, const std::vector<Visit>& ongoing);
+
+    /// Writes what has been noted. If it throws, the next call writes that too. One thread at a time may call it.
+    void store(Gallery& gallery);
 
 private:
+    struct Noted {
+        Visit visit;
+        bool hasEnded = false;
+    };
+
+    void write(Gallery& gallery, std::map<int, Noted>& noted);
+
+    std::mutex mutex_;
+    std::map<int, Noted> unstored_;    ///< by the visits' numbers
     std::map<int, std::int64_t> rows_; ///< of the ongoing visits, by their numbers
 };
 

@@ -35,6 +35,8 @@ void VisitLog::see(const Face& face, double seconds) {
     if (later->arrived - earlier->left <= longestAbsence) {
         earlier->left = seconds;
         earlier->tracks.merge(later->tracks);
+        earlier->absorbed.push_back(later->number);
+        std::ranges::copy(later->absorbed, std::back_inserter(earlier->absorbed));
         open_.erase(later);
     }
 }

@@ -11,17 +11,26 @@ struct Visit {
     int number = 0;
     std::optional<std::int64_t> person; ///< nothing for a stranger
     std::string name;
-    double arrived = 0; ///< in the source's seconds
-    double left = 0;    ///< when last seen
-    cv::Mat thumbnail;  ///< only ever in memory
+    double arrived = 0;                        ///< in the source's seconds
+    double left = 0;                           ///< when last seen
+    cv::Mat thumbnail;                         ///< only ever in memory
+    std::vector<int> absorbed = {};            ///< the numbers of later visits that turned out to be part of this one
+    std::vector<std::int64_t> mergedFrom = {}; ///< whose it was before each merge, oldest first
 };
 
-/// Drops the visits of people who are no longer enrolled, and brings the others' names up to date.
+/// Drops the visits of people who are no longer enrolled, gives back those whose merge was undone, and brings the names
+/// up to date.
 template <typename AnyVisit>
 void keepOnly(std::vector<AnyVisit>& visits, const std::vector<Person>& enrolled) {
     std::map<std::int64_t, const Person*> byId;
     for (const Person& person : enrolled)
         byId[person.id] = &person;
+    for (Visit& visit : visits) {
+        const auto back = std::ranges::find_if(visit.mergedFrom, [&](std::int64_t id) { return byId.contains(id); });
+        if (back != visit.mergedFrom.end())
+            visit.person = *back;
+        visit.mergedFrom.erase(back, visit.mergedFrom.end());
+    }
     std::erase_if(visits, [&](const Visit& visit) { return visit.person && !byId.contains(*visit.person); });
     for (Visit& visit : visits)
         if (visit.person)
@@ -30,9 +39,12 @@ void keepOnly(std::vector<AnyVisit>& visits, const std::vector<Person>& enrolled
 
 template <typename AnyVisit>
 void reassign(std::vector<AnyVisit>& visits, std::int64_t person, std::int64_t into) {
-    for (Visit& visit : visits)
-        if (visit.person == person)
+    for (Visit& visit : visits) {
+        if (visit.person == person) {
+            visit.mergedFrom.push_back(person);
             visit.person = into;
+        }
+    }
 }
 
 /// Turns tracked faces into visits. A short absence doesn't split one, and a name that comes late covers all of it.

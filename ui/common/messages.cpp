@@ -1,0 +1,48 @@
+#include "ui/common/messages.h"
+
+#include "ui/common/text.h"
+
+#include <QAbstractButton>
+
+namespace mien {
+namespace {
+
+QMessageBox* createBox(QWidget* parent, QMessageBox::Icon icon, const QString& text, const QString& details,
+                       QMessageBox::StandardButtons buttons) {
+    auto* box = new QMessageBox(icon, Text::tr("Mien"), {}, buttons, parent);
+    box->setTextFormat(Qt::PlainText);
+    box->setText(text);
+    box->setDetailedText(details);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    return box;
+}
+
+} // namespace
+
+QLabel* plainLabel(const QString& text) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(true);
+    label->setText(text);
+    return label;
+}
+
+QMessageBox* showMessage(QWidget* parent, const QString& text, bool isFailure, const QString& details) {
+    QMessageBox* box =
+        createBox(parent, isFailure ? QMessageBox::Warning : QMessageBox::Information, text, details, QMessageBox::Ok);
+    box->setEscapeButton(QMessageBox::Ok);
+    box->open();
+    return box;
+}
+
+QMessageBox* ask(QWidget* parent, const QString& question, const QString& verb,
+                 const std::function<void(bool)>& answered, const QString& details) {
+    QMessageBox* box =
+        createBox(parent, QMessageBox::Question, question, details, QMessageBox::Yes | QMessageBox::Cancel);
+    box->button(QMessageBox::Yes)->setText(verb);
+    QObject::connect(box, &QDialog::finished, parent, [answered](int button) { answered(button == QMessageBox::Yes); });
+    box->open();
+    return box;
+}
+
+} // namespace mien
