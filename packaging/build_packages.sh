@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Writes the .deb, the relocatable archive and their checksums to BUILD/packages. usage: build_packages.sh BUILD
+# Writes the .deb, the relocatable archive and their checksums to BUILD/packages.
+# usage: build_packages.sh BUILD [--quick]    --quick takes Debian's libraries as they are, for a far larger archive
 set -euo pipefail
 umask 022
 build=$(realpath "$1")
@@ -8,6 +9,12 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 name=mien-$("$build/mien" --version | cut -d' ' -f2)-linux-$(uname -m)
 tree=$work/$name
+lean=$work/no-lean-libraries
+if [[ ${2-} != --quick ]]; then
+    lean=$build/lean-libraries
+    "$(dirname "$0")/build_lean_libraries.sh" "$lean" ||
+        { echo "The lean libraries could not be built. \"./run package --quick\" does without them." >&2 && exit 1; }
+fi
 rm -rf "$out"
 mkdir -p "$out"
 
@@ -18,7 +25,8 @@ cmake --install "$build" --prefix "$tree" --strip >/dev/null
 bundled=()
 bundle() {
     install -D -m 644 "$1" "$tree/$2"
-    bundled+=("$(realpath "$1")")
+    # A rebuilt library has the notices of the one that it stands in for.
+    bundled+=("$(realpath "${1/#"$lean"//usr/lib/$(g++ -print-multiarch)}")")
 }
 
 plugins=$(qmake6 -query QT_INSTALL_PLUGINS)
@@ -35,7 +43,7 @@ done
 glibc=$(dpkg-query --listfiles "libc6:$(dpkg --print-architecture)" | sed 's|.*/||')
 while read -r library path; do
     grep -qxF "$library" <<<"$glibc" || bundle "$path" "lib/$library"
-done < <(ldd "$tree/bin/mien" "$tree"/lib/plugins/*/*.so | awk '$2 == "=>" { print $1, $3 }' | sort -u)
+done < <(LD_LIBRARY_PATH=$lean ldd "$tree/bin/mien" "$tree"/lib/plugins/*/*.so | awk '$2 == "=>" { print $1, $3 }' | sort -u)
 
 # The program's RPATH serves every library, except one that has a search path of its own.
 # shellcheck disable=SC2016 # $ORIGIN is for the loader
@@ -51,8 +59,10 @@ cat >"$notices/README" <<'TEXT'
 The libraries and fonts in this archive are those of the Debian packages below, whose notices are in this folder.
 Some are under the GPL, such as x264, x265 and the FFmpeg built with them, so the archive as a whole may be passed
 on only under the GPL, version 3. "apt-get source NAME=VERSION" on Debian gets each one's source.
+Unless the archive was made with --quick, FFmpeg, OpenCV and ICU have parts left out, by build_lean_libraries.sh.
 
 TEXT
+install -m 644 "$(dirname "$0")/build_lean_libraries.sh" "$notices"
 # dpkg knows some files under /lib, and others under /usr/lib.
 { dpkg-query --search "${bundled[@]}" "${bundled[@]#/usr}" 2>/dev/null || true; } | grep -v '^diversion' |
     sed 's|: /.*||' | sort -u | while read -r package; do
@@ -60,7 +70,7 @@ TEXT
     dpkg-query --show --showformat='${Package}: ${source:Package}=${source:Version}\n' "$package" >>"$notices/README"
 done
 
-tar -C "$work" --owner=0 --group=0 --sort=name -cf - "$name" | xz --threads=0 >"$out/$name.tar.xz"
+tar -C "$work" --owner=0 --group=0 --sort=name -cf - "$name" | xz --threads=0 --x86 --lzma2=preset=6,dict=32MiB >"$out/$name.tar.xz"
 cd "$out"
 sha256sum -- *.deb *.tar.xz >SHA256SUMS
 du -h -- *.deb *.tar.xz

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Lints the packages in build/packages, and tries each unpacked away from the checkout. Run ./run package first.
+# Lints the packages in build/packages, and tries each unpacked away from the checkout.
+# Run ./run test and ./run package first.
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/..")
 # shellcheck source=scripts/install_packages.sh
@@ -19,3 +20,12 @@ appstreamcli validate --no-net "$work"/deb/usr/share/metainfo/*.xml
 mkdir "$work/any folder"
 tar -xf mien-*.tar.xz -C "$work/any folder" --strip-components=1
 "$root/packaging/try_installed.sh" "$work/any folder" "$work/second home"
+
+# The suites that read and write media, on the archive's own libraries.
+for suite in blur cameras photos streams videos; do
+    program="$work/any folder/bin/${suite}_test"
+    cp "$root/build/tests/${suite}_test" "$program"
+    # shellcheck disable=SC2016 # $ORIGIN is for the loader
+    patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "$program"
+    no_proxy=127.0.0.1 "$program" -silent
+done

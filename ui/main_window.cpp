@@ -43,7 +43,11 @@ MainWindow::MainWindow(const Launch& launch)
     createToolBar();
     createStatusBar();
 
-    resize(QSize(1280, 680).boundedTo(screen()->availableSize()));
+    // The title bar's height isn't known yet, so on a small screen only the window manager can make it all fit.
+    const QSize usual(1280, 680);
+    resize(usual.boundedTo(0.9 * screen()->availableSize()));
+    if (size() != usual)
+        setWindowState(Qt::WindowMaximized);
     resizeDocks({dock_}, {20 * fontMetrics().height()}, Qt::Horizontal);
     restoreGeometry(preferences_.geometry);
     restoreState(preferences_.layout);

@@ -35,17 +35,19 @@ void finishHeadings(const QTextDocument& document, int gap) {
     }
 }
 
-void finishTables(const QTextDocument& document, const QBrush& lines) {
-    for (QTextFrame* frame : document.rootFrame()->childFrames()) {
-        if (auto* table = qobject_cast<QTextTable*>(frame)) {
-            QTextTableFormat format = table->format();
-            format.setBorderCollapse(true);
-            format.setBorder(1);
-            format.setBorderBrush(lines);
-            format.setCellPadding(5);
-            table->setFormat(format);
-        }
-    }
+void ruleRows(QTextTable& table, const QBrush& lines) {
+    QTextTableFormat format = table.format();
+    format.setBorder(0);
+    format.setBorderCollapse(true);
+    format.setCellPadding(5);
+    table.setFormat(format);
+    QTextTableCellFormat rule;
+    rule.setBottomBorder(1);
+    rule.setBottomBorderStyle(QTextFrameFormat::BorderStyle_Solid);
+    rule.setBottomBorderBrush(lines);
+    for (int row = 0; row < table.rows(); ++row)
+        for (int column = 0; column < table.columns(); ++column)
+            table.cellAt(row, column).setFormat(rule);
 }
 
 } // namespace
@@ -82,7 +84,9 @@ void Manual::open(QWidget* window) {
 
 void Manual::present(const QUrl& page) {
     finishHeadings(*browser_->document(), fontMetrics().height());
-    finishTables(*browser_->document(), palette().mid());
+    for (QTextFrame* frame : browser_->document()->rootFrame()->childFrames())
+        if (auto* table = qobject_cast<QTextTable*>(frame))
+            ruleRows(*table, palette().placeholderText());
     browser_->scrollToAnchor(page.fragment());
 }
 

@@ -107,6 +107,8 @@ private Q_SLOTS:
         MIEN_SOON(rowsOf(list) == QStringList({"Collins", "Hopper"}));
         desk.child<QLineEdit>("Search people").setText("hop");
         QCOMPARE(rowsOf(list), QStringList{"Hopper"});
+        QTest::keyClick(&desk.child<QLineEdit>("Search people"), Qt::Key_Return);
+        QCOMPARE(list.currentIndex().data(), "Hopper");
         desk.child<QLineEdit>("Search people").clear();
 
         choose(list, "Hopper");

@@ -24,6 +24,33 @@ class VideosTest : public QObject {
     }
 
 private Q_SLOTS:
+    void commonFormatsOpen_data() {
+        QTest::addColumn<QString>("encoder");
+        QTest::addColumn<QString>("suffix");
+        for (const auto& [encoder, suffix] : {std::pair("libx264", "mts"),
+                                              {"libx265", "mov"},
+                                              {"libaom-av1", "mp4"},
+                                              {"libvpx", "webm"},
+                                              {"mjpeg", "avi"},
+                                              {"mpeg4", "avi"},
+                                              {"mpeg2video", "mpg"},
+                                              {"wmv2", "wmv"},
+                                              {"prores", "mov"},
+                                              {"ffv1", "mkv"},
+                                              {"gif", "gif"}})
+            QTest::newRow(encoder) << encoder << suffix;
+    }
+
+    void commonFormatsOpen() {
+        const QFETCH(QString, encoder);
+        const QFETCH(QString, suffix);
+        const std::vector<Frame> frames =
+            readAll(convert(clip_, {"-frames", "3", "-q", "2", "-cpu-used", "8", "-c:v", encoder.toStdString()},
+                            "other." + suffix.toStdString()));
+        QCOMPARE(frames.size(), 3U);
+        QCOMPARE(analyzer().analyse(frames.back().pixels).size(), 2U);
+    }
+
     void rotationTagsAreApplied() {
         // The first three numbers of the track header's matrix, and the next two, as phones write them.
         const auto matrix = [](int a, int b) {

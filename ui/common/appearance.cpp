@@ -23,6 +23,7 @@ QPalette paletteFrom(const QColor& window, const QColor& base, const QColor& tex
     palette.setColor(QPalette::AlternateBase, window);
     palette.setColor(QPalette::PlaceholderText, faint);
     palette.setColor(QPalette::Highlight, QColor(0x2F, 0x7F, 0xD0));
+    palette.setColor(QPalette::Link, base.lightness() < 128 ? 0x7DB8F2 : 0x1A5FB4);
     palette.setColor(QPalette::HighlightedText, Qt::white);
     palette.setColor(QPalette::Disabled, QPalette::Light, window);
     palette.setResolveMask(~QPalette::ResolveMask{0});

@@ -68,6 +68,12 @@ PeoplePanel::PeoplePanel(GalleryService& gallery, PeopleModel& people, Feed& fee
                               : std::optional(people_.people().at(filtered_->mapToSource(rows.first()).row())));
     });
     connect(filtered_, &QAbstractItemModel::modelReset, this, &PeoplePanel::restoreSelection, Qt::QueuedConnection);
+    const auto toFirstMatch = [this] {
+        list_->setFocus();
+        list_->setCurrentIndex(filtered_->index(0, 0));
+    };
+    connect(search_, &QLineEdit::returnPressed, this, toFirstMatch);
+    new QShortcut(Qt::Key_Down, search_, toFirstMatch, Qt::WidgetShortcut);
     new QShortcut(
         Qt::Key_F2, list_, [this] { askToRename(); }, Qt::WidgetShortcut);
     new QShortcut(
@@ -162,6 +168,7 @@ void PeoplePanel::askToRename() {
     const Person person = *selected_;
     QInputDialog* dialog = question(this, tr("Rename"), tr("A new name for %1:").arg(nameOf(person)));
     dialog->setTextValue(nameOf(person));
+    dialog->setOkButtonText(tr("Rename"));
     connect(dialog, &QInputDialog::textValueSelected, this, [this, person](const QString& name) {
         gallery_.edit(tr("Renamed %1 to %2").arg(nameOf(person), name),
                       [person, name](Gallery& gallery) { return gallery.rename(person.id, name.toStdString()); });

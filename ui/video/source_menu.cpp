@@ -129,6 +129,7 @@ void SourceMenu::askForStream() {
     dialog->setWindowTitle(tr("Open Stream"));
     dialog->setLabelText(
         tr("The RTSP or HTTP address, such as rtsp://user:password@camera.local/live.\nIt is not remembered."));
+    dialog->setOkButtonText(tr("Open"));
     connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString& text) {
         if (const QString url = text.trimmed(); !url.isEmpty())
             feed_.open(url.contains("://") ? url : "rtsp://" + url);

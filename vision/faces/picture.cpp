@@ -41,7 +41,11 @@ cv::Mat Picture::sample(cv::Point2f corner, cv::Point2f step, cv::Size size) con
     // warpAffine addresses its source with 16 bits, so it is given only the part that it reads.
     const cv::Point2f across = step * size.width;
     const cv::Point2f along = down * size.height;
-    const cv::Rect reach = cv::boundingRect(std::array{first, first + across, first + along, first + across + along});
+    const auto [left, right] =
+        std::minmax({first.x, first.x + across.x, first.x + along.x, first.x + across.x + along.x});
+    const auto [top, bottom] =
+        std::minmax({first.y, first.y + across.y, first.y + along.y, first.y + across.y + along.y});
+    const cv::Rect reach(cv::Point(cvFloor(left), cvFloor(top)), cv::Point(cvFloor(right) + 1, cvFloor(bottom) + 1));
     const cv::Rect part = (reach - cv::Point(1, 1) + cv::Size(3, 3)) & cv::Rect({}, halvings_[level].size());
     if (part.empty())
         return cv::Mat::zeros(size, CV_8UC3);

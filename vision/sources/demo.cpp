@@ -26,10 +26,12 @@ void drawPortrait(cv::Mat& canvas, const cv::Mat& portrait, cv::Point2f centre, 
     const cv::Rect part = outline.boundingRect() & cv::Rect({}, canvas.size());
     if (part.empty())
         return;
-    const cv::Point2f middle = cv::Point2f(size) / 2;
-    cv::Matx23d transform = cv::getRotationMatrix2D_(middle, -degrees, scale);
-    transform(0, 2) += centre.x - middle.x - static_cast<float>(part.x);
-    transform(1, 2) += centre.y - middle.y - static_cast<float>(part.y);
+    const double c = scale * std::cos(degrees * CV_PI / 180);
+    const double s = scale * std::sin(degrees * CV_PI / 180);
+    const cv::Point2d middle = cv::Point2d(portrait.size()) / 2;
+    const cv::Point2d target = centre - cv::Point2f(part.tl());
+    const cv::Matx23d transform(c, -s, target.x - c * middle.x + s * middle.y, s, c,
+                                target.y - s * middle.x - c * middle.y);
     cv::warpAffine(portrait, canvas(part), transform, part.size(), cv::INTER_LINEAR, cv::BORDER_TRANSPARENT);
 }
 

@@ -138,8 +138,10 @@ private:
         lastPacketWasCut_ = (packet_->flags & AV_PKT_FLAG_CORRUPT) != 0;
         if (const std::int64_t stamp = std::max(packet_->pts, packet_->dts); stamp != AV_NOPTS_VALUE) {
             const double unit = av_q2d(format_->streams[packet_->stream_index]->time_base);
-            readUpTo_ =
-                std::max(readUpTo_, static_cast<double>(stamp + packet_->duration) * unit - std::min(origin_, 0.0));
+            // Some containers, such as WMV's, don't say how long a frame lasts.
+            const bool isUnstated = packet_->duration == 0 && packet_->stream_index == track_->index;
+            const double lasts = isUnstated ? usualFrameSeconds() : static_cast<double>(packet_->duration) * unit;
+            readUpTo_ = std::max(readUpTo_, static_cast<double>(stamp) * unit + lasts - std::min(origin_, 0.0));
         }
         // A packet that can't be decoded is skipped.
         if (packet_->stream_index == track_->index)
@@ -151,8 +153,12 @@ private:
     double timeOfFrame() {
         const std::int64_t stamp = frame_->best_effort_timestamp;
         const double stated = std::max(static_cast<double>(stamp) * av_q2d(track_->time_base) - origin_, 0.0);
+        return seconds_ = stated > seconds_ ? stated : seconds_ + usualFrameSeconds();
+    }
+
+    double usualFrameSeconds() const {
         const AVRational rate = av_guess_frame_rate(format_.get(), track_, nullptr);
-        return seconds_ = stated > seconds_ ? stated : seconds_ + (rate.num > 0 ? 1 / av_q2d(rate) : 0.04);
+        return rate.num > 0 ? 1 / av_q2d(rate) : 0.04;
     }
 
     Owned<AVFormatContext> format_;

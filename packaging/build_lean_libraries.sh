@@ -1,0 +1,86 @@
+#!/usr/bin/env bash
+# Rebuilds those of Debian's libraries that drag in what Mien never uses, such as GDAL, GStreamer and dozens of codecs.
+# They are made from the very sources of the installed ones, so the same program runs on either.
+# usage: build_lean_libraries.sh FOLDER
+set -euo pipefail
+# shellcheck source=scripts/install_packages.sh
+source "$(dirname "$0")/../scripts/install_packages.sh"
+out=$(realpath -m "$1")
+packages=(libavcodec-dev libopencv-videoio-dev libicu-dev)
+install_packages "${packages[@]}" icu-devtools libdav1d-dev libgnutls28-dev libvpx-dev libx264-dev make nasm
+
+recipe=$(sha256sum <"$0" && dpkg-query --show "${packages[@]}")
+[[ -f $out/recipe && $(<"$out/recipe") == "$recipe" ]] && exit
+echo "Building lean libraries for the archive, which takes a few minutes." >&2
+work=$(mktemp -d)
+trap '(($? == 0)) || tail -n 30 "$work/log" >&3; rm -rf "$work"' EXIT
+exec 3>&2 >"$work/log" 2>&1
+cd "$work"
+mkdir -p lists/partial lib
+system=/usr/lib/$(g++ -print-multiarch)
+export MAKEFLAGS
+MAKEFLAGS=-j$(nproc)
+unset CFLAGS CXXFLAGS
+
+# The mirrors that this machine uses, in a list of our own, so that the system's settings stay as they are.
+# shellcheck disable=SC2016 # apt's own variables
+apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' 'Created-By: Packages' \
+    "Origin: $(dpkg-vendor --query Vendor)" | sort -u >sources.list
+apt=(apt-get -o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$work/lists"
+    -o "Dir::Cache=$work/cache")
+"${apt[@]}" update
+
+# Unpacks the source of an installed package into the named folder.
+get_source() {
+    "${apt[@]}" source --only-source --download-only "$(dpkg-query --show --showformat='${source:Package}=${source:Version}' "$1")"
+    dpkg-source --extract ./*.dsc "$2"
+    rm ./*.dsc
+}
+
+build_ffmpeg() (
+    get_source libavcodec-dev ffmpeg
+    cd ffmpeg
+    local video=dnxhd,dvvideo,ffv1,flv,gif,h263,h264,hevc,huffyuv,libdav1d,mjpeg,mpeg1video,mpeg2video,mpeg4
+    video+=',msmpeg4v*,png,prores,rawvideo,theora,vc1,vp6f,vp8,vp9,wmv1,wmv2,wmv3'
+    # Sound is only copied, but some containers leave it to the decoder to find its rate and channels.
+    local sound='aac,aac_latm,ac3,eac3,flac,mp2,mp3,opus,pcm_*,vorbis'
+    ./configure --prefix="$work/ffmpeg-installed" --enable-shared --disable-static --enable-gpl --toolchain=hardened \
+        --disable-{autodetect,programs,doc,debug,avdevice,avfilter,postproc,encoders,decoders,muxers} \
+        --enable-{gnutls,libdav1d,libvpx,libx264,zlib} --enable-decoder="$video,$sound" \
+        --enable-encoder=libx264,libvpx_vp9 --enable-muxer=matroska,mov,mp4,webm
+    make install-libs
+    cp -P "$work"/ffmpeg-installed/lib/*.so.* "$work/lib"
+)
+
+# Only the two modules that read files and cameras. They link to Debian's core and imgproc.
+build_opencv() {
+    get_source libopencv-videoio-dev opencv
+    cmake -S opencv -B opencv-build -G 'Unix Makefiles' -DCMAKE_BUILD_TYPE=Release -DCMAKE_SKIP_RPATH=ON \
+        -DBUILD_LIST=videoio -DVIDEOIO_ENABLE_PLUGINS=OFF -DBUILD_{JAVA,PERF_TESTS,TESTS}=OFF \
+        -DWITH_{1394,ADE,EIGEN,FFMPEG,GSTREAMER,GTK,IPP,ITT,JASPER,LAPACK,OPENCL,OPENEXR,OPENJPEG,PROTOBUF,QUIRC,VA,VA_INTEL,VTK}=OFF \
+        -DWITH_IMGCODEC_{HDR,PFM,PXM,SUNRASTER}=OFF
+    ln -s "$system"/libopencv_{core,imgproc}.so.* opencv-build/lib
+    make -C opencv-build opencv_imgcodecs/fast
+    make -C opencv-build opencv_videoio/fast
+    cp -P opencv-build/lib/libopencv_{imgcodecs,videoio}.so.* lib
+}
+
+# Mien needs ICU only for Qt to sort names. Qt has its own words for languages, currencies and units.
+trim_icu_data() {
+    local version data
+    version=$(pkgconf --modversion icu-uc | cut -d. -f1)
+    data=icudt${version}l.dat
+    objcopy -O binary --only-section=.rodata "$system/libicudata.so" "$data"
+    icupkg --list "$data" | grep -E '^(brkitr|curr|lang|rbnf|region|translit|unit|zone)/|\.cnv$' >unused.txt
+    icupkg --remove unused.txt "$data"
+    genccode --assembly gcc --entrypoint "icudt$version" "$data"
+    gcc -shared -nostdlib -Wl,-z,noexecstack,-soname,"libicudata.so.$version" ./icudt*.[sS] -o "lib/libicudata.so.$version"
+}
+
+build_ffmpeg
+build_opencv
+trim_icu_data
+find lib -type f -exec strip --strip-unneeded {} +
+echo "$recipe" >lib/recipe
+rm -rf "$out"
+mv lib "$out"
