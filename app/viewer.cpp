@@ -1,5 +1,6 @@
 #include "app/commands.h"
 #include "app/console.h"
+#include "ui/common/desktop.h"
 #include "ui/main_window.h"
 
 #include <QApplication>
@@ -13,6 +14,7 @@ int runViewer(const Options& options) {
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         throw Error("There is no display for the viewer. \"mien --help\" lists the commands that need none.");
 
+    Desktop::chooseWindowSystem();
     std::string program = "mien";
     std::array arguments{program.data(), static_cast<char*>(nullptr)};
     int count = 1;

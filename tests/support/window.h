@@ -90,7 +90,8 @@ public:
             urls << QUrl::fromLocalFile(toQString(file));
         QMimeData data;
         data.setUrls(urls);
-        QDragEnterEvent enter({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        // Newer versions of Qt want a QPointF here, which older ones don't take.
+        QT_IGNORE_DEPRECATIONS(QDragEnterEvent enter(QPoint(5, 5), Qt::CopyAction, &data, Qt::LeftButton, {});)
         QDropEvent release({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
         QCoreApplication::sendEvent(&target, &enter);
         if (enter.isAccepted())

@@ -141,6 +141,8 @@ private Q_SLOTS:
     void droppedFilesOpenAndBadOnesSayWhy() {
         Desk desk;
         desk.launch("demo");
+        desk.window->showNormal();
+        desk.window->resize(1000, 560);
         Desk::drop(*desk.window, {desk.home.write("<b>notes.mp4", "text")});
         MIEN_SOON(desk.view().trouble().contains("<b>notes.mp4 is not a photo or video"));
         Desk::drop(*desk.window, {writePhoto(desk.home / "tall.jpg", portrait(Who::Hopper))});

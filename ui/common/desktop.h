@@ -13,6 +13,9 @@ class Desktop : public QObject {
 public:
     Desktop();
 
+    /// Call before the application is made.
+    static void chooseWindowSystem();
+
     bool prefersDark() const { return prefersDark_; }
 
     static void notify(const QString& title);

@@ -4,6 +4,8 @@
 #include <QDBusPendingCallWatcher>
 #include <QDBusPendingReply>
 
+#include <filesystem>
+
 namespace mien {
 namespace {
 
@@ -20,9 +22,19 @@ bool hasBus() {
 
 } // namespace
 
+void Desktop::chooseWindowSystem() {
+    // On Wayland, Qt draws a title bar only if it can load the system's OpenGL, which the archive's own Qt can't.
+    std::error_code error;
+    const bool bringsOwnQt = std::filesystem::exists(
+        std::filesystem::read_symlink("/proc/self/exe", error).replace_filename("qt.conf"), error);
+    if (bringsOwnQt && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM") && !qEnvironmentVariableIsEmpty("DISPLAY"))
+        qputenv("QT_QPA_PLATFORM", "xcb");
+}
+
 Desktop::Desktop() {
     if (!hasBus())
         return;
+    qRegisterMetaType<QDBusVariant>(); // or the slot below is not found
     QDBusConnection bus = QDBusConnection::sessionBus();
     bus.connect({}, portalPath, portalSettings, "SettingChanged", this,
                 SLOT(adoptSetting(QString, QString, QDBusVariant)));

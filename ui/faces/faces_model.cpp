@@ -52,7 +52,8 @@ QVariant FacesModel::data(const QModelIndex& index, int role) const {
     case Qt::AccessibleDescriptionRole:
         return row.face.ageGender ? Text::of(*row.face.ageGender) : QString();
     case RowDelegate::thumbnailRole:
-        return headshot(shown_->pixels, row.face.detection.box, 128).mirrored(style.mirrored, false);
+        return headshot(shown_->pixels, row.face.detection.box, 128)
+            .transformed(QTransform::fromScale(style.mirrored ? -1 : 1, 1));
     default:
         return {};
     }

@@ -189,7 +189,7 @@ void paintOverlay(QPainter& painter, const std::vector<Face>& faces, cv::Size pi
 cv::Mat withOverlay(const cv::Mat& pixels, const std::vector<Face>& faces, const OverlayStyle& style) {
     QImage image = toImage(pixels);
     if (style.mirrored)
-        image.mirror(true, false);
+        image = image.transformed(QTransform::fromScale(-1, 1));
     QPainter painter(&image);
     QFont font;
     font.setPixelSize(std::max(12, static_cast<int>(std::sqrt(pixels.total()) / 56)));

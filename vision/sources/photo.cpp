@@ -48,6 +48,18 @@ cv::Mat readHeif(const fs::path& file) {
     }
 }
 
+cv::Mat readWithOpenCv(const fs::path& file, const PhotoHeader& header) {
+    constexpr int flags = cv::IMREAD_COLOR | cv::IMREAD_IGNORE_ORIENTATION;
+    cv::Mat pixels = cv::imread(file, flags);
+    // OpenCV 5 decodes a TIFF that is stored on its side only from memory.
+    const std::uint64_t plausibleBytes = std::uint64_t{8} * header.width * header.height + (1 << 20);
+    if (!pixels.empty() || header.format != PhotoFormat::Tiff || fs::file_size(file) > plausibleBytes)
+        return pixels;
+    std::vector<unsigned char> bytes(fs::file_size(file));
+    std::ifstream(file, std::ios::binary).read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
+    return cv::imdecode(bytes, flags);
+}
+
 } // namespace
 
 void requireReadableFile(const fs::path& file) {
@@ -84,7 +96,7 @@ cv::Mat readPhoto(const fs::path& file) {
         throw Error("%1 is cut short.", {file});
     cv::Mat pixels;
     if (header.width > 0 && header.height > 0)
-        pixels = cv::imread(file, cv::IMREAD_COLOR | cv::IMREAD_IGNORE_ORIENTATION);
+        pixels = readWithOpenCv(file, header);
     if (pixels.empty())
         throw Error("%1 is damaged and can't be read.", {file});
     return upright(std::move(pixels), header.orientation);

@@ -1,0 +1,74 @@
+#include "tests/support/testing.h"
+#include "ui/common/desktop.h"
+
+#include <QDBusConnection>
+#include <QDBusMessage>
+#include <QDBusVariant>
+#include <QDBusVirtualObject>
+#include <QProcess>
+
+using namespace mien;
+using namespace mien::test;
+
+namespace {
+
+/// The settings portal of a dark desktop, and its notification service.
+class Services : public QDBusVirtualObject {
+public:
+    QString introspect(const QString& /*path*/) const override { return {}; }
+
+    bool handleMessage(const QDBusMessage& message, const QDBusConnection& bus) override {
+        if (message.member() == "Notify")
+            QMetaObject::invokeMethod(this, [this, message] { titles << message.arguments().at(3).toString(); });
+        return bus.send(message.createReply(QVariant::fromValue(QDBusVariant(QVariant::fromValue(QDBusVariant(1U))))));
+    }
+
+    QStringList titles;
+};
+
+} // namespace
+
+class DesktopTest : public QObject {
+    Q_OBJECT
+
+    Scratch scratch_;
+    QProcess daemon_;
+    Services services_;
+
+private Q_SLOTS:
+    void initTestCase() {
+        const QString address = "unix:path=" + toQString(scratch_ / "bus");
+        daemon_.start("dbus-daemon", {"--session", "--nofork", "--print-address", "--address", address});
+        QVERIFY2(daemon_.waitForReadyRead(), "dbus-daemon did not start");
+        qputenv("DBUS_SESSION_BUS_ADDRESS", address.toUtf8());
+        QDBusConnection bus = QDBusConnection::connectToBus(address, "services");
+        QVERIFY(bus.registerVirtualObject("/org/freedesktop", &services_, QDBusConnection::SubPath));
+        QVERIFY(bus.registerService("org.freedesktop.portal.Desktop"));
+        QVERIFY(bus.registerService("org.freedesktop.Notifications"));
+    }
+
+    void cleanupTestCase() {
+        QDBusConnection::disconnectFromBus("services");
+        daemon_.terminate();
+        daemon_.waitForFinished();
+    }
+
+    void theColourSchemeIsReadAndFollowed() {
+        const Desktop desktop;
+        MIEN_SOON(desktop.prefersDark());
+        QDBusMessage change = QDBusMessage::createSignal("/org/freedesktop/portal/desktop",
+                                                         "org.freedesktop.portal.Settings", "SettingChanged");
+        change << "org.freedesktop.appearance"
+               << "color-scheme" << QVariant::fromValue(QDBusVariant(2U));
+        QVERIFY(QDBusConnection("services").send(change));
+        MIEN_SOON(!desktop.prefersDark());
+    }
+
+    void aNotificationArrives() {
+        Desktop::notify("<b>Ada</b> has arrived");
+        MIEN_SOON(services_.titles == QStringList{"<b>Ada</b> has arrived"});
+    }
+};
+
+QTEST_GUILESS_MAIN(DesktopTest)
+#include "desktop_test.moc"
