@@ -3,7 +3,9 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
 #include "vision/sources/camera_devices.h"
+#include "vision/sources/mjpeg.h"
 
+#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
 using namespace mien;
@@ -133,6 +135,28 @@ private Q_SLOTS:
         MIEN_SOON(reading.frames().size() >= 5);
         for (const cv::Mat& frame : reading.frames())
             MIEN_AT_MOST(difference(frame, picture_), 3);
+    }
+
+    void framesWithTheQuirksOfWebcamsDecode() {
+        std::vector<unsigned char> encoded;
+        cv::imencode(".jpg", picture_, encoded);
+        const std::string plain(encoded.begin(), encoded.end());
+        const std::size_t tables = plain.find("\xFF\xC4");
+        const std::size_t scan = plain.find("\xFF\xDA");
+        const std::map<const char*, std::string> frames{
+            {"no Huffman tables", std::string(plain).erase(tables, scan - tables)},
+            {"stray bytes in the header", std::string(plain).insert(scan, "stray")},
+            {"stray bytes before the end", std::string(plain).insert(plain.size() - 2, 40, 'x')},
+            {"padding", plain + std::string(999, '\0')}};
+        const auto decode = [](const std::string& bytes) {
+            return decodeMjpeg({reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size()});
+        };
+        for (const auto& [quirk, bytes] : frames) {
+            QVERIFY2(difference(decode(bytes), picture_) < 3, quirk);
+            QVERIFY(decode(std::string(bytes).replace(bytes.find("\xFF\xC0") + 5, 4, "\xF0\xF0\xF0\xF0")).empty());
+            QVERIFY2(decode(std::string(bytes).replace(bytes.find("\xFF\xDB") + 4, 1, "\x03")).empty(),
+                     quirk); // no such table
+        }
     }
 
     void greyDeepAndFlashingInfraredCamerasWork() {

@@ -4,10 +4,10 @@
 #include "vision/tracking/track_memory.h"
 
 #include <tbb/flow_graph.h>
+#include <tbb/global_control.h>
+#include <tbb/info.h>
 
 #include <condition_variable>
-#include <future>
-#include <thread>
 
 namespace mien {
 namespace {
@@ -137,29 +137,18 @@ private:
 class Pipeline::Graph {
 public:
     Graph(const Analyzer& analyzer, Policy policy, Sink sink) : policy_(policy), sink_(std::move(sink)) {
-        const int cores = tbb::this_task_arena::max_concurrency();
+        const int cores = arena_.max_concurrency();
         // More live frames at once would only add delay.
         permits_ = policy == Policy::DropStale ? std::min(cores, 2) : std::min(cores, 8) + 2;
-
-        // On one core TBB has no workers, and nothing runs unless a thread waits on the graph.
-        std::promise<void> built;
-        std::future<void> isBuilt = built.get_future();
-        thread_ = std::jthread([this, &analyzer, cores, built = std::move(built)]() mutable {
-            tbb::task_arena(cores).execute([&] {
-                nodes_.emplace(analyzer, [this](FrameResult result) { publish(std::move(result)); });
-                nodes_->graph().reserve_wait();
-                built.set_value();
-                nodes_->graph().wait_for_all();
-            });
-        });
-        isBuilt.wait();
+        arena_.execute([&] { nodes_.emplace(analyzer, [this](FrameResult result) { publish(std::move(result)); }); });
     }
 
     ~Graph() {
         std::unique_lock lock(mutex_);
         waiting_.reset();
         changed_.wait(lock, [this] { return running_ == 0; });
-        nodes_->graph().release_wait();
+        lock.unlock();
+        nodes_->graph().wait_for_all();
     }
 
     void submit(Frame frame, AnalysisSettings settings) {
@@ -229,8 +218,12 @@ private:
     std::int64_t admitted_ = 0;
     SearchPlanner planner_;
     std::exception_ptr sinkFailure_;
+    // TBB leaves one core to a thread that waits on the graph, but such a thread spins ten times as long as a worker
+    // when idle. So the graph gets a worker for every core instead.
+    tbb::global_control workers_{tbb::global_control::max_allowed_parallelism,
+                                 static_cast<std::size_t>(tbb::info::default_concurrency()) + 1};
+    tbb::task_arena arena_{tbb::this_task_arena::max_concurrency(), 0};
     std::optional<Nodes> nodes_;
-    std::jthread thread_;
 };
 
 Pipeline::Pipeline(const Analyzer& analyzer, Policy policy, Sink sink)

@@ -1,8 +1,8 @@
 #include "vision/sources/camera.h"
 
 #include "vision/sources/live_source.h"
+#include "vision/sources/mjpeg.h"
 
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 #include <opencv2/videoio.hpp>
 
@@ -48,7 +48,7 @@ public:
             if (!capture().retrieve(raw) || raw.empty())
                 return {};
             if (mode_.isCompressed())
-                raw = decode(raw);
+                raw = decodeMjpeg({raw.ptr(), raw.total()});
             if (raw.empty() || isUnlit(raw))
                 return {};
             return mode_.isMonochrome() ? fromMonochrome(raw) : raw;
@@ -90,15 +90,6 @@ private:
                 std::tie(fastest, fastestRate) = std::pair(&mode, rate);
         }
         return fastest && apply(*fastest) > 0;
-    }
-
-    static cv::Mat decode(const cv::Mat& jpeg) {
-        // A frame that the bus cut short lacks its end marker, and would decode with a grey bottom.
-        const std::string_view bytes(jpeg.ptr<char>(), jpeg.total());
-        const std::size_t end = bytes.rfind("\xFF\xD9");
-        return end == std::string_view::npos
-                   ? cv::Mat()
-                   : cv::imdecode(jpeg.colRange(0, static_cast<int>(end) + 2), cv::IMREAD_COLOR);
     }
 
     /// An infrared camera lights only every other frame. When a room goes dark, this costs one frame.
