@@ -1,6 +1,7 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
 #include "vision/pipeline/analyse.h"
+#include "vision/tracking/follower.h"
 
 #include <tbb/task_arena.h>
 
@@ -71,6 +72,26 @@ private Q_SLOTS:
             };
             QCOMPARE(analyseScript(script, arrival + 6).back().faces.size(), 1U);
         }
+    }
+
+    void aCrowdIsAnalysedAtOnceButRefreshedLessOften() {
+        std::vector<Placed> crowd;
+        for (const float x : {55.0F, 160.0F, 265.0F, 370.0F, 475.0F, 580.0F})
+            for (const float y : {65.0F, 185.0F, 305.0F})
+                crowd.push_back({Who::Collins, {x, y}, 0.3});
+        const Picture picture(scene(crowd));
+        const std::vector<Detection> found = analyzer().detector().search(picture, searchTiles(picture.size(), 24));
+        QCOMPARE(found.size(), crowd.size());
+        const auto descriptorsInASecond = [&](const std::vector<Detection>& faces) {
+            Follower follower(analyzer());
+            std::size_t count = 0;
+            for (int frame = 0; frame < 30; ++frame)
+                for (const Sighting& sighting : follower.follow(picture, frame / 30.0, faces, {}, false).sightings)
+                    count += sighting.due.descriptor ? 1 : 0;
+            return count / faces.size();
+        };
+        QCOMPARE(descriptorsInASecond(found), 1U);
+        QCOMPARE(descriptorsInASecond({found[0]}), 4U);
     }
 
     void aNameDoesNotSurviveACut() {

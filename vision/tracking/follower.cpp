@@ -92,6 +92,8 @@ Follower::Result Follower::follow(const Picture& picture, double seconds, const 
         if (std::ranges::none_of(shown, [&](const auto* track) { return track->detection.box == detection.box; }))
             result.doubtful.push_back(detection.box);
 
+    // In a crowd, routine refreshes come less often, so that the frame rate holds.
+    const double pace = everyFrame ? 0 : std::clamp(static_cast<double>(shown.size()) / 8, 1.0, 3.0);
     result.sightings.resize(shown.size());
     tbb::parallel_for(std::size_t{0}, shown.size(), [&](std::size_t i) {
         Sighting& sighting = result.sightings[i];
@@ -100,7 +102,7 @@ Follower::Result Follower::follow(const Picture& picture, double seconds, const 
         sighting.face.detection = shown[i]->detection;
         if (analyses.needLandmarks())
             locate(picture, seconds, state, sighting);
-        schedule(seconds, state, sighting, analyses, everyFrame);
+        schedule(seconds, state, sighting, analyses, pace);
         sighting.face.detection.box = shown[i]->shownBox;
     });
     return result;
@@ -132,23 +134,25 @@ void Follower::locate(const Picture& picture, double seconds, State& state, Sigh
     state.looks = looks;
 }
 
-void Follower::schedule(double seconds, State& state, Sighting& sighting, Analyses analyses, bool everyFrame) {
+void Follower::schedule(double seconds, State& state, Sighting& sighting, Analyses analyses, double pace) {
     if (sighting.mayBeSomeoneElse) {
-        state.descriptor.eager = state.ageGender.eager = 3;
+        // In a crowd, repeats could put live frames so far apart that every face counted as new again.
+        state.descriptor.eager = state.ageGender.eager = pace > 1.5 ? 1 : 3;
         state.expression.eager = 1;
     }
     // Faces that arrived together drift apart, so that their work doesn't all fall on the same frames.
-    const double pace = everyFrame ? 0 : 1 + 0.07 * (sighting.key % 5);
+    const double drift = 1 + 0.07 * (sighting.key % 5);
     const auto isDue = [&](bool wanted, Schedule& schedule, double interval) {
         if (!wanted)
             schedule = {};
-        return wanted && schedule.take(seconds, pace * interval);
+        return wanted && schedule.take(seconds, drift * interval);
     };
     const bool changed = analyses.descriptor && changeBetween(state.looksWhenDescribed, state.looks) > notableChange;
     sighting.due = {.landmarks = false,
-                    .descriptor = isDue(analyses.descriptor, state.descriptor, changed ? 0.1 : 0.5),
-                    .ageGender = isDue(analyses.ageGender, state.ageGender, 0.3),
-                    .expression = isDue(analyses.expression, state.expression, 0.1)};
+                    .descriptor =
+                        isDue(analyses.descriptor, state.descriptor, changed ? 0.1 * std::min(pace, 1.0) : 0.5 * pace),
+                    .ageGender = isDue(analyses.ageGender, state.ageGender, 0.3 * pace),
+                    .expression = isDue(analyses.expression, state.expression, 0.1 * pace)};
     if (sighting.due.descriptor)
         state.looksWhenDescribed = state.looks;
 }

@@ -52,7 +52,7 @@ private:
 
     std::vector<Detection> findKnownFaces(const Picture& picture, double seconds) const;
     void locate(const Picture& picture, double seconds, State& state, Sighting& sighting) const;
-    static void schedule(double seconds, State& state, Sighting& sighting, Analyses analyses, bool everyFrame);
+    static void schedule(double seconds, State& state, Sighting& sighting, Analyses analyses, double pace);
 
     const Analyzer& analyzer_;
     Tracker tracker_;
