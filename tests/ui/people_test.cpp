@@ -277,7 +277,8 @@ private Q_SLOTS:
         Desk desk;
         enrolBoth(desk);
         desk.launch();
-        for (const auto& [action, start] : {std::pair("exportJson", "{"), std::pair("exportGallery", "SQLite")}) {
+        for (const std::string_view start : {"{", "SQLite"}) {
+            const char* action = start == "{" ? "exportJson" : "exportGallery";
             const std::filesystem::path file = desk.home / (action + std::string(".2026"));
             MIEN_SOON(desk.action(action).isEnabled());
             desk.trigger(action);
