@@ -10,8 +10,10 @@ trap 'rm -rf "$work"' EXIT
 name=mien-$("$build/mien" --version | cut -d' ' -f2)-linux-$(uname -m)
 tree=$work/$name
 lean=$work/no-lean-libraries
+compression=(-1)
 if [[ ${2-} != --quick ]]; then
     lean=$build/lean-libraries
+    compression=(--x86 '--lzma2=preset=6,dict=32MiB')
     "$(dirname "$0")/build_lean_libraries.sh" "$lean" ||
         { echo "The lean libraries could not be built. \"./run package --quick\" does without them." >&2 && exit 1; }
 fi
@@ -70,7 +72,7 @@ install -m 644 "$(dirname "$0")/build_lean_libraries.sh" "$notices"
     dpkg-query --show --showformat='${Package}: ${source:Package}=${source:Version}\n' "$package" >>"$notices/README"
 done
 
-tar -C "$work" --owner=0 --group=0 --sort=name -cf - "$name" | xz --threads=0 --x86 --lzma2=preset=6,dict=32MiB >"$out/$name.tar.xz"
+tar -C "$work" --owner=0 --group=0 --sort=name -cf - "$name" | xz --threads=0 "${compression[@]}" >"$out/$name.tar.xz"
 cd "$out"
 sha256sum -- *.deb *.tar.xz >SHA256SUMS
 du -h -- *.deb *.tar.xz
