@@ -17,6 +17,12 @@ endif()
 # Qt's `emit` macro breaks oneTBB's headers.
 add_compile_definitions(QT_NO_KEYWORDS)
 
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    # Without this sloppiness, ccache passes over every file that uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros "${CCACHE}")
+endif()
+
 # The program finds its weights and pictures here, relative to itself.
 set(MIEN_BUILD_DATA_DIR "${PROJECT_BINARY_DIR}/share/mien")
 
@@ -25,8 +31,10 @@ option(MIEN_MODELS_ONLY "Build only the convolution core and the networks, as fo
 
 add_subdirectory(models)
 if(NOT MIEN_MODELS_ONLY)
-    # Qt's targets must be visible to every folder that links them, even indirectly.
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets DBus)
+    # These targets must be visible to every folder that links them, even indirectly.
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Concurrent DBus Svg)
+    # Only these components: highgui would bring Qt 5 into the process.
+    find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs videoio)
     add_subdirectory(resources)
     add_subdirectory(vision)
     add_subdirectory(ui)

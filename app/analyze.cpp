@@ -1,168 +1,190 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/json_output.h"
-#include "app/renderer.h"
+#include "app/live_run.h"
+#include "ui/common/appearance.h"
+#include "ui/video/overlay.h"
+#include "vision/output/copy_writer.h"
 #include "vision/pipeline/analyse.h"
 #include "vision/sources/folders.h"
-#include "vision/sources/photo.h"
 #include "vision/sources/urls.h"
-
-#include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
 
 namespace mien {
 namespace {
 
-struct Input {
-    std::string address;
-    bool isPhoto;
+struct AnalyzeOptions {
+    std::vector<std::string> inputs;
+    bool descriptors = false;
+    bool everyFrame = false;
+    std::filesystem::path render;
 };
 
-std::vector<Input> expandFolders(const std::vector<std::string>& addresses) {
-    std::vector<Input> inputs;
+std::vector<SourceInfo> expandFolders(const std::vector<std::string>& addresses) {
+    std::vector<SourceInfo> inputs;
     for (const std::string& address : addresses) {
-        if (std::error_code error; address != "demo" && std::filesystem::is_directory(address, error)) {
+        if (isFolder(address)) {
             const std::vector<std::filesystem::path> photos = photosBelow(address);
             if (photos.empty())
                 tell(address + " has no photos.");
             for (const std::filesystem::path& photo : photos)
-                inputs.push_back({photo, true});
+                inputs.push_back({SourceKind::Photo, photo});
         } else {
-            inputs.push_back({address, kindOf(address) == SourceKind::Photo});
+            inputs.push_back({kindOf(address), address});
         }
     }
     return inputs;
 }
 
-class Analysis {
+/// Reads the files in order. A live input has no end, so it goes on beside those after it.
+class AnalyzeRun {
 public:
-    explicit Analysis(const Options& options)
-        : options_(options), analyzer_(options.expressionModel),
-          settings_(settingsFrom(options, Gallery(options.gallery, Access::Read).matcher())),
+    AnalyzeRun(const SharedOptions& shared, const AnalyzeOptions& options)
+        : shared_(shared), options_(options), analyzer_({shared.expressionModel}), live_(analyzer_, shared),
           inputs_(expandFolders(options.inputs)) {}
 
     int run() {
-        if (!options_.output.empty() && inputs_.size() != 1)
+        if (!options_.render.empty() && inputs_.size() != 1)
             throw Error("--render takes one photo or video, not %1.", {std::to_string(inputs_.size())});
-        while (done_ < inputs_.size() && !interruption().stop_requested()) {
-            if (inputs_[done_].isPhoto && options_.output.empty())
-                analysePhotos();
+        while (done_ < inputs_.size() && !live_.stop().stop_requested()) {
+            if (inputs_[done_].kind == SourceKind::Photo && options_.render.empty())
+                analyseRunOfPhotos();
             else
-                analyseOne(inputs_[done_].address);
+                analyseOne(inputs_[done_]);
         }
+        live_.finish();
         if (done_ < inputs_.size())
             tell("Interrupted.");
         return failed_ || done_ < inputs_.size() ? 1 : 0;
     }
 
 private:
-    struct Outcome {
-        std::string line;
-        std::optional<Error> error;
-    };
-
-    std::string lineFor(const std::string& source, const FrameResult& result) const {
-        return frameJson(source, result, analyzer_.networks().expressionLabels(), options_.descriptors);
+    AnalysisSettings settings() const {
+        AnalysisSettings settings = shared_.settings();
+        settings.everyFrame = options_.everyFrame;
+        settings.matcher = live_.gallery()->matcher;
+        return settings;
     }
 
-    static Outcome failure(const std::string& source, const std::exception& exception) {
-        Error error = Error::from(exception);
-        if (std::string_view(error.what()).find(source) == std::string_view::npos)
-            error = Error("%1: %2", {source, error.what()});
-        return {errorJson(source, error), error};
-    }
-
-    void report(const Outcome& outcome) {
-        print(outcome.line);
-        if (outcome.error)
-            tell(outcome.error->what());
-        failed_ = failed_ || outcome.error;
+    void fail(const std::string& source, const std::exception& exception, bool printsLine = true) {
+        const Error error = Error::naming(source, exception);
+        if (printsLine)
+            print(errorJson(source, error));
+        tell(error.what());
+        failed_ = true;
     }
 
     void showProgress(double partOfCurrent) {
         bar_.show((static_cast<double>(done_) + partOfCurrent) / static_cast<double>(inputs_.size()));
     }
 
-    /// Analyses the run of photos that starts at the next input, several at a time, and reports them in order.
-    void analysePhotos() {
-        AnalysisSettings settings = settings_;
-        settings.analyses.descriptor = options_.descriptors || settings.matcher;
-        std::size_t next = done_;
-        const auto take = [&](tbb::flow_control& flow) -> Input* {
-            if (next < inputs_.size() && inputs_[next].isPhoto && !interruption().stop_requested())
-                return &inputs_[next++];
-            flow.stop();
-            return nullptr;
-        };
-        const auto analyse = [&](Input* input) -> Outcome {
-            try {
-                // Isolated, or a thread that waits within one photo would start on more, and hold them all in memory.
-                return tbb::this_task_arena::isolate([&] {
-                    return Outcome{
-                        lineFor(input->address, analyseStill(analyzer_, {readPhoto(input->address)}, settings)), {}};
-                });
-            } catch (const std::exception& exception) {
-                return failure(input->address, exception);
-            }
-        };
-        const auto finish = [&](const Outcome& outcome) {
-            report(outcome);
+    void analyseRunOfPhotos() {
+        std::vector<std::filesystem::path> photos;
+        for (std::size_t next = done_; next < inputs_.size() && inputs_[next].kind == SourceKind::Photo; ++next)
+            photos.emplace_back(inputs_[next].name);
+        AnalysisSettings chosen = settings();
+        chosen.analyses.set(Analysis::Recognition, options_.descriptors || chosen.matcher);
+        const auto report = [&](const PhotoResult& photo) {
+            if (photo.error)
+                fail(photo.file, *photo.error);
+            else
+                print(photoJson(photo, {analyzer_.expressionLabels(), options_.descriptors}));
             ++done_;
             showProgress(0);
         };
-        tbb::parallel_pipeline(std::size_t{4} * tbb::this_task_arena::max_concurrency(),
-                               tbb::make_filter<void, Input*>(tbb::filter_mode::serial_in_order, take) &
-                                   tbb::make_filter<Input*, Outcome>(tbb::filter_mode::parallel, analyse) &
-                                   tbb::make_filter<Outcome, void>(tbb::filter_mode::serial_in_order, finish));
+        analysePhotos(analyzer_, photos, chosen, report, {.stop = live_.stop()});
     }
 
-    void analyseOne(const std::string& address) {
-        const std::string name = withoutPassword(address);
-        bool isFinite = true;
-        try {
-            const std::unique_ptr<Source> source = openInput(address, options_);
-            const SourceInfo info = source->info();
-            isFinite = !info.isLive();
-            std::optional<Renderer> renderer;
-            if (!options_.output.empty())
-                renderer.emplace(options_.output, info, analyzer_.networks().expressionLabels(),
-                                 settings_.matcher != nullptr);
+    void report(const std::string& name, const FrameResult& result) {
+        print(frameJson(name, result, {analyzer_.expressionLabels(), options_.descriptors}));
+        if (result.error)
+            fail(name, *result.error, false);
+        if (rendering_) {
+            const OverlayStyle style{.expressionLabels = analyzer_.expressionLabels(),
+                                     .marksStrangers = result.settings.matcher != nullptr};
+            rendering_->write(withOverlay(result.frame.pixels, result.faces, style), result.frame.seconds);
+        }
+    }
 
-            const auto onResult = [&](const FrameResult& result) {
-                report({lineFor(name, result), result.error ? failure(name, *result.error).error : std::nullopt});
-                if (renderer)
-                    renderer->add(result);
-                if (info.duration > 0)
-                    showProgress(result.frame.seconds / info.duration);
-            };
-            try {
-                analyseSource(analyzer_, *source, settings_, onResult, interruption());
-            } catch (const CutShort& error) {
-                report(failure(name, error));
-            }
-            if (renderer && !(isFinite && interruption().stop_requested()))
-                renderer->finish();
+    void startRendering(const SourceInfo& input) {
+        if (options_.render.empty())
+            return;
+        for (const Error& warning : rendering_.emplace(options_.render, input).warnings())
+            tell(warning.what());
+        startFontsWithoutDisplay();
+    }
+
+    void analyseOne(const SourceInfo& input) {
+        const std::string name = withoutPassword(input.name);
+        try {
+            if (input.isLive())
+                analyseLive(input, name);
+            else
+                analyseFile(input, name);
         } catch (const std::exception& exception) {
-            report(failure(name, exception));
+            fail(name, exception);
         }
         // Ctrl-C is the normal end of a live source.
-        if (!isFinite || !interruption().stop_requested())
+        if (input.isLive() || !live_.stop().stop_requested())
             ++done_;
     }
 
-    const Options& options_;
+    void analyseLive(const SourceInfo& input, const std::string& name) {
+        startRendering(input);
+        const auto onFailure = [this, name](const Error& error) {
+            if (rendering_)
+                throw error;
+            fail(name, error);
+        };
+        live_.start(input.name, settings(),
+                    {.result = [this, name](const FrameResult& result) { report(name, result); }, .failed = onFailure});
+        if (rendering_) {
+            live_.finish();
+            rendering_->finish();
+        }
+    }
+
+    void analyseFile(const SourceInfo& input, const std::string& name) {
+        const std::unique_ptr<Source> source = openSource(input.name);
+        const double duration = source->info().duration;
+        startRendering(input);
+        const auto onResult = [&](const FrameResult& result) {
+            report(name, result);
+            if (duration > 0)
+                showProgress(result.frame.seconds / duration);
+        };
+        try {
+            analyseSource(analyzer_, *source, settings(), onResult, live_.stop());
+        } catch (const CutShort& error) {
+            fail(name, error);
+        }
+        if (rendering_ && !live_.stop().stop_requested())
+            rendering_->finish();
+    }
+
+    const SharedOptions& shared_;
+    const AnalyzeOptions& options_;
     Analyzer analyzer_;
-    AnalysisSettings settings_;
-    std::vector<Input> inputs_;
+    std::optional<CopyWriter> rendering_;
+    std::atomic<bool> failed_ = false;
+    LiveRun live_;
+    std::vector<SourceInfo> inputs_;
     std::size_t done_ = 0;
-    bool failed_ = false;
     ProgressBar bar_;
 };
 
+int analyze(const SharedOptions& shared, const AnalyzeOptions& options) {
+    return AnalyzeRun(shared, options).run();
+}
+
 } // namespace
 
-int runAnalyze(const Options& options) {
-    return Analysis(options).run();
+void addAnalyze(Syntax program) {
+    const auto [command, options] = program.command("analyze", "Print a line of JSON for each photo or frame", analyze);
+    command.add("INPUT", options.inputs, "Photos, folders of photos, videos, cameras or streams").required();
+    command.add("--descriptors", options.descriptors, "Add each face's 128 numbers");
+    command.add("--every-frame", options.everyFrame,
+                "Run the whole search and every network on every frame of a video");
+    command.add("--render", options.render, "Also write the photo or video with the viewer's overlay");
 }
 
 } // namespace mien

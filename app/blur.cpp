@@ -1,23 +1,41 @@
 #include "app/commands.h"
 #include "app/console.h"
-#include "vision/gallery/gallery.h"
 #include "vision/privacy/blur_file.h"
+#include "vision/session/gallery_state.h"
 
 namespace mien {
+namespace {
 
-int runBlur(const Options& options) {
-    BlurRequest request{options.inputs.at(0), options.output, {}, settingsFrom(options)};
-    if (!options.names.empty()) {
-        const Gallery gallery(options.gallery, Access::Read);
-        for (const std::string& name : options.names)
+struct BlurOptions {
+    std::string input;
+    std::filesystem::path output;
+    std::vector<std::string> kept;
+};
+
+int blur(const SharedOptions& shared, const BlurOptions& options) {
+    BlurRequest request{options.input, options.output, {}, shared.settings()};
+    if (!options.kept.empty()) {
+        const Gallery gallery(shared.gallery, Access::Read);
+        for (const std::string& name : options.kept)
             request.keptPeople.insert(gallery.personNamed(name).id);
-        request.settings.matcher = gallery.matcher();
+        request.settings.matcher = GalleryState(gallery).matcher;
     }
     for (const Error& warning : blurFile(Analyzer(), request, ProgressBar().progress()))
         tell(warning.what());
     tell("Wrote " + options.output.string() +
          ". Look it over before sharing it: a face that was never detected is not hidden.");
     return 0;
+}
+
+} // namespace
+
+void addBlur(Syntax program) {
+    const auto [command, options] = program.command("blur", "Write a photo or video with its faces hidden", blur);
+    command.add("INPUT", options.input, "A photo or video").required();
+    command.add("OUTPUT", options.output, "The file to write").required();
+    command.add("--keep", options.kept, "Leave this enrolled person visible; may be repeated")
+        .repeatable()
+        .shownAs("NAME");
 }
 
 } // namespace mien

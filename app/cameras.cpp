@@ -3,10 +3,11 @@
 #include "app/json_output.h"
 
 namespace mien {
+namespace {
 
-int runCameras(const Options& options) {
+int printCameras(const SharedOptions& /*shared*/, const bool& asJson) {
     const std::vector<CameraDevice> cameras = listCameras();
-    if (options.json) {
+    if (asJson) {
         print(camerasJson(cameras));
         return 0;
     }
@@ -23,6 +24,13 @@ int runCameras(const Options& options) {
         }
     }
     return 0;
+}
+
+} // namespace
+
+void addCameras(Syntax program) {
+    const auto [command, asJson] = program.command("cameras", "List the cameras and their modes", printCameras);
+    command.add("--json", asJson, "Print JSON");
 }
 
 } // namespace mien

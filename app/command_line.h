@@ -1,15 +1,88 @@
 #pragma once
 
-#include "app/commands.h"
+#include "vision/analysis/settings.h"
 
+#include <filesystem>
+#include <functional>
+
+namespace CLI {
+class App;
+class Option;
+} // namespace CLI
+
+// The grammar of the command line. CLI11 is slow to compile, so only command_line.cpp includes it.
 namespace mien {
 
-struct Invocation {
-    Options options;
-    int (*command)(const Options&) = nullptr; ///< null after help, the version or a usage error has been printed
-    int status = 0;                           ///< then, the exit status
+/// The options that every command takes, so that they may stand anywhere.
+struct SharedOptions {
+    std::filesystem::path gallery;
+    std::filesystem::path expressionModel;
+    int minFace = 0;
+    std::optional<Strictness> strictness;
+    std::string cameraMode;
+    bool verbose = false;
+
+    AnalysisSettings settings(Analyses analyses = Analyses::all()) const {
+        return {.analyses = analyses, .minFace = minFace, .strictness = strictness.value_or(Strictness::Balanced)};
+    }
 };
 
-Invocation parseCommandLine(int count, const char* const* arguments);
+/// A command was given options that don't go together. The exit status is 2.
+struct UsageError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// An option or a positional argument, to be refined.
+struct Parameter {
+    Parameter required() const;
+    /// Exactly this many values at a time.
+    Parameter taking(int count) const;
+    /// One value at a time, any number of times.
+    Parameter repeatable() const;
+    Parameter within(int least, int most) const;
+    Parameter shownAs(const char* placeholder) const;
+
+    CLI::Option* option;
+};
+
+/// The program, or one of its commands.
+class Syntax {
+public:
+    using Action = std::function<int(const SharedOptions&)>;
+
+    /// Parses the command line, runs the command that it names, and returns the exit status. `declare` adds the
+    /// commands to the program.
+    static int run(int count, const char* const* arguments, void (*declare)(Syntax program));
+
+    /// Adds a command, and returns it with the options that `action` will get. The action returns the exit status,
+    /// or throws Error.
+    template <typename Options>
+    std::pair<Syntax, Options&> command(const char* name, const char* help,
+                                        int (*action)(const SharedOptions&, const Options&)) const {
+        const auto options = std::make_shared<Options>();
+        return {command(name, help, [=](const SharedOptions& shared) { return action(shared, *options); }), *options};
+    }
+
+    /// Without an action, the command only holds others.
+    Syntax command(const char* name, const char* help, const Action& action = {}) const;
+
+    /// What runs if no command is named, with its one argument.
+    void byDefault(const char* argument, const char* help,
+                   int (*action)(const SharedOptions&, const std::string&)) const;
+
+    /// A name in capitals is a positional argument.
+    Parameter add(const char* name, bool& value, const char* help) const;
+    Parameter add(const char* name, std::optional<int>& value, const char* help) const;
+    Parameter add(const char* name, std::string& value, const char* help) const;
+    Parameter add(const char* name, std::filesystem::path& value, const char* help) const;
+    Parameter add(const char* name, std::vector<std::string>& values, const char* help) const;
+
+private:
+    struct Parsed;
+    Syntax(CLI::App& app, Parsed& parsed);
+
+    CLI::App* app_;
+    Parsed* parsed_;
+};
 
 } // namespace mien

@@ -1,18 +1,24 @@
 #include "app/commands.h"
 #include "app/console.h"
-#include "vision/gallery/enrolment.h"
-#include "vision/gallery/guided_enrolment.h"
+#include "app/live_run.h"
+#include "vision/enrolment/enrolment.h"
+#include "vision/enrolment/guided_enrolment.h"
 #include "vision/gallery/names.h"
 #include "vision/pipeline/analyse.h"
 #include "vision/sources/folders.h"
-#include "vision/sources/photo.h"
 
 namespace mien {
 namespace {
 
 namespace fs = std::filesystem;
 
-Face choose(const std::vector<Face>& faces, const std::string& source, const Options& options) {
+struct EnrollOptions {
+    std::string name;
+    std::vector<std::string> inputs;
+    std::optional<int> face;
+};
+
+Face choose(const std::vector<Face>& faces, const std::string& source, const EnrollOptions& options) {
     try {
         return chooseFace(faces, source, options.face);
     } catch (const Error& error) {
@@ -22,17 +28,13 @@ Face choose(const std::vector<Face>& faces, const std::string& source, const Opt
     }
 }
 
-Sample sampleFromPhoto(const Analyzer& analyzer, const fs::path& photo, const Options& options) {
-    return sampleOf(choose(facesToEnrol(analyzer, readPhoto(photo), options.minFace), photo, options),
-                    photo.filename());
-}
-
-std::vector<Sample> samplesFromVideo(const Analyzer& analyzer, const std::string& address, const Options& options) {
+std::vector<Sample> samplesFromVideo(const Analyzer& analyzer, const std::string& address, const SharedOptions& shared,
+                                     const EnrollOptions& options) {
     constexpr double longestWaitSeconds = 30;
-    const std::unique_ptr<Source> source = openInput(address, options);
+    const std::unique_ptr<Source> source =
+        openSource(address, {.cameraMode = shared.cameraMode, .onTrouble = troubleTeller(address)});
     const SourceInfo info = source->info();
-    AnalysisSettings settings = settingsFrom(options);
-    settings.analyses = {.ageGender = false, .expression = false};
+    AnalysisSettings settings = shared.settings({Analysis::Recognition});
     settings.everyFrame = true;
 
     std::stop_source finished;
@@ -67,11 +69,9 @@ std::vector<Sample> samplesFromVideo(const Analyzer& analyzer, const std::string
     return samples;
 }
 
-} // namespace
-
-int runEnroll(const Options& options) {
+int enroll(const SharedOptions& shared, const EnrollOptions& options) {
     Enrolment enrolment{normalisedName(options.name), {}};
-    const std::shared_ptr<const Matcher> before = Gallery(options.gallery, Access::Read).matcher();
+    static_cast<void>(Gallery(shared.gallery, Access::Read)); // refuses a bad gallery before the long part
     const Analyzer analyzer;
 
     bool failed = false;
@@ -84,33 +84,47 @@ int runEnroll(const Options& options) {
             failed = true;
         }
     };
+    std::vector<fs::path> photos;
     for (const std::string& input : options.inputs) {
-        std::error_code error;
-        const bool isFolder = input != "demo" && fs::is_directory(input, error);
-        if (isFolder || kindOf(input) == SourceKind::Photo) {
-            const std::vector<fs::path> photos = isFolder ? photosBelow(input) : std::vector<fs::path>{input};
-            ProgressBar bar;
-            for (std::size_t i = 0; i < photos.size(); ++i) {
-                bar.show(static_cast<double>(i) / static_cast<double>(photos.size()));
-                attempt([&] { enrolment.samples.push_back(sampleFromPhoto(analyzer, photos[i], options)); });
-            }
-        } else {
+        if (isFolder(input))
+            std::ranges::copy(photosBelow(input), std::back_inserter(photos));
+        else if (kindOf(input) == SourceKind::Photo)
+            photos.emplace_back(input);
+        else
             attempt([&] {
-                std::ranges::move(samplesFromVideo(analyzer, input, options), std::back_inserter(enrolment.samples));
+                std::ranges::move(samplesFromVideo(analyzer, input, shared, options),
+                                  std::back_inserter(enrolment.samples));
             });
-        }
     }
-    if (interruption().stop_requested())
-        throw Cancelled();
+    const auto addPhoto = [&](const PhotoResult& photo) {
+        attempt([&] {
+            if (photo.error)
+                throw Error(*photo.error);
+            enrolment.samples.push_back(sampleOf(choose(photo.faces, photo.file, options), photo.file.filename()));
+        });
+    };
+    findFacesToEnrol(analyzer, photos, shared.minFace, addPhoto, ProgressBar().progress());
     if (enrolment.samples.empty())
         throw Error("Nothing was enrolled.");
 
-    for (const Error& warning : warningsFor(enrolment, *before))
+    for (const Error& warning : warningsFor(enrolment, Matcher(Gallery(shared.gallery, Access::Read).roster())))
         tell(std::string("Warning: ") + warning.what());
-    const Gallery::Added added = Gallery(options.gallery, Access::Write).add({&enrolment, 1});
+    const Gallery::Added added = Gallery(shared.gallery, Access::Write).add({&enrolment, 1});
     print("Added " + counted(added.samples, "sample", "samples") + " of " + enrolment.name +
           (added.repeats > 0 ? " (" + std::to_string(added.repeats) + " there already).\n" : ".\n"));
     return failed ? 1 : 0;
+}
+
+} // namespace
+
+void addEnroll(Syntax program) {
+    const auto [command, options] =
+        program.command("enroll", "Add samples of one person to the gallery; have their consent", enroll);
+    command.add("NAME", options.name, "The person's name").required();
+    command.add("INPUT", options.inputs, "Photos, folders of photos, a video or a camera").required();
+    command.add("--face", options.face, "Which of several faces, counting from 1 at the left")
+        .within(1, 1000)
+        .shownAs("N");
 }
 
 } // namespace mien

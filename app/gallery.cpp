@@ -1,14 +1,15 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/json_output.h"
+#include "vision/enrolment/transfer.h"
 #include "vision/extension.h"
-#include "vision/gallery/transfer.h"
 
 namespace mien {
 namespace {
 
-/// Looks the name up before the file is opened for writing, which would create it.
-Person enrolled(const Options& options, const std::string& name) {
+using TwoNames = std::pair<std::string, std::string>;
+
+Person enrolled(const SharedOptions& options, const std::string& name) {
     return Gallery(options.gallery, Access::Read).personNamed(name);
 }
 
@@ -16,11 +17,9 @@ std::string summary(std::int64_t people, std::int64_t samples) {
     return counted(people, "person", "people") + " and " + counted(samples, "sample", "samples");
 }
 
-} // namespace
-
-int runGalleryList(const Options& options) {
+int listPeople(const SharedOptions& options, const bool& asJson) {
     const std::vector<Person> people = Gallery(options.gallery, Access::Read).people();
-    if (options.json) {
+    if (asJson) {
         print(peopleJson(people));
         return 0;
     }
@@ -31,29 +30,29 @@ int runGalleryList(const Options& options) {
     return 0;
 }
 
-int runGalleryRename(const Options& options) {
-    const Person person = enrolled(options, options.name);
-    Gallery(options.gallery, Access::Write).rename(person.id, options.otherName);
-    print("Renamed " + person.name + " to " + enrolled(options, options.otherName).name + ".\n");
+int renamePerson(const SharedOptions& options, const TwoNames& names) {
+    const Person person = enrolled(options, names.first);
+    Gallery(options.gallery, Access::Amend).rename(person.id, names.second);
+    print("Renamed " + person.name + " to " + enrolled(options, names.second).name + ".\n");
     return 0;
 }
 
-int runGalleryMerge(const Options& options) {
-    const Person person = enrolled(options, options.name);
-    const Person into = enrolled(options, options.otherName);
-    Gallery(options.gallery, Access::Write).merge(person.id, into.id);
+int mergePeople(const SharedOptions& options, const TwoNames& names) {
+    const Person person = enrolled(options, names.first);
+    const Person into = enrolled(options, names.second);
+    Gallery(options.gallery, Access::Amend).merge(person.id, into.id);
     print("Merged " + person.name + " into " + into.name + ".\n");
     return 0;
 }
 
-int runGalleryRemove(const Options& options) {
-    const Person person = enrolled(options, options.name);
-    Gallery(options.gallery, Access::Write).remove(person.id);
+int removePerson(const SharedOptions& options, const std::string& name) {
+    const Person person = enrolled(options, name);
+    Gallery(options.gallery, Access::Amend).remove(person.id);
     print("Erased " + person.name + ", with " + counted(person.samples, "sample", "samples") + " and any visits.\n");
     return 0;
 }
 
-int runGalleryCheck(const Options& options) {
+int checkGallery(const SharedOptions& options) {
     if (std::error_code error; !std::filesystem::exists(options.gallery, error))
         throw Error("%1 doesn't exist.", {options.gallery});
     const Gallery gallery(options.gallery, Access::Read);
@@ -66,12 +65,11 @@ int runGalleryCheck(const Options& options) {
     return 0;
 }
 
-int runGalleryImport(const Options& options) {
+int importPeople(const SharedOptions& options, const std::string& from) {
     static_cast<void>(Gallery(options.gallery, Access::Read)); // refuses a bad gallery before the long part
-    const std::filesystem::path from = options.inputs.at(0);
     std::error_code error;
     const Import found = std::filesystem::is_directory(from, error)
-                             ? readImportFolder(from, Analyzer(), ProgressBar().progress())
+                             ? readImportFolder(from, Analyzer(), options.minFace, ProgressBar().progress())
                              : readImportFile(from);
     for (const Error& reason : found.skipped)
         tell(std::string("Skipped: ") + reason.what());
@@ -86,20 +84,53 @@ int runGalleryImport(const Options& options) {
     return 0;
 }
 
-int runGalleryExport(const Options& options) {
-    const auto format = extensionOf(options.output) == ".json" ? ExportFormat::FaceApiJson : ExportFormat::Gallery;
-    const int people =
-        exportGallery(Gallery(options.gallery, Access::Read), options.output, format, ProgressBar().progress());
-    print("Exported " + counted(people, "person", "people") + " to " + options.output.string() + ".\n");
+int exportPeople(const SharedOptions& options, const std::filesystem::path& file) {
+    const auto format = extensionOf(file) == ".json" ? ExportFormat::FaceApiJson : ExportFormat::Gallery;
+    const int people = exportGallery(Gallery(options.gallery, Access::Read), file, format, ProgressBar().progress());
+    print("Exported " + counted(people, "person", "people") + " to " + file.string() + ".\n");
     return 0;
 }
 
-int runGalleryKeepVisits(const Options& options) {
-    if (options.days)
-        Gallery(options.gallery, Access::Write).setVisitDays(*options.days);
+int keepVisits(const SharedOptions& options, const std::optional<int>& wanted) {
+    if (wanted)
+        Gallery(options.gallery, Access::Write).setVisitDays(*wanted);
     const int days = Gallery(options.gallery, Access::Read).visitDays();
     print(days > 0 ? "Visits are kept for " + counted(days, "day", "days") + ".\n" : "Visits are not kept.\n");
     return 0;
+}
+
+} // namespace
+
+void addGallery(Syntax program) {
+    const Syntax gallery = program.command("gallery", "List, edit, import and export the enrolled people");
+    const auto [list, asJson] = gallery.command("list", "List the people", listPeople);
+    list.add("--json", asJson, "Print JSON");
+
+    const auto [rename, renamed] = gallery.command("rename", "Give a person another name", renamePerson);
+    rename.add("NAME", renamed.first, "An enrolled person").required();
+    rename.add("NEW_NAME", renamed.second, "Their new name").required();
+
+    const auto [merge, merged] =
+        gallery.command("merge", "Give one person's samples and visits to another", mergePeople);
+    merge.add("NAME", merged.first, "An enrolled person").required();
+    merge.add("INTO", merged.second, "The person who remains").required();
+
+    const auto [remove, removed] =
+        gallery.command("remove", "Erase a person, with their samples and visits", removePerson);
+    remove.add("NAME", removed, "An enrolled person").required();
+
+    gallery.command("check", "Verify the whole file", Syntax::Action(checkGallery));
+
+    const auto [importing, from] = gallery.command("import", "Add the people from a folder or file", importPeople);
+    importing.add("PATH", from, "A folder of Name/*.jpg or Name.jpg, face-api.js's JSON, or another gallery")
+        .required();
+
+    const auto [exporting, to] = gallery.command("export", "Write all people to a file", exportPeople);
+    exporting.add("PATH", to, "A .json file for face-api.js; any other name gets a gallery with the crops").required();
+
+    const auto [keep, days] =
+        gallery.command("keep-visits", "Show or set for how long visits from cameras and streams are kept", keepVisits);
+    keep.add("DAYS", days, "0 keeps none, and erases those that were kept").within(0, 3650);
 }
 
 } // namespace mien

@@ -1,5 +1,7 @@
 #include "app/json_output.h"
 
+#include "models/benchmark.h"
+
 #include <nlohmann/json.hpp>
 
 namespace mien {
@@ -17,7 +19,8 @@ std::string line(const Json& json) {
     return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-Json faceJson(const Face& face, const std::vector<std::string>& labels, bool withDescriptor) {
+Json faceJson(const Face& face, const FaceFields& fields) {
+    const std::vector<std::string>& labels = fields.expressionLabels;
     const cv::Rect2f& box = face.detection.box;
     Json json{{"box", {rounded(box.x, 1), rounded(box.y, 1), rounded(box.width, 1), rounded(box.height, 1)}},
               {"score", rounded(face.detection.score, 4)}};
@@ -45,29 +48,35 @@ Json faceJson(const Face& face, const std::vector<std::string>& labels, bool wit
         for (std::size_t i = 0; i < labels.size(); ++i)
             all[labels[i]] = rounded(face.expressions.at(i), 4);
     }
-    if (withDescriptor && face.descriptor) {
+    if (fields.withDescriptor && !face.descriptors.empty()) {
         Json& numbers = json["descriptor"];
-        for (const float value : *face.descriptor)
+        for (const float value : primaryOf(face.descriptors).values())
             numbers.push_back(rounded(value, 6));
     }
     return json;
 }
 
+Json pictureJson(const std::string& source, std::int64_t index, double seconds, cv::Size size,
+                 const std::vector<Face>& faces, const FaceFields& fields) {
+    Json json{{"source", source},    {"frame", index},        {"time", rounded(seconds, 6)},
+              {"width", size.width}, {"height", size.height}, {"faces", Json::array()}};
+    for (const Face& face : faces)
+        json["faces"].push_back(faceJson(face, fields));
+    return json;
+}
+
 } // namespace
 
-std::string frameJson(const std::string& source, const FrameResult& result,
-                      const std::vector<std::string>& expressionLabels, bool withDescriptors) {
-    Json json{{"source", source},
-              {"frame", result.index},
-              {"time", rounded(result.frame.seconds, 6)},
-              {"width", result.frame.pixels.cols},
-              {"height", result.frame.pixels.rows},
-              {"faces", Json::array()}};
-    for (const Face& face : result.faces)
-        json["faces"].push_back(faceJson(face, expressionLabels, withDescriptors));
+std::string frameJson(const std::string& source, const FrameResult& result, const FaceFields& fields) {
+    Json json =
+        pictureJson(source, result.index, result.frame.seconds, result.frame.pixels.size(), result.faces, fields);
     if (result.error)
         json["error"] = result.error->what();
     return line(json);
+}
+
+std::string photoJson(const PhotoResult& photo, const FaceFields& fields) {
+    return line(pictureJson(photo.file, 0, 0, photo.size, photo.faces, fields));
 }
 
 std::string errorJson(const std::string& source, const Error& error) {

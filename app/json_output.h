@@ -1,16 +1,22 @@
 #pragma once
 
 #include "vision/gallery/gallery.h"
-#include "vision/pipeline/frame_result.h"
+#include "vision/pipeline/analyse.h"
 #include "vision/sources/camera_devices.h"
-
-#include "models/benchmark.h"
 
 // Every JSON form that the program prints, each as one line. docs/command-line.md describes them.
 namespace mien {
 
-std::string frameJson(const std::string& source, const FrameResult& result,
-                      const std::vector<std::string>& expressionLabels, bool withDescriptors);
+struct Kernels;
+struct Timing;
+
+struct FaceFields {
+    const std::vector<std::string>& expressionLabels;
+    bool withDescriptor;
+};
+
+std::string frameJson(const std::string& source, const FrameResult& result, const FaceFields& fields);
+std::string photoJson(const PhotoResult& photo, const FaceFields& fields);
 std::string errorJson(const std::string& source, const Error& error);
 std::string peopleJson(const std::vector<Person>& people);
 std::string comparisonJson(const Comparison& comparison);

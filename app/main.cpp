@@ -1,7 +1,6 @@
-#include "app/command_line.h"
+#include "app/commands.h"
 #include "app/console.h"
-
-#include <opencv2/core/utils/logger.hpp>
+#include "vision/diagnostics.h"
 
 #include <sys/stat.h>
 
@@ -12,8 +11,11 @@ namespace {
 int run(int count, const char* const* arguments) {
     using namespace mien;
     try {
-        const Invocation invocation = parseCommandLine(count, arguments);
-        return invocation.command ? invocation.command(invocation.options) : invocation.status;
+        return Syntax::run(count, arguments, [](Syntax program) {
+            for (const auto add :
+                 {addViewer, addAnalyze, addEnroll, addCompare, addVisits, addBlur, addGallery, addCameras, addBench})
+                add(program);
+        });
     } catch (const OutputClosed& closed) {
         if (closed.cause != EPIPE)
             tell("The output can't be written: " + std::generic_category().message(closed.cause) + '.');
@@ -28,9 +30,9 @@ int run(int count, const char* const* arguments) {
 int main(int count, char** arguments) {
     umask(0077);
     mien::catchInterrupts();
-    // Frames and faces already fill the cores, and Mien words its own errors.
+    // Frames and faces already fill the cores.
     cv::setNumThreads(0);
-    cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
+    mien::captureLibraryMessages();
 
     const int status = run(count, arguments);
     // A thread may still be stuck in a camera's driver, so libraries' statics must not be destroyed under it.

@@ -1,15 +1,18 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "ui/common/desktop.h"
+#include "ui/common/text.h"
 #include "ui/main_window.h"
+#include "vision/diagnostics.h"
 
 #include <QApplication>
 
 #include <clocale>
 
 namespace mien {
+namespace {
 
-int runViewer(const Options& options) {
+int runViewer(const SharedOptions& options, const std::string& source) {
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         throw Error("There is no display for the viewer. \"mien --help\" lists the commands that need none.");
@@ -22,11 +25,18 @@ int runViewer(const Options& options) {
     // Qt has just adopted the user's locale, in which C libraries would read and write 1.5 as 1,5.
     std::setlocale(LC_NUMERIC, "C");
     ensureFonts();
+    Text::installTranslations();
+    // Starting needs Qt's own handler, which says why a display can't be used.
+    qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
+        logLibraryMessage("Qt", message.toStdString());
+        if (type == QtFatalMsg)
+            tell(message.toStdString());
+    });
     QApplication::setApplicationName("Mien");
     QApplication::setApplicationVersion(MIEN_VERSION);
     QApplication::setDesktopFileName("mien");
 
-    MainWindow window({.source = options.inputs.empty() ? "" : options.inputs.front(),
+    MainWindow window({.source = source,
                        .cameraMode = options.cameraMode,
                        .gallery = options.gallery,
                        .expressionModel = options.expressionModel,
@@ -38,6 +48,13 @@ int runViewer(const Options& options) {
             &application, [] { QApplication::closeAllWindows(); }, Qt::QueuedConnection);
     });
     return QApplication::exec();
+}
+
+} // namespace
+
+void addViewer(Syntax program) {
+    program.byDefault("SOURCE", "A camera's number, path or id, a video, a photo, an RTSP or HTTP stream, or \"demo\"",
+                      runViewer);
 }
 
 } // namespace mien

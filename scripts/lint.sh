@@ -17,9 +17,5 @@ files '*.py' | xargs -0 pycodestyle --max-line-length=120 --ignore=E203,W503
 # The other engines are installed only for a comparison, so their types are unknown here.
 files '*.py' | xargs -0 /usr/bin/mypy --strict --ignore-missing-imports --cache-dir=build/mypy
 
-# clang can't use GCC's precompiled headers or its own flags. Without the former, missing includes show up too.
-mkdir -p build/tidy
-sed -E 's/ -include [^ ]*cmake_pch[^ ]*//; s/ (-Winvalid-pch|-Wno-restrict|-fno-tree-coalesce-vars|-Werror)//g' \
-    build/compile_commands.json >build/tidy/compile_commands.json
-files '*.cpp' | xargs -0 -n1 -P"$(nproc)" clang-tidy --quiet -p build/tidy 2> >(grep -v 'warnings generated' >&2)
+files '*.cpp' | xargs -0 scripts/tidy.py
 echo "Format and lint are clean."

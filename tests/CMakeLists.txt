@@ -7,12 +7,23 @@ target_compile_definitions(mien_testing PUBLIC
     MIEN_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
     MIEN_WEIGHTS="${MIEN_BUILD_DATA_DIR}/weights")
 
+# One precompiled header serves every suite without widgets.
+set(common_headers <QTemporaryDir> <QTest> <filesystem> <fstream> <random> <set> <span> <thread>)
+if(NOT MIEN_MODELS_ONLY)
+    list(APPEND common_headers <opencv2/core.hpp> <condition_variable> <list>)
+    target_link_libraries(mien_testing PUBLIC opencv_core)
+endif()
+target_precompile_headers(mien_testing PRIVATE ${common_headers})
+
 # Builds the suite in <path>_test.cpp; further arguments are libraries.
 function(mien_add_test path)
     cmake_path(GET path FILENAME name)
     add_executable(${name}_test ${path}_test.cpp)
-    set_target_properties(${name}_test PROPERTIES AUTOMOC ON)
+    set_target_properties(${name}_test PROPERTIES AUTOMOC ON UNITY_BUILD OFF)
     target_link_libraries(${name}_test PRIVATE mien_testing ${ARGN})
+    if(NOT "mien_ui" IN_LIST ARGN)
+        target_precompile_headers(${name}_test REUSE_FROM mien_testing)
+    endif()
     add_test(NAME ${path} COMMAND ${name}_test)
     set_tests_properties(${path} PROPERTIES
         TIMEOUT 600
@@ -33,7 +44,8 @@ target_link_libraries(mien_scenes PUBLIC mien_testing mien_vision)
 add_library(mien_fake_camera OBJECT support/fake_camera.cpp)
 target_link_libraries(mien_fake_camera PUBLIC mien_vision ${CMAKE_DL_LIBS})
 
-foreach(suite IN ITEMS blur detector gallery matcher photos pipeline streams tracker transfer videos visits)
+foreach(suite IN ITEMS blur detector diagnostics gallery matcher migration photos pipeline playback session streams
+        tracker transfer videos visits)
     mien_add_test(vision/${suite} mien_scenes)
 endforeach()
 mien_add_test(vision/cameras mien_scenes mien_fake_camera)
@@ -41,12 +53,26 @@ foreach(suite IN ITEMS overlay people window)
     mien_add_test(ui/${suite} mien_scenes mien_fake_camera mien_ui)
 endforeach()
 mien_add_test(ui/desktop mien_ui Qt6::DBus)
+mien_add_test(ui/translation mien_ui)
+target_compile_definitions(translation_test PRIVATE MIEN_TRANSLATE="${PROJECT_SOURCE_DIR}/scripts/translate.sh")
 mien_add_test(app/commands mien_scenes)
 target_compile_definitions(commands_test PRIVATE MIEN_PROGRAM="$<TARGET_FILE:mien>")
 add_dependencies(commands_test mien)
 
+# Labels the suites, and makes a target <label>_suites that builds them.
+function(mien_group_tests label)
+    set_property(TEST ${ARGN} APPEND PROPERTY LABELS ${label})
+    list(TRANSFORM ARGN REPLACE ".*/(.*)" "\\1_test" OUTPUT_VARIABLE programs)
+    add_custom_target(${label}_suites DEPENDS ${programs})
+endfunction()
+mien_group_tests(memory models/kernels models/loader models/networks vision/gallery vision/migration vision/photos
+    vision/pipeline vision/session vision/transfer)
+# ThreadSanitizer can't see how a TBB that was built without it synchronises.
+mien_group_tests(thread vision/gallery vision/migration vision/session)
+
 # Compiled here so that they keep compiling; fuzz/run.sh builds them with libFuzzer.
 add_library(mien_fuzz_targets OBJECT fuzz/gallery_json.cpp fuzz/manifest.cpp fuzz/photo_header.cpp)
+set_target_properties(mien_fuzz_targets PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(mien_fuzz_targets PRIVATE mien_vision)
 
 foreach(benchmark IN ITEMS gallery live scaling)

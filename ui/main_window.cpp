@@ -4,6 +4,7 @@
 #include "ui/common/icons.h"
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
+#include "ui/diagnostics.h"
 #include "ui/faces/faces_panel.h"
 #include "ui/manual.h"
 #include "ui/people/people_panel.h"
@@ -14,6 +15,7 @@
 #include "ui/visits/visits_panel.h"
 
 #include <QApplication>
+#include <QClipboard>
 #include <QDockWidget>
 #include <QFileInfo>
 #include <QListView>
@@ -31,8 +33,8 @@
 namespace mien {
 
 MainWindow::MainWindow(const Launch& launch)
-    : feed_(launch.expressionModel), gallery_(launch.gallery), settings_(preferences_, feed_, launch.strictness, this),
-      sources_(new SourceMenu(feed_, this)) {
+    : parts_({launch.expressionModel}, launch.gallery), menus_(preferences_, parts_.settings, launch.strictness, this),
+      sources_(new SourceMenu(parts_.feed, this)) {
     setWindowTitle(tr("Mien"));
     QApplication::setWindowIcon(QIcon(":/mien.png"));
     setAcceptDrops(true);
@@ -54,32 +56,24 @@ MainWindow::MainWindow(const Launch& launch)
     tabs_->setCurrentIndex(preferences_.panel);
     view_->setFocus();
 
-    connect(&gallery_, &GalleryService::changed, this, [this] {
-        feed_.change([this](Feed::Settings& settings) {
-            settings.matcher = gallery_.state().matcher;
-            // In a gallery that is made anew, the same number is someone else.
-            std::erase_if(settings.keptPeople, [this](std::int64_t id) {
-                return std::ranges::count(gallery_.state().people, id, &Person::id) == 0;
-            });
-        });
-    });
-    connect(&gallery_, &GalleryService::failed, this, [this](const QString& message) {
+    const auto complain = [this](const QString& message) {
         showMessage(QApplication::activeModalWidget() ? QApplication::activeModalWidget() : this, message);
-    });
+    };
+    connect(&parts_.gallery, &GalleryService::failed, this, complain);
+    connect(&parts_.feed, &Feed::storingVisitsFailed, this, complain);
+    connect(&parts_.feed, &Feed::visitsUpdated, &visits_, &VisitsModel::apply);
     connect(sources_, &SourceMenu::cameraChosen, this, [this](const QString& id, const QString& mode) {
         preferences_.camera = id;
         preferences_.cameraMode = mode;
     });
-    connect(&feed_, &Feed::sourceChanged, this, &MainWindow::showSource);
-    feed_.change([&](Feed::Settings& settings) {
-        settings.minFace = launch.minFace;
-        settings.blurring = preferences_.blurring;
-    });
+    connect(&parts_.feed, &Feed::sourceChanged, this, &MainWindow::showSource);
+    parts_.settings.setMinFace(launch.minFace);
+    parts_.settings.setHidesFaces(preferences_.blurring);
     const QString mode = QString::fromStdString(launch.cameraMode);
     if (launch.source.empty())
         sources_->openDefault(preferences_.camera, mode.isEmpty() ? preferences_.cameraMode : mode);
     else
-        feed_.open(QString::fromStdString(launch.source), mode);
+        parts_.feed.open(QString::fromStdString(launch.source), mode);
     showSource();
 }
 
@@ -89,7 +83,7 @@ MainWindow::~MainWindow() {
         preferences_.layout = saveState();
     }
     preferences_.panel = tabs_->currentIndex();
-    preferences_.blurring = feed_.settings().blurring;
+    preferences_.blurring = parts_.settings.visibility().hidesFaces;
     preferences_.save();
     // Children use the members, and would otherwise outlive them.
     while (auto* child = findChild<QWidget*>({}, Qt::FindDirectChildrenOnly))
@@ -97,8 +91,10 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::createCentre() {
-    view_ = new VideoView(feed_);
-    transport_ = new TransportBar(feed_);
+    view_ = new VideoView;
+    connect(&parts_.presenter, &Presenter::frameChanged, view_, &VideoView::setFrame);
+    connect(&parts_.feed, &Feed::troubleChanged, view_, &VideoView::setTrouble);
+    transport_ = new TransportBar(parts_.feed, parts_.presenter);
     setCentralWidget(new QWidget);
     auto* layout = new QVBoxLayout(centralWidget());
     layout->setContentsMargins({});
@@ -114,8 +110,9 @@ void MainWindow::createCentre() {
 }
 
 void MainWindow::createPanels() {
-    auto* faces = new FacesPanel(feed_);
-    peoplePanel_ = new PeoplePanel(gallery_, people_, feed_, peopleActions_.undo);
+    auto* faces = new FacesPanel;
+    connect(&parts_.presenter, &Presenter::frameChanged, faces, &FacesPanel::setFrame);
+    peoplePanel_ = new PeoplePanel(parts_.gallery, people_, parts_.settings, peopleActions_.undo);
     connect(faces, &FacesPanel::nameRequested, &peopleActions_, &PeopleActions::nameFace);
     connect(peoplePanel_, &PeoplePanel::photosDropped, &peopleActions_, &PeopleActions::enrolFiles,
             Qt::QueuedConnection);
@@ -125,9 +122,9 @@ void MainWindow::createPanels() {
     tabs_->tabBar()->setAccessibleName(tr("Panels"));
     tabs_->addTab(faces, tr("In View"));
     tabs_->addTab(peoplePanel_, tr("People"));
-    tabs_->addTab(new VisitsPanel(visits_, feed_, gallery_, preferences_.notifies), tr("Visits"));
-    connect(&gallery_, &GalleryService::changed, this, [this] {
-        if (!gallery_.state().trouble.isEmpty())
+    tabs_->addTab(new VisitsPanel(visits_, parts_.settings, parts_.gallery, preferences_.notifies), tr("Visits"));
+    connect(&parts_.gallery, &GalleryService::changed, this, [this] {
+        if (parts_.gallery.state().trouble)
             tabs_->setCurrentWidget(peoplePanel_);
     });
 
@@ -136,7 +133,7 @@ void MainWindow::createPanels() {
     dock_->setFeatures(QDockWidget::DockWidgetClosable);
     dock_->setTitleBarWidget(new QWidget);
     dock_->setWidget(tabs_);
-    dock_->toggleViewAction()->setIcon(iconOf(Symbol::Panel));
+    dock_->toggleViewAction()->setIcon(iconOf("panel"));
     dock_->toggleViewAction()->setShortcut(Qt::Key_F9);
     addDockWidget(Qt::RightDockWidgetArea, dock_);
 }
@@ -154,8 +151,8 @@ void MainWindow::createMenus() {
     sources_->addActions(transport_->commands());
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
-    view->addMenu(settings_.layers);
-    view->addActions({settings_.mirror, output_.blur});
+    view->addMenu(menus_.layers);
+    view->addActions({menus_.mirror, output_.blur});
     view->addSeparator();
     const QStringList tabNames{tr("Faces &in View"), tr("P&eople"), tr("&Visits")};
     for (int tab = 0; tab < tabs_->count(); ++tab) {
@@ -167,8 +164,8 @@ void MainWindow::createMenus() {
     }
     view->addAction(dock_->toggleViewAction());
     view->addSeparator();
-    view->addMenu(settings_.appearance);
-    fullScreen_ = view->addAction(iconOf(Symbol::FullScreen), tr("&Full Screen"), Qt::Key_F11, this,
+    view->addMenu(menus_.appearance);
+    fullScreen_ = view->addAction(iconOf("full-screen"), tr("&Full Screen"), Qt::Key_F11, this,
                                   [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
     fullScreen_->setObjectName("fullScreen");
     new QShortcut(Qt::Key_Escape, this, [this] { setWindowState(windowState() & ~Qt::WindowFullScreen); });
@@ -182,7 +179,7 @@ void MainWindow::createMenus() {
     });
     people->addAction(peopleActions_.undo);
     people->addSeparator();
-    people->addMenu(settings_.matching);
+    people->addMenu(menus_.matching);
     people->addSeparator();
     people->addActions({peopleActions_.importFolder, peopleActions_.importFile, peopleActions_.exportGallery,
                         peopleActions_.exportJson});
@@ -190,10 +187,11 @@ void MainWindow::createMenus() {
     QMenu* help = menuBar()->addMenu(tr("&Help"));
     help->addAction(tr("&User Guide"), QKeySequence::HelpContents, this, [this] { Manual::open(this); })
         ->setObjectName("manual");
+    help->addAction(tr("Copy &Diagnostics"), this, &MainWindow::copyDiagnostics)->setObjectName("diagnostics");
     help->addAction(tr("&About Mien"), this, &MainWindow::showAbout);
 
     // Shortcuts must outlive the menu bar, which full screen hides.
-    for (const QMenu* menu : {file, static_cast<QMenu*>(sources_), view, settings_.layers, people, help})
+    for (const QMenu* menu : {file, static_cast<QMenu*>(sources_), view, menus_.layers, people, help})
         for (QAction* action : menu->actions())
             if (!action->shortcut().isEmpty())
                 addAction(action);
@@ -205,10 +203,10 @@ void MainWindow::createToolBar() {
     toolBar_->setMovable(false);
     toolBar_->setIconSize({20, 20});
     toolBar_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    const auto addMenuButton = [this](QMenu* menu, Symbol symbol, const QString& name) {
+    const auto addMenuButton = [this](QMenu* menu, const QString& icon, const QString& name) {
         auto* button = new QToolButton;
         button->setMenu(menu);
-        button->setIcon(iconOf(symbol));
+        button->setIcon(iconOf(icon));
         button->setText(name + "  ");
         button->setAccessibleName(name);
         button->setPopupMode(QToolButton::InstantPopup);
@@ -216,11 +214,11 @@ void MainWindow::createToolBar() {
         toolBar_->addWidget(button);
         return button;
     };
-    sourceButton_ = addMenuButton(sources_, Symbol::Camera, tr("Source"));
+    sourceButton_ = addMenuButton(sources_, "camera", tr("Source"));
     toolBar_->addAction(sources_->openFileAction());
     toolBar_->addSeparator();
     toolBar_->addActions({peopleActions_.guided, output_.blur});
-    addMenuButton(settings_.layers, Symbol::Layers, tr("Layers"));
+    addMenuButton(menus_.layers, "layers", tr("Layers"));
     toolBar_->addSeparator();
     toolBar_->addActions({output_.snapshot, output_.record});
 
@@ -239,13 +237,14 @@ void MainWindow::createStatusBar() {
     statusBar()->addPermanentWidget(meter);
     connect(view_, &VideoView::framePainted, meter, &RateMeter::count);
     const auto announce = [this](const QString& message) { statusBar()->showMessage(message, 10'000); };
-    connect(&gallery_, &GalleryService::announced, this, announce);
+    connect(&parts_.gallery, &GalleryService::announced, this, announce);
     connect(&output_, &OutputActions::announced, this, announce);
 }
 
 void MainWindow::showSource() {
+    visits_.showSource(parts_.feed.source().value_or(SourceInfo()));
     QString name = tr("Source");
-    if (const std::optional<SourceInfo>& source = feed_.source()) {
+    if (const std::optional<SourceInfo>& source = parts_.feed.source()) {
         name = source->kind == SourceKind::Demo ? tr("Demo") : QString::fromStdString(source->name);
         if (!source->isLive())
             name = QFileInfo(name).fileName();
@@ -264,6 +263,13 @@ void MainWindow::showAbout() {
                             "The trained networks are those of face-api.js, MTCNN and dlib.");
     showMessage(this, text.arg(QApplication::applicationVersion()), false)
         ->setIconPixmap(QApplication::windowIcon().pixmap(64));
+}
+
+void MainWindow::copyDiagnostics() {
+    runInBackground(pool_, this, diagnosticsReport, [this](const QString& report) {
+        QGuiApplication::clipboard()->setText(report);
+        statusBar()->showMessage(tr("Copied, to paste into a bug report. It holds no names or passwords."), 10'000);
+    });
 }
 
 void MainWindow::changeEvent(QEvent* event) {
@@ -287,7 +293,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
     acceptFiles(*event);
     if (const QStringList files = filesIn(*event); files.size() == 1 && !QFileInfo(files.first()).isDir())
-        feed_.open(files.first());
+        parts_.feed.open(files.first());
     else
         peopleActions_.enrolFiles(files);
 }

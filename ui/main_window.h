@@ -35,7 +35,7 @@ public:
     explicit MainWindow(const Launch& launch);
     ~MainWindow() override;
 
-    Feed& feed() { return feed_; }
+    ViewerParts& parts() { return parts_; }
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -50,15 +50,16 @@ private:
     void createStatusBar();
     void showSource();
     void showAbout();
+    void copyDiagnostics();
 
     Preferences preferences_ = Preferences::load();
-    Feed feed_;
-    GalleryService gallery_;
-    PeopleModel people_{gallery_};
-    VisitsModel visits_{feed_, gallery_, people_};
-    SettingsMenus settings_;
-    OutputActions output_{feed_, this};
-    PeopleActions peopleActions_{gallery_, people_, feed_, this};
+    ViewerParts parts_;
+    PeopleModel people_{parts_.gallery};
+    VisitsModel visits_{parts_.gallery, people_, parts_.settings};
+    SettingsMenus menus_;
+    OutputActions output_{parts_, this};
+    PeopleActions peopleActions_{parts_, people_, this};
+    SerialPool pool_;
 
     SourceMenu* sources_ = nullptr;
     VideoView* view_ = nullptr;

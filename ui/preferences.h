@@ -2,7 +2,7 @@
 
 #include "ui/common/appearance.h"
 #include "ui/video/overlay.h"
-#include "vision/gallery/matcher.h"
+#include "vision/recognition/matcher.h"
 
 #include <QByteArray>
 #include <QString>

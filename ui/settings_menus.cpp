@@ -22,26 +22,25 @@ void addChoices(QMenu& menu, const QStringList& texts, Value current, Chosen cho
 
 } // namespace
 
-SettingsMenus::SettingsMenus(Preferences& preferences, Feed& feed, std::optional<Strictness> strictness,
+SettingsMenus::SettingsMenus(Preferences& preferences, ViewSettings& view, std::optional<Strictness> strictness,
                              QWidget* window)
     : layers(new QMenu(tr("&Layers"), window)), matching(new QMenu(tr("&Matching"), window)),
       appearance(new QMenu(tr("&Appearance"), window)), mirror(new QAction(tr("&Mirror Cameras"), this)),
-      preferences_(preferences), feed_(feed), strictness_(strictness.value_or(preferences.strictness)) {
+      preferences_(preferences), view_(view) {
+    view.setLayers(preferences.layers);
+    view.setMirrorsCameras(preferences.mirrorCameras);
+    view.setStrictness(strictness.value_or(preferences.strictness));
     addLayers();
     mirror->setObjectName("mirror");
     mirror->setCheckable(true);
     mirror->setChecked(preferences.mirrorCameras);
     mirror->setShortcut(Qt::CTRL | Qt::Key_M);
-    connect(mirror, &QAction::toggled, this, [this](bool on) {
-        preferences_.mirrorCameras = on;
-        apply();
-    });
+    connect(mirror, &QAction::toggled, this,
+            [this](bool on) { view_.setMirrorsCameras(preferences_.mirrorCameras = on); });
     addChoices(*matching,
                {tr("&Strict: rarely names a stranger"), tr("&Balanced"), tr("&Lenient: rarely misses a friend")},
-               strictness_, [this](Strictness chosen) {
-                   preferences_.strictness = strictness_ = chosen;
-                   apply();
-               });
+               view.analysis().strictness,
+               [this](Strictness chosen) { view_.setStrictness(preferences_.strictness = chosen); });
 
     const auto restyle = [this] { applyAppearance(preferences_.appearance, desktop_.prefersDark()); };
     addChoices(*appearance, {tr("As the &System"), tr("&Light"), tr("&Dark")}, preferences.appearance,
@@ -51,11 +50,10 @@ SettingsMenus::SettingsMenus(Preferences& preferences, Feed& feed, std::optional
                });
     connect(&desktop_, &Desktop::colourSchemeChanged, this, restyle);
     restyle();
-    apply();
 }
 
 void SettingsMenus::addLayers() {
-    layers->setIcon(iconOf(Symbol::Layers));
+    layers->setIcon(iconOf("layers"));
     const auto add = [this](const char* name, const QString& text, bool Layers::*layer) {
         QAction* action = layers->addAction(text);
         action->setObjectName(name);
@@ -64,7 +62,7 @@ void SettingsMenus::addLayers() {
         action->setChecked(preferences_.layers.*layer);
         connect(action, &QAction::toggled, this, [this, layer](bool on) {
             preferences_.layers.*layer = on;
-            apply();
+            view_.setLayers(preferences_.layers);
         });
     };
     add("boxes", tr("&Boxes"), &Layers::boxes);
@@ -73,14 +71,6 @@ void SettingsMenus::addLayers() {
     add("names", tr("&Names"), &Layers::names);
     add("ageGender", tr("&Age and Gender Estimates"), &Layers::ageGender);
     add("expression", tr("&Expression Estimates"), &Layers::expression);
-}
-
-void SettingsMenus::apply() {
-    feed_.change([this](Feed::Settings& settings) {
-        settings.layers = preferences_.layers;
-        settings.mirrorCameras = preferences_.mirrorCameras;
-        settings.strictness = strictness_;
-    });
 }
 
 } // namespace mien

@@ -2,7 +2,7 @@
 
 #include "ui/common/desktop.h"
 #include "ui/preferences.h"
-#include "ui/video/feed.h"
+#include "ui/video/view_settings.h"
 
 class QAction;
 class QMenu;
@@ -15,7 +15,7 @@ class SettingsMenus : public QObject {
 
 public:
     /// `strictness` holds for this run only, until the user picks one.
-    SettingsMenus(Preferences& preferences, Feed& feed, std::optional<Strictness> strictness, QWidget* window);
+    SettingsMenus(Preferences& preferences, ViewSettings& view, std::optional<Strictness> strictness, QWidget* window);
 
     QMenu* const layers;
     QMenu* const matching;
@@ -24,11 +24,9 @@ public:
 
 private:
     void addLayers();
-    void apply();
 
     Preferences& preferences_;
-    Feed& feed_;
-    Strictness strictness_;
+    ViewSettings& view_;
     Desktop desktop_;
 };
 

@@ -1,20 +1,18 @@
-# Only these components: highgui would bring Qt 5 into the process.
-find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs videoio)
 find_package(TBB 2021 REQUIRED)
-find_package(SQLite3 3.35 REQUIRED)
+find_package(SQLite3 3.36 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale)
 pkg_check_modules(HEIF REQUIRED IMPORTED_TARGET libheif)
 pkg_check_modules(TURBOJPEG REQUIRED IMPORTED_TARGET libturbojpeg)
-pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(mien_vision STATIC ${sources})
 target_link_libraries(mien_vision
     PUBLIC mien_models opencv_core opencv_imgproc opencv_imgcodecs TBB::tbb
     PRIVATE opencv_videoio SQLite::SQLite3 nlohmann_json::nlohmann_json PkgConfig::FFMPEG PkgConfig::HEIF
-        PkgConfig::TURBOJPEG PkgConfig::UTF8PROC)
-target_precompile_headers(mien_vision PRIVATE <opencv2/core.hpp> <filesystem> <fstream> <functional> <thread>)
+        PkgConfig::TURBOJPEG)
+target_precompile_headers(mien_vision PRIVATE <opencv2/core.hpp> <opencv2/imgproc.hpp> <condition_variable> <filesystem> <fstream>
+    <functional> <list> <map> <optional> <set> <span> <thread>)
 # oneTBB's flow graph casts each task after destroying it, which UBSan's check of virtual tables reports.
 set_source_files_properties(pipeline/pipeline.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr SKIP_PRECOMPILE_HEADERS ON)

@@ -16,6 +16,20 @@ Error Error::from(const std::exception& exception) {
     return Error("%1", {fromOpenCv ? fromOpenCv->err : exception.what()});
 }
 
+Error Error::from(const std::exception_ptr& thrown) {
+    try {
+        std::rethrow_exception(thrown);
+    } catch (const std::exception& exception) {
+        return from(exception);
+    }
+}
+
+Error Error::naming(const std::string& subject, const std::exception& exception) {
+    const Error error = from(exception);
+    const bool namesIt = std::string_view(error.what()).find(subject) != std::string_view::npos;
+    return namesIt ? error : Error("%1: %2", {subject, error.what()});
+}
+
 std::string Error::fill(std::string_view pattern, const std::vector<std::string>& arguments) {
     std::string text;
     for (std::size_t i = 0; i < pattern.size(); ++i) {

@@ -18,6 +18,10 @@ public:
 
     /// Any exception as an Error, with its own words.
     static Error from(const std::exception& exception);
+    static Error from(const std::exception_ptr& thrown);
+
+    /// The same, with `subject` before it unless it names that already.
+    static Error naming(const std::string& subject, const std::exception& exception);
 
     static std::string fill(std::string_view pattern, const std::vector<std::string>& arguments);
 
@@ -25,6 +29,11 @@ private:
     const char* pattern_;
     std::vector<std::string> arguments_;
 };
+
+/// Marks other English text that the window translates as it does an Error's pattern.
+constexpr const char* translatable(const char* text) {
+    return text;
+}
 
 /// What `errno` means.
 std::string lastSystemError();

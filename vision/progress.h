@@ -22,6 +22,11 @@ struct Progress {
             onStep(fraction);
     }
 
+    /// For a step that takes this part of the whole.
+    Progress part(double from, double to) const {
+        return {[*this, from, to](double fraction) { report(from + (to - from) * fraction); }, stop};
+    }
+
     void throwIfCancelled() const {
         if (stop.stop_requested())
             throw Cancelled();

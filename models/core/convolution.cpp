@@ -28,7 +28,7 @@ void copyPadded(const Tensor& from, int top, int left, const Tensor& to) {
 } // namespace
 
 Convolution::Convolution(const Kernels& kernels, const Filter& filter, int stride, Padding padding)
-    : Layer(kernels, {filter.height, filter.width, stride, padding}, filter.outputs),
+    : Layer(kernels, {filter.height, filter.width, stride, padding}, filter.inputs, filter.outputs),
       // Integers need each window gathered into one row, which for a picture's three channels costs what they save.
       weights_(kernels, 1, filter.height * filter.width * filter.inputs, filter.outputs, filter.inputs > 3),
       epilogue_(kernels, filter) {

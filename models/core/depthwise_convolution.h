@@ -5,12 +5,13 @@
 
 namespace mien {
 
-/// A 3x3 convolution of each channel by itself, at stride 1 or 2, with `Same` padding. It takes no residual.
+/// A 3x3 convolution of each channel by itself, at stride 1 or 2, with `Same` padding.
 class DepthwiseConvolution : public Layer {
 public:
     /// With `rectifyInput` it reads its input through a ReLU, for maps that another branch needs unrectified.
     DepthwiseConvolution(const Kernels& kernels, const Filter& filter, int stride, bool rectifyInput = false);
 
+    bool takesResidual() const override { return false; }
     void compute(const Maps& maps, Workspace& workspace) const override;
 
 private:

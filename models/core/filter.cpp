@@ -36,6 +36,13 @@ void Filter::appendOutputs(const Filter& other) {
 }
 
 PackedEpilogue::PackedEpilogue(const Kernels& kernels, const Filter& filter) {
+    require(std::ssize(filter.weights) == std::ptrdiff_t{filter.height} * filter.width * filter.inputs * filter.outputs,
+            "the weights don't fill the filter");
+    const auto fitsOutputs = [&](const std::vector<float>& values, bool mayBeEmpty) {
+        return std::ssize(values) == filter.outputs || (mayBeEmpty && values.empty());
+    };
+    require(fitsOutputs(filter.bias, true) && fitsOutputs(filter.slopes, filter.activation != Activation::Prelu),
+            "a bias or slope is not one for each output");
     const std::size_t padded = roundUp(filter.outputs, kernels.lanes);
     values_ = AlignedFloats::zeros(2 * padded);
     std::copy(filter.bias.begin(), filter.bias.end(), values_.data());

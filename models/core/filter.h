@@ -37,6 +37,7 @@ struct Filter {
 /// A filter's bias and slopes, padded to whole vectors.
 class PackedEpilogue {
 public:
+    /// Throws std::invalid_argument unless all the filter's arrays have the sizes that its shape asks for.
     PackedEpilogue(const Kernels& kernels, const Filter& filter);
 
     const Epilogue& get() const { return epilogue_; }

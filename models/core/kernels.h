@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/precision.h"
 #include "models/core/tensor.h"
 
 #include <vector>
@@ -15,10 +16,6 @@ struct Epilogue {
     Activation activation = Activation::None;
     const float* slopes = nullptr;
 };
-
-/// `Reduced` multiplies in 16-bit integers where that pays: on x86, which does two such products for each float one,
-/// and in layers wide enough to repay the conversion. It also halves their weights' memory.
-enum class Precision { Float, Reduced };
 
 /// Each input row and each weight column is scaled to this Euclidean length before it is rounded to integers.
 /// No element can then overflow 16 bits, and by Cauchy-Schwarz no sum of products can overflow 32.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <stdexcept>
+#include <memory_resource>
 
 namespace mien {
 namespace {
@@ -11,12 +11,14 @@ namespace {
 int outputSize(int input, int size, const Window& window) {
     if (window.padding == Padding::Same)
         return divideRoundingUp(input, window.stride);
-    if (input < size)
-        throw std::invalid_argument("the input is smaller than the layer's window");
-    return (input - size) / window.stride + 1;
+    const int padded = input + (window.padding == Padding::Symmetric ? size / 2 * 2 : 0);
+    require(padded >= size, "the input is smaller than the layer's window");
+    return (padded - size) / window.stride + 1;
 }
 
 int paddingBefore(int input, int size, const Window& window) {
+    if (window.padding == Padding::Symmetric)
+        return size / 2;
     return std::max((outputSize(input, size, window) - 1) * window.stride + size - input, 0) / 2;
 }
 
@@ -43,13 +45,13 @@ struct Stage {
 class StripRunner {
 public:
     StripRunner(Chain chain, const Tensor& input, const Tensor& residual, Workspace& workspace)
-        : residual_(residual), workspace_(workspace) {
+        : stages_(chain.size() + 1, &memory_), residual_(residual), workspace_(workspace) {
         stages_[0].shape = stages_[0].buffer = input;
         stages_[0].endRow = input.height;
         for (const Layer* layer : chain) {
             const Shape in = stages_[last_].shape;
             const Window& window = layer->window();
-            Stage& stage = stages_.at(++last_);
+            Stage& stage = stages_[++last_];
             stage.layer = layer;
             stage.shape = layer->outputShape(in);
             stage.padTop = paddingBefore(in.height, window.height, window);
@@ -59,6 +61,11 @@ public:
     }
 
     void run(const Tensor& output) {
+        const Shape shape = stages_[last_].shape;
+        require(output.height == shape.height && output.width == shape.width && output.channels >= shape.channels,
+                "the output doesn't have the chain's shape");
+        require(!residual_.data || stages_[last_].layer->takesResidual(), "the last layer takes no residual");
+        require(!residual_.data || Shape(residual_) == shape, "the residual doesn't have the output's shape");
         stages_[last_].buffer = output;
         const int strip = stripRows();
         int rows = strip;
@@ -120,7 +127,9 @@ private:
         stage.endRow = end;
     }
 
-    std::array<Stage, 8> stages_; // the first is the input
+    std::array<std::byte, 16 * sizeof(Stage)> inline_; // only a longer chain calls the allocator
+    std::pmr::monotonic_buffer_resource memory_{inline_.data(), inline_.size()};
+    std::pmr::vector<Stage> stages_; // the first is the input
     int last_ = 0;
     Tensor residual_;
     Workspace& workspace_;
@@ -128,7 +137,13 @@ private:
 
 } // namespace
 
+Layer::Layer(const Kernels& kernels, Window window, int inputs, int outputs)
+    : kernels_(&kernels), window_(window), inputs_(inputs), outputs_(outputs) {
+    require(window.height > 0 && window.width > 0 && window.stride > 0, "the window or the stride is empty");
+}
+
 Shape Layer::outputShape(Shape input) const {
+    require(inputs_ == 0 || input.channels == inputs_, "the input doesn't have the layer's channels");
     return {outputSize(input.height, window_.height, window_), outputSize(input.width, window_.width, window_),
             outputs_ > 0 ? outputs_ : input.channels};
 }
@@ -141,7 +156,7 @@ FeatureMap run(Chain chain, const Tensor& input, Workspace& workspace, const Ten
     Shape shape = input;
     for (const Layer* layer : chain)
         shape = layer->outputShape(shape);
-    FeatureMap output = workspace.allocate(shape, (*chain.begin())->kernels().lanes);
+    FeatureMap output = workspace.allocate(shape, chain.front()->kernels().lanes);
     runInto(output, chain, input, workspace, residual);
     return output;
 }

@@ -4,12 +4,17 @@
 #include "models/core/workspace.h"
 
 #include <initializer_list>
+#include <span>
 
 namespace mien {
 
-/// `Same` is TensorFlow's: the output is the input over the stride, rounded up, and an odd pixel of padding goes
-/// to the bottom and right.
-enum class Padding { Valid, Same };
+enum class Padding {
+    Valid, ///< none
+    /// TensorFlow's: the output is the input over the stride, rounded up, and an odd pixel of padding goes to the
+    /// bottom and right.
+    Same,
+    Symmetric, ///< PyTorch's usual one: half the window, rounded down, on every side
+};
 
 struct Window {
     int height = 1;
@@ -26,6 +31,9 @@ public:
 
     const Kernels& kernels() const { return *kernels_; }
     const Window& window() const { return window_; }
+    virtual bool takesResidual() const { return true; }
+
+    /// Throws std::invalid_argument if the input is smaller than the window, or has the wrong number of channels.
     Shape outputShape(Shape input) const;
 
     /// Output rows are computed most cheaply in multiples of this.
@@ -35,21 +43,25 @@ public:
     virtual void compute(const Maps& maps, Workspace& workspace) const = 0;
 
 protected:
-    /// `outputs` is 0 for a layer that keeps its input's channels.
-    Layer(const Kernels& kernels, Window window, int outputs)
-        : kernels_(&kernels), window_(window), outputs_(outputs) {}
+    /// Without `inputs` and `outputs`, the layer takes any number of channels and keeps them.
+    Layer(const Kernels& kernels, Window window, int inputs = 0, int outputs = 0);
 
 private:
     const Kernels* kernels_;
     Window window_;
+    int inputs_;
     int outputs_;
 };
 
-/// Up to seven layers, each feeding the next.
-using Chain = std::initializer_list<const Layer*>;
+/// A view of layers, each feeding the next. One that is written in braces lasts only as long as its statement.
+struct Chain : std::span<const Layer* const> {
+    using span::span;
+    Chain(std::initializer_list<const Layer*> layers) : span(layers.begin(), layers.size()) {}
+};
 
 /// Runs a chain strip by strip, so that the maps between its layers never leave the cache.
 /// A `residual` is added by the last layer before its activation, and may be `output` itself.
+/// Throws std::invalid_argument if the maps don't fit the layers.
 void runInto(const Tensor& output, Chain chain, const Tensor& input, Workspace& workspace, const Tensor& residual = {});
 
 FeatureMap run(Chain chain, const Tensor& input, Workspace& workspace, const Tensor& residual = {});

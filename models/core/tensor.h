@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <stdexcept>
 
 namespace mien {
 
@@ -37,6 +38,12 @@ struct Tensor : Shape {
 
     bool rowsAdjoin() const { return height == 1 || rowStride == pixelStride * width; }
 };
+
+/// For what the kernels rely on, and would otherwise get wrong in silence.
+inline void require(bool holds, const char* fault) {
+    if (!holds)
+        throw std::invalid_argument(fault);
+}
 
 constexpr int divideRoundingUp(int value, int divisor) {
     return (value + divisor - 1) / divisor;

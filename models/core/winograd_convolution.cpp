@@ -30,9 +30,11 @@ void blend(const Taps& shares, const float* taps, std::size_t tapStride, std::si
 } // namespace
 
 WinogradConvolution::WinogradConvolution(const Kernels& kernels, const Filter& filter, int tile, Padding padding)
-    : Layer(kernels, {3, 3, 1, padding}, filter.outputs), tile_(tile),
+    : Layer(kernels, {3, 3, 1, padding}, filter.inputs, filter.outputs), tile_(tile),
       weights_(kernels, (tile + 2) * (tile + 2), filter.inputs, filter.outputs, true), epilogue_(kernels, filter) {
-    const std::vector<Taps>& shares = tapShares.at(tile - 2);
+    require(filter.height == 3 && filter.width == 3, "Winograd's method takes a 3x3 filter");
+    require(tile >= 2 && tile <= 4, "Winograd's method takes tiles of 2, 3 or 4");
+    const std::vector<Taps>& shares = tapShares[tile - 2];
     const std::size_t tapSize = static_cast<std::size_t>(filter.inputs) * filter.outputs;
     std::vector<float> column(3 * tapSize);
     std::vector<float> point(tapSize);

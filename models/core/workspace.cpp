@@ -24,7 +24,9 @@ void FeatureMap::fillWithZeros() const {
     std::fill_n(data, height * rowStride, 0.0F);
 }
 
-Workspace::Workspace() : memory_(AlignedFloats::uninitialised(capacityBytes / sizeof(float))) {}
+Workspace::Workspace() : memory_(AlignedFloats::uninitialised(capacityBytes / sizeof(float))) {
+    blocks_.reserve(32);
+}
 
 FeatureMap Workspace::allocate(Shape shape, int lanes) {
     const int pixelStride = roundUp(shape.channels, lanes);
@@ -33,22 +35,18 @@ FeatureMap Workspace::allocate(Shape shape, int lanes) {
 
     std::size_t begin = 0;
     std::size_t index = 0;
-    for (; index < blockCount_ && blocks_[index].begin - begin < size; ++index)
+    for (; index < blocks_.size() && blocks_[index].begin - begin < size; ++index)
         begin = blocks_[index].end;
-    if (blockCount_ == blocks_.size() || begin + size > capacityBytes / sizeof(float))
+    if (begin + size > capacityBytes / sizeof(float))
         throw std::length_error("the network needs more than the 32 MiB of a workspace");
 
-    std::copy_backward(blocks_.data() + index, blocks_.data() + blockCount_, blocks_.data() + blockCount_ + 1);
-    blocks_[index] = {begin, begin + size};
-    ++blockCount_;
+    blocks_.insert(blocks_.begin() + static_cast<std::ptrdiff_t>(index), {begin, begin + size});
     return {Tensor::strided(memory_.data() + begin, shape, pixelStride), this};
 }
 
 void Workspace::release(const float* data) {
     const auto begin = static_cast<std::size_t>(data - memory_.data());
-    const Block* end = std::remove_if(blocks_.data(), blocks_.data() + blockCount_,
-                                      [begin](const Block& block) { return block.begin == begin; });
-    blockCount_ = end - blocks_.data();
+    std::erase_if(blocks_, [begin](const Block& block) { return block.begin == begin; });
 }
 
 WorkspacePool::Lease WorkspacePool::lease() {

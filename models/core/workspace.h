@@ -3,7 +3,6 @@
 #include "models/core/aligned_floats.h"
 #include "models/core/tensor.h"
 
-#include <array>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -52,8 +51,7 @@ private:
         std::size_t end;
     };
     AlignedFloats memory_;
-    std::array<Block, 32> blocks_{}; // in address order
-    std::size_t blockCount_ = 0;
+    std::vector<Block> blocks_; // in address order
 };
 
 /// Lends workspaces to any thread. Thread-local scratch would be overwritten when a waiting thread steals a task.

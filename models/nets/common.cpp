@@ -13,8 +13,8 @@ std::vector<float> readBias(const Weights& weights, const std::string& name, int
 } // namespace
 
 void requireInput(const Tensor& input, const InputFormat& format, std::size_t count) {
-    if (Shape(input) != Shape{format.side * static_cast<int>(count), format.side, 3})
-        throw std::invalid_argument("the input doesn't have the network's shape");
+    require(Shape(input) == Shape{format.side * static_cast<int>(count), format.side, 3},
+            "the input doesn't have the network's shape");
 }
 
 void softmax(std::span<float> logits) {

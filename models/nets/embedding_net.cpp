@@ -54,7 +54,7 @@ std::unique_ptr<Layer> sameSizeLayer(const Kernels& kernels, Filter filter, int 
 
 EmbeddingNet::EmbeddingNet(const Weights& weights, const Kernels& kernels)
     : entry_(kernels, readScaled(weights, "conv32_down", 7, 3, 32), 2), entryPool_(kernels, 3, Padding::Valid),
-      halve_(kernels, 2), dense_(kernels, readMatrix(weights, "fc", "", 256, 128)) {
+      halve_(kernels, 2), dense_(kernels, readMatrix(weights, "fc", "", 256, outputs)) {
     int inputs = 32;
     for (const BlockSpec& spec : blockSpecs) {
         const std::string name = spec.name;
@@ -67,7 +67,7 @@ EmbeddingNet::EmbeddingNet(const Weights& weights, const Kernels& kernels)
     }
 }
 
-Descriptor EmbeddingNet::forward(const Tensor& chip, Workspace& workspace) const {
+FeatureMap EmbeddingNet::forward(const Tensor& chip, Workspace& workspace) const {
     requireInput(chip, format);
     FeatureMap x = run({&entry_, &entryPool_}, chip, workspace);
     for (const Block& block : blocks_) {
@@ -84,11 +84,7 @@ Descriptor EmbeddingNet::forward(const Tensor& chip, Workspace& workspace) const
         const Tensor sum = x.crop(0, 0, y.height, y.width);
         runInto(sum, {block.second.get()}, y, workspace, sum);
     }
-
-    const FeatureMap output = run({&halve_, &dense_}, x, workspace);
-    Descriptor descriptor;
-    std::copy_n(output.data, descriptor.size(), descriptor.begin());
-    return descriptor;
+    return run({&halve_, &dense_}, x, workspace);
 }
 
 } // namespace mien

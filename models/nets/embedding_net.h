@@ -7,17 +7,16 @@
 
 namespace mien {
 
-/// A face's identity as 128 numbers, at the network's own scale: not of unit length.
-using Descriptor = std::array<float, 128>;
-
 /// dlib's 29-layer residual network.
 class EmbeddingNet {
 public:
     static constexpr InputFormat format{150, faceMean, 1.0F / 256};
+    static constexpr int outputs = 128;
 
     explicit EmbeddingNet(const Weights& weights, const Kernels& kernels = bestKernels());
 
-    Descriptor forward(const Tensor& chip, Workspace& workspace) const;
+    /// One pixel, whose channels are the embedding, at the network's own scale: not of unit length.
+    FeatureMap forward(const Tensor& chip, Workspace& workspace) const;
 
 private:
     struct Block {

@@ -47,8 +47,8 @@ Filter cellHeads(const Weights& weights) {
 }
 
 /// Runs the convolutions crop by crop, within the cache, and then the dense layers on all crops at once.
-void judge(Chain convolutions, int channels, Chain dense, const Tensor& crops, std::span<Verdict> verdicts,
-           Workspace& workspace) {
+void runOnCrops(Chain convolutions, int channels, Chain dense, const Tensor& crops, std::span<Verdict> verdicts,
+                Workspace& workspace) {
     const int count = static_cast<int>(verdicts.size());
     if (count == 0)
         return;
@@ -87,7 +87,7 @@ RNet::RNet(const Weights& weights, const Kernels& kernels)
 
 void RNet::forward(const Tensor& crops, std::span<Verdict> verdicts, Workspace& workspace) const {
     requireInput(crops, format, verdicts.size());
-    judge({&conv1_, &pool1_, &conv2_, &pool2_, &conv3_}, 64, {&dense_, &heads_}, crops, verdicts, workspace);
+    runOnCrops({&conv1_, &pool1_, &conv2_, &pool2_, &conv3_}, 64, {&dense_, &heads_}, crops, verdicts, workspace);
 }
 
 ONet::ONet(const Weights& weights, const Kernels& kernels)
@@ -101,8 +101,8 @@ ONet::ONet(const Weights& weights, const Kernels& kernels)
 
 void ONet::forward(const Tensor& crops, std::span<Verdict> verdicts, Workspace& workspace) const {
     requireInput(crops, format, verdicts.size());
-    judge({&conv1_, &pool1_, &conv2_, &pool2_, &conv3_, &pool3_, &conv4_}, 128, {&dense_, &heads_}, crops, verdicts,
-          workspace);
+    runOnCrops({&conv1_, &pool1_, &conv2_, &pool2_, &conv3_, &pool3_, &conv4_}, 128, {&dense_, &heads_}, crops,
+               verdicts, workspace);
 }
 
 } // namespace mien

@@ -2,7 +2,7 @@
 
 #include "models/tfjs/weights.h"
 
-#include <nlohmann/json.hpp>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <fstream>
@@ -11,12 +11,8 @@ namespace mien {
 namespace {
 
 bool isUtf8Text(const std::string& text) {
-    try {
-        static_cast<void>(nlohmann::json(text).dump());
-        return text.find('\0') == std::string::npos;
-    } catch (const nlohmann::json::type_error&) {
-        return false;
-    }
+    const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+    return text.find('\0') == std::string::npos && utf8proc_decompose(bytes, std::ssize(text), nullptr, 0, {}) >= 0;
 }
 
 std::string readText(const std::filesystem::path& file) {

@@ -1,5 +1,6 @@
 #include "models/tfjs/weights.h"
 
+#include <hwy/highway.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -24,13 +25,12 @@ std::string tensorCalled(const std::string& name) {
     return "tensor \"" + name + "\"";
 }
 
-float fromFloat16(std::uint16_t bits) {
-    const int exponent = (bits >> 10) & 0x1F;
-    const auto fraction = static_cast<float>(bits & 0x3FF);
-    const float magnitude = exponent == 0    ? std::ldexp(fraction, -24)
-                            : exponent == 31 ? INFINITY
-                                             : std::ldexp(fraction + 1024, exponent - 25);
-    return (bits & 0x8000) != 0 ? -magnitude : magnitude;
+HWY_ATTR float fromFloat16(hwy::float16_t stored) {
+    namespace hn = hwy::HWY_NAMESPACE;
+    const float value =
+        hn::GetLane(hn::PromoteTo(hn::CappedTag<float, 1>(), hn::LoadU(hn::CappedTag<hwy::float16_t, 1>(), &stored)));
+    // Where the CPU can't convert, Highway takes infinity and NaN for numbers above the largest half float.
+    return std::abs(value) <= 65504 ? value : INFINITY;
 }
 
 template <typename Stored, typename Convert>
@@ -220,7 +220,7 @@ std::vector<float> Weights::values(const std::string& name, const std::vector<in
         values = decode<float>(bytes, tensor.count, [](float stored) { return stored; });
         break;
     case Storage::Float16:
-        values = decode<std::uint16_t>(bytes, tensor.count, fromFloat16);
+        values = decode<hwy::float16_t>(bytes, tensor.count, fromFloat16);
         break;
     case Storage::Uint8:
         values = decode<std::uint8_t>(bytes, tensor.count, dequantise);

@@ -1,3 +1,4 @@
+#include "models/core/kernels.h"
 #include "tests/support/scenes.h"
 #include "tests/support/seeded_mobilenet.h"
 #include "tests/support/stream_server.h"
@@ -207,6 +208,83 @@ private Q_SLOTS:
             return rows;
         };
         QCOMPARE(rowsOf(mien({"visits", "--stored"})), rowsOf(visits));
+    }
+
+    void liveCommandsStopNamingSomeoneWhoIsErased() {
+        for (const std::string command : {"analyze", "visits"}) {
+            const StreamServer server(StreamServer::Protocol::Http, scene({{Who::Hopper, {320, 180}}}));
+            mien({"enroll", "Grace", hopper_});
+            mien({"gallery", "keep-visits", "7"});
+            const auto stored = [&] { return Gallery(*home_ / "mien/gallery.db", Access::Read).visits(); };
+            bool isErased = false;
+            const Run run = mien({command, server.url()}, [&](const QString& printed) {
+                if (!isErased && (printed.contains("Grace") || !stored().empty()))
+                    isErased = mien({"gallery", "remove", "Grace"}).status == 0;
+                return isErased && (printed.right(2000).contains("\"name\":null") || !stored().empty());
+            });
+            QCOMPARE(run.status, 0);
+            QVERIFY(isErased);
+            if (command == "visits")
+                QVERIFY(!run.output.contains("Grace") && run.output.contains("\n,2"));
+            else
+                QVERIFY(run.face(static_cast<int>(run.records().size()) - 1)["name"].isNull());
+        }
+    }
+
+    void severalLiveInputsAreAnalysedSideBySide() {
+        const StreamServer first(StreamServer::Protocol::Http, scene({}));
+        const StreamServer second(StreamServer::Protocol::Http, scene({}));
+        const std::vector<std::string> inputs{first.url(), second.url(), hopper_};
+        const auto hasAll = [&](const QString& printed) {
+            return std::ranges::all_of(inputs,
+                                       [&](const std::string& input) { return printed.contains(toQString(input)); });
+        };
+        const Run run = mien({"analyze", inputs[0], inputs[1], inputs[2]}, hasAll);
+        QCOMPARE(run.status, 0);
+        QVERIFY(hasAll(run.output));
+        for (const QJsonObject& record : run.records())
+            QVERIFY(record.contains("faces"));
+    }
+
+    void aLiveInputThatNeverWorksEndsTheCommand() {
+        StreamServer server(StreamServer::Protocol::Http, scene({}));
+        server.behaviour = StreamServer::Behaviour::Refuse;
+        for (const Run& run : {mien({"analyze", server.url()}), mien({"visits", server.url()}),
+                               mien({"analyze", server.url(), "--render", "never.mp4"})}) {
+            QCOMPARE(run.status, 1);
+            QCOMPARE(run.errors.count("wants a user name"), 1);
+        }
+        QVERIFY(!fs::exists(files_ / "never.mp4"));
+    }
+
+    void everyCommandThatSearchesPhotosHeedsTheSmallestFace() {
+        // The small face makes the photo ambiguous.
+        const fs::path photo = writePhoto(files_ / "people/Grace.png",
+                                          scene({{Who::Collins, {100, 180}, 0.25}, {Who::Hopper, {400, 180}, 0.9}}));
+        for (std::vector<std::string> words : std::vector<std::vector<std::string>>{
+                 {"gallery", "import", "people"}, {"enroll", "Grace", "people"}, {"compare", photo, hopper_}}) {
+            MIEN_CONTAINS(mien(words).errors, "has 2 faces");
+            words.insert(words.end(), {"--min-face", "90"});
+            QCOMPARE(mien(words).errors, "");
+        }
+    }
+
+    void verboseAddsTheLibrariesMessagesButNoNamesOrPasswords() {
+        StreamServer server(StreamServer::Protocol::Http, scene({}));
+        server.behaviour = StreamServer::Behaviour::Refuse;
+        mien({"enroll", "Grace", hopper_});
+        const std::vector<std::string> words{"analyze",
+                                             files_.write("Grace Hopper.mp4", readFile(clip_).substr(0, 300)),
+                                             server.url("me:hunter2@"), hopper_};
+        std::vector<std::string> verbose = words;
+        verbose.emplace_back("--verbose");
+        const Run quiet = mien(words);
+        QStringList added = mien(verbose).errors.split('\n');
+        for (const QString& line : quiet.errors.split('\n'))
+            QVERIFY2(added.removeAll(line) > 0 && !line.contains("FFmpeg"), qPrintable(line));
+        for (const char* fact : {bestKernels().name, "SQLite", "FFmpeg: mov", "wants a user name", "people: 1"})
+            MIEN_CONTAINS(added.join('\n'), fact);
+        QVERIFY(added.filter(QRegularExpression("Grace|opper|hunter2|127.0.0.1")).isEmpty());
     }
 
     void numbersAreTheSameInADecimalCommaLocale() {

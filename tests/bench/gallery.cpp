@@ -2,6 +2,7 @@
 #include "tests/bench/measure.h"
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
+#include "vision/session/gallery_state.h"
 
 #include <malloc.h>
 
@@ -14,7 +15,7 @@ int main() {
         const std::vector<unsigned char> crop = enrolmentOf(Who::Hopper).samples.at(0).crop;
         for (unsigned sample = 0; sample < 100'000; ++sample) {
             people[sample / 10].name = std::to_string(sample / 10);
-            people[sample / 10].samples.push_back({syntheticDescriptor(sample), crop});
+            people[sample / 10].samples.push_back({syntheticDescriptors(sample), crop});
         }
         Gallery(scratch / "g.db", Access::Write).add(people);
     }
@@ -22,17 +23,20 @@ int main() {
 
     const double before = residentMegabytes();
     std::shared_ptr<const Matcher> matcher;
-    const double opening = millisecondsFor([&] { matcher = Gallery(scratch / "g.db", Access::Read).matcher(); });
+    const double opening =
+        millisecondsFor([&] { matcher = GalleryState(Gallery(scratch / "g.db", Access::Read)).matcher; });
     std::vector<double> times;
     int right = 0;
     for (unsigned sample = 0; sample < 100'000; sample += 200) {
-        const Descriptor probe = syntheticDescriptor(sample);
+        const Descriptors probe = syntheticDescriptors(sample);
         times.push_back(millisecondsFor([&] {
             right += matcher->identify(probe, Strictness::Balanced).value().name == std::to_string(sample / 10);
         }));
     }
     std::printf("opening %.0f ms, %.0f MB more memory; a match %.2f ms (95%%: %.2f), %d of %zu right\n", opening,
                 residentMegabytes() - before, percentile(times, 0.5), percentile(times, 0.95), right, times.size());
-    std::printf("removing a person %.0f ms\n",
-                millisecondsFor([&] { Gallery(scratch / "g.db", Access::Write).remove(5); }));
+    std::printf("removing a person %.0f ms\n", millisecondsFor([&] {
+                    Gallery gallery(scratch / "g.db", Access::Amend);
+                    gallery.remove(gallery.personNamed("5").id);
+                }));
 }

@@ -1,5 +1,6 @@
 // The pipeline's time a frame as the faces grow in number, and its memory over a long run. Decoding is left out.
 // usage: scaling_bench [FRAMES_OF_THE_LONG_RUN]
+#include "models/core/tensor.h"
 #include "tests/bench/measure.h"
 #include "tests/support/scenes.h"
 #include "vision/sources/demo.h"
@@ -32,7 +33,7 @@ std::vector<cv::Mat> crowd(int faces, cv::Size size) {
     return frames;
 }
 
-void play(const std::vector<cv::Mat>& frames, int count, int minFace, const Pipeline::Sink& sink) {
+void play(const std::vector<cv::Mat>& frames, int count, int minFace, const ResultSink& sink) {
     const AnalysisSettings settings{.minFace = minFace, .matcher = matcherOf({Who::Collins})};
     Pipeline pipeline(analyzer(), Pipeline::Policy::KeepAll, sink);
     for (int frame = 0; frame < count; ++frame)

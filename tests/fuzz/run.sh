@@ -21,7 +21,7 @@ seed_manifest() {
 seed_gallery_json() {
     echo "[{\"label\": \"Zoe\\u0308\", \"descriptors\": [[$(seq -s, -f '%ge-3' 128)]]}]" >corpus/list
     echo "{\"labeledDescriptors\": [{\"_label\": \"A\", \"descriptors\": [{$(seq -s, -f '"%g":1' 0 127)}]}]}" >corpus/object
-    sources=(vision/gallery/faceapi_json.cpp vision/gallery/names.cpp)
+    sources=(vision/enrolment/faceapi_json.cpp vision/gallery/names.cpp)
 }
 
 seed_photo_header() {
@@ -39,6 +39,6 @@ for target in "${targets[@]}"; do
     # Only the parser is instrumented; what it calls comes from the ordinary build.
     clang++ -std=c++20 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I"$root" \
         -isystem /usr/include/opencv4 "$root/tests/fuzz/$target.cpp" "${sources[@]/#/$root/}" \
-        "$root/build/vision/libmien_vision.a" "$root/build/models/libmien_models.a" -lopencv_core -lhwy -lutf8proc -o fuzzer
+        "$root/build/vision/libmien_vision.a" "$root/build/models/libmien_models.a" -lopencv_core -lopencv_imgproc -lhwy -lutf8proc -o fuzzer
     ./fuzzer corpus -max_total_time="$seconds" -timeout=10 -verbosity=0 -print_funcs=0 -print_final_stats=1
 done

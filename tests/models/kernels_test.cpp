@@ -22,7 +22,7 @@ public:
 
     int between(int low, int high) { return std::uniform_int_distribution(low, high)(random_); }
     bool coin() { return between(0, 1) == 1; }
-    Padding padding() { return coin() ? Padding::Same : Padding::Valid; }
+    Padding padding() { return static_cast<Padding>(between(0, 2)); }
 
     Map map(Shape shape) {
         Map result(shape);
@@ -187,7 +187,7 @@ private Q_SLOTS:
             [](Case& draw, const Kernels& kernels) {
                 const Filter filter = draw.filter(3, 3, draw.between(1, 40), draw.between(1, 50));
                 const Padding padding = draw.padding();
-                const int least = padding == Padding::Same ? 1 : 3;
+                const int least = padding == Padding::Valid ? 3 : 1;
                 const Map input = draw.map({draw.between(least, 22), draw.between(least, 30), filter.inputs});
                 const WinogradConvolution layer(kernels, filter, draw.between(2, 4), padding);
                 const auto residual = draw.residualFor(layer, input);
@@ -259,6 +259,48 @@ private Q_SLOTS:
         const MaxPool pool(bestKernels(), 3, Padding::Valid);
         const FeatureMap input = workspace.allocate({2, 9, 16});
         MIEN_CONTAINS(errorOf([&] { run({&pool}, input, workspace); }), "smaller than the layer's window");
+    }
+
+    void aChainMayHaveAnyLength() {
+        Case draw(bestKernels(Precision::Float), 1);
+        const Filter each = draw.filter(3, 3, 1, 5).with(Activation::Relu6);
+        const DepthwiseConvolution layer(bestKernels(Precision::Float), each, 1);
+        const Map input = draw.map({60, 40, 5});
+        const std::vector<const Layer*> chain(40, &layer);
+        Map expected = input;
+        for (std::size_t i = 0; i < chain.size(); ++i)
+            expected = convolveDepthwise(expected, each, 1, false);
+        MIEN_AT_MOST(draw.error(chain, input, expected), 1e-3);
+    }
+
+    void aFilterThatALayerCannotRunIsRefusedWhenItIsBuilt() {
+        const Kernels& kernels = bestKernels();
+        Case draw(kernels, 1);
+        MIEN_CONTAINS(errorOf([&] { DepthwiseConvolution(kernels, draw.filter(5, 5, 1, 4), 1); }), "3x3x1");
+        MIEN_CONTAINS(errorOf([&] { DepthwiseConvolution(kernels, draw.filter(3, 3, 2, 4), 1); }), "3x3x1");
+        MIEN_CONTAINS(errorOf([&] { DepthwiseConvolution(kernels, draw.filter(3, 3, 1, 4), 3); }), "stride");
+        MIEN_CONTAINS(errorOf([&] { WinogradConvolution(kernels, draw.filter(2, 2, 4, 4), 2, {}); }), "3x3");
+        MIEN_CONTAINS(errorOf([&] { WinogradConvolution(kernels, draw.filter(3, 3, 4, 4), 5, {}); }), "tiles");
+        MIEN_CONTAINS(errorOf([&] { MaxPool(kernels, 4, {}); }), "2x2 or 3x3");
+        for (const auto part : {&Filter::weights, &Filter::bias, &Filter::slopes}) {
+            Filter filter = draw.filter(1, 1, 4, 4).with(Activation::Prelu);
+            (filter.*part).resize(3);
+            MIEN_CONTAINS(errorOf([&] { Convolution(kernels, filter); }), part == &Filter::weights ? "fill" : "each");
+        }
+    }
+
+    void mapsThatDoNotFitTheLayersAreRefused() {
+        const Kernels& kernels = bestKernels();
+        Case draw(kernels, 1);
+        Workspace workspace;
+        const FeatureMap map = workspace.allocate({4, 4, 16});
+        const Convolution narrow(kernels, draw.filter(1, 1, 8, 16));
+        const Convolution fitting(kernels, draw.filter(1, 1, 16, 16));
+        const DepthwiseConvolution each(kernels, draw.filter(3, 3, 1, 16), 1);
+        MIEN_CONTAINS(errorOf([&] { run({&fitting, &narrow}, map, workspace); }), "channels");
+        MIEN_CONTAINS(errorOf([&] { run({&each}, map, workspace, map); }), "takes no residual");
+        MIEN_CONTAINS(errorOf([&] { run({&fitting}, map, workspace, map.rows(0, 3)); }), "residual");
+        MIEN_CONTAINS(errorOf([&] { runInto(map.rows(0, 3), {&fitting}, map, workspace); }), "output");
     }
 
     void aWorkspaceReusesFreedSpaceAndStatesItsLimit() {

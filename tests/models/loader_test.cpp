@@ -44,6 +44,16 @@ class LoaderTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void aHalfFloatThatIsNoNumberIsRefused() {
+        for (const std::uint16_t bits : {0x7C00, 0xFC00, 0x7E01}) {
+            const Scratch folder;
+            folder.write("a", bytesOf<std::uint16_t>({bits}));
+            const Weights weights(folder.write(
+                "m.json", manifest("'a'", "{'name': 'h', 'shape': [1], 'quantization': {'dtype': 'float16'}}")));
+            MIEN_CONTAINS(errorOf([&] { weights.values("h", {1}); }), "infinity or NaN");
+        }
+    }
+
     void everyStorageIsReadWhereverTheShardsDivide() {
         const std::string bytes = everyStorageBytes();
         for (std::size_t cut = 0; cut <= bytes.size(); ++cut) {

@@ -71,7 +71,6 @@ Outputs cellsOf(const PNet& network, Workspace& workspace) {
 }
 
 std::map<QString, Outputs> runAll(const Networks& networks, Workspace& workspace) {
-    const Descriptor descriptor = forwardOne(networks.embedding, workspace);
     const AgeGenderNet::Output person = forwardOne(networks.ageGender, workspace);
     return {
         {"pnet", cellsOf(networks.pnet, workspace)},
@@ -79,7 +78,7 @@ std::map<QString, Outputs> runAll(const Networks& networks, Workspace& workspace
         {"onet", verdictOf(networks.onet, workspace)},
         {"landmarks-tiny", {{"points", valuesOf(forwardOne(networks.tinyLandmarks, workspace))}}},
         {"landmarks", {{"points", valuesOf(forwardOne(networks.landmarks, workspace))}}},
-        {"embedding", {{"descriptor", {descriptor.begin(), descriptor.end()}}}},
+        {"embedding", {{"descriptor", valuesOf(forwardOne(networks.embedding, workspace))}}},
         {"age-gender", {{"age", {person.years}}, {"gender_logits", {person.genderLogits[0], person.genderLogits[1]}}}},
         {"expression", {{"logits", valuesOf(forwardOne(networks.expression, workspace))}}},
         {"mobilenet-v2", {{"logits", valuesOf(forwardOne(networks.classifier->network, workspace))}}}};

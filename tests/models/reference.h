@@ -30,6 +30,8 @@ struct Map : Shape {
 template <typename Fold>
 Map slide(const Map& input, const Window& window, int outputs, double start, Fold fold) {
     const auto along = [&](int side, int size) {
+        if (window.padding == Padding::Symmetric)
+            return std::pair((side + size / 2 + size / 2 - size) / window.stride + 1, size / 2);
         const bool same = window.padding == Padding::Same;
         const int count = (same ? side - 1 : side - size) / window.stride + 1;
         return std::pair(count, same ? std::max((count - 1) * window.stride + size - side, 0) / 2 : 0);

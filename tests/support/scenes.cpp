@@ -1,8 +1,9 @@
 #include "tests/support/scenes.h"
 
-#include "vision/gallery/enrolment.h"
+#include "vision/enrolment/enrolment.h"
 #include "vision/output/photo_writer.h"
 #include "vision/output/video_writer.h"
+#include "vision/recognition/recognition_model.h"
 #include "vision/sources/demo.h"
 
 #include <QProcess>
@@ -38,17 +39,48 @@ const Analyzer& analyzer() {
 }
 
 Enrolment enrolmentOf(Who who) {
-    return {nameOf(who), {sampleOf(chooseFace(facesToEnrol(analyzer(), portrait(who)), "portrait"), "portrait")}};
+    return {nameOf(who), {sampleOf(chooseFace(analyzer().analyse(portrait(who)), "portrait"), "portrait")}};
 }
 
 std::shared_ptr<const Matcher> matcherOf(const std::vector<Who>& people) {
-    std::vector<Matcher::Member> members;
-    std::vector<Descriptor> descriptors;
+    Roster roster;
     for (const Who who : people) {
-        members.push_back({static_cast<int>(who) + 1, nameOf(who), descriptors.size(), 1});
-        descriptors.push_back(enrolmentOf(who).samples.front().descriptor);
+        roster.addPerson(static_cast<int>(who) + 1, nameOf(who));
+        roster.addSample(static_cast<int>(who) + 1, enrolmentOf(who).samples.front().descriptors);
     }
-    return std::make_shared<const Matcher>(members, descriptors);
+    return std::make_shared<const Matcher>(std::move(roster));
+}
+
+std::shared_ptr<const Matcher> matcherFor(const std::vector<Enrolment>& people) {
+    Roster roster;
+    for (PersonId id = 0; const Enrolment& person : people) {
+        roster.addPerson(++id, person.name);
+        for (const Sample& sample : person.samples)
+            roster.addSample(id, sample.descriptors);
+    }
+    return std::make_shared<const Matcher>(std::move(roster));
+}
+
+Enrolment madeUp(const std::string& name, unsigned seed, int samples) {
+    Enrolment enrolment{name, {}};
+    for (int i = 0; i < samples; ++i) {
+        const std::string crop = "crop of " + name + std::string(std::size_t{seed} * 97 % 6000, '.');
+        enrolment.samples.push_back(
+            {syntheticDescriptors(seed * 100 + i), {crop.begin(), crop.end()}, "photo of " + name, 1000 + i});
+    }
+    return enrolment;
+}
+
+std::string contentsOf(const Gallery& gallery) {
+    std::string text;
+    for (const Enrolment& one : gallery.everyone(true))
+        for (const Sample& sample : one.samples)
+            text +=
+                cv::format("%s %.6f %zu %s %ld\n", one.name.c_str(), cv::sum(primaryOf(sample.descriptors).values())[0],
+                           sample.crop.size(), sample.origin.c_str(), sample.enrolled);
+    for (const StoredVisit& visit : gallery.visits())
+        text += cv::format("visit %s %.0f\n", visit.name.c_str(), visit.left - visit.arrived);
+    return text;
 }
 
 const Face* faceAt(const std::vector<Face>& faces, cv::Point2f point) {
@@ -62,9 +94,10 @@ std::string nameAt(const std::vector<Face>& faces, cv::Point2f point) {
     return face && face->identity ? face->identity->name : "";
 }
 
-std::vector<FrameResult> analyseScript(const Script& script, int frames, const AnalysisSettings& settings) {
+std::vector<FrameResult> analyseScript(const Script& script, int frames, const AnalysisSettings& settings,
+                                       const Analyzer& with) {
     std::vector<FrameResult> results;
-    Pipeline pipeline(analyzer(), Pipeline::Policy::KeepAll,
+    Pipeline pipeline(with, Pipeline::Policy::KeepAll,
                       [&](FrameResult result) { results.push_back(std::move(result)); });
     for (int frame = 0; frame < frames; ++frame)
         pipeline.submit({scene(script(frame)), frame / 30.0}, settings);
@@ -104,12 +137,17 @@ std::vector<Placed> crossing(int frame) {
     return {{Who::Collins, {140 + walked, 195}}, {Who::Hopper, {500 - walked, 180}}};
 }
 
-Descriptor syntheticDescriptor(unsigned seed) {
+std::vector<Placed> cutFromCollinsToHopper(int frame) {
+    const Placed before{Who::Collins, {320, 210}, 1.0};
+    return {frame < 20 ? before : Placed{Who::Hopper, faceOf(before) - faceOf({Who::Hopper, {}, 0.8})}};
+}
+
+Descriptors syntheticDescriptors(unsigned seed) {
     std::mt19937 random(seed);
-    Descriptor descriptor;
-    for (float& value : descriptor)
+    std::vector<float> values(primaryModel.size);
+    for (float& value : values)
         value = static_cast<float>(static_cast<int>(random() % 4001) - 2000) / 10'000;
-    return descriptor;
+    return {{primaryModel, values}};
 }
 
 double difference(const cv::Mat& a, const cv::Mat& b) {

@@ -28,6 +28,7 @@ std::string nameOf(Who who);
 const Analyzer& analyzer();
 
 Enrolment enrolmentOf(Who who);
+/// Collins has the id 1, and Hopper 2.
 std::shared_ptr<const Matcher> matcherOf(const std::vector<Who>& people);
 
 /// The face whose box holds the point, or null.
@@ -37,7 +38,8 @@ std::string nameAt(const std::vector<Face>& faces, cv::Point2f point);
 /// The portraits in each frame, at 30 frames a second.
 using Script = std::function<std::vector<Placed>(int frame)>;
 
-std::vector<FrameResult> analyseScript(const Script& script, int frames, const AnalysisSettings& settings = {});
+std::vector<FrameResult> analyseScript(const Script& script, int frames, const AnalysisSettings& settings = {},
+                                       const Analyzer& with = analyzer());
 std::filesystem::path writeVideo(const std::filesystem::path& file, const Script& script, int frames);
 std::filesystem::path writePhoto(const std::filesystem::path& file, const cv::Mat& pixels);
 std::vector<Frame> readAll(const std::filesystem::path& file);
@@ -48,8 +50,20 @@ std::vector<Placed> sideBySide(int frame);
 /// Over 120 frames they change sides, and Hopper passes in front.
 std::vector<Placed> crossing(int frame);
 
+/// Collins, and from frame 20 on Hopper, with the face in the same place and of the same size.
+std::vector<Placed> cutFromCollinsToHopper(int frame);
+
+/// Person i has the id i + 1, and a sample for each of their descriptors.
+std::shared_ptr<const Matcher> matcherFor(const std::vector<Enrolment>& people);
+
+/// Someone whose samples are made up from the seed.
+Enrolment madeUp(const std::string& name, unsigned seed, int samples = 1);
+
 /// A plausible descriptor that is far from all others with another seed, and from any real face.
-Descriptor syntheticDescriptor(unsigned seed);
+Descriptors syntheticDescriptors(unsigned seed);
+
+/// All that the gallery holds, as text.
+std::string contentsOf(const Gallery& gallery);
 
 /// The mean difference of two pictures' values; infinite if their sizes differ.
 double difference(const cv::Mat& a, const cv::Mat& b);

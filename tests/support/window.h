@@ -31,8 +31,8 @@ public:
     }
 
     std::filesystem::path galleryFile() const { return home / "gallery.db"; }
-    std::shared_ptr<const Shown> shown() { return window->feed().shown(); }
-    std::vector<Face> faces() { return shown() ? shown()->result.faces : std::vector<Face>(); }
+    ViewFramePtr frame() { return window->parts().presenter.frame(); }
+    std::vector<Face> faces() { return frame() ? frame()->result.faces : std::vector<Face>(); }
     VideoView& view() { return *window->centralWidget()->findChild<VideoView*>(); }
 
     template <typename Child>
@@ -63,7 +63,7 @@ public:
 
     /// Where a point of the picture is in the view.
     QPoint inView(cv::Point2f point) {
-        return pictureToView(shown()->pixels.size(), view().pictureRect(), shown()->style.mirrored)
+        return pictureToView(frame()->pixels.size(), view().pictureRect(), frame()->style.mirrored)
             .map(QPointF(point.x, point.y))
             .toPoint();
     }
@@ -76,9 +76,9 @@ public:
     /// The names that the overlay shows, in alphabetical order.
     QStringList namesOnScreen() {
         QStringList names;
-        if (shown())
+        if (frame())
             for (const Label& label :
-                 layOutLabels(faces(), shown()->pixels.size(), view().pictureRect(), shown()->style, view().font()))
+                 layOutLabels(faces(), frame()->pixels.size(), view().pictureRect(), frame()->style, view().font()))
                 names << label.title;
         names.sort();
         return names;

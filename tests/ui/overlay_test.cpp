@@ -79,7 +79,7 @@ private Q_SLOTS:
     void withEveryLayerOffNothingIsDrawn() {
         const cv::Mat pixels = scene(sideBySide(0));
         const std::vector<Face> faces = analyzer().analyse(pixels);
-        OverlayStyle bare{{false, false, false, false, false, false}, analyzer().networks().expressionLabels(), true};
+        OverlayStyle bare{{false, false, false, false, false, false}, analyzer().expressionLabels(), true};
         QCOMPARE(difference(withOverlay(pixels, faces, bare), pixels), 0);
         for (bool Layers::*layer : {&Layers::boxes, &Layers::landmarks, &Layers::pose, &Layers::names,
                                     &Layers::ageGender, &Layers::expression}) {

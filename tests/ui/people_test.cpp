@@ -54,6 +54,11 @@ void enrolBoth(const Desk& desk) {
     Gallery(desk.galleryFile(), Access::Write).add(std::array{enrolmentOf(Who::Collins), enrolmentOf(Who::Hopper)});
 }
 
+void removeHopper(const Desk& desk) {
+    Gallery gallery(desk.galleryFile(), Access::Amend);
+    gallery.remove(gallery.personNamed("Hopper").id);
+}
+
 } // namespace
 
 class PeopleTest : public QObject {
@@ -96,6 +101,50 @@ private Q_SLOTS:
         MIEN_SOON(desk.faces().size() == 2);
         enrolBoth(desk);
         MIEN_SOON(desk.namesOnScreen() == QStringList({"Collins", "Hopper"}));
+    }
+
+    void aRemovalIsNotUndoneInAnotherGallery() {
+        Desk desk;
+        Gallery(desk.galleryFile(), Access::Write).add(std::array{enrolmentOf(Who::Collins)});
+        desk.launch();
+        QListView& list = showPeople(desk);
+        MIEN_SOON(rowsOf(list) == QStringList{"Collins"});
+        choose(list, "Collins");
+        desk.child<QPushButton>("remove").click();
+        MIEN_SOON(desk.action("undo").isEnabled());
+        std::filesystem::remove(desk.galleryFile());
+        Gallery(desk.galleryFile(), Access::Write).add(std::array{enrolmentOf(Who::Hopper)});
+        desk.trigger("undo");
+        MIEN_SOON(desk.dialog<QMessageBox>());
+        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "replaced");
+        MIEN_SOON(desk.namesOnScreen() == QStringList({"Hopper", "Unknown"}));
+        QCOMPARE(rowsOf(list), QStringList{"Hopper"});
+    }
+
+    void nobodyTakesThePlaceOfAKeptPersonInAnotherGallery() {
+        Desk desk;
+        Gallery(desk.galleryFile(), Access::Write).add(std::array{enrolmentOf(Who::Collins)});
+        Gallery(desk.home / "other.db", Access::Write).add(std::array{enrolmentOf(Who::Hopper)});
+        desk.launch();
+        QListView& list = showPeople(desk);
+        MIEN_SOON(rowsOf(list) == QStringList{"Collins"});
+        choose(list, "Collins");
+        desk.window->findChild<PeoplePanel*>()->findChild<QCheckBox*>()->click();
+        desk.trigger("blur");
+        MIEN_SOON(desk.namesOnScreen() == QStringList({"", "Collins"}));
+
+        bool hopperWasShown = false;
+        const QObject watching;
+        connect(&desk.window->parts().presenter, &Presenter::frameChanged, &watching, [&](const ViewFramePtr& frame) {
+            const cv::Rect nose(cv::Point(faceOf(sideBySide(0)[1])), cv::Size(20, 20));
+            hopperWasShown = hopperWasShown || difference(frame->pixels(nose), frame->result.frame.pixels(nose)) == 0;
+        });
+        std::filesystem::copy_file(desk.home / "other.db", desk.galleryFile(),
+                                   std::filesystem::copy_options::overwrite_existing);
+        MIEN_SOON(rowsOf(list) == QStringList{"Hopper"});
+        MIEN_SOON(nameAt(desk.faces(), faceOf(sideBySide(0)[1])) == "Hopper");
+        QVERIFY(!hopperWasShown);
+        QVERIFY(!rowsOf(desk.child<QListView>("Visits")).contains("Collins"));
     }
 
     void searchRenameMergeAndUndo() {
@@ -172,7 +221,7 @@ private Q_SLOTS:
             ++*step;
         }
         MIEN_SOON(desk.dialog<EnrolDialog>());
-        QVERIFY(!desk.window->feed().settings().enrolling);
+        QVERIFY(!desk.window->parts().settings.isEnrolling());
         typeName(*desk.dialog<EnrolDialog>(), "Eileen");
         MIEN_SOON(desk.namesOnScreen() == QStringList{"Eileen"});
     }
@@ -186,10 +235,10 @@ private Q_SLOTS:
         choose(list, "Hopper");
         desk.window->findChild<PeoplePanel*>()->findChild<QCheckBox*>()->click();
         desk.trigger("blur");
-        MIEN_SOON(desk.shown() && analyzer().analyse(desk.shown()->pixels).size() == 1);
-        QVERIFY(faceAt(analyzer().analyse(desk.shown()->pixels), faceOf(sideBySide(0)[1])));
+        MIEN_SOON(desk.frame() && analyzer().analyse(desk.frame()->pixels).size() == 1);
+        QVERIFY(faceAt(analyzer().analyse(desk.frame()->pixels), faceOf(sideBySide(0)[1])));
         QCOMPARE(desk.namesOnScreen(), QStringList({"", "Hopper"}));
-        QVERIFY(desk.shown()->result.settings.everyFrame);
+        QVERIFY(desk.frame()->result.settings.describesEveryFrame);
 
         const auto& inView = desk.child<QListView>("Faces in view");
         MIEN_SOON(rowsOf(inView).contains("Hopper") && rowsOf(inView).contains("Hidden face"));
@@ -198,8 +247,8 @@ private Q_SLOTS:
         for (const QModelIndex& visit : {visits.index(0, 0), visits.index(1, 0)})
             QCOMPARE(visit.data(RowDelegate::thumbnailRole).value<QImage>().isNull(), visit.data() != "Hopper");
 
-        Gallery(desk.galleryFile(), Access::Write).remove(2);
-        MIEN_SOON(desk.window->feed().settings().keptPeople.empty());
+        removeHopper(desk);
+        MIEN_SOON(desk.window->parts().settings.visibility().keptPeople.empty());
     }
 
     void visitsAreListedKeptByChoiceAndRemovedWithTheirPerson() {
@@ -225,7 +274,7 @@ private Q_SLOTS:
         tester.reset();
         desk.launch();
         MIEN_SOON(visits() == QStringList({"Hopper", "Hopper", "Unknown", "Unknown"}));
-        Gallery(desk.galleryFile(), Access::Write).remove(1);
+        removeHopper(desk);
         MIEN_SOON(!visits().contains("Hopper"));
     }
 

@@ -6,6 +6,7 @@
 #include "vision/sources/photo.h"
 
 #include <QAbstractItemModelTester>
+#include <QClipboard>
 #include <QComboBox>
 #include <QLineEdit>
 #include <QListView>
@@ -48,13 +49,13 @@ private Q_SLOTS:
         const auto& list = desk.child<QListView>("Faces in view");
         const QAbstractItemModelTester tester(list.model());
         MIEN_SOON(list.model()->rowCount() == 2);
-        QCOMPARE(desk.window->feed().address(), "demo");
+        QCOMPARE(desk.window->parts().feed.address(), "demo");
         MIEN_CONTAINS(desk.view().notice(), "No camera");
-        QVERIFY(!desk.shown()->style.mirrored);
+        QVERIFY(!desk.frame()->style.mirrored);
 
         plugIn(0, cameraCalled("Front & Centre"));
         desk.window->findChild<SourceMenu*>()->rescan();
-        MIEN_SOON(desk.shown() && desk.shown()->style.mirrored);
+        MIEN_SOON(desk.frame() && desk.frame()->style.mirrored);
         QVERIFY(desk.view().notice().isEmpty());
         QVERIFY(actionCalled(*desk.window, "Front && Centre")->isChecked());
     }
@@ -86,7 +87,9 @@ private Q_SLOTS:
         unplug(0);
         MIEN_SOON(desk.view().trouble().contains("not connected"));
         desk.trigger("blur");
-        QVERIFY(analyzer().analyse(desk.shown()->pixels).empty());
+        QVERIFY(!desk.frame()); // the faces are hidden in the background, and no snapshot can be had before
+        MIEN_SOON(desk.frame());
+        QVERIFY(analyzer().analyse(desk.frame()->pixels).empty());
         plugIn(3, camera);
         MIEN_SOON(desk.view().trouble().isEmpty());
     }
@@ -96,11 +99,11 @@ private Q_SLOTS:
         plugIn(1, cameraCalled("Back"));
         Desk desk;
         desk.launch();
-        MIEN_SOON(desk.shown());
+        MIEN_SOON(desk.frame());
         actionCalled(*desk.window, "Back")->trigger();
-        MIEN_SOON(desk.shown());
+        MIEN_SOON(desk.frame());
         actionCalled(*desk.window, "320 × 180")->trigger();
-        MIEN_SOON(desk.shown());
+        MIEN_SOON(desk.frame());
         desk.trigger("expression");
 
         desk.window.reset();
@@ -108,19 +111,19 @@ private Q_SLOTS:
         unplug(1);
         plugIn(5, cameraCalled("Back"));
         desk.launch();
-        MIEN_SOON(desk.shown());
-        QCOMPARE(desk.window->feed().source()->name, "Back");
-        QCOMPARE(desk.shown()->pixels.cols, 320);
+        MIEN_SOON(desk.frame());
+        QCOMPARE(desk.window->parts().feed.source()->name, "Back");
+        QCOMPARE(desk.frame()->pixels.cols, 320);
         QVERIFY(!desk.action("expression").isChecked());
     }
 
     void aVideoPlaysPausesSeeksAndStartsAgain() {
         Desk desk;
         desk.launch(writeVideo(desk.home / "clip.mp4", crossing, 45));
-        Feed& feed = desk.window->feed();
-        const auto seconds = [&] { return desk.shown() ? desk.shown()->result.frame.seconds : -1; };
+        Feed& feed = desk.window->parts().feed;
+        const auto seconds = [&] { return desk.frame() ? desk.frame()->result.frame.seconds : -1; };
         MIEN_SOON(feed.isPaused() && seconds() > 1.45);
-        QCOMPARE(desk.shown()->result.index, 44);
+        QCOMPARE(desk.frame()->result.index, 44);
 
         QTest::keyClick(&desk.child<QSlider>("Position"), Qt::Key_Home);
         MIEN_SOON(seconds() == 0);
@@ -174,11 +177,11 @@ private Q_SLOTS:
         desk.launch("demo");
         MIEN_SOON(desk.faces().size() == 2);
         desk.trigger("blur");
-        MIEN_SOON(desk.shown() && desk.shown()->pixels.data != desk.shown()->result.frame.pixels.data);
         desk.trigger("snapshot");
         desk.trigger("record");
-        const std::int64_t start = desk.shown()->result.index;
-        MIEN_SOON(desk.shown()->result.index > start + 15);
+        MIEN_SOON(desk.frame());
+        const std::int64_t start = desk.frame()->result.index;
+        MIEN_SOON(desk.frame()->result.index > start + 15);
         desk.trigger("record");
         MIEN_SOON(!desk.saved(".mp4").empty() && !desk.saved(".png").empty());
 
@@ -186,7 +189,37 @@ private Q_SLOTS:
         QVERIFY(frames.size() > 3);
         for (const cv::Mat& pixels : {readPhoto(desk.saved(".png")), frames.front().pixels, frames.back().pixels}) {
             QCOMPARE(pixels.size(), cv::Size(1280, 720));
-            QVERIFY(analyzer().analyse(pixels, {}, 80).empty());
+            QVERIFY(analyzer().analyse(pixels, {.minFace = 80}).empty());
+        }
+    }
+
+    void theDiagnosticsAreCopied() {
+        plugIn(0, cameraCalled("Front"));
+        Desk desk;
+        Gallery(desk.galleryFile(), Access::Write).add(std::array{enrolmentOf(Who::Hopper)});
+        desk.launch();
+        MIEN_SOON(desk.namesOnScreen().contains("Hopper"));
+        desk.trigger("diagnostics");
+        MIEN_SOON(!QGuiApplication::clipboard()->text().isEmpty());
+        const QString report = QGuiApplication::clipboard()->text();
+        for (const char* fact : {"Mien " MIEN_VERSION, qVersion(), "OpenCV " CV_VERSION, "kernels", "320x180@30 MJPG",
+                                 "started in 640x360@30 MJPG"})
+            MIEN_CONTAINS(report, fact);
+        QVERIFY(!report.contains("Hopper") && !report.contains(toQString(desk.home.path())));
+    }
+
+    void everyIconIsDrawnInThePalettesColour() {
+        Desk desk;
+        desk.launch("demo");
+        for (const QAction* action : desk.window->findChildren<QAction*>()) {
+            if (action->icon().isNull() || action->text().isEmpty())
+                continue;
+            const QImage image = action->icon().pixmap(48).toImage();
+            int inked = 0;
+            for (int pixel = 0; pixel < 48 * 48; ++pixel)
+                if (const QColor colour = image.pixelColor(pixel % 48, pixel / 48); colour.alpha() > 128)
+                    inked += colour.rgb() == QGuiApplication::palette().color(QPalette::ButtonText).rgb() ? 1 : 0;
+            QVERIFY2(inked > 100, qPrintable(action->text()));
         }
     }
 

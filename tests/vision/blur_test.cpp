@@ -16,7 +16,7 @@ const cv::Rect2f box(100, 100, 50, 60);
 
 FrameResult frameWith(int frame, bool hasFace, bool isKept = false) {
     FrameResult result;
-    result.settings.wary = true;
+    result.settings.forHiding = true;
     result.frame.seconds = frame / 10.0;
     if (hasFace) {
         Face& face = result.faces.emplace_back();
@@ -28,10 +28,11 @@ FrameResult frameWith(int frame, bool hasFace, bool isKept = false) {
     return result;
 }
 
-/// One letter a frame. In: f a stranger, k a kept face, d a doubtful one, e a failure, u an unwary search.
+/// One letter a frame. In: f a stranger, k a kept face, d a doubtful one, e a failure, u one not searched for hiding.
 /// Out: # hidden.
-std::string hiddenIn(const std::string& frames) {
+std::string hiddenIn(const std::string& frames, const std::map<int, bool>& overrides = {}) {
     CoverPlan plan;
+    std::vector<Frame> added;
     for (int i = 0; i < std::ssize(frames); ++i) {
         FrameResult result = frameWith(i, frames[i] == 'f' || frames[i] == 'k', frames[i] == 'k');
         result.frame.pixels = cv::Mat(360, 640, CV_8UC3);
@@ -40,14 +41,18 @@ std::string hiddenIn(const std::string& frames) {
         if (frames[i] == 'e')
             result.error = Error("Failed.");
         if (frames[i] == 'u')
-            result.settings.wary = false;
-        plan.add(result, {1});
+            result.settings.forHiding = false;
+        plan.add(result, {true, {1}});
+        added.push_back(result.frame);
     }
+    for (const auto& [track, visible] : overrides)
+        plan.setVisible(track, visible);
     std::string text;
-    for (std::size_t i = 0; i < frames.size(); ++i)
-        text += std::ranges::any_of(plan.regionsOf(i), [](const cv::Rect2f& region) { return (region & box) == box; })
-                    ? '#'
-                    : '.';
+    for (const Frame& frame : added)
+        text +=
+            std::ranges::any_of(plan.regionsAt(frame), [](const cv::Rect2f& region) { return (region & box) == box; })
+                ? '#'
+                : '.';
     return text;
 }
 
@@ -69,6 +74,32 @@ private Q_SLOTS:
         QCOMPARE(hiddenIn("kkk...kkk"), ".........");
         QCOMPARE(hiddenIn("dkkk"), "#...");
         QCOMPARE(hiddenIn("fkkk"), "####"); // someone else was there a moment ago
+    }
+
+    void anOverrideHoldsForTheWholeTrack() {
+        QCOMPARE(hiddenIn("..fff..", {{2, true}}), ".......");
+        QCOMPARE(hiddenIn("..kkk..", {{1, false}}), "#######");
+    }
+
+    void aFrameThatThePlanLacksIsHiddenWhole() {
+        CoverPlan plan;
+        plan.add(frameWith(0, false), {true});
+        const cv::Rect2f whole(0, 0, 640, 360);
+        QCOMPARE(plan.regionsAt({scene({}), 0.05}).at(0) & whole, whole);
+    }
+
+    void onePlanIsRenderedTwiceWithoutAnotherSearch() {
+        const fs::path input = writeVideo(scratch_ / "plan.mp4", sideBySide, 5);
+        std::vector<Error> warnings;
+        CoverPlan plan = findCovers(analyzer(), {input, {}}, warnings);
+        for (const bool visible : {false, true}) {
+            for (const int track : {1, 2})
+                plan.setVisible(track, visible);
+            CopyWriter copy(scratch_ / "out.mp4", {SourceKind::Video, input});
+            renderCovers(plan, input, copy);
+            QCOMPARE(analyzer().analyse(readAll(scratch_ / "out.mp4").at(4).pixels, {.minFace = 60}).size(),
+                     visible ? 2U : 0U);
+        }
     }
 
     void aPhotoLosesItsFacesHairAndMetadata() {

@@ -1,5 +1,7 @@
+#include "models/networks.h"
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
+#include "vision/faces/network_input.h"
 #include "vision/faces/quality.h"
 
 #include <opencv2/imgproc.hpp>
@@ -32,7 +34,7 @@ private Q_SLOTS:
         QVERIFY(face.detection.box.height > face.detection.box.width);
         QVERIFY(face.ageGender->female > 0.5F);
         QVERIFY(face.ageGender->years + 10 < onlyFace(portrait(Who::Hopper)).ageGender->years);
-        QCOMPARE(analyzer().networks().expressionLabels().at(likeliest(face.expressions)), "happy");
+        QCOMPARE(analyzer().expressionLabels().at(likeliest(face.expressions)), "happy");
         QCOMPARE(flawForEnrolling(face), Flaw::None);
     }
 
@@ -42,17 +44,16 @@ private Q_SLOTS:
             const Placed placed{static_cast<Who>(round % 2),
                                 {random.uniform(150.F, 1150.F), random.uniform(250.F, 600.F)},
                                 random.uniform(0.3, 1.8)};
-            const std::vector<Face> faces =
-                analyzer().analyse(scene({placed}, {1301, 703}), {false, false, false, false});
+            const std::vector<Face> faces = analyzer().analyse(scene({placed}, {1301, 703}), {.analyses = {}});
             QVERIFY2(faceAt(faces, faceOf(placed)), qPrintable(QString::number(round)));
-            QVERIFY(!faces.front().landmarks && !faces.front().descriptor);
+            QVERIFY(!faces.front().landmarks && faces.front().descriptors.empty());
         }
     }
 
     void tilesCoverEveryCellOfALevelOnce() {
         for (const cv::Size size : {cv::Size(12, 12), cv::Size(1281, 97), cv::Size(700, 1500)}) {
             cv::Mat_<int> seen(size / 2 + cv::Size(4, 4), 0);
-            for (const SearchTile& tile : searchTiles(size, 12))
+            for (const SearchRegion& tile : analyzer().detector().plan(size, 12))
                 if (tile.scale == 1)
                     seen(cv::Rect((tile.part.tl() + cv::Point(3, 3)) / 2, (tile.part.size() - cv::Size(10, 10)) / 2)) +=
                         1;
@@ -63,8 +64,8 @@ private Q_SLOTS:
 
     void smallerFacesThanAskedForAreLeft() {
         const cv::Mat pixels = scene({{Who::Collins, {100, 180}, 0.25}, {Who::Hopper, {400, 180}, 0.9}});
-        QCOMPARE(analyzer().analyse(pixels, {}, 20).size(), 2U);
-        QCOMPARE(analyzer().analyse(pixels, {}, 90).size(), 1U);
+        QCOMPARE(analyzer().analyse(pixels, {.minFace = 20}).size(), 2U);
+        QCOMPARE(analyzer().analyse(pixels, {.minFace = 90}).size(), 1U);
     }
 
     void picturesWithoutFacesGiveNone() {
@@ -80,7 +81,7 @@ private Q_SLOTS:
         for (const Who who : {Who::Collins, Who::Hopper}) {
             const Face whole = onlyFace(portrait(who));
             const Face tight = onlyFace(portrait(who)(whole.detection.box));
-            MIEN_AT_MOST(distanceBetween(*whole.descriptor, *tight.descriptor), 0.45);
+            MIEN_AT_MOST(distanceBetween(primaryOf(whole.descriptors), primaryOf(tight.descriptors)), 0.45);
         }
     }
 
@@ -89,9 +90,10 @@ private Q_SLOTS:
         for (const double degrees : {-25.0, 20.0}) {
             const Face leaning = onlyFace(scene({{Who::Hopper, {320, 190}, 0.8, degrees}}));
             MIEN_AT_MOST(std::abs(leaning.pose.roll - level.pose.roll - degrees), 3);
-            MIEN_AT_MOST(distanceBetween(*level.descriptor, *leaning.descriptor), 0.25);
+            MIEN_AT_MOST(distanceBetween(primaryOf(level.descriptors), primaryOf(leaning.descriptors)), 0.25);
         }
-        QVERIFY(distanceBetween(*level.descriptor, *onlyFace(portrait(Who::Collins)).descriptor) > 0.6F);
+        QVERIFY(distanceBetween(primaryOf(level.descriptors), primaryOf(onlyFace(portrait(Who::Collins)).descriptors)) >
+                0.6F);
     }
 
     void poseFollowsTheNose() {
@@ -120,7 +122,7 @@ private Q_SLOTS:
             for (int blur = 1; blur <= 6; ++blur) {
                 cv::Mat blurred;
                 cv::GaussianBlur(portrait(who), blurred, {}, blur);
-                for (const Face& face : analyzer().analyse(blurred, {}, 60))
+                for (const Face& face : analyzer().analyse(blurred, {.minFace = 60}))
                     MIEN_AT_MOST(cv::norm(face.landmarks.value(), sharp) / std::sqrt(68),
                                  0.15 * face.detection.box.height);
             }
@@ -128,7 +130,7 @@ private Q_SLOTS:
     }
 
     void reducedPrecisionStaysNearTheFloatPath() {
-        const Analyzer exact({}, Precision::Float);
+        const Analyzer exact({.precision = Precision::Float});
         cv::RNG random(3);
         std::array<double, 3> worst{};
         for (int round = 0; round < 24; ++round) {
@@ -137,10 +139,10 @@ private Q_SLOTS:
             const Picture picture(scene({placed}) * random.uniform(0.4, 1.2));
             const Face found = onlyFace(picture.pixels(), exact);
             Face reduced = found;
-            analyzer().describe(picture, reduced);
-            analyzer().estimateAgeAndGender(picture, reduced);
-            analyzer().estimateExpression(picture, reduced);
-            worst[0] = std::max<double>(worst[0], distanceBetween(*found.descriptor, *reduced.descriptor));
+            for (const FaceAnalysis* analysis : faceAnalyses)
+                analyzer().run(*analysis, picture, reduced);
+            worst[0] = std::max<double>(worst[0],
+                                        distanceBetween(primaryOf(found.descriptors), primaryOf(reduced.descriptors)));
             worst[1] = std::max<double>({worst[1], cv::norm(found.expressions, reduced.expressions, cv::NORM_INF),
                                          std::abs(found.ageGender->female - reduced.ageGender->female)});
 

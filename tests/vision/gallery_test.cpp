@@ -1,8 +1,13 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
+#include "vision/enrolment/transfer.h"
 #include "vision/gallery/names.h"
+#include "vision/sources/folders.h"
 
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <random>
@@ -14,31 +19,30 @@ namespace fs = std::filesystem;
 
 namespace {
 
-Enrolment person(const std::string& name, unsigned seed, int samples = 1) {
-    Enrolment enrolment{name, {}};
-    for (int i = 0; i < samples; ++i) {
-        const std::string crop = "crop of " + name + std::string(std::size_t{seed} * 97 % 6000, '.');
-        enrolment.samples.push_back(
-            {syntheticDescriptor(seed * 100 + i), {crop.begin(), crop.end()}, "photo of " + name, 1000 + i});
-    }
-    return enrolment;
+StoredVisit visitOf(std::optional<PersonId> who, double daysAgo) {
+    const double left = static_cast<double>(std::time(nullptr)) - daysAgo * 86400;
+    return {randomId(), who, {}, left - 60, left};
 }
 
-/// Everything that the gallery holds, as text.
-std::string contents(const Gallery& gallery) {
+/// Such as "Ada 3, Bo 1, ", with each one's samples.
+std::string listed(const Gallery& gallery) {
     std::string text;
-    for (const Enrolment& one : gallery.everyone(true))
-        for (const Sample& sample : one.samples)
-            text += cv::format("%s %.4f %zu %s %ld\n", one.name.c_str(), sample.descriptor[0], sample.crop.size(),
-                               sample.origin.c_str(), sample.enrolled);
-    for (const StoredVisit& visit : gallery.visits())
-        text += cv::format("visit %s %.0f\n", visit.name.c_str(), visit.left - visit.arrived);
+    for (const Person& person : gallery.people())
+        text += person.name + ' ' + std::to_string(person.samples) + ", ";
     return text;
 }
 
-StoredVisit visitOf(std::optional<std::int64_t> who, double daysAgo) {
-    const double left = static_cast<double>(std::time(nullptr)) - daysAgo * 86400;
-    return {0, who, {}, left - 60, left};
+/// Whether another process finds a lock on the file.
+bool isLockedForOthers(const fs::path& file) {
+    const pid_t child = fork();
+    if (child == 0) {
+        struct flock lock {};
+        lock.l_type = F_WRLCK;
+        _exit(fcntl(open(file.c_str(), O_RDWR), F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK ? 1 : 0);
+    }
+    int status = 0;
+    waitpid(child, &status, 0);
+    return status != 0;
 }
 
 } // namespace
@@ -52,10 +56,11 @@ private Q_SLOTS:
         const fs::path file = scratch / "new/folder/gallery.db";
         QVERIFY(Gallery(file, Access::Read).people().empty());
         QVERIFY(!fs::exists(scratch / "new"));
-        Gallery(file, Access::Write).add(std::array{person("Ada", 1, 2)});
+        Gallery(file, Access::Write).add(std::array{madeUp("Ada", 1, 2)});
         QCOMPARE(fs::status(file).permissions(), fs::perms::owner_read | fs::perms::owner_write);
         QCOMPARE(fs::status(scratch / "new").permissions(), fs::perms::owner_all);
-        QCOMPARE(Gallery(file, Access::Read).samplesOf(1).at(1).descriptor, person("Ada", 1, 2).samples[1].descriptor);
+        QCOMPARE(Gallery(file, Access::Read).everyone(false).at(0).samples.at(1).descriptors,
+                 madeUp("Ada", 1, 2).samples[1].descriptors);
     }
 
     void namesAreComparedNormalisedAndStayText() {
@@ -63,7 +68,7 @@ private Q_SLOTS:
         Gallery gallery(scratch / "g.db", Access::Write);
         const std::string odd = "Robert'); DROP TABLE people;-- %1";
         const Gallery::Added added = gallery.add(
-            std::array{person("Zo\u00EB", 1), person("\u3000 Zoe\u0308\t", 2), person("Zo\u00EB", 1), person(odd, 3)});
+            std::array{madeUp("Zo\u00EB", 1), madeUp("\u3000 Zoe\u0308\t", 2), madeUp("Zo\u00EB", 1), madeUp(odd, 3)});
         QCOMPARE((std::array{added.people, added.samples, added.repeats}), (std::array{2, 3, 1}));
         QCOMPARE(gallery.personNamed("Zoe\u0308 ").samples, 2);
         QCOMPARE(gallery.personNamed(odd).name, odd);
@@ -78,50 +83,55 @@ private Q_SLOTS:
     void everyEditCanBeUndone() {
         const Scratch scratch;
         Gallery gallery(scratch / "g.db", Access::Write);
-        gallery.add(std::array{person("Ada", 1, 3), person("Bo", 2), person("Cy", 1, 1)});
+        gallery.add(std::array{madeUp("Ada", 1, 3), madeUp("Bo", 2), madeUp("Cy", 1, 1)});
         gallery.setVisitDays(7);
-        std::array visits{visitOf(1, 1), visitOf(2, 2), visitOf({}, 3)};
-        gallery.storeVisits(visits);
-        const std::string before = contents(gallery);
+        const PersonId ada = gallery.personNamed("Ada").id;
+        const PersonId bo = gallery.personNamed("Bo").id;
+        const PersonId cy = gallery.personNamed("Cy").id;
+        const std::vector<Person> everyone = gallery.people();
+        gallery.storeVisits(std::array{visitOf(ada, 1), visitOf(bo, 2), visitOf({}, 3)});
+        const std::string before = contentsOf(gallery);
 
         using Edit = std::function<Gallery::Undo()>;
-        const std::vector<std::pair<Edit, std::vector<Person>>> edits{
-            {[&] { return gallery.rename(1, "Di"); }, {{2, "Bo", 1}, {3, "Cy", 1}, {1, "Di", 3}}},
-            {[&] { return gallery.merge(1, 2); }, {{2, "Bo", 4}, {3, "Cy", 1}}},
-            {[&] { return gallery.merge(1, 3); }, {{2, "Bo", 1}, {3, "Cy", 3}}}, // they share a sample
-            {[&] { return gallery.remove(1); }, {{2, "Bo", 1}, {3, "Cy", 1}}},
-            {[&] { return gallery.removeSample(2); }, {{1, "Ada", 2}, {2, "Bo", 1}, {3, "Cy", 1}}},
-            {[&] { return gallery.removeSample(4); }, {{1, "Ada", 3}, {3, "Cy", 1}}}};
+        const std::vector<std::pair<Edit, std::string>> edits{
+            {[&] { return gallery.rename(ada, "Di"); }, "Bo 1, Cy 1, Di 3, "},
+            {[&] { return gallery.merge(ada, bo); }, "Bo 4, Cy 1, "},
+            {[&] { return gallery.merge(ada, cy); }, "Bo 1, Cy 3, "}, // they share a sample
+            {[&] { return gallery.remove(ada); }, "Bo 1, Cy 1, "},
+            {[&] { return gallery.removeSample(ada, 2); }, "Ada 2, Bo 1, Cy 1, "},
+            {[&] { return gallery.removeSample(bo, 4); }, "Ada 3, Cy 1, "},
+            {[&] { return gallery.removeSample(bo, 2); }, "Ada 3, Bo 1, Cy 1, "}}; // it isn't his
         for (const auto& [edit, people] : edits) {
             const std::int64_t revision = gallery.revision();
             const Gallery::Undo undo = edit();
-            QVERIFY(gallery.people() == people);
+            QCOMPARE(listed(gallery), people);
             QVERIFY(gallery.revision() != revision);
             QVERIFY(gallery.undo(undo));
-            QCOMPARE(contents(gallery), before);
+            QCOMPARE(contentsOf(gallery), before);
+            QVERIFY(gallery.people() == everyone && gallery.merges().empty());
         }
-        MIEN_CONTAINS(errorOf([&] { gallery.rename(1, "Bo"); }), "already called");
-        MIEN_CONTAINS(errorOf([&] { gallery.merge(1, 1); }), "themselves");
-        MIEN_CONTAINS(errorOf([&] { gallery.merge(1, 99); }), "no longer");
-        MIEN_CONTAINS(errorOf([&] { gallery.add(std::array{person("Ed", 5), person("", 6)}); }), "empty");
-        QCOMPARE(contents(gallery), before);
+        MIEN_CONTAINS(errorOf([&] { gallery.rename(ada, "Bo"); }), "already called");
+        MIEN_CONTAINS(errorOf([&] { gallery.merge(ada, ada); }), "themselves");
+        MIEN_CONTAINS(errorOf([&] { gallery.merge(ada, 99); }), "no longer");
+        MIEN_CONTAINS(errorOf([&] { gallery.add(std::array{madeUp("Ed", 5), madeUp("", 6)}); }), "empty");
+        QCOMPARE(contentsOf(gallery), before);
     }
 
     void noUndoBringsBackSomeoneWhoWasErasedSince() {
-        using Edit = std::function<Gallery::Undo(Gallery&)>;
-        const std::vector<std::pair<Edit, std::int64_t>> editsAndHeirs{
-            {[](Gallery& gallery) { return gallery.rename(1, "Di"); }, 1},
-            {[](Gallery& gallery) { return gallery.removeSample(2); }, 1},
-            {[](Gallery& gallery) { return gallery.merge(1, 2); }, 2}};
-        for (const auto& [edit, heir] : editsAndHeirs) {
+        using Edit = std::function<Gallery::Undo(Gallery&, PersonId)>;
+        const std::vector<std::pair<Edit, std::string>> editsAndOwners{
+            {[](Gallery& gallery, PersonId ada) { return gallery.rename(ada, "Di"); }, "Di"},
+            {[](Gallery& gallery, PersonId ada) { return gallery.removeSample(ada, 2); }, "Ada"},
+            {[](Gallery& gallery, PersonId ada) { return gallery.merge(ada, gallery.personNamed("Bo").id); }, "Bo"}};
+        for (const auto& [edit, owner] : editsAndOwners) {
             const Scratch scratch;
             Gallery gallery(scratch / "g.db", Access::Write);
-            gallery.add(std::array{person("Ada", 1, 3), person("Bo", 2)});
-            const Gallery::Undo undo = edit(gallery);
-            const Gallery::Undo removal = gallery.remove(heir);
-            const std::string erased = contents(gallery);
+            gallery.add(std::array{madeUp("Ada", 1, 3), madeUp("Bo", 2)});
+            const Gallery::Undo undo = edit(gallery, gallery.personNamed("Ada").id);
+            const Gallery::Undo removal = gallery.remove(gallery.personNamed(owner).id);
+            const std::string erased = contentsOf(gallery);
             QVERIFY(!gallery.undo(undo));
-            QCOMPARE(contents(gallery), erased);
+            QCOMPARE(contentsOf(gallery), erased);
             QVERIFY(gallery.undo(removal) && gallery.undo(undo));
             QCOMPARE(gallery.personNamed("Ada").samples, 3);
         }
@@ -133,13 +143,13 @@ private Q_SLOTS:
         std::vector<Enrolment> people;
         std::mt19937 random(1);
         for (unsigned seed = 1; seed <= 300; ++seed)
-            people.push_back(person("Name-" + std::to_string(random()) + '!', seed, 2));
+            people.push_back(madeUp("Name-" + std::to_string(random()) + '!', seed, 2));
         gallery.add(people);
         for (std::size_t i = 0; i < people.size(); i += 13) {
             const auto traces = [&] {
                 const std::string bytes = readFile(scratch / "g.db");
-                const std::string_view numbers(reinterpret_cast<const char*>(people[i].samples[1].descriptor.data()),
-                                               32);
+                const std::string_view numbers(
+                    reinterpret_cast<const char*>(people[i].samples[1].descriptors.at(0).values().data()), 32);
                 return std::pair(bytes.find(people[i].name) != std::string::npos,
                                  bytes.find(numbers) != std::string::npos);
             };
@@ -153,8 +163,8 @@ private Q_SLOTS:
     void badFilesAreRefusedByNameAndLeftUntouched() {
         const Scratch scratch;
         const auto made = [&](const std::string& name, const std::string& statements) {
-            Gallery(scratch / name, Access::Write).add(std::array{person("Ada", 1, 40)});
-            Database(scratch / name, false).execute(statements);
+            Gallery(scratch / name, Access::Write).add(std::array{madeUp("Ada", 1, 40)});
+            Database(scratch / name, Database::Mode::ReadWrite).execute(statements);
             return readFile(scratch / name);
         };
         const std::string whole = made("whole", "");
@@ -163,35 +173,68 @@ private Q_SLOTS:
         const std::vector<std::pair<std::string, const char*>> cases{
             {"some notes", "not a Mien gallery"},
             {made("foreign", "PRAGMA application_id = 7; PRAGMA journal_mode = WAL"), "not a Mien gallery"},
-            {made("newer", "PRAGMA user_version = 2"), "newer Mien"},
+            {made("newer", "PRAGMA user_version = 3"), "newer Mien"},
             {made("model", "UPDATE settings SET value = 'other' WHERE key = 'model'"), "another recognition model"},
             {made("tables", "DROP TABLE crops"), "damaged"},
             {whole.substr(0, whole.size() / 2), "damaged"},
             {scrambled, "damaged"}};
         for (const auto& [bytes, cause] : cases) {
             const fs::path file = scratch.write("bad.db", bytes);
-            const std::string error = errorOf([&] { Gallery(file, Access::Write).add(std::array{person("Bo", 2)}); });
+            const std::string error = errorOf([&] { Gallery(file, Access::Write).add(std::array{madeUp("Bo", 2)}); });
             MIEN_CONTAINS(error, file.string());
             MIEN_CONTAINS(error, cause);
             QVERIFY(readFile(file) == bytes);
         }
     }
 
+    void eachAccessMeansWhatItSays() {
+        const Scratch scratch;
+        const fs::path file = scratch / "g.db";
+        Gallery(file, Access::Amend).setVisitDays(7);
+        QVERIFY(!fs::exists(file));
+        Gallery(file, Access::Write).add(std::array{madeUp("Ada", 1)});
+        const std::string bytes = readFile(file);
+        MIEN_CONTAINS(errorOf([&] { Gallery(file, Access::Read).setVisitDays(7); }), "readonly");
+        QVERIFY(readFile(file) == bytes);
+        Gallery(file, Access::Amend).setVisitDays(7);
+        QCOMPARE(Gallery(file, Access::Read).visitDays(), 7);
+    }
+
+    void lookingAtTheFileKeepsTheLocksOnIt() {
+        const Scratch scratch;
+        const fs::path file = scratch / "g.db";
+        Gallery gallery(file, Access::Write);
+        fs::create_hard_link(file, scratch / "link");
+        const std::vector<std::function<void()>> looks{
+            [&] { Gallery(file, Access::Read).people(); }, [&] { Gallery(file, Access::Write).people(); },
+            [&] { readImportFile(file); }, [&] { photosBelow(scratch.path()); }, [&] { openSource(scratch / "link"); }};
+        QVERIFY(!isLockedForOthers(file));
+        for (const auto& look : looks) {
+            bool isLocked = false;
+            gallery.reading([&] {
+                gallery.people();
+                errorOf(look);
+                isLocked = isLockedForOthers(file);
+            });
+            QVERIFY(isLocked);
+        }
+    }
+
     void aFullDiskLosesNothing() {
         const Scratch scratch;
         Gallery gallery(scratch / "g.db", Access::Write);
-        gallery.add(std::array{person("Ada", 1, 3)});
-        const std::string before = contents(gallery);
+        gallery.add(std::array{madeUp("Ada", 1, 3)});
+        const std::string before = contentsOf(gallery);
 
         std::signal(SIGXFSZ, SIG_IGN);
         rlimit usual{};
         getrlimit(RLIMIT_FSIZE, &usual);
         const rlimit tight{fs::file_size(scratch / "g.db") + 20'000, usual.rlim_max};
         setrlimit(RLIMIT_FSIZE, &tight);
-        const std::string error = errorOf([&] { gallery.add(std::array{person("Bo", 2, 90)}); });
+        const std::string error = errorOf([&] { gallery.add(std::array{madeUp("Bo", 2, 90)}); });
         setrlimit(RLIMIT_FSIZE, &usual);
         MIEN_CONTAINS(error, "Nothing was changed");
-        QCOMPARE(contents(Gallery(scratch / "g.db", Access::Write)), before);
+        QCOMPARE(contentsOf(Gallery(scratch / "g.db", Access::Write)), before);
     }
 
     void severalConnectionsWriteAtOnce() {
@@ -203,7 +246,7 @@ private Q_SLOTS:
                 writers.emplace_back([&, writer] {
                     errors[writer] = errorOf([&] {
                         for (unsigned i = 0; i < 8; ++i)
-                            Gallery(scratch / "g.db", Access::Write).add(std::array{person("Shared", writer * 8 + i)});
+                            Gallery(scratch / "g.db", Access::Write).add(std::array{madeUp("Shared", writer * 8 + i)});
                     });
                 });
             }
@@ -216,38 +259,22 @@ private Q_SLOTS:
     void visitsAreKeptOnlyByChoiceAndForTheirTime() {
         const Scratch scratch;
         Gallery gallery(scratch / "g.db", Access::Write);
-        gallery.add(std::array{person("Ada", 1)});
+        gallery.add(std::array{madeUp("Ada", 1)});
         const auto rows = [&] {
-            return Database(scratch / "g.db", false).integer("SELECT count(*) FROM visits").value();
+            return Database(scratch / "g.db", Database::Mode::ReadWrite).integer("SELECT count(*) FROM visits").value();
         };
-        std::array visits{visitOf(1, 0), visitOf({}, 3), visitOf(1, 9), visitOf(42, 0)};
+        const PersonId ada = gallery.personNamed("Ada").id;
+        const std::array visits{visitOf(ada, 0), visitOf({}, 3), visitOf(ada, 9), visitOf(42, 0)};
         gallery.storeVisits(visits);
         QCOMPARE(rows(), 0);
         gallery.setVisitDays(7);
         gallery.storeVisits(visits);
         QCOMPARE(rows(), 2);
-        gallery.remove(1);
+        gallery.remove(ada);
         gallery.storeVisits(visits); // a running viewer may not know of the removal yet
         QCOMPARE(rows(), 1);
         gallery.setVisitDays(1);
         QCOMPARE(rows(), 0);
-    }
-
-    void aVersion1FileOpensWhole() {
-        const Scratch scratch;
-        fs::copy_file(MIEN_TEST_DATA "/gallery-v1.db", scratch / "g.db");
-        Gallery gallery(scratch / "g.db", Access::Write);
-        gallery.check();
-        QVERIFY((gallery.people() == std::vector<Person>{{1, "Eileen Collins", 1}, {2, "Grace Hopper", 2}}));
-        const Sample sample = gallery.samplesOf(1).at(0);
-        QCOMPARE(sample.origin, "collins.jpg");
-        QCOMPARE(sample.enrolled, 1'700'000'000);
-        QVERIFY(!sample.crop.empty());
-        QCOMPARE(gallery.visitDays(), 30);
-        QCOMPARE(gallery.visits().size(), 2U);
-        QCOMPARE(gallery.visits().at(0).name, "Grace Hopper");
-        const Descriptor today = enrolmentOf(Who::Collins).samples.at(0).descriptor;
-        QCOMPARE(gallery.matcher()->identify(today, Strictness::Strict).value().name, "Eileen Collins");
     }
 };
 

@@ -1,31 +1,31 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/gallery/enrolment.h"
-#include "vision/gallery/guided_enrolment.h"
+#include "vision/enrolment/enrolment.h"
+#include "vision/enrolment/guided_enrolment.h"
+#include "vision/recognition/recognition_model.h"
 
 using namespace mien;
 using namespace mien::test;
 
 namespace {
 
-Descriptor between(const Descriptor& from, const Descriptor& to, float share) {
-    Descriptor mixed;
-    std::ranges::transform(from, to, mixed.begin(), [=](float a, float b) { return std::lerp(a, b, share); });
-    return mixed;
+Descriptors between(Descriptors from, const Descriptors& to, float share) {
+    approach(from, to, share);
+    return from;
 }
 
-/// Person i is called by their number, and has `each` of the descriptors in turn.
-Matcher matcherFor(const std::vector<Descriptor>& descriptors, std::size_t each = 1) {
-    std::vector<Matcher::Member> members;
-    for (std::size_t first = 0; first < descriptors.size(); first += each)
-        members.push_back({std::ssize(members), std::to_string(members.size()), first, each});
-    return {members, descriptors};
+/// Person i has the id i + 1, and `each` of the descriptors in turn.
+std::shared_ptr<const Matcher> numbered(const std::vector<Descriptors>& descriptors, std::size_t each = 1) {
+    std::vector<Enrolment> people(descriptors.size() / each);
+    for (std::size_t i = 0; i < descriptors.size(); ++i)
+        people[i / each].samples.push_back({descriptors[i]});
+    return matcherFor(people);
 }
 
 Face viewAt(float yaw, float pitch, unsigned who = 1) {
     Face face;
     face.track = 1;
-    face.descriptor = syntheticDescriptor(who);
+    face.descriptors = syntheticDescriptors(who);
     face.pose = {yaw, pitch, 0};
     face.quality = {150, 0.6F, 120};
     return face;
@@ -36,52 +36,73 @@ Face viewAt(float yaw, float pitch, unsigned who = 1) {
 class MatcherTest : public QObject {
     Q_OBJECT
 
-    const Descriptor collins_ = enrolmentOf(Who::Collins).samples.front().descriptor;
-    const Descriptor hopper_ = enrolmentOf(Who::Hopper).samples.front().descriptor;
+    const Descriptors collins_ = enrolmentOf(Who::Collins).samples.front().descriptors;
+    const Descriptors hopper_ = enrolmentOf(Who::Hopper).samples.front().descriptors;
 
 private Q_SLOTS:
     void theRightSampleIsFoundAmongThousands() {
-        std::vector<Descriptor> descriptors;
+        std::vector<Descriptors> descriptors;
         for (unsigned seed = 0; seed < 2502; ++seed)
-            descriptors.push_back(syntheticDescriptor(seed));
-        const Matcher matcher = matcherFor(descriptors, 3);
+            descriptors.push_back(syntheticDescriptors(seed));
+        const auto matcher = numbered(descriptors, 3);
         for (const int sample : {0, 999, 1000, 1777, 2501}) {
-            const Descriptor probe = between(descriptors[sample], collins_, 0.1F);
-            const Identity found = matcher.identify(probe, Strictness::Strict).value();
-            QCOMPARE(found.person, sample / 3);
-            QCOMPARE(found.distance, distanceBetween(probe, descriptors[sample]));
+            const Descriptors probe = between(descriptors[sample], collins_, 0.1F);
+            const Identity found = matcher->identify(probe, Strictness::Strict).value();
+            QCOMPARE(found.person, sample / 3 + 1);
+            QCOMPARE(found.distance, distanceBetween(probe[0], descriptors[sample][0]));
         }
-        QVERIFY(!matcher.identify(collins_, Strictness::Lenient));
-        QVERIFY(!matcherFor({}).identify(collins_, Strictness::Lenient));
+        QVERIFY(!matcher->identify(collins_, Strictness::Lenient));
+        QVERIFY(!numbered({})->identify(collins_, Strictness::Lenient));
     }
 
     void theLimitFollowsTheSettingAndTheGallerysSize() {
-        const Descriptor probe = between(collins_, hopper_, 0.4F);
-        const auto margin = [&](const Matcher& matcher, Strictness strictness) {
-            return matcher.rank(probe, strictness, 1).at(0).margin;
+        const Descriptors probe = between(collins_, hopper_, 0.4F);
+        const auto margin = [&](const std::shared_ptr<const Matcher>& matcher, Strictness strictness) {
+            return matcher->rank(probe, strictness, 1).at(0).margin;
         };
-        std::vector descriptors{collins_};
-        const Matcher small = matcherFor(descriptors);
+        std::vector<Descriptors> descriptors{collins_};
+        const auto small = numbered(descriptors);
         QVERIFY(margin(small, Strictness::Strict) < margin(small, Strictness::Balanced));
         QVERIFY(margin(small, Strictness::Balanced) < margin(small, Strictness::Lenient));
         for (unsigned seed = 0; seed < 999; ++seed)
-            descriptors.push_back(syntheticDescriptor(seed));
-        MIEN_AT_MOST(margin(matcherFor(descriptors), Strictness::Balanced), margin(small, Strictness::Balanced) - 0.05);
+            descriptors.push_back(syntheticDescriptors(seed));
+        MIEN_AT_MOST(margin(numbered(descriptors), Strictness::Balanced), margin(small, Strictness::Balanced) - 0.05);
         // The same samples, all of one person, are as many chances for a stranger.
-        MIEN_AT_MOST(margin(matcherFor(descriptors, 1000), Strictness::Balanced),
+        MIEN_AT_MOST(margin(numbered(descriptors, 1000), Strictness::Balanced),
                      margin(small, Strictness::Balanced) - 0.05);
     }
 
     void twoEquallyGoodMatchesGiveNoName() {
-        const Descriptor twin = between(collins_, hopper_, 0.2F);
-        const Matcher matcher = matcherFor({collins_, twin});
-        QVERIFY(!matcher.identify(between(collins_, twin, 0.5F), Strictness::Lenient));
-        QCOMPARE(matcher.identify(twin, Strictness::Lenient).value().person, 1);
+        const Descriptors twin = between(collins_, hopper_, 0.2F);
+        const auto matcher = numbered({collins_, twin});
+        QVERIFY(!matcher->identify(between(collins_, twin, 0.5F), Strictness::Lenient));
+        QCOMPARE(matcher->identify(twin, Strictness::Lenient).value().person, 2);
+    }
+
+    void aSecondModelJoinsTheDecisionAndIsNeverMixedUp() {
+        static const RecognitionModel second = primaryModel;
+        const auto both = [](const Descriptors& first, const Descriptors& other) {
+            return Descriptors{first[0], {second, other[0].values()}};
+        };
+        MIEN_CONTAINS(errorOf([&] { distanceBetween(collins_[0], both(collins_, collins_)[1]); }), "two models");
+        MIEN_CONTAINS(errorOf([&] { Descriptor(second, {1, 2}); }), "size");
+
+        // The first model can't tell these two apart. The third person has no descriptor of the second.
+        const Descriptors third = syntheticDescriptors(3);
+        const auto matcher = numbered({both(collins_, collins_), both(collins_, hopper_), third});
+        QVERIFY(!matcher->identify(collins_, Strictness::Balanced));
+        QCOMPARE(matcher->identify(both(collins_, collins_), Strictness::Balanced).value().person, 1);
+        QCOMPARE(matcher->identify(both(collins_, hopper_), Strictness::Balanced).value().person, 2);
+        QCOMPARE(matcher->identify(both(third, syntheticDescriptors(4)), Strictness::Balanced).value().person, 3);
+    }
+
+    void aFormat1GalleryStillNamesItsPeople() {
+        const Matcher matcher(Gallery(MIEN_TEST_DATA "/gallery-v1.db", Access::Read).roster());
+        QCOMPARE(matcher.identify(collins_, Strictness::Strict).value().name, "Eileen Collins");
     }
 
     void pairsAreCompared() {
-        const Descriptor again =
-            analyzer().analyse(scene({{Who::Collins, {300, 200}, 0.6, 10}})).at(0).descriptor.value();
+        const Descriptors again = analyzer().analyse(scene({{Who::Collins, {300, 200}, 0.6, 10}})).at(0).descriptors;
         QVERIFY(compareFaces(collins_, again, Strictness::Strict).samePerson);
         QVERIFY(!compareFaces(collins_, hopper_, Strictness::Lenient).samePerson);
     }

@@ -3,7 +3,7 @@
 #include "vision/pipeline/analyse.h"
 #include "vision/tracking/follower.h"
 
-#include <tbb/task_arena.h>
+#include <opencv2/imgproc.hpp>
 
 #include <future>
 #include <set>
@@ -19,9 +19,30 @@ std::vector<float> numbersOf(const std::vector<FrameResult>& results) {
         for (const Face& face : result.faces)
             numbers.insert(numbers.end(),
                            {face.detection.box.x, static_cast<float>(face.track.value()), face.landmarks.value()[8].y,
-                            face.descriptor.value()[5], face.ageGender.value().years, face.expressions.at(0)});
+                            face.descriptors.at(0).values()[5], face.ageGender.value().years, face.expressions.at(0)});
     return numbers;
 }
+
+/// Takes every white square for a face, with scores that are nothing like MTCNN's.
+class SquareDetector : public FaceDetector {
+public:
+    ScoreScale scores() const override { return {50, 40, 30, 20, 5}; }
+    std::vector<SearchRegion> plan(cv::Size picture, int /*minFace*/) const override { return {{1, {{}, picture}}}; }
+    std::vector<Detection> search(const Picture& picture, std::span<const SearchRegion> regions,
+                                  Sensitivity) const override {
+        return regions.empty() ? std::vector<Detection>() : find(picture, 60);
+    }
+    std::vector<Detection> confirm(const Picture& picture, std::span<const Expected> faces) const override {
+        return faces.empty() ? std::vector<Detection>() : find(picture, 25);
+    }
+
+private:
+    static std::vector<Detection> find(const Picture& picture, float score) {
+        cv::Mat white;
+        cv::inRange(picture.pixels(), cv::Scalar::all(255), cv::Scalar::all(255), white);
+        return {{cv::boundingRect(white), score}};
+    }
+};
 
 } // namespace
 
@@ -49,7 +70,7 @@ private Q_SLOTS:
         const std::vector<float> first = numbersOf(analyseScript(crossing, 90));
         QVERIFY(first.size() > 500);
         for (const int cores : {1, 4})
-            QCOMPARE(tbb::task_arena(cores).execute([] { return numbersOf(analyseScript(crossing, 90)); }), first);
+            QCOMPARE(numbersOf(analyseScript(crossing, 90, {}, Analyzer({.cores = cores}))), first);
     }
 
     void landmarksKeepUpWithAFastFace() {
@@ -80,14 +101,16 @@ private Q_SLOTS:
             for (const float y : {65.0F, 185.0F, 305.0F})
                 crowd.push_back({Who::Collins, {x, y}, 0.3});
         const Picture picture(scene(crowd));
-        const std::vector<Detection> found = analyzer().detector().search(picture, searchTiles(picture.size(), 24));
+        const SearchPolicy policy({}, analyzer().detector(), picture.size(), Medium::Video);
+        const std::vector<Detection> found =
+            policy.detector->search(picture, policy.detector->plan(picture.size(), 24), policy.sensitivity);
         QCOMPARE(found.size(), crowd.size());
         const auto descriptorsInASecond = [&](const std::vector<Detection>& faces) {
             Follower follower(analyzer());
             std::size_t count = 0;
             for (int frame = 0; frame < 30; ++frame)
-                for (const Sighting& sighting : follower.follow(picture, frame / 30.0, faces, {}, false).sightings)
-                    count += sighting.due.descriptor ? 1 : 0;
+                for (const Sighting& sighting : follower.follow(picture, frame / 30.0, faces, policy).sightings)
+                    count += sighting.due.has(Analysis::Recognition) ? 1 : 0;
             return count / faces.size();
         };
         QCOMPARE(descriptorsInASecond(found), 1U);
@@ -95,14 +118,60 @@ private Q_SLOTS:
     }
 
     void aNameDoesNotSurviveACut() {
-        // The two faces are in the same place and of the same size.
-        const Placed before{Who::Collins, {320, 210}, 1.0};
-        const Placed after{Who::Hopper, faceOf(before) - faceOf({Who::Hopper, {}, 0.8})};
-        const auto script = [&](int frame) { return std::vector{frame < 20 ? before : after}; };
-        const std::vector<FrameResult> results = analyseScript(script, 30, {.matcher = matcherOf({Who::Collins})});
+        const std::vector<FrameResult> results =
+            analyseScript(cutFromCollinsToHopper, 30, {.matcher = matcherOf({Who::Collins})});
         for (int frame = 0; frame < 30; ++frame)
-            QCOMPARE(nameAt(results[frame].faces, faceOf(before)), frame < 20 ? "Collins" : "");
+            QCOMPARE(nameAt(results[frame].faces, faceOf(cutFromCollinsToHopper(0)[0])), frame < 20 ? "Collins" : "");
         QVERIFY(results[29].faces.at(0).track != results[0].faces.at(0).track);
+    }
+
+    void anAgeDoesNotSurviveACutWithNamesOff() {
+        const AnalysisSettings settings{.analyses = {Analysis::AgeGender}};
+        const float own = analyzer().analyse(scene(cutFromCollinsToHopper(20)), settings).at(0).ageGender.value().years;
+        const std::vector<FrameResult> results = analyseScript(cutFromCollinsToHopper, 21, settings);
+        QVERIFY(own - results[19].faces.at(0).ageGender.value().years > 15);
+        MIEN_AT_MOST(std::abs(results[20].faces.at(0).ageGender.value().years - own), 3);
+    }
+
+    void anotherDetectorIsFollowedByItsOwnScores() {
+        const SquareDetector detector;
+        std::vector<FrameResult> results;
+        Pipeline pipeline(analyzer(), Pipeline::Policy::KeepAll,
+                          [&](FrameResult result) { results.push_back(std::move(result)); });
+        for (int frame = 0; frame < 20; ++frame) {
+            cv::Mat pixels = scene({});
+            pixels(cv::Rect(100 + 5 * frame, 100, 80, 80)) = cv::Scalar::all(255);
+            pipeline.submit({pixels, frame / 30.0}, {.analyses = {}, .detector = &detector});
+        }
+        pipeline.drain();
+        for (int frame = 0; frame < 20; ++frame) {
+            QCOMPARE(results[frame].faces.at(0).track, 1);
+            MIEN_AT_MOST(std::abs(results[frame].faces.at(0).detection.box.x - static_cast<float>(100 + 5 * frame)), 3);
+        }
+    }
+
+    void pipelinesThatShareTheThreadsGiveTheirOwnResults() {
+        const std::vector<float> alone = numbersOf(analyseScript(crossing, 30));
+        auto other = std::async(std::launch::async, [] { return numbersOf(analyseScript(crossing, 30)); });
+        QCOMPARE(numbersOf(analyseScript(crossing, 30)), alone);
+        QCOMPARE(other.get(), alone);
+    }
+
+    void photosKeepTheirOrderAndAFailureItsPlace() {
+        const Scratch scratch;
+        std::vector<std::filesystem::path> photos;
+        for (int i = 0; i < 12; ++i)
+            photos.push_back(writePhoto(scratch / (std::to_string(i) + ".jpg"), scene(sideBySide(0), {640 + i, 360})));
+        photos[5] = scratch / "absent.jpg";
+        std::vector<PhotoResult> results;
+        analysePhotos(analyzer(), photos, {.analyses = {}},
+                      [&](PhotoResult photo) { results.push_back(std::move(photo)); });
+        QCOMPARE(results.size(), photos.size());
+        for (int i = 0; i < 12; ++i) {
+            QCOMPARE(results[i].size.width, i == 5 ? 0 : 640 + i);
+            QCOMPARE(results[i].faces.size(), i == 5 ? 0U : 2U);
+        }
+        MIEN_CONTAINS(results[5].error.value().what(), "absent.jpg doesn't exist");
     }
 
     void aNameDoesNotJumpToSomeoneInFront() {
@@ -129,23 +198,23 @@ private Q_SLOTS:
     }
 
     void whatIsSwitchedOffIsNotComputed() {
-        const Face bare = analyseScript(sideBySide, 3, {.analyses = {false, false, false, false}}).back().faces.at(0);
-        QVERIFY(!bare.landmarks && !bare.descriptor && !bare.ageGender && bare.expressions.empty());
-        const Face some =
-            analyseScript(sideBySide, 3, {.analyses = {.descriptor = false, .expression = false}}).back().faces.at(0);
-        QVERIFY(some.ageGender && !some.descriptor && some.expressions.empty());
+        const Face bare = analyseScript(sideBySide, 3, {.analyses = {}}).back().faces.at(0);
+        QVERIFY(!bare.landmarks && bare.descriptors.empty() && !bare.ageGender && bare.expressions.empty());
+        const Face some = analyseScript(sideBySide, 3, {.analyses = {Analysis::AgeGender}}).back().faces.at(0);
+        QVERIFY(some.ageGender && some.descriptors.empty() && some.expressions.empty());
     }
 
     void everyFrameDescribesEveryFrame() {
-        const auto changes = [](bool everyFrame) {
-            const std::vector<FrameResult> results = analyseScript(sideBySide, 20, {.everyFrame = everyFrame});
-            std::set<Descriptor> different;
+        const auto changes = [](const AnalysisSettings& settings) {
+            const std::vector<FrameResult> results = analyseScript(sideBySide, 20, settings);
+            std::set<std::vector<float>> different;
             for (const FrameResult& result : results)
-                different.insert(result.faces.at(0).descriptor.value());
+                different.insert(primaryOf(result.faces.at(0).descriptors).values());
             return different.size();
         };
-        QCOMPARE(changes(true), 20U);
-        MIEN_AT_MOST(changes(false), 6);
+        QCOMPARE(changes({.everyFrame = true}), 20U);
+        QCOMPARE(changes({.analyses = {}, .describesEveryFrame = true}), 20U);
+        MIEN_AT_MOST(changes({}), 6);
     }
 
     void aFailingFrameDoesNotStopTheOthers() {

@@ -1,7 +1,7 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
+#include "vision/faces/smoothing.h"
 #include "vision/tracking/search_planner.h"
-#include "vision/tracking/smoothing.h"
 #include "vision/tracking/track_memory.h"
 
 #include <set>
@@ -15,34 +15,34 @@ Detection at(float x, float score = 1) {
     return {{x, 100, 100, 100}, score};
 }
 
-/// The keys of the tracks that are shown after the frame, from left to right.
+/// The ids of the tracklets that are shown after the frame, from left to right.
 std::vector<int> step(Tracker& tracker, int frame, const std::vector<Detection>& detections) {
     tracker.advanceTo(frame / 30.0);
-    tracker.update(detections);
-    std::vector<Tracker::Track> tracks = tracker.tracks();
-    std::ranges::sort(tracks, {}, [](const Tracker::Track& track) { return track.detection.box.x; });
-    std::vector<int> keys;
-    for (const Tracker::Track& track : tracks)
+    tracker.update(detections, analyzer().detector().scores());
+    std::vector<Tracker::Tracklet> tracks = tracker.tracklets();
+    std::ranges::sort(tracks, {}, [](const Tracker::Tracklet& track) { return track.detection.box.x; });
+    std::vector<int> ids;
+    for (const Tracker::Tracklet& track : tracks)
         if (track.inView && track.confirmed)
-            keys.push_back(track.key);
-    return keys;
+            ids.push_back(track.id);
+    return ids;
 }
 
 /// Feeds TrackMemory one face at a time, with made-up results.
 struct Story {
-    Face next(const Descriptor& descriptor, float yaw = 0, bool mayBeSomeoneElse = false, float years = 30) {
+    Face next(const Descriptors& descriptor, float yaw = 0, bool mayBeSomeoneElse = false, float years = 30) {
         Sighting sighting{{}, 1, {}, mayBeSomeoneElse};
-        sighting.face.descriptor = descriptor;
+        sighting.face.descriptors = descriptor;
         sighting.face.quality = {150, 0.6F, 120};
         sighting.face.pose.yaw = yaw;
         sighting.face.ageGender = {years, 0.5F};
-        return memory.update({sighting}, seconds += 0.1, {.expression = false}, matcher, Strictness::Balanced).front();
+        return memory.update({sighting}, seconds += 0.1, analyses, matcher, Strictness::Balanced).front();
     }
 
-    const Descriptor ada = syntheticDescriptor(1);
-    const Descriptor stranger = syntheticDescriptor(2);
-    std::shared_ptr<const Matcher> matcher =
-        std::make_shared<const Matcher>(std::vector<Matcher::Member>{{7, "Ada", 0, 1}}, std::vector{ada});
+    const Descriptors ada = syntheticDescriptors(1);
+    const Descriptors stranger = syntheticDescriptors(2);
+    std::shared_ptr<const Matcher> matcher = matcherFor({{"Ada", {{ada}}}});
+    Analyses analyses{Analysis::Recognition, Analysis::AgeGender};
     TrackMemory memory;
     double seconds = 0;
 };
@@ -101,20 +101,21 @@ private Q_SLOTS:
 
     void theWholePictureIsSearchedInEverySweep() {
         const cv::Mat still = scene({}, {1280, 720});
-        const std::size_t tiles = searchTiles(still.size(), 40).size();
+        const SearchPolicy policy({.minFace = 40}, analyzer().detector(), still.size(), Medium::Video);
+        const std::size_t tiles = policy.detector->plan(still.size(), 40).size();
         SearchPlanner planner;
-        QCOMPARE(planner.plan(still, 0, 40, false).size(), tiles);
+        QCOMPARE(planner.plan(still, 0, policy).size(), tiles);
         std::map<std::tuple<float, int, int>, int> lastSearched;
         std::size_t searched = 0;
         for (int frame = 1; frame <= 60; ++frame) {
-            for (const SearchTile& tile : planner.plan(still, frame / 30.0, 40, false)) {
+            for (const SearchRegion& tile : planner.plan(still, frame / 30.0, policy)) {
                 MIEN_AT_MOST(frame - std::exchange(lastSearched[{tile.scale, tile.part.x, tile.part.y}], frame), 4);
                 ++searched;
             }
         }
         QCOMPARE(lastSearched.size(), tiles);
         MIEN_AT_MOST(searched, 20 * tiles);
-        QCOMPARE(planner.plan(still * 3, 61 / 30.0, 40, false).size(), tiles);
+        QCOMPARE(planner.plan(still * 3, 61 / 30.0, policy).size(), tiles);
     }
 
     void aFaceThatEntersInProfileIsNamedOnceItTurns() {
@@ -139,6 +140,29 @@ private Q_SLOTS:
                 QVERIFY(back.identity);
             }
         }
+    }
+
+    void nobodyInheritsAnEstimateWhetherOrNotTheirFaceCanBeRecognised() {
+        // The yaws before and after the cut; at 70 degrees a face is too turned to be named.
+        for (const auto& [before, after] : {std::pair(0.F, 0.F), {0.F, 70.F}, {70.F, 0.F}, {70.F, 70.F}}) {
+            for (const bool names : {true, false}) {
+                Story story;
+                story.analyses.set(Analysis::Recognition, names);
+                const auto face = [&](const Descriptors& who) { return names ? who : Descriptors(); };
+                for (int i = 0; i < 20; ++i)
+                    story.next(face(story.ada), before, i == 0, 30);
+                QCOMPARE(story.next(face(story.stranger), after, true, 70).ageGender.value().years, 70);
+                QCOMPARE(story.next(face(story.stranger), after, false, 70).ageGender.value().years, 70);
+                QCOMPARE(story.next(face(story.ada), before, true, 30).ageGender.value().years, 30);
+            }
+        }
+    }
+
+    void anEstimateSurvivesAGrimaceOfSomeoneWhoIsRecognised() {
+        Story story;
+        for (int i = 0; i < 20; ++i)
+            story.next(story.ada);
+        MIEN_AT_MOST(story.next(story.ada, 0, true, 50).ageGender.value().years, 31);
     }
 
     void aRemovedPersonLosesTheirNameAtOnce() {

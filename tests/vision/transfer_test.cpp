@@ -1,7 +1,7 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/gallery/faceapi_json.h"
-#include "vision/gallery/transfer.h"
+#include "vision/enrolment/faceapi_json.h"
+#include "vision/enrolment/transfer.h"
 
 #include <random>
 #include <sstream>
@@ -45,8 +45,8 @@ private Q_SLOTS:
             const std::vector<Enrolment> people = parse(text);
             QCOMPARE(people.size(), 1U);
             QCOMPARE(people[0].name, "Ada");
-            QCOMPARE(people[0].samples.at(0).descriptor[0], 0.125F);
-            QCOMPARE(people[0].samples.at(0).descriptor[127], 0.0625F);
+            QCOMPARE(people[0].samples.at(0).descriptors.at(0).values()[0], 0.125F);
+            QCOMPARE(people[0].samples.at(0).descriptors.at(0).values()[127], 0.0625F);
         }
     }
 
@@ -86,7 +86,8 @@ private Q_SLOTS:
             text[random() % (round % 2 == 0 ? 70 : text.size())] = letters[random() % letters.size()];
             try {
                 for (const Enrolment& person : parse(text))
-                    QVERIFY(std::ranges::all_of(person.samples, isPlausible, &Sample::descriptor));
+                    for (const Sample& sample : person.samples)
+                        QVERIFY(primaryOf(sample.descriptors).isPlausible());
             } catch (const Error&) {
                 ++refused;
             }
@@ -106,7 +107,7 @@ private Q_SLOTS:
                      2);
             const Import found = readImportFile(scratch / name);
             QCOMPARE(found.people.at(1).name, odd.name);
-            QCOMPARE(found.people.at(1).samples.at(0).descriptor, odd.samples[0].descriptor);
+            QCOMPARE(found.people.at(1).samples.at(0).descriptors, odd.samples[0].descriptors);
             QCOMPARE(found.people.at(1).samples.at(0).crop == odd.samples[0].crop, name == "out.db");
             QCOMPARE(gallery.add(found.people).samples, 0);
         }
@@ -119,7 +120,7 @@ private Q_SLOTS:
         Gallery gallery(scratch / "g.db", Access::Write);
         std::vector<Enrolment> people;
         for (unsigned seed = 1; seed <= 1001; ++seed)
-            people.push_back({std::to_string(seed), {{syntheticDescriptor(seed)}}});
+            people.push_back({std::to_string(seed), {{syntheticDescriptors(seed)}}});
         gallery.add(people);
         std::stop_source cancel;
         cancel.request_stop();
@@ -156,7 +157,7 @@ private Q_SLOTS:
         std::stop_source cancel;
         cancel.request_stop();
         MIEN_CONTAINS(errorOf([&] {
-                          readImportFolder(scratch / "people", analyzer(), {{}, cancel.get_token()});
+                          readImportFolder(scratch / "people", analyzer(), 0, {{}, cancel.get_token()});
                       }),
                       "Cancelled");
     }

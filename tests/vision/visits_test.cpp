@@ -1,14 +1,14 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
 #include "vision/visits/visit_csv.h"
-#include "vision/visits/visit_keeper.h"
+#include "vision/visits/visit_log.h"
 
 using namespace mien;
 using namespace mien::test;
 
 namespace {
 
-Face seen(int track, std::int64_t person = 0) {
+Face seen(int track, PersonId person = 0) {
     Face face;
     face.track = track;
     if (person != 0)
@@ -22,8 +22,8 @@ struct Stretch {
     Face face;
 };
 
-/// The visits as "name from-to", in the order in which they end.
-std::string visitsIn(const std::vector<Stretch>& stretches) {
+/// The visits as "name from-to", in the order of their events of one kind.
+std::string visitsIn(const std::vector<Stretch>& stretches, VisitEvent::Kind wanted = VisitEvent::Kind::Left) {
     VisitLog log;
     std::string text;
     for (int tenth = 0; tenth < 900; ++tenth) {
@@ -31,41 +31,13 @@ std::string visitsIn(const std::vector<Stretch>& stretches) {
         for (const Stretch& stretch : stretches)
             if (tenth >= stretch.from * 10 && tenth <= stretch.to * 10)
                 faces.push_back(stretch.face);
-        for (const Visit& visit : log.add(faces, tenth / 10.0))
-            text += cv::format("%s %g-%g;", visit.name.c_str(), visit.arrived, visit.left);
+        log.add(faces, tenth / 10.0);
+        for (const auto& [kind, visit] : log.takeEvents())
+            if (kind == wanted)
+                text += cv::format("%s %g-%g;", visit.name.c_str(), visit.arrived, visit.left);
     }
     return text;
 }
-
-/// A live log that is mirrored in a gallery of Ada and Bo.
-struct KeptLog {
-    KeptLog() {
-        gallery.add(
-            std::array{Enrolment{"Ada", {{syntheticDescriptor(1)}}}, Enrolment{"Bo", {{syntheticDescriptor(2)}}}});
-        gallery.setVisitDays(1);
-    }
-
-    void see(const std::vector<Face>& faces, double seconds) {
-        log.keepOnly(gallery.people());
-        const std::vector<Visit> ended = log.add(faces, start + seconds);
-        keeper.note(ended, log.ongoing());
-    }
-
-    std::string storedAfter(const std::vector<Face>& faces, double seconds) {
-        see(faces, seconds);
-        keeper.store(gallery);
-        std::string text;
-        for (const StoredVisit& visit : gallery.visits())
-            text += cv::format("%s %g-%g;", visit.name.c_str(), visit.arrived - start, visit.left - start);
-        return text;
-    }
-
-    Scratch scratch;
-    Gallery gallery{scratch / "g.db", Access::Write};
-    VisitLog log;
-    VisitKeeper keeper;
-    double start = static_cast<double>(std::time(nullptr));
-};
 
 } // namespace
 
@@ -88,14 +60,21 @@ private Q_SLOTS:
         QCOMPARE(visitsIn({{0, 10, seen(1, 1)}, {10.05, 20, seen(1, 2)}, {30, 30.5, seen(3)}}), "Ada 0-10;Bo 10.1-20;");
     }
 
+    void aNameArrivesAtOnceAndAStrangerAfterAWhile() {
+        QCOMPARE(visitsIn({{1, 9, seen(1, 1)}, {1, 9, seen(2)}, {1, 1.5, seen(3)}}, VisitEvent::Kind::Arrived),
+                 "Ada 1-1; 1-3.1;");
+    }
+
     void twoPeopleWhoCrossMakeTwoVisits() {
         VisitLog log;
         for (const FrameResult& result :
              analyseScript(crossing, 120, {.matcher = matcherOf({Who::Collins, Who::Hopper})}))
-            QVERIFY(log.add(result.faces, result.frame.seconds).empty());
-        const std::vector<Visit> visits = log.endAll();
-        QCOMPARE(visits.size(), 2U);
-        for (const Visit& visit : visits)
+            log.add(result.faces, result.frame.seconds);
+        QVERIFY(std::ranges::count(log.takeEvents(), VisitEvent::Kind::Left, &VisitEvent::kind) == 0);
+        log.endAll();
+        const std::vector<VisitEvent> ended = log.takeEvents();
+        QCOMPARE(ended.size(), 2U);
+        for (const auto& [kind, visit] : ended)
             QVERIFY(!visit.name.empty() && visit.left - visit.arrived > 3.9);
     }
 
@@ -119,47 +98,6 @@ private Q_SLOTS:
         tzset();
         QCOMPARE(visitCsvRow("A", 1'700'000'000, 1'700'000'061.5, TimeFormat::Calendar),
                  "A,2023-11-15T03:43:20+05:30,2023-11-15T03:44:21+05:30,61.50\n");
-    }
-
-    void ongoingVisitsAreStoredAndKeptUpToDate() {
-        KeptLog kept;
-        kept.storedAfter({seen(1, 1)}, 0);
-        QCOMPARE(kept.storedAfter({seen(1, 1)}, 2), "Ada 0-2;");
-        kept.storedAfter({seen(2)}, 4);
-        QCOMPARE(kept.storedAfter({seen(2)}, 6), "Ada 0-2; 4-6;");
-        QCOMPARE(kept.storedAfter({seen(2, 1)}, 8), "Ada 0-8;");
-        QCOMPARE(kept.storedAfter({}, 60), "Ada 0-8;");
-    }
-
-    void aFailedStoreIsMadeUpFor() {
-        KeptLog kept;
-        kept.storedAfter({seen(1, 1)}, 0);
-        kept.see({seen(1, 1), seen(2, 2)}, 2);
-        kept.see({}, 60);
-        Database other = openGalleryFile(kept.gallery.file(), Access::Write);
-        other.execute("CREATE TRIGGER refusal BEFORE INSERT ON visits BEGIN SELECT RAISE(ABORT, 'refused'); END");
-        MIEN_CONTAINS(errorOf([&] { kept.keeper.store(kept.gallery); }), "refused");
-        other.execute("DROP TRIGGER refusal");
-        QCOMPARE(kept.storedAfter({seen(3, 1)}, 70), "Ada 0-2;Bo 2-2;Ada 70-70;");
-    }
-
-    void aMergeByAnotherProgramLosesNoVisit() {
-        KeptLog kept;
-        kept.see({seen(1, 1)}, 0);
-        kept.storedAfter({seen(1, 1)}, 2);
-        kept.gallery.merge(1, 2);
-        QCOMPARE(kept.storedAfter({}, 3), "Bo 0-2;");
-    }
-
-    void undoingAMergeGivesTheVisitBack() {
-        KeptLog kept;
-        kept.storedAfter({seen(1, 1)}, 0);
-        const Gallery::Undo undo = kept.gallery.merge(1, 2);
-        kept.log.reassign(1, 2);
-        QCOMPARE(kept.storedAfter({seen(1, 2)}, 2), "Bo 0-2;");
-        QVERIFY(kept.gallery.undo(undo));
-        QCOMPARE(kept.storedAfter({}, 3), "Ada 0-2;");
-        QCOMPARE(kept.storedAfter({seen(1, 1)}, 4), "Ada 0-4;");
     }
 };
 

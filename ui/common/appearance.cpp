@@ -49,4 +49,14 @@ void ensureFonts() {
     QGuiApplication::setFont(QFont("DejaVu Sans", 9));
 }
 
+void startFontsWithoutDisplay() {
+    static std::string program = "mien";
+    static std::array arguments{program.data(), static_cast<char*>(nullptr)};
+    static int count = 1;
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qunsetenv("QT_QPA_PLATFORMTHEME"); // a desktop's theme would want its display
+    static const QGuiApplication application(count, arguments.data());
+    ensureFonts();
+}
+
 } // namespace mien

@@ -10,4 +10,7 @@ void applyAppearance(Appearance appearance, bool desktopPrefersDark);
 /// On a system without any font, such as a server, uses those that the relocatable archive brings.
 void ensureFonts();
 
+/// Lets a command draw text, which needs an application object. Call it on the main thread.
+void startFontsWithoutDisplay();
+
 } // namespace mien

@@ -2,13 +2,12 @@
 
 #include <QIcon>
 
+// Each name is that of a file in resources/icons. Many desktops have no icon theme with these.
 namespace mien {
 
-enum class Symbol { Camera, Open, Person, AddPerson, Blur, Snapshot, Record, Layers, FullScreen, Panel, Play, Pause };
+void drawIcon(QPainter& painter, const QString& name, const QRectF& place, const QColor& colour);
 
-void drawSymbol(QPainter& painter, Symbol symbol, const QRectF& place, const QColor& colour);
-
-/// A line icon in the palette's text colour, sharp at any scale. Many desktops have no icon theme with these.
-QIcon iconOf(Symbol symbol);
+/// In the palette's text colour, which Qt's own SVG icons don't follow.
+QIcon iconOf(const QString& name);
 
 } // namespace mien

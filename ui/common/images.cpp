@@ -71,7 +71,7 @@ void drawThumbnail(QPainter& painter, const QRectF& place, const QImage& image) 
     if (image.isNull()) {
         faint.setAlpha(120);
         const qreal inset = place.width() / 5;
-        drawSymbol(painter, Symbol::Person, place.adjusted(inset, inset, -inset, -inset), faint);
+        drawIcon(painter, "person", place.adjusted(inset, inset, -inset, -inset), faint);
     }
     painter.restore();
 }

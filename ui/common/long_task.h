@@ -1,11 +1,10 @@
 #pragma once
 
+#include "ui/common/background.h"
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
-#include "ui/common/worker.h"
 #include "vision/progress.h"
 
-#include <QLabel>
 #include <QProgressBar>
 #include <QProgressDialog>
 
@@ -15,13 +14,13 @@ namespace mien {
 /// A failure is shown to the user.
 template <typename Work, typename Done>
 void runLongTask(QWidget* parent, const QString& title, Work work, Done done) {
-    class Task : public QProgressDialog {
-    public:
+    using Result = std::invoke_result_t<Work, Progress>;
+    struct Task : QProgressDialog {
         using QProgressDialog::QProgressDialog;
         ~Task() override { stop.request_stop(); }
 
         std::stop_source stop;
-        Worker worker;
+        SerialPool pool;
     };
 
     auto* task = new Task(parent);
@@ -35,18 +34,18 @@ void runLongTask(QWidget* parent, const QString& title, Work work, Done done) {
     QObject::connect(task, &QDialog::rejected, task, [task] { task->stop.request_stop(); });
     task->open();
 
-    const Progress progress{[task, bar](double fraction) {
-                                QMetaObject::invokeMethod(task, [=] { bar->setValue(qRound(100 * fraction)); });
-                            },
-                            task->stop.get_token()};
+    const auto run = [work = std::move(work), stop = task->stop.get_token()](QPromise<Result>& promise) {
+        promise.setProgressRange(0, 100);
+        promise.addResult(work({[&](double fraction) { promise.setProgressValue(qRound(100 * fraction)); }, stop}));
+    };
     const auto close = [task] {
         task->reset();
         task->deleteLater();
         return !task->stop.stop_requested();
     };
-    task->worker.run(
-        task, [work = std::move(work), progress] { return work(progress); },
-        [close, done = std::move(done)](auto result) {
+    const auto* watcher = whenFinished(
+        QtConcurrent::run(static_cast<QThreadPool*>(&task->pool), run), task,
+        [close, done = std::move(done)](Result result) {
             if (close())
                 done(std::move(result));
         },
@@ -54,6 +53,7 @@ void runLongTask(QWidget* parent, const QString& title, Work work, Done done) {
             if (close())
                 showMessage(parent, Text::of(error));
         });
+    QObject::connect(watcher, &QFutureWatcherBase::progressValueChanged, bar, &QProgressBar::setValue);
 }
 
 } // namespace mien

@@ -1,10 +1,27 @@
 #include "ui/common/text.h"
 
+#include "vision/locations.h"
+
+#include <QLibraryInfo>
+#include <QTranslator>
+
 namespace mien {
 
+void Text::installTranslations() {
+    const auto install = [](const QString& catalogue, const QString& folder) {
+        auto* translator = new QTranslator(qApp);
+        return translator->load(QLocale(), catalogue, "_", folder) && QCoreApplication::installTranslator(translator);
+    };
+    try {
+        if (install("mien", QString::fromStdString(dataFolder() / "translations")))
+            install("qtbase", QLibraryInfo::path(QLibraryInfo::TranslationsPath));
+    } catch (const Error&) {
+        // The window says that the data folder is missing.
+    }
+}
+
 QString Text::of(const Error& error) {
-    return QString::fromStdString(
-        Error::fill(QCoreApplication::translate("Error", error.pattern()).toStdString(), error.arguments()));
+    return QString::fromStdString(Error::fill(translated(error.pattern()).toStdString(), error.arguments()));
 }
 
 QString Text::of(const std::vector<Error>& errors) {

@@ -12,6 +12,12 @@ class Text {
     Q_DECLARE_TR_FUNCTIONS(Text)
 
 public:
+    /// Uses the translation for the user's languages, if the data folder has one, and then Qt's own too.
+    static void installTranslations();
+
+    /// Of a pattern, or other text that vision/ marks as `translatable`.
+    static QString translated(const char* english) { return QCoreApplication::translate("", english); }
+
     static QString of(const Error& error);
     static QString of(const std::vector<Error>& errors);
 

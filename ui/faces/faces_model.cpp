@@ -6,21 +6,21 @@
 
 namespace mien {
 
-void FacesModel::show(const std::shared_ptr<const Shown>& shown) {
+void FacesModel::show(const ViewFramePtr& frame) {
     std::vector<Row> wanted;
-    for (std::size_t i = 0; shown && i < shown->result.faces.size(); ++i)
-        wanted.push_back({shown->result.faces[i].track.value_or(static_cast<int>(i) + 1), i, shown->result.faces[i]});
+    for (std::size_t i = 0; frame && i < frame->result.faces.size(); ++i)
+        wanted.push_back({frame->result.faces[i].track.value_or(static_cast<int>(i) + 1), i, frame->result.faces[i]});
 
     for (int row = rowCount() - 1; row >= 0; --row) {
-        if (std::ranges::count(wanted, rows_[row].number, &Row::number) == 0) {
+        if (std::ranges::count(wanted, rows_[row].track, &Row::track) == 0) {
             beginRemoveRows({}, row, row);
             rows_.erase(rows_.begin() + row);
             endRemoveRows();
         }
     }
-    shown_ = shown;
+    frame_ = frame;
     for (const Row& next : wanted) {
-        if (const auto present = std::ranges::find(rows_, next.number, &Row::number); present != rows_.end()) {
+        if (const auto present = std::ranges::find(rows_, next.track, &Row::track); present != rows_.end()) {
             *present = next;
         } else {
             beginInsertRows({}, rowCount(), rowCount());
@@ -40,19 +40,19 @@ QVariant FacesModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid())
         return {};
     const Row& row = rows_.at(index.row());
-    const OverlayStyle& style = shown_->style;
+    const OverlayStyle& style = frame_->style;
     switch (role) {
     case Qt::DisplayRole:
-        if (!style.marks(row.face))
+        if (!style.visibility.shows(row.face))
             return tr("Hidden face");
         if (style.layers.names && row.face.identity)
             return QString::fromStdString(row.face.identity->name);
-        return style.layers.names && style.marksStrangers ? tr("Unknown") : tr("Face %1").arg(row.number);
+        return style.layers.names && style.marksStrangers ? tr("Unknown") : tr("Face %1").arg(row.track);
     case RowDelegate::subtitleRole:
     case Qt::AccessibleDescriptionRole:
         return row.face.ageGender ? Text::of(*row.face.ageGender) : QString();
     case RowDelegate::thumbnailRole:
-        return headshot(shown_->pixels, row.face.detection.box, 128)
+        return headshot(frame_->pixels, row.face.detection.box, 128)
             .transformed(QTransform::fromScale(style.mirrored ? -1 : 1, 1));
     default:
         return {};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/video/feed.h"
+#include "ui/video/view_frame.h"
 
 #include <QAbstractListModel>
 #include <QImage>
@@ -13,10 +13,10 @@ class FacesModel : public QAbstractListModel {
 
 public:
     /// Rows come and go with their tracks, so that a selection stays on its face.
-    void show(const std::shared_ptr<const Shown>& shown);
+    void show(const ViewFramePtr& frame);
 
-    const std::shared_ptr<const Shown>& shown() const { return shown_; }
-    /// The row's place among `shown`'s faces.
+    const ViewFramePtr& frame() const { return frame_; }
+    /// The row's place among `frame`'s faces.
     std::size_t faceIndex(int row) const { return rows_.at(row).index; }
     const Face& face(int row) const { return rows_.at(row).face; }
 
@@ -25,12 +25,12 @@ public:
 
 private:
     struct Row {
-        int number;
+        int track; ///< in a photo, its place from 1
         std::size_t index;
         Face face;
     };
 
-    std::shared_ptr<const Shown> shown_;
+    ViewFramePtr frame_;
     std::vector<Row> rows_;
 };
 

@@ -7,7 +7,6 @@
 #include <QLabel>
 #include <QPainter>
 #include <QPushButton>
-#include <QTimer>
 #include <QVBoxLayout>
 
 #include <numeric>
@@ -41,7 +40,7 @@ protected:
         const int numberWidth = metrics.horizontalAdvance(" 100%");
         QRect line(place.left(), place.top() + 4, place.width(), metrics.height());
         for (const std::size_t i : order) {
-            const QString name = Text::expression(model_.shown()->style.expressionLabels.at(i));
+            const QString name = Text::expression(model_.frame()->style.expressionLabels.at(i));
             painter.drawText(line, Qt::TextSingleLine, metrics.elidedText(name, Qt::ElideRight, nameWidth - 4));
             painter.drawText(line, Qt::AlignRight, FacesPanel::tr("%1%").arg(percent(i)));
             paintBar(painter,
@@ -57,7 +56,7 @@ private:
 
 } // namespace
 
-FacesPanel::FacesPanel(const Feed& feed) : model_(new FacesModel) {
+FacesPanel::FacesPanel() : model_(new FacesModel) {
     model_->setParent(this);
     auto* list = new RowList(model_, new FaceDelegate(*model_), tr("Faces in view"));
     list->setPlaceholder(tr("No face in view"));
@@ -74,24 +73,25 @@ FacesPanel::FacesPanel(const Feed& feed) : model_(new FacesModel) {
         const QModelIndexList selected = list->selectionModel()->selectedIndexes();
         return model_->rowCount() == 1 ? 0 : selected.isEmpty() ? -1 : selected.first().row();
     };
-    const auto request = [this](int row) { Q_EMIT nameRequested(model_->shown(), model_->faceIndex(row)); };
+    const auto request = [this](int row) { Q_EMIT nameRequested(model_->frame(), model_->faceIndex(row)); };
     connect(list, &QListView::activated, this, [=](const QModelIndex& index) { request(index.row()); });
     connect(name, &QPushButton::clicked, this, [=] { request(chosenRow()); });
     connect(list->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             [=] { name->setEnabled(chosenRow() >= 0); });
 
     // Nobody reads numbers at the frame rate.
-    auto* throttle = new QTimer(this);
-    throttle->setSingleShot(true);
-    throttle->setInterval(120);
-    connect(&feed, &Feed::shownChanged, this, [throttle] {
-        if (!throttle->isActive())
-            throttle->start();
-    });
-    connect(throttle, &QTimer::timeout, this, [=, this, &feed] {
-        model_->show(feed.shown());
+    throttle_.setSingleShot(true);
+    throttle_.setInterval(120);
+    connect(&throttle_, &QTimer::timeout, this, [=, this] {
+        model_->show(newest_);
         name->setEnabled(chosenRow() >= 0);
     });
+}
+
+void FacesPanel::setFrame(const ViewFramePtr& frame) {
+    newest_ = frame;
+    if (!throttle_.isActive())
+        throttle_.start();
 }
 
 } // namespace mien

@@ -2,6 +2,7 @@
 
 #include "ui/faces/faces_model.h"
 
+#include <QTimer>
 #include <QWidget>
 
 namespace mien {
@@ -11,13 +12,17 @@ class FacesPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit FacesPanel(const Feed& feed);
+    FacesPanel();
+
+    void setFrame(const ViewFramePtr& frame);
 
 Q_SIGNALS:
-    void nameRequested(const std::shared_ptr<const mien::Shown>& shown, std::size_t face);
+    void nameRequested(const mien::ViewFramePtr& frame, std::size_t face);
 
 private:
     FacesModel* model_;
+    ViewFramePtr newest_;
+    QTimer throttle_;
 };
 
 } // namespace mien

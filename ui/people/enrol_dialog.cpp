@@ -4,8 +4,8 @@
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
 #include "ui/people/thumbnail_strip.h"
+#include "vision/enrolment/enrolment.h"
 #include "vision/faces/quality.h"
-#include "vision/gallery/enrolment.h"
 #include "vision/gallery/names.h"
 
 #include <QCompleter>
@@ -124,8 +124,8 @@ void EnrolDialog::accept() {
         return;
     // The dialog stays until the samples are safe, so that a failure doesn't lose them.
     const Enrolment chosen = enrolment();
-    gallery_.write(
-        this,
+    gallery_.use(
+        Access::Write, this,
         [chosen](Gallery& gallery) {
             return gallery.add({&chosen, 1});
         },

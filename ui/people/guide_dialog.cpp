@@ -14,9 +14,9 @@
 
 namespace mien {
 
-GuideDialog::GuideDialog(Feed& feed, QWidget* parent)
-    : QDialog(parent), feed_(feed), prompt_(plainLabel()), progress_(new QProgressBar),
-      kept_(new ThumbnailStrip(56, 1, tr("Samples so far"))) {
+GuideDialog::GuideDialog(const Presenter& presenter, ViewSettings& settings, QWidget* parent)
+    : QDialog(parent), presenter_(presenter), settings_(settings), view_(new VideoView), prompt_(plainLabel()),
+      progress_(new QProgressBar), kept_(new ThumbnailStrip(56, 1, tr("Samples so far"))) {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Guided Enrolment"));
     QFont large = font();
@@ -33,11 +33,11 @@ GuideDialog::GuideDialog(Feed& feed, QWidget* parent)
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     enough_ = buttons->addButton(tr("&Use These"), QDialogButtonBox::AcceptRole);
     enough_->setEnabled(false);
-    auto* view = new VideoView(feed);
-    view->setFacesClickable(false);
+    view_->setFrame(presenter.frame());
+    view_->setFacesClickable(false);
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(prompt_);
-    layout->addWidget(view, 1);
+    layout->addWidget(view_, 1);
     layout->addWidget(progress_);
     layout->addWidget(kept_);
     layout->addWidget(buttons);
@@ -45,28 +45,28 @@ GuideDialog::GuideDialog(Feed& feed, QWidget* parent)
 
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    feed_.change([](Feed::Settings& settings) { settings.enrolling = true; });
-    feed_.setPaused(false);
-    connect(&feed, &Feed::shownChanged, this, &GuideDialog::watch);
+    settings.setEnrolling(true);
+    connect(&presenter, &Presenter::frameChanged, this, &GuideDialog::watch);
 }
 
 void GuideDialog::done(int result) {
-    disconnect(&feed_, nullptr, this, nullptr);
-    feed_.change([](Feed::Settings& settings) { settings.enrolling = false; });
+    disconnect(&presenter_, nullptr, this, nullptr);
+    settings_.setEnrolling(false);
     QDialog::done(result);
 }
 
-void GuideDialog::watch() {
+void GuideDialog::watch(const ViewFramePtr& frame) {
     using namespace std::chrono_literals;
-    if (!feed_.shown())
+    view_->setFrame(frame);
+    if (!frame)
         return;
-    const FrameResult& result = feed_.shown()->result;
+    const FrameResult& result = frame->result;
     const Prompt prompt = guide_.add(result.faces, result.frame.seconds);
     if (prompt == Prompt::Done)
         return accept();
 
     // Each prompt stays long enough to be read.
-    const QString words = QCoreApplication::translate("Prompt", wordsFor(prompt));
+    const QString words = Text::translated(wordsFor(prompt));
     if (words != prompt_->text() && Clock::now() - promptShown_ > 700ms) {
         prompt_->setText(words);
         promptShown_ = Clock::now();

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/video/feed.h"
-#include "vision/gallery/guided_enrolment.h"
+#include "ui/video/presenter.h"
+#include "vision/enrolment/guided_enrolment.h"
 
 #include <QDialog>
 
@@ -12,22 +12,26 @@ class QPushButton;
 namespace mien {
 
 class ThumbnailStrip;
+class VideoView;
 
 /// Shows the live picture with prompts while a few varied samples are gathered. It accepts itself when done.
 class GuideDialog : public QDialog {
     Q_OBJECT
 
 public:
-    GuideDialog(Feed& feed, QWidget* parent);
+    GuideDialog(const Presenter& presenter, ViewSettings& settings, QWidget* parent);
 
+    VideoView& view() const { return *view_; }
     std::vector<Face> views() const { return guide_.views(); }
 
     void done(int result) override;
 
 private:
-    void watch();
+    void watch(const ViewFramePtr& frame);
 
-    Feed& feed_;
+    const Presenter& presenter_;
+    ViewSettings& settings_;
+    VideoView* view_;
     GuidedEnrolment guide_;
     QLabel* prompt_;
     QProgressBar* progress_;

@@ -5,9 +5,9 @@
 #include "ui/common/long_task.h"
 #include "ui/common/messages.h"
 #include "ui/people/guide_dialog.h"
+#include "ui/video/video_view.h"
+#include "vision/enrolment/enrolment.h"
 #include "vision/extension.h"
-#include "vision/gallery/enrolment.h"
-#include "vision/sources/photo.h"
 
 #include <QAction>
 #include <QFileInfo>
@@ -21,35 +21,32 @@ struct Gathered {
     std::vector<Error> skipped;
 };
 
-Gathered gatherFaces(const Analyzer& analyzer, const QStringList& files, const Progress& progress) {
+Gathered gatherFaces(const Analyzer& analyzer, const QStringList& files, int minFace, const Progress& progress) {
+    std::vector<std::filesystem::path> photos;
+    for (const QString& file : files)
+        photos.emplace_back(file.toStdString());
     Gathered gathered;
-    for (qsizetype i = 0; i < files.size(); ++i) {
-        progress.throwIfCancelled();
-        const std::filesystem::path file = files[i].toStdString();
-        try {
-            const std::vector<Face> faces = facesToEnrol(analyzer, readPhoto(file));
-            if (faces.empty())
-                throw Error("No face was found in %1.", {file.filename()});
-            for (const Face& face : faces)
-                gathered.candidates.push_back({face, file.filename(), faces.size() == 1});
-        } catch (const Error& error) {
-            gathered.skipped.push_back(error);
-        }
-        progress.report(static_cast<double>(i + 1) / static_cast<double>(files.size()));
-    }
+    const auto add = [&](const PhotoResult& photo) {
+        if (photo.faces.empty())
+            gathered.skipped.push_back(
+                photo.error.value_or(Error("No face was found in %1.", {photo.file.filename()})));
+        for (const Face& face : photo.faces)
+            gathered.candidates.push_back({face, photo.file.filename(), photo.faces.size() == 1});
+    };
+    findFacesToEnrol(analyzer, photos, minFace, add, progress);
     return gathered;
 }
 
 } // namespace
 
-PeopleActions::PeopleActions(GalleryService& gallery, PeopleModel& people, Feed& feed, QWidget* window)
-    : guided(new QAction(iconOf(Symbol::AddPerson), tr("&Guided Enrolment…"), this)),
+PeopleActions::PeopleActions(ViewerParts& parts, PeopleModel& people, QWidget* window)
+    : guided(new QAction(iconOf("add-person"), tr("&Guided Enrolment…"), this)),
       fromPhotos(new QAction(tr("Enrol from &Photos…"), this)),
       importFolder(new QAction(tr("Import a &Folder of Photos…"), this)),
       importFile(new QAction(tr("&Import a Gallery or JSON…"), this)),
       exportGallery(new QAction(tr("E&xport the Gallery…"), this)),
       exportJson(new QAction(tr("Export &JSON for face-api.js…"), this)), undo(new QAction(tr("&Undo"), this)),
-      gallery_(gallery), people_(people), feed_(feed), window_(window) {
+      gallery_(parts.gallery), people_(people), parts_(parts), window_(window) {
     guided->setObjectName("guided");
     guided->setIconText(tr("Enrol"));
     guided->setToolTip(tr("Enrol the person in front of the camera, in about ten seconds"));
@@ -75,25 +72,25 @@ PeopleActions::PeopleActions(GalleryService& gallery, PeopleModel& people, Feed&
     });
     connect(exportGallery, &QAction::triggered, this, [this] { askToExport(ExportFormat::Gallery); });
     connect(exportJson, &QAction::triggered, this, [this] { askToExport(ExportFormat::FaceApiJson); });
-    connect(undo, &QAction::triggered, &gallery, &GalleryService::undo);
+    connect(undo, &QAction::triggered, &gallery_, &GalleryService::undo);
 
     const auto showState = [this] {
-        guided->setEnabled(feed_.source() && feed_.source()->kind != SourceKind::Photo);
-        fromPhotos->setEnabled(feed_.analyzer() != nullptr);
-        importFolder->setEnabled(feed_.analyzer() != nullptr);
+        guided->setEnabled(parts_.feed.source() && parts_.feed.source()->kind != SourceKind::Photo);
+        fromPhotos->setEnabled(parts_.analyzer.get() != nullptr);
+        importFolder->setEnabled(parts_.analyzer.get() != nullptr);
         exportGallery->setEnabled(!gallery_.state().people.empty());
         exportJson->setEnabled(!gallery_.state().people.empty());
         undo->setEnabled(gallery_.canUndo());
     };
-    connect(&feed, &Feed::sourceChanged, this, showState);
-    connect(&feed, &Feed::troubleChanged, this, showState);
-    connect(&gallery, &GalleryService::changed, this, showState);
-    connect(&gallery, &GalleryService::historyChanged, this, showState);
+    connect(&parts.feed, &Feed::sourceChanged, this, showState);
+    connect(&parts.analyzer, &SharedAnalyzer::settled, this, showState);
+    connect(&gallery_, &GalleryService::changed, this, showState);
+    connect(&gallery_, &GalleryService::historyChanged, this, showState);
     showState();
 }
 
 std::string PeopleActions::originOfFeed() const {
-    const SourceInfo source = feed_.source().value_or(SourceInfo());
+    const SourceInfo source = parts_.feed.source().value_or(SourceInfo());
     return source.isLive() ? source.name : std::filesystem::path(source.name).filename().string();
 }
 
@@ -104,17 +101,15 @@ void PeopleActions::askForName(std::vector<Candidate> candidates, const QString&
     dialog_->open();
 }
 
-void PeopleActions::nameFace(const std::shared_ptr<const Shown>& shown, std::size_t face) {
+void PeopleActions::nameFace(const ViewFramePtr& frame, std::size_t face) {
     // A track's descriptor may be some frames old, or switched off, so this very frame is described.
-    const auto describe = [analyzer = feed_.analyzer(), shown, face] {
-        Face chosen = shown->result.faces.at(face);
-        const Picture picture(shown->result.frame.pixels);
-        analyzer->locate(picture, chosen);
-        analyzer->describe(picture, chosen);
+    const auto describe = [analyzer = parts_.analyzer.get(), frame, face] {
+        Face chosen = frame->result.faces.at(face);
+        analyzer->analyseFace(Picture(frame->result.frame.pixels), chosen, {Analysis::Recognition});
         return chosen;
     };
-    worker_.run(
-        this, describe,
+    runInBackground(
+        pool_, this, describe,
         [this, origin = originOfFeed()](const Face& chosen) {
             askForName({{chosen, origin}}, chosen.identity ? QString::fromStdString(chosen.identity->name) : QString());
         },
@@ -122,7 +117,9 @@ void PeopleActions::nameFace(const std::shared_ptr<const Shown>& shown, std::siz
 }
 
 void PeopleActions::guide() {
-    auto* dialog = new GuideDialog(feed_, window_);
+    auto* dialog = new GuideDialog(parts_.presenter, parts_.settings, window_);
+    connect(&parts_.feed, &Feed::troubleChanged, &dialog->view(), &VideoView::setTrouble);
+    parts_.feed.setPaused(false);
     connect(dialog, &QDialog::accepted, this, [this, dialog, origin = originOfFeed()] {
         std::vector<Candidate> candidates;
         for (const Face& face : dialog->views())
@@ -133,16 +130,15 @@ void PeopleActions::guide() {
 }
 
 void PeopleActions::enrolFiles(const QStringList& files) {
-    if (!feed_.analyzer() || files.isEmpty())
+    if (!parts_.analyzer.get() || files.isEmpty())
         return;
     if (const std::string extension = extensionOf(files.first().toStdString());
         files.size() == 1 && (QFileInfo(files.first()).isDir() || extension == ".json" || extension == ".db"))
         return import(files.first());
     runLongTask(
         window_, tr("Looking for faces…"),
-        [analyzer = feed_.analyzer(), files](const Progress& progress) {
-            return gatherFaces(*analyzer, files, progress);
-        },
+        [analyzer = parts_.analyzer.get(), files, minFace = parts_.settings.analysis().minFace](
+            const Progress& progress) { return gatherFaces(*analyzer, files, minFace, progress); },
         [this](Gathered gathered) {
             const std::size_t skipped = gathered.skipped.size();
             const QString reasons = skipped > 3 ? tr("%n of the photos had no face, or couldn't be read.", nullptr,
@@ -156,9 +152,10 @@ void PeopleActions::enrolFiles(const QStringList& files) {
 }
 
 void PeopleActions::import(const QString& path) {
-    const auto read = [analyzer = feed_.analyzer(), path](const Progress& progress) {
+    const auto read = [analyzer = parts_.analyzer.get(), path,
+                       minFace = parts_.settings.analysis().minFace](const Progress& progress) {
         return std::make_shared<Import>(QFileInfo(path).isDir()
-                                            ? readImportFolder(path.toStdString(), *analyzer, progress)
+                                            ? readImportFolder(path.toStdString(), *analyzer, minFace, progress)
                                             : readImportFile(path.toStdString()));
     };
     runLongTask(window_, tr("Reading %1…").arg(QFileInfo(path).fileName()), read,
@@ -183,8 +180,8 @@ void PeopleActions::confirmImport(const std::shared_ptr<Import>& found) {
     const auto enrol = [this, found](bool agreed) {
         if (!agreed)
             return;
-        gallery_.write(
-            this, [found](Gallery& gallery) { return gallery.add(found->people); },
+        gallery_.use(
+            Access::Write, this, [found](Gallery& gallery) { return gallery.add(found->people); },
             [this](const Gallery::Added& added) {
                 const QString samples = Text::samples(added.samples);
                 Q_EMIT gallery_.announced(

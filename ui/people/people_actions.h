@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/people/enrol_dialog.h"
-#include "ui/video/feed.h"
-#include "vision/gallery/transfer.h"
+#include "ui/viewer_parts.h"
+#include "vision/enrolment/transfer.h"
 
 namespace mien {
 
@@ -11,9 +11,9 @@ class PeopleActions : public QObject {
     Q_OBJECT
 
 public:
-    PeopleActions(GalleryService& gallery, PeopleModel& people, Feed& feed, QWidget* window);
+    PeopleActions(ViewerParts& parts, PeopleModel& people, QWidget* window);
 
-    void nameFace(const std::shared_ptr<const Shown>& shown, std::size_t face);
+    void nameFace(const ViewFramePtr& frame, std::size_t face);
 
     /// Enrols photos of one person. A single folder or gallery file is imported instead.
     void enrolFiles(const QStringList& files);
@@ -36,10 +36,10 @@ private:
 
     GalleryService& gallery_;
     PeopleModel& people_;
-    Feed& feed_;
+    ViewerParts& parts_;
     QWidget* window_;
     QPointer<EnrolDialog> dialog_;
-    Worker worker_;
+    SerialPool pool_;
 };
 
 } // namespace mien

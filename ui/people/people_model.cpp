@@ -21,9 +21,12 @@ void PeopleModel::reload() {
     QCollator collator(QLocale().language() == QLocale::C ? QLocale(QLocale::English) : QLocale());
     collator.setNumericMode(true);
     std::vector<std::pair<QCollatorSortKey, const Person*>> order;
-    for (const Person& person : gallery_.state().people)
+    for (const auto& [id, person] : gallery_.state().people)
         order.emplace_back(collator.sortKey(QString::fromStdString(person.name)), &person);
-    std::stable_sort(order.begin(), order.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+    std::ranges::sort(order, [](const auto& a, const auto& b) {
+        const int comparison = a.first.compare(b.first);
+        return comparison != 0 ? comparison < 0 : a.second->name < b.second->name;
+    });
 
     beginResetModel();
     people_.clear();
@@ -33,7 +36,7 @@ void PeopleModel::reload() {
     endResetModel();
 }
 
-QModelIndex PeopleModel::indexOf(std::int64_t person) const {
+QModelIndex PeopleModel::indexOf(PersonId person) const {
     return index(static_cast<int>(std::ranges::find(people_, person, &Person::id) - people_.begin()));
 }
 
@@ -61,7 +64,7 @@ QVariant PeopleModel::data(const QModelIndex& index, int role) const {
     }
 }
 
-QImage PeopleModel::portraitOf(std::int64_t person) const {
+QImage PeopleModel::portraitOf(PersonId person) const {
     if (const QImage* known = portraits_[person])
         return *known;
     if (!wanted_.contains(person))
@@ -74,17 +77,17 @@ QImage PeopleModel::portraitOf(std::int64_t person) const {
 void PeopleModel::loadPortraits() {
     // While the user scrolls fast, only the rows asked for last are still on screen.
     constexpr qsizetype mostAtOnce = 60;
-    const QList<std::int64_t> people = wanted_.last(std::min(wanted_.size(), mostAtOnce));
+    const QList<PersonId> people = wanted_.last(std::min(wanted_.size(), mostAtOnce));
     wanted_.clear();
-    for (const std::int64_t person : people)
+    for (const PersonId person : people)
         portraits_.insert(person, new QImage);
     const auto load = [people](const Gallery& gallery) {
         QList<QImage> images;
-        for (const std::int64_t person : people)
+        for (const PersonId person : people)
             images << fromJpeg(gallery.portraitOf(person));
         return images;
     };
-    gallery_.read(this, load, [this, people](const QList<QImage>& images) {
+    gallery_.use(Access::Read, this, load, [this, people](const QList<QImage>& images) {
         for (qsizetype i = 0; i < people.size(); ++i)
             portraits_.insert(people[i], new QImage(images[i]));
         if (rowCount() > 0)

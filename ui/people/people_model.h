@@ -19,7 +19,7 @@ public:
     explicit PeopleModel(GalleryService& gallery);
 
     const std::vector<Person>& people() const { return people_; }
-    QModelIndex indexOf(std::int64_t person) const;
+    QModelIndex indexOf(PersonId person) const;
 
     int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
@@ -27,12 +27,12 @@ public:
 private:
     void reload();
     void loadPortraits();
-    QImage portraitOf(std::int64_t person) const;
+    QImage portraitOf(PersonId person) const;
 
     GalleryService& gallery_;
     std::vector<Person> people_;
-    mutable QCache<std::int64_t, QImage> portraits_{400};
-    mutable QList<std::int64_t> wanted_;
+    mutable QCache<PersonId, QImage> portraits_{400};
+    mutable QList<PersonId> wanted_;
     mutable QTimer batch_;
 };
 

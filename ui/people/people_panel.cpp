@@ -37,8 +37,8 @@ QInputDialog* question(QWidget* parent, const QString& title, const QString& tex
 
 } // namespace
 
-PeoplePanel::PeoplePanel(GalleryService& gallery, PeopleModel& people, Feed& feed, QAction* undo)
-    : gallery_(gallery), people_(people), feed_(feed), filtered_(new QSortFilterProxyModel(this)),
+PeoplePanel::PeoplePanel(GalleryService& gallery, PeopleModel& people, ViewSettings& settings, QAction* undo)
+    : gallery_(gallery), people_(people), settings_(settings), filtered_(new QSortFilterProxyModel(this)),
       search_(new QLineEdit), list_(new RowList(filtered_, new RowDelegate, tr("Enrolled people"))) {
     setAcceptDrops(true);
     filtered_->setSourceModel(&people);
@@ -108,14 +108,8 @@ QWidget* PeoplePanel::createDetails() {
             [=, this] { removeOne->setEnabled(!samples_->selectedItems().isEmpty()); });
     new QShortcut(
         QKeySequence::Delete, samples_, [this] { removeSample(); }, Qt::WidgetShortcut);
-    connect(keepVisible_, &QCheckBox::clicked, this, [this](bool keep) {
-        feed_.change([&](Feed::Settings& settings) {
-            if (keep)
-                settings.keptPeople.insert(selected_.value().id);
-            else
-                settings.keptPeople.erase(selected_.value().id);
-        });
-    });
+    connect(keepVisible_, &QCheckBox::clicked, this,
+            [this](bool keep) { settings_.setKept(selected_.value().id, keep); });
     return details;
 }
 
@@ -125,9 +119,9 @@ void PeoplePanel::focusSearch() {
 }
 
 void PeoplePanel::restoreSelection() {
-    const GalleryService::State& state = gallery_.state();
+    const GalleryState& state = gallery_.state();
     list_->setPlaceholder(
-        !state.trouble.isEmpty() ? state.trouble
+        state.trouble ? Text::of(*state.trouble)
         : state.people.empty()
             ? tr("Nobody is enrolled yet.\n\nClick a face in the video to name it, or drop photos here.")
             : tr("Nobody has that name."));
@@ -144,10 +138,10 @@ void PeoplePanel::select(std::optional<Person> person) {
     details_->setVisible(selected_.has_value());
     if (!selected_)
         return;
-    keepVisible_->setChecked(feed_.settings().keptPeople.contains(selected_->id));
-    const std::int64_t id = selected_->id;
-    gallery_.read(
-        this, [id](const Gallery& gallery) { return gallery.samplesOf(id); },
+    keepVisible_->setChecked(settings_.visibility().keptPeople.contains(selected_->id));
+    const PersonId id = selected_->id;
+    gallery_.use(
+        Access::Read, this, [id](const Gallery& gallery) { return gallery.samplesOf(id); },
         [this, id](const std::vector<Sample>& samples) {
             constexpr std::size_t mostShown = 500;
             if (!selected_ || selected_->id != id)
@@ -196,11 +190,9 @@ void PeoplePanel::askToMerge() {
                 const auto chosen = std::ranges::find(people, name, nameOf);
                 if (chosen == people.end())
                     return;
-                const std::int64_t into = chosen->id;
-                gallery_.edit(
-                    tr("Merged %1 into %2").arg(nameOf(person), name),
-                    [=](Gallery& gallery) { return gallery.merge(person.id, into); },
-                    [&gallery = gallery_, person, into] { Q_EMIT gallery.merged(person.id, into); });
+                const PersonId into = chosen->id;
+                gallery_.edit(tr("Merged %1 into %2").arg(nameOf(person), name),
+                              [=](Gallery& gallery) { return gallery.merge(person.id, into); });
             });
     dialog->open();
 }
@@ -216,7 +208,8 @@ void PeoplePanel::removeSample() {
         return;
     const qint64 id = samples_->selectedItems().first()->data(sampleIdRole).toLongLong();
     const QString summary = selected_->samples > 1 ? tr("Removed a sample of %1") : tr("Removed %1");
-    gallery_.edit(summary.arg(nameOf(*selected_)), [id](Gallery& gallery) { return gallery.removeSample(id); });
+    gallery_.edit(summary.arg(nameOf(*selected_)),
+                  [person = selected_->id, id](Gallery& gallery) { return gallery.removeSample(person, id); });
 }
 
 void PeoplePanel::dragEnterEvent(QDragEnterEvent* event) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/people/people_model.h"
-#include "ui/video/feed.h"
+#include "ui/video/view_settings.h"
 
 #include <QWidget>
 
@@ -19,7 +19,7 @@ class PeoplePanel : public QWidget {
     Q_OBJECT
 
 public:
-    PeoplePanel(GalleryService& gallery, PeopleModel& people, Feed& feed, QAction* undo);
+    PeoplePanel(GalleryService& gallery, PeopleModel& people, ViewSettings& settings, QAction* undo);
 
     void focusSearch();
 
@@ -41,7 +41,7 @@ private:
 
     GalleryService& gallery_;
     PeopleModel& people_;
-    Feed& feed_;
+    ViewSettings& settings_;
     QSortFilterProxyModel* filtered_;
     QLineEdit* search_;
     RowList* list_;

@@ -1,162 +1,93 @@
 #include "ui/video/feed.h"
 
 #include "ui/common/text.h"
-#include "vision/privacy/hiding.h"
 
 namespace mien {
 
-Feed::Feed(const std::filesystem::path& expressionModel) {
-    worker_.run(
-        this, [expressionModel] { return std::make_shared<const Analyzer>(expressionModel); },
-        [this](std::shared_ptr<const Analyzer> analyzer) { analyzer_ = std::move(analyzer); },
-        [this](const Error& error) {
-            loadFailure_ = Text::of(error);
-            Q_EMIT troubleChanged(loadFailure_);
-        });
+Feed::Feed(const SharedAnalyzer& analyzer, GalleryWatcher& gallery, const ViewSettings& settings, Presenter& presenter)
+    : analyzer_(analyzer), gallery_(gallery), settings_(settings), presenter_(presenter) {
+    connect(&analyzer, &SharedAnalyzer::settled, this, &Feed::startIfReady);
+    connect(&settings, &ViewSettings::changed, this, [this] {
+        if (session_)
+            session_->configure(settings_.analysis());
+    });
 }
 
 void Feed::open(const QString& address, const QString& cameraMode) {
     address_ = address;
     cameraMode_ = cameraMode;
     source_.reset();
-    shown_.reset();
-    ended_ = frameFailed_ = false;
-    mailbox_ = std::make_shared<Mailbox>();
-    mailbox_->settings = settings_;
+    ended_ = false;
+    ++opened_;
     // The old source is closed first, since the new one may be the same camera.
-    worker_.run(
-        this, [old = std::move(playback_)]() mutable { old.reset(); },
-        [this, mailbox = mailbox_] {
-            if (mailbox == mailbox_ && analyzer_)
-                start();
+    ++closing_;
+    runInBackground(
+        pool_, this, [old = std::move(session_)]() mutable { old.reset(); },
+        [this] {
+            --closing_;
+            startIfReady();
         });
+    sink_ = presenter_.restart();
     setPaused(false);
-    Q_EMIT troubleChanged(loadFailure_);
+    Q_EMIT troubleChanged({});
     Q_EMIT sourceChanged();
-    Q_EMIT shownChanged();
 }
 
+/// A handler for the session's threads that has the GUI thread do `action`, unless the source has been left by then.
 template <typename Action>
-void Feed::ifCurrent(const std::shared_ptr<Mailbox>& mailbox, Action action) {
-    QMetaObject::invokeMethod(
-        this,
-        [this, mailbox, action] {
-            if (mailbox == mailbox_)
-                action();
-        },
-        Qt::QueuedConnection);
+auto Feed::onGuiThread(Action action, bool evenIfLeft) {
+    return [=, this, source = opened_](const auto&... arguments) {
+        const auto act = [=, this] {
+            if (evenIfLeft || source == opened_)
+                action(arguments...);
+        };
+        QMetaObject::invokeMethod(this, act, Qt::QueuedConnection);
+    };
 }
 
-void Feed::start() {
-    const std::shared_ptr<Mailbox> mailbox = mailbox_;
-    Playback::Events events;
-    events.result = [this, mailbox](FrameResult result) { post(mailbox, std::move(result)); };
-    events.opened = [this, mailbox](const SourceInfo& info) {
-        ifCurrent(mailbox, [this, info] {
-            source_ = info;
-            Q_EMIT sourceChanged();
-        });
-    };
-    events.trouble = [this, mailbox](const std::optional<Error>& trouble) {
-        ifCurrent(mailbox, [this, trouble] { Q_EMIT troubleChanged(trouble ? Text::of(*trouble) : QString()); });
-    };
-    events.ended = [this, mailbox] {
-        ifCurrent(mailbox, [this] {
-            setPaused(true);
-            ended_ = true;
-        });
-    };
-    playback_ = std::make_shared<Playback>(*analyzer_, address_.toStdString(), cameraMode_.toStdString(),
-                                           analysisSettings(), events);
-}
-
-/// Runs on the pipeline's threads, for one result at a time.
-void Feed::post(const std::shared_ptr<Mailbox>& mailbox, FrameResult result) {
-    std::unique_lock lock(mailbox->mutex);
-    const Settings settings = mailbox->settings;
-    lock.unlock();
-    if (settings.blurring && !result.settings.wary)
-        return; // it was under way when blurring was switched on
-    const cv::Mat pixels = settings.blurring
-                               ? hidden(result.frame.pixels, mailbox->covers.addLive(result, settings.keptPeople))
-                               : result.frame.pixels;
-
-    lock.lock();
-    const bool wakeUpIsQueued = mailbox->newest.has_value();
-    mailbox->newest = Shown{std::move(result), pixels, {}};
-    if (!wakeUpIsQueued)
-        ifCurrent(mailbox, [this] { collect(); });
-}
-
-void Feed::collect() {
-    std::unique_lock lock(mailbox_->mutex);
-    Shown newest = std::exchange(mailbox_->newest, std::nullopt).value();
-    lock.unlock();
-    // A frame from before blurring was switched on must not slip through.
-    if (settings_.blurring && newest.pixels.data == newest.result.frame.pixels.data)
+void Feed::startIfReady() {
+    if (const std::optional<Error>& failure = analyzer_.failure())
+        Q_EMIT troubleChanged(Text::of(*failure));
+    if (!analyzer_.get() || !sink_ || closing_ > 0)
         return;
-    if (const std::optional<Error>& error = newest.result.error;
-        std::exchange(frameFailed_, error.has_value()) || error)
-        Q_EMIT troubleChanged(error ? Text::of(*error) : QString());
-    show(std::move(newest));
-}
-
-void Feed::show(Shown shown) {
-    shown.style = {.layers = settings_.layers,
-                   .expressionLabels = analyzer_->networks().expressionLabels(),
-                   .marksStrangers = settings_.matcher && !settings_.matcher->empty(),
-                   .mirrored = settings_.mirrorCameras && source_ && source_->kind == SourceKind::Camera};
-    if (settings_.blurring)
-        shown.style.onlyPeople = settings_.keptPeople;
-    shown_ = std::make_shared<const Shown>(std::move(shown));
-    Q_EMIT shownChanged();
-}
-
-AnalysisSettings Feed::analysisSettings() const {
-    // A kept name is checked on every frame, so that nobody borrows it for even one.
-    const bool describesEveryFrame = settings_.enrolling || (settings_.blurring && !settings_.keptPeople.empty());
-    Analyses analyses = settings_.layers.analyses();
-    analyses.descriptor = analyses.descriptor || describesEveryFrame;
-    return {.analyses = analyses,
-            .minFace = settings_.minFace,
-            .everyFrame = describesEveryFrame,
-            .wary = settings_.blurring,
-            .matcher = settings_.matcher,
-            .strictness = settings_.strictness};
-}
-
-void Feed::change(const std::function<void(Settings&)>& edit) {
-    edit(settings_);
-    if (mailbox_) {
-        const std::lock_guard lock(mailbox_->mutex);
-        mailbox_->settings = settings_;
-    }
-    if (playback_)
-        playback_->configure(analysisSettings());
-    if (shown_) {
-        // No new frame may come from a source that has stalled, so hiding can't wait for one.
-        Shown again = *shown_;
-        again.pixels = settings_.blurring
-                           ? hidden(again.pixels, CoverPlan().addLive(again.result, settings_.keptPeople))
-                           : again.result.frame.pixels;
-        show(std::move(again));
-    }
-    Q_EMIT settingsChanged();
+    const auto opened = [this](const SourceInfo& source) {
+        source_ = source;
+        presenter_.describeSource(source.kind == SourceKind::Camera, analyzer_.get()->expressionLabels());
+        Q_EMIT sourceChanged();
+    };
+    const auto troubled = [this](const std::optional<Error>& trouble) {
+        const QString message = trouble ? Text::of(*trouble) : QString();
+        const bool keepsTrying = trouble && source_ && source_->isLive();
+        Q_EMIT troubleChanged(keepsTrying ? tr("%1\nMien keeps trying.").arg(message) : message);
+    };
+    const auto ended = [this] {
+        setPaused(true);
+        ended_ = true;
+    };
+    const Playback::Events events{onGuiThread(opened), std::exchange(sink_, nullptr), onGuiThread(troubled),
+                                  onGuiThread(ended),
+                                  onGuiThread([this](const Error& error) { Q_EMIT troubleChanged(Text::of(error)); })};
+    const VisitSession::Events visits{
+        onGuiThread([this](const VisitUpdate& update) { Q_EMIT visitsUpdated(update); }, true),
+        onGuiThread([this](const Error& error) { Q_EMIT storingVisitsFailed(Text::of(error)); }, true)};
+    session_ = std::make_shared<Session>(*analyzer_.get(), gallery_,
+                                         PlaybackRequest{address_.toStdString(), cameraMode_.toStdString()},
+                                         settings_.analysis(), events, visits);
 }
 
 void Feed::setPaused(bool paused) {
     if (ended_ && !paused)
         seek(0);
-    if (playback_)
-        playback_->setPaused(paused);
+    if (session_)
+        session_->setPaused(paused);
     if (std::exchange(paused_, paused) != paused)
         Q_EMIT pausedChanged();
 }
 
 void Feed::seek(double seconds) {
     ended_ = false;
-    if (playback_)
-        playback_->seek(seconds);
+    if (session_)
+        session_->seek(seconds);
 }
 
 } // namespace mien

@@ -12,11 +12,12 @@
 
 namespace mien {
 
-OutputActions::OutputActions(Feed& feed, QWidget* window)
-    : snapshot(new QAction(iconOf(Symbol::Snapshot), tr("&Snapshot"), this)),
-      record(new QAction(iconOf(Symbol::Record), tr("&Record"), this)),
-      blur(new QAction(iconOf(Symbol::Blur), tr("&Blur Faces"), this)),
-      saveBlurred(new QAction(tr("Save a Blurred &Copy…"), this)), feed_(feed), window_(window), recorder_(feed) {
+OutputActions::OutputActions(ViewerParts& parts, QWidget* window)
+    : snapshot(new QAction(iconOf("snapshot"), tr("&Snapshot"), this)),
+      record(new QAction(iconOf("record"), tr("&Record"), this)),
+      blur(new QAction(iconOf("blur"), tr("&Blur Faces"), this)),
+      saveBlurred(new QAction(tr("Save a Blurred &Copy…"), this)), parts_(parts), window_(window),
+      recorder_(parts.presenter) {
     snapshot->setObjectName("snapshot");
     snapshot->setShortcut(Qt::CTRL | Qt::Key_S);
     snapshot->setToolTip(tr("Save the picture with its overlay in your Pictures folder"));
@@ -32,8 +33,7 @@ OutputActions::OutputActions(Feed& feed, QWidget* window)
 
     connect(snapshot, &QAction::triggered, this, &OutputActions::takeSnapshot);
     connect(saveBlurred, &QAction::triggered, this, &OutputActions::askToSaveBlurred);
-    connect(blur, &QAction::triggered, this,
-            [this](bool on) { feed_.change([on](Feed::Settings& settings) { settings.blurring = on; }); });
+    connect(blur, &QAction::triggered, &parts.settings, &ViewSettings::setHidesFaces);
     connect(record, &QAction::triggered, this, [this](bool on) {
         if (on)
             recorder_.start(FileDialogs::freshPath(QStandardPaths::MoviesLocation, ".mp4"));
@@ -44,50 +44,53 @@ OutputActions::OutputActions(Feed& feed, QWidget* window)
             [this](const QString& file) { Q_EMIT announced(tr("Saved %1").arg(file)); });
     connect(&recorder_, &Recorder::failed, this, [this](const QString& message) { showMessage(window_, message); });
     connect(&recorder_, &Recorder::recordingChanged, this, &OutputActions::showState);
-    connect(&feed, &Feed::shownChanged, this, &OutputActions::showState);
-    connect(&feed, &Feed::settingsChanged, this, &OutputActions::showState);
+    connect(&parts.presenter, &Presenter::frameChanged, this, &OutputActions::showState);
+    connect(&parts.settings, &ViewSettings::changed, this, &OutputActions::showState);
     showState();
 }
 
 void OutputActions::showState() {
-    const bool hasPicture = feed_.shown() && feed_.source();
+    const bool hasPicture = parts_.presenter.hasFrame() && parts_.feed.source();
     snapshot->setEnabled(hasPicture);
-    record->setEnabled(hasPicture && feed_.source()->kind != SourceKind::Photo);
+    record->setEnabled(hasPicture && parts_.feed.source()->kind != SourceKind::Photo);
     record->setChecked(recorder_.isRecording());
     record->setIconText(recorder_.isRecording() ? tr("Stop %1").arg(Text::clock(recorder_.seconds())) : tr("Record"));
-    blur->setChecked(feed_.settings().blurring);
-    saveBlurred->setEnabled(hasPicture && !feed_.source()->isLive());
+    blur->setChecked(parts_.settings.visibility().hidesFaces);
+    saveBlurred->setEnabled(hasPicture && !parts_.feed.source()->isLive());
 }
 
 void OutputActions::takeSnapshot() {
-    const auto write = [shown = feed_.shown()] {
+    if (!parts_.presenter.frame()) { // its faces are being hidden
+        if (parts_.presenter.hasFrame())
+            connect(&parts_.presenter, &Presenter::frameChanged, this, &OutputActions::takeSnapshot,
+                    Qt::SingleShotConnection);
+        return;
+    }
+    const auto write = [frame = parts_.presenter.frame()] {
         QString file = FileDialogs::freshPath(QStandardPaths::PicturesLocation, ".png");
-        PhotoWriter(file.toStdString()).write(withOverlay(shown->pixels, shown->result.faces, shown->style));
+        PhotoWriter(file.toStdString()).write(withOverlay(frame->pixels, frame->result.faces, frame->style));
         return file;
     };
-    worker_.run(
-        this, write, [this](const QString& file) { Q_EMIT announced(tr("Saved %1").arg(file)); },
+    runInBackground(
+        pool_, this, write, [this](const QString& file) { Q_EMIT announced(tr("Saved %1").arg(file)); },
         [this](const Error& error) { showMessage(window_, Text::of(error)); });
 }
 
 void OutputActions::askToSaveBlurred() {
-    const bool isPhoto = feed_.source().value().kind == SourceKind::Photo;
-    const QFileInfo input(feed_.address());
+    const bool isPhoto = parts_.feed.source().value().kind == SourceKind::Photo;
+    const QFileInfo input(parts_.feed.address());
     const QString suggestion =
         input.dir().filePath(tr("%1 blurred").arg(input.completeBaseName()) + (isPhoto ? ".jpg" : ".mp4"));
     const QString filter = isPhoto ? tr("Photos (*.jpg *.png *.webp *.tiff)") : tr("Videos (*.mp4 *.mov *.mkv *.webm)");
 
     FileDialogs::save(window_, tr("Save a Blurred Copy"), filter, suggestion, [this, input](const QString& output) {
-        const Feed::Settings& chosen = feed_.settings();
-        const BlurRequest request{
-            input.filePath().toStdString(),
-            output.toStdString(),
-            chosen.keptPeople,
-            {.minFace = chosen.minFace, .matcher = chosen.matcher, .strictness = chosen.strictness}};
-        feed_.setPaused(true);
+        BlurRequest request{input.filePath().toStdString(), output.toStdString(),
+                            parts_.settings.visibility().keptPeople, parts_.settings.analysis()};
+        request.settings.matcher = parts_.gallery.state().matcher;
+        parts_.feed.setPaused(true);
         runLongTask(
             window_, tr("Hiding the faces in %1…").arg(input.fileName()),
-            [analyzer = feed_.analyzer(), request](const Progress& progress) {
+            [analyzer = parts_.analyzer.get(), request](const Progress& progress) {
                 return blurFile(*analyzer, request, progress);
             },
             [this, output](const std::vector<Error>& warnings) {

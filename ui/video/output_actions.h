@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/video/recorder.h"
+#include "ui/viewer_parts.h"
 
 class QAction;
 
@@ -11,7 +12,7 @@ class OutputActions : public QObject {
     Q_OBJECT
 
 public:
-    OutputActions(Feed& feed, QWidget* window);
+    OutputActions(ViewerParts& parts, QWidget* window);
 
     QAction* const snapshot;
     QAction* const record;
@@ -26,10 +27,10 @@ private:
     void askToSaveBlurred();
     void showState();
 
-    Feed& feed_;
+    ViewerParts& parts_;
     QWidget* window_;
     Recorder recorder_;
-    Worker worker_;
+    SerialPool pool_;
 };
 
 } // namespace mien

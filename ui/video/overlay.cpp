@@ -24,7 +24,7 @@ qreal paddingFor(const QFontMetricsF& metrics) {
 
 Label wordsFor(const Face& face, const OverlayStyle& style, bool isRoomy) {
     Label label;
-    if (!style.marks(face))
+    if (!style.visibility.shows(face))
         return label;
     if (style.layers.names && face.identity)
         label.title = QString::fromStdString(face.identity->name);
@@ -164,7 +164,7 @@ void paintOverlay(QPainter& painter, const std::vector<Face>& faces, cv::Size pi
     painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
     painter.setBrush(Qt::NoBrush);
     for (const Face& face : faces) {
-        if (!style.marks(face))
+        if (!style.visibility.shows(face))
             continue;
         const QRectF box = toView.mapRect(toQt(face.detection.box));
         // Each line is drawn twice, over a dark halo, so that it shows on any background.

@@ -1,11 +1,9 @@
 #pragma once
 
-#include "vision/faces/face.h"
+#include "vision/privacy/cover_plan.h"
 
 #include <QRectF>
 #include <QTransform>
-
-#include <set>
 
 class QPainter;
 
@@ -19,7 +17,14 @@ struct Layers {
     bool ageGender = true;
     bool expression = true;
 
-    Analyses analyses() const { return {landmarks || pose, names, ageGender, expression}; }
+    Analyses analyses() const {
+        return Analyses()
+            .set(Analysis::Landmarks, landmarks || pose)
+            .set(Analysis::Recognition, names)
+            .set(Analysis::AgeGender, ageGender)
+            .set(Analysis::Expression, expression);
+    }
+    bool operator==(const Layers&) const = default;
 };
 
 struct OverlayStyle {
@@ -27,12 +32,7 @@ struct OverlayStyle {
     std::vector<std::string> expressionLabels = {};
     bool marksStrangers = false; ///< "Unknown" means something only once someone is enrolled
     bool mirrored = false;
-    /// While faces are hidden, only these people are marked: a name or points would give the others away.
-    std::optional<std::set<std::int64_t>> onlyPeople = {};
-
-    bool marks(const Face& face) const {
-        return !onlyPeople || (face.identity && onlyPeople->contains(face.identity->person));
-    }
+    Visibility visibility = {}; ///< a hidden face is not marked: a name or points would give it away
 };
 
 /// From a picture's pixels to the rectangle in which it is shown.

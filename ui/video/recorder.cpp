@@ -4,9 +4,8 @@
 
 namespace mien {
 
-Recorder::Recorder(const Feed& feed) : feed_(feed) {
-    connect(&feed, &Feed::shownChanged, this, &Recorder::addFrame);
-    connect(&feed, &Feed::sourceChanged, this, &Recorder::stop);
+Recorder::Recorder(const Presenter& presenter) : presenter_(presenter) {
+    connect(&presenter, &Presenter::frameChanged, this, [this] { presenter_.hasFrame() ? addFrame() : stop(); });
 }
 
 Recorder::~Recorder() {
@@ -15,62 +14,64 @@ Recorder::~Recorder() {
 }
 
 double Recorder::seconds() const {
-    return take_ ? std::chrono::duration<double>(Clock::now() - take_->started).count() : 0;
+    return recording_ ? std::chrono::duration<double>(Clock::now() - recording_->started).count() : 0;
 }
 
 void Recorder::start(const QString& file) {
-    const auto take = take_ = std::make_shared<Take>();
-    take->file = file;
+    const auto recording = recording_ = std::make_shared<Recording>();
+    recording->file = file;
     write(
-        take, [take] { take->writer.emplace(take->file.toStdString(), "", VideoWriter::Effort::RealTime); }, [] {});
+        recording,
+        [recording] { recording->writer.emplace(recording->file.toStdString(), "", VideoWriter::Effort::RealTime); },
+        [] {});
     addFrame();
     Q_EMIT recordingChanged();
 }
 
 void Recorder::addFrame() {
     constexpr int longestQueue = 4;
-    if (!take_ || !feed_.shown() || take_->queued >= longestQueue)
+    if (!recording_ || !presenter_.frame() || recording_->queued >= longestQueue)
         return;
-    ++take_->queued;
+    ++recording_->queued;
     write(
-        take_,
-        [take = take_, shown = feed_.shown(), at = seconds()] {
-            if (take->writer)
-                take->writer->write(withOverlay(shown->pixels, shown->result.faces, shown->style), at);
+        recording_,
+        [recording = recording_, frame = presenter_.frame(), at = seconds()] {
+            if (recording->writer)
+                recording->writer->write(withOverlay(frame->pixels, frame->result.faces, frame->style), at);
         },
-        [take = take_] { --take->queued; });
+        [recording = recording_] { --recording->queued; });
 }
 
 void Recorder::stop() {
-    if (!take_)
+    if (!recording_)
         return;
     addFrame(); // a paused picture lasts until now
-    const std::shared_ptr<Take> take = std::exchange(take_, nullptr);
+    const std::shared_ptr<Recording> recording = std::exchange(recording_, nullptr);
     write(
-        take,
-        [take] {
-            if (take->writer)
-                take->writer->finish();
+        recording,
+        [recording] {
+            if (recording->writer)
+                recording->writer->finish();
         },
-        [this, take] {
-            if (take->writer)
-                Q_EMIT saved(take->file);
+        [this, recording] {
+            if (recording->writer)
+                Q_EMIT saved(recording->file);
         });
     Q_EMIT recordingChanged();
 }
 
-void Recorder::write(const std::shared_ptr<Take>& take, const std::function<void()>& step,
+void Recorder::write(const std::shared_ptr<Recording>& recording, const std::function<void()>& step,
                      const std::function<void()>& done) {
-    const auto abandonOnFailure = [take, step] {
+    const auto abandonOnFailure = [recording, step] {
         try {
             step();
         } catch (...) {
-            take->writer.reset();
+            recording->writer.reset();
             throw;
         }
     };
-    worker_.run(this, abandonOnFailure, done, [this, take](const Error& error) {
-        if (take == take_)
+    runInBackground(pool_, this, abandonOnFailure, done, [this, recording](const Error& error) {
+        if (recording == recording_)
             stop();
         Q_EMIT failed(Text::of(error));
     });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/video/feed.h"
+#include "ui/video/presenter.h"
 #include "vision/output/video_writer.h"
 
 namespace mien {
@@ -11,12 +11,12 @@ class Recorder : public QObject {
     Q_OBJECT
 
 public:
-    explicit Recorder(const Feed& feed);
+    explicit Recorder(const Presenter& presenter);
 
     /// Finishes a recording that is under way.
     ~Recorder() override;
 
-    bool isRecording() const { return take_ != nullptr; }
+    bool isRecording() const { return recording_ != nullptr; }
     double seconds() const;
 
     void start(const QString& file);
@@ -28,7 +28,7 @@ Q_SIGNALS:
     void failed(const QString& message);
 
 private:
-    struct Take {
+    struct Recording {
         QString file;
         Clock::time_point started = Clock::now();
         int queued = 0;                    ///< the GUI thread's
@@ -36,11 +36,12 @@ private:
     };
 
     void addFrame();
-    void write(const std::shared_ptr<Take>& take, const std::function<void()>& step, const std::function<void()>& done);
+    void write(const std::shared_ptr<Recording>& recording, const std::function<void()>& step,
+               const std::function<void()>& done);
 
-    const Feed& feed_;
-    std::shared_ptr<Take> take_;
-    Worker worker_;
+    const Presenter& presenter_;
+    std::shared_ptr<Recording> recording_;
+    SerialPool pool_;
 };
 
 } // namespace mien

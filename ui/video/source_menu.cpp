@@ -20,7 +20,7 @@ QString idOf(const CameraDevice& camera) {
 SourceMenu::SourceMenu(Feed& feed, QWidget* window)
     : QMenu(tr("&Source"), window), feed_(feed), modes_(addMenu(tr("Camera &Mode"))) {
     addSeparator();
-    openFile_ = addAction(iconOf(Symbol::Open), tr("&Open File…"), QKeySequence::Open, this, [this] {
+    openFile_ = addAction(iconOf("open"), tr("&Open File…"), QKeySequence::Open, this, [this] {
         FileDialogs::open(parentWidget(), tr("Open a Photo or Video"), FileDialogs::mediaFilter(),
                           [this](const QString& file) { feed_.open(file); });
     });
@@ -45,7 +45,7 @@ SourceMenu::SourceMenu(Feed& feed, QWidget* window)
 }
 
 void SourceMenu::scan(const std::function<void()>& then) {
-    worker_.run(this, listCameras, [this, then](const std::vector<CameraDevice>& found) {
+    runInBackground(pool_, this, listCameras, [this, then](const std::vector<CameraDevice>& found) {
         if (std::exchange(cameras_, found) != found || cameraActions_.isEmpty())
             rebuild();
         then();

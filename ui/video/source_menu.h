@@ -40,7 +40,7 @@ private:
     QAction* openFile_;
     QAction* demo_;
     bool isFallback_ = false;
-    Worker worker_;
+    SerialPool pool_;
 };
 
 } // namespace mien

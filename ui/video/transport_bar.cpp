@@ -28,7 +28,7 @@ constexpr double skipSeconds = 5;
 
 } // namespace
 
-TransportBar::TransportBar(Feed& feed)
+TransportBar::TransportBar(Feed& feed, const Presenter& presenter)
     : feed_(feed), pause_(new QAction(this)), back_(new QAction(tr("&Back 5 Seconds"), this)),
       forward_(new QAction(tr("&Forward 5 Seconds"), this)), slider_(new QSlider(Qt::Horizontal)), time_(new QLabel) {
     pause_->setObjectName("pause");
@@ -58,7 +58,10 @@ TransportBar::TransportBar(Feed& feed)
     layout->addWidget(time_);
     connect(&feed, &Feed::sourceChanged, this, &TransportBar::showState);
     connect(&feed, &Feed::pausedChanged, this, &TransportBar::showState);
-    connect(&feed, &Feed::shownChanged, this, &TransportBar::showPosition);
+    connect(&presenter, &Presenter::frameChanged, this, [this](const ViewFramePtr& frame) {
+        seconds_ = frame ? std::optional(frame->result.frame.seconds) : std::nullopt;
+        showPosition();
+    });
     showState();
 }
 
@@ -67,7 +70,7 @@ void TransportBar::showState() {
     const bool canSeek = source.duration > 0;
     pause_->setEnabled(source.kind != SourceKind::Photo);
     pause_->setText(feed_.isPaused() ? tr("&Play") : tr("&Pause"));
-    pause_->setIcon(iconOf(feed_.isPaused() ? Symbol::Play : Symbol::Pause));
+    pause_->setIcon(iconOf(feed_.isPaused() ? "play" : "pause"));
     back_->setEnabled(canSeek);
     forward_->setEnabled(canSeek);
     slider_->setVisible(canSeek);
@@ -78,14 +81,14 @@ void TransportBar::showState() {
 
 void TransportBar::showPosition() {
     const SourceInfo source = feed_.source().value_or(SourceInfo());
-    const double seconds = feed_.shown() ? feed_.shown()->result.frame.seconds : 0;
+    const double seconds = seconds_.value_or(0);
     if (!slider_->isSliderDown())
         slider_->setValue(static_cast<int>(std::min(seconds, 1e7) * stepsPerSecond));
     if (source.kind == SourceKind::Video)
         time_->setText(source.duration > 0 ? Text::clock(seconds) + " / " + Text::clock(source.duration)
                                            : Text::clock(seconds));
     else
-        time_->setText(!source.isLive() || !feed_.shown() ? QString() : feed_.isPaused() ? tr("Paused") : tr("Live"));
+        time_->setText(!source.isLive() || !seconds_ ? QString() : feed_.isPaused() ? tr("Paused") : tr("Live"));
 }
 
 void TransportBar::skip(double seconds) {

@@ -14,7 +14,7 @@ class TransportBar : public QWidget {
     Q_OBJECT
 
 public:
-    explicit TransportBar(Feed& feed);
+    TransportBar(Feed& feed, const Presenter& presenter);
 
     /// Pause, back and forward, for a menu.
     QList<QAction*> commands() const { return {pause_, back_, forward_}; }
@@ -25,6 +25,7 @@ private:
     void skip(double seconds);
 
     Feed& feed_;
+    std::optional<double> seconds_; ///< of the frame on screen
     QAction* pause_;
     QAction* back_;
     QAction* forward_;

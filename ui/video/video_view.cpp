@@ -1,25 +1,31 @@
 #include "ui/video/video_view.h"
 
 #include "ui/common/images.h"
+#include "ui/common/text.h"
 
 #include <QMouseEvent>
 #include <QPainter>
 
 namespace mien {
 
-VideoView::VideoView(const Feed& feed) : feed_(feed) {
+VideoView::VideoView() {
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMinimumSize(320, 180);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     setMouseTracking(true);
     setFocusPolicy(Qt::ClickFocus);
     setAccessibleName(tr("Video"));
-    connect(&feed, &Feed::shownChanged, this, qOverload<>(&QWidget::update));
-    connect(&feed, &Feed::troubleChanged, this, [this](const QString& message) {
-        trouble_ = message;
-        setAccessibleDescription(message);
-        update();
-    });
+}
+
+void VideoView::setFrame(const ViewFramePtr& frame) {
+    frame_ = frame;
+    update();
+}
+
+void VideoView::setTrouble(const QString& message) {
+    trouble_ = message;
+    setAccessibleDescription(message);
+    update();
 }
 
 void VideoView::setNotice(const QString& text) {
@@ -28,12 +34,11 @@ void VideoView::setNotice(const QString& text) {
 }
 
 QRectF VideoView::pictureRect() const {
-    if (!feed_.shown())
+    if (!frame_)
         return {};
     const qreal ratio = devicePixelRatioF();
     const QSize room = size() * ratio;
-    const QSize fitted =
-        QSize(feed_.shown()->pixels.cols, feed_.shown()->pixels.rows).scaled(room, Qt::KeepAspectRatio);
+    const QSize fitted = QSize(frame_->pixels.cols, frame_->pixels.rows).scaled(room, Qt::KeepAspectRatio);
     const QPoint corner((room.width() - fitted.width()) / 2, (room.height() - fitted.height()) / 2);
     return {QPointF(corner) / ratio, QSizeF(fitted) / ratio};
 }
@@ -42,41 +47,40 @@ void VideoView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     for (const QRect& margin : QRegion(rect()) - pictureRect().toRect().adjusted(1, 1, -1, -1))
         painter.fillRect(margin, QColor(0x11, 0x13, 0x17));
-    const std::shared_ptr<const Shown> shown = feed_.shown();
-    if (shown)
-        paintPicture(painter, *shown);
-    const std::shared_ptr<const Shown> before = std::exchange(painted_, shown);
+    if (frame_)
+        paintPicture(painter, *frame_);
+    const ViewFramePtr before = std::exchange(painted_, frame_);
 
-    const bool keepsTrying = feed_.source() && feed_.source()->isLive();
-    if (!trouble_.isEmpty())
-        paintBanner(painter, keepsTrying ? tr("%1\nMien keeps trying.").arg(trouble_) : trouble_,
-                    QColor(0x7A, 0x2E, 0x0E, 240), !shown);
-    else if (!shown)
+    const QString trouble =
+        trouble_.isEmpty() && frame_ && frame_->result.error ? Text::of(*frame_->result.error) : trouble_;
+    if (!trouble.isEmpty())
+        paintBanner(painter, trouble, QColor(0x7A, 0x2E, 0x0E, 240), !frame_);
+    else if (!frame_)
         paintBanner(painter, tr("Opening…"), Qt::transparent, true);
     else if (!notice_.isEmpty())
         paintBanner(painter, notice_, QColor(0x1E, 0x4E, 0x80, 235), false);
 
-    if (shown && (!before || before->result.frame.captured != shown->result.frame.captured))
-        Q_EMIT framePainted(shown->result.frame.captured);
+    if (frame_ && (!before || before->result.frame.captured != frame_->result.frame.captured))
+        Q_EMIT framePainted(frame_->result.frame.captured);
 }
 
-void VideoView::paintPicture(QPainter& painter, const Shown& shown) {
+void VideoView::paintPicture(QPainter& painter, const ViewFrame& frame) {
     const QRectF place = pictureRect();
     // The painter's own bilinear scaling is the fastest, but would alias below half size.
-    QSize size(shown.pixels.cols, shown.pixels.rows);
+    QSize size(frame.pixels.cols, frame.pixels.rows);
     while (size.width() >= 2 * std::max(place.width() * devicePixelRatioF(), 1.0))
         size = {size.width() / 2, std::max(size.height() / 2, 1)};
-    if (&shown != painted_.get() || image_.size() != size)
-        image_ = toImage(shown.pixels, size);
+    if (&frame != painted_.get() || image_.size() != size)
+        image_ = toImage(frame.pixels, size);
     painter.setRenderHint(QPainter::SmoothPixmapTransform);
-    painter.setTransform(pictureToView({size.width(), size.height()}, place, shown.style.mirrored));
+    painter.setTransform(pictureToView({size.width(), size.height()}, place, frame.style.mirrored));
     painter.drawImage(0, 0, image_);
     painter.resetTransform();
 
     QFont labelFont = font();
     labelFont.setPixelSize(std::max(fontInfo().pixelSize(), height() / 52));
     painter.setFont(labelFont);
-    paintOverlay(painter, shown.result.faces, shown.pixels.size(), place, shown.style);
+    paintOverlay(painter, frame.result.faces, frame.pixels.size(), place, frame.style);
 }
 
 void VideoView::paintBanner(QPainter& painter, const QString& text, const QColor& colour, bool centred) const {

@@ -1,22 +1,26 @@
 #pragma once
 
-#include "ui/video/feed.h"
+#include "ui/video/view_frame.h"
 
 #include <QWidget>
 
 namespace mien {
 
-/// Shows a feed's newest frame with its overlay, as large as fits, and any trouble with the source.
+/// Shows a frame with its overlay, as large as fits, and any trouble with the source.
 class VideoView : public QWidget {
     Q_OBJECT
 
 public:
-    explicit VideoView(const Feed& feed);
+    VideoView();
+
+    /// Null while a source opens.
+    void setFrame(const ViewFramePtr& frame);
 
     /// Where the picture is, on whole device pixels.
     QRectF pictureRect() const;
 
     const QString& trouble() const { return trouble_; }
+    void setTrouble(const QString& message);
 
     const QString& notice() const { return notice_; }
 
@@ -28,7 +32,7 @@ public:
     QSize sizeHint() const override { return {960, 540}; }
 
 Q_SIGNALS:
-    void faceClicked(const std::shared_ptr<const mien::Shown>& shown, std::size_t face);
+    void faceClicked(const mien::ViewFramePtr& frame, std::size_t face);
     /// A frame has reached the screen for the first time.
     void framePainted(mien::Clock::time_point captured);
 
@@ -39,11 +43,11 @@ protected:
 
 private:
     std::optional<std::size_t> faceAt(QPointF point) const;
-    void paintPicture(QPainter& painter, const Shown& shown);
+    void paintPicture(QPainter& painter, const ViewFrame& frame);
     void paintBanner(QPainter& painter, const QString& text, const QColor& colour, bool centred) const;
 
-    const Feed& feed_;
-    std::shared_ptr<const Shown> painted_;
+    ViewFramePtr frame_;
+    ViewFramePtr painted_;
     QImage image_;
     QString trouble_;
     QString notice_;

@@ -1,13 +1,12 @@
 #pragma once
 
 #include "ui/people/people_model.h"
-#include "ui/video/feed.h"
-#include "ui/visits/visit_saver.h"
-#include "vision/visits/visit_csv.h"
+#include "ui/video/view_settings.h"
+#include "vision/session/visit_session.h"
 
 namespace mien {
 
-/// The visits of the playing video, or those of all cameras and streams, latest first.
+/// The visits of the playing video, or those of all cameras and streams, latest first. An event changes only its row.
 class VisitsModel : public QAbstractListModel {
     Q_OBJECT
 
@@ -15,10 +14,11 @@ public:
     /// Where the visit lies between the earliest arrival and now, as a QPointF of two fractions.
     static constexpr int spanRole = Qt::UserRole + 2;
 
-    VisitsModel(const Feed& feed, GalleryService& gallery, const PeopleModel& people);
+    VisitsModel(GalleryService& gallery, const PeopleModel& people, const ViewSettings& settings);
 
-    /// Ends the visits that are still open.
-    ~VisitsModel() override;
+    /// Shows the list that this source's visits go to.
+    void showSource(const SourceInfo& source);
+    void apply(const VisitUpdate& update);
 
     std::string csv() const;
 
@@ -30,30 +30,28 @@ Q_SIGNALS:
     void arrived(const QString& name);
 
 private:
-    void startSource();
-    void watch();
-    void adoptGallery();
-    void finish(std::vector<Visit> ended);
-    void refresh();
-    QString timesOf(const Visit& visit, bool isOngoing) const;
-    std::vector<Visit>& history() { return isCameraOrStream_ ? liveHistory_ : sourceHistory_; }
+    struct Row : Visit {
+        bool isOpen = false;
+        bool isFromFile = false; ///< it was read from the gallery, and not seen in this run
+    };
+    /// In order of arrival, and then of id.
+    using Rows = std::deque<Row>;
 
-    const Feed& feed_;
+    const Rows& rows() const { return source_.isCameraOrStream() ? liveRows_ : sourceRows_; }
+    void put(Rows& rows, Row row);
+    void erase(Rows& rows, std::size_t place);
+    void rewind(double seconds);
+    void followGallery();
+    void mergeStored(const std::vector<StoredVisit>& stored);
+    QString timesOf(const Row& visit) const;
+
     GalleryService& gallery_;
     const PeopleModel& people_;
-    bool isCameraOrStream_ = false;
-    TimeFormat format_ = TimeFormat::SecondsIntoFile;
-    VisitLog log_;
-    std::int64_t lastFrame_ = -1;
-    Clock::time_point lastCaptured_;
+    const ViewSettings& settings_;
+    SourceInfo source_;
     double now_ = 0;
-    std::vector<Visit> liveHistory_;
-    std::vector<Visit> sourceHistory_;
-    VisitSaver saver_{gallery_};
-    std::set<int> announced_;
-
-    std::vector<Visit> rows_;
-    std::set<int> ongoing_;
+    Rows liveRows_;
+    Rows sourceRows_;
 };
 
 } // namespace mien

@@ -46,7 +46,7 @@ void showDays(QComboBox& choice, int current) {
 
 } // namespace
 
-VisitsPanel::VisitsPanel(VisitsModel& visits, const Feed& feed, GalleryService& gallery, bool& notifies)
+VisitsPanel::VisitsPanel(VisitsModel& visits, const ViewSettings& settings, GalleryService& gallery, bool& notifies)
     : visits_(visits), gallery_(gallery) {
     auto* list = new RowList(&visits, new VisitDelegate, tr("Visits"));
     list->setPlaceholder(tr("Who comes into view, and when, is listed here."));
@@ -63,8 +63,8 @@ VisitsPanel::VisitsPanel(VisitsModel& visits, const Feed& feed, GalleryService& 
     options->addRow(tr("&Keep visits:"), keep);
     auto* layout = new QVBoxLayout(this);
     QLabel* paused = plainLabel(tr("No visits are logged while the Names layer is off."));
-    const auto showPaused = [paused, &feed] { paused->setHidden(feed.settings().layers.names); };
-    connect(&feed, &Feed::settingsChanged, this, showPaused);
+    const auto showPaused = [paused, &settings] { paused->setHidden(settings.layers().names); };
+    connect(&settings, &ViewSettings::changed, this, showPaused);
     layout->addWidget(paused);
     showPaused();
     layout->addWidget(list, 1);
@@ -90,6 +90,7 @@ VisitsPanel::VisitsPanel(VisitsModel& visits, const Feed& feed, GalleryService& 
     const auto enableExport = [this, save] { save->setEnabled(visits_.rowCount() > 0); };
     connect(&visits, &QAbstractItemModel::rowsInserted, this, enableExport);
     connect(&visits, &QAbstractItemModel::rowsRemoved, this, enableExport);
+    connect(&visits, &QAbstractItemModel::modelReset, this, enableExport);
     connect(save, &QPushButton::clicked, this, &VisitsPanel::askToExport);
     showKept();
     enableExport();
@@ -97,8 +98,8 @@ VisitsPanel::VisitsPanel(VisitsModel& visits, const Feed& feed, GalleryService& 
 
 void VisitsPanel::keepFor(int days) {
     if (days != gallery_.state().visitDays)
-        gallery_.write(
-            this, [days](Gallery& gallery) { gallery.setVisitDays(days); }, [] {});
+        gallery_.use(
+            Access::Write, this, [days](Gallery& gallery) { gallery.setVisitDays(days); }, [] {});
 }
 
 void VisitsPanel::askToExport() {
@@ -108,8 +109,8 @@ void VisitsPanel::askToExport() {
             output.write([&](std::ostream& stream) { stream << text; });
             output.commit();
         };
-        worker_.run(
-            this, write, [this, file] { Q_EMIT gallery_.announced(tr("Saved %1").arg(file)); },
+        runInBackground(
+            pool_, this, write, [this, file] { Q_EMIT gallery_.announced(tr("Saved %1").arg(file)); },
             [this](const Error& error) { showMessage(this, Text::of(error)); });
     });
 }

@@ -11,7 +11,7 @@ class VisitsPanel : public QWidget {
     Q_OBJECT
 
 public:
-    VisitsPanel(VisitsModel& visits, const Feed& feed, GalleryService& gallery, bool& notifies);
+    VisitsPanel(VisitsModel& visits, const ViewSettings& settings, GalleryService& gallery, bool& notifies);
 
 private:
     void askToExport();
@@ -19,7 +19,7 @@ private:
 
     VisitsModel& visits_;
     GalleryService& gallery_;
-    Worker worker_;
+    SerialPool pool_;
 };
 
 } // namespace mien

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "models/nets/embedding_net.h"
+#include "vision/recognition/descriptor.h"
 
 #include <opencv2/core.hpp>
 
+#include <array>
 #include <optional>
 
 // Positions are pixels of the upright, full-size picture, with (0, 0) at the top-left corner of its first pixel.
@@ -37,40 +38,29 @@ struct AgeGender {
     float female = 0; ///< probability
 };
 
+/// Drawn at random, so that it means the same person or nobody, whichever gallery it is looked up in.
+using PersonId = std::int64_t;
+
 struct Identity {
-    std::int64_t person = 0;
+    PersonId person = 0;
     std::string name;
-    float distance = 0; ///< Euclidean, to the person's nearest sample
+    float distance = 0; ///< Euclidean, by the primary model, to the person's nearest sample
     float margin = 0;   ///< by how much the score passes the limit
 };
 
 /// What is known of one face. An analysis that was switched off leaves its part empty.
 struct Face {
     Detection detection;
-    std::optional<int> track;
+    std::optional<int> track; ///< its id, in a video
     std::optional<Landmarks> landmarks;
     Pose pose;       ///< with the landmarks
-    Quality quality; ///< with the descriptor
-    std::optional<Descriptor> descriptor;
-    cv::Mat chip; ///< the aligned 150x150 BGR crop that the descriptor describes
+    Quality quality; ///< with the descriptors
+    Descriptors descriptors;
+    cv::Mat chip; ///< the aligned 150x150 BGR crop that the primary model describes
     std::optional<Identity> identity;
     std::optional<AgeGender> ageGender;
     std::vector<float> expressions; ///< probabilities, in the order of the labels
 };
-
-/// Which analyses to compute beside detection. All the others need the landmarks.
-struct Analyses {
-    bool landmarks = true;
-    bool descriptor = true;
-    bool ageGender = true;
-    bool expression = true;
-
-    bool needLandmarks() const { return landmarks || descriptor || ageGender || expression; }
-};
-
-inline float distanceBetween(const Descriptor& a, const Descriptor& b) {
-    return static_cast<float>(cv::norm(a, b));
-}
 
 inline std::size_t likeliest(const std::vector<float>& probabilities) {
     return std::max_element(probabilities.begin(), probabilities.end()) - probabilities.begin();

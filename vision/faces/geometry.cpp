@@ -92,7 +92,7 @@ Square chipSquare(const Landmarks& points) {
         spread += std::norm(inChip);
     }
     const Complex scaleAndTurn = product / spread;
-    constexpr float side = EmbeddingNet::format.side;
+    constexpr float side = 150;
     constexpr float middle = (side - 1) / 2;
     return {pointOf(pictureMean + scaleAndTurn * (Complex(middle, middle) - chipMean)), side * std::abs(scaleAndTurn),
             std::arg(scaleAndTurn)};

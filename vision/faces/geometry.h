@@ -31,7 +31,7 @@ cv::Point2f rightEye(const Landmarks& points);
 /// The smallest square about the points that is level with the eyes, grown by `growth`.
 Square levelSquare(const Landmarks& points, float growth);
 
-/// The square that becomes the embedding's chip: dlib's template, fitted to the points by least squares.
+/// The square that becomes a face's chip: dlib's template, fitted to the points by least squares.
 Square chipSquare(const Landmarks& points);
 
 /// A typical frontal face's points, placed on the detector's eyes and mouth.

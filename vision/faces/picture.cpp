@@ -57,23 +57,4 @@ cv::Mat Picture::sample(cv::Point2f corner, cv::Point2f step, cv::Size size) con
     return result;
 }
 
-void normalise(const cv::Mat& pixels, const InputFormat& format, const Tensor& input) {
-    cv::Mat rgb;
-    cv::cvtColor(pixels, rgb, cv::COLOR_BGR2RGB);
-    // A row of means lets the compiler vectorise across the three channels.
-    std::vector<float> means(static_cast<std::size_t>(rgb.cols) * 3);
-    for (std::size_t i = 0; i < means.size(); i += 3)
-        std::copy(format.mean.begin(), format.mean.end(), &means[i]);
-    const float scale = format.scale;
-    for (int y = 0; y < rgb.rows; ++y)
-        std::transform(means.begin(), means.end(), rgb.ptr(y), input.at(y, 0),
-                       [scale](float mean, uchar value) { return (static_cast<float>(value) - mean) * scale; });
-}
-
-FeatureMap normalised(const cv::Mat& pixels, const InputFormat& format, Workspace& workspace) {
-    FeatureMap input = workspace.allocate({pixels.rows, pixels.cols, 3});
-    normalise(pixels, format, input);
-    return input;
-}
-
 } // namespace mien

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "models/nets/common.h"
 #include "vision/faces/geometry.h"
 
 namespace mien {
@@ -26,10 +25,5 @@ private:
 
     std::vector<cv::Mat> halvings_;
 };
-
-/// Writes BGR pixels as a network's normalised RGB input.
-void normalise(const cv::Mat& pixels, const InputFormat& format, const Tensor& input);
-
-FeatureMap normalised(const cv::Mat& pixels, const InputFormat& format, Workspace& workspace);
 
 } // namespace mien

@@ -12,7 +12,11 @@ enum class Flaw { None, TooSmall, TooDark, TooBright, Turned, Blurred };
 /// The first reason why a described face's descriptor is too unreliable to name it by.
 Flaw flawForNaming(const Face& face);
 
-/// The same for keeping it as a sample from a video, where a better frame will come.
+inline bool isFitForNaming(const Face& face) {
+    return !face.descriptors.empty() && flawForNaming(face) == Flaw::None;
+}
+
+/// The first flaw against keeping it as a sample from a video, where a better frame will come.
 Flaw flawForEnrolling(const Face& face);
 
 } // namespace mien

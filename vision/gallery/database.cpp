@@ -1,22 +1,43 @@
 #include "vision/gallery/database.h"
 
 #include "vision/error.h"
+#include "vision/locked_files.h"
 
 #include <sqlite3.h>
 
 namespace mien {
 
-Database::Database(std::filesystem::path file, bool inMemory)
-    : file_(std::move(file)), connection_(nullptr, sqlite3_close_v2) {
+Database::Database(std::filesystem::path file, Mode mode)
+    : file_(std::move(file)), lockMark_(mode == Mode::InMemory ? nullptr : markLocked(file_)),
+      connection_(nullptr, sqlite3_close_v2) {
     sqlite3* opened = nullptr;
     // An absolute path can't be taken for a URI or for ":memory:".
-    const std::string name = inMemory ? ":memory:" : std::filesystem::absolute(file_).string();
-    const int status = sqlite3_open_v2(name.c_str(), &opened, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
+    const std::string name = mode == Mode::InMemory ? ":memory:" : std::filesystem::absolute(file_).string();
+    const int access = mode == Mode::ReadOnly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+    const int status = sqlite3_open_v2(name.c_str(), &opened, access | SQLITE_OPEN_NOMUTEX, nullptr);
     connection_.reset(opened);
+    if (status != SQLITE_OK && sqlite3_system_errno(opened) != 0)
+        throw Error("The gallery %1 can't be used: %2. Nothing was changed.",
+                    {file_, std::generic_category().message(sqlite3_system_errno(opened))});
     check(status);
     sqlite3_busy_timeout(opened, 30'000);
     // The default rollback journal is deleted at each commit; a write-ahead log would keep old pages about.
     execute("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA trusted_schema = OFF");
+}
+
+std::string Database::header() const {
+    // Through SQLite's own descriptor, since closing another would drop the process's locks.
+    sqlite3_file* file = nullptr;
+    check(sqlite3_file_control(connection_.get(), "main", SQLITE_FCNTL_FILE_POINTER, &file));
+    std::string header(100, '\0');
+    file->pMethods->xRead(file, header.data(), static_cast<int>(header.size()), 0);
+    return header;
+}
+
+void Database::finishInterruptedWrite() const {
+    const char* const anyRead = "PRAGMA schema_version";
+    if (sqlite3_exec(connection_.get(), anyRead, nullptr, nullptr, nullptr) == SQLITE_READONLY)
+        Database(file_, Mode::ReadWrite).execute(anyRead);
 }
 
 void Database::execute(const std::string& statements) const {
@@ -30,6 +51,8 @@ std::int64_t Database::lastRowId() const {
 void Database::transaction(const char* begin, const std::function<void()>& work) const {
     if (sqlite3_get_autocommit(connection_.get()) == 0)
         return work();
+    // Another file that was copied over this one may have the same change counter, by which SQLite trusts its cache.
+    sqlite3_db_release_memory(connection_.get());
     execute(begin);
     try {
         work();

@@ -52,10 +52,22 @@ public:
         std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
     };
 
-    /// Opens an existing file, or with `inMemory` an empty database that only bears the file's name.
-    Database(std::filesystem::path file, bool inMemory);
+    enum class Mode {
+        ReadOnly,
+        ReadWrite,
+        InMemory, ///< an empty database that only bears the file's name
+    };
+
+    /// Opens an existing file, without reading it yet.
+    Database(std::filesystem::path file, Mode mode);
 
     const std::filesystem::path& file() const { return file_; }
+
+    /// The file's first 100 bytes, whatever it is, with zeros beyond its end.
+    std::string header() const;
+    /// Rolls back what a killed writer left half done, which a read-only connection can't do by itself.
+    void finishInterruptedWrite() const;
+    bool isBlank() const { return integer("SELECT count(*) FROM sqlite_schema") == 0; }
 
     void execute(const std::string& statements) const;
 
@@ -92,6 +104,7 @@ private:
     void check(int status) const;
 
     std::filesystem::path file_;
+    std::shared_ptr<const void> lockMark_;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
 };
 

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "vision/gallery/gallery_file.h"
-#include "vision/gallery/matcher.h"
+#include "vision/recognition/matcher.h"
 
 namespace mien {
 
 struct Sample {
-    Descriptor descriptor{};
+    Descriptors descriptors;              ///< at least the primary model's
     std::vector<unsigned char> crop = {}; ///< the aligned chip as JPEG; empty for a sample imported without one
     std::string origin = {};              ///< the file or camera that it came from
     std::int64_t enrolled = 0;            ///< seconds since 1970; 0 for "now"
@@ -20,7 +20,7 @@ struct Enrolment {
 };
 
 struct Person {
-    std::int64_t id = 0;
+    PersonId id = 0;
     std::string name;
     int samples = 0;
 
@@ -28,11 +28,11 @@ struct Person {
 };
 
 struct StoredVisit {
-    std::int64_t id = 0; ///< 0 until it is stored
-    std::optional<std::int64_t> person;
+    std::int64_t id = 0;            ///< from `randomId`, so that it can't stand for another visit in another file
+    std::optional<PersonId> person; ///< nothing for a stranger
     std::string name;
     double arrived = 0; ///< seconds since 1970
-    double left = 0;
+    double left = 0;    ///< when last seen
 };
 
 /// The enrolled people, in one SQLite file that several processes may use at once. Each change is one transaction.
@@ -47,43 +47,48 @@ public:
 
     /// A person as they were before a change. It lives only in memory.
     struct Undo {
-        std::int64_t person = 0;
+        PersonId person = 0;
         Enrolment enrolment;
         std::vector<StoredVisit> visits;
-        std::optional<std::int64_t> heir = {}; ///< who had their samples after the change, if anyone
+        std::optional<PersonId> samplesOwner = {}; ///< who had their samples after the change, if anyone
+        Revision revision = 0;                     ///< the change
     };
 
-    Gallery(const std::filesystem::path& file, Access access) : database_(openGalleryFile(file, access)) {}
+    Gallery(const std::filesystem::path& file, Access access, std::optional<Revision> checked = {})
+        : database_(openGalleryFile(file, access, checked)) {}
 
     const std::filesystem::path& file() const { return database_.file(); }
 
-    /// Changes whenever any process changes a person or a sample.
-    std::int64_t revision() const;
+    /// Lets `work` see one state of the file, as it is on disk now.
+    void reading(const std::function<void()>& work) const { database_.reading(work); }
+
+    Revision revision() const;
 
     /// In the order of their names' bytes.
     std::vector<Person> people() const;
     /// Throws if nobody has the name.
     Person personNamed(const std::string& name) const;
-    std::vector<Sample> samplesOf(std::int64_t person, bool withCrops = true) const;
+    std::vector<Sample> samplesOf(PersonId person, bool withCrops = true) const;
     /// The person's oldest crop, or nothing.
-    std::vector<unsigned char> portraitOf(std::int64_t person) const;
+    std::vector<unsigned char> portraitOf(PersonId person) const;
     std::vector<Enrolment> everyone(bool withCrops) const;
-
-    /// An immutable snapshot to match against.
-    std::shared_ptr<const Matcher> matcher() const;
+    Roster roster() const;
+    /// For each person who was merged lately, into whom.
+    std::map<PersonId, PersonId> merges() const;
 
     /// Reads every page, row and crop, and throws at the first fault.
     void check() const;
 
     Added add(std::span<const Enrolment> enrolments);
-    Undo rename(std::int64_t person, const std::string& name);
+    Undo rename(PersonId person, const std::string& name);
     /// Gives the samples and visits of `person` to `into`, and removes `person`.
-    Undo merge(std::int64_t person, std::int64_t into);
+    Undo merge(PersonId person, PersonId into);
     /// Erases the person's name, samples, crops and visits from the file.
-    Undo remove(std::int64_t person);
+    Undo remove(PersonId person);
     /// A person's last sample takes the person with it.
-    Undo removeSample(std::int64_t sample);
-    /// Returns false, and changes nothing, if the heir has been removed since: that must stay erased.
+    Undo removeSample(PersonId person, std::int64_t sample);
+    /// Returns false, and changes nothing, if this file never had the change, or if the samples' owner has been removed
+    /// since: that must stay erased.
     [[nodiscard]] bool undo(const Undo& change);
 
     /// For how many days visits are kept. 0, the default, keeps none.
@@ -92,17 +97,17 @@ public:
     void setVisitDays(int days);
     /// Those within the retention period, in order of arrival.
     std::vector<StoredVisit> visits() const;
-    /// Inserts visits, giving them ids, or updates them; deletes those with the ids in `dropped`, and any that have
-    /// expired. Nothing is stored while visits aren't kept, or for a person who has been removed.
-    void storeVisits(std::span<StoredVisit> visits, std::span<const std::int64_t> dropped = {});
+    /// Inserts or updates visits; deletes those with the ids in `dropped`, and any that have expired. Nothing is
+    /// stored while visits aren't kept, or for a person who isn't enrolled.
+    void storeVisits(std::span<const StoredVisit> visits, std::span<const std::int64_t> dropped = {});
 
 private:
-    void changing(const std::function<void()>& work);
-    Undo changingPerson(std::int64_t person, const std::function<void()>& work);
-    bool isEnrolled(std::int64_t person) const;
-    void requireUnused(const std::string& name, std::int64_t exceptBy) const;
-    void insertSample(std::int64_t person, const Sample& sample, std::optional<std::int64_t> id);
-    std::vector<StoredVisit> visitsOf(std::int64_t person) const;
+    Revision changing(const std::function<void()>& work);
+    Undo changingPerson(PersonId person, const std::function<void()>& work);
+    bool isEnrolled(PersonId person) const;
+    void requireUnused(const std::string& name, PersonId exceptBy) const;
+    void insertSample(PersonId person, const Sample& sample, std::optional<std::int64_t> id);
+    std::vector<StoredVisit> visitsOf(PersonId person) const;
     void compact();
 
     Database database_;

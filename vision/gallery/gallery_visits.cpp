@@ -40,27 +40,21 @@ std::vector<StoredVisit> Gallery::visits() const {
                                       expiry(visitDays())));
 }
 
-std::vector<StoredVisit> Gallery::visitsOf(std::int64_t person) const {
+std::vector<StoredVisit> Gallery::visitsOf(PersonId person) const {
     return visitsFrom(database_.query((namedVisits + "WHERE person = ?").c_str(), person));
 }
 
-void Gallery::storeVisits(std::span<StoredVisit> visits, std::span<const std::int64_t> dropped) {
-    std::vector<StoredVisit> stored(visits.begin(), visits.end());
+void Gallery::storeVisits(std::span<const StoredVisit> visits, std::span<const std::int64_t> dropped) {
     database_.writing([&] {
         const int days = visitDays();
-        for (StoredVisit& visit : stored) {
-            if (days == 0 || (visit.person && !isEnrolled(*visit.person)))
-                continue;
-            database_.run("INSERT OR REPLACE INTO visits VALUES (nullif(?, 0), ?, ?, ?)", visit.id, visit.person,
-                          visit.arrived, visit.left);
-            visit.id = database_.lastRowId();
-        }
+        for (const StoredVisit& visit : visits)
+            if (days > 0 && (!visit.person || isEnrolled(*visit.person)))
+                database_.run("INSERT OR REPLACE INTO visits (id, person, arrived, departed) VALUES (?, ?, ?, ?)",
+                              visit.id, visit.person, visit.arrived, visit.left);
         for (const std::int64_t id : dropped)
             database_.run("DELETE FROM visits WHERE id = ?", id);
         database_.run("DELETE FROM visits WHERE departed < ?", expiry(days));
     });
-    // Only now do the ids exist.
-    std::copy(stored.begin(), stored.end(), visits.begin());
 }
 
 } // namespace mien

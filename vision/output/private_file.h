@@ -11,6 +11,9 @@ namespace mien {
 /// Makes an empty file, and the folders above it, unless it exists. Throws Error.
 void createPrivateFile(const std::filesystem::path& file);
 
+/// Changes whenever the file at this path is written to, replaced, created or deleted.
+std::int64_t fileStamp(const std::filesystem::path& file);
+
 /// A file that is written under a temporary name, and replaces its target only when it is whole.
 class PendingFile {
 public:

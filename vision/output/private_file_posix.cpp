@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <fstream>
+#include <mutex>
 
 namespace mien {
 namespace {
@@ -32,11 +33,27 @@ bool flushToDisk(const fs::path& path) {
 
 void createPrivateFile(const fs::path& file) {
     createPrivateFolder(file.parent_path());
+    // One that exists is not opened, since closing it would drop the locks that SQLite may have on it.
+    static std::mutex creating;
+    const std::lock_guard lock(creating);
+    if (chmod(file.c_str(), 0600) == 0 || errno == EPERM)
+        return;
     const int handle = open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     if (handle < 0)
         throw Error("%1 can't be written: %2.", {file, lastSystemError()});
-    fchmod(handle, 0600); // it may have existed, empty
     close(handle);
+}
+
+std::int64_t fileStamp(const fs::path& file) {
+    struct stat status {};
+    if (stat(file.c_str(), &status) != 0)
+        return errno;
+    std::string facts;
+    for (const std::int64_t fact :
+         {static_cast<std::int64_t>(status.st_dev), static_cast<std::int64_t>(status.st_ino),
+          std::int64_t{status.st_size}, std::int64_t{status.st_ctim.tv_sec}, std::int64_t{status.st_ctim.tv_nsec}})
+        facts += std::to_string(fact) + ' ';
+    return static_cast<std::int64_t>(std::hash<std::string>()(facts));
 }
 
 PendingFile::PendingFile(const fs::path& target, const std::vector<fs::path>& inputs) : name_(target) {

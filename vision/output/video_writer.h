@@ -32,8 +32,4 @@ private:
     std::unique_ptr<Encoder> encoder_;
 };
 
-inline Error soundWasDropped(const std::filesystem::path& file) {
-    return Error("The sound was dropped, since %1 can't hold its format. Install ffmpeg, or write to a .mkv.", {file});
-}
-
 } // namespace mien

@@ -1,29 +1,32 @@
 #include "vision/pipeline/analyse.h"
 
-#include "vision/progress.h"
+#include "vision/pipeline/pipeline.h"
+#include "vision/sources/photo.h"
+#include "vision/sources/urls.h"
 
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
 namespace mien {
 
 FrameResult analyseStill(const Analyzer& analyzer, const Frame& frame, const AnalysisSettings& settings,
                          const std::stop_token& stop) {
-    // However large the photo, a face that could be recognised must be found to be hidden.
-    const int minFace = settings.wary && settings.minFace == 0 ? 20 : settings.minFace;
     std::vector<Face> faces;
-    // Cancelling a group cuts short every parallel loop within it.
-    tbb::task_group group;
-    const std::stop_callback cancel(stop, [&] { group.cancel(); });
-    if (group.run_and_wait([&] {
-            faces = analyzer.analyse(frame.pixels, settings.analyses, minFace, settings.thresholds());
-        }) == tbb::canceled)
-        throw Cancelled();
+    analyzer.inArena([&] {
+        // Cancelling a group cuts short every parallel loop within it.
+        tbb::task_group group;
+        const std::stop_callback cancel(stop, [&] { group.cancel(); });
+        if (group.run_and_wait([&] { faces = analyzer.analyse(frame.pixels, settings); }) == tbb::canceled)
+            throw Cancelled();
+    });
 
     FrameResult result;
     result.frame = frame;
     result.settings = settings;
+    const SearchPolicy policy(settings, analyzer.detector(), frame.pixels.size(), Medium::Photo);
     for (Face& face : faces) {
-        if (face.detection.score >= Detector::usual.confirm)
+        if (face.detection.score >= policy.detector->scores().face)
             result.faces.push_back(std::move(face));
         else
             result.doubtful.push_back(face.detection.box);
@@ -33,11 +36,44 @@ FrameResult analyseStill(const Analyzer& analyzer, const Frame& frame, const Ana
     return result;
 }
 
-void analyseSource(const Analyzer& analyzer, Source& source, const AnalysisSettings& settings,
-                   const Pipeline::Sink& sink, const std::stop_token& stop) {
+void analysePhotos(const Analyzer& analyzer, std::span<const std::filesystem::path> photos,
+                   const AnalysisSettings& settings, const std::function<void(PhotoResult)>& sink,
+                   const Progress& progress) {
+    std::size_t started = 0;
+    double finished = 0;
+    const auto take = [&](tbb::flow_control& flow) {
+        if (started == photos.size() || progress.stop.stop_requested())
+            flow.stop();
+        return started++;
+    };
+    const auto analyse = [&](std::size_t index) -> PhotoResult {
+        const std::filesystem::path& file = photos[index];
+        try {
+            // Isolated, or a thread that waits within one photo would start on more, and hold them all in memory.
+            FrameResult result =
+                tbb::this_task_arena::isolate([&] { return analyseStill(analyzer, {readPhoto(file)}, settings); });
+            return {file, result.frame.pixels.size(), std::move(result.faces)};
+        } catch (const std::exception& exception) {
+            return {.file = file, .error = Error::naming(withoutPassword(file), exception)};
+        }
+    };
+    const auto finish = [&](PhotoResult result) {
+        sink(std::move(result));
+        progress.report(++finished / static_cast<double>(photos.size()));
+    };
+    analyzer.inArena([&] {
+        tbb::parallel_pipeline(std::size_t{4} * analyzer.cores(),
+                               tbb::make_filter<void, std::size_t>(tbb::filter_mode::serial_in_order, take) &
+                                   tbb::make_filter<std::size_t, PhotoResult>(tbb::filter_mode::parallel, analyse) &
+                                   tbb::make_filter<PhotoResult, void>(tbb::filter_mode::serial_in_order, finish));
+    });
+}
+
+void analyseSource(const Analyzer& analyzer, Source& source, const AnalysisSettings& settings, const ResultSink& sink,
+                   const std::stop_token& stop) {
     if (source.info().kind == SourceKind::Photo) {
         if (const std::optional<Frame> frame = source.read(stop))
-            sink(analyseStill(analyzer, *frame, settings));
+            sink(analyseStill(analyzer, *frame, settings, stop));
         return;
     }
     Pipeline pipeline(analyzer, source.info().isLive() ? Pipeline::Policy::DropStale : Pipeline::Policy::KeepAll, sink);

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "vision/pipeline/pipeline.h"
+#include "vision/analysis/analyzer.h"
+#include "vision/pipeline/frame_result.h"
+#include "vision/progress.h"
 
 namespace mien {
 
@@ -8,8 +10,23 @@ namespace mien {
 FrameResult analyseStill(const Analyzer& analyzer, const Frame& frame, const AnalysisSettings& settings,
                          const std::stop_token& stop = {});
 
+/// Without the pixels, which would fill the memory while results wait their turn.
+struct PhotoResult {
+    std::filesystem::path file;
+    cv::Size size = {};
+    std::vector<Face> faces = {};
+    std::optional<Error> error = {}; ///< names the file; then there are no faces
+};
+
+/// Analyses several photos at a time. `sink` gets them in order, one at a time, on any thread. Once `progress` is
+/// cancelled, only the photos that have been started follow.
+void analysePhotos(const Analyzer& analyzer, std::span<const std::filesystem::path> photos,
+                   const AnalysisSettings& settings, const std::function<void(PhotoResult)>& sink,
+                   const Progress& progress = {});
+
 /// Analyses a source to its end, or until `stop`. The frames that were read reach the sink even if it then throws.
-void analyseSource(const Analyzer& analyzer, Source& source, const AnalysisSettings& settings,
-                   const Pipeline::Sink& sink, const std::stop_token& stop);
+/// A photo that is stopped throws Cancelled.
+void analyseSource(const Analyzer& analyzer, Source& source, const AnalysisSettings& settings, const ResultSink& sink,
+                   const std::stop_token& stop);
 
 } // namespace mien

@@ -4,8 +4,6 @@
 #include "vision/tracking/track_memory.h"
 
 #include <tbb/flow_graph.h>
-#include <tbb/global_control.h>
-#include <tbb/info.h>
 
 #include <condition_variable>
 
@@ -16,8 +14,15 @@ namespace flow = tbb::flow;
 
 /// A frame on its way through the graph.
 struct Job {
+    Job(Frame frame, AnalysisSettings settings, const FaceDetector& usual)
+        : policy(settings, usual, frame.pixels.size(), Medium::Video) {
+        result.frame = std::move(frame);
+        result.settings = std::move(settings);
+    }
+
     FrameResult result;
-    std::vector<SearchTile> tiles;
+    SearchPolicy policy;
+    std::vector<SearchRegion> regions;
     std::optional<Picture> picture;
     std::vector<Detection> found;
     std::vector<Sighting> sightings;
@@ -42,6 +47,7 @@ using JobPtr = std::shared_ptr<Job>;
 struct FaceTask {
     JobPtr job;
     Face* face = nullptr;
+    const FaceAnalysis* analysis = nullptr;
 };
 
 constexpr auto orderOf = [](const JobPtr& job) -> std::size_t { return job->result.index; };
@@ -49,7 +55,7 @@ constexpr auto orderOf = [](const JobPtr& job) -> std::size_t { return job->resu
 /// The graph's nodes and the state that they carry from frame to frame.
 class Nodes {
 public:
-    Nodes(const Analyzer& analyzer, std::function<void(FrameResult)> publish)
+    Nodes(const Analyzer& analyzer, ResultSink publish)
         : analyzer_(analyzer), follower_(analyzer), publish_(std::move(publish)) {
         flow::make_edge(search_, searched_);
         flow::make_edge(searched_, follow_);
@@ -63,7 +69,7 @@ private:
     JobPtr search(const JobPtr& job) const {
         job->attempt([&] {
             const Picture& picture = job->picture.emplace(job->result.frame.pixels);
-            job->found = analyzer_.detector().search(picture, job->tiles, job->result.settings.thresholds());
+            job->found = job->policy.detector->search(picture, job->regions, job->policy.sensitivity);
         });
         return job;
     }
@@ -72,31 +78,25 @@ private:
         job->attempt([&] {
             // Isolated, or while it waits for its faces this thread could take on another frame's long search.
             Follower::Result followed = tbb::this_task_arena::isolate([&] {
-                return follower_.follow(job->picture.value(), job->result.frame.seconds, job->found,
-                                        job->result.settings.analyses, job->result.settings.everyFrame);
+                return follower_.follow(job->picture.value(), job->result.frame.seconds, job->found, job->policy);
             });
             job->sightings = std::move(followed.sightings);
             job->result.doubtful = std::move(followed.doubtful);
         });
         for (Sighting& sighting : job->sightings) {
-            const auto dispatch = [&](bool due, flow::function_node<FaceTask>& node) {
-                if (due) {
+            for (const FaceAnalysis* analysis : faceAnalyses) {
+                if (sighting.due.has(analysis->id)) {
                     ++job->unfinished;
-                    node.try_put({job, &sighting.face});
+                    analyse_.try_put({job, &sighting.face, analysis});
                 }
-            };
-            dispatch(sighting.due.expression, expression_);
-            dispatch(sighting.due.ageGender, ageGender_);
-            dispatch(sighting.due.descriptor, describe_);
+            }
         }
         finishOne(job);
     }
 
-    flow::function_node<FaceTask> faceNode(void (Analyzer::*step)(const Picture&, Face&) const) {
-        return {graph_, flow::unlimited, [this, step](const FaceTask& task) {
-                    task.job->attempt([&] { (analyzer_.*step)(task.job->picture.value(), *task.face); });
-                    finishOne(task.job);
-                }};
+    void analyse(const FaceTask& task) {
+        task.job->attempt([&] { analyzer_.run(*task.analysis, task.job->picture.value(), *task.face); });
+        finishOne(task.job);
     }
 
     void finishOne(const JobPtr& job) {
@@ -107,8 +107,8 @@ private:
     void identify(const JobPtr& job) {
         const AnalysisSettings& settings = job->result.settings;
         job->attempt([&] {
-            job->result.faces = memory_.update(std::move(job->sightings), job->result.frame.seconds, settings.analyses,
-                                               settings.matcher, settings.strictness);
+            job->result.faces = memory_.update(std::move(job->sightings), job->result.frame.seconds,
+                                               job->policy.analyses, settings.matcher, settings.strictness);
         });
         job->picture.reset(); // a sequencer's slot keeps the job until it is next used
         publish_(std::move(job->result));
@@ -117,16 +117,14 @@ private:
     const Analyzer& analyzer_;
     Follower follower_;
     TrackMemory memory_;
-    std::function<void(FrameResult)> publish_;
+    ResultSink publish_;
 
     flow::graph graph_;
     flow::function_node<JobPtr, JobPtr> search_{graph_, flow::unlimited,
                                                 [this](const JobPtr& job) { return search(job); }};
     flow::sequencer_node<JobPtr> searched_{graph_, orderOf};
     flow::function_node<JobPtr> follow_{graph_, flow::serial, [this](const JobPtr& job) { follow(job); }};
-    flow::function_node<FaceTask> describe_ = faceNode(&Analyzer::describe);
-    flow::function_node<FaceTask> ageGender_ = faceNode(&Analyzer::estimateAgeAndGender);
-    flow::function_node<FaceTask> expression_ = faceNode(&Analyzer::estimateExpression);
+    flow::function_node<FaceTask> analyse_{graph_, flow::unlimited, [this](const FaceTask& task) { analyse(task); }};
     flow::sequencer_node<JobPtr> analysed_{graph_, orderOf};
     flow::function_node<JobPtr> identify_{graph_, flow::serial, [this](const JobPtr& job) { identify(job); }};
 };
@@ -136,11 +134,12 @@ private:
 /// Runs the nodes, and guards their entrance with one waiting slot and a few permits.
 class Pipeline::Graph {
 public:
-    Graph(const Analyzer& analyzer, Policy policy, Sink sink) : policy_(policy), sink_(std::move(sink)) {
-        const int cores = arena_.max_concurrency();
+    Graph(const Analyzer& analyzer, Policy policy, ResultSink sink)
+        : analyzer_(analyzer), policy_(policy), sink_(std::move(sink)) {
+        const int cores = analyzer.cores();
         // More live frames at once would only add delay.
         permits_ = policy == Policy::DropStale ? std::min(cores, 2) : std::min(cores, 8) + 2;
-        arena_.execute([&] { nodes_.emplace(analyzer, [this](FrameResult result) { publish(std::move(result)); }); });
+        analyzer.inArena([&] { nodes_.emplace(analyzer, [this](FrameResult result) { publish(std::move(result)); }); });
     }
 
     ~Graph() {
@@ -152,10 +151,7 @@ public:
     }
 
     void submit(Frame frame, AnalysisSettings settings) {
-        auto job = std::make_shared<Job>();
-        job->result.frame = std::move(frame);
-        job->result.settings = std::move(settings);
-
+        auto job = std::make_shared<Job>(std::move(frame), std::move(settings), analyzer_.detector());
         std::unique_lock lock(mutex_);
         changed_.wait(lock, [this] { return policy_ == Policy::DropStale || !waiting_; });
         rethrowSinkFailure();
@@ -177,14 +173,8 @@ private:
         const JobPtr job = std::move(waiting_);
         ++running_;
         job->result.index = admitted_++;
-        job->attempt([&] {
-            const Frame& frame = job->result.frame;
-            const AnalysisSettings& settings = job->result.settings;
-            const int usual =
-                defaultMinFace(frame.pixels.size(), settings.wary ? Purpose::HidingInVideo : Purpose::Video);
-            job->tiles = planner_.plan(frame.pixels, frame.seconds, settings.minFace > 0 ? settings.minFace : usual,
-                                       settings.everyFrame || settings.wary);
-        });
+        job->attempt(
+            [&] { job->regions = planner_.plan(job->result.frame.pixels, job->result.frame.seconds, job->policy); });
         nodes_->start(job);
     }
 
@@ -208,8 +198,9 @@ private:
             std::rethrow_exception(sinkFailure_);
     }
 
+    const Analyzer& analyzer_;
     Policy policy_;
-    Sink sink_;
+    ResultSink sink_;
     std::mutex mutex_;
     std::condition_variable changed_;
     JobPtr waiting_;
@@ -218,15 +209,10 @@ private:
     std::int64_t admitted_ = 0;
     SearchPlanner planner_;
     std::exception_ptr sinkFailure_;
-    // TBB leaves one core to a thread that waits on the graph, but such a thread spins ten times as long as a worker
-    // when idle. So the graph gets a worker for every core instead.
-    tbb::global_control workers_{tbb::global_control::max_allowed_parallelism,
-                                 static_cast<std::size_t>(tbb::info::default_concurrency()) + 1};
-    tbb::task_arena arena_{tbb::this_task_arena::max_concurrency(), 0};
     std::optional<Nodes> nodes_;
 };
 
-Pipeline::Pipeline(const Analyzer& analyzer, Policy policy, Sink sink)
+Pipeline::Pipeline(const Analyzer& analyzer, Policy policy, ResultSink sink)
     : graph_(std::make_unique<Graph>(analyzer, policy, std::move(sink))) {}
 
 Pipeline::~Pipeline() = default;

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "vision/faces/analyzer.h"
+#include "vision/analysis/analyzer.h"
 #include "vision/pipeline/frame_result.h"
 
 namespace mien {
 
 /// Analyses a video in a TBB flow graph, in which frames overlap and a face's analyses run side by side.
-/// docs/architecture.md has a picture of it.
+/// All pipelines of one analyzer share its threads. docs/architecture.md has a picture of it.
 class Pipeline {
 public:
     enum class Policy {
@@ -14,10 +14,7 @@ public:
         KeepAll,   ///< for files: `submit` waits
     };
 
-    /// Called with each result in order, one at a time, on a thread of the graph.
-    using Sink = std::function<void(FrameResult)>;
-
-    Pipeline(const Analyzer& analyzer, Policy policy, Sink sink);
+    Pipeline(const Analyzer& analyzer, Policy policy, ResultSink sink);
 
     /// Lets the frames that have started finish.
     ~Pipeline();

@@ -1,21 +1,30 @@
 #pragma once
 
-#include "vision/pipeline/pipeline.h"
+#include "vision/analysis/analyzer.h"
+#include "vision/output/copy_writer.h"
+#include "vision/privacy/cover_plan.h"
 #include "vision/progress.h"
 
-#include <set>
-
+// A video is read twice: first to find the faces, so that they can be hidden from before they were found.
+// All three throw Error, and then write nothing.
 namespace mien {
 
 struct BlurRequest {
     std::filesystem::path input;
     std::filesystem::path output;
-    std::set<std::int64_t> keptPeople = {};
+    std::set<PersonId> keptPeople = {};
     AnalysisSettings settings = {}; ///< for its matcher, strictness and smallest face
 };
 
-/// Writes a photo or video with the faces hidden, and returns warnings for the user. A video is read twice: first to
-/// find the faces, so that they can be hidden from before they were found. Throws Error, and then writes nothing.
+/// Adds to `warnings` if a video is cut short.
+CoverPlan findCovers(const Analyzer& analyzer, const BlurRequest& request, std::vector<Error>& warnings,
+                     const Progress& progress = {});
+
+/// Writes and finishes the copy. Returns whether anything was hidden.
+bool renderCovers(const CoverPlan& plan, const std::filesystem::path& input, CopyWriter& copy,
+                  const Progress& progress = {});
+
+/// Both steps, for a photo or video. Returns warnings for the user.
 std::vector<Error> blurFile(const Analyzer& analyzer, const BlurRequest& request, const Progress& progress = {});
 
 } // namespace mien

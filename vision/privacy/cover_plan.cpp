@@ -1,7 +1,5 @@
 #include "vision/privacy/cover_plan.h"
 
-#include "vision/faces/geometry.h"
-
 namespace mien {
 namespace {
 
@@ -14,60 +12,64 @@ cv::Rect2f headAround(const cv::Rect2f& box, double secondsAway) {
                      cv::Size2f(1.6F * width, 1.65F * box.height) * growth);
 }
 
-} // namespace
-
-void CoverPlan::add(const FrameResult& result, const std::set<std::int64_t>& keptPeople) {
-    Marks frame{result.frame.seconds, {}};
-    for (const Face& face : result.faces)
-        frame.marks.push_back(
-            {face.detection.box, face.track, face.identity && keptPeople.contains(face.identity->person)});
-    for (const cv::Rect2f& box : result.doubtful)
-        frame.marks.push_back({box, std::nullopt, false});
-    if (result.error || !result.settings.wary)
-        frame.marks.push_back({cv::Rect({}, result.frame.pixels.size()), std::nullopt, false});
-    frames_.push_back(std::move(frame));
+cv::Rect2f wholeOf(const Frame& frame) {
+    return cv::Rect({}, frame.pixels.size());
 }
 
-std::vector<cv::Rect2f> CoverPlan::regionsOf(std::size_t frame) const {
+} // namespace
+
+void CoverPlan::add(const FrameResult& result, const Visibility& visibility) {
+    std::vector<Mark>& marks = frames_[result.frame.seconds] = {};
+    for (const Face& face : result.faces)
+        marks.push_back({face.detection.box, face.track, visibility.shows(face)});
+    for (const cv::Rect2f& box : result.doubtful)
+        marks.push_back({box, std::nullopt, false});
+    if (result.error || !result.settings.forHiding)
+        marks.push_back({wholeOf(result.frame), std::nullopt, false});
+}
+
+void CoverPlan::forgetOutside(double from, double to) {
+    std::erase_if(frames_, [=](const auto& frame) { return frame.first < from || frame.first > to; });
+}
+
+std::vector<cv::Rect2f> CoverPlan::regionsAt(const Frame& frame) const {
+    const auto own = frames_.find(frame.seconds);
+    if (own == frames_.end())
+        return {headAround(wholeOf(frame), 0)};
+
     std::vector<Mark> chosen;
     std::vector<cv::Rect2f> regions;
-    const auto take = [&](std::size_t other) {
-        const double away =
-            other < frames_.size() ? std::abs(frames_[other].seconds - frames_[frame].seconds) : INFINITY;
+    const auto take = [&](const auto& other) {
+        const double away = std::abs(other.first - frame.seconds);
         if (away > bridgeSeconds)
             return false;
-        for (const Mark& mark : frames_[other].marks) {
+        for (Mark mark : other.second) {
+            if (mark.track && overrides_.contains(*mark.track))
+                mark.isKept = overrides_.at(*mark.track);
             // A kept face accounts only for itself, and for a doubtful box that was most likely itself.
             const auto accountsFor = [&](const Mark& nearer) {
                 return (mark.track && nearer.track == mark.track) ||
-                       (!(nearer.kept && mark.track) && intersectionOverUnion(nearer.box, mark.box) > 0.6F);
+                       (!(nearer.isKept && mark.track) && intersectionOverUnion(nearer.box, mark.box) > 0.6F);
             };
-            if (other != frame && std::ranges::any_of(chosen, accountsFor))
+            if (away > 0 && std::ranges::any_of(chosen, accountsFor))
                 continue;
             // A kept person who is out of sight is left alone; whoever is there instead has a mark of their own.
-            if (!mark.kept || other == frame)
+            if (!mark.isKept || away == 0)
                 chosen.push_back(mark);
-            if (!mark.kept)
+            if (!mark.isKept)
                 regions.push_back(headAround(mark.box, away));
         }
         return true;
     };
 
-    take(frame);
-    for (std::size_t step = 1;; ++step) {
-        const bool before = step <= frame && take(frame - step);
-        if (!take(frame + step) && !before)
+    // The nearest frames come first.
+    take(*own);
+    auto before = std::make_reverse_iterator(own);
+    for (auto after = std::next(own);;) {
+        const bool tookBefore = before != frames_.rend() && take(*before++);
+        if (!(after != frames_.end() && take(*after++)) && !tookBefore)
             return regions;
     }
-}
-
-std::vector<cv::Rect2f> CoverPlan::addLive(const FrameResult& result, const std::set<std::int64_t>& keptPeople) {
-    // A paused frame comes again when the settings change, and then only its latest analysis counts.
-    std::erase_if(frames_, [&](const Marks& old) {
-        return old.seconds >= result.frame.seconds || result.frame.seconds - old.seconds > bridgeSeconds;
-    });
-    add(result, keptPeople);
-    return regionsOf(frames_.size() - 1);
 }
 
 } // namespace mien

@@ -2,41 +2,50 @@
 
 #include "vision/pipeline/frame_result.h"
 
-#include <deque>
 #include <set>
 
 namespace mien {
 
-/// Decides what to hide in each frame: every face and doubtful face, except those that bear a kept person's name in
-/// that very frame. A face stays hidden for a while before it is first found and after it is last seen.
+/// Whose faces may be seen.
+struct Visibility {
+    bool hidesFaces = false;
+    std::set<PersonId> keptPeople = {};
+
+    bool shows(std::optional<PersonId> person) const { return !hidesFaces || (person && keptPeople.contains(*person)); }
+    bool shows(const Face& face) const {
+        return shows(face.identity ? std::optional(face.identity->person) : std::nullopt);
+    }
+    bool operator==(const Visibility&) const = default;
+};
+
+/// What to hide at each time stamp: every face and doubtful face, except those that bear a kept person's name in that
+/// very frame. A face stays hidden for a while before it is first found and after it is last seen. It holds only boxes,
+/// times and track ids.
 class CoverPlan {
 public:
     static constexpr double bridgeSeconds = 0.6;
 
-    /// Frames must come in order.
-    void add(const FrameResult& result, const std::set<std::int64_t>& keptPeople);
-
+    /// Replaces any frame of the same time.
+    void add(const FrameResult& result, const Visibility& visibility);
+    void forgetOutside(double from, double to);
     std::size_t frames() const { return frames_.size(); }
 
-    /// The regions to hide, which take in hair and chin. A frame whose analysis failed, or was not wary, is
-    /// hidden whole.
-    std::vector<cv::Rect2f> regionsOf(std::size_t frame) const;
+    /// Overrides the names: the whole track is hidden, or left visible.
+    void setVisible(int track, bool visible) { overrides_[track] = visible; }
 
-    /// For live video: adds the frame, forgets those too old to matter, and returns its regions.
-    std::vector<cv::Rect2f> addLive(const FrameResult& result, const std::set<std::int64_t>& keptPeople);
+    /// The regions to hide in a frame, which take in hair and chin. One that isn't in the plan, whose analysis failed
+    /// or that wasn't searched for hiding is hidden whole.
+    std::vector<cv::Rect2f> regionsAt(const Frame& frame) const;
 
 private:
     struct Mark {
         cv::Rect2f box;
         std::optional<int> track;
-        bool kept;
-    };
-    struct Marks {
-        double seconds;
-        std::vector<Mark> marks;
+        bool isKept;
     };
 
-    std::deque<Marks> frames_;
+    std::map<double, std::vector<Mark>> frames_;
+    std::map<int, bool> overrides_;
 };
 
 } // namespace mien

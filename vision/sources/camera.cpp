@@ -1,5 +1,6 @@
 #include "vision/sources/camera.h"
 
+#include "vision/diagnostics.h"
 #include "vision/sources/live_source.h"
 #include "vision/sources/mjpeg.h"
 
@@ -30,6 +31,7 @@ public:
             throw Error("The camera %1 can't be started in a mode that Mien reads. Unplug it and plug it in again, or "
                         "choose another mode.",
                         {name_});
+        logEvent("camera", camera.path + " started in " + mode_.text());
         // OpenCV would hand on the last picture in place of a corrupt JPEG, and crush 16 bits to their top 8.
         if (mode_.isCompressed() || mode_.isMonochrome())
             capture().set(cv::CAP_PROP_CONVERT_RGB, 0);

@@ -51,7 +51,7 @@ void requireSizes(const AVFormatContext& format, const std::string& name) {
 
 Owned<AVFormatContext> openInput(const std::string& address, const std::string& name, bool isStream,
                                  AVIOInterruptCB interrupt) {
-    // Its messages quote URLs, passwords and all.
+    // Unless they are captured, its messages would be printed with their URLs, passwords and all.
     av_log_set_level(AV_LOG_QUIET);
     AVFormatContext* opened = avformat_alloc_context();
     opened->interrupt_callback = interrupt;

@@ -39,6 +39,11 @@ void walk(const fs::path& folder, std::set<fs::path>& entered, std::vector<fs::p
 
 } // namespace
 
+bool isFolder(const std::string& address) {
+    std::error_code error;
+    return address != "demo" && fs::is_directory(address, error);
+}
+
 std::vector<fs::path> photosBelow(const fs::path& folder) {
     std::set<fs::path> entered;
     std::vector<fs::path> photos;

@@ -1,5 +1,7 @@
 #include "vision/sources/live_source.h"
 
+#include "vision/diagnostics.h"
+
 #include <condition_variable>
 #include <mutex>
 #include <utility>
@@ -84,7 +86,10 @@ std::optional<Frame> LiveSource::read(const std::stop_token& stop) {
 
 void LiveSource::report(const std::optional<Error>& trouble) {
     const std::string text = trouble ? trouble->what() : "";
-    if (std::exchange(reported_, text) != text && options_.onTrouble)
+    if (std::exchange(reported_, text) == text)
+        return;
+    logEvent("source", trouble ? trouble->pattern() : "it works again");
+    if (options_.onTrouble)
         options_.onTrouble(trouble);
 }
 

@@ -2,6 +2,7 @@
 
 #include "vision/error.h"
 #include "vision/limits.h"
+#include "vision/locked_files.h"
 #include "vision/sources/photo_header.h"
 #include "vision/sources/source.h"
 #include "vision/sources/urls.h"
@@ -10,7 +11,6 @@
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include <cstring>
 #include <fstream>
 
 namespace mien {
@@ -67,16 +67,18 @@ void requireReadableFile(const fs::path& file) {
     const fs::file_status status = fs::status(file, error);
     if (status.type() == fs::file_type::not_found)
         throw Error("%1 doesn't exist.", {withoutPassword(file)});
+    if (isLocked(file))
+        throw Error("%1 is the gallery that is in use.", {file});
     if (!error && !fs::is_regular_file(status) && !(fs::is_directory(status) && !std::ifstream(file)))
         throw Error("%1 is not a file.", {file});
     if (!std::ifstream(file))
-        throw Error("%1 can't be read: %2.", {file, std::strerror(errno)});
+        throw Error("%1 can't be read: %2.", {file, lastSystemError()});
     if (fs::file_size(file) == 0)
         throw Error("%1 is empty.", {file});
 }
 
 bool isPhoto(const fs::path& file) {
-    if (std::error_code error; !fs::is_regular_file(file, error))
+    if (std::error_code error; !fs::is_regular_file(file, error) || isLocked(file))
         return false;
     std::ifstream stream(file, std::ios::binary);
     return readPhotoHeader(stream).format != PhotoFormat::None;

@@ -1,5 +1,6 @@
 #include "vision/sources/source.h"
 
+#include "vision/diagnostics.h"
 #include "vision/sources/camera.h"
 #include "vision/sources/demo.h"
 #include "vision/sources/live_source.h"
@@ -35,7 +36,10 @@ SourceKind kindOf(const std::string& address) {
 }
 
 std::unique_ptr<Source> openSource(const std::string& address, const SourceOptions& options) {
-    switch (kindOf(address)) {
+    const SourceKind kind = kindOf(address);
+    constexpr std::array kinds{"a photo", "a video", "the demo", "a camera", "a stream"};
+    logEvent("source", std::string("opening ") + kinds.at(static_cast<std::size_t>(kind)));
+    switch (kind) {
     case SourceKind::Photo:
         return std::make_unique<PhotoSource>(address);
     case SourceKind::Video:

@@ -27,13 +27,18 @@ class CutShort : public Error {
 
 enum class SourceKind { Photo, Video, Demo, Camera, Stream };
 
+constexpr bool isLive(SourceKind kind) {
+    return kind >= SourceKind::Demo;
+}
+
 struct SourceInfo {
     SourceKind kind = SourceKind::Photo;
     std::string name;    ///< fit to show: it never has a password
     double duration = 0; ///< of a video that knows it, in seconds
     std::string cameraId = {};
 
-    bool isLive() const { return kind >= SourceKind::Demo; }
+    bool isLive() const { return mien::isLive(kind); }
+    bool isCameraOrStream() const { return kind >= SourceKind::Camera; }
 };
 
 class Source {

@@ -1,5 +1,6 @@
 #include "vision/sources/video.h"
 
+#include "vision/diagnostics.h"
 #include "vision/limits.h"
 #include "vision/sources/ffmpeg.h"
 #include "vision/sources/photo.h"
@@ -85,6 +86,8 @@ public:
         codec_->thread_count = isStream ? 1 : 0;
         if (avcodec_open2(codec_.get(), codec, nullptr) < 0)
             throw Error("%1 has no video that Mien can decode.", {name});
+        logEvent("source",
+                 cv::format("%s in %s, %dx%d", codec->name, format_->iformat->name, codec_->width, codec_->height));
         origin_ = format_->start_time == AV_NOPTS_VALUE ? 0 : static_cast<double>(format_->start_time) / AV_TIME_BASE;
     }
 

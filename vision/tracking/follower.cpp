@@ -1,6 +1,7 @@
 #include "vision/tracking/follower.h"
 
-#include "vision/tracking/smoothing.h"
+#include "vision/faces/smoothing.h"
+#include "vision/tracking/tuning.h"
 
 #include <opencv2/imgproc.hpp>
 #include <tbb/parallel_for.h>
@@ -8,34 +9,17 @@
 namespace mien {
 namespace {
 
-// Changes of looks are 1 less the correlation of two aligned thumbnails.
-constexpr double abruptChange = 0.15;
-constexpr double notableChange = 0.10;
-
-cv::Mat looksOf(const Picture& picture, const Landmarks& points) {
+cv::Mat appearanceOf(const Picture& picture, const Landmarks& points) {
     cv::Mat grey;
-    cv::cvtColor(picture.crop(chipSquare(points), 20), grey, cv::COLOR_BGR2GRAY);
-    cv::Mat looks;
-    grey.convertTo(looks, CV_32F, 1, -cv::mean(grey)[0]);
-    cv::normalize(looks, looks);
-    return looks;
+    cv::cvtColor(picture.crop(chipSquare(points), tuning.appearanceSide), grey, cv::COLOR_BGR2GRAY);
+    cv::Mat appearance;
+    grey.convertTo(appearance, CV_32F, 1, -cv::mean(grey)[0]);
+    cv::normalize(appearance, appearance);
+    return appearance;
 }
 
 double changeBetween(const cv::Mat& before, const cv::Mat& after) {
     return before.empty() ? 1 : 1 - before.dot(after);
-}
-
-/// Adds the detections that are not another view of a face already there, or are a much surer one.
-void merge(std::vector<Detection>& faces, const std::vector<Detection>& more) {
-    for (const Detection& other : more) {
-        const auto same = std::find_if(faces.begin(), faces.end(), [&](const Detection& face) {
-            return intersectionOverSmaller(face.box, other.box) > 0.6F;
-        });
-        if (same == faces.end())
-            faces.push_back(other);
-        else if (other.score > same->score + 0.05F)
-            *same = other;
-    }
 }
 
 } // namespace
@@ -49,60 +33,61 @@ bool Follower::Schedule::take(double now, double interval) {
     return true;
 }
 
-/// O-Net alone confirms a face where it is expected. One that moved too fast for that is searched for nearby.
-std::vector<Detection> Follower::findKnownFaces(const Picture& picture, double seconds) const {
-    std::vector<cv::Rect2f> expected;
-    for (const Tracker::Track& track : tracker_.tracks())
-        expected.push_back(track.expectedBox(seconds));
-    std::vector<Detection> examined = analyzer_.detector().examine(picture, expected);
-
-    std::vector<SearchTile> nearby;
-    for (std::size_t i = 0; i < examined.size(); ++i)
-        if (examined[i].score < Detector::usual.confirm && tracker_.tracks()[i].inView)
-            std::ranges::copy(tilesAround(expected[i]), std::back_inserter(nearby));
-    std::erase_if(examined, [&](const Detection& one) {
-        return one.score < Detector::wary.confirm || std::min(one.box.width, one.box.height) < 4;
-    });
+/// The known faces, confirmed where they are expected, and the newly found ones: one detection for each.
+std::vector<Detection> Follower::detect(const Picture& picture, double seconds, const std::vector<Detection>& found,
+                                        const FaceDetector& detector) const {
+    std::vector<FaceDetector::Expected> expected;
+    for (const Tracker::Tracklet& tracklet : tracker_.tracklets())
+        expected.push_back({tracklet.expectedBox(seconds), tracklet.inView});
+    std::vector<Detection> views = detector.confirm(picture, expected);
+    views.insert(views.end(), found.begin(), found.end());
 
     std::vector<Detection> faces;
-    merge(faces, examined);
-    merge(faces, analyzer_.detector().search(picture, nearby));
+    for (const Detection& view : views) {
+        const auto same = std::ranges::find_if(faces, [&](const Detection& face) {
+            return intersectionOverSmaller(face.box, view.box) > tuning.sameFaceOverlap;
+        });
+        if (same == faces.end())
+            faces.push_back(view);
+        else if (view.score > same->score + detector.scores().clearlyBetter)
+            *same = view;
+    }
+    requireFewEnough(faces);
     return faces;
 }
 
 Follower::Result Follower::follow(const Picture& picture, double seconds, const std::vector<Detection>& found,
-                                  Analyses analyses, bool everyFrame) {
+                                  const SearchPolicy& policy) {
     ++frame_;
     tracker_.advanceTo(seconds);
-    std::vector<Detection> detections = findKnownFaces(picture, seconds);
-    merge(detections, found);
-    requireFewEnough(detections);
-    tracker_.update(detections);
+    const std::vector<Detection> detections = detect(picture, seconds, found, *policy.detector);
+    tracker_.update(detections, policy.detector->scores());
 
     Result result;
     std::map<int, State> states;
-    std::vector<const Tracker::Track*> shown;
-    for (const Tracker::Track& track : tracker_.tracks()) {
-        states[track.key] = std::move(states_[track.key]);
-        if (track.inView && track.confirmed)
-            shown.push_back(&track);
+    std::vector<const Tracker::Tracklet*> shown;
+    for (const Tracker::Tracklet& tracklet : tracker_.tracklets()) {
+        states[tracklet.id] = std::move(states_[tracklet.id]);
+        if (tracklet.inView && tracklet.confirmed)
+            shown.push_back(&tracklet);
     }
     states_ = std::move(states);
     for (const Detection& detection : detections)
-        if (std::ranges::none_of(shown, [&](const auto* track) { return track->detection.box == detection.box; }))
+        if (std::ranges::none_of(shown, [&](const auto* one) { return one->detection.box == detection.box; }))
             result.doubtful.push_back(detection.box);
 
     // In a crowd, routine refreshes come less often, so that the frame rate holds.
-    const double pace = everyFrame ? 0 : std::clamp(static_cast<double>(shown.size()) / 8, 1.0, 3.0);
+    const double crowdPace = std::clamp(static_cast<double>(shown.size()) / tuning.crowdFaces, 1.0, tuning.slowestPace);
     result.sightings.resize(shown.size());
     tbb::parallel_for(std::size_t{0}, shown.size(), [&](std::size_t i) {
         Sighting& sighting = result.sightings[i];
-        State& state = states_.at(shown[i]->key);
-        sighting.key = shown[i]->key;
+        State& state = states_.at(shown[i]->id);
+        sighting.tracklet = shown[i]->id;
         sighting.face.detection = shown[i]->detection;
-        if (analyses.needLandmarks())
+        if (!policy.analyses.empty()) {
             locate(picture, seconds, state, sighting);
-        schedule(seconds, state, sighting, analyses, pace);
+            schedule(state, sighting, policy, crowdPace);
+        }
         sighting.face.detection.box = shown[i]->shownBox;
     });
     return result;
@@ -116,13 +101,14 @@ void Follower::locate(const Picture& picture, double seconds, State& state, Sigh
 
     // The box jitters more than the points do, so it moves the guess only when the face has really moved.
     std::optional<Landmarks> guess = state.landmarks;
-    if (const cv::Point2f move = centre - state.centre; guess && cv::norm(move) > 0.04 * face.detection.box.height)
+    const cv::Point2f move = centre - state.centre;
+    if (guess && cv::norm(move) > tuning.leastMove * face.detection.box.height)
         for (cv::Point2f& point : *guess)
             point += move;
     analyzer_.locate(picture, face, guess ? &*guess : nullptr);
 
-    const cv::Mat looks = looksOf(picture, face.landmarks.value());
-    sighting.mayBeSomeoneElse = !state.landmarks || changeBetween(state.looks, looks) > abruptChange;
+    const cv::Mat appearance = appearanceOf(picture, face.landmarks.value());
+    sighting.mayBeSomeoneElse = !state.landmarks || changeBetween(state.appearance, appearance) > tuning.abruptChange;
     if (state.landmarks && !sighting.mayBeSomeoneElse) {
         face.landmarks = smoothed(*state.landmarks, face.landmarks.value(), seconds - state.seconds);
         face.pose = estimatePose(*face.landmarks);
@@ -131,30 +117,29 @@ void Follower::locate(const Picture& picture, double seconds, State& state, Sigh
     state.seconds = seconds;
     state.centre = centre;
     state.landmarks = face.landmarks;
-    state.looks = looks;
+    state.appearance = appearance;
 }
 
-void Follower::schedule(double seconds, State& state, Sighting& sighting, Analyses analyses, double pace) {
-    if (sighting.mayBeSomeoneElse) {
-        // In a crowd, repeats could put live frames so far apart that every face counted as new again.
-        state.descriptor.eager = state.ageGender.eager = pace > 1.5 ? 1 : 3;
-        state.expression.eager = 1;
-    }
+void Follower::schedule(State& state, Sighting& sighting, const SearchPolicy& policy, double crowdPace) {
     // Faces that arrived together drift apart, so that their work doesn't all fall on the same frames.
-    const double drift = 1 + 0.07 * (sighting.key % 5);
-    const auto isDue = [&](bool wanted, Schedule& schedule, double interval) {
-        if (!wanted)
+    const double drift = 1 + 0.07 * (sighting.tracklet % 5);
+    for (const FaceAnalysis* analysis : faceAnalyses) {
+        Schedule& schedule = state.schedules[analysis->id];
+        if (!policy.analyses.has(analysis->id)) {
             schedule = {};
-        return wanted && schedule.take(seconds, drift * interval);
-    };
-    const bool changed = analyses.descriptor && changeBetween(state.looksWhenDescribed, state.looks) > notableChange;
-    sighting.due = {.landmarks = false,
-                    .descriptor =
-                        isDue(analyses.descriptor, state.descriptor, changed ? 0.1 * std::min(pace, 1.0) : 0.5 * pace),
-                    .ageGender = isDue(analyses.ageGender, state.ageGender, 0.3 * pace),
-                    .expression = isDue(analyses.expression, state.expression, 0.1 * pace)};
-    if (sighting.due.descriptor)
-        state.looksWhenDescribed = state.looks;
+            continue;
+        }
+        // In a crowd, repeats could put live frames so far apart that every face counted as new again.
+        if (sighting.mayBeSomeoneElse)
+            schedule.eager = crowdPace > tuning.slowestPace / 2 ? 1 : analysis->firstRuns;
+        const bool changed = analysis->intervalAfterChange > 0 &&
+                             changeBetween(schedule.appearance, state.appearance) > tuning.notableChange;
+        const double interval = changed ? analysis->intervalAfterChange : analysis->intervalSeconds * crowdPace;
+        if (schedule.take(state.seconds, policy.dueEveryFrame.has(analysis->id) ? 0 : drift * interval)) {
+            sighting.due.set(analysis->id);
+            schedule.appearance = state.appearance;
+        }
+    }
 }
 
 } // namespace mien

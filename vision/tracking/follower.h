@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vision/faces/analyzer.h"
+#include "vision/analysis/analyzer.h"
 #include "vision/tracking/tracker.h"
 
 #include <map>
@@ -9,10 +9,10 @@ namespace mien {
 
 /// A face in one frame, and the work that it is due.
 struct Sighting {
-    Face face;   ///< with its box and landmarks
-    int key = 0; ///< its track's
+    Face face;        ///< with its box and landmarks
+    int tracklet = 0; ///< its id
     Analyses due;
-    bool mayBeSomeoneElse = false; ///< it was out of sight, or its looks changed abruptly
+    bool mayBeSomeoneElse = false; ///< it was out of sight, or its appearance changed abruptly
 };
 
 /// Follows known faces through a video cheaply, and decides when each is worth describing or estimating again.
@@ -26,14 +26,15 @@ public:
 
     explicit Follower(const Analyzer& analyzer) : analyzer_(analyzer) {}
 
-    /// `found` is what this frame's share of the search turned up. With `everyFrame`, all work is always due.
-    Result follow(const Picture& picture, double seconds, const std::vector<Detection>& found, Analyses analyses,
-                  bool everyFrame);
+    /// `found` is what this frame's share of the search turned up.
+    Result follow(const Picture& picture, double seconds, const std::vector<Detection>& found,
+                  const SearchPolicy& policy);
 
 private:
     struct Schedule {
         double last = -INFINITY;
-        int eager = 0; ///< times still to be done without waiting
+        int eager = 0;      ///< times still to be done without waiting
+        cv::Mat appearance; ///< when it was last done
 
         bool take(double now, double interval);
     };
@@ -43,16 +44,14 @@ private:
         double seconds = 0;
         cv::Point2f centre;
         std::optional<Landmarks> landmarks;
-        cv::Mat looks;
-        cv::Mat looksWhenDescribed;
-        Schedule descriptor;
-        Schedule ageGender;
-        Schedule expression;
+        cv::Mat appearance;
+        std::map<Analysis, Schedule> schedules;
     };
 
-    std::vector<Detection> findKnownFaces(const Picture& picture, double seconds) const;
+    std::vector<Detection> detect(const Picture& picture, double seconds, const std::vector<Detection>& found,
+                                  const FaceDetector& detector) const;
     void locate(const Picture& picture, double seconds, State& state, Sighting& sighting) const;
-    static void schedule(double seconds, State& state, Sighting& sighting, Analyses analyses, double pace);
+    static void schedule(State& state, Sighting& sighting, const SearchPolicy& policy, double crowdPace);
 
     const Analyzer& analyzer_;
     Tracker tracker_;

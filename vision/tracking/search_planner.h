@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vision/faces/detector.h"
+#include "vision/analysis/settings.h"
 
 namespace mien {
 
@@ -8,18 +8,14 @@ namespace mien {
 /// way on every run.
 class SearchPlanner {
 public:
-    /// The whole picture is searched in this time.
-    static constexpr double sweepSeconds = 0.12;
-
-    /// The tiles to search in this frame: all of them if `whole`, at the start, and after a cut or a jump in time.
-    std::vector<SearchTile> plan(const cv::Mat& pixels, double seconds, int minFace, bool whole);
+    /// The regions to search in this frame: all of them at the start, and after a cut or a jump in time.
+    std::vector<SearchRegion> plan(const cv::Mat& pixels, double seconds, const SearchPolicy& policy);
 
 private:
     bool isCut(const cv::Mat& pixels);
 
-    cv::Size size_;
-    int minFace_ = 0;
-    std::vector<SearchTile> tiles_;
+    std::tuple<const FaceDetector*, cv::Size, int> plannedFor_;
+    std::vector<SearchRegion> regions_;
     std::size_t next_ = 0;
     double credit_ = 0; ///< pixels that may be searched
     double lastSeconds_ = 0;

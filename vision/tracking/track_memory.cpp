@@ -1,166 +1,129 @@
 #include "vision/tracking/track_memory.h"
 
 #include "vision/faces/quality.h"
-#include "vision/tracking/smoothing.h"
+#include "vision/faces/smoothing.h"
+#include "vision/tracking/tuning.h"
 
 namespace mien {
-namespace {
 
-// Euclidean distances from a face to the mean of a subject's good frames, seconds apart.
-constexpr float surelyTheSame = 0.45F;
-constexpr float probablyAnother = 0.55F;
-
-bool isGood(const Face& face) {
-    return face.descriptor && flawForNaming(face) == Flaw::None;
+TrackMemory::Track* TrackMemory::trackOf(int tracklet) {
+    const auto found = std::ranges::find(tracks_, tracklet, &Track::tracklet);
+    return found == tracks_.end() ? nullptr : &*found;
 }
 
-/// The weight of the next value in a mean of at most the last `window` or so.
-float nextWeight(int& count, int window) {
-    count = std::min(count + 1, window);
-    return 1 / static_cast<float>(count);
-}
-
-void approach(AgeGender& value, const AgeGender& target, float share) {
-    value.years = std::lerp(value.years, target.years, share);
-    value.female = std::lerp(value.female, target.female, share);
-}
-
-void approach(std::span<float> values, std::span<const float> targets, float share) {
-    for (std::size_t i = 0; i < values.size(); ++i)
-        values[i] = std::lerp(values[i], targets[i], share);
-}
-
-} // namespace
-
-TrackMemory::Subject* TrackMemory::subjectOf(int key) {
-    const auto found = std::ranges::find(subjects_, key, &Subject::key);
-    return found == subjects_.end() ? nullptr : &*found;
-}
-
-/// Parts a track from its subject if it now shows someone else.
+/// Parts a tracklet from its track if it now shows someone else.
 void TrackMemory::verify(const Sighting& sighting) {
-    Subject* subject = subjectOf(sighting.key);
-    if (!subject)
+    Track* track = trackOf(sighting.tracklet);
+    if (!track)
         return;
     const Face& face = sighting.face;
-    subject->unverified = subject->unverified || sighting.mayBeSomeoneElse;
-    if (!face.descriptor)
+    if (sighting.mayBeSomeoneElse) {
+        track->unverified = true;
+        // Without a good frame, nothing could ever confirm whose the estimates so far were.
+        (track->goodFrames > 0 ? track->provisional.emplace() : track->estimates).clear();
+    }
+    if (face.descriptors.empty())
         return;
-    if (subject->goodFrames == 0) {
+    if (track->goodFrames == 0) {
         // Only now can a face that came in turned or blurred be known for someone who was here before.
-        subject->unverified = false;
-        const auto isKnown = [&](const Subject& other) {
-            return other.lastSeen < lastFrame_ && other.goodFrames > 0 &&
-                   distanceBetween(other.mean, *face.descriptor) < surelyTheSame;
+        track->unverified = false;
+        const auto isKnown = [&](const Track& other) {
+            return other.lastSeen < lastFrame_ && separation(other.mean, face.descriptors) < 1;
         };
-        if (isGood(face) && std::ranges::any_of(subjects_, isKnown))
-            subject->key = 0;
+        if (isFitForNaming(face) && std::ranges::any_of(tracks_, isKnown))
+            track->tracklet = 0;
         return;
     }
 
     // One odd descriptor, from a hand or a grimace, withholds the name; a second good one that differs settles it.
-    const bool differs =
-        distanceBetween(subject->mean, *face.descriptor) > (subject->unverified ? surelyTheSame : probablyAnother);
-    if (differs && subject->unverified && isGood(face))
-        subject->key = 0;
-    subject->unverified = differs;
+    const bool differs = separation(track->mean, face.descriptors) > (track->unverified ? 1 : tuning.probablyAnother);
+    if (differs && track->unverified && isFitForNaming(face))
+        track->tracklet = 0;
+    track->unverified = differs;
 }
 
-/// The absent subject whom this face is, or else a new one.
-TrackMemory::Subject& TrackMemory::adopt(const Sighting& sighting) {
-    Subject* nearest = nullptr;
-    float least = surelyTheSame;
-    for (Subject& subject : subjects_) {
-        if (!sighting.face.descriptor || subject.key != 0 || subject.goodFrames == 0)
-            continue;
-        if (const float distance = distanceBetween(subject.mean, *sighting.face.descriptor); distance < least)
-            std::tie(nearest, least) = std::pair(&subject, distance);
-    }
+/// The absent person whom this face is, or else a new one.
+TrackMemory::Track& TrackMemory::adopt(const Sighting& sighting) {
+    Track* nearest = nullptr;
+    float least = 1;
+    for (Track& track : tracks_)
+        if (const float gap = track.tracklet == 0 ? separation(track.mean, sighting.face.descriptors) : least;
+            gap < least)
+            std::tie(nearest, least) = std::pair(&track, gap);
     if (!nearest) {
-        nearest = &subjects_.emplace_back();
-        nearest->number = nextNumber_++;
+        nearest = &tracks_.emplace_back();
+        nearest->id = nextId_++;
     }
-    nearest->key = sighting.key;
+    nearest->tracklet = sighting.tracklet;
     nearest->unverified = false;
     return *nearest;
 }
 
-void TrackMemory::learn(Subject& subject, const Face& face) {
-    if (face.descriptor) {
-        subject.latest.descriptor = face.descriptor;
-        subject.latest.chip = face.chip;
-        subject.latest.quality = face.quality;
+/// Learns from the face's fresh descriptors, if it has any, and gives it the latest ones and its name.
+void TrackMemory::recognise(Track& track, Face& face) const {
+    if (!face.descriptors.empty())
+        track.described = face;
+    if (isFitForNaming(face) && !track.unverified) {
+        approach(track.mean, face.descriptors, nextWeight(track.goodFrames, tuning.framesInMean));
+        track.identityIsStale = true;
     }
-    if (isGood(face) && !subject.unverified) {
-        approach(subject.mean, face.descriptor.value(), nextWeight(subject.goodFrames, 8));
-        subject.identityIsStale = true;
+    if (std::exchange(track.identityIsStale, false)) {
+        const auto incumbent = track.identity ? std::optional(track.identity->person) : std::nullopt;
+        track.identity =
+            matcher_ && track.goodFrames > 0 ? matcher_->identify(track.mean, strictness_, incumbent) : std::nullopt;
+        if (track.identity && !incumbent && track.goodFrames < tuning.framesWhileNew &&
+            track.identity->margin < tuning.marginWhileNew)
+            track.identity.reset();
     }
-    if (face.ageGender)
-        approach(subject.meanAgeGender, *face.ageGender, nextWeight(subject.ageEstimates, 20));
-    if (!face.expressions.empty())
-        subject.latest.expressions = face.expressions;
+    face.descriptors = track.described.descriptors;
+    face.chip = track.described.chip;
+    face.quality = track.described.quality;
+    face.identity = track.unverified ? std::nullopt : track.identity;
 }
 
-void TrackMemory::decideName(Subject& subject) const {
-    // A track gets many tries, so its first frame or two must be convincing by themselves.
-    constexpr float marginWhileNew = 0.02F;
-    if (!std::exchange(subject.identityIsStale, false))
-        return;
-    const auto incumbent = subject.identity ? std::optional(subject.identity->person) : std::nullopt;
-    subject.identity =
-        matcher_ && subject.goodFrames > 0 ? matcher_->identify(subject.mean, strictness_, incumbent) : std::nullopt;
-    if (subject.identity && !incumbent && subject.goodFrames < 3 && subject.identity->margin < marginWhileNew)
-        subject.identity.reset();
-}
-
-void TrackMemory::show(Subject& subject, Face& face, double seconds, Analyses analyses) {
-    const double elapsed = seconds - std::exchange(subject.lastSeen, seconds);
-    face.track = subject.number;
-    if (analyses.descriptor) {
-        face.descriptor = subject.latest.descriptor;
-        face.chip = subject.latest.chip;
-        face.quality = subject.latest.quality;
-        face.identity = subject.unverified ? std::nullopt : subject.identity;
-    }
-    if (analyses.ageGender && subject.ageEstimates > 0) {
-        face.ageGender = subject.shownAgeGender.value_or(subject.meanAgeGender);
-        approach(*face.ageGender, subject.meanAgeGender, easing(std::abs(elapsed), 0.5));
-        subject.shownAgeGender = face.ageGender;
-    }
-    if (analyses.expression) {
-        const bool isFirst = subject.shownExpressions.empty();
-        subject.shownExpressions.resize(subject.latest.expressions.size());
-        approach(subject.shownExpressions, subject.latest.expressions, isFirst ? 1 : easing(std::abs(elapsed), 0.1));
-        face.expressions = subject.shownExpressions;
-    } else {
-        subject.shownExpressions.clear();
+void TrackMemory::steady(Track& track, Face& face, double seconds, Analyses analyses) {
+    const double elapsed = std::abs(seconds - std::exchange(track.lastSeen, seconds));
+    if (!track.unverified)
+        track.provisional.reset();
+    Estimates& estimates = track.provisional ? *track.provisional : track.estimates;
+    for (const FaceAnalysis* analysis : faceAnalyses) {
+        std::unique_ptr<Smoother>& smoother = estimates[analysis->id];
+        if (!analyses.has(analysis->id))
+            smoother.reset();
+        else if (!smoother && analysis->makeSmoother)
+            smoother = analysis->makeSmoother();
+        if (smoother)
+            smoother->update(face, elapsed);
     }
 }
 
 std::vector<Face> TrackMemory::update(std::vector<Sighting> sightings, double seconds, Analyses analyses,
                                       const std::shared_ptr<const Matcher>& matcher, Strictness strictness) {
     const bool rulesChanged = matcher != matcher_ || strictness != strictness_;
+    const bool recognises = analyses.has(Analysis::Recognition);
     matcher_ = matcher;
     strictness_ = strictness;
-    subjects_.remove_if([&](const Subject& subject) { return std::abs(seconds - subject.lastSeen) > recallSeconds; });
-    for (Subject& subject : subjects_) {
-        subject.identityIsStale = subject.identityIsStale || rulesChanged;
-        // Without descriptors, the track is all there is to know a returning face by.
-        if (analyses.descriptor && subject.goodFrames > 0 &&
-            std::ranges::count(sightings, subject.key, &Sighting::key) == 0)
-            subject.key = 0;
+    tracks_.remove_if([&](const Track& track) { return std::abs(seconds - track.lastSeen) > tuning.recallSeconds; });
+    for (Track& track : tracks_) {
+        track.identityIsStale = track.identityIsStale || rulesChanged;
+        // Without descriptors, the tracklet is all there is to know a returning face by.
+        if (recognises && track.goodFrames > 0 &&
+            std::ranges::count(sightings, track.tracklet, &Sighting::tracklet) == 0)
+            track.tracklet = 0;
     }
 
-    // All partings come first, so that two faces that change places each find their own subject.
+    // All partings come first, so that two faces that change places each find their own track.
     for (const Sighting& sighting : sightings)
         verify(sighting);
     std::vector<Face> faces;
     for (Sighting& sighting : sightings) {
-        Subject* known = subjectOf(sighting.key);
-        Subject& subject = known ? *known : adopt(sighting);
-        learn(subject, sighting.face);
-        decideName(subject);
-        show(subject, faces.emplace_back(std::move(sighting.face)), seconds, analyses);
+        Track* known = trackOf(sighting.tracklet);
+        Track& track = known ? *known : adopt(sighting);
+        Face& face = faces.emplace_back(std::move(sighting.face));
+        face.track = track.id;
+        if (recognises)
+            recognise(track, face);
+        steady(track, face, seconds, analyses);
     }
     lastFrame_ = seconds;
     keepNamesUnique(faces);

@@ -1,18 +1,15 @@
 #pragma once
 
-#include "vision/faces/geometry.h"
+#include "vision/detection/face_detector.h"
 
 namespace mien {
 
 /// Links detections from frame to frame by where they are. It knows nothing of pixels or of who is who.
 class Tracker {
 public:
-    /// How long a face that is out of sight keeps its track. A longer gap between frames, or a step back in time,
-    /// starts afresh.
-    static constexpr double memorySeconds = 1.0;
-
-    struct Track {
-        int key = 0;
+    /// One box's path through the frames, whoever is in it.
+    struct Tracklet {
+        int id = 0;
         Detection detection;  ///< as last measured
         cv::Rect2f shownBox;  ///< smoothed
         cv::Point2f velocity; ///< pixels a second
@@ -24,22 +21,23 @@ public:
         cv::Rect2f expectedBox(double seconds) const;
     };
 
-    /// Forgets the tracks that are too old by now. Call it before looking for the rest.
+    /// Forgets the tracklets that are too old by now. Call it before looking for the rest.
+    /// A long gap between frames, or a step back in time, starts afresh.
     void advanceTo(double seconds);
 
-    /// `detections` are one for each face. They may be weak: only a strong one starts or resumes a track.
-    void update(std::span<const Detection> detections);
+    /// `detections` are one for each face. They may be weak: only a strong one starts or resumes a tracklet.
+    void update(std::span<const Detection> detections, const ScoreScale& scores);
 
     /// Oldest first.
-    const std::vector<Track>& tracks() const { return tracks_; }
+    const std::vector<Tracklet>& tracklets() const { return tracklets_; }
 
 private:
-    void extend(Track& track, const Detection& detection) const;
+    void extend(Tracklet& tracklet, const Detection& detection) const;
 
-    std::vector<Track> tracks_;
+    std::vector<Tracklet> tracklets_;
     std::optional<double> now_;
     bool startsAfresh_ = true;
-    int nextKey_ = 1;
+    int nextId_ = 1;
 };
 
 } // namespace mien

@@ -1,13 +1,22 @@
 #include "vision/visits/visit_log.h"
 
 namespace mien {
-namespace {
 
-bool counts(const Visit& visit) {
-    return visit.person || visit.left - visit.arrived >= VisitLog::shortestStrangerVisit;
+using enum VisitEvent::Kind;
+
+bool Visit::follow(const GalleryState& gallery) {
+    if (!recognisedAs || gallery.trouble)
+        return true;
+    const Person* now = gallery.find(*recognisedAs);
+    if (now)
+        std::tie(person, name) = std::tie(now->id, now->name);
+    return now != nullptr;
 }
 
-} // namespace
+void VisitLog::report(VisitEvent::Kind kind, const Visit& visit) {
+    if (visit.person || visit.left - visit.arrived >= shortestStrangerVisit)
+        events_.push_back({kind, visit});
+}
 
 void VisitLog::see(const Face& face, double seconds) {
     const int track = face.track.value_or(0);
@@ -16,8 +25,12 @@ void VisitLog::see(const Face& face, double seconds) {
         own->tracks.erase(track);
         own = open_.end();
     }
-    if (own == open_.end())
-        own = open_.insert(own, Open{Visit{nextNumber_++, {}, {}, seconds, seconds, {}}, {track}});
+    if (own == open_.end()) {
+        own = open_.emplace(own);
+        own->id = nextId_++;
+        own->arrived = seconds;
+        own->tracks = {track};
+    }
     own->left = seconds;
     if (own->thumbnail.empty() || (face.identity && !own->person))
         own->thumbnail = face.chip;
@@ -25,6 +38,7 @@ void VisitLog::see(const Face& face, double seconds) {
         return;
 
     own->person = face.identity->person;
+    own->recognisedAs = own->recognisedAs.value_or(face.identity->person);
     own->name = face.identity->name;
     const auto other =
         std::ranges::find_if(open_, [&](const Open& visit) { return &visit != &*own && visit.person == own->person; });
@@ -35,8 +49,7 @@ void VisitLog::see(const Face& face, double seconds) {
     if (later->arrived - earlier->left <= longestAbsence) {
         earlier->left = seconds;
         earlier->tracks.merge(later->tracks);
-        earlier->absorbed.push_back(later->number);
-        std::ranges::copy(later->absorbed, std::back_inserter(earlier->absorbed));
+        report(Absorbed, *later);
         open_.erase(later);
     }
 }
@@ -50,33 +63,44 @@ bool VisitLog::hasEnded(const Open& visit, double seconds) const {
     return seconds - visit.left > (waits ? 3 : 1) * longestAbsence;
 }
 
-std::vector<Visit> VisitLog::add(const std::vector<Face>& faces, double seconds) {
-    std::vector<Visit> ended = seconds < now_ - 0.01 ? endAll() : std::vector<Visit>();
-    now_ = seconds;
+void VisitLog::add(const std::vector<Face>& faces, double seconds) {
+    if (seconds < std::exchange(now_, seconds) - 0.01)
+        endAll();
     for (auto visit = open_.begin(); visit != open_.end();) {
-        if (!hasEnded(*visit, seconds)) {
+        if (hasEnded(*visit, seconds)) {
+            report(Left, *visit);
+            visit = open_.erase(visit);
+        } else {
             ++visit;
-            continue;
         }
-        if (counts(*visit))
-            ended.push_back(*visit);
-        visit = open_.erase(visit);
     }
     for (const Face& face : faces)
         see(face, seconds);
-    return ended;
+    for (Open& visit : open_) {
+        const bool isStranger =
+            visit.left - visit.arrived >= shortestStrangerVisit && seconds - visit.arrived > strangerArrivalDelay;
+        if ((visit.person || isStranger) && !std::exchange(visit.isAnnounced, true))
+            report(Arrived, visit);
+    }
 }
 
-std::vector<Visit> VisitLog::endAll() {
-    std::vector<Visit> ended = ongoing();
-    open_.clear();
-    return ended;
+void VisitLog::endAll() {
+    for (const Open& visit : std::exchange(open_, {}))
+        report(Left, visit);
 }
 
-std::vector<Visit> VisitLog::ongoing() const {
-    std::vector<Visit> visits;
-    std::copy_if(open_.begin(), open_.end(), std::back_inserter(visits), counts);
-    return visits;
+void VisitLog::follow(const GalleryState& gallery) {
+    for (Open& visit : std::exchange(open_, {})) {
+        if (visit.follow(gallery))
+            open_.push_back(std::move(visit));
+        else
+            report(Erased, visit);
+    }
+}
+
+void VisitLog::reportOngoing() {
+    for (const Open& visit : open_)
+        report(Continues, visit);
 }
 
 } // namespace mien

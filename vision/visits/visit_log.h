@@ -1,51 +1,32 @@
 #pragma once
 
-#include "vision/gallery/gallery.h"
+#include "vision/session/gallery_state.h"
 
-#include <map>
 #include <set>
 
 namespace mien {
 
-struct Visit {
-    int number = 0;
-    std::optional<std::int64_t> person; ///< nothing for a stranger
-    std::string name;
-    double arrived = 0;                        ///< in the source's seconds
-    double left = 0;                           ///< when last seen
-    cv::Mat thumbnail;                         ///< only ever in memory
-    std::vector<int> absorbed = {};            ///< the numbers of later visits that turned out to be part of this one
-    std::vector<std::int64_t> mergedFrom = {}; ///< whose it was before each merge, oldest first
+/// In a video, its times are seconds into the file. One log's ids rise in order of arrival.
+struct Visit : StoredVisit {
+    std::optional<PersonId> recognisedAs = {}; ///< `person` before any merge, to whom undoing that gives it back
+    cv::Mat thumbnail = {};                    ///< only ever in memory
+
+    /// Brings the person and the name up to date. Returns false if the person has been removed.
+    bool follow(const GalleryState& gallery);
 };
 
-/// Drops the visits of people who are no longer enrolled, gives back those whose merge was undone, and brings the names
-/// up to date.
-template <typename AnyVisit>
-void keepOnly(std::vector<AnyVisit>& visits, const std::vector<Person>& enrolled) {
-    std::map<std::int64_t, const Person*> byId;
-    for (const Person& person : enrolled)
-        byId[person.id] = &person;
-    for (Visit& visit : visits) {
-        const auto back = std::ranges::find_if(visit.mergedFrom, [&](std::int64_t id) { return byId.contains(id); });
-        if (back != visit.mergedFrom.end())
-            visit.person = *back;
-        visit.mergedFrom.erase(back, visit.mergedFrom.end());
-    }
-    std::erase_if(visits, [&](const Visit& visit) { return visit.person && !byId.contains(*visit.person); });
-    for (Visit& visit : visits)
-        if (visit.person)
-            visit.name = byId.at(*visit.person)->name;
-}
+struct VisitEvent {
+    enum class Kind {
+        Arrived, ///< as soon as the name is known; a stranger a little later, in case theirs is about to be
+        Continues,
+        Left,
+        Absorbed, ///< it turned out to be part of the same person's earlier visit
+        Erased,   ///< its person was removed from the gallery
+    };
 
-template <typename AnyVisit>
-void reassign(std::vector<AnyVisit>& visits, std::int64_t person, std::int64_t into) {
-    for (Visit& visit : visits) {
-        if (visit.person == person) {
-            visit.mergedFrom.push_back(person);
-            visit.person = into;
-        }
-    }
-}
+    Kind kind;
+    Visit visit;
+};
 
 /// Turns tracked faces into visits. A short absence doesn't split one, and a name that comes late covers all of it.
 class VisitLog {
@@ -53,31 +34,36 @@ public:
     static constexpr double longestAbsence = 5;
     /// A stranger who is seen for less than this is more likely a glimpse of someone else, or no face at all.
     static constexpr double shortestStrangerVisit = 1;
+    static constexpr double strangerArrivalDelay = 2;
 
-    /// Returns the visits that have ended by now. A step back in time ends them all.
-    std::vector<Visit> add(const std::vector<Face>& faces, double seconds);
+    double now() const { return now_; }
+
+    /// A step back in time ends all visits.
+    void add(const std::vector<Face>& faces, double seconds);
     /// Lets time pass without a frame, as while a camera is unplugged.
-    std::vector<Visit> waitUntil(double seconds) { return add({}, std::max(seconds, now_)); }
-    std::vector<Visit> endAll();
+    void waitUntil(double seconds) { add({}, std::max(seconds, now_)); }
+    void endAll();
+    void follow(const GalleryState& gallery);
+    /// Adds a `Continues` event for each visit that is going on.
+    void reportOngoing();
 
-    /// The visits that are going on, in order of arrival. One may yet vanish into an earlier one of the same person.
-    std::vector<Visit> ongoing() const;
-
-    void keepOnly(const std::vector<Person>& enrolled) { mien::keepOnly(open_, enrolled); }
-
-    void reassign(std::int64_t person, std::int64_t into) { mien::reassign(open_, person, into); }
+    /// What has happened since the last call.
+    std::vector<VisitEvent> takeEvents() { return std::exchange(events_, {}); }
 
 private:
     struct Open : Visit {
-        std::set<int> tracks;
+        std::set<int> tracks = {};
+        bool isAnnounced = false;
     };
 
     void see(const Face& face, double seconds);
     bool hasEnded(const Open& visit, double seconds) const;
+    void report(VisitEvent::Kind kind, const Visit& visit);
 
-    std::vector<Open> open_;
+    std::vector<Open> open_; ///< in order of arrival
+    std::vector<VisitEvent> events_;
     double now_ = 0;
-    int nextNumber_ = 1;
+    std::int64_t nextId_ = randomId();
 };
 
 } // namespace mien

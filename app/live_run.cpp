@@ -1,0 +1,65 @@
+#include "app/live_run.h"
+
+#include "app/console.h"
+#include "vision/sources/urls.h"
+
+namespace mien {
+
+std::function<void(const std::optional<Error>&)> troubleTeller(const std::string& address) {
+    return [name = withoutPassword(address)](const std::optional<Error>& trouble) {
+        tell(trouble ? std::string(trouble->what()) + " Still trying." : name + " works again.");
+    };
+}
+
+LiveRun::LiveRun(const Analyzer& analyzer, const SharedOptions& options)
+    : analyzer_(analyzer), cameraMode_(options.cameraMode), gallery_(options.gallery),
+      onInterrupt_(interruption(), [this] { stop_.request_stop(); }) {
+    if (const std::optional<Error> trouble = gallery_.refresh()->trouble)
+        throw Error(*trouble);
+    troubles_ = gallery_.subscribe([](const std::shared_ptr<const GalleryState>& state) {
+        if (state->trouble)
+            tell(std::string(state->trouble->what()) + " Nobody is named meanwhile.");
+    });
+}
+
+template <typename... Arguments>
+std::function<void(Arguments...)> LiveRun::guarded(std::function<void(Arguments...)> handler) {
+    return [this, handler = std::move(handler)](Arguments... arguments) {
+        try {
+            handler(std::forward<Arguments>(arguments)...);
+        } catch (...) {
+            std::unique_lock lock(mutex_);
+            thrown_ = thrown_ ? thrown_ : std::current_exception();
+            lock.unlock();
+            stop_.request_stop();
+        }
+    };
+}
+
+void LiveRun::start(const std::string& address, const AnalysisSettings& settings, Playback::Events events,
+                    const std::function<void(const VisitUpdate&)>& onVisits) {
+    events.opened = guarded(events.opened);
+    events.result = guarded(events.result);
+    events.trouble = troubleTeller(address);
+    events.failed = [this, handler = guarded(events.failed)](const Error& error) {
+        handler(error);
+        const std::lock_guard lock(mutex_);
+        ++failedSources_;
+        sourceFailed_.notify_all();
+    };
+    const VisitSession::Events visits{onVisits ? guarded(onVisits) : nullptr,
+                                      [](const Error& error) { tell(error.what()); }};
+    sessions_.emplace_back(analyzer_, gallery_, PlaybackRequest{address, cameraMode_, false}, settings, events, visits);
+}
+
+void LiveRun::finish() {
+    std::unique_lock lock(mutex_);
+    sourceFailed_.wait(lock, stop(), [this] { return failedSources_ == sessions_.size(); });
+    lock.unlock();
+    sessions_.clear();
+    failedSources_ = 0;
+    if (thrown_)
+        std::rethrow_exception(std::exchange(thrown_, nullptr));
+}
+
+} // namespace mien

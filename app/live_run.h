@@ -1,0 +1,47 @@
+#pragma once
+
+#include "app/command_line.h"
+#include "vision/session/session.h"
+
+namespace mien {
+
+/// Tells a source's troubles on standard error.
+std::function<void(const std::optional<Error>&)> troubleTeller(const std::string& address);
+
+/// The live sources of one command. They run side by side and follow the gallery, until Ctrl-C.
+class LiveRun {
+public:
+    /// Throws Error if the gallery can't be read. Later trouble with it is only told.
+    LiveRun(const Analyzer& analyzer, const SharedOptions& options);
+
+    /// The gallery as it is now.
+    std::shared_ptr<const GalleryState> gallery() const { return gallery_.state(); }
+
+    /// The handlers may throw, which ends the whole run.
+    void start(const std::string& address, const AnalysisSettings& settings, Playback::Events events,
+               const std::function<void(const VisitUpdate&)>& onVisits = {});
+
+    /// Requested by Ctrl-C, or by a handler that threw.
+    std::stop_token stop() const { return stop_.get_token(); }
+
+    /// Waits for `stop`, or until every source has failed. Then ends the sessions, and throws what a handler threw.
+    void finish();
+
+private:
+    template <typename... Arguments>
+    std::function<void(Arguments...)> guarded(std::function<void(Arguments...)> handler);
+
+    const Analyzer& analyzer_;
+    std::string cameraMode_;
+    GalleryWatcher gallery_;
+    GalleryWatcher::Subscription troubles_;
+    std::stop_source stop_;
+    std::stop_callback<std::function<void()>> onInterrupt_;
+    std::mutex mutex_;
+    std::condition_variable_any sourceFailed_;
+    std::size_t failedSources_ = 0;
+    std::exception_ptr thrown_;
+    std::list<Session> sessions_;
+};
+
+} // namespace mien

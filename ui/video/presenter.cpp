@@ -1,0 +1,87 @@
+#include "ui/video/presenter.h"
+
+#include "vision/privacy/redactor.h"
+
+namespace mien {
+
+/// What one source's threads share with the window. A later source gets its own, so stale results go nowhere.
+struct Presenter::Mailbox {
+    std::mutex redacting; // for the two below; the GUI thread never takes it
+    Redactor redactor;
+    std::optional<FrameResult> latest;
+
+    std::mutex exchanging;
+    Visibility visibility;
+    std::optional<ViewFrame> newest;
+};
+
+Presenter::Presenter(const ViewSettings& settings) : settings_(settings), mailbox_(std::make_shared<Mailbox>()) {
+    connect(&settings, &ViewSettings::changed, this, &Presenter::followSettings);
+}
+
+ResultSink Presenter::restart() {
+    mailbox_ = std::make_shared<Mailbox>();
+    mailbox_->visibility = settings_.visibility();
+    Q_EMIT frameChanged(frame_ = nullptr);
+    return [this, mailbox = mailbox_](FrameResult result) { post(mailbox, std::move(result)); };
+}
+
+void Presenter::describeSource(bool isCamera, std::vector<std::string> expressionLabels) {
+    isCamera_ = isCamera;
+    expressionLabels_ = std::move(expressionLabels);
+}
+
+ViewFramePtr Presenter::frame() const {
+    return frame_ && frame_->style.visibility == settings_.visibility() ? frame_ : nullptr;
+}
+
+/// Runs in the background. Without a result, it posts the latest one again.
+void Presenter::post(const std::shared_ptr<Mailbox>& mailbox, std::optional<FrameResult> result) {
+    const std::lock_guard redacting(mailbox->redacting);
+    if (result)
+        mailbox->latest = std::move(result);
+    if (!mailbox->latest)
+        return;
+    std::unique_lock lock(mailbox->exchanging);
+    const Visibility visibility = mailbox->visibility;
+    lock.unlock();
+    const cv::Mat pixels = mailbox->redactor.redact(*mailbox->latest, visibility);
+
+    lock.lock();
+    if (std::exchange(mailbox->newest, ViewFrame{*mailbox->latest, pixels, {.visibility = visibility}}))
+        return; // the GUI thread has yet to come for the one before
+    const auto collect = [this, mailbox] {
+        std::unique_lock collecting(mailbox->exchanging);
+        ViewFrame newest = std::exchange(mailbox->newest, std::nullopt).value();
+        collecting.unlock();
+        // One from before a change of who may be seen must not slip through. It is being posted again.
+        if (mailbox == mailbox_ && newest.style.visibility == settings_.visibility())
+            present(std::move(newest));
+    };
+    QMetaObject::invokeMethod(this, collect, Qt::QueuedConnection);
+}
+
+void Presenter::followSettings() {
+    std::unique_lock lock(mailbox_->exchanging);
+    const bool visibilityChanged =
+        std::exchange(mailbox_->visibility, settings_.visibility()) != settings_.visibility();
+    lock.unlock();
+    // No new frame may come from a source that has stalled, so hiding can't wait for one.
+    if (visibilityChanged)
+        runInBackground(
+            pool_, this, [this, mailbox = mailbox_] { post(mailbox, std::nullopt); }, [] {});
+    if (frame())
+        present(*frame_);
+}
+
+void Presenter::present(ViewFrame frame) {
+    frame.style = {.layers = settings_.layers(),
+                   .expressionLabels = expressionLabels_,
+                   .marksStrangers = frame.result.settings.matcher != nullptr,
+                   .mirrored = isCamera_ && settings_.mirrorsCameras(),
+                   .visibility = settings_.visibility()};
+    frame_ = std::make_shared<const ViewFrame>(std::move(frame));
+    Q_EMIT frameChanged(ViewFramePtr(frame_));
+}
+
+} // namespace mien

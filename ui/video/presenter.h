@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ui/common/background.h"
+#include "ui/video/view_frame.h"
+#include "ui/video/view_settings.h"
+
+namespace mien {
+
+/// Turns a source's results into frames to show. Faces are hidden off the GUI thread, and the frames reach it through
+/// a mailbox that holds only the newest.
+class Presenter : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Presenter(const ViewSettings& settings);
+
+    /// Forgets the last source, and returns where the next one's results go. That must not outlive this.
+    ResultSink restart();
+    void describeSource(bool isCamera, std::vector<std::string> expressionLabels);
+
+    /// Whether the source has given a frame.
+    bool hasFrame() const { return frame_ != nullptr; }
+    /// Null also for the moment that it takes to follow a change of who may be seen.
+    ViewFramePtr frame() const;
+
+Q_SIGNALS:
+    /// Null when the source is forgotten.
+    void frameChanged(const mien::ViewFramePtr& frame);
+
+private:
+    struct Mailbox;
+
+    void post(const std::shared_ptr<Mailbox>& mailbox, std::optional<FrameResult> result);
+    void followSettings();
+    void present(ViewFrame frame);
+
+    const ViewSettings& settings_;
+    bool isCamera_ = false;
+    std::vector<std::string> expressionLabels_;
+    std::shared_ptr<Mailbox> mailbox_;
+    ViewFramePtr frame_;
+    SerialPool pool_;
+};
+
+} // namespace mien

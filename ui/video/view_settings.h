@@ -1,0 +1,60 @@
+#pragma once
+
+#include "ui/video/overlay.h"
+
+#include <QObject>
+
+namespace mien {
+
+/// What the user has chosen to see. Every source of the window follows it.
+class ViewSettings : public QObject {
+    Q_OBJECT
+
+public:
+    const Layers& layers() const { return layers_; }
+    bool mirrorsCameras() const { return mirrorsCameras_; }
+    const Visibility& visibility() const { return visibility_; }
+    bool isEnrolling() const { return isEnrolling_; }
+
+    /// Without a matcher.
+    AnalysisSettings analysis() const {
+        // A kept name is checked on every frame, so that nobody borrows it for even one.
+        const bool keepsSomeone = visibility_.hidesFaces && !visibility_.keptPeople.empty();
+        return {.analyses = layers_.analyses(),
+                .minFace = minFace_,
+                .describesEveryFrame = isEnrolling_ || keepsSomeone,
+                .forHiding = visibility_.hidesFaces,
+                .strictness = strictness_};
+    }
+
+    void setLayers(const Layers& layers) { set(layers_, layers); }
+    void setMirrorsCameras(bool on) { set(mirrorsCameras_, on); }
+    void setStrictness(Strictness strictness) { set(strictness_, strictness); }
+    void setMinFace(int pixels) { set(minFace_, pixels); }
+    void setHidesFaces(bool on) { set(visibility_.hidesFaces, on); }
+    void setKept(PersonId person, bool kept) {
+        if (kept ? visibility_.keptPeople.insert(person).second : visibility_.keptPeople.erase(person) > 0)
+            Q_EMIT changed();
+    }
+    /// Every face is then described afresh in every frame.
+    void setEnrolling(bool on) { set(isEnrolling_, on); }
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    template <typename Value>
+    void set(Value& member, const Value& value) {
+        if (std::exchange(member, value) != value)
+            Q_EMIT changed();
+    }
+
+    Layers layers_;
+    bool mirrorsCameras_ = true;
+    Strictness strictness_ = Strictness::Balanced;
+    int minFace_ = 0;
+    Visibility visibility_;
+    bool isEnrolling_ = false;
+};
+
+} // namespace mien

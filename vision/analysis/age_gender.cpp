@@ -1,0 +1,50 @@
+#include "models/networks.h"
+#include "vision/analysis/face_analysis.h"
+#include "vision/faces/network_input.h"
+#include "vision/faces/smoothing.h"
+
+namespace mien {
+namespace {
+
+void estimateAgeAndGender(const Networks& networks, const Picture& picture, Face& face, Workspace& workspace) {
+    AgeGenderNet::Output output =
+        forward(networks.ageGender, attributeCrop(picture, face, AgeGenderNet::format.side), workspace);
+    softmax(output.genderLogits);
+    face.ageGender = {std::max(output.years, 0.0F), output.genderLogits[1]};
+}
+
+/// Eases towards the mean of the last estimates.
+class AgeGenderSmoother : public Smoother {
+public:
+    void update(Face& face, double elapsedSeconds) override {
+        constexpr int estimatesInMean = 20;
+        constexpr double settlingSeconds = 0.5;
+        if (face.ageGender)
+            approach(mean_, *face.ageGender, nextWeight(estimates_, estimatesInMean));
+        if (estimates_ == 0)
+            return;
+        shown_ = shown_.value_or(mean_);
+        approach(*shown_, mean_, easing(elapsedSeconds, settlingSeconds));
+        face.ageGender = shown_;
+    }
+
+private:
+    static void approach(AgeGender& value, const AgeGender& target, float share) {
+        value = {std::lerp(value.years, target.years, share), std::lerp(value.female, target.female, share)};
+    }
+
+    AgeGender mean_;
+    int estimates_ = 0;
+    std::optional<AgeGender> shown_;
+};
+
+} // namespace
+
+const FaceAnalysis ageGenderAnalysis{
+    .id = Analysis::AgeGender,
+    .run = estimateAgeAndGender,
+    .intervalSeconds = 0.3,
+    .firstRuns = 3,
+    .makeSmoother = []() -> std::unique_ptr<Smoother> { return std::make_unique<AgeGenderSmoother>(); }};
+
+} // namespace mien

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <initializer_list>
+
+namespace mien {
+
+/// What can be computed of a face that has been found. All the others need the landmarks, and bring them along.
+enum class Analysis { Landmarks, Recognition, AgeGender, Expression };
+
+class Analyses {
+public:
+    constexpr Analyses() = default;
+    constexpr Analyses(std::initializer_list<Analysis> members) {
+        for (const Analysis member : members)
+            set(member);
+    }
+    static constexpr Analyses all() {
+        Analyses every;
+        every.bits_ = ~0U;
+        return every;
+    }
+
+    constexpr bool empty() const { return bits_ == 0; }
+    constexpr bool has(Analysis analysis) const { return (bits_ & bitOf(analysis)) != 0; }
+    constexpr Analyses& set(Analysis analysis, bool on = true) {
+        bits_ = on ? bits_ | bitOf(analysis) : bits_ & ~bitOf(analysis);
+        return *this;
+    }
+
+    bool operator==(const Analyses&) const = default;
+
+private:
+    static constexpr unsigned bitOf(Analysis analysis) { return 1U << static_cast<unsigned>(analysis); }
+
+    unsigned bits_ = 0;
+};
+
+} // namespace mien

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "models/core/precision.h"
+#include "vision/analysis/face_analysis.h"
+#include "vision/analysis/settings.h"
+
+#include <filesystem>
+#include <functional>
+
+namespace mien {
+
+struct AnalyzerOptions {
+    std::filesystem::path expressionModel = {}; ///< the user's own classifier, if any
+    Precision precision = Precision::Reduced;
+    int cores = 0; ///< 0 for all
+};
+
+/// The networks and the threads that all sources share. Photos, video and enrolment all go through it, so their
+/// descriptors compare. It keeps nothing between calls, and any number of threads may use it.
+class Analyzer {
+public:
+    /// Loads the networks from the data folder.
+    explicit Analyzer(const AnalyzerOptions& options = {});
+    ~Analyzer();
+
+    const Networks& networks() const;
+    const std::vector<std::string>& expressionLabels() const;
+    const FaceDetector& detector() const;
+
+    int cores() const;
+    /// Calls `work` so that its parallel loops, and any flow graph that it builds, run on the shared threads.
+    void inArena(const std::function<void()>& work) const;
+
+    /// Sets the landmarks and the pose. `guess`, such as the last frame's points, saves the first of two passes.
+    void locate(const Picture& picture, Face& face, const Landmarks* guess = nullptr) const;
+
+    /// The face needs its landmarks.
+    void run(const FaceAnalysis& analysis, const Picture& picture, Face& face) const;
+
+    /// Locates a detected face and runs these analyses, unless there are none.
+    void analyseFace(const Picture& picture, Face& face, Analyses analyses) const;
+
+    /// All the faces of a still picture, largest first and without names.
+    std::vector<Face> analyse(const cv::Mat& pixels, const AnalysisSettings& settings = {}) const;
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+} // namespace mien

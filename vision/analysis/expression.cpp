@@ -1,0 +1,44 @@
+#include "models/networks.h"
+#include "vision/analysis/face_analysis.h"
+#include "vision/faces/network_input.h"
+#include "vision/faces/smoothing.h"
+
+namespace mien {
+namespace {
+
+void estimateExpression(const Networks& networks, const Picture& picture, Face& face, Workspace& workspace) {
+    const auto logitsOf = [&](const auto& network) {
+        return outputsOf(forward(network, attributeCrop(picture, face, network.format.side), workspace));
+    };
+    face.expressions = networks.classifier ? logitsOf(networks.classifier->network) : logitsOf(networks.expression);
+    softmax(face.expressions);
+}
+
+/// Eases towards the latest estimate.
+class ExpressionSmoother : public Smoother {
+public:
+    void update(Face& face, double elapsedSeconds) override {
+        constexpr double settlingSeconds = 0.1;
+        if (!face.expressions.empty())
+            latest_ = face.expressions;
+        if (shown_.empty())
+            shown_ = latest_;
+        for (std::size_t i = 0; i < shown_.size(); ++i)
+            shown_[i] = std::lerp(shown_[i], latest_[i], easing(elapsedSeconds, settlingSeconds));
+        face.expressions = shown_;
+    }
+
+private:
+    std::vector<float> latest_;
+    std::vector<float> shown_;
+};
+
+} // namespace
+
+const FaceAnalysis expressionAnalysis{
+    .id = Analysis::Expression,
+    .run = estimateExpression,
+    .intervalSeconds = 0.1,
+    .makeSmoother = []() -> std::unique_ptr<Smoother> { return std::make_unique<ExpressionSmoother>(); }};
+
+} // namespace mien

@@ -1,0 +1,36 @@
+#include "vision/analysis/face_analysis.h"
+#include "vision/faces/quality.h"
+#include "vision/recognition/recognition_model.h"
+
+namespace mien {
+namespace {
+
+/// Each descriptor is the mean of those of the aligned face and its mirror image.
+void describeFace(const Networks& networks, const Picture& picture, Face& face, Workspace& workspace) {
+    face.descriptors.clear();
+    for (const RecognitionModel* model : recognitionModels) {
+        const Square square = model->align(face.landmarks.value());
+        const cv::Mat crop = picture.crop(square, model->side);
+        if (model == &primaryModel) {
+            face.chip = crop;
+            face.quality = measureQuality(crop, square.side);
+        }
+        cv::Mat mirrored;
+        cv::flip(crop, mirrored, 1);
+        std::vector<float> mean = model->embed(networks, crop, workspace);
+        std::ranges::transform(mean, model->embed(networks, mirrored, workspace), mean.begin(),
+                               [](float a, float b) { return (a + b) / 2; });
+        face.descriptors.emplace_back(*model, std::move(mean));
+    }
+}
+
+} // namespace
+
+// It has no smoother: `TrackMemory` decides by the descriptors whose the other results are.
+const FaceAnalysis recognitionAnalysis{.id = Analysis::Recognition,
+                                       .run = describeFace,
+                                       .intervalSeconds = 0.5,
+                                       .intervalAfterChange = 0.1,
+                                       .firstRuns = 3};
+
+} // namespace mien

@@ -1,0 +1,30 @@
+#include "vision/analysis/settings.h"
+
+namespace mien {
+namespace {
+
+/// The smallest face worth looking for. Video has less time for each picture.
+int usualMinFace(cv::Size picture, Medium medium, bool forHiding) {
+    constexpr int least = 20;
+    const double side = std::sqrt(static_cast<double>(picture.width) * picture.height);
+    // A face that could be recognised must be found to be hidden, however large the picture.
+    if (forHiding)
+        return medium == Medium::Photo ? least : std::clamp(static_cast<int>(side / 40), least, 36);
+    return std::max(least, static_cast<int>(side / (medium == Medium::Photo ? 60 : 20)));
+}
+
+} // namespace
+
+SearchPolicy::SearchPolicy(const AnalysisSettings& settings, const FaceDetector& usual, cv::Size picture, Medium medium)
+    : detector(settings.detector ? settings.detector : &usual),
+      minFace(settings.minFace > 0 ? settings.minFace : usualMinFace(picture, medium, settings.forHiding)),
+      sensitivity(settings.forHiding ? Sensitivity::High : Sensitivity::Usual),
+      searchesWholeFrame(settings.everyFrame || settings.forHiding), analyses(settings.analyses),
+      dueEveryFrame(settings.everyFrame ? Analyses::all() : Analyses()) {
+    if (settings.describesEveryFrame) {
+        analyses.set(Analysis::Recognition);
+        dueEveryFrame.set(Analysis::Recognition);
+    }
+}
+
+} // namespace mien

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "vision/analysis/analyses.h"
+#include "vision/detection/face_detector.h"
+#include "vision/recognition/matcher.h"
+
+namespace mien {
+
+/// What the user asks for.
+struct AnalysisSettings {
+    Analyses analyses = Analyses::all();
+    const FaceDetector* detector = nullptr; ///< null for the analyzer's usual one
+    int minFace = 0;                        ///< in the input's pixels; 0 suits its size
+    bool everyFrame = false;                ///< video: the whole search and every analysis on every frame
+    bool describesEveryFrame = false;       ///< video: recognition on every frame, even if it isn't among `analyses`
+    bool forHiding = false;                 ///< the whole search on every frame, for smaller and less certain faces
+    std::shared_ptr<const Matcher> matcher = {}; ///< null names nobody
+    Strictness strictness = Strictness::Balanced;
+
+    bool operator==(const AnalysisSettings&) const = default;
+};
+
+enum class Medium { Photo, Video };
+
+/// What the settings mean for one picture. The search and the tracking read only this.
+struct SearchPolicy {
+    SearchPolicy(const AnalysisSettings& settings, const FaceDetector& usual, cv::Size picture, Medium medium);
+
+    const FaceDetector* detector;
+    int minFace;
+    Sensitivity sensitivity;
+    bool searchesWholeFrame;
+    Analyses analyses;
+    Analyses dueEveryFrame;
+};
+
+} // namespace mien

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "vision/faces/picture.h"
+
+#include <memory>
+#include <span>
+
+namespace mien {
+
+class WorkspacePool;
+struct Networks;
+
+/// A piece of the search: a part of the picture as it is at `scale`, in those pixels. Its area is its cost.
+struct SearchRegion {
+    float scale;
+    cv::Rect part;
+};
+
+enum class Sensitivity {
+    Usual,
+    High, ///< for hiding faces, where a miss costs more than a false alarm
+};
+
+/// What one detector's scores mean, from the highest down.
+struct ScoreScale {
+    float certain;       ///< shown without waiting for a second frame
+    float face;          ///< reported, and starts a track
+    float steady;        ///< a track whose mean stays below this is a pattern in the background
+    float continues;     ///< enough to go on with a steady track
+    float clearlyBetter; ///< the lead by which one view of a face replaces another
+};
+
+/// Finds faces. Tracking knows only its regions and its scale of scores. Any number of threads may use one.
+class FaceDetector {
+public:
+    static constexpr int smallestMinFace = 12;
+
+    struct Expected {
+        cv::Rect2f box;
+        bool wasInView; ///< in the frame before, so it is worth looking around for
+    };
+
+    virtual ~FaceDetector() = default;
+
+    virtual ScoreScale scores() const = 0;
+
+    /// The regions that together cover all faces from `minFace` pixels up.
+    virtual std::vector<SearchRegion> plan(cv::Size picture, int minFace) const = 0;
+
+    /// The faces in the regions, best first. At high sensitivity, some score below `ScoreScale::face`.
+    virtual std::vector<Detection> search(const Picture& picture, std::span<const SearchRegion> regions,
+                                          Sensitivity sensitivity) const = 0;
+
+    /// Finds known faces again, cheaply. The result may be weak, and may hold a face more than once.
+    virtual std::vector<Detection> confirm(const Picture& picture, std::span<const Expected> faces) const = 0;
+};
+
+/// Both arguments must outlive it.
+std::unique_ptr<FaceDetector> makeMtcnnDetector(const Networks& networks, WorkspacePool& workspaces);
+
+/// Keeps the best of each group of boxes that overlap by more than `limit`, best first.
+void suppressNonMaxima(std::vector<Detection>& found, float (*overlap)(const cv::Rect2f&, const cv::Rect2f&),
+                       float limit);
+
+/// Throws Error if there are more faces than the limit.
+void requireFewEnough(const std::vector<Detection>& faces);
+
+} // namespace mien

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "vision/faces/geometry.h"
+
+// A shown position moves towards the measured one by a share that grows with the gap between them. Jitter is damped,
+// while the lag stays below a small part of the face's size at any speed.
+namespace mien {
+
+/// The share of the way to cover in `seconds`, for a value that settles in about `timeConstant`.
+inline float easing(double seconds, double timeConstant) {
+    return static_cast<float>(1 - std::exp(-seconds / timeConstant));
+}
+
+/// The weight of the next value in a mean of at most the last `window` or so.
+inline float nextWeight(int& count, int window) {
+    count = std::min(count + 1, window);
+    return 1 / static_cast<float>(count);
+}
+
+cv::Rect2f smoothed(const cv::Rect2f& shown, const cv::Rect2f& measured, double seconds);
+Landmarks smoothed(const Landmarks& shown, const Landmarks& measured, double seconds);
+
+} // namespace mien

@@ -1,0 +1,125 @@
+#include "vision/gallery/gallery_formats.h"
+
+#include "vision/gallery/gallery_file.h"
+#include "vision/output/private_file.h"
+#include "vision/recognition/recognition_model.h"
+
+namespace mien {
+namespace {
+
+// A new gallery is made in format 1 and then migrated, so that all files of one format are alike.
+// Crops have a table of their own, so that loading the descriptors doesn't read them.
+const char* const format1 = R"(
+CREATE TABLE settings (
+    key TEXT PRIMARY KEY,
+    value NOT NULL);
+CREATE TABLE people (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE);
+CREATE TABLE samples (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
+    descriptor BLOB NOT NULL CHECK (length(descriptor) = 512),
+    enrolled INTEGER NOT NULL,
+    origin TEXT NOT NULL);
+CREATE INDEX samples_by_person ON samples (person);
+CREATE TABLE crops (
+    sample INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,
+    jpeg BLOB NOT NULL);
+CREATE TABLE visits (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    person INTEGER REFERENCES people ON DELETE CASCADE,
+    arrived REAL NOT NULL,
+    departed REAL NOT NULL);
+CREATE INDEX visits_by_person ON visits (person);
+CREATE INDEX visits_by_departure ON visits (departed);
+INSERT INTO settings VALUES ('visit_days', 0);
+)";
+
+const char* const format1To2 = R"(
+PRAGMA defer_foreign_keys = ON;
+UPDATE people SET id = new FROM renumbered WHERE old = id;
+UPDATE samples SET person = new FROM renumbered WHERE old = person;
+UPDATE visits SET person = new FROM renumbered WHERE old = person;
+DROP TABLE renumbered;
+
+CREATE TABLE descriptors (
+    sample INTEGER NOT NULL REFERENCES samples ON DELETE CASCADE,
+    model TEXT NOT NULL,
+    numbers BLOB NOT NULL,
+    UNIQUE (sample, model));
+INSERT INTO descriptors SELECT id, value, descriptor FROM samples, settings WHERE key = 'model' ORDER BY id;
+ALTER TABLE samples DROP COLUMN descriptor;
+ALTER TABLE crops ADD COLUMN points BLOB;
+
+CREATE TABLE cameras (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE);
+ALTER TABLE visits ADD COLUMN camera INTEGER REFERENCES cameras ON DELETE SET NULL;
+CREATE TABLE corrections (
+    id INTEGER NOT NULL,
+    person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
+    model TEXT NOT NULL,
+    numbers BLOB NOT NULL,
+    PRIMARY KEY (id, model));
+CREATE INDEX corrections_by_person ON corrections (person);
+
+CREATE TABLE changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    revision INTEGER NOT NULL UNIQUE,
+    merged INTEGER,
+    merged_into INTEGER);
+DELETE FROM settings WHERE key = 'revision';
+PRAGMA user_version = 2;
+)";
+
+// Temporary tables and views hide the file's own of the same name.
+const char* const format1As2 = R"(
+CREATE TEMP VIEW people AS SELECT new AS id, name FROM main.people JOIN renumbered ON old = id;
+CREATE TEMP VIEW samples AS SELECT id, new AS person, enrolled, origin FROM main.samples JOIN renumbered ON old = person;
+CREATE TEMP VIEW descriptors AS
+    SELECT id AS sample, (SELECT value FROM settings WHERE key = 'model') AS model, descriptor AS numbers
+    FROM main.samples;
+CREATE TEMP VIEW crops AS SELECT *, NULL AS points FROM main.crops;
+CREATE TEMP VIEW visits AS
+    SELECT id, new AS person, arrived, departed, NULL AS camera FROM main.visits LEFT JOIN renumbered ON old = person;
+CREATE TEMP TABLE changes (id INTEGER PRIMARY KEY, revision, merged, merged_into);
+)";
+
+/// Format 1 counts its people from 1, so there one id is another person in every file. Each gets an id from their
+/// name and first sample instead, and so the same one whether the file is viewed or migrated.
+void renumberPeople(const Database& database) {
+    database.execute("CREATE TEMP TABLE renumbered (old INTEGER PRIMARY KEY, new INTEGER NOT NULL UNIQUE)");
+    Database::Statement insert = database.query("INSERT INTO renumbered VALUES (?, ?)");
+    for (auto row = database.query("SELECT id, name, (SELECT descriptor FROM samples WHERE person = people.id "
+                                   "ORDER BY id) FROM people");
+         row.next();) {
+        const std::uint64_t hash = std::hash<std::string>()(row.text(1) + row.text(2));
+        insert.with(row.integer(0), static_cast<std::int64_t>(hash >> 3 | std::uint64_t{1} << 61)).next();
+    }
+}
+
+} // namespace
+
+void migrateGallery(const Database& database) {
+    // The format is read within the transaction, since another process may have been quicker.
+    database.writing([&] {
+        if (database.integer("PRAGMA user_version") == newestGalleryFormat)
+            return;
+        if (database.isBlank()) {
+            database.execute("PRAGMA application_id = " + std::to_string(galleryApplicationId) + ';' + format1);
+            database.run("INSERT INTO settings VALUES ('model', ?)", std::string(primaryModel.id));
+        }
+        renumberPeople(database);
+        database.execute(format1To2);
+        database.run("INSERT INTO changes (revision) VALUES (?)", randomId());
+    });
+}
+
+void viewAsNewestFormat(const Database& database) {
+    renumberPeople(database);
+    database.execute(format1As2);
+    database.run("INSERT INTO changes (revision) VALUES (?)", fileStamp(database.file()));
+}
+
+} // namespace mien

@@ -1,0 +1,169 @@
+#include "vision/recognition/matcher.h"
+
+#include "vision/faces/quality.h"
+#include "vision/recognition/neighbour_index.h"
+#include "vision/recognition/recognition_model.h"
+
+namespace mien {
+namespace {
+
+/// Two people closer than this in margin can't be told apart.
+constexpr float leastLead = 0.02F;
+constexpr float incumbentAllowance = 0.03F;
+
+float allowance(Strictness strictness) {
+    return strictness == Strictness::Strict ? -0.03F : strictness == Strictness::Lenient ? 0.02F : 0;
+}
+
+/// Each further sample is another chance for a stranger to come close to one.
+float handicap(std::size_t samples) {
+    return samples > 1 ? 0.025F * std::log10(static_cast<float>(samples)) : 0;
+}
+
+} // namespace
+
+void Roster::addPerson(PersonId person, std::string name) {
+    places_[person] = members_.size();
+    members_.push_back({person, std::move(name)});
+}
+
+void Roster::addSample(PersonId person, const Descriptors& descriptors) {
+    members_[places_.at(person)].samples.push_back(samples_);
+    for (const Descriptor& descriptor : descriptors) {
+        Column& column = columns_[&descriptor.model()];
+        column.values.insert(column.values.end(), descriptor.values().begin(), descriptor.values().end());
+        column.samples.push_back(samples_);
+    }
+    ++samples_;
+}
+
+struct Matcher::Column {
+    const RecognitionModel* model;
+    NeighbourIndex index;
+    std::vector<int> samples;
+    float limit;
+
+    float marginOf(float score) const { return model->calibration.marginScale * (limit - score); }
+};
+
+/// One of a face's descriptors, ready to be scored against its model's column.
+struct Matcher::Query {
+    const Column* column;
+    const Descriptor* descriptor;
+    NeighbourIndex::Probe probe;
+};
+
+Matcher::Matcher(Roster roster) : members_(std::move(roster.members_)), samples_(roster.samples_) {
+    // The limit is fitted so that about one stranger in a hundred is named, whatever the gallery's size.
+    const float decades = std::log10(static_cast<float>(std::max<std::size_t>(members_.size(), 10)));
+    for (auto& [model, column] : roster.columns_)
+        columns_.push_back({model, NeighbourIndex(*model, std::move(column.values)), std::move(column.samples),
+                            model->calibration.galleryLimit - model->calibration.limitPerDecade * decades});
+}
+
+Matcher::~Matcher() = default;
+
+std::vector<Matcher::Query> Matcher::queriesFor(const Descriptors& face) const {
+    std::vector<Query> queries;
+    for (const Descriptor& descriptor : face)
+        if (const auto column = std::ranges::find(columns_, &descriptor.model(), &Column::model);
+            column != columns_.end())
+            queries.push_back({&*column, &descriptor, column->index.probe(descriptor)});
+    return queries;
+}
+
+Identity Matcher::match(const Roster::Member& member, const std::vector<Query>& queries, Strictness strictness) {
+    float best = -INFINITY;
+    float distance = INFINITY;
+    for (const int sample : member.samples) {
+        ModelMean margin;
+        for (const auto& [column, descriptor, probe] : queries) {
+            const auto found = std::ranges::lower_bound(column->samples, sample);
+            if (found == column->samples.end() || *found != sample)
+                continue;
+            const std::size_t row = found - column->samples.begin();
+            margin.add(*column->model, column->marginOf(column->index.score(probe, row)));
+            if (column->model == &primaryModel)
+                distance = std::min(distance, distanceBetween(*descriptor, column->index.row(row)));
+        }
+        best = std::max(best, margin.valueOr(-INFINITY));
+    }
+    return {member.id, member.name, distance, best + allowance(strictness) - handicap(member.samples.size())};
+}
+
+std::vector<Identity> Matcher::rank(const Descriptors& face, Strictness strictness, std::size_t count) const {
+    // The convolution core finds the candidates; only they are scored at full precision.
+    const std::vector<Query> queries = queriesFor(face);
+    std::vector<ModelMean> margins(samples_);
+    for (const auto& [column, descriptor, probe] : queries)
+        for (auto sample = column->samples.begin(); const float score : column->index.roughScores(probe))
+            margins[*sample++].add(*column->model, column->marginOf(score));
+    std::vector<std::pair<float, const Roster::Member*>> candidates;
+    candidates.reserve(members_.size());
+    for (const Roster::Member& member : members_) {
+        float best = -INFINITY;
+        for (const int sample : member.samples)
+            best = std::max(best, margins[sample].valueOr(-INFINITY));
+        candidates.emplace_back(handicap(member.samples.size()) - best, &member);
+    }
+    count = std::min(count, candidates.size());
+    std::partial_sort(candidates.data(), candidates.data() + count, candidates.data() + candidates.size());
+
+    std::vector<Identity> ranking;
+    for (std::size_t i = 0; i < count; ++i)
+        ranking.push_back(match(*candidates[i].second, queries, strictness));
+    std::ranges::stable_sort(ranking, std::greater(), &Identity::margin);
+    return ranking;
+}
+
+std::optional<Identity> Matcher::identify(const Descriptors& face, Strictness strictness,
+                                          std::optional<PersonId> incumbent) const {
+    const std::vector<Identity> best = rank(face, strictness, 2);
+    if (best.empty() || best[0].margin < (best[0].person == incumbent ? -incumbentAllowance : 0))
+        return std::nullopt;
+    if (best.size() > 1 && best[0].margin - best[1].margin < leastLead / (best[0].person == incumbent ? 2 : 1))
+        return std::nullopt;
+    return best[0];
+}
+
+std::optional<Identity> Matcher::compareWith(const std::string& name, const Descriptors& face,
+                                             Strictness strictness) const {
+    const auto member = std::ranges::find(members_, name, &Roster::Member::name);
+    return member == members_.end() ? std::nullopt : std::optional(match(*member, queriesFor(face), strictness));
+}
+
+void nameFaces(std::vector<Face>& faces, const Matcher& matcher, Strictness strictness) {
+    for (Face& face : faces)
+        face.identity = isFitForNaming(face) ? matcher.identify(face.descriptors, strictness) : std::nullopt;
+    keepNamesUnique(faces);
+}
+
+void keepNamesUnique(std::vector<Face>& faces) {
+    std::map<PersonId, std::optional<Identity>*> holders;
+    for (Face& face : faces) {
+        if (!face.identity)
+            continue;
+        std::optional<Identity>*& holder = holders[face.identity->person];
+        std::optional<Identity>* loser = &face.identity;
+        if (!holder || (*holder)->margin < face.identity->margin)
+            std::swap(holder, loser);
+        if (loser)
+            loser->reset();
+    }
+}
+
+Comparison compareFaces(const Descriptors& a, const Descriptors& b, Strictness strictness) {
+    ModelMean margins;
+    for (const Descriptor& one : a) {
+        if (const Descriptor* other = findDescriptor(b, one.model())) {
+            const NeighbourIndex index(one.model(), other->values());
+            const Calibration& calibration = one.model().calibration;
+            margins.add(one.model(),
+                        calibration.marginScale * (calibration.pairLimit - index.score(index.probe(one), 0)));
+        }
+    }
+    const float margin = margins.valueOr(-INFINITY) + allowance(strictness);
+    return {margin >= 0, distanceBetween(primaryOf(a), primaryOf(b)), margin};
+}
+
+} // namespace mien

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "vision/faces/face.h"
+
+#include <map>
+
+namespace mien {
+
+class NeighbourIndex;
+
+enum class Strictness { Strict, Balanced, Lenient };
+
+/// The enrolled people's descriptors, packed for a `Matcher`.
+class Roster {
+public:
+    void addPerson(PersonId person, std::string name);
+    /// The person must have been added.
+    void addSample(PersonId person, const Descriptors& descriptors);
+
+private:
+    friend class Matcher;
+    struct Member {
+        PersonId id;
+        std::string name;
+        std::vector<int> samples = {};
+    };
+    struct Column {
+        std::vector<float> values;
+        std::vector<int> samples; ///< whose each row is, in rising order
+    };
+
+    std::vector<Member> members_;
+    std::map<PersonId, std::size_t> places_;
+    std::map<const RecognitionModel*, Column> columns_;
+    int samples_ = 0;
+};
+
+/// Decides who a face is, by all the models that it shares with each sample. Immutable, so any number of threads may
+/// use it.
+class Matcher {
+public:
+    explicit Matcher(Roster roster);
+    ~Matcher();
+
+    bool empty() const { return members_.empty(); }
+
+    /// Nothing for a stranger, or if two people match about equally. The `incumbent`, who bears a track's name now,
+    /// keeps it on slightly weaker evidence, so that names don't flicker.
+    std::optional<Identity> identify(const Descriptors& face, Strictness strictness,
+                                     std::optional<PersonId> incumbent = {}) const;
+
+    /// Up to `count` people, most alike first. A margin below 0 is no match.
+    std::vector<Identity> rank(const Descriptors& face, Strictness strictness, std::size_t count) const;
+
+    /// How well the face matches one person, if someone has that name.
+    std::optional<Identity> compareWith(const std::string& name, const Descriptors& face, Strictness strictness) const;
+
+private:
+    struct Column;
+    struct Query;
+
+    std::vector<Query> queriesFor(const Descriptors& face) const;
+    static Identity match(const Roster::Member& member, const std::vector<Query>& queries, Strictness strictness);
+
+    std::vector<Roster::Member> members_;
+    std::vector<Column> columns_;
+    int samples_;
+};
+
+/// Names the faces of a still picture that can be seen well enough.
+void nameFaces(std::vector<Face>& faces, const Matcher& matcher, Strictness strictness);
+
+/// Where faces of one picture bear the same name, leaves it to the best match.
+void keepNamesUnique(std::vector<Face>& faces);
+
+struct Comparison {
+    bool samePerson;
+    float distance; ///< Euclidean, by the primary model
+    float margin;
+};
+
+/// Decides one pair of faces. With only one chance of a false match, the limit is looser than a gallery's.
+Comparison compareFaces(const Descriptors& a, const Descriptors& b, Strictness strictness);
+
+} // namespace mien

@@ -1,0 +1,34 @@
+#include "vision/session/gallery_state.h"
+
+namespace mien {
+
+GalleryState::GalleryState(const Gallery& gallery) {
+    Roster roster;
+    gallery.reading([&] {
+        for (const Person& person : gallery.people())
+            people.emplace(person.id, person);
+        merges = gallery.merges();
+        visitDays = gallery.visitDays();
+        roster = gallery.roster();
+    });
+    if (!people.empty())
+        matcher = std::make_shared<const Matcher>(std::move(roster));
+}
+
+const Person* GalleryState::find(PersonId id) const {
+    // Counted, since a damaged file's merges could form a ring.
+    for (std::size_t step = 0; step < merges.size() && !people.contains(id) && merges.contains(id); ++step)
+        id = merges.at(id);
+    return people.contains(id) ? &people.at(id) : nullptr;
+}
+
+void GalleryState::correctNames(std::vector<Face>& faces) const {
+    for (Face& face : faces) {
+        if (const Person* person = face.identity ? find(face.identity->person) : nullptr)
+            std::tie(face.identity->person, face.identity->name) = std::tie(person->id, person->name);
+        else
+            face.identity.reset();
+    }
+}
+
+} // namespace mien

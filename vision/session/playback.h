@@ -1,0 +1,64 @@
+#pragma once
+
+#include "vision/pipeline/pipeline.h"
+
+#include <condition_variable>
+#include <thread>
+
+namespace mien {
+
+struct PlaybackRequest {
+    std::string address;
+    std::string cameraMode = {};
+    bool waitForLiveSource = true; ///< even if it has never worked
+};
+
+/// Plays a source through the pipeline in real time, on a thread of its own. Its controls return at once.
+/// Destroying it takes well under a second, whatever state the source is in.
+class Playback {
+public:
+    /// All are called on other threads, and must not throw.
+    struct Events {
+        std::function<void(const SourceInfo&)> opened = [](const SourceInfo&) {};
+        ResultSink result = [](const FrameResult&) {};
+        /// Something is wrong or, with nothing, is right again. A live source is tried for as long as it takes.
+        std::function<void(const std::optional<Error>&)> trouble = [](const std::optional<Error>&) {};
+        /// A video has played to its end, and is now paused.
+        std::function<void()> ended = [] {};
+        /// The source can't be played, and nothing follows.
+        std::function<void(const Error&)> failed = [](const Error&) {};
+    };
+
+    Playback(const Analyzer& analyzer, PlaybackRequest request, AnalysisSettings settings, Events events);
+
+    /// A photo or a paused frame is analysed again, if the settings differ.
+    void configure(AnalysisSettings settings);
+    void setPaused(bool paused);
+    /// Shows the frame at that time, even while paused.
+    void seek(double seconds);
+
+private:
+    struct Controls {
+        AnalysisSettings settings;
+        bool settingsChanged = false;
+        bool paused = false;
+        std::optional<double> seek = {};
+    };
+
+    template <typename Change>
+    void control(Change change);
+    Controls takeControls();
+    void run(const std::stop_token& stop, const PlaybackRequest& request);
+    void showPhoto(const std::stop_token& stop, Source& source);
+    void playLive(const std::stop_token& stop, Source& source);
+    void playVideo(const std::stop_token& stop, Source& source);
+
+    const Analyzer& analyzer_;
+    Events events_;
+    std::mutex mutex_;
+    std::condition_variable_any changed_;
+    Controls controls_;
+    std::jthread thread_;
+};
+
+} // namespace mien

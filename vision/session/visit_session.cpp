@@ -1,0 +1,101 @@
+#include "vision/session/visit_session.h"
+
+#include "vision/session/ticker.h"
+
+namespace mien {
+namespace {
+
+using namespace std::chrono_literals;
+
+double calendarSeconds(Clock::time_point moment) {
+    const auto calendar = std::chrono::system_clock::now() - (Clock::now() - moment);
+    return std::chrono::duration<double>(calendar.time_since_epoch()).count();
+}
+
+} // namespace
+
+VisitSession::VisitSession(GalleryWatcher& gallery, SourceInfo source, Events events)
+    : gallery_(gallery), source_(std::move(source)), events_(std::move(events)) {
+    const auto passTime = [this](const GalleryState& /*state*/) {
+        constexpr auto longestFrameDelay = 3s;
+        if (source_.isLive())
+            log_.waitUntil(calendarSeconds(Clock::now() - longestFrameDelay));
+        log_.reportOngoing();
+    };
+    clock_ = startTicker(500ms, [this, passTime] { advance(passTime, true); });
+    storing_ = startTicker(2s, [this] { store(); });
+}
+
+VisitSession::~VisitSession() {
+    clock_ = {};
+    storing_ = {};
+    advance([this](const GalleryState& /*state*/) { log_.endAll(); }, false);
+    store();
+}
+
+void VisitSession::add(const FrameResult& result) {
+    const auto see = [&](const GalleryState& state) {
+        // A paused camera's frame comes again when the settings change, long after its visits have ended.
+        if (std::exchange(lastCaptured_, result.frame.captured) == result.frame.captured && source_.isLive())
+            return;
+        // Without names, everyone would be logged as a stranger.
+        std::vector<Face> faces =
+            result.settings.analyses.has(Analysis::Recognition) ? result.faces : std::vector<Face>();
+        state.correctNames(faces);
+        log_.add(faces, source_.isLive() ? calendarSeconds(result.frame.captured) : result.frame.seconds);
+    };
+    if (source_.kind != SourceKind::Photo)
+        advance(see, false);
+}
+
+/// Takes one step of the log, in the gallery's present state, and tells what came of it.
+void VisitSession::advance(const std::function<void(const GalleryState&)>& step, bool alwaysTells) {
+    const std::lock_guard lock(logMutex_);
+    const std::shared_ptr<const GalleryState> state = gallery_.state();
+    if (std::exchange(followed_, state) != state)
+        log_.follow(*state);
+    const double before = log_.now();
+    step(*state);
+
+    const VisitUpdate update{source_, log_.now(), log_.takeEvents()};
+    if (state->visitDays > 0 && source_.isCameraOrStream())
+        for (const VisitEvent& event : update.events)
+            unstored_.insert_or_assign(event.visit.id, event).first->second.visit.thumbnail.release();
+    if (alwaysTells || !update.events.empty() || update.now < before)
+        events_.updated(update);
+}
+
+void VisitSession::store() {
+    const std::lock_guard storing(storeMutex_);
+    advance([this](const GalleryState& /*state*/) { log_.reportOngoing(); }, false);
+    std::unique_lock lock(logMutex_);
+    std::map<std::int64_t, VisitEvent> taken = std::exchange(unstored_, {});
+    lock.unlock();
+
+    // Even with nothing to store, this erases the visits that have expired.
+    const auto write = [&](Gallery& gallery) {
+        const std::shared_ptr<const GalleryState> state = gallery_.state();
+        std::vector<StoredVisit> visits;
+        std::vector<std::int64_t> dropped;
+        for (auto& [id, event] : taken) {
+            if (event.kind == VisitEvent::Kind::Absorbed)
+                dropped.push_back(id);
+            else if (event.visit.follow(*state))
+                visits.push_back(event.visit);
+        }
+        gallery.storeVisits(visits, dropped);
+    };
+    try {
+        if (gallery_.refresh()->visitDays > 0)
+            gallery_.use(Access::Amend, write);
+        isFailing_ = false;
+    } catch (const std::exception& exception) {
+        lock.lock();
+        unstored_.merge(taken); // what happened meanwhile is newer, and stays
+        lock.unlock();
+        if (!std::exchange(isFailing_, true))
+            events_.storingFailed(Error::from(exception));
+    }
+}
+
+} // namespace mien
