@@ -159,9 +159,9 @@ private Q_SLOTS:
 
     void photosKeepTheirOrderAndAFailureItsPlace() {
         const Scratch scratch;
-        std::vector<std::filesystem::path> photos;
+        std::vector<std::filesystem::path> photos(12);
         for (int i = 0; i < 12; ++i)
-            photos.push_back(writePhoto(scratch / (std::to_string(i) + ".jpg"), scene(sideBySide(0), {640 + i, 360})));
+            photos[i] = writePhoto(scratch / (std::to_string(i) + ".jpg"), scene(sideBySide(0), {640 + i, 360}));
         photos[5] = scratch / "absent.jpg";
         std::vector<PhotoResult> results;
         analysePhotos(analyzer(), photos, {.analyses = {}},

@@ -1,6 +1,7 @@
 #include "tests/support/inbox.h"
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
+#include "vision/output/video_writer.h"
 #include "vision/session/session.h"
 
 using namespace mien;
@@ -47,6 +48,21 @@ private Q_SLOTS:
         playback.setPaused(false);
         MIEN_SOON(heard.ends == 2);
         QCOMPARE(heard.results.size(), 46U);
+    }
+
+    void aChangeJustBeforeAPauseReachesThePausedFrame() {
+        VideoWriter writer(scratch_ / "slow.mkv");
+        for (const int seconds : {0, 100, 200})
+            writer.write(scene(sideBySide(0)), seconds);
+        writer.finish();
+        Heard heard;
+        Playback playback(analyzer(), {scratch_ / "slow.mkv"}, {}, heard.events());
+        MIEN_SOON(heard.results.size() == 1);
+        playback.configure({.forHiding = true});
+        QTest::qWait(100);
+        playback.setPaused(true);
+        MIEN_SOON(heard.results.last().settings.forHiding);
+        QCOMPARE(heard.seconds(), 0);
     }
 
     void aPhotoIsAnalysedAgainOnlyForOtherSettings() {

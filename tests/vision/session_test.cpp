@@ -155,7 +155,8 @@ private Q_SLOTS:
         const Scratch scratch;
         for (const char* name : {"g.db", "other.db"})
             fs::copy_file(MIEN_TEST_DATA "/gallery-v1.db", scratch / name);
-        Database(scratch / "other.db", Database::Mode::ReadWrite).execute("UPDATE people SET name = 'P' || id");
+        Database(scratch / "other.db", Database::Mode::ReadWrite)
+            .execute("UPDATE people SET name = 'P' || id; UPDATE samples SET person = 3 - person");
         GalleryWatcher watcher(scratch / "g.db");
         const PersonId before = watcher.refresh()->people.begin()->first;
         fs::rename(scratch / "other.db", scratch / "g.db");
@@ -180,8 +181,11 @@ private Q_SLOTS:
         QCOMPARE(checksAfterAWrite(), 1);
         other.setVisitDays(5);
         QCOMPARE(checksAfterAWrite(), 1);
-        fs::rename(scratch / "foreign.db", scratch / "g.db");
+        fs::copy_file(scratch / "g.db", scratch / "copy.db");
+        fs::rename(scratch / "copy.db", scratch / "g.db");
         QCOMPARE(checksAfterAWrite(), 2);
+        fs::copy_file(scratch / "foreign.db", scratch / "g.db", fs::copy_options::overwrite_existing);
+        QCOMPARE(checksAfterAWrite(), 3);
     }
 
     void aFileThatCannotBeReadNamesNobodyButEndsNoVisit() {
@@ -194,6 +198,43 @@ private Q_SLOTS:
         door.see({{1, door.ada}}, 2);
         fs::rename(door.scratch / "copy", door.other.file());
         QCOMPARE(door.storedAfter({{1, door.ada}}, 4), "Ada 0-4;");
+    }
+
+    void aLockedGalleryHoldsUpNothingThatHasNothingToStore() {
+        const Scratch scratch;
+        enrolInto(scratch / "g.db", "Ada");
+        const Database other(scratch / "g.db", Database::Mode::ReadWrite);
+        Inbox<std::string> log;
+        echoLog(log.handler());
+        const auto stopEchoing = qScopeGuard([] { echoLog({}); });
+        other.execute("BEGIN EXCLUSIVE");
+        {
+            GalleryWatcher watcher(scratch / "g.db");
+            Inbox<VisitUpdate> updates;
+            const VisitSession session(watcher, {SourceKind::Camera, "door"}, {updates.handler(), {}});
+            MIEN_SOON(updates.size() > 1);
+        }
+        // Had either waited its full time, the watcher would have reported the lock.
+        QCOMPARE(log.size(), 0U);
+    }
+
+    void aFormat1FileIsMigratedOnlyForSomethingToStoreOrErase() {
+        const Scratch scratch;
+        fs::copy_file(MIEN_TEST_DATA "/gallery-v1.db", scratch / "g.db");
+        const Database file(scratch / "g.db", Database::Mode::ReadWrite);
+        GalleryWatcher watcher(scratch / "g.db");
+        const PersonId before = watcher.refresh()->people.begin()->first;
+        Inbox<VisitUpdate> updates;
+        std::optional<VisitSession> session;
+        session.emplace(watcher, SourceInfo{SourceKind::Camera, "door"}, VisitSession::Events{updates.handler(), {}});
+        MIEN_SOON(updates.size() > 1);
+        session.reset();
+        QCOMPARE(file.integer("PRAGMA user_version"), 1);
+
+        file.execute("UPDATE visits SET departed = 5; UPDATE people SET name = 'P' || id");
+        session.emplace(watcher, SourceInfo{SourceKind::Photo, "a.jpg"}, VisitSession::Events{updates.handler(), {}});
+        MIEN_SOON(file.integer("SELECT count(*) FROM visits") == 0);
+        QVERIFY(watcher.refresh()->find(before));
     }
 
     void ongoingVisitsAreStoredAndKeptUpToDate() {

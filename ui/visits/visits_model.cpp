@@ -74,8 +74,9 @@ void VisitsModel::apply(const VisitUpdate& update) {
             if (kind == Arrived && update.source.isLive())
                 Q_EMIT arrived(QString::fromStdString(row.name));
             put(rows, std::move(row));
-        } else if (const auto listed = std::ranges::equal_range(rows, listOrder(visit), {}, listOrder)) {
-            erase(rows, listed.begin() - rows.begin());
+        } else if (const auto listed = std::ranges::lower_bound(rows, listOrder(visit), {}, listOrder);
+                   listed != rows.end() && listed->id == visit.id) {
+            erase(rows, listed - rows.begin());
         }
     }
     if (std::exchange(now_, update.now) > update.now && !update.source.isLive())

@@ -5,7 +5,24 @@
 
 #include <sqlite3.h>
 
+#include <thread>
+
 namespace mien {
+namespace {
+
+thread_local std::stop_token stopOfThisThread;
+
+int waitForLock(void* /*context*/, int tries) {
+    constexpr int mostTries = 3000;
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    return tries < mostTries && !stopOfThisThread.stop_requested() ? 1 : 0;
+}
+
+} // namespace
+
+void Database::stopWaitingOn(std::stop_token stop) {
+    stopOfThisThread = std::move(stop);
+}
 
 Database::Database(std::filesystem::path file, Mode mode)
     : file_(std::move(file)), lockMark_(mode == Mode::InMemory ? nullptr : markLocked(file_)),
@@ -20,7 +37,7 @@ Database::Database(std::filesystem::path file, Mode mode)
         throw Error("The gallery %1 can't be used: %2. Nothing was changed.",
                     {file_, std::generic_category().message(sqlite3_system_errno(opened))});
     check(status);
-    sqlite3_busy_timeout(opened, 30'000);
+    sqlite3_busy_handler(opened, waitForLock, nullptr);
     // The default rollback journal is deleted at each commit; a write-ahead log would keep old pages about.
     execute("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA trusted_schema = OFF");
 }

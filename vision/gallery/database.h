@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 
 struct sqlite3;
@@ -60,6 +61,9 @@ public:
 
     /// Opens an existing file, without reading it yet.
     Database(std::filesystem::path file, Mode mode);
+
+    /// Connections wait 30 s for a file that another program has locked. On this thread, they give up at `stop`.
+    static void stopWaitingOn(std::stop_token stop);
 
     const std::filesystem::path& file() const { return file_; }
 

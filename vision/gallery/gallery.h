@@ -97,6 +97,7 @@ public:
     void setVisitDays(int days);
     /// Those within the retention period, in order of arrival.
     std::vector<StoredVisit> visits() const;
+    bool hasExpiredVisits() const;
     /// Inserts or updates visits; deletes those with the ids in `dropped`, and any that have expired. Nothing is
     /// stored while visits aren't kept, or for a person who isn't enrolled.
     void storeVisits(std::span<const StoredVisit> visits, std::span<const std::int64_t> dropped = {});

@@ -87,14 +87,15 @@ CREATE TEMP TABLE changes (id INTEGER PRIMARY KEY, revision, merged, merged_into
 )";
 
 /// Format 1 counts its people from 1, so there one id is another person in every file. Each gets an id from their
-/// name and first sample instead, and so the same one whether the file is viewed or migrated.
+/// first sample instead, and so the same one whether the file is viewed or migrated.
 void renumberPeople(const Database& database) {
     database.execute("CREATE TEMP TABLE renumbered (old INTEGER PRIMARY KEY, new INTEGER NOT NULL UNIQUE)");
     Database::Statement insert = database.query("INSERT INTO renumbered VALUES (?, ?)");
-    for (auto row = database.query("SELECT id, name, (SELECT descriptor FROM samples WHERE person = people.id "
-                                   "ORDER BY id) FROM people");
+    for (auto row =
+             database.query("SELECT people.id, descriptor, enrolled FROM people LEFT JOIN samples ON samples.id = "
+                            "(SELECT min(id) FROM samples WHERE person = people.id)");
          row.next();) {
-        const std::uint64_t hash = std::hash<std::string>()(row.text(1) + row.text(2));
+        const std::uint64_t hash = std::hash<std::string>()(row.text(0) + row.text(1) + row.text(2));
         insert.with(row.integer(0), static_cast<std::int64_t>(hash >> 3 | std::uint64_t{1} << 61)).next();
     }
 }
@@ -119,7 +120,7 @@ void migrateGallery(const Database& database) {
 void viewAsNewestFormat(const Database& database) {
     renumberPeople(database);
     database.execute(format1As2);
-    database.run("INSERT INTO changes (revision) VALUES (?)", fileStamp(database.file()));
+    database.run("INSERT INTO changes (revision) VALUES (?)", stampOf(database.file()).content);
 }
 
 } // namespace mien

@@ -40,6 +40,10 @@ std::vector<StoredVisit> Gallery::visits() const {
                                       expiry(visitDays())));
 }
 
+bool Gallery::hasExpiredVisits() const {
+    return database_.integer("SELECT 1 FROM visits WHERE departed < ?", expiry(visitDays())).has_value();
+}
+
 std::vector<StoredVisit> Gallery::visitsOf(PersonId person) const {
     return visitsFrom(database_.query((namedVisits + "WHERE person = ?").c_str(), person));
 }

@@ -11,8 +11,15 @@ namespace mien {
 /// Makes an empty file, and the folders above it, unless it exists. Throws Error.
 void createPrivateFile(const std::filesystem::path& file);
 
-/// Changes whenever the file at this path is written to, replaced, created or deleted.
-std::int64_t fileStamp(const std::filesystem::path& file);
+/// Of whatever file is at a path now.
+struct FileStamp {
+    std::int64_t identity = 0; ///< changes when it is replaced by another, created or deleted
+    std::int64_t content = 0;  ///< changes then too, and whenever it is written to
+
+    bool operator==(const FileStamp&) const = default;
+};
+
+FileStamp stampOf(const std::filesystem::path& file);
 
 /// A file that is written under a temporary name, and replaces its target only when it is whole.
 class PendingFile {

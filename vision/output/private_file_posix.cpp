@@ -44,16 +44,17 @@ void createPrivateFile(const fs::path& file) {
     close(handle);
 }
 
-std::int64_t fileStamp(const fs::path& file) {
+FileStamp stampOf(const fs::path& file) {
     struct stat status {};
     if (stat(file.c_str(), &status) != 0)
-        return errno;
+        return {errno, 0};
     std::string facts;
-    for (const std::int64_t fact :
-         {static_cast<std::int64_t>(status.st_dev), static_cast<std::int64_t>(status.st_ino),
-          std::int64_t{status.st_size}, std::int64_t{status.st_ctim.tv_sec}, std::int64_t{status.st_ctim.tv_nsec}})
-        facts += std::to_string(fact) + ' ';
-    return static_cast<std::int64_t>(std::hash<std::string>()(facts));
+    const auto hashWith = [&](auto... more) {
+        ((facts += std::to_string(more) + ' '), ...);
+        return static_cast<std::int64_t>(std::hash<std::string>()(facts));
+    };
+    return {hashWith(status.st_dev, status.st_ino),
+            hashWith(status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec)};
 }
 
 PendingFile::PendingFile(const fs::path& target, const std::vector<fs::path>& inputs) : name_(target) {

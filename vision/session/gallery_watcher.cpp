@@ -1,13 +1,15 @@
 #include "vision/session/gallery_watcher.h"
 
 #include "vision/diagnostics.h"
-#include "vision/output/private_file.h"
 #include "vision/session/ticker.h"
 
 namespace mien {
 
 GalleryWatcher::GalleryWatcher(std::filesystem::path file)
-    : file_(std::move(file)), ticker_(startTicker(std::chrono::milliseconds(500), [this] { refresh(); })) {}
+    : file_(std::move(file)), ticker_(startTicker(std::chrono::milliseconds(500), [this](const std::stop_token& stop) {
+          const std::lock_guard lock(fileMutex_);
+          reload(stop);
+      })) {}
 
 std::shared_ptr<const GalleryState> GalleryWatcher::state() const {
     const std::lock_guard lock(stateMutex_);
@@ -38,13 +40,17 @@ void GalleryWatcher::lend(Access access, const std::function<void(Gallery&)>& wo
         gallery_.reset();
         throw;
     }
+    if (const FileStamp now = stampOf(file_); access != Access::Read && now.identity == stamp_.identity)
+        stamp_ = now;
     reload();
 }
 
-/// SQLite notices what is written through it, but not a file that is moved or copied over its own. So the
-/// connection is renewed whenever the file has changed at all, which reads only its header and schema.
+/// SQLite notices what is written through it, but not a file that is moved or copied over its own. So the connection
+/// is renewed whenever another program has changed the file at all, which reads only its header and schema.
 Gallery& GalleryWatcher::open(Access access) {
-    const std::int64_t stamp = fileStamp(file_);
+    const FileStamp stamp = stampOf(file_);
+    if (stamp.identity != stamp_.identity)
+        checked_.reset();
     if (std::exchange(stamp_, stamp) != stamp || access > access_ || !gallery_) {
         gallery_.emplace(file_, access, checked_);
         access_ = access;
@@ -54,7 +60,7 @@ Gallery& GalleryWatcher::open(Access access) {
     return *gallery_;
 }
 
-void GalleryWatcher::reload() {
+void GalleryWatcher::reload(const std::stop_token& stop) {
     try {
         const Gallery& gallery = open(Access::Read);
         if (const Revision revision = gallery.revision(); std::exchange(revision_, revision) != revision)
@@ -62,6 +68,8 @@ void GalleryWatcher::reload() {
     } catch (const std::exception& exception) {
         gallery_.reset();
         revision_.reset();
+        if (stop.stop_requested())
+            return;
         const std::shared_ptr<const GalleryState> before = state();
         GalleryState troubled;
         troubled.visitDays = before->visitDays; // the last choice that could be read still holds

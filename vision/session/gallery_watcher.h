@@ -1,5 +1,6 @@
 #pragma once
 
+#include "vision/output/private_file.h"
 #include "vision/session/gallery_state.h"
 
 #include <list>
@@ -47,7 +48,7 @@ public:
 private:
     void lend(Access access, const std::function<void(Gallery&)>& work);
     Gallery& open(Access access);
-    void reload();
+    void reload(const std::stop_token& stop = {});
     void publish(GalleryState state);
 
     std::filesystem::path file_;
@@ -55,7 +56,7 @@ private:
     std::mutex fileMutex_; // for the five below
     std::optional<Gallery> gallery_;
     Access access_ = Access::Read;
-    std::int64_t stamp_ = 0;
+    FileStamp stamp_;
     std::optional<Revision> revision_; ///< the state's
     std::optional<Revision> checked_;  ///< the latest at which the file was known to be sound
 

@@ -87,6 +87,7 @@ void Playback::playVideo(const std::stop_token& stop, Source& source) {
     Pipeline pipeline(analyzer_, Pipeline::Policy::KeepAll, events_.result);
     std::optional<Frame> shown;
     std::optional<Frame> next;
+    AnalysisSettings submitted;
     Clock::time_point origin; // when the video's time 0 was, or would have been
 
     const auto readNext = [&] {
@@ -113,10 +114,10 @@ void Playback::playVideo(const std::stop_token& stop, Source& source) {
                 origin += late;
             shown = next;
             shown->captured = Clock::now();
-            pipeline.submit(*shown, controls.settings);
+            pipeline.submit(*shown, submitted = controls.settings);
             readNext();
-        } else if (shown && controls.paused && controls.settingsChanged) {
-            pipeline.submit(*shown, controls.settings);
+        } else if (shown && controls.paused && controls.settings != submitted) {
+            pipeline.submit(*shown, submitted = controls.settings);
         }
         if (!next && !controls.paused && !stop.stop_requested()) {
             pipeline.drain();
@@ -125,7 +126,7 @@ void Playback::playVideo(const std::stop_token& stop, Source& source) {
         }
 
         std::unique_lock lock(mutex_);
-        const bool paused = controls_.paused;
+        const bool paused = controls.paused;
         const auto woken = [&] { return controls_.seek || controls_.paused != paused || controls_.settingsChanged; };
         if (paused)
             changed_.wait(lock, stop, woken);

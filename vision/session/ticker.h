@@ -1,5 +1,7 @@
 #pragma once
 
+#include "vision/gallery/database.h"
+
 #include <condition_variable>
 #include <functional>
 #include <thread>
@@ -7,12 +9,15 @@
 namespace mien {
 
 /// Calls `tick` on a thread of its own, at once and then after each pause, until the thread is destroyed.
-[[nodiscard]] inline std::jthread startTicker(std::chrono::milliseconds pause, std::function<void()> tick) {
+/// That also ends its wait for a gallery that is locked.
+[[nodiscard]] inline std::jthread startTicker(std::chrono::milliseconds pause,
+                                              std::function<void(const std::stop_token&)> tick) {
     return std::jthread([pause, tick = std::move(tick)](const std::stop_token& stop) {
+        Database::stopWaitingOn(stop);
         std::mutex mutex;
         std::condition_variable_any never;
         for (std::unique_lock lock(mutex); !stop.stop_requested();) {
-            tick();
+            tick(stop);
             never.wait_for(lock, stop, pause, [] { return false; });
         }
     });

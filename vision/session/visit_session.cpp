@@ -1,5 +1,6 @@
 #include "vision/session/visit_session.h"
 
+#include "vision/diagnostics.h"
 #include "vision/session/ticker.h"
 
 namespace mien {
@@ -22,8 +23,9 @@ VisitSession::VisitSession(GalleryWatcher& gallery, SourceInfo source, Events ev
             log_.waitUntil(calendarSeconds(Clock::now() - longestFrameDelay));
         log_.reportOngoing();
     };
-    clock_ = startTicker(500ms, [this, passTime] { advance(passTime, true); });
-    storing_ = startTicker(2s, [this] { store(); });
+    clock_ = startTicker(500ms, [this, passTime](const std::stop_token& /*stop*/) { advance(passTime, true); });
+    storing_ = startTicker(2s, [this](const std::stop_token& stop) { store(stop); });
+    expiring_ = startTicker(1min, [this](const std::stop_token& /*stop*/) { eraseExpired(); });
 }
 
 VisitSession::~VisitSession() {
@@ -65,14 +67,15 @@ void VisitSession::advance(const std::function<void(const GalleryState&)>& step,
         events_.updated(update);
 }
 
-void VisitSession::store() {
+void VisitSession::store(const std::stop_token& stop) {
     const std::lock_guard storing(storeMutex_);
     advance([this](const GalleryState& /*state*/) { log_.reportOngoing(); }, false);
     std::unique_lock lock(logMutex_);
     std::map<std::int64_t, VisitEvent> taken = std::exchange(unstored_, {});
     lock.unlock();
+    if (taken.empty())
+        return;
 
-    // Even with nothing to store, this erases the visits that have expired.
     const auto write = [&](Gallery& gallery) {
         const std::shared_ptr<const GalleryState> state = gallery_.state();
         std::vector<StoredVisit> visits;
@@ -93,8 +96,18 @@ void VisitSession::store() {
         lock.lock();
         unstored_.merge(taken); // what happened meanwhile is newer, and stays
         lock.unlock();
-        if (!std::exchange(isFailing_, true))
+        if (!stop.stop_requested() && !std::exchange(isFailing_, true))
             events_.storingFailed(Error::from(exception));
+    }
+}
+
+/// Storing does this too, but there may be nothing to store.
+void VisitSession::eraseExpired() {
+    try {
+        if (gallery_.state()->visitDays > 0 && gallery_.use(Access::Read, std::mem_fn(&Gallery::hasExpiredVisits)))
+            gallery_.use(Access::Amend, [](Gallery& gallery) { gallery.storeVisits({}); });
+    } catch (const std::exception& exception) {
+        logEvent("visits", Error::from(exception).pattern()); // they are no longer shown, and it is tried again
     }
 }
 

@@ -33,9 +33,10 @@ public:
     void add(const FrameResult& result);
 
     /// Stores now what it otherwise stores every two seconds, which is the most that a crash can lose.
-    void store();
+    void store(const std::stop_token& stop = {});
 
 private:
+    void eraseExpired();
     void advance(const std::function<void(const GalleryState&)>& step, bool alwaysTells);
 
     GalleryWatcher& gallery_;
@@ -52,6 +53,7 @@ private:
     bool isFailing_ = false;
     std::jthread clock_;
     std::jthread storing_;
+    std::jthread expiring_;
 };
 
 } // namespace mien

@@ -11,9 +11,9 @@ namespace {
 using namespace std::string_view_literals;
 
 /// Reads at any offset. What lies beyond the end reads as zeros.
-class Bytes {
+class HeaderReader {
 public:
-    Bytes(std::istream& file, bool bigEndian, std::uint64_t base = 0)
+    HeaderReader(std::istream& file, bool bigEndian, std::uint64_t base = 0)
         : file_(file), bigEndian_(bigEndian), base_(base) {}
 
     std::string text(std::uint64_t offset, std::size_t count) const {
@@ -48,7 +48,7 @@ private:
 
 /// The first directory of a TIFF or BigTIFF file, or of the EXIF block that starts at `base`.
 PhotoHeader readTiff(std::istream& file, std::uint64_t base) {
-    const Bytes bytes(file, Bytes(file, true, base).has(0, "MM"), base);
+    const HeaderReader bytes(file, HeaderReader(file, true, base).has(0, "MM"), base);
     const bool big = bytes.number(2, 2) == 43;
     const std::size_t word = big ? 8 : 4;
     const std::size_t countSize = big ? 8 : 2;
@@ -77,11 +77,11 @@ PhotoHeader readTiff(std::istream& file, std::uint64_t base) {
 }
 
 int exifOrientation(std::istream& file, std::uint64_t offset) {
-    return readTiff(file, offset + (Bytes(file, true).has(offset, "Exif\0\0"sv) ? 6 : 0)).orientation;
+    return readTiff(file, offset + (HeaderReader(file, true).has(offset, "Exif\0\0"sv) ? 6 : 0)).orientation;
 }
 
 PhotoHeader readJpeg(std::istream& file) {
-    const Bytes bytes(file, true);
+    const HeaderReader bytes(file, true);
     PhotoHeader header{PhotoFormat::Jpeg};
     for (std::uint64_t at = 2;;) {
         const std::uint64_t marker = bytes.number(at, 2);
@@ -103,7 +103,7 @@ PhotoHeader readJpeg(std::istream& file) {
 }
 
 PhotoHeader readPng(std::istream& file) {
-    const Bytes bytes(file, true);
+    const HeaderReader bytes(file, true);
     PhotoHeader header{PhotoFormat::Png};
     header.width = bytes.number(16, 4);
     header.height = bytes.number(20, 4);
@@ -114,7 +114,7 @@ PhotoHeader readPng(std::istream& file) {
 }
 
 PhotoHeader readBmp(std::istream& file) {
-    const Bytes bytes(file, false);
+    const HeaderReader bytes(file, false);
     const bool oldKind = bytes.number(14, 4) == 12;
     // A negative height means that the rows run downwards.
     const std::int64_t height = static_cast<std::int32_t>(oldKind ? bytes.number(20, 2) : bytes.number(22, 4));
@@ -123,7 +123,7 @@ PhotoHeader readBmp(std::istream& file) {
 }
 
 PhotoHeader readWebP(std::istream& file) {
-    const Bytes bytes(file, false);
+    const HeaderReader bytes(file, false);
     PhotoHeader header{PhotoFormat::WebP};
     if (bytes.has(12, "VP8 ")) {
         header.width = bytes.number(26, 2) & 0x3FFF;
@@ -144,7 +144,7 @@ PhotoHeader readWebP(std::istream& file) {
 } // namespace
 
 PhotoHeader readPhotoHeader(std::istream& file) {
-    const Bytes bytes(file, true);
+    const HeaderReader bytes(file, true);
     if (bytes.has(0, "\xFF\xD8\xFF"))
         return readJpeg(file);
     if (bytes.has(0, "\x89PNG\r\n\x1A\n"))
