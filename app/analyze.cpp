@@ -2,6 +2,7 @@
 #include "app/console.h"
 #include "app/json_output.h"
 #include "app/live_run.h"
+#include "app/naming.h"
 #include "ui/common/appearance.h"
 #include "ui/video/overlay.h"
 #include "vision/output/copy_writer.h"
@@ -45,6 +46,8 @@ public:
     int run() {
         if (!options_.render.empty() && inputs_.size() != 1)
             throw Error("--render takes one photo or video, not %1.", {std::to_string(inputs_.size())});
+        if (std::ranges::none_of(inputs_, &SourceInfo::isLive))
+            upgradedMatcher(analyzer_, live_.gallery());
         while (done_ < inputs_.size() && !live_.stop().stop_requested()) {
             if (inputs_[done_].kind == SourceKind::Photo && options_.render.empty())
                 analyseRunOfPhotos();
@@ -58,10 +61,10 @@ public:
     }
 
 private:
-    AnalysisSettings settings() const {
+    AnalysisSettings settings() {
         AnalysisSettings settings = shared_.settings();
         settings.everyFrame = options_.everyFrame;
-        settings.matcher = live_.gallery()->matcher;
+        settings.matcher = live_.gallery().state()->matcher;
         return settings;
     }
 
@@ -181,7 +184,7 @@ int analyze(const SharedOptions& shared, const AnalyzeOptions& options) {
 void addAnalyze(Syntax program) {
     const auto [command, options] = program.command("analyze", "Print a line of JSON for each photo or frame", analyze);
     command.add("INPUT", options.inputs, "Photos, folders of photos, videos, cameras or streams").required();
-    command.add("--descriptors", options.descriptors, "Add each face's 128 numbers");
+    command.add("--descriptors", options.descriptors, "Add each face's embeddings");
     command.add("--every-frame", options.everyFrame,
                 "Run the whole search and every network on every frame of a video");
     command.add("--render", options.render, "Also write the photo or video with the viewer's overlay");

@@ -1,7 +1,7 @@
 #include "app/commands.h"
 #include "app/console.h"
+#include "app/naming.h"
 #include "vision/privacy/blur_file.h"
-#include "vision/session/gallery_state.h"
 
 namespace mien {
 namespace {
@@ -14,13 +14,15 @@ struct BlurOptions {
 
 int blur(const SharedOptions& shared, const BlurOptions& options) {
     BlurRequest request{options.input, options.output, {}, shared.settings()};
+    const Analyzer analyzer;
     if (!options.kept.empty()) {
-        const Gallery gallery(shared.gallery, Access::Read);
+        GalleryWatcher gallery(shared.gallery);
         for (const std::string& name : options.kept)
-            request.keptPeople.insert(gallery.personNamed(name).id);
-        request.settings.matcher = GalleryState(gallery).matcher;
+            request.keptPeople.insert(
+                gallery.use(Access::Read, [&](const Gallery& file) { return file.personNamed(name).id; }));
+        request.settings.matcher = upgradedMatcher(analyzer, gallery);
     }
-    for (const Error& warning : blurFile(Analyzer(), request, ProgressBar().progress()))
+    for (const Error& warning : blurFile(analyzer, request, ProgressBar().progress()))
         tell(warning.what());
     tell("Wrote " + options.output.string() +
          ". Look it over before sharing it: a face that was never detected is not hidden.");

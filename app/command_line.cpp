@@ -2,6 +2,7 @@
 
 #include "app/console.h"
 #include "ui/diagnostics.h"
+#include "vision/analysis/analyzer.h"
 #include "vision/diagnostics.h"
 #include "vision/locations.h"
 #include "vision/sources/urls.h"
@@ -73,6 +74,10 @@ Syntax::Syntax(CLI::App& app, Parsed& parsed) : app_(&app), parsed_(&parsed) {
                                  "The smallest face to look for, 12 or more; by default it suits the input's size")}
             .within(FaceDetector::smallestMinFace, 100'000)
             .shownAs("PX"),
+        Parameter{
+            add("--detector", shared.detector, "How faces are found; by default mtcnn in video, and both in photos")
+                .option->transform(CLI::IsMember({"mtcnn", "yunet", "both"}, CLI::ignore_case).description(""))}
+            .shownAs("mtcnn|yunet|both"),
         add("--camera-mode", shared.cameraMode, "Such as 1920x1080 or \"1280x720@30 MJPG\"; see \"mien cameras\"")
             .shownAs("MODE"),
         add("--expression-model", shared.expressionModel,
@@ -107,7 +112,8 @@ void Syntax::byDefault(const char* argument, const char* help,
 
 int Syntax::run(int count, const char* const* arguments, void (*declare)(Syntax)) {
     CLI::App program("Mien analyses and names the faces in cameras, videos and photos, offline.", "mien");
-    program.set_version_flag("--version", "mien " MIEN_VERSION);
+    program.set_version_flag("--version",
+                             std::string("mien " MIEN_VERSION) + (warningOfMissingYuNet() ? " (without YuNet)" : ""));
     program.require_subcommand(0, 1);
     program.footer("With no subcommand, the viewer opens. \"mien SUBCOMMAND --help\" says more about each.");
     Parsed parsed;
@@ -128,6 +134,9 @@ int Syntax::run(int count, const char* const* arguments, void (*declare)(Syntax)
             echoLog(tell);
             tell(diagnosticsReport().trimmed().toStdString());
         }
+        if (const auto warning = warningOfMissingYuNet();
+            warning && (parsed.shared.detector == "yunet" || parsed.shared.detector == "both"))
+            tell(warning->what());
         return parsed.chosen(parsed.shared);
     } catch (const CLI::Success& request) {
         return program.exit(request);

@@ -17,13 +17,17 @@ namespace mien {
 struct SharedOptions {
     std::filesystem::path gallery;
     std::filesystem::path expressionModel;
+    std::string detector;
     int minFace = 0;
     std::optional<Strictness> strictness;
     std::string cameraMode;
     bool verbose = false;
 
     AnalysisSettings settings(Analyses analyses = Analyses::all()) const {
-        return {.analyses = analyses, .minFace = minFace, .strictness = strictness.value_or(Strictness::Balanced)};
+        return {.analyses = analyses,
+                .detector = detector,
+                .minFace = minFace,
+                .strictness = strictness.value_or(Strictness::Balanced)};
     }
 };
 

@@ -18,13 +18,17 @@ struct EnrollOptions {
     std::optional<int> face;
 };
 
+Error withAdvice(const Error& unclear) {
+    return Error("%1 Choose one with --face N, counting from the left.", {unclear.what()});
+}
+
 Face choose(const std::vector<Face>& faces, const std::string& source, const EnrollOptions& options) {
     try {
         return chooseFace(faces, source, options.face);
     } catch (const Error& error) {
         if (options.face || faces.empty())
             throw;
-        throw Error("%1 Choose one with --face N, counting from the left.", {error.what()});
+        throw withAdvice(error);
     }
 }
 
@@ -96,17 +100,26 @@ int enroll(const SharedOptions& shared, const EnrollOptions& options) {
                                   std::back_inserter(enrolment.samples));
             });
     }
+    std::vector<GroupPhoto> groupPhotos;
     const auto addPhoto = [&](const PhotoResult& photo) {
         attempt([&] {
             if (photo.error)
                 throw Error(*photo.error);
-            enrolment.samples.push_back(sampleOf(choose(photo.faces, photo.file, options), photo.file.filename()));
+            if (photo.faces.size() > 1 && !options.face)
+                groupPhotos.push_back(groupPhotoOf(photo));
+            else
+                enrolment.samples.push_back(sampleOf(choose(photo.faces, photo.file, options), photo.file.filename()));
         });
     };
-    findFacesToEnrol(analyzer, photos, shared.minFace, addPhoto, ProgressBar().progress());
+    findFacesToEnrol(analyzer, photos, shared.settings(), addPhoto, ProgressBar().progress());
+    adoptMatchingFaces(enrolment.samples, groupPhotos);
+    for (const GroupPhoto& photo : groupPhotos)
+        attempt([&] { throw withAdvice(photo.refusal()); });
     if (enrolment.samples.empty())
         throw Error("Nothing was enrolled.");
 
+    for (const Error& doubt : doubtsAbout(enrolment))
+        tell(std::string("Warning: ") + doubt.what());
     for (const Error& warning : warningsFor(enrolment, Matcher(Gallery(shared.gallery, Access::Read).roster())))
         tell(std::string("Warning: ") + warning.what());
     const Gallery::Added added = Gallery(shared.gallery, Access::Write).add({&enrolment, 1});

@@ -68,9 +68,13 @@ int checkGallery(const SharedOptions& options) {
 int importPeople(const SharedOptions& options, const std::string& from) {
     static_cast<void>(Gallery(options.gallery, Access::Read)); // refuses a bad gallery before the long part
     std::error_code error;
-    const Import found = std::filesystem::is_directory(from, error)
-                             ? readImportFolder(from, Analyzer(), options.minFace, ProgressBar().progress())
-                             : readImportFile(from);
+    Import found = std::filesystem::is_directory(from, error)
+                       ? readImportFolder(from, Analyzer(), options.settings(), ProgressBar().progress())
+                       : readImportFile(from);
+    for (const Import::Unclear& unclear : found.unclear)
+        found.skipped.push_back(unclear.photo.refusal());
+    for (const Error& warning : found.warnings)
+        tell(std::string("Warning: ") + warning.what());
     for (const Error& reason : found.skipped)
         tell(std::string("Skipped: ") + reason.what());
     if (found.people.empty() && !found.skipped.empty())

@@ -1,6 +1,7 @@
 #include "app/json_output.h"
 
 #include "models/benchmark.h"
+#include "vision/recognition/recognition_model.h"
 
 #include <nlohmann/json.hpp>
 
@@ -49,9 +50,14 @@ Json faceJson(const Face& face, const FaceFields& fields) {
             all[labels[i]] = rounded(face.expressions.at(i), 4);
     }
     if (fields.withDescriptor && !face.descriptors.empty()) {
-        Json& numbers = json["descriptor"];
-        for (const float value : primaryOf(face.descriptors).values())
-            numbers.push_back(rounded(value, 6));
+        for (const Descriptor& descriptor : face.descriptors) {
+            const std::string_view id = descriptor.model().id;
+            Json& numbers = &descriptor.model() == &primaryModel
+                                ? json["descriptor"]
+                                : json["embeddings"][std::string(id.substr(0, id.find('/')))];
+            for (const float value : descriptor.values())
+                numbers.push_back(rounded(value, 6));
+        }
     }
     return json;
 }

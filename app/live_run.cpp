@@ -1,6 +1,8 @@
 #include "app/live_run.h"
 
 #include "app/console.h"
+#include "app/naming.h"
+#include "vision/enrolment/sample_upgrade.h"
 #include "vision/sources/urls.h"
 
 namespace mien {
@@ -14,8 +16,7 @@ std::function<void(const std::optional<Error>&)> troubleTeller(const std::string
 LiveRun::LiveRun(const Analyzer& analyzer, const SharedOptions& options)
     : analyzer_(analyzer), cameraMode_(options.cameraMode), gallery_(options.gallery),
       onInterrupt_(interruption(), [this] { stop_.request_stop(); }) {
-    if (const std::optional<Error> trouble = gallery_.refresh()->trouble)
-        throw Error(*trouble);
+    openForNaming(gallery_, options);
     troubles_ = gallery_.subscribe([](const std::shared_ptr<const GalleryState>& state) {
         if (state->trouble)
             tell(std::string(state->trouble->what()) + " Nobody is named meanwhile.");
@@ -38,6 +39,8 @@ std::function<void(Arguments...)> LiveRun::guarded(std::function<void(Arguments.
 
 void LiveRun::start(const std::string& address, const AnalysisSettings& settings, Playback::Events events,
                     const std::function<void(const VisitUpdate&)>& onVisits) {
+    if (!upgrading_.joinable())
+        upgrading_ = keepSamplesUpgraded(analyzer_, gallery_);
     events.opened = guarded(events.opened);
     events.result = guarded(events.result);
     events.trouble = troubleTeller(address);

@@ -14,8 +14,7 @@ public:
     /// Throws Error if the gallery can't be read. Later trouble with it is only told.
     LiveRun(const Analyzer& analyzer, const SharedOptions& options);
 
-    /// The gallery as it is now.
-    std::shared_ptr<const GalleryState> gallery() const { return gallery_.state(); }
+    GalleryWatcher& gallery() { return gallery_; }
 
     /// The handlers may throw, which ends the whole run.
     void start(const std::string& address, const AnalysisSettings& settings, Playback::Events events,
@@ -42,6 +41,7 @@ private:
     std::size_t failedSources_ = 0;
     std::exception_ptr thrown_;
     std::list<Session> sessions_;
+    std::jthread upgrading_;
 };
 
 } // namespace mien

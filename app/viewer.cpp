@@ -40,6 +40,7 @@ int runViewer(const SharedOptions& options, const std::string& source) {
                        .cameraMode = options.cameraMode,
                        .gallery = options.gallery,
                        .expressionModel = options.expressionModel,
+                       .detector = options.detector,
                        .minFace = options.minFace,
                        .strictness = options.strictness});
     window.show();

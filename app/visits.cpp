@@ -1,6 +1,7 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/live_run.h"
+#include "app/naming.h"
 #include "vision/pipeline/analyse.h"
 #include "vision/visits/visit_csv.h"
 
@@ -43,14 +44,15 @@ int printLiveVisits(const SharedOptions& shared, const std::string& address) {
 }
 
 int printFileVisits(const SharedOptions& shared, const std::string& file) {
-    const Gallery gallery(shared.gallery, Access::Read);
+    GalleryWatcher gallery(shared.gallery);
+    openForNaming(gallery, shared);
     const std::unique_ptr<Source> source = openSource(file);
     if (source->info().kind == SourceKind::Photo)
         throw Error("%1 is a photo; visits need a video, a camera or a stream.", {file});
     AnalysisSettings settings = shared.settings({Analysis::Recognition});
-    settings.matcher = GalleryState(gallery).matcher;
     const Analyzer analyzer;
-    printHeader(gallery);
+    settings.matcher = upgradedMatcher(analyzer, gallery);
+    gallery.use(Access::Read, printHeader);
 
     VisitLog log;
     std::optional<Error> failure;

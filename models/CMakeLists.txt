@@ -1,6 +1,7 @@
 find_package(hwy CONFIG REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+find_path(PROTOZERO_HEADERS protozero/pbf_reader.hpp REQUIRED)
 find_path(UTF8PROC_HEADERS utf8proc.h REQUIRED)
 
 include(fetch_weights.cmake)
@@ -9,12 +10,20 @@ fetch_weights("${MIEN_BUILD_DATA_DIR}/weights")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(mien_models STATIC ${sources})
 target_include_directories(mien_models PUBLIC "${PROJECT_SOURCE_DIR}")
-target_include_directories(mien_models SYSTEM PUBLIC "${UTF8PROC_HEADERS}")
+target_include_directories(mien_models SYSTEM PUBLIC "${UTF8PROC_HEADERS}" "${PROTOZERO_HEADERS}")
 target_link_libraries(mien_models PRIVATE hwy::hwy nlohmann_json::nlohmann_json PUBLIC "${UTF8PROC_LIBRARY}")
+
 # Register blocks are arrays of vectors, which SVE's sizeless types can't form. Those CPUs run the NEON kernels.
-target_compile_definitions(mien_models PRIVATE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
-set_source_files_properties(core/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    # Otherwise GCC keeps each integer sum twice, as two vector types, and spills them: a third slower.
-    set_source_files_properties(core/kernels.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-coalesce-vars)
+add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+# Otherwise GCC keeps each integer sum twice, as two vector types, and spills them: a third slower.
+set_source_files_properties(core/kernels.cpp PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-coalesce-vars>")
+
+# Sanitizers make the kernels tens of times slower, so only the suites that test them get them instrumented.
+if(CMAKE_CXX_FLAGS_DEBUG MATCHES "-fsanitize")
+    set_property(SOURCE core/kernels.cpp APPEND PROPERTY
+        COMPILE_OPTIONS "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,mien_models>:-fno-sanitize=all;-O2>")
+    add_library(mien_sanitized_kernels OBJECT core/kernels.cpp)
+    target_include_directories(mien_sanitized_kernels PRIVATE "${PROJECT_SOURCE_DIR}")
+    target_link_libraries(mien_sanitized_kernels PUBLIC hwy::hwy)
 endif()

@@ -43,6 +43,9 @@ std::vector<Timing> timeNetworks(const Networks& networks, std::chrono::millisec
     timeOne("embedding", networks.embedding);
     timeOne("age-gender", networks.ageGender);
     timeOne("expression", networks.expression);
+    timeOne("mobilefacenet", networks.mobileFaceNet);
+    if (networks.yunet)
+        time("yunet", {384, 640, 3}, [&](const Tensor& input) { networks.yunet->forward(input, workspace); });
     if (networks.classifier)
         timeOne("mobilenet-v2", networks.classifier->network);
     return timings;

@@ -12,7 +12,7 @@ struct Timing {
 };
 
 /// Times each network on the calling thread, from normalised input to outputs, for about `eachFor`.
-/// P-Net gets 384x288 pixels, R-Net 64 crops, O-Net 8 crops, and the others one input.
+/// P-Net gets 384x288 pixels, YuNet 640x384, R-Net 64 crops, O-Net 8 crops, and the others one input.
 std::vector<Timing> timeNetworks(const Networks& networks, std::chrono::milliseconds eachFor);
 
 } // namespace mien

@@ -3,12 +3,14 @@
 #include "models/nets/age_gender_net.h"
 #include "models/nets/dense_net.h"
 #include "models/nets/embedding_net.h"
+#include "models/nets/mobile_face_net.h"
 #include "models/nets/mobilenet_v2.h"
 #include "models/nets/mtcnn.h"
+#include "models/nets/yunet.h"
 
 namespace mien {
 
-/// The user's own expression network, with the class names from the `labels.txt` beside it.
+/// The user's own expression network, with the class names from the `labels.txt` or `metadata.json` beside it.
 struct Classifier {
     explicit Classifier(const std::filesystem::path& model, const Kernels& kernels = bestKernels());
 
@@ -18,6 +20,9 @@ struct Classifier {
 
 /// All the networks, loaded and packed. Immutable, so any number of threads may share them.
 struct Networks {
+    /// Its weights may be absent.
+    static constexpr const char* yunetFile = "yunet_n_dynamic.onnx";
+
     /// `folder` holds the pinned weights. `expressionModel` may be empty. Throws ModelError.
     explicit Networks(const std::filesystem::path& folder, const std::filesystem::path& expressionModel = {},
                       const Kernels& kernels = bestKernels());
@@ -33,8 +38,10 @@ struct Networks {
     DenseNet tinyLandmarks;
     DenseNet landmarks;
     EmbeddingNet embedding;
+    MobileFaceNet mobileFaceNet;
     AgeGenderNet ageGender;
     DenseNet expression;
+    std::optional<YuNet> yunet;
 
 private:
     Networks(const std::filesystem::path& folder, const Weights& mtcnn, const std::filesystem::path& expressionModel,

@@ -8,6 +8,8 @@ _mien() {
 
     if [[ $previous == --matching ]]; then
         choices="strict balanced lenient"
+    elif [[ $previous == --detector ]]; then
+        choices="mtcnn yunet both"
     elif [[ $word == -* ]]; then
         choices=$("$1" "${command[@]}" --help 2>/dev/null | grep -oE -- '--[a-z-]+')
     elif [[ $COMP_CWORD == 1 || $previous == gallery ]]; then

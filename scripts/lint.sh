@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/install_packages.sh
 source scripts/install_packages.sh
-install_packages clang-format clang-tidy git mypy pycodestyle pyflakes3 python3-numpy shellcheck
+install_packages clang-format clang-tidy git mypy pycodestyle pyflakes3 python3-numpy python3-pil shellcheck
 
 files() {
     git ls-files -z --cached --others --exclude-standard "$@"

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 prefix=$PWD/build-conda/environment
 [[ -d $prefix ]] || micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
     cli11 cmake cxx-compiler ffmpeg libgl-devel libheif libhwy libjpeg-turbo libopencv libsqlite libutf8proc ninja \
-    nlohmann_json pkg-config qt6-main tbb-devel
+    nlohmann_json pkg-config protozero qt6-main tbb-devel
 micromamba list --prefix "$prefix" | grep -E ' (ffmpeg|gxx|libheif|libhwy|libopencv|qt6-main|tbb) ' | awk '{ print $1, $2 }'
 
 micromamba run --prefix "$prefix" cmake -B build-conda -G Ninja -DCMAKE_PREFIX_PATH="$prefix" \

@@ -5,6 +5,7 @@ add_library(mien_testing STATIC support/seeded_mobilenet.cpp)
 target_link_libraries(mien_testing PUBLIC mien_models Qt6::Test PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(mien_testing PUBLIC
     MIEN_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
+    MIEN_TEACHABLE_MACHINE="${PROJECT_SOURCE_DIR}/../shared/weights/teachable-machine/model.json"
     MIEN_WEIGHTS="${MIEN_BUILD_DATA_DIR}/weights")
 
 # One precompiled header serves every suite without widgets.
@@ -30,9 +31,10 @@ function(mien_add_test path)
         ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_QPA_PLATFORMTHEME=;DBUS_SESSION_BUS_ADDRESS=;no_proxy=127.0.0.1")
 endfunction()
 
-foreach(suite IN ITEMS kernels loader networks)
-    mien_add_test(models/${suite})
+foreach(suite IN ITEMS kernels loader networks yunet)
+    mien_add_test(models/${suite} $<TARGET_NAME_IF_EXISTS:mien_sanitized_kernels>)
 endforeach()
+mien_add_test(models/classifier nlohmann_json::nlohmann_json)
 if(MIEN_MODELS_ONLY)
     return()
 endif()
@@ -44,7 +46,7 @@ target_link_libraries(mien_scenes PUBLIC mien_testing mien_vision)
 add_library(mien_fake_camera OBJECT support/fake_camera.cpp)
 target_link_libraries(mien_fake_camera PUBLIC mien_vision ${CMAKE_DL_LIBS})
 
-foreach(suite IN ITEMS blur detector diagnostics gallery matcher migration photos pipeline playback session streams
+foreach(suite IN ITEMS blur detector diagnostics enrolment gallery matcher migration photos pipeline playback session streams
         tracker transfer videos visits)
     mien_add_test(vision/${suite} mien_scenes)
 endforeach()
@@ -59,13 +61,16 @@ mien_add_test(app/commands mien_scenes)
 target_compile_definitions(commands_test PRIVATE MIEN_PROGRAM="$<TARGET_FILE:mien>")
 add_dependencies(commands_test mien)
 
+# With a precompiled header, GCC 12's bug 105651 shows as other warnings too, at -O3.
+set_source_files_properties(vision/cameras_test.cpp vision/transfer_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
 # Labels the suites, and makes a target <label>_suites that builds them.
 function(mien_group_tests label)
     set_property(TEST ${ARGN} APPEND PROPERTY LABELS ${label})
     list(TRANSFORM ARGN REPLACE ".*/(.*)" "\\1_test" OUTPUT_VARIABLE programs)
     add_custom_target(${label}_suites DEPENDS ${programs})
 endfunction()
-mien_group_tests(memory models/kernels models/loader models/networks vision/gallery vision/migration vision/photos
+mien_group_tests(memory models/kernels models/loader models/networks models/yunet vision/gallery vision/migration vision/photos
     vision/pipeline vision/session vision/transfer)
 # ThreadSanitizer can't see how a TBB that was built without it synchronises.
 mien_group_tests(thread vision/gallery vision/migration vision/session)

@@ -33,7 +33,8 @@
 namespace mien {
 
 MainWindow::MainWindow(const Launch& launch)
-    : parts_({launch.expressionModel}, launch.gallery), menus_(preferences_, parts_.settings, launch.strictness, this),
+    : parts_(launch.gallery), menus_(preferences_, parts_.settings, launch.strictness, this),
+      networks_(preferences_, parts_.settings, parts_.analyzer, launch.detector, launch.expressionModel, this),
       sources_(new SourceMenu(parts_.feed, this)) {
     setWindowTitle(tr("Mien"));
     QApplication::setWindowIcon(QIcon(":/mien.png"));
@@ -152,6 +153,8 @@ void MainWindow::createMenus() {
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
     view->addMenu(menus_.layers);
+    view->addMenu(networks_.detector);
+    view->addMenu(networks_.classifier);
     view->addActions({menus_.mirror, output_.blur});
     view->addSeparator();
     const QStringList tabNames{tr("Faces &in View"), tr("P&eople"), tr("&Visits")};
@@ -236,6 +239,12 @@ void MainWindow::createStatusBar() {
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addPermanentWidget(meter);
     connect(view_, &VideoView::framePainted, meter, &RateMeter::count);
+    auto* upgrading = new QLabel;
+    statusBar()->insertPermanentWidget(0, upgrading);
+    connect(&parts_.gallery, &GalleryService::changed, upgrading, [this, upgrading] {
+        const int count = parts_.gallery.state().samplesToUpgrade;
+        upgrading->setText(count > 0 ? tr("Older samples still to update: %Ln", nullptr, count) : QString());
+    });
     const auto announce = [this](const QString& message) { statusBar()->showMessage(message, 10'000); };
     connect(&parts_.gallery, &GalleryService::announced, this, announce);
     connect(&output_, &OutputActions::announced, this, announce);
@@ -260,8 +269,10 @@ void MainWindow::showAbout() {
                             "Click a face to name it. Strangers are never stored.\n\n"
                             "Age, gender and expression are estimates. A photo held to the camera is recognised too, "
                             "so Mien is not for logins or locks.\n\n"
-                            "The trained networks are those of face-api.js, MTCNN and dlib.");
-    showMessage(this, text.arg(QApplication::applicationVersion()), false)
+                            "The trained networks are those of face-api.js, MTCNN, dlib, MobileFaceNet and YuNet.");
+    const std::optional<Error> missing = warningOfMissingYuNet();
+    showMessage(
+        this, text.arg(QApplication::applicationVersion()) + (missing ? "\n\n" + Text::of(*missing) : QString()), false)
         ->setIconPixmap(QApplication::windowIcon().pixmap(64));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/network_menus.h"
 #include "ui/people/people_actions.h"
 #include "ui/settings_menus.h"
 #include "ui/video/output_actions.h"
@@ -23,6 +24,7 @@ struct Launch {
     std::string cameraMode = {};
     std::filesystem::path gallery = {};
     std::filesystem::path expressionModel = {};
+    std::string detector = {};
     int minFace = 0;
     std::optional<Strictness> strictness = {};
 };
@@ -57,6 +59,7 @@ private:
     PeopleModel people_{parts_.gallery};
     VisitsModel visits_{parts_.gallery, people_, parts_.settings};
     SettingsMenus menus_;
+    NetworkMenus networks_;
     OutputActions output_{parts_, this};
     PeopleActions peopleActions_{parts_, people_, this};
     SerialPool pool_;

@@ -18,6 +18,8 @@ void forEach(AnyPreferences& all, Visit visit) {
     visit("view/blurring", all.blurring);
     visit("view/appearance", all.appearance);
     visit("people/strictness", all.strictness);
+    visit("analysis/detector", all.detector);
+    visit("analysis/classifier", all.classifier);
     visit("visits/notify", all.notifies);
     visit("camera/id", all.camera);
     visit("camera/mode", all.cameraMode);

@@ -10,7 +10,7 @@
 namespace mien {
 
 /// What the window remembers between runs, in mien/mien.conf under $XDG_CONFIG_HOME.
-/// It holds no names, no file names and no stream addresses.
+/// It holds no names, no stream addresses, and no file's name but the classifier's.
 struct Preferences {
     static Preferences load();
     void save() const;
@@ -21,6 +21,8 @@ struct Preferences {
     Strictness strictness = Strictness::Balanced;
     Appearance appearance = Appearance::System;
     bool notifies = false;
+    QString detector;
+    QString classifier;
     QString camera;
     QString cameraMode;
     QByteArray geometry;

@@ -10,28 +10,30 @@ class SharedAnalyzer : public QObject {
     Q_OBJECT
 
 public:
-    explicit SharedAnalyzer(const AnalyzerOptions& options) {
-        const auto settle = [this](std::shared_ptr<const Analyzer> analyzer, std::optional<Error> failure = {}) {
-            analyzer_ = std::move(analyzer);
-            failure_ = std::move(failure);
-            Q_EMIT settled();
-        };
+    /// With the user's own classifier, or for an empty path the expression network. If that fails, the one in use
+    /// stays.
+    void load(const std::filesystem::path& classifier) {
         runInBackground(
-            pool_, this, [options] { return std::make_shared<const Analyzer>(options); }, settle,
-            [settle](const Error& error) { settle(nullptr, error); });
+            pool_, this, [classifier] { return std::make_shared<const Analyzer>(AnalyzerOptions{classifier}); },
+            [this, classifier](std::shared_ptr<const Analyzer> analyzer) {
+                analyzer_ = std::move(analyzer);
+                classifier_ = classifier;
+                Q_EMIT loaded();
+            },
+            [this, classifier](const Error& error) { Q_EMIT failed(error, !classifier.empty()); });
     }
 
     /// Null until it has loaded.
     const std::shared_ptr<const Analyzer>& get() const { return analyzer_; }
-    const std::optional<Error>& failure() const { return failure_; }
+    const std::filesystem::path& classifier() const { return classifier_; }
 
 Q_SIGNALS:
-    /// It has loaded, or failed to.
-    void settled();
+    void loaded();
+    void failed(const mien::Error& error, bool withOwnClassifier);
 
 private:
     std::shared_ptr<const Analyzer> analyzer_;
-    std::optional<Error> failure_;
+    std::filesystem::path classifier_;
     SerialPool pool_;
 };
 

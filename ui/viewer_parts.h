@@ -2,13 +2,17 @@
 
 #include "ui/people/gallery_service.h"
 #include "ui/video/feed.h"
+#include "vision/enrolment/sample_upgrade.h"
 
 namespace mien {
 
 /// What works behind the window, wired together. Panels and actions take those that they need.
 struct ViewerParts {
-    ViewerParts(const AnalyzerOptions& options, std::filesystem::path galleryFile)
-        : analyzer(options), gallery(std::move(galleryFile)) {
+    explicit ViewerParts(std::filesystem::path galleryFile) : gallery(std::move(galleryFile)) {
+        QObject::connect(&analyzer, &SharedAnalyzer::loaded, &settings, [this] {
+            if (!upgradingWith)
+                upgrading = keepSamplesUpgraded(*(upgradingWith = analyzer.get()), gallery.watcher());
+        });
         QObject::connect(&gallery, &GalleryService::changed, &settings, [this] {
             for (const PersonId person : std::set(settings.visibility().keptPeople))
                 settings.setKept(person, gallery.state().people.contains(person));
@@ -20,6 +24,8 @@ struct ViewerParts {
     ViewSettings settings;
     Presenter presenter{settings};
     Feed feed{analyzer, gallery.watcher(), settings, presenter};
+    std::shared_ptr<const Analyzer> upgradingWith;
+    std::jthread upgrading;
 };
 
 } // namespace mien

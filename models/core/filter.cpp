@@ -24,7 +24,24 @@ void Filter::transpose() {
     std::swap(height, width);
 }
 
+Filter Filter::followedBy(const Filter& next) const {
+    require(next.inputs == outputs && activation == Activation::None, "the filters can't be folded into one");
+    const auto transform = [&](const float* from, float* to) {
+        for (int middle = 0; middle < outputs; ++middle)
+            for (int out = 0; out < next.outputs; ++out)
+                to[out] += from[middle] * next.weights[middle * next.outputs + out];
+    };
+    const std::size_t rows = weights.size() / outputs;
+    Filter both{height,    width,           inputs,     next.outputs, std::vector<float>(rows * next.outputs),
+                next.bias, next.activation, next.slopes};
+    for (std::size_t row = 0; row < rows; ++row)
+        transform(&weights[row * outputs], &both.weights[row * next.outputs]);
+    transform(bias.data(), both.bias.data());
+    return both;
+}
+
 void Filter::appendOutputs(const Filter& other) {
+    require(height == other.height && width == other.width && inputs == other.inputs, "the filters' inputs differ");
     std::vector<float> joined;
     for (std::ptrdiff_t row = 0; row < std::ptrdiff_t{height} * width * inputs; ++row) {
         std::copy_n(weights.data() + row * outputs, outputs, std::back_inserter(joined));

@@ -30,6 +30,9 @@ struct Filter {
     /// Swaps x and y, so that the filter does to a picture what it did to its transpose.
     void transpose();
 
+    /// The one filter that does what this and then a 1x1 one do. Both need a bias, and this no activation.
+    Filter followedBy(const Filter& next) const;
+
     /// Adds the outputs of another filter on the same inputs after this one's own.
     void appendOutputs(const Filter& other);
 };

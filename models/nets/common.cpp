@@ -44,4 +44,12 @@ Filter readDepthwise(const Weights& weights, const std::string& name, int channe
     return {3, 3, 1, channels, weights.values(name, {3, 3, channels, 1})};
 }
 
+FeatureMap runBlocks(std::span<const InvertedResidual> blocks, const Tensor& input, Workspace& workspace) {
+    FeatureMap x;
+    for (const InvertedResidual& block : blocks)
+        x = run({&block.expand, &block.depthwise, &block.project}, x.data ? Tensor(x) : input, workspace,
+                block.addsToInput ? Tensor(x) : Tensor());
+    return x;
+}
+
 } // namespace mien

@@ -9,11 +9,12 @@
 
 namespace mien {
 
-/// What a network takes: tightly packed RGB, each value as (value - mean) * scale.
+/// What a network takes: tightly packed pixels, each value as (value - mean) * scale.
 struct InputFormat {
-    int side; ///< in pixels; for P-Net, the least
+    int side; ///< in pixels; for a detector, the least
     std::array<float, 3> mean;
     float scale;
+    bool isBgr = false; ///< else RGB
 
     Shape shape() const { return {side, side, 3}; }
 };
@@ -39,5 +40,15 @@ struct Separable {
     DepthwiseConvolution depthwise;
     Convolution pointwise;
 };
+
+/// MobileNetV2's block: it widens, filters each channel, and narrows again.
+struct InvertedResidual {
+    Convolution expand; ///< in a network's first block, its opening 3x3 convolution
+    DepthwiseConvolution depthwise;
+    Convolution project;
+    bool addsToInput;
+};
+
+FeatureMap runBlocks(std::span<const InvertedResidual> blocks, const Tensor& input, Workspace& workspace);
 
 } // namespace mien

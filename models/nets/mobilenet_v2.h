@@ -7,7 +7,8 @@
 
 namespace mien {
 
-/// A classifier that the user trained: TF-Hub's MobileNetV2 at 224 px, of any width, under one Keras Dense layer.
+/// A classifier that the user trained: MobileNetV2 at 224 px, of any width, under Dense layers. Its tensors have the
+/// names of TF-Hub, or those of Keras, which Teachable Machine uses too.
 class MobileNetV2 {
 public:
     static constexpr InputFormat format{224, {127.5F, 127.5F, 127.5F}, 1.0F / 127.5F};
@@ -17,21 +18,14 @@ public:
 
     int classes() const { return classes_; }
 
-    /// One pixel, whose channels are the logits of the Dense layer.
+    /// One pixel, whose channels are the classes' logits.
     FeatureMap forward(const Tensor& picture, Workspace& workspace) const;
 
 private:
-    struct Block {
-        Convolution expand; ///< in the first block, the network's opening 3x3 convolution
-        DepthwiseConvolution depthwise;
-        Convolution project;
-        bool addsToInput;
-    };
-
-    std::vector<Block> blocks_;
+    std::vector<InvertedResidual> blocks_;
     std::optional<Convolution> features_;
     AveragePool mean_;
-    std::optional<Convolution> classifier_;
+    std::vector<Convolution> dense_;
     int classes_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include "models/tfjs/weights.h"
 
+#include <nlohmann/json.hpp>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -29,6 +30,25 @@ std::string readText(const std::filesystem::path& file) {
     return text.starts_with(byteOrderMark) ? text.substr(byteOrderMark.size()) : text;
 }
 
+std::vector<std::string> linesOf(const std::string& text) {
+    std::vector<std::string> lines;
+    const char* const blanks = " \t\r\n";
+    for (std::size_t begin = text.find_first_not_of(blanks); begin != std::string::npos;) {
+        const std::size_t lineEnd = text.find_first_of("\r\n", begin);
+        lines.push_back(text.substr(begin, text.find_last_not_of(blanks, lineEnd) + 1 - begin));
+        begin = text.find_first_not_of(blanks, lineEnd);
+    }
+    return lines;
+}
+
+std::vector<std::string> labelsInMetadata(const std::filesystem::path& file, const std::string& text) {
+    try {
+        return nlohmann::json::parse(text).at("labels").get<std::vector<std::string>>();
+    } catch (const nlohmann::json::exception&) {
+        throw ModelError(file, "is not JSON with a \"labels\" list of names");
+    }
+}
+
 } // namespace
 
 std::vector<std::string> readLabels(const std::filesystem::path& file, int classes) {
@@ -40,15 +60,12 @@ std::vector<std::string> readLabels(const std::filesystem::path& file, int class
     }
 
     const std::string text = readText(file);
-    const char* const blanks = " \t\r\n";
-    for (std::size_t begin = text.find_first_not_of(blanks); begin != std::string::npos;) {
-        const std::size_t lineEnd = text.find_first_of("\r\n", begin);
-        labels.push_back(text.substr(begin, text.find_last_not_of(blanks, lineEnd) + 1 - begin));
-        begin = text.find_first_not_of(blanks, lineEnd);
-    }
+    const bool isJson = file.extension() == ".json";
+    labels = isJson ? labelsInMetadata(file, text) : linesOf(text);
     if (std::ssize(labels) != classes)
         throw ModelError(file, "has " + std::to_string(labels.size()) + " names, but the model has " +
-                                   std::to_string(classes) + " classes; put one name on each line");
+                                   std::to_string(classes) +
+                                   (isJson ? " classes" : " classes; put one name on each line"));
     for (const std::string& label : labels)
         if (std::count(labels.begin(), labels.end(), label) > 1)
             throw ModelError(file, "has the name \"" + label + "\" twice");

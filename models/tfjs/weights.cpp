@@ -58,6 +58,9 @@ public:
                 fail("not a TensorFlow.js model: it has no list of weight groups");
             for (const json& group : groups)
                 readGroup(group);
+            if (const auto topology = document.find("modelTopology");
+                topology != document.end() && topology->is_object())
+                readLayers(topology->contains("model_config") ? topology->at("model_config") : *topology);
         } catch (const json::exception& error) {
             const std::string what = error.what();
             fail("not a TensorFlow.js model: " + subject_ + what.substr(what.find("] ") + 2));
@@ -87,6 +90,23 @@ private:
                 fail("the manifest nests deeper than the limit of 64 levels");
             return true;
         });
+    }
+
+    void readLayers(const json& layer) {
+        if (!layer.contains("config"))
+            return;
+        const json& config = layer.at("config");
+        if (config.is_array() || config.contains("layers")) {
+            for (const json& inner : config.is_array() ? config : config.at("layers"))
+                readLayers(inner);
+            return;
+        }
+        const json input = config.value("batch_input_shape", config.value("batch_shape", json()));
+        const json activation = config.value("activation", json("linear"));
+        weights_.layers_.push_back({layer.value("class_name", ""), config.value("name", ""),
+                                    activation.is_string() ? activation.get<std::string>() : "a function of its own",
+                                    config.value("use_bias", true),
+                                    input.size() == 4 && input[1].is_number() ? input[1].get<int>() : 0});
     }
 
     void readGroup(const json& group) {

@@ -16,7 +16,15 @@ public:
         : std::runtime_error(file.string() + ": " + problem) {}
 };
 
-/// The tensors of a TensorFlow.js weights manifest or layers model.
+struct KerasLayer {
+    std::string kind; ///< such as "Dense"
+    std::string name;
+    std::string activation; ///< "linear" if it has none
+    bool hasBias;
+    int inputSide; ///< of the pictures that it says it takes, or 0
+};
+
+/// The tensors of a TensorFlow.js weights manifest, layers model or graph model.
 class Weights {
 public:
     static constexpr std::uintmax_t largestManifestBytes = 16 << 20;
@@ -27,6 +35,8 @@ public:
     explicit Weights(std::filesystem::path manifest);
 
     const std::filesystem::path& file() const { return file_; }
+    /// A layers model's, in order, with those of a nested model in its place.
+    const std::vector<KerasLayer>& layers() const { return layers_; }
     std::vector<std::string> names() const;
     bool contains(const std::string& name) const { return tensors_.contains(name); }
 
@@ -52,6 +62,7 @@ private:
 
     std::filesystem::path file_;
     std::map<std::string, Entry> tensors_;
+    std::vector<KerasLayer> layers_;
     std::vector<std::uint8_t> bytes_;
 };
 

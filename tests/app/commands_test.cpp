@@ -3,6 +3,7 @@
 #include "tests/support/seeded_mobilenet.h"
 #include "tests/support/stream_server.h"
 #include "tests/support/testing.h"
+#include "vision/locations.h"
 #include "vision/sources/photo.h"
 
 #include <QJsonArray>
@@ -83,8 +84,8 @@ private Q_SLOTS:
         QCOMPARE(run.status, 0);
         QCOMPARE(run.records().at(0).keys(), QStringList({"faces", "frame", "height", "source", "time", "width"}));
         QCOMPARE(run.face().keys(),
-                 QStringList({"age", "box", "descriptor", "distance", "expression", "expressions", "gender",
-                              "gender_probability", "landmarks", "name", "pose", "score"}));
+                 QStringList({"age", "box", "descriptor", "distance", "embeddings", "expression", "expressions",
+                              "gender", "gender_probability", "landmarks", "name", "pose", "score"}));
         QCOMPARE(run.face()["landmarks"].toArray().size(), 68);
         QCOMPARE(run.face()["descriptor"].toArray().size(), 128);
         QCOMPARE(run.face()["expression"], "happy");
@@ -287,6 +288,42 @@ private Q_SLOTS:
         QVERIFY(added.filter(QRegularExpression("Grace|opper|hunter2|127.0.0.1")).isEmpty());
     }
 
+    void withoutYuNetAllWorksOnMtcnnAndSaysSo() {
+        fs::copy(dataFolder(), *home_ / "data", fs::copy_options::recursive);
+        fs::remove(*home_ / "data/weights/yunet_n_dynamic.onnx");
+        environment_.insert("MIEN_DATA_DIR", toQString(*home_ / "data"));
+        MIEN_CONTAINS(mien({"--version"}).output, "without YuNet");
+        const Run asked = mien({"analyze", pair_, "--detector", "yunet"});
+        MIEN_CONTAINS(asked.errors, "without YuNet");
+        QCOMPARE(asked.output, mien({"analyze", pair_, "--detector", "mtcnn"}).output);
+        QCOMPARE(asked.records().at(0)["faces"].toArray().size(), 2);
+        MIEN_CONTAINS(mien({"blur", pair_, "out.png"}).errors, "without YuNet");
+    }
+
+    void anOlderGalleryIsUpgradedOrIfItCannotBeWrittenStillNames() {
+        const fs::path file = *home_ / "old.db";
+        fs::copy_file(MIEN_TEST_DATA "/gallery-v1.db", file);
+        // Permissions don't bind root, but SQLite writes to no file whose write version it doesn't know.
+        std::string bytes = readFile(file);
+        bytes[18] = 3;
+        const Run readOnly = mien({"analyze", collins_, "--gallery", home_->write("locked.db", bytes)});
+        QCOMPARE(readOnly.status, 0);
+        QCOMPARE(readOnly.face()["name"], "Eileen Collins");
+        MIEN_CONTAINS(readOnly.errors, "matched less well");
+        QVERIFY(readFile(*home_ / "locked.db") == bytes);
+
+        MIEN_CONTAINS(mien({"analyze", collins_, "--gallery", file}).errors, "up to date; 0 to go");
+        const Run again = mien({"analyze", collins_, "--gallery", file});
+        QCOMPARE(again.face()["name"], "Eileen Collins");
+        QCOMPARE(again.errors, "");
+    }
+
+    void likelyMistakesAreWarnedOf() {
+        MIEN_CONTAINS(mien({"enroll", "Z", collins_, hopper_}).errors, "hopper.jpg doesn't look like");
+        MIEN_CONTAINS(mien({"enroll", "Grace", pair_, hopper_}).output, "Added 2 samples");
+        MIEN_CONTAINS(mien({"analyze", hopper_, "--gallery", "typo.db"}).errors, "typo.db doesn't exist");
+    }
+
     void numbersAreTheSameInADecimalCommaLocale() {
         QVERIFY(runTool("localedef", {"-i", "de_DE", "-f", "UTF-8", files_ / "de_DE.UTF-8"}));
         const auto outputs = [&] {
@@ -312,7 +349,7 @@ private Q_SLOTS:
             "abcdefg");
         const QJsonObject bench = mien({"bench", "--json", "--expression-model", model}).records().at(0);
         QCOMPARE(bench["target"], bestKernels().name);
-        QCOMPARE(bench["networks"].toObject().size(), 9);
+        QCOMPARE(bench["networks"].toObject().size(), warningOfMissingYuNet() ? 10 : 11);
     }
 };
 

@@ -15,7 +15,7 @@ int main() {
         const std::vector<unsigned char> crop = enrolmentOf(Who::Hopper).samples.at(0).crop;
         for (unsigned sample = 0; sample < 100'000; ++sample) {
             people[sample / 10].name = std::to_string(sample / 10);
-            people[sample / 10].samples.push_back({syntheticDescriptors(sample), crop});
+            people[sample / 10].samples.push_back({syntheticDescriptors(sample, true), crop});
         }
         Gallery(scratch / "g.db", Access::Write).add(people);
     }
@@ -28,7 +28,7 @@ int main() {
     std::vector<double> times;
     int right = 0;
     for (unsigned sample = 0; sample < 100'000; sample += 200) {
-        const Descriptors probe = syntheticDescriptors(sample);
+        const Descriptors probe = syntheticDescriptors(sample, true);
         times.push_back(millisecondsFor([&] {
             right += matcher->identify(probe, Strictness::Balanced).value().name == std::to_string(sample / 10);
         }));

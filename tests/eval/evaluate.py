@@ -12,15 +12,17 @@ from statistics import mean
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
-from mien_cli import SCRATCH, Record, analyze, face_nearest, middle_descriptors, mien
+from mien_cli import SCRATCH, Record, analyze, face_nearest, middle_faces, mien
 
 Box = list[float]
 
 
-def labelled(data: Path, name: str, min_face: int) -> list[tuple[Record, Any]]:
+def labelled(data: Path, name: str, min_face: int, *options: str) -> list[tuple[Record, Any]]:
     labels = json.loads((data / f"{name}.json").read_text())
-    return list(zip(analyze([data / name / file for file in labels], "--min-face", min_face), labels.values()))
+    records = analyze([data / name / file for file in labels], "--min-face", min_face, *options)
+    return list(zip(records, labels.values()))
 
 
 def overlap(a: Box, b: Box) -> float:
@@ -29,9 +31,14 @@ def overlap(a: Box, b: Box) -> float:
 
 
 def detection(data: Path) -> None:
+    for detector in ("both", "yunet", "mtcnn"):
+        detect(data, detector)
+
+
+def detect(data: Path, detector: str) -> None:
     """Faces under 40 px high, or marked invalid, count neither as misses nor as false alarms."""
     hits = misses = false_alarms = 0
-    for record, boxes in labelled(data, "wider", 20):
+    for record, boxes in labelled(data, "wider", 20, "--detector", detector):
         unmatched = [box for box in boxes if box[3] >= 40 and not box[4]]
         excused = [box for box in boxes if box not in unmatched]
         for face in sorted(record["faces"], key=lambda face: float(face["score"]), reverse=True):
@@ -42,7 +49,7 @@ def detection(data: Path) -> None:
             else:
                 false_alarms += all(overlap(face["box"], box) < 0.3 for box in excused)
         misses += len(unmatched)
-    print(f"detection: recall {hits / (hits + misses):.1%}, precision {hits / (hits + false_alarms):.1%}")
+    print(f"{detector}: recall {hits / (hits + misses):.1%}, precision {hits / (hits + false_alarms):.1%}")
 
 
 def landmarks(data: Path) -> None:
@@ -65,7 +72,7 @@ def attributes(data: Path) -> None:
 
 @cache
 def lfw(data: Path) -> dict[Path, list[float]]:
-    return middle_descriptors([data / "lfw"])
+    return {photo: face["descriptor"] for photo, face in middle_faces([data / "lfw"]).items()}
 
 
 def person_in(photo: Path) -> str:
@@ -88,42 +95,106 @@ def verification(data: Path) -> None:
     print(f"verification: {mean(scores):.2%} of {len(pairs)} pairs right")
 
 
-def identify(data: Path, people: int, samples: int, matching: str) -> None:
-    """Enrols `samples` photos of each of `people`, then shows up to three more of each, and one of everyone else."""
+@cache
+def photos_by_person(data: Path) -> dict[str, list[Path]]:
     photos = defaultdict(list)
-    for photo in lfw(data):
+    for photo in sorted((data / "lfw").iterdir()):
         photos[person_in(photo)].append(photo)
-    enrolled = random.Random(0).sample([name for name in photos if len(photos[name]) > samples], people)
-    entries = [{"label": name, "descriptors": [*map(lfw(data).get, photos[name][:samples])]} for name in enrolled]
-    gallery = SCRATCH / f"{people}-{samples}.db"
-    gallery.with_suffix(".json").write_text(json.dumps(entries))
-    mien("gallery", "import", gallery.with_suffix(".json"), "--gallery", gallery)
+    return photos
 
-    def names_for(shown: list[Path]) -> list[str | None]:
-        records = analyze(shown, "--min-face", 60, "--gallery", gallery, "--matching", matching)
-        return [(face_nearest(record) or {}).get("name") for record in records]
 
-    known = [photo for name in enrolled for photo in photos[name][samples : samples + 3]]
-    strangers = [photos[name][0] for name in photos if name not in enrolled]
-    answers = list(zip(names_for(known), map(person_in, known)))
+def enrol(name: str, photos: dict[str, list[Path]], box: tuple[int, int, int, int] | None = None) -> Path:
+    """A gallery of these people, from that part of their photos."""
+    for person, files in photos.items():
+        (SCRATCH / name / person).mkdir(parents=True)
+        for file in files:
+            Image.open(file).crop(box).save(SCRATCH / name / person / f"{file.stem}.png")
+    mien("gallery", "import", SCRATCH / name, "--gallery", SCRATCH / f"{name}.db")
+    return SCRATCH / f"{name}.db"
+
+
+def enrolled_in(gallery: Path) -> set[str]:
+    return {person["name"] for person in json.loads(mien("gallery", "list", "--json", "--gallery", gallery))}
+
+
+def names_of(shown: list[Path], gallery: Path, *options: object) -> list[str | None]:
+    return [(face_nearest(record) or {}).get("name") for record in analyze(shown, "--gallery", gallery, *options)]
+
+
+@cache
+def dimmed(photo: Path) -> Path:
+    """As from a dim webcam: the face is about 45 px wide, at half the brightness, noisy and compressed."""
+    small = np.asarray(Image.open(photo).convert("RGB").resize((110, 110), Image.BOX))
+    noise = np.random.default_rng(list(photo.name.encode())).normal(0, 4, small.shape)
+    Image.fromarray((0.55 * small + noise).clip(0, 255).astype(np.uint8)).save(SCRATCH / photo.name, quality=60)
+    return SCRATCH / photo.name
+
+
+@cache
+def lfw_gallery(data: Path, people: int) -> Path:
+    """From the middle of each person's first photo, which leaves out most bystanders."""
+    photos = photos_by_person(data)
+    chosen = random.Random(0).sample([name for name in photos if len(photos[name]) > 1], people)
+    return enrol(f"lfw-{people}", {name: photos[name][:1] for name in chosen}, (45, 25, 205, 225))
+
+
+def identify(data: Path, people: int, matching: str, dim: bool = False) -> None:
+    """Shows up to three more photos of each person who is enrolled, and one of each of 1,000 others."""
+    photos, gallery = photos_by_person(data), lfw_gallery(data, people)
+    enrolled = enrolled_in(gallery)
+    known = [photo for name in sorted(enrolled) for photo in photos[name][1:4]]
+    strangers = random.Random(1).sample([photos[name][0] for name in photos if name not in enrolled], 1000)
+    shown = [dimmed(photo) if dim else photo for photo in known + strangers]
+    names = names_of(shown, gallery, "--min-face", 28 if dim else 60, "--matching", matching)
+    answers = list(zip(names, map(person_in, known)))
     print(
-        f"{people} people, {samples} each, {matching}: {mean(name == truth for name, truth in answers):.1%} of "
-        f"{len(known)} named right, {mean(name not in (truth, None) for name, truth in answers):.1%} wrongly; "
-        f"{mean(map(bool, names_for(strangers))):.1%} of {len(strangers)} strangers named",
+        f"{len(enrolled)} people, {matching}{', dim' if dim else ''}: "
+        f"{mean(name == truth for name, truth in answers):.1%} of {len(known)} named right, "
+        f"{mean(name not in (truth, None) for name, truth in answers):.1%} wrongly; "
+        f"{mean(map(bool, names[len(known):])):.1%} of {len(strangers)} strangers named",
         flush=True,
     )
 
 
 def identification(data: Path) -> None:
-    for people in (30, 300):
-        for matching in ("strict", "balanced", "lenient"):
-            identify(data, people, 1, matching)
-    identify(data, 100, 3, "balanced")
+    identify(data, 30, "balanced")
+    for matching in ("strict", "balanced", "lenient"):
+        identify(data, 300, matching)
+    identify(data, 300, "balanced", dim=True)
+
+
+def groups(data: Path) -> None:
+    """Each half of UTKFace is enrolled in turn, and the other shown as strangers. Its files are AGE_SEX_GROUP_…"""
+    photos = sorted((data / "utkface").iterdir())
+    random.Random(0).shuffle(photos)
+    named = defaultdict(list)
+    for half in (0, 1):
+        gallery = enrol(f"utkface-{half}", {f"p{i}": [photo] for i, photo in enumerate(photos[half::2])})
+        strangers = photos[1 - half :: 2]
+        for photo, name in zip(strangers, names_of(strangers, gallery, "--min-face", 60)):
+            age, sex, group = map(int, photo.name.split("_")[:3])
+            band = "13 to 29" if age < 30 else "30 to 59" if age < 60 else "60 and over"
+            for label in ("all", band, ("male", "female")[sex], ("White", "Black", "Asian", "Indian", "other")[group]):
+                named[label].append(name is not None)
+    for label, answers in sorted(named.items()):
+        print(f"{label}: {sum(answers)} of {len(answers)} strangers named")
+
+
+def turned(data: Path) -> None:
+    """The second photos of 100 people who are enrolled, lying each way."""
+    gallery = lfw_gallery(data, 300)
+    photos = [photos_by_person(data)[name][1] for name in sorted(enrolled_in(gallery))[:100]]
+    for degrees in (0, 90, 180, 270):
+        for photo in photos:
+            Image.open(photo).rotate(degrees).save(SCRATCH / f"{photo.stem}.png")
+        names = names_of([SCRATCH / f"{photo.stem}.png" for photo in photos], gallery, "--min-face", 40)
+        print(f"turned by {degrees}: {sum(name == person_in(photo) for name, photo in zip(names, photos))} named right")
 
 
 def main() -> None:
     measures: dict[str, Callable[[Path], None]] = {
-        measure.__name__: measure for measure in (detection, landmarks, attributes, verification, identification)
+        measure.__name__: measure
+        for measure in (detection, landmarks, attributes, verification, identification, groups, turned)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)

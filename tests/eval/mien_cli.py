@@ -37,7 +37,7 @@ def face_nearest(record: Record, point: complex | None = None) -> Record | None:
     return min(faces, key=gap) if faces else None
 
 
-def middle_descriptors(inputs: Sequence[Path]) -> dict[Path, list[float]]:
-    """The descriptor of each portrait's subject, where one is found."""
+def middle_faces(inputs: Sequence[Path]) -> dict[Path, Record]:
+    """Each portrait's subject with its embeddings, where one is found."""
     records = analyze(inputs, "--descriptors", "--min-face", 60)
-    return {Path(record["source"]): face["descriptor"] for record in records if (face := face_nearest(record))}
+    return {Path(record["source"]): face for record in records if (face := face_nearest(record))}

@@ -15,13 +15,13 @@ std::string bytesOf(const std::vector<Value>& values) {
 }
 
 // Raw string literals would stop moc from finding the class below.
-std::string json(std::string text) {
+std::string withDoubleQuotes(std::string text) {
     std::replace(text.begin(), text.end(), '\'', '"');
     return text;
 }
 
 std::string manifest(const std::string& paths, const std::string& tensors) {
-    return json("[{'paths': [" + paths + "], 'weights': [" + tensors + "]}]");
+    return withDoubleQuotes("[{'paths': [" + paths + "], 'weights': [" + tensors + "]}]");
 }
 
 const std::string twoFloats = "{'name': 'w', 'shape': [2], 'dtype': 'float32'}";
@@ -74,8 +74,9 @@ private Q_SLOTS:
         folder.write("b", bytesOf<float>({3}));
         const Weights weights(folder.write(
             "model.json",
-            "\xEF\xBB\xBF" + json("{'format': 'layers-model',\r\n'weightsManifest': [{'paths': ['a'], 'weights': [" +
-                                  twoFloats + "]}, {'paths': ['b'], 'weights': [{'name': 'v', 'shape': [1]}]}]}")));
+            "\xEF\xBB\xBF" +
+                withDoubleQuotes("{'format': 'layers-model',\r\n'weightsManifest': [{'paths': ['a'], 'weights': [" +
+                                 twoFloats + "]}, {'paths': ['b'], 'weights': [{'name': 'v', 'shape': [1]}]}]}")));
         QCOMPARE(weights.names(), (std::vector<std::string>{"v", "w"}));
         QCOMPARE(weights.values("v", {1}), std::vector<float>{3});
     }

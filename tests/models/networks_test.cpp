@@ -70,9 +70,29 @@ Outputs cellsOf(const PNet& network, Workspace& workspace) {
     return outputs;
 }
 
+Outputs mapsOf(const YuNet& network, Workspace& workspace) {
+    const auto maps = network.forward(formulaPicture(workspace, YuNet::format, 32, 64, false), workspace);
+    Outputs outputs;
+    for (std::size_t level = 0; level < maps.size(); ++level) {
+        const auto output = [&](const char* name) {
+            return std::back_inserter(outputs[name + QString::number(YuNet::strides[level])]);
+        };
+        for (int cell = 0; cell < maps[level].height * maps[level].width; ++cell) {
+            const float* values = maps[level].at(cell / maps[level].width, cell % maps[level].width);
+            output("cls_") = 1 / (1 + std::exp(-values[YuNet::faceLogit]));
+            output("obj_") = 1 / (1 + std::exp(-values[YuNet::objectLogit]));
+            std::copy_n(values + YuNet::box, 4, output("bbox_"));
+            std::copy_n(values + YuNet::points, 10, output("kps_"));
+        }
+    }
+    return outputs;
+}
+
+/// Those whose weights are here.
 std::map<QString, Outputs> runAll(const Networks& networks, Workspace& workspace) {
     const AgeGenderNet::Output person = forwardOne(networks.ageGender, workspace);
-    return {
+    std::map<QString, Outputs> all{
+        {"mobilefacenet", {{"embedding", valuesOf(forwardOne(networks.mobileFaceNet, workspace))}}},
         {"pnet", cellsOf(networks.pnet, workspace)},
         {"rnet", verdictOf(networks.rnet, workspace)},
         {"onet", verdictOf(networks.onet, workspace)},
@@ -82,13 +102,19 @@ std::map<QString, Outputs> runAll(const Networks& networks, Workspace& workspace
         {"age-gender", {{"age", {person.years}}, {"gender_logits", {person.genderLogits[0], person.genderLogits[1]}}}},
         {"expression", {{"logits", valuesOf(forwardOne(networks.expression, workspace))}}},
         {"mobilenet-v2", {{"logits", valuesOf(forwardOne(networks.classifier->network, workspace))}}}};
+    if (networks.yunet)
+        all["yunet"] = mapsOf(*networks.yunet, workspace);
+    if (std::filesystem::exists(MIEN_TEACHABLE_MACHINE)) {
+        const Classifier exported(MIEN_TEACHABLE_MACHINE, networks.kernels);
+        softmax(all["teachable-machine"]["probabilities"] = valuesOf(forwardOne(exported.network, workspace)));
+    }
+    return all;
 }
 
-double relativeError(const std::vector<float>& actual, const QJsonArray& expected) {
+double relativeError(const std::vector<float>& actual, const QJsonArray& expected, double largest) {
     if (std::ssize(actual) != expected.size())
         return INFINITY;
     double worst = 0;
-    double largest = 0;
     for (int i = 0; i < expected.size(); ++i) {
         const double difference = std::abs(actual[i] - expected[i].toDouble());
         worst = std::isnan(difference) ? INFINITY : std::max(worst, difference);
@@ -129,21 +155,26 @@ private Q_SLOTS:
     void allMatchTheGoldenOutputsOnEveryTarget() {
         const QJsonObject golden =
             QJsonDocument::fromJson(readFile(MIEN_TEST_DATA "/golden_outputs.json").c_str()).object();
-        QCOMPARE(golden.size(), 9);
+        QCOMPARE(golden.size(), 12);
         for (const Kernels* kernels : supportedKernels(Precision::Float)) {
             const auto results = runAll(Networks(MIEN_WEIGHTS, mobileNet_, *kernels), workspace_);
             double worst = 0;
             for (const QString& network : golden.keys()) {
+                if (!results.contains(network) && (network == "yunet" || network == "teachable-machine"))
+                    continue;
                 QJsonObject outputs = golden[network].toObject();
                 outputs.remove("input");
                 for (const QString& output : outputs.keys()) {
-                    const double error = relativeError(results.at(network).at(output), outputs[output].toArray());
+                    // ONNX Runtime's sigmoid is good to about 1e-7, which is much for scores that are all near 0.
+                    const double floor = output.startsWith("obj_") ? 0.01 : 0;
+                    const double error =
+                        relativeError(results.at(network).at(output), outputs[output].toArray(), floor);
                     QVERIFY2(error <= 1e-4,
                              qPrintable(QString("%1 %2 %3: %4").arg(kernels->name, network, output).arg(error)));
                     worst = std::max(worst, error);
                 }
             }
-            qInfo("%s: largest error %.1e", kernels->name, worst);
+            qInfo("%s: %zu networks, largest error %.1e", kernels->name, results.size(), worst);
         }
     }
 
@@ -173,6 +204,9 @@ private Q_SLOTS:
         networks.onet.forward(formulaPicture(fresh, ONet::format, 48, 48, false), verdict, fresh);
         forwardOne(networks.landmarks, fresh);
         forwardOne(networks.embedding, fresh);
+        forwardOne(networks.mobileFaceNet, fresh);
+        if (networks.yunet)
+            forwardOne(*networks.yunet, fresh);
         forwardOne(networks.ageGender, fresh);
         forwardOne(networks.classifier->network, fresh);
         QCOMPARE(allocations - before, 0);

@@ -142,12 +142,17 @@ std::vector<Placed> cutFromCollinsToHopper(int frame) {
     return {frame < 20 ? before : Placed{Who::Hopper, faceOf(before) - faceOf({Who::Hopper, {}, 0.8})}};
 }
 
-Descriptors syntheticDescriptors(unsigned seed) {
+Descriptors syntheticDescriptors(unsigned seed, bool ofEveryModel) {
     std::mt19937 random(seed);
-    std::vector<float> values(primaryModel.size);
-    for (float& value : values)
-        value = static_cast<float>(static_cast<int>(random() % 4001) - 2000) / 10'000;
-    return {{primaryModel, values}};
+    Descriptors descriptors;
+    for (const RecognitionModel* model :
+         std::span(recognitionModels).first(ofEveryModel ? recognitionModels.size() : 1)) {
+        std::vector<float> values(model->size);
+        for (float& value : values)
+            value = static_cast<float>(static_cast<int>(random() % 4001) - 2000) / 10'000;
+        descriptors.emplace_back(*model, values);
+    }
+    return descriptors;
 }
 
 double difference(const cv::Mat& a, const cv::Mat& b) {

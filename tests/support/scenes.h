@@ -60,7 +60,7 @@ std::shared_ptr<const Matcher> matcherFor(const std::vector<Enrolment>& people);
 Enrolment madeUp(const std::string& name, unsigned seed, int samples = 1);
 
 /// A plausible descriptor that is far from all others with another seed, and from any real face.
-Descriptors syntheticDescriptors(unsigned seed);
+Descriptors syntheticDescriptors(unsigned seed, bool ofEveryModel = false);
 
 /// All that the gallery holds, as text.
 std::string contentsOf(const Gallery& gallery);

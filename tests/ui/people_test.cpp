@@ -2,6 +2,7 @@
 #include "tests/support/window.h"
 #include "ui/common/row_list.h"
 #include "ui/people/guide_dialog.h"
+#include "ui/people/import_dialog.h"
 #include "ui/people/people_panel.h"
 
 #include <QAbstractItemModelTester>
@@ -342,14 +343,36 @@ private Q_SLOTS:
         desk.launch();
         MIEN_SOON(desk.faces().size() == 2);
         writePhoto(desk.home / "photos/Grace.jpg", portrait(Who::Hopper));
-        for (const QMessageBox::StandardButton answer : {QMessageBox::Cancel, QMessageBox::Yes}) {
+        writePhoto(desk.home / "photos/Eileen.jpg", scene(sideBySide(0)));
+        for (const bool agrees : {false, true}) {
             Desk::drop(*desk.window, {desk.home / "photos"});
-            MIEN_SOON(desk.dialog<QMessageBox>());
-            MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "Grace");
+            MIEN_SOON(desk.dialog<ImportDialog>());
+            ImportDialog& dialog = *desk.dialog<ImportDialog>();
+            MIEN_CONTAINS(allText(dialog), "Grace: 1 sample");
+            MIEN_CONTAINS(allText(dialog), "Which face in Eileen.jpg is Eileen?");
             QVERIFY(!std::filesystem::exists(desk.galleryFile()));
-            desk.dialog<QMessageBox>()->button(answer)->click();
+            dialog.findChild<QListWidget*>()->setCurrentRow(0);
+            agrees ? dialog.accept() : dialog.reject();
         }
-        MIEN_SOON(desk.namesOnScreen().contains("Grace"));
+        MIEN_SOON(desk.namesOnScreen() == QStringList({"Eileen", "Grace"}));
+        QCOMPARE(nameAt(desk.faces(), faceOf(sideBySide(0)[0])), "Eileen");
+    }
+
+    void aSampleThatIsUnlikeTheOthersIsMarkedAndComesFirst() {
+        Desk desk;
+        Enrolment mixed = enrolmentOf(Who::Hopper);
+        mixed.samples.push_back(sampleOf(analyzer().analyse(scene({{Who::Hopper, {300, 180}}})).at(0), "another"));
+        mixed.samples.push_back(enrolmentOf(Who::Collins).samples[0]);
+        Gallery(desk.galleryFile(), Access::Write).add(std::array{mixed});
+        desk.launch();
+        QListView& list = showPeople(desk);
+        MIEN_SOON(rowsOf(list) == QStringList{"Hopper"});
+        choose(list, "Hopper");
+        const auto& samples = desk.child<QListWidget>("The person's samples");
+        MIEN_SOON(samples.count() == 3);
+        for (int row = 0; row < 3; ++row)
+            QCOMPARE(samples.item(row)->data(Qt::AccessibleTextRole).toString().contains("doesn't look like"),
+                     row == 0);
     }
 
     void aBadGalleryIsReportedAndTheVideoStillPlays() {

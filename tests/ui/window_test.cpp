@@ -1,4 +1,5 @@
 #include "tests/support/fake_camera.h"
+#include "tests/support/seeded_mobilenet.h"
 #include "tests/support/stream_server.h"
 #include "tests/support/window.h"
 #include "ui/common/images.h"
@@ -8,9 +9,11 @@
 #include <QAbstractItemModelTester>
 #include <QClipboard>
 #include <QComboBox>
+#include <QFileDialog>
 #include <QLineEdit>
 #include <QListView>
 #include <QMenuBar>
+#include <QMessageBox>
 #include <QSlider>
 #include <QTextBrowser>
 
@@ -191,6 +194,33 @@ private Q_SLOTS:
             QCOMPARE(pixels.size(), cv::Size(1280, 720));
             QVERIFY(analyzer().analyse(pixels, {.minFace = 80}).empty());
         }
+    }
+
+    void aClassifierAndADetectorAreChosenAndRemembered() {
+        Desk desk;
+        const std::filesystem::path model = writeSeededMobileNet(desk.home.path());
+        const auto choose = [&](const std::filesystem::path& file) {
+            desk.trigger("ownClassifier");
+            desk.dialog<QFileDialog>()->findChild<QLineEdit*>("fileNameEdit")->setText(toQString(file));
+            static_cast<QDialog*>(desk.dialog<QFileDialog>())->accept();
+        };
+        const auto firstClass = [&] { return desk.frame() ? desk.frame()->style.expressionLabels.at(0) : ""; };
+        desk.launch("demo");
+        MIEN_SOON(firstClass() == "neutral");
+        choose(desk.home.write("notes.json", "{}"));
+        MIEN_SOON(desk.dialog<QMessageBox>());
+        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "notes.json");
+        desk.dialog<QMessageBox>()->accept();
+        choose(model);
+        MIEN_SOON(firstClass() == "class 0");
+        desk.trigger("mtcnn");
+
+        desk.launch("demo");
+        MIEN_SOON(firstClass() == "class 0");
+        QCOMPARE(desk.frame()->result.settings.detector, "mtcnn");
+        std::filesystem::remove(model);
+        desk.launch("demo");
+        MIEN_SOON(firstClass() == "neutral" && desk.dialog<QMessageBox>());
     }
 
     void theDiagnosticsAreCopied() {

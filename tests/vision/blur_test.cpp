@@ -63,6 +63,7 @@ class BlurTest : public QObject {
 
     Scratch scratch_;
     AnalysisSettings known_{.matcher = matcherOf({Who::Collins, Who::Hopper})};
+    std::size_t usualWarnings_ = warningOfMissingYuNet() ? 1 : 0;
     static constexpr std::int64_t hopper = 2;
 
 private Q_SLOTS:
@@ -107,7 +108,7 @@ private Q_SLOTS:
         std::string bytes = readFile(writePhoto(scratch_ / "in.jpg", before));
         const fs::path input = scratch_.write("in.jpg", bytes.insert(2, "\xFF\xE1\0\x0E"
                                                                         "Exif\0\0secret"s));
-        QVERIFY(blurFile(analyzer(), {input, scratch_ / "out.jpg"}).empty());
+        QCOMPARE(blurFile(analyzer(), {input, scratch_ / "out.jpg"}).size(), usualWarnings_);
         QVERIFY(readFile(scratch_ / "out.jpg").find("secret") == std::string::npos);
         const cv::Mat after = readPhoto(scratch_ / "out.jpg");
         QVERIFY(analyzer().analyse(after).empty());
@@ -138,7 +139,7 @@ private Q_SLOTS:
 
     void aKeptPersonStaysRecognisedAndTheOtherIsHidden() {
         const fs::path input = writeVideo(scratch_ / "pair.mp4", sideBySide, 40);
-        QVERIFY(blurFile(analyzer(), {input, scratch_ / "out.mp4", {hopper}, known_}).empty());
+        QCOMPARE(blurFile(analyzer(), {input, scratch_ / "out.mp4", {hopper}, known_}).size(), usualWarnings_);
         const std::vector<Frame> frames = readAll(scratch_ / "out.mp4");
         QCOMPARE(frames.size(), 40U);
         for (int i = 0; i < 40; ++i) {
@@ -162,7 +163,7 @@ private Q_SLOTS:
         const fs::path input = scratch_ / "sound.mp4";
         QVERIFY(runTool("ffmpeg", {"-v", "error", "-i", writeVideo(scratch_ / "silent.mp4", sideBySide, 15), "-f",
                                    "lavfi", "-i", "sine=d=0.5", "-metadata", "title=secret", input}));
-        QVERIFY(blurFile(analyzer(), {input, scratch_ / "out.mp4"}).empty());
+        QCOMPARE(blurFile(analyzer(), {input, scratch_ / "out.mp4"}).size(), usualWarnings_);
         QVERIFY(readFile(scratch_ / "out.mp4").find("secret") == std::string::npos);
         const auto soundOf = [&](const fs::path& file) {
             return runTool("ffmpeg", {"-v", "error", "-y", "-i", file, "-vn", "-f", "s16le", scratch_ / "sound"})
@@ -173,7 +174,7 @@ private Q_SLOTS:
         QVERIFY(soundOf(scratch_ / "out.mp4") == soundOf(input));
 
         // WebM can't hold AAC.
-        QVERIFY(blurFile(analyzer(), {input, scratch_ / "out.webm"}).empty());
+        QCOMPARE(blurFile(analyzer(), {input, scratch_ / "out.webm"}).size(), usualWarnings_);
         QVERIFY(soundOf(scratch_ / "out.webm").size() > 40'000);
         const QByteArray path = qgetenv("PATH");
         qputenv("PATH", scratch_.path().c_str());

@@ -96,6 +96,44 @@ private Q_SLOTS:
                 0.6F);
     }
 
+    void aFaceIsFoundAndDescribedWhicheverWayUpItLies() {
+        for (const char* detector : {"mtcnn", "yunet", "both"}) {
+            for (const Who who : {Who::Collins, Who::Hopper}) {
+                const Face upright = onlyFace(portrait(who));
+                for (const int turn : {cv::ROTATE_90_CLOCKWISE, cv::ROTATE_180, cv::ROTATE_90_COUNTERCLOCKWISE}) {
+                    cv::Mat turned;
+                    cv::rotate(portrait(who), turned, turn);
+                    const std::vector<Face> faces = analyzer().analyse(turned, {.detector = detector});
+                    QCOMPARE(faces.size(), 1U);
+                    MIEN_AT_MOST(
+                        std::abs(std::remainder(faces[0].pose.roll - upright.pose.roll - 90.0 * (turn + 1), 360)), 3);
+                    MIEN_AT_MOST(separation(faces[0].descriptors, upright.descriptors), 0.5);
+                }
+            }
+        }
+    }
+
+    void yuNetFindsAFaceOfAnySizeAcrossTheEdgesOfItsTiles() {
+        if (warningOfMissingYuNet())
+            QSKIP("This build has no YuNet.");
+        const FaceDetector& yunet = analyzer().detector("yunet");
+        const cv::Size size(1500, 900);
+        const std::vector<SearchRegion> tiles = yunet.plan(size, 20);
+        for (const double scale : {0.3, 0.8, 1.3, 4.0}) {
+            for (const int beyond : {-60, -20, 0, 30}) {
+                Placed placed{Who::Collins, {}, scale};
+                placed.centre = cv::Point2f(tiles[0].part.br() + cv::Point(beyond, beyond)) - faceOf(placed);
+                const std::vector<Detection> found =
+                    yunet.search(Picture(scene({placed}, size)), tiles, Sensitivity::Usual);
+                QCOMPARE(found.size(), 1U);
+                MIEN_AT_MOST(cv::norm(centreOf(found[0].box) - faceOf(placed)), 0.2 * found[0].box.height);
+            }
+        }
+        for (const cv::Size vast : {cv::Size(20'000, 12'500), cv::Size(1'000'000, 250)})
+            for (const SearchRegion& tile : yunet.plan(vast, 12))
+                MIEN_AT_MOST(tile.part.area(), 768 * 768);
+    }
+
     void poseFollowsTheNose() {
         const Landmarks frontal = onlyFace(portrait(Who::Hopper)).landmarks.value();
         const auto withNoseMoved = [&](cv::Point2f move) {

@@ -36,8 +36,8 @@ Face viewAt(float yaw, float pitch, unsigned who = 1) {
 class MatcherTest : public QObject {
     Q_OBJECT
 
-    const Descriptors collins_ = enrolmentOf(Who::Collins).samples.front().descriptors;
-    const Descriptors hopper_ = enrolmentOf(Who::Hopper).samples.front().descriptors;
+    const Descriptors collins_{primaryOf(enrolmentOf(Who::Collins).samples.front().descriptors)};
+    const Descriptors hopper_{primaryOf(enrolmentOf(Who::Hopper).samples.front().descriptors)};
 
 private Q_SLOTS:
     void theRightSampleIsFoundAmongThousands() {
@@ -75,7 +75,16 @@ private Q_SLOTS:
     void twoEquallyGoodMatchesGiveNoName() {
         const Descriptors twin = between(collins_, hopper_, 0.2F);
         const auto matcher = numbered({collins_, twin});
-        QVERIFY(!matcher->identify(between(collins_, twin, 0.5F), Strictness::Lenient));
+        int ties = 0;
+        for (int step = 0; step <= 20; ++step) {
+            const Descriptors probe = between(collins_, twin, static_cast<float>(step) / 20);
+            const std::vector<Identity> both = matcher->rank(probe, Strictness::Lenient, 2);
+            const bool isTie = both[0].margin - both[1].margin < 0.02F;
+            QVERIFY(both[1].margin > 0);
+            QCOMPARE(matcher->identify(probe, Strictness::Lenient).has_value(), !isTie);
+            ties += isTie ? 1 : 0;
+        }
+        QVERIFY(ties > 0);
         QCOMPARE(matcher->identify(twin, Strictness::Lenient).value().person, 2);
     }
 

@@ -101,7 +101,7 @@ private Q_SLOTS:
             for (const float y : {65.0F, 185.0F, 305.0F})
                 crowd.push_back({Who::Collins, {x, y}, 0.3});
         const Picture picture(scene(crowd));
-        const SearchPolicy policy({}, analyzer().detector(), picture.size(), Medium::Video);
+        const SearchPolicy policy({}, analyzer(), picture.size(), Medium::Video);
         const std::vector<Detection> found =
             policy.detector->search(picture, policy.detector->plan(picture.size(), 24), policy.sensitivity);
         QCOMPARE(found.size(), crowd.size());
@@ -134,14 +134,15 @@ private Q_SLOTS:
     }
 
     void anotherDetectorIsFollowedByItsOwnScores() {
-        const SquareDetector detector;
+        Analyzer own;
+        own.addDetector("squares", std::make_unique<SquareDetector>());
         std::vector<FrameResult> results;
-        Pipeline pipeline(analyzer(), Pipeline::Policy::KeepAll,
+        Pipeline pipeline(own, Pipeline::Policy::KeepAll,
                           [&](FrameResult result) { results.push_back(std::move(result)); });
         for (int frame = 0; frame < 20; ++frame) {
             cv::Mat pixels = scene({});
             pixels(cv::Rect(100 + 5 * frame, 100, 80, 80)) = cv::Scalar::all(255);
-            pipeline.submit({pixels, frame / 30.0}, {.analyses = {}, .detector = &detector});
+            pipeline.submit({pixels, frame / 30.0}, {.analyses = {}, .detector = "squares"});
         }
         pipeline.drain();
         for (int frame = 0; frame < 20; ++frame) {
@@ -185,16 +186,51 @@ private Q_SLOTS:
         QCOMPARE(returned->track, faceAt(results[0].faces, faceOf(crossing(0)[0]))->track);
     }
 
-    void twoFacesNeverShareAName() {
+    void twoFacesShareANameOnlyInAPhotoAndIfBothMatchStrictly() {
         const auto twins = [](int) {
             return std::vector<Placed>{{Who::Hopper, {160, 180}}, {Who::Hopper, {480, 180}, 0.6}};
         };
         const AnalysisSettings settings{.matcher = matcherOf({Who::Hopper})};
-        for (const FrameResult& result :
-             {analyseScript(twins, 5, settings).back(), analyseStill(analyzer(), {scene(twins(0))}, settings)}) {
-            QCOMPARE(result.faces.size(), 2U);
-            QVERIFY(result.faces[0].identity.has_value() != result.faces[1].identity.has_value());
+        const auto named = [](const std::vector<Face>& faces) {
+            return std::ranges::count_if(faces, [](const Face& face) { return face.identity.has_value(); });
+        };
+        const std::vector<Face> inVideo = analyseScript(twins, 5, settings).back().faces;
+        QCOMPARE(inVideo.size(), 2U);
+        QCOMPARE(named(inVideo), 1);
+        std::vector<Face> inPhoto = analyseStill(analyzer(), {scene(twins(0))}, settings).faces;
+        QCOMPARE(named(inPhoto), 2);
+
+        // The second face turns into someone else's until it no longer matches strictly.
+        while (settings.matcher->identify(inPhoto[1].descriptors, Strictness::Strict))
+            approach(inPhoto[1].descriptors, enrolmentOf(Who::Collins).samples[0].descriptors, 0.03F);
+        QVERIFY(settings.matcher->identify(inPhoto[1].descriptors, Strictness::Balanced));
+        nameFaces(inPhoto, *settings.matcher, Strictness::Balanced);
+        QVERIFY(inPhoto[0].identity && !inPhoto[1].identity);
+    }
+
+    void everyDetectorFollowsAndNamesFacesInVideo() {
+        for (const char* detector : {"yunet", "both"}) {
+            const std::vector<FrameResult> results =
+                analyseScript(sideBySide, 30, {.detector = detector, .matcher = matcherOf({Who::Collins})});
+            for (int frame = 0; frame < 30; ++frame) {
+                QCOMPARE(results[frame].faces.size(), 2U);
+                QCOMPARE(nameAt(results[frame].faces, faceOf(sideBySide(frame)[0])), "Collins");
+                MIEN_AT_MOST(results[frame].faces[1].track.value(), 2);
+            }
         }
+    }
+
+    void aSettledFaceIsDescribedSeldom() {
+        const std::vector<FrameResult> results = analyseScript([](int) { return sideBySide(0); }, 1, {});
+        const Picture picture(results[0].frame.pixels);
+        const SearchPolicy policy({}, analyzer(), picture.size(), Medium::Video);
+        Follower follower(analyzer());
+        std::array<int, 2> byHalf{};
+        for (int tenth = 0; tenth < 80; ++tenth)
+            byHalf[tenth / 40] += follower.follow(picture, tenth / 10.0, {results[0].faces.at(0).detection}, policy)
+                                      .sightings.at(0)
+                                      .due.has(Analysis::Recognition);
+        QVERIFY(byHalf[0] >= 6 && byHalf[1] >= 1 && byHalf[1] <= 2);
     }
 
     void whatIsSwitchedOffIsNotComputed() {

@@ -101,7 +101,7 @@ private Q_SLOTS:
 
     void theWholePictureIsSearchedInEverySweep() {
         const cv::Mat still = scene({}, {1280, 720});
-        const SearchPolicy policy({.minFace = 40}, analyzer().detector(), still.size(), Medium::Video);
+        const SearchPolicy policy({.minFace = 40}, analyzer(), still.size(), Medium::Video);
         const std::size_t tiles = policy.detector->plan(still.size(), 40).size();
         SearchPlanner planner;
         QCOMPARE(planner.plan(still, 0, policy).size(), tiles);

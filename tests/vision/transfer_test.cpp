@@ -107,7 +107,10 @@ private Q_SLOTS:
                      2);
             const Import found = readImportFile(scratch / name);
             QCOMPARE(found.people.at(1).name, odd.name);
-            QCOMPARE(found.people.at(1).samples.at(0).descriptors, odd.samples[0].descriptors);
+            const Sample& sample = found.people.at(1).samples.at(0);
+            QCOMPARE(primaryOf(sample.descriptors), primaryOf(odd.samples[0].descriptors));
+            QCOMPARE(sample.descriptors == odd.samples[0].descriptors && sample.points == odd.samples[0].points,
+                     name == "out.db");
             QCOMPARE(found.people.at(1).samples.at(0).crop == odd.samples[0].crop, name == "out.db");
             QCOMPARE(gallery.add(found.people).samples, 0);
         }
@@ -148,16 +151,15 @@ private Q_SLOTS:
         QCOMPARE(found.people.size(), 2U);
         QCOMPARE(found.people[0].name, "E. Collins");
         QCOMPARE(found.people[1].name, "Grace Hopper");
-        QCOMPARE(found.people[1].samples.size(), 2U);
-        QCOMPARE(found.skipped.size(), 3U);
+        QCOMPARE(found.people[1].samples.size(), 3U);
+        QCOMPARE(found.skipped.size(), 2U);
         MIEN_CONTAINS(found.skipped[0].what(), "Broken.jpg is not a JPEG");
-        MIEN_CONTAINS(found.skipped[1].what(), "group.jpg has 2 faces");
-        MIEN_CONTAINS(found.skipped[2].what(), "No face");
+        MIEN_CONTAINS(found.skipped[1].what(), "No face");
 
         std::stop_source cancel;
         cancel.request_stop();
         MIEN_CONTAINS(errorOf([&] {
-                          readImportFolder(scratch / "people", analyzer(), 0, {{}, cancel.get_token()});
+                          readImportFolder(scratch / "people", analyzer(), {}, {{}, cancel.get_token()});
                       }),
                       "Cancelled");
     }

@@ -73,7 +73,7 @@ EnrolDialog::EnrolDialog(GalleryService& gallery, PeopleModel& people, std::vect
         layout->addRow(plainLabel(skipped));
     layout->addRow(tr("&Name:"), name_);
     layout->addRow(warningRow_);
-    layout->addRow(plainLabel(tr("The name, a small picture of the face and 128 numbers that describe it are stored on "
+    layout->addRow(plainLabel(tr("The name, a small picture of the face and numbers that describe it are stored on "
                                  "this computer only, in %1.")
                                   .arg(shortPath(gallery.file()))));
     layout->addRow(plainLabel(tr("Make sure that you have this person's consent.")));
@@ -111,6 +111,10 @@ void EnrolDialog::review() {
     if (const std::shared_ptr<const Matcher>& matcher = gallery_.state().matcher)
         for (const Error& warning : warningsFor(chosen, *matcher))
             warnings << Text::of(warning);
+    if (const std::vector<bool> odd = oddOnesOut(chosen.samples); std::count(odd.begin(), odd.end(), true) > 0)
+        warnings << tr("These faces don't all look like one person: see the one from %1.")
+                        .arg(QString::fromStdString(
+                            chosen.samples[std::find(odd.begin(), odd.end(), true) - odd.begin()].origin));
     if (candidates_.size() == 1 && flawForNaming(candidates_.front().face) != Flaw::None)
         warnings << tr("This face is small, dark, blurred or turned away, so it makes a poor sample.");
 

@@ -5,6 +5,7 @@
 #include "ui/common/long_task.h"
 #include "ui/common/messages.h"
 #include "ui/people/guide_dialog.h"
+#include "ui/people/import_dialog.h"
 #include "ui/video/video_view.h"
 #include "vision/enrolment/enrolment.h"
 #include "vision/extension.h"
@@ -21,7 +22,8 @@ struct Gathered {
     std::vector<Error> skipped;
 };
 
-Gathered gatherFaces(const Analyzer& analyzer, const QStringList& files, int minFace, const Progress& progress) {
+Gathered gatherFaces(const Analyzer& analyzer, const QStringList& files, const AnalysisSettings& settings,
+                     const Progress& progress) {
     std::vector<std::filesystem::path> photos;
     for (const QString& file : files)
         photos.emplace_back(file.toStdString());
@@ -33,7 +35,7 @@ Gathered gatherFaces(const Analyzer& analyzer, const QStringList& files, int min
         for (const Face& face : photo.faces)
             gathered.candidates.push_back({face, photo.file.filename(), photo.faces.size() == 1});
     };
-    findFacesToEnrol(analyzer, photos, minFace, add, progress);
+    findFacesToEnrol(analyzer, photos, settings, add, progress);
     return gathered;
 }
 
@@ -83,7 +85,7 @@ PeopleActions::PeopleActions(ViewerParts& parts, PeopleModel& people, QWidget* w
         undo->setEnabled(gallery_.canUndo());
     };
     connect(&parts.feed, &Feed::sourceChanged, this, showState);
-    connect(&parts.analyzer, &SharedAnalyzer::settled, this, showState);
+    connect(&parts.analyzer, &SharedAnalyzer::loaded, this, showState);
     connect(&gallery_, &GalleryService::changed, this, showState);
     connect(&gallery_, &GalleryService::historyChanged, this, showState);
     showState();
@@ -137,8 +139,9 @@ void PeopleActions::enrolFiles(const QStringList& files) {
         return import(files.first());
     runLongTask(
         window_, tr("Looking for faces…"),
-        [analyzer = parts_.analyzer.get(), files, minFace = parts_.settings.analysis().minFace](
-            const Progress& progress) { return gatherFaces(*analyzer, files, minFace, progress); },
+        [analyzer = parts_.analyzer.get(), files, settings = parts_.settings.analysis()](const Progress& progress) {
+            return gatherFaces(*analyzer, files, settings, progress);
+        },
         [this](Gathered gathered) {
             const std::size_t skipped = gathered.skipped.size();
             const QString reasons = skipped > 3 ? tr("%n of the photos had no face, or couldn't be read.", nullptr,
@@ -153,9 +156,9 @@ void PeopleActions::enrolFiles(const QStringList& files) {
 
 void PeopleActions::import(const QString& path) {
     const auto read = [analyzer = parts_.analyzer.get(), path,
-                       minFace = parts_.settings.analysis().minFace](const Progress& progress) {
+                       settings = parts_.settings.analysis()](const Progress& progress) {
         return std::make_shared<Import>(QFileInfo(path).isDir()
-                                            ? readImportFolder(path.toStdString(), *analyzer, minFace, progress)
+                                            ? readImportFolder(path.toStdString(), *analyzer, settings, progress)
                                             : readImportFile(path.toStdString()));
     };
     runLongTask(window_, tr("Reading %1…").arg(QFileInfo(path).fileName()), read,
@@ -163,25 +166,14 @@ void PeopleActions::import(const QString& path) {
 }
 
 void PeopleActions::confirmImport(const std::shared_ptr<Import>& found) {
-    constexpr std::size_t mostNamed = 5;
-    if (found->people.empty()) {
+    if (found->people.empty() && found->unclear.empty()) {
         showMessage(window_, tr("Nobody was found to enrol."), true, Text::of(found->skipped));
         return;
     }
-    QStringList names;
-    for (const Enrolment& person : std::span(found->people).first(std::min(found->people.size(), mostNamed)))
-        names << QString::fromStdString(person.name);
-    if (found->people.size() > mostNamed)
-        names << tr("and %Ln more", nullptr, static_cast<int>(found->people.size() - mostNamed));
-    QString question = tr("Enrol these people?\n\n%1\n\nMake sure that you have their consent.").arg(names.join('\n'));
-    if (!found->skipped.empty())
-        question +=
-            "\n\n" + tr("Photos skipped: %Ln. The details say why.", nullptr, static_cast<int>(found->skipped.size()));
-    const auto enrol = [this, found](bool agreed) {
-        if (!agreed)
-            return;
+    auto* dialog = new ImportDialog(found, window_);
+    const auto enrol = [this, dialog] {
         gallery_.use(
-            Access::Write, this, [found](Gallery& gallery) { return gallery.add(found->people); },
+            Access::Write, this, [people = dialog->chosen()](Gallery& gallery) { return gallery.add(people); },
             [this](const Gallery::Added& added) {
                 const QString samples = Text::samples(added.samples);
                 Q_EMIT gallery_.announced(
@@ -190,7 +182,8 @@ void PeopleActions::confirmImport(const std::shared_ptr<Import>& found) {
                         : tr("Added %1; %2 there already").arg(samples, QLocale().toString(added.repeats)));
             });
     };
-    ask(window_, question, tr("&Enrol"), enrol, Text::of(found->skipped));
+    connect(dialog, &QDialog::accepted, this, enrol);
+    dialog->open();
 }
 
 void PeopleActions::askToExport(ExportFormat format) {

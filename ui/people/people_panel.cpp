@@ -6,6 +6,7 @@
 #include "ui/common/row_list.h"
 #include "ui/common/text.h"
 #include "ui/people/thumbnail_strip.h"
+#include "vision/enrolment/samples.h"
 
 #include <QCheckBox>
 #include <QDateTime>
@@ -24,6 +25,26 @@ constexpr int sampleIdRole = Qt::UserRole;
 
 QString nameOf(const Person& person) {
     return QString::fromStdString(person.name);
+}
+
+struct ReviewedSample {
+    Sample sample;
+    QImage picture;
+    bool isOdd;
+    bool isPoor;
+};
+
+/// The latest ones, with those that need a look first.
+std::vector<ReviewedSample> reviewSamples(const std::vector<Sample>& all) {
+    constexpr std::size_t mostShown = 500;
+    const std::span samples = std::span(all).last(std::min(all.size(), mostShown));
+    const std::vector<bool> odd = oddOnesOut(samples);
+    std::vector<ReviewedSample> reviewed;
+    for (std::size_t i = 0; i < samples.size(); ++i)
+        reviewed.push_back({samples[i], fromJpeg(samples[i].crop), odd[i], flawOf(samples[i]) != Flaw::None});
+    std::stable_partition(reviewed.begin(), reviewed.end(),
+                          [](const ReviewedSample& one) { return one.isOdd || one.isPoor; });
+    return reviewed;
 }
 
 QInputDialog* question(QWidget* parent, const QString& title, const QString& text) {
@@ -141,16 +162,20 @@ void PeoplePanel::select(std::optional<Person> person) {
     keepVisible_->setChecked(settings_.visibility().keptPeople.contains(selected_->id));
     const PersonId id = selected_->id;
     gallery_.use(
-        Access::Read, this, [id](const Gallery& gallery) { return gallery.samplesOf(id); },
-        [this, id](const std::vector<Sample>& samples) {
-            constexpr std::size_t mostShown = 500;
+        Access::Read, this, [id](const Gallery& gallery) { return reviewSamples(gallery.samplesOf(id)); },
+        [this, id](const std::vector<ReviewedSample>& reviewed) {
             if (!selected_ || selected_->id != id)
                 return;
             samples_->clear();
-            for (const Sample& sample : std::span(samples).last(std::min(samples.size(), mostShown))) {
+            for (const auto& [sample, picture, isOdd, isPoor] : reviewed) {
                 const QString when =
                     locale().toString(QDateTime::fromSecsSinceEpoch(sample.enrolled), QLocale::ShortFormat);
-                samples_->add(fromJpeg(sample.crop), tr("From %1, %2").arg(QString::fromStdString(sample.origin), when))
+                QStringList lines{tr("From %1, %2").arg(QString::fromStdString(sample.origin), when)};
+                if (isOdd)
+                    lines << tr("It doesn't look like this person's other samples.");
+                if (isPoor)
+                    lines << tr("It is small, dark, blurred or turned away.");
+                samples_->add(picture, lines.join('\n'), isOdd || isPoor)
                     ->setData(sampleIdRole, static_cast<qint64>(sample.id));
             }
         });

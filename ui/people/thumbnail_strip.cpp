@@ -18,13 +18,18 @@ ThumbnailStrip::ThumbnailStrip(int side, int rowsShown, const QString& accessibl
     setFixedHeight(rowsShown * (side + 10) + 2 * frameWidth() + 2);
 }
 
-QListWidgetItem* ThumbnailStrip::add(const QImage& picture, const QString& description) {
+QListWidgetItem* ThumbnailStrip::add(const QImage& picture, const QString& description, bool isMarked) {
     QPixmap rounded(iconSize() * devicePixelRatioF());
     rounded.setDevicePixelRatio(devicePixelRatioF());
     rounded.fill(Qt::transparent);
     QPainter painter(&rounded);
     painter.setPen(palette().color(QPalette::Text));
     drawThumbnail(painter, QRect({}, iconSize()), picture);
+    if (const QSize sign = iconSize() * 0.45; isMarked)
+        style()
+            ->standardIcon(QStyle::SP_MessageBoxWarning)
+            .paint(&painter,
+                   QRect(QPoint(iconSize().width() - sign.width(), iconSize().height() - sign.height()), sign));
     painter.end();
 
     QIcon icon(rounded);

@@ -6,7 +6,14 @@ namespace mien {
 
 Feed::Feed(const SharedAnalyzer& analyzer, GalleryWatcher& gallery, const ViewSettings& settings, Presenter& presenter)
     : analyzer_(analyzer), gallery_(gallery), settings_(settings), presenter_(presenter) {
-    connect(&analyzer, &SharedAnalyzer::settled, this, &Feed::startIfReady);
+    connect(&analyzer, &SharedAnalyzer::loaded, this, [this] {
+        loadFailure_.clear();
+        session_ ? open(address_, cameraMode_) : startIfReady();
+    });
+    connect(&analyzer, &SharedAnalyzer::failed, this, [this](const Error& error, bool withOwnClassifier) {
+        if (!withOwnClassifier && !analyzer_.get())
+            Q_EMIT troubleChanged(loadFailure_ = Text::of(error));
+    });
     connect(&settings, &ViewSettings::changed, this, [this] {
         if (session_)
             session_->configure(settings_.analysis());
@@ -29,7 +36,7 @@ void Feed::open(const QString& address, const QString& cameraMode) {
         });
     sink_ = presenter_.restart();
     setPaused(false);
-    Q_EMIT troubleChanged({});
+    Q_EMIT troubleChanged(loadFailure_);
     Q_EMIT sourceChanged();
 }
 
@@ -46,8 +53,6 @@ auto Feed::onGuiThread(Action action, bool evenIfLeft) {
 }
 
 void Feed::startIfReady() {
-    if (const std::optional<Error>& failure = analyzer_.failure())
-        Q_EMIT troubleChanged(Text::of(*failure));
     if (!analyzer_.get() || !sink_ || closing_ > 0)
         return;
     const auto opened = [this](const SourceInfo& source) {
@@ -70,9 +75,10 @@ void Feed::startIfReady() {
     const VisitSession::Events visits{
         onGuiThread([this](const VisitUpdate& update) { Q_EMIT visitsUpdated(update); }, true),
         onGuiThread([this](const Error& error) { Q_EMIT storingVisitsFailed(Text::of(error)); }, true)};
-    session_ = std::make_shared<Session>(*analyzer_.get(), gallery_,
-                                         PlaybackRequest{address_.toStdString(), cameraMode_.toStdString()},
-                                         settings_.analysis(), events, visits);
+    // The session keeps its analyzer, which another may replace meanwhile.
+    session_ = {new Session(*analyzer_.get(), gallery_, {address_.toStdString(), cameraMode_.toStdString()},
+                            settings_.analysis(), events, visits),
+                [analyzer = analyzer_.get()](const Session* session) { delete session; }};
 }
 
 void Feed::setPaused(bool paused) {

@@ -47,6 +47,7 @@ private:
     std::optional<SourceInfo> source_;
     bool paused_ = false;
     bool ended_ = false;
+    QString loadFailure_;
     int opened_ = 0;  ///< counts the sources
     int closing_ = 0; ///< sessions that are still ending
     ResultSink sink_; ///< for the source that has yet to start

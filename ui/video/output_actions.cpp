@@ -34,6 +34,11 @@ OutputActions::OutputActions(ViewerParts& parts, QWidget* window)
     connect(snapshot, &QAction::triggered, this, &OutputActions::takeSnapshot);
     connect(saveBlurred, &QAction::triggered, this, &OutputActions::askToSaveBlurred);
     connect(blur, &QAction::triggered, &parts.settings, &ViewSettings::setHidesFaces);
+    connect(&parts.settings, &ViewSettings::changed, this, [this, hid = false]() mutable {
+        const bool hides = parts_.settings.visibility().hidesFaces;
+        if (const bool starts = !std::exchange(hid, hides) && hides; starts && warningOfMissingYuNet())
+            Q_EMIT announced(Text::of(*warningOfMissingYuNet()));
+    });
     connect(record, &QAction::triggered, this, [this](bool on) {
         if (on)
             recorder_.start(FileDialogs::freshPath(QStandardPaths::MoviesLocation, ".mp4"));

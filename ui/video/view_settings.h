@@ -21,6 +21,7 @@ public:
         // A kept name is checked on every frame, so that nobody borrows it for even one.
         const bool keepsSomeone = visibility_.hidesFaces && !visibility_.keptPeople.empty();
         return {.analyses = layers_.analyses(),
+                .detector = detector_,
                 .minFace = minFace_,
                 .describesEveryFrame = isEnrolling_ || keepsSomeone,
                 .forHiding = visibility_.hidesFaces,
@@ -30,6 +31,7 @@ public:
     void setLayers(const Layers& layers) { set(layers_, layers); }
     void setMirrorsCameras(bool on) { set(mirrorsCameras_, on); }
     void setStrictness(Strictness strictness) { set(strictness_, strictness); }
+    void setDetector(const std::string& name) { set(detector_, name); }
     void setMinFace(int pixels) { set(minFace_, pixels); }
     void setHidesFaces(bool on) { set(visibility_.hidesFaces, on); }
     void setKept(PersonId person, bool kept) {
@@ -52,6 +54,7 @@ private:
     Layers layers_;
     bool mirrorsCameras_ = true;
     Strictness strictness_ = Strictness::Balanced;
+    std::string detector_;
     int minFace_ = 0;
     Visibility visibility_;
     bool isEnrolling_ = false;

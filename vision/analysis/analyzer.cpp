@@ -10,6 +10,16 @@
 
 namespace mien {
 
+std::optional<Error> warningOfMissingYuNet() {
+    try {
+        if (std::filesystem::exists(dataFolder() / "weights" / Networks::yunetFile))
+            return std::nullopt;
+    } catch (const std::exception&) {
+        return std::nullopt; // all the weights are missing, which loading them says
+    }
+    return Error("This Mien was built without YuNet, so it uses MTCNN alone and misses more faces.");
+}
+
 struct Analyzer::Parts {
     explicit Parts(const AnalyzerOptions& options)
         : networks(dataFolder() / "weights", options.expressionModel, bestKernels(options.precision)),
@@ -17,7 +27,7 @@ struct Analyzer::Parts {
 
     Networks networks;
     WorkspacePool workspaces;
-    std::unique_ptr<FaceDetector> mtcnn = makeMtcnnDetector(networks, workspaces);
+    std::map<std::string, std::unique_ptr<FaceDetector>> detectors;
     // TBB leaves one core to a thread that waits on a graph, but such a thread spins ten times as long as a worker
     // when idle. So the arena gets a worker for every core instead.
     tbb::global_control workers{tbb::global_control::max_allowed_parallelism,
@@ -25,7 +35,12 @@ struct Analyzer::Parts {
     tbb::task_arena arena;
 };
 
-Analyzer::Analyzer(const AnalyzerOptions& options) : parts_(std::make_unique<Parts>(options)) {}
+Analyzer::Analyzer(const AnalyzerOptions& options) : parts_(std::make_unique<Parts>(options)) {
+    const FaceDetector& mtcnn = addDetector("mtcnn", makeMtcnnDetector(networks(), parts_->workspaces));
+    if (networks().yunet)
+        addDetector("both",
+                    makePairedDetector(addDetector("yunet", makeYuNetDetector(networks(), parts_->workspaces)), mtcnn));
+}
 
 Analyzer::~Analyzer() = default;
 
@@ -37,8 +52,13 @@ const std::vector<std::string>& Analyzer::expressionLabels() const {
     return networks().expressionLabels();
 }
 
-const FaceDetector& Analyzer::detector() const {
-    return *parts_->mtcnn;
+const FaceDetector& Analyzer::detector(const std::string& name, Medium medium) const {
+    const auto found = parts_->detectors.find(name.empty() && medium == Medium::Photo ? "both" : name);
+    return found == parts_->detectors.end() ? *parts_->detectors.at("mtcnn") : *found->second;
+}
+
+const FaceDetector& Analyzer::addDetector(const std::string& name, std::unique_ptr<FaceDetector> detector) {
+    return *parts_->detectors.emplace(name, std::move(detector)).first->second;
 }
 
 int Analyzer::cores() const {
@@ -68,13 +88,11 @@ void Analyzer::analyseFace(const Picture& picture, Face& face, Analyses analyses
 
 std::vector<Face> Analyzer::analyse(const cv::Mat& pixels, const AnalysisSettings& settings) const {
     const Picture picture(pixels);
-    const SearchPolicy policy(settings, detector(), picture.size(), Medium::Photo);
+    const SearchPolicy policy(settings, *this, picture.size(), Medium::Photo);
     std::vector<Face> faces;
     inArena([&] {
-        const std::vector<Detection> found =
-            policy.detector->search(picture, policy.detector->plan(picture.size(), policy.minFace), policy.sensitivity);
-        requireFewEnough(found);
-        for (const Detection& detection : found)
+        for (const Detection& detection :
+             searchAtAnyAngle(*policy.detector, picture, policy.minFace, policy.sensitivity))
             faces.emplace_back().detection = detection;
         std::ranges::stable_sort(faces, std::greater(), [](const Face& face) { return face.detection.box.area(); });
         tbb::parallel_for_each(faces, [&](Face& face) { analyseFace(picture, face, policy.analyses); });

@@ -3,6 +3,7 @@
 #include "models/core/precision.h"
 #include "vision/analysis/face_analysis.h"
 #include "vision/analysis/settings.h"
+#include "vision/error.h"
 
 #include <filesystem>
 #include <functional>
@@ -15,6 +16,9 @@ struct AnalyzerOptions {
     int cores = 0; ///< 0 for all
 };
 
+/// What to tell the user if this Mien lacks YuNet's weights.
+std::optional<Error> warningOfMissingYuNet();
+
 /// The networks and the threads that all sources share. Photos, video and enrolment all go through it, so their
 /// descriptors compare. It keeps nothing between calls, and any number of threads may use it.
 class Analyzer {
@@ -25,7 +29,12 @@ public:
 
     const Networks& networks() const;
     const std::vector<std::string>& expressionLabels() const;
-    const FaceDetector& detector() const;
+
+    /// "mtcnn", "yunet" or "both". Without a name it is MTCNN for video, and both for photos. MTCNN stands in for one
+    /// that this Mien lacks.
+    const FaceDetector& detector(const std::string& name = {}, Medium medium = Medium::Video) const;
+    /// Only before the analyzer is shared.
+    const FaceDetector& addDetector(const std::string& name, std::unique_ptr<FaceDetector> detector);
 
     int cores() const;
     /// Calls `work` so that its parallel loops, and any flow graph that it builds, run on the shared threads.

@@ -4,6 +4,7 @@
 #include "vision/faces/face.h"
 #include "vision/faces/picture.h"
 
+#include <climits>
 #include <memory>
 
 namespace mien {
@@ -29,6 +30,8 @@ struct FaceAnalysis {
     /// The interval while the face's appearance differs from that at the last run. 0 if that makes no difference.
     double intervalAfterChange = 0;
     int firstRuns = 1; ///< on successive frames, for a face that may be new
+    /// After this many runs on a face that is turned to the camera, little more is learnt, and both intervals grow.
+    int runsUntilSettled = INT_MAX;
     std::unique_ptr<Smoother> (*makeSmoother)() = nullptr;
 };
 

@@ -12,7 +12,9 @@ bool agrees(const Landmarks& points, const Detection& detection, double slack) {
     const double eyeError =
         (cv::norm(leftEye(points) - detection.points[0]) + cv::norm(rightEye(points) - detection.points[1])) / 2;
     const float size = levelSquare(points, 1).side / squareAround(detection.box).side;
-    return eyeError < slack * detection.box.height && size > 0.55F && size < 1.15 + slack;
+    const bool liesSideways = std::abs(std::sin(uprightSquare(detection).angle)) > 0.7F;
+    const float height = liesSideways ? detection.box.width : detection.box.height;
+    return eyeError < slack * height && size > 0.55F && size < 1.15 + slack;
 }
 
 } // namespace
@@ -31,7 +33,7 @@ Landmarks findLandmarks(const Networks& networks, const Picture& picture, const 
     Landmarks points = guess ? refine(*guess) : Landmarks();
     // Points that feed on themselves from frame to frame could drift off the face.
     if (!guess || !agrees(points, detection, 0.12))
-        points = refine(pointsIn(networks.tinyLandmarks, squareAround(detection.box)));
+        points = refine(pointsIn(networks.tinyLandmarks, uprightSquare(detection)));
     // On a very blurred face the networks put all their points in one clump.
     return agrees(points, detection, 0.25) ? points : averageLandmarks(detection);
 }

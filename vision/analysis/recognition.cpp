@@ -5,12 +5,24 @@
 namespace mien {
 namespace {
 
+/// The chip's square, grown to take in hair and chin, at the chip's own scale.
+Portrait portraitOf(const Picture& picture, const Landmarks& points) {
+    constexpr int side = 224;
+    Square square = chipSquare(points);
+    square.side *= static_cast<float>(side) / chipSide;
+    Portrait portrait{picture.crop(square, side, Border::Repeated)};
+    std::ranges::transform(points, portrait.points.begin(),
+                           [&](cv::Point2f point) { return square.fractionsOf(point) * side; });
+    return portrait;
+}
+
 /// Each descriptor is the mean of those of the aligned face and its mirror image.
 void describeFace(const Networks& networks, const Picture& picture, Face& face, Workspace& workspace) {
     face.descriptors.clear();
+    face.portrait = portraitOf(picture, face.landmarks.value());
     for (const RecognitionModel* model : recognitionModels) {
         const Square square = model->align(face.landmarks.value());
-        const cv::Mat crop = picture.crop(square, model->side);
+        const cv::Mat crop = picture.crop(square, model->side, model->border);
         if (model == &primaryModel) {
             face.chip = crop;
             face.quality = measureQuality(crop, square.side);
@@ -31,6 +43,7 @@ const FaceAnalysis recognitionAnalysis{.id = Analysis::Recognition,
                                        .run = describeFace,
                                        .intervalSeconds = 0.5,
                                        .intervalAfterChange = 0.1,
-                                       .firstRuns = 3};
+                                       .firstRuns = 3,
+                                       .runsUntilSettled = 6};
 
 } // namespace mien

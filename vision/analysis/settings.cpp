@@ -1,5 +1,7 @@
 #include "vision/analysis/settings.h"
 
+#include "vision/analysis/analyzer.h"
+
 namespace mien {
 namespace {
 
@@ -15,8 +17,8 @@ int usualMinFace(cv::Size picture, Medium medium, bool forHiding) {
 
 } // namespace
 
-SearchPolicy::SearchPolicy(const AnalysisSettings& settings, const FaceDetector& usual, cv::Size picture, Medium medium)
-    : detector(settings.detector ? settings.detector : &usual),
+SearchPolicy::SearchPolicy(const AnalysisSettings& settings, const Analyzer& analyzer, cv::Size picture, Medium medium)
+    : detector(&analyzer.detector(settings.detector, medium)),
       minFace(settings.minFace > 0 ? settings.minFace : usualMinFace(picture, medium, settings.forHiding)),
       sensitivity(settings.forHiding ? Sensitivity::High : Sensitivity::Usual),
       searchesWholeFrame(settings.everyFrame || settings.forHiding), analyses(settings.analyses),

@@ -6,14 +6,16 @@
 
 namespace mien {
 
+class Analyzer;
+
 /// What the user asks for.
 struct AnalysisSettings {
     Analyses analyses = Analyses::all();
-    const FaceDetector* detector = nullptr; ///< null for the analyzer's usual one
-    int minFace = 0;                        ///< in the input's pixels; 0 suits its size
-    bool everyFrame = false;                ///< video: the whole search and every analysis on every frame
-    bool describesEveryFrame = false;       ///< video: recognition on every frame, even if it isn't among `analyses`
-    bool forHiding = false;                 ///< the whole search on every frame, for smaller and less certain faces
+    std::string detector = {};        ///< see `Analyzer::detector`
+    int minFace = 0;                  ///< in the input's pixels; 0 suits its size
+    bool everyFrame = false;          ///< video: the whole search and every analysis on every frame
+    bool describesEveryFrame = false; ///< video: recognition on every frame, even if it isn't among `analyses`
+    bool forHiding = false;           ///< the whole search on every frame, for smaller and less certain faces
     std::shared_ptr<const Matcher> matcher = {}; ///< null names nobody
     Strictness strictness = Strictness::Balanced;
 
@@ -24,7 +26,7 @@ enum class Medium { Photo, Video };
 
 /// What the settings mean for one picture. The search and the tracking read only this.
 struct SearchPolicy {
-    SearchPolicy(const AnalysisSettings& settings, const FaceDetector& usual, cv::Size picture, Medium medium);
+    SearchPolicy(const AnalysisSettings& settings, const Analyzer& analyzer, cv::Size picture, Medium medium);
 
     const FaceDetector* detector;
     int minFace;

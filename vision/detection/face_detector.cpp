@@ -16,6 +16,35 @@ void suppressNonMaxima(std::vector<Detection>& found, float (*overlap)(const cv:
     found.erase(kept, found.end());
 }
 
+std::vector<Detection> searchAtAnyAngle(const FaceDetector& detector, const Picture& picture, int minFace,
+                                        Sensitivity sensitivity) {
+    std::vector<Detection> found = detector.search(picture, detector.plan(picture.size(), minFace), sensitivity);
+    requireFewEnough(found);
+    const float certain = detector.scores().certain;
+    for (int quarterTurns = 1; quarterTurns < 4; ++quarterTurns) {
+        const Picture turned = picture.turned(quarterTurns);
+        const int smallest =
+            std::min(2 * minFace, std::max(minFace, std::min(turned.size().width, turned.size().height) / 4));
+        for (Detection face : detector.search(turned, detector.plan(turned.size(), smallest), Sensitivity::Usual)) {
+            face.box = {turned.unturned(face.box.tl()), turned.unturned(face.box.br())};
+            for (cv::Point2f& point : face.points)
+                point = turned.unturned(point);
+            // A detector often finds a face the wrong way up too, but less surely.
+            const auto isSame = [&](const Detection& other) {
+                return intersectionOverSmaller(other.box, face.box) > 0.6F;
+            };
+            const auto isBetter = [&](const Detection& other) { return isSame(other) && other.score >= face.score; };
+            if (face.score >= certain && std::ranges::none_of(found, isBetter)) {
+                std::erase_if(found, isSame);
+                found.push_back(face);
+            }
+        }
+    }
+    std::ranges::stable_sort(found, std::greater(), &Detection::score);
+    requireFewEnough(found);
+    return found;
+}
+
 void requireFewEnough(const std::vector<Detection>& faces) {
     if (std::ssize(faces) > limits::facesInPicture)
         throw Error("The picture has more than the limit of %1 faces.", {std::to_string(limits::facesInPicture)});

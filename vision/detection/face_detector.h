@@ -14,6 +14,8 @@ struct Networks;
 struct SearchRegion {
     float scale;
     cv::Rect part;
+    int minFace = 0;                ///< in the picture's pixels, for a detector that would find smaller ones too
+    bool isSecondDetectors = false; ///< of two that are paired
 };
 
 enum class Sensitivity {
@@ -55,8 +57,15 @@ public:
     virtual std::vector<Detection> confirm(const Picture& picture, std::span<const Expected> faces) const = 0;
 };
 
-/// Both arguments must outlive it.
+// The arguments must outlive the detector.
 std::unique_ptr<FaceDetector> makeMtcnnDetector(const Networks& networks, WorkspacePool& workspaces);
+std::unique_ptr<FaceDetector> makeYuNetDetector(const Networks& networks, WorkspacePool& workspaces);
+std::unique_ptr<FaceDetector> makePairedDetector(const FaceDetector& leader, const FaceDetector& second);
+
+/// All the faces of a still picture, best first. One that lies sideways or upside down must be certain, and twice as
+/// large as `minFace`. Throws Error if there are more than the limit.
+std::vector<Detection> searchAtAnyAngle(const FaceDetector& detector, const Picture& picture, int minFace,
+                                        Sensitivity sensitivity);
 
 /// Keeps the best of each group of boxes that overlap by more than `limit`, best first.
 void suppressNonMaxima(std::vector<Detection>& found, float (*overlap)(const cv::Rect2f&, const cv::Rect2f&),

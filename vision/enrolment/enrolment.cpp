@@ -1,59 +1,75 @@
 #include "vision/enrolment/enrolment.h"
 
-#include <opencv2/imgcodecs.hpp>
-
-#include <set>
-
 namespace mien {
+namespace {
 
-void findFacesToEnrol(const Analyzer& analyzer, std::span<const std::filesystem::path> photos, int minFace,
-                      const std::function<void(PhotoResult)>& sink, const Progress& progress) {
-    const auto sorted = [&](PhotoResult photo) {
+Error unclearWhich(const std::string& source, std::size_t faces) {
+    return Error("%1 has %2 faces, and it isn't clear which is meant.", {source, std::to_string(faces)});
+}
+
+} // namespace
+
+void findFacesToEnrol(const Analyzer& analyzer, std::span<const std::filesystem::path> photos,
+                      AnalysisSettings settings, const std::function<void(PhotoResult)>& sink,
+                      const Progress& progress) {
+    settings = {.analyses = {Analysis::Recognition}, .detector = settings.detector, .minFace = settings.minFace};
+    const float certain = analyzer.detector(settings.detector, Medium::Photo).scores().certain;
+    const auto withoutBackground = [&](PhotoResult photo) {
+        const auto isCertain = [&](const Face& face) { return face.detection.score >= certain; };
+        if (const auto subject = std::ranges::find_if(photo.faces, isCertain); subject != photo.faces.end())
+            photo.faces.erase(std::remove_if(subject + 1, photo.faces.end(), std::not_fn(isCertain)),
+                              photo.faces.end());
         sortFromLeft(photo.faces);
         sink(std::move(photo));
     };
-    analysePhotos(analyzer, photos, {.analyses = {Analysis::Recognition}, .minFace = minFace}, sorted, progress);
+    analysePhotos(analyzer, photos, settings, withoutBackground, progress);
     progress.throwIfCancelled();
 }
 
 void sortFromLeft(std::vector<Face>& faces) {
-    std::stable_sort(faces.begin(), faces.end(), [](const Face& a, const Face& b) {
-        return centreOf(a.detection.box).x < centreOf(b.detection.box).x;
-    });
+    std::ranges::stable_sort(faces, {}, [](const Face& face) { return centreOf(face.detection.box).x; });
 }
 
 Face chooseFace(const std::vector<Face>& faces, const std::string& source, std::optional<int> which) {
-    const std::string count = std::to_string(faces.size());
     if (faces.empty())
         throw Error("No face was found in %1.", {source});
     if (!which && faces.size() > 1)
-        throw Error("%1 has %2 faces, and it isn't clear which is meant.", {source, count});
+        throw unclearWhich(source, faces.size());
     if (which.value_or(1) > std::ssize(faces))
-        throw Error("%1 has no face number %2: %3 found.", {source, std::to_string(which.value_or(1)), count});
+        throw Error("%1 has no face number %2: %3 found.",
+                    {source, std::to_string(which.value_or(1)), std::to_string(faces.size())});
     return faces.at(which.value_or(1) - 1);
 }
 
-Sample sampleOf(const Face& face, const std::string& origin) {
-    Sample sample{.descriptors = face.descriptors, .origin = origin};
-    cv::imencode(".jpg", face.chip, sample.crop, {cv::IMWRITE_JPEG_QUALITY, 95});
-    return sample;
+Error GroupPhoto::refusal() const {
+    return unclearWhich(file, faces.size());
 }
 
-std::vector<Error> warningsFor(const Enrolment& enrolment, const Matcher& matcher) {
-    // Well beyond the limit for a name: a new sample is most useful when the old ones don't quite cover it.
-    constexpr float unlike = -0.07F;
-    const std::string& name = enrolment.name;
-    std::vector<Error> warnings;
-    std::set<std::string> mentioned;
-    for (const Sample& sample : enrolment.samples) {
-        for (const Identity& other : matcher.rank(sample.descriptors, Strictness::Balanced, 2))
-            if (other.margin >= 0 && other.name != name && mentioned.insert(other.name).second)
-                warnings.push_back(Error("This face looks like %1, who is already enrolled.", {other.name}));
-        const std::optional<Identity> own = matcher.compareWith(name, sample.descriptors, Strictness::Balanced);
-        if (own && own->margin < unlike && mentioned.insert(name).second)
-            warnings.push_back(Error("This face doesn't look like the samples that %1 already has.", {name}));
+GroupPhoto groupPhotoOf(const PhotoResult& photo) {
+    GroupPhoto group{photo.file, {}};
+    for (const Face& face : photo.faces)
+        group.faces.push_back(sampleOf(face, photo.file.filename()));
+    return group;
+}
+
+void adoptMatchingFaces(std::vector<Sample>& samples, std::vector<GroupPhoto>& photos) {
+    if (samples.empty() || photos.empty())
+        return;
+    Roster own;
+    own.addPerson(0, {});
+    for (auto sample = samples.begin(); const bool isOdd : oddOnesOut(samples))
+        if (const Descriptors& descriptors = sample++->descriptors; !isOdd)
+            own.addSample(0, descriptors);
+    const Matcher matcher(std::move(own));
+    const auto isTheirs = [&](const Sample& face) {
+        return matcher.identify(face.descriptors, Strictness::Balanced).has_value();
+    };
+    for (GroupPhoto& photo : std::exchange(photos, {})) {
+        if (std::ranges::count_if(photo.faces, isTheirs) == 1)
+            samples.push_back(std::move(*std::ranges::find_if(photo.faces, isTheirs)));
+        else
+            photos.push_back(std::move(photo));
     }
-    return warnings;
 }
 
 } // namespace mien

@@ -1,24 +1,35 @@
 #pragma once
 
-#include "vision/gallery/gallery.h"
+#include "vision/enrolment/samples.h"
 #include "vision/pipeline/analyse.h"
 
+// Which face of a photo is the one to enrol.
 namespace mien {
 
-/// Gives `sink` each photo's described faces, from left to right, or why it can't be read. Throws Cancelled.
-void findFacesToEnrol(const Analyzer& analyzer, std::span<const std::filesystem::path> photos, int minFace,
-                      const std::function<void(PhotoResult)>& sink, const Progress& progress = {});
+/// Gives `sink` each photo's described faces, from left to right, or why it can't be read. Beside a certain face,
+/// uncertain ones that are smaller are left out. Of `settings`, only the search counts. Throws Cancelled.
+void findFacesToEnrol(const Analyzer& analyzer, std::span<const std::filesystem::path> photos,
+                      AnalysisSettings settings, const std::function<void(PhotoResult)>& sink,
+                      const Progress& progress = {});
 
 void sortFromLeft(std::vector<Face>& faces);
 
 /// The only face, or number `which`, counted from 1. Otherwise throws Error, naming `source` and saying why.
 Face chooseFace(const std::vector<Face>& faces, const std::string& source, std::optional<int> which = {});
 
-/// The face must be described.
-Sample sampleOf(const Face& face, const std::string& origin);
+/// A photo with several faces, of which one should be a certain person's.
+struct GroupPhoto {
+    std::filesystem::path file;
+    std::vector<Sample> faces; ///< from left to right
 
-/// What the user should know before adding these samples: that they look like someone else who is enrolled, or
-/// unlike the person whose name they are given. The name must be normalised, or empty.
-std::vector<Error> warningsFor(const Enrolment& enrolment, const Matcher& matcher);
+    /// Says that it isn't clear which is meant.
+    Error refusal() const;
+};
+
+GroupPhoto groupPhotoOf(const PhotoResult& photo);
+
+/// Adds to a person's samples the one face of each photo that matches them, and leaves the photos that have no such
+/// face.
+void adoptMatchingFaces(std::vector<Sample>& samples, std::vector<GroupPhoto>& photos);
 
 } // namespace mien

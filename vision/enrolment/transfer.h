@@ -1,24 +1,28 @@
 #pragma once
 
-#include "vision/analysis/analyzer.h"
-#include "vision/error.h"
-#include "vision/gallery/gallery.h"
-#include "vision/progress.h"
+#include "vision/enrolment/enrolment.h"
 
 // Reading is apart from `Gallery::add`, so a bad import has failed before anything is changed.
 namespace mien {
 
 struct Import {
+    struct Unclear {
+        std::string name;
+        GroupPhoto photo;
+    };
+
     std::vector<Enrolment> people;
-    std::vector<Error> skipped; ///< each names a photo, and why it was left out
+    std::vector<Error> skipped = {};   ///< each names a photo, and why it was left out
+    std::vector<Unclear> unclear = {}; ///< not among the people's samples
+    std::vector<Error> warnings = {};
 };
 
 /// Reads face-api.js's JSON or another gallery, judging by the content. Throws Error.
 Import readImportFile(const std::filesystem::path& file);
 
 /// Reads a folder of `Name/*.jpg` or `Name.jpg`. Throws Error if it has no photos, or is cancelled.
-Import readImportFolder(const std::filesystem::path& folder, const Analyzer& analyzer, int minFace = 0,
-                        const Progress& progress = {});
+Import readImportFolder(const std::filesystem::path& folder, const Analyzer& analyzer,
+                        const AnalysisSettings& settings = {}, const Progress& progress = {});
 
 enum class ExportFormat {
     Gallery, ///< with the crops, but not the visits

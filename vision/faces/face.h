@@ -48,6 +48,12 @@ struct Identity {
     float margin = 0;   ///< by how much the score passes the limit
 };
 
+/// A crop with room around the face, from which any model can be given the part that it wants.
+struct Portrait {
+    cv::Mat pixels;
+    Landmarks points = {}; ///< in those pixels
+};
+
 /// What is known of one face. An analysis that was switched off leaves its part empty.
 struct Face {
     Detection detection;
@@ -56,7 +62,8 @@ struct Face {
     Pose pose;       ///< with the landmarks
     Quality quality; ///< with the descriptors
     Descriptors descriptors;
-    cv::Mat chip; ///< the aligned 150x150 BGR crop that the primary model describes
+    cv::Mat chip;      ///< the aligned 150x150 BGR crop that the primary model describes
+    Portrait portrait; ///< of the same moment
     std::optional<Identity> identity;
     std::optional<AgeGender> ageGender;
     std::vector<float> expressions; ///< probabilities, in the order of the labels

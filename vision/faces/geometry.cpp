@@ -51,6 +51,10 @@ cv::Point2f Square::at(float across, float down) const {
     return centre + pointOf(std::polar(side, angle) * Complex(across - 0.5F, down - 0.5F));
 }
 
+cv::Point2f Square::fractionsOf(cv::Point2f point) const {
+    return pointOf(complexOf(point - centre) / std::polar(side, angle) + Complex(0.5F, 0.5F));
+}
+
 Square squareAround(const cv::Rect2f& box) {
     return {centreOf(box), std::max(box.width, box.height)};
 }
@@ -76,26 +80,50 @@ Square levelSquare(const Landmarks& points, float growth) {
     return {pointOf(complexOf((low + high) / 2) * turn), growth * std::max(high.x - low.x, high.y - low.y), angle};
 }
 
-Square chipSquare(const Landmarks& points) {
-    constexpr auto count = static_cast<float>(averageFace.size());
-    Complex chipMean;
+Square fittedSquare(std::span<const cv::Point2f> inCrop, std::span<const cv::Point2f> inPicture, int side) {
+    const auto count = static_cast<float>(inCrop.size());
+    Complex cropMean;
     Complex pictureMean;
-    for (const TemplatePoint& point : averageFace) {
-        chipMean += Complex(point.x, point.y) / count;
-        pictureMean += complexOf(points[point.index]) / count;
+    for (std::size_t i = 0; i < inCrop.size(); ++i) {
+        cropMean += complexOf(inCrop[i]) / count;
+        pictureMean += complexOf(inPicture[i]) / count;
     }
     Complex product;
     float spread = 0;
-    for (const TemplatePoint& point : averageFace) {
-        const Complex inChip = Complex(point.x, point.y) - chipMean;
-        product += (complexOf(points[point.index]) - pictureMean) * std::conj(inChip);
-        spread += std::norm(inChip);
+    for (std::size_t i = 0; i < inCrop.size(); ++i) {
+        const Complex offset = complexOf(inCrop[i]) - cropMean;
+        product += (complexOf(inPicture[i]) - pictureMean) * std::conj(offset);
+        spread += std::norm(offset);
     }
     const Complex scaleAndTurn = product / spread;
-    constexpr float side = 150;
-    constexpr float middle = (side - 1) / 2;
-    return {pointOf(pictureMean + scaleAndTurn * (Complex(middle, middle) - chipMean)), side * std::abs(scaleAndTurn),
-            std::arg(scaleAndTurn)};
+    const float middle = static_cast<float>(side - 1) / 2;
+    return {pointOf(pictureMean + scaleAndTurn * (Complex(middle, middle) - cropMean)),
+            static_cast<float>(side) * std::abs(scaleAndTurn), std::arg(scaleAndTurn)};
+}
+
+Square chipSquare(const Landmarks& points) {
+    std::array<cv::Point2f, averageFace.size()> inChip;
+    std::array<cv::Point2f, averageFace.size()> inPicture;
+    for (std::size_t i = 0; i < averageFace.size(); ++i) {
+        inChip[i] = {averageFace[i].x, averageFace[i].y};
+        inPicture[i] = points[averageFace[i].index];
+    }
+    return fittedSquare(inChip, inPicture, chipSide);
+}
+
+Detection detectionInChip() {
+    return {
+        {18, 0, 114, 145}, 1, {{{48.4F, 47.1F}, {100.6F, 47.1F}, {74.5F, 77.1F}, {50.9F, 103.5F}, {98.1F, 103.5F}}}};
+}
+
+Square uprightSquare(const Detection& detection) {
+    // The landmark networks cope with a lean, and the line from eyes to mouth slants in a profile too.
+    constexpr float leastTurn = std::numbers::pi_v<float> / 4;
+    const auto& points = detection.points;
+    const float turn = std::arg(complexOf(points[3] + points[4] - points[0] - points[1]) / Complex(0, 1));
+    Square square = squareAround(detection.box);
+    square.angle = std::abs(turn) > leastTurn ? turn : 0;
+    return square;
 }
 
 Landmarks averageLandmarks(const Detection& detection) {

@@ -2,6 +2,8 @@
 
 #include "vision/faces/face.h"
 
+#include <span>
+
 namespace mien {
 
 /// A square of the picture, turned about its centre.
@@ -12,6 +14,8 @@ struct Square {
 
     /// The picture's point at these fractions of the square's own width and height.
     cv::Point2f at(float across, float down) const;
+    /// The fractions at which a point of the picture lies.
+    cv::Point2f fractionsOf(cv::Point2f point) const;
 };
 
 inline cv::Point2f centreOf(const cv::Rect2f& box) {
@@ -30,6 +34,18 @@ cv::Point2f rightEye(const Landmarks& points);
 
 /// The smallest square about the points that is level with the eyes, grown by `growth`.
 Square levelSquare(const Landmarks& points, float growth);
+
+/// The square that a crop of `side` pixels shows if its pixel centres `inCrop` are fitted to `inPicture` by least
+/// squares.
+Square fittedSquare(std::span<const cv::Point2f> inCrop, std::span<const cv::Point2f> inPicture, int side);
+
+constexpr int chipSide = 150;
+
+/// What a detector would say of the face in any chip.
+Detection detectionInChip();
+
+/// The square about a detection's box, turned with the face if that is far from upright.
+Square uprightSquare(const Detection& detection);
 
 /// The square that becomes a face's chip: dlib's template, fitted to the points by least squares.
 Square chipSquare(const Landmarks& points);

@@ -6,7 +6,7 @@
 
 namespace mien {
 
-/// Writes BGR pixels as a network's normalised RGB input.
+/// Writes BGR pixels as a network's normalised input.
 void normalise(const cv::Mat& pixels, const InputFormat& format, const Tensor& input);
 
 FeatureMap normalised(const cv::Mat& pixels, const InputFormat& format, Workspace& workspace);

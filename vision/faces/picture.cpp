@@ -17,17 +17,35 @@ Picture::Picture(const cv::Mat& pixels) : halvings_{pixels} {
     }
 }
 
-cv::Mat Picture::crop(const Square& square, int side) const {
+Picture Picture::turned(int quarterTurns) const {
+    Picture picture = *this;
+    picture.quarterTurns_ = (quarterTurns_ + quarterTurns) % 4;
+    return picture;
+}
+
+cv::Point2f Picture::unturned(cv::Point2f point) const {
+    cv::Size2f sides = size();
+    for (int turn = 0; turn < quarterTurns_; ++turn) {
+        point = {point.y, sides.width - point.x};
+        std::swap(sides.width, sides.height);
+    }
+    return point;
+}
+
+cv::Mat Picture::crop(const Square& square, int side, Border border) const {
     const cv::Point2f corner = square.at(0, 0);
-    return sample(corner, (square.at(1, 0) - corner) / side, {side, side});
+    return sample(corner, (square.at(1, 0) - corner) / side, {side, side}, border);
 }
 
 cv::Mat Picture::scaledPart(float scale, const cv::Rect& part) const {
-    return sample(cv::Point2f(part.tl()) / scale, {1 / scale, 0}, part.size());
+    return sample(cv::Point2f(part.tl()) / scale, {1 / scale, 0}, part.size(), Border::Black);
 }
 
 /// `step` leads from one pixel of the result to the next on its right.
-cv::Mat Picture::sample(cv::Point2f corner, cv::Point2f step, cv::Size size) const {
+cv::Mat Picture::sample(cv::Point2f corner, cv::Point2f step, cv::Size size, Border border) const {
+    corner = unturned(corner);
+    for (int turn = 0; turn < quarterTurns_; ++turn)
+        step = {step.y, -step.x};
     // Bilinear sampling still takes in every pixel at a step of two.
     constexpr double longestStep = 2;
     std::size_t level = 0;
@@ -53,7 +71,8 @@ cv::Mat Picture::sample(cv::Point2f corner, cv::Point2f step, cv::Size size) con
     const cv::Point2f origin = first - cv::Point2f(part.tl());
     cv::Mat result;
     cv::warpAffine(halvings_[level](part), result, cv::Matx23f(step.x, down.x, origin.x, step.y, down.y, origin.y),
-                   size, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP);
+                   size, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP,
+                   border == Border::Black ? cv::BORDER_CONSTANT : cv::BORDER_REPLICATE);
     return result;
 }
 

@@ -33,6 +33,9 @@ bool readDescriptors(Database::Statement& row, const Database& database, Descrip
     return hasRow;
 }
 
+const std::string lacksDescriptors =
+    "(SELECT count(*) FROM descriptors WHERE sample = id) < ?1 AND EXISTS (SELECT 1 FROM crops WHERE sample = id)";
+
 const char* const countedPeople =
     "SELECT id, name, (SELECT count(*) FROM samples WHERE person = people.id) FROM people ";
 
@@ -70,15 +73,44 @@ Person Gallery::personNamed(const std::string& name) const {
 }
 
 std::vector<Sample> Gallery::samplesOf(PersonId person, bool withCrops) const {
-    auto row = database_.query("SELECT id, model, numbers, iif(?, (SELECT jpeg FROM crops WHERE sample = id), NULL), "
-                               "origin, enrolled FROM samples LEFT JOIN descriptors ON sample = id "
-                               "WHERE person = ? ORDER BY id",
-                               std::int64_t{withCrops}, person);
+    return samplesWhere("person", person, withCrops);
+}
+
+std::vector<Sample> Gallery::samplesWhere(const char* column, std::int64_t value, bool withCrops) const {
+    const std::string sql =
+        "SELECT id, model, numbers, iif(?1, (SELECT jpeg FROM crops WHERE sample = id), NULL), origin, "
+        "enrolled, iif(?1, (SELECT points FROM crops WHERE sample = id), NULL) "
+        "FROM samples LEFT JOIN descriptors ON sample = id WHERE " +
+        std::string(column) + " = ?2 ORDER BY id";
+    auto row = database_.query(sql.c_str(), std::int64_t{withCrops}, value);
     std::vector<Sample> samples;
     for (bool hasRow = row.next(); hasRow; hasRow = readDescriptors(row, database_, samples.back().descriptors)) {
         const Bytes crop = row.blob(3);
         samples.push_back({{}, {crop.begin(), crop.end()}, row.text(4), row.integer(5), row.integer(0)});
+        if (row.isNull(6))
+            continue;
+        if (row.blob(6).size() != sizeof(Landmarks))
+            database_.failAsDamaged("a crop's points have the wrong length");
+        Landmarks& points = samples.back().points.emplace();
+        std::memcpy(static_cast<void*>(points.data()), row.blob(6).data(), sizeof points);
+        if (!cv::checkRange(points, true, nullptr, -1e4, 1e4))
+            database_.failAsDamaged("a crop's points have impossible values");
     }
+    return samples;
+}
+
+int Gallery::countSamplesLackingDescriptors() const {
+    const std::string sql = "SELECT count(*) FROM samples WHERE " + lacksDescriptors;
+    return static_cast<int>(database_.integer(sql.c_str(), std::int64_t{recognitionModels.size()}).value_or(0));
+}
+
+std::vector<OwnedSample> Gallery::samplesLackingDescriptors(std::int64_t after, int count) const {
+    const std::string sql =
+        "SELECT person, id FROM samples WHERE " + lacksDescriptors + " AND id > ?2 ORDER BY id LIMIT ?3";
+    std::vector<OwnedSample> samples;
+    for (auto row = database_.query(sql.c_str(), std::int64_t{recognitionModels.size()}, after, std::int64_t{count});
+         row.next();)
+        samples.push_back({row.integer(0), samplesWhere("id", row.integer(1), true).at(0)});
     return samples;
 }
 

@@ -7,10 +7,16 @@ namespace mien {
 
 struct Sample {
     Descriptors descriptors;              ///< at least the primary model's
-    std::vector<unsigned char> crop = {}; ///< the aligned chip as JPEG; empty for a sample imported without one
+    std::vector<unsigned char> crop = {}; ///< the portrait as JPEG; empty for a sample imported without one
     std::string origin = {};              ///< the file or camera that it came from
     std::int64_t enrolled = 0;            ///< seconds since 1970; 0 for "now"
     std::int64_t id = 0;                  ///< given by the gallery
+    std::optional<Landmarks> points = {}; ///< in the crop; one without them is the chip, as format 1 has it
+};
+
+struct OwnedSample {
+    PersonId person;
+    Sample sample;
 };
 
 /// Samples under a name.
@@ -76,10 +82,17 @@ public:
     /// For each person who was merged lately, into whom.
     std::map<PersonId, PersonId> merges() const;
 
+    /// Those that have a crop, but not yet every model's descriptor.
+    int countSamplesLackingDescriptors() const;
+    /// Up to `count` of them with ids above `after`, in that order.
+    std::vector<OwnedSample> samplesLackingDescriptors(std::int64_t after, int count) const;
+
     /// Reads every page, row and crop, and throws at the first fault.
     void check() const;
 
     Added add(std::span<const Enrolment> enrolments);
+    /// Gives samples that are still their person's the descriptors that they lack.
+    void addDescriptors(std::span<const OwnedSample> samples);
     Undo rename(PersonId person, const std::string& name);
     /// Gives the samples and visits of `person` to `into`, and removes `person`.
     Undo merge(PersonId person, PersonId into);
@@ -107,6 +120,8 @@ private:
     Undo changingPerson(PersonId person, const std::function<void()>& work);
     bool isEnrolled(PersonId person) const;
     void requireUnused(const std::string& name, PersonId exceptBy) const;
+    std::vector<Sample> samplesWhere(const char* column, std::int64_t value, bool withCrops) const;
+    void insertDescriptors(std::int64_t sample, const Descriptors& descriptors);
     void insertSample(PersonId person, const Sample& sample, std::optional<std::int64_t> id);
     std::vector<StoredVisit> visitsOf(PersonId person) const;
     void compact();

@@ -7,6 +7,14 @@
 #include <set>
 
 namespace mien {
+namespace {
+
+template <typename Values>
+Bytes bytesOf(const Values& values) {
+    return {reinterpret_cast<const unsigned char*>(values.data()), std::span(values).size_bytes()};
+}
+
+} // namespace
 
 Revision Gallery::changing(const std::function<void()>& work) {
     constexpr std::int64_t changesRemembered = 1000;
@@ -47,15 +55,27 @@ void Gallery::insertSample(PersonId person, const Sample& sample, std::optional<
     database_.run("INSERT INTO samples VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET person = excluded.person", id,
                   person, enrolled, sample.origin);
     const std::int64_t row = id.value_or(database_.lastRowId());
-    for (const Descriptor& descriptor : sample.descriptors) {
+    insertDescriptors(row, sample.descriptors);
+    const Bytes points = sample.points ? bytesOf(*sample.points) : Bytes(); // which is bound as null
+    if (!sample.crop.empty())
+        database_.run("INSERT OR REPLACE INTO crops VALUES (?, ?, ?)", row, Bytes(sample.crop), points);
+}
+
+void Gallery::insertDescriptors(std::int64_t sample, const Descriptors& descriptors) {
+    for (const Descriptor& descriptor : descriptors) {
         if (!descriptor.isPlausible())
             throw Error("A descriptor has impossible values.");
-        const std::span numbers(descriptor.values());
-        database_.run("INSERT OR REPLACE INTO descriptors VALUES (?, ?, ?)", row, std::string(descriptor.model().id),
-                      Bytes(reinterpret_cast<const unsigned char*>(numbers.data()), numbers.size_bytes()));
+        database_.run("INSERT OR IGNORE INTO descriptors VALUES (?, ?, ?)", sample, std::string(descriptor.model().id),
+                      bytesOf(descriptor.values()));
     }
-    if (!sample.crop.empty())
-        database_.run("INSERT OR REPLACE INTO crops (sample, jpeg) VALUES (?, ?)", row, Bytes(sample.crop));
+}
+
+void Gallery::addDescriptors(std::span<const OwnedSample> samples) {
+    changing([&] {
+        for (const auto& [person, sample] : samples)
+            if (database_.integer("SELECT id FROM samples WHERE id = ? AND person = ?", sample.id, person))
+                insertDescriptors(sample.id, sample.descriptors);
+    });
 }
 
 Gallery::Added Gallery::add(std::span<const Enrolment> enrolments) {

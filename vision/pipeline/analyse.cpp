@@ -24,7 +24,7 @@ FrameResult analyseStill(const Analyzer& analyzer, const Frame& frame, const Ana
     FrameResult result;
     result.frame = frame;
     result.settings = settings;
-    const SearchPolicy policy(settings, analyzer.detector(), frame.pixels.size(), Medium::Photo);
+    const SearchPolicy policy(settings, analyzer, frame.pixels.size(), Medium::Photo);
     for (Face& face : faces) {
         if (face.detection.score >= policy.detector->scores().face)
             result.faces.push_back(std::move(face));

@@ -14,8 +14,8 @@ namespace flow = tbb::flow;
 
 /// A frame on its way through the graph.
 struct Job {
-    Job(Frame frame, AnalysisSettings settings, const FaceDetector& usual)
-        : policy(settings, usual, frame.pixels.size(), Medium::Video) {
+    Job(Frame frame, AnalysisSettings settings, const Analyzer& analyzer)
+        : policy(settings, analyzer, frame.pixels.size(), Medium::Video) {
         result.frame = std::move(frame);
         result.settings = std::move(settings);
     }
@@ -151,7 +151,7 @@ public:
     }
 
     void submit(Frame frame, AnalysisSettings settings) {
-        auto job = std::make_shared<Job>(std::move(frame), std::move(settings), analyzer_.detector());
+        auto job = std::make_shared<Job>(std::move(frame), std::move(settings), analyzer_);
         std::unique_lock lock(mutex_);
         changed_.wait(lock, [this] { return policy_ == Policy::DropStale || !waiting_; });
         rethrowSinkFailure();

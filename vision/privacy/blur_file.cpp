@@ -59,6 +59,8 @@ std::vector<Error> blurFile(const Analyzer& analyzer, const BlurRequest& request
     requireReadableFile(request.input);
     CopyWriter copy(request.output, input); // fails before the long search
     std::vector<Error> warnings = copy.warnings();
+    if (const std::optional<Error> warning = warningOfMissingYuNet())
+        warnings.push_back(*warning);
     const CoverPlan plan = findCovers(analyzer, request, warnings, progress.part(0, searchShare));
     if (!renderCovers(plan, request.input, copy, progress.part(searchShare, 1)))
         warnings.push_back(Error("No face was hidden in %1.", {request.input}));

@@ -10,6 +10,8 @@ namespace {
 /// Two people closer than this in margin can't be told apart.
 constexpr float leastLead = 0.02F;
 constexpr float incumbentAllowance = 0.03F;
+/// Scored in full beyond those that are asked for, since the rough order may differ a little.
+constexpr std::size_t spareCandidates = 8;
 
 float allowance(Strictness strictness) {
     return strictness == Strictness::Strict ? -0.03F : strictness == Strictness::Lenient ? 0.02F : 0;
@@ -35,6 +37,12 @@ void Roster::addSample(PersonId person, const Descriptors& descriptors) {
         column.samples.push_back(samples_);
     }
     ++samples_;
+}
+
+bool Roster::isComplete() const {
+    return std::ranges::all_of(recognitionModels, [&](const RecognitionModel* model) {
+        return (columns_.contains(model) ? std::ssize(columns_.at(model).samples) : 0) == samples_;
+    });
 }
 
 struct Matcher::Column {
@@ -95,24 +103,29 @@ std::vector<Identity> Matcher::rank(const Descriptors& face, Strictness strictne
     // The convolution core finds the candidates; only they are scored at full precision.
     const std::vector<Query> queries = queriesFor(face);
     std::vector<ModelMean> margins(samples_);
-    for (const auto& [column, descriptor, probe] : queries)
+    // Reading the descriptors takes the time, so where every sample has the best model's, those alone are read.
+    const auto best =
+        std::ranges::max_element(queries, {}, [](const Query& one) { return one.column->model->calibration.weight; });
+    const bool bestIsEnough = best != queries.end() && std::ssize(best->column->samples) == samples_;
+    for (const auto& [column, descriptor, probe] : bestIsEnough ? std::span(best, 1) : std::span(queries))
         for (auto sample = column->samples.begin(); const float score : column->index.roughScores(probe))
             margins[*sample++].add(*column->model, column->marginOf(score));
     std::vector<std::pair<float, const Roster::Member*>> candidates;
     candidates.reserve(members_.size());
     for (const Roster::Member& member : members_) {
-        float best = -INFINITY;
+        float margin = -INFINITY;
         for (const int sample : member.samples)
-            best = std::max(best, margins[sample].valueOr(-INFINITY));
-        candidates.emplace_back(handicap(member.samples.size()) - best, &member);
+            margin = std::max(margin, margins[sample].valueOr(-INFINITY));
+        candidates.emplace_back(handicap(member.samples.size()) - margin, &member);
     }
-    count = std::min(count, candidates.size());
-    std::partial_sort(candidates.data(), candidates.data() + count, candidates.data() + candidates.size());
+    const std::size_t shortlist = std::min(count + spareCandidates, candidates.size());
+    std::partial_sort(candidates.data(), candidates.data() + shortlist, candidates.data() + candidates.size());
 
     std::vector<Identity> ranking;
-    for (std::size_t i = 0; i < count; ++i)
+    for (std::size_t i = 0; i < shortlist; ++i)
         ranking.push_back(match(*candidates[i].second, queries, strictness));
     std::ranges::stable_sort(ranking, std::greater(), &Identity::margin);
+    ranking.resize(std::min(count, ranking.size()));
     return ranking;
 }
 
@@ -133,9 +146,22 @@ std::optional<Identity> Matcher::compareWith(const std::string& name, const Desc
 }
 
 void nameFaces(std::vector<Face>& faces, const Matcher& matcher, Strictness strictness) {
-    for (Face& face : faces)
-        face.identity = isFitForNaming(face) ? matcher.identify(face.descriptors, strictness) : std::nullopt;
+    const auto isStrict = [&](const std::optional<Identity>& identity) {
+        return identity && identity->margin - allowance(strictness) + allowance(Strictness::Strict) >= 0;
+    };
+    for (Face& face : faces) {
+        const Flaw flaw = flawForNaming(face);
+        const bool mayBeNamed = !face.descriptors.empty() && (flaw == Flaw::None || flaw == Flaw::Turned);
+        face.identity = mayBeNamed ? matcher.identify(face.descriptors, strictness) : std::nullopt;
+        // Unlike a video, a photo brings no better view.
+        if (flaw == Flaw::Turned && !isStrict(face.identity))
+            face.identity.reset();
+    }
+    const std::vector<Face> before = faces;
     keepNamesUnique(faces);
+    for (std::size_t i = 0; i < faces.size(); ++i)
+        if (isStrict(before[i].identity))
+            faces[i].identity = before[i].identity;
 }
 
 void keepNamesUnique(std::vector<Face>& faces) {

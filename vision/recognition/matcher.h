@@ -17,6 +17,9 @@ public:
     /// The person must have been added.
     void addSample(PersonId person, const Descriptors& descriptors);
 
+    /// Whether every sample has every model's descriptor.
+    bool isComplete() const;
+
 private:
     friend class Matcher;
     struct Member {
@@ -67,7 +70,8 @@ private:
     int samples_;
 };
 
-/// Names the faces of a still picture that can be seen well enough.
+/// Names the faces of a still picture that can be seen well enough. A person may be in it twice, as in a mirror,
+/// if both faces match strictly.
 void nameFaces(std::vector<Face>& faces, const Matcher& matcher, Strictness strictness);
 
 /// Where faces of one picture bear the same name, leaves it to the best match.

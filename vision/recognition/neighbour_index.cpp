@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include <fstream>
+#include <numeric>
 
 namespace mien {
 namespace {
@@ -22,8 +23,10 @@ WorkspacePool::Lease leaseWorkspace() {
 std::vector<float> unitRows(std::span<const float> rows, int size) {
     std::vector<float> units(rows.begin(), rows.end());
     for (std::size_t first = 0; first < units.size(); first += size) {
-        const cv::Mat row(1, size, CV_32F, &units[first]);
-        cv::normalize(row, row);
+        const std::span row(&units[first], size);
+        const float factor = 1 / std::sqrt(std::transform_reduce(row.begin(), row.end(), row.begin(), 1e-18F));
+        for (float& value : row)
+            value *= factor;
     }
     return units;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vision/faces/geometry.h"
+#include "vision/faces/picture.h"
 
 #include <array>
 #include <string_view>
@@ -29,18 +29,20 @@ struct RecognitionModel {
     int size;            ///< numbers in a descriptor
     int side;            ///< of its aligned crop, in pixels
     Square (*align)(const Landmarks& points);
+    Border border;
     /// `crop` is BGR.
     std::vector<float> (*embed)(const Networks& networks, const cv::Mat& crop, Workspace& workspace);
     Calibration calibration;
 };
 
 extern const RecognitionModel resnetModel;
+extern const RecognitionModel mobileFaceModel;
 
 /// Its descriptors compare with dlib's and face-api.js's, and its crop is a face's chip.
 inline constexpr const RecognitionModel& primaryModel = resnetModel;
 
 /// Every face is described by each of these.
-inline constexpr std::array recognitionModels{&resnetModel};
+inline constexpr std::array recognitionModels{&resnetModel, &mobileFaceModel};
 
 /// A mean in which each model counts by its weight.
 class ModelMean {

@@ -10,6 +10,7 @@ GalleryState::GalleryState(const Gallery& gallery) {
         merges = gallery.merges();
         visitDays = gallery.visitDays();
         roster = gallery.roster();
+        samplesToUpgrade = roster.isComplete() ? 0 : gallery.countSamplesLackingDescriptors();
     });
     if (!people.empty())
         matcher = std::make_shared<const Matcher>(std::move(roster));

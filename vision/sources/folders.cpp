@@ -17,13 +17,22 @@ bool isNamedLikePhoto(const fs::path& file) {
     return known.contains(extensionOf(file));
 }
 
+/// Hidden, or made by a NAS, an archiver or Windows for its own thumbnails, snapshots or deleted files.
+bool isHousekeeping(const std::string& name) {
+    static const std::set<std::string> known{"@eaDir",    "#recycle",           "#snapshot",
+                                             "@Recycle",  "@Recently-Snapshot", "@__thumb",
+                                             "__MACOSX",  "$RECYCLE.BIN",       "System Volume Information",
+                                             "lost+found"};
+    return name.starts_with('.') || known.contains(name);
+}
+
 void walk(const fs::path& folder, std::set<fs::path>& entered, std::vector<fs::path>& photos) {
     std::error_code error;
     if (!entered.insert(fs::weakly_canonical(folder, error)).second)
         return;
     std::vector<fs::path> entries;
     for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error))
-        if (!entry->path().filename().string().starts_with('.'))
+        if (!isHousekeeping(entry->path().filename()))
             entries.push_back(entry->path());
     if (error)
         photos.push_back(folder);

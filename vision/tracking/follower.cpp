@@ -130,12 +130,18 @@ void Follower::schedule(State& state, Sighting& sighting, const SearchPolicy& po
             continue;
         }
         // In a crowd, repeats could put live frames so far apart that every face counted as new again.
-        if (sighting.mayBeSomeoneElse)
+        if (sighting.mayBeSomeoneElse) {
             schedule.eager = crowdPace > tuning.slowestPace / 2 ? 1 : analysis->firstRuns;
+            schedule.facingRuns = 0;
+        }
         const bool changed = analysis->intervalAfterChange > 0 &&
                              changeBetween(schedule.appearance, state.appearance) > tuning.notableChange;
         const double interval = changed ? analysis->intervalAfterChange : analysis->intervalSeconds * crowdPace;
-        if (schedule.take(state.seconds, policy.dueEveryFrame.has(analysis->id) ? 0 : drift * interval)) {
+        const bool isSettled = schedule.facingRuns >= analysis->runsUntilSettled;
+        const double pace = isSettled ? tuning.settledPace * (changed ? 1 : drift) : drift;
+        if (schedule.take(state.seconds, policy.dueEveryFrame.has(analysis->id) ? 0 : pace * interval)) {
+            if (std::abs(sighting.face.pose.yaw) < tuning.facingDegrees && !isSettled)
+                ++schedule.facingRuns;
             sighting.due.set(analysis->id);
             schedule.appearance = state.appearance;
         }

@@ -34,6 +34,7 @@ private:
     struct Schedule {
         double last = -INFINITY;
         int eager = 0;      ///< times still to be done without waiting
+        int facingRuns = 0; ///< since the face was last in doubt
         cv::Mat appearance; ///< when it was last done
 
         bool take(double now, double interval);

@@ -77,6 +77,7 @@ void TrackMemory::recognise(Track& track, Face& face) const {
     }
     face.descriptors = track.described.descriptors;
     face.chip = track.described.chip;
+    face.portrait = track.described.portrait;
     face.quality = track.described.quality;
     face.identity = track.unverified ? std::nullopt : track.identity;
 }

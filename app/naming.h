@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/command_line.h"
+#include "vision/analysis/analyzer.h"
+#include "vision/session/gallery_watcher.h"
+
+namespace mien {
+
+/// The gallery's state, for a command that starts to name faces. Throws Error if it can't be read, and warns of a
+/// `--gallery` that doesn't exist.
+std::shared_ptr<const GalleryState> openForNaming(GalleryWatcher& gallery, const SharedOptions& options);
+
+/// The matcher for naming faces in files, once older samples have been brought up to date. Null if nobody is enrolled.
+std::shared_ptr<const Matcher> upgradedMatcher(const Analyzer& analyzer, GalleryWatcher& gallery);
+
+} // namespace mien

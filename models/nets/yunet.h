@@ -1,0 +1,36 @@
+#pragma once
+
+#include "models/core/pooling.h"
+#include "models/nets/common.h"
+
+namespace mien {
+
+/// A detector that scores the cells of a picture at three strides, in one pass.
+class YuNet {
+public:
+    /// The picture's sides are multiples of `side`.
+    static constexpr InputFormat format{32, {0, 0, 0}, 1, true};
+    static constexpr std::array strides{8, 16, 32};
+
+    /// Where a cell's channels start. The first two are logits. The box is its centre's offset from the cell's corner
+    /// and the logarithm of its size, and the five points are offsets too, all in strides.
+    enum Channel { faceLogit = 0, objectLogit = 1, box = 2, points = 6 };
+
+    /// `filters` are those of the ONNX file, in its order. Throws std::logic_error if they aren't this network's.
+    explicit YuNet(std::vector<Filter> filters, const Kernels& kernels = bestKernels());
+
+    /// A map for each stride.
+    std::array<FeatureMap, 3> forward(const Tensor& picture, Workspace& workspace) const;
+
+private:
+    struct Unit {
+        Convolution pointwise;
+        DepthwiseConvolution depthwise;
+    };
+
+    Convolution entry_;
+    MaxPool pool_;
+    std::vector<Unit> units_; ///< eleven of the backbone, three of the neck, three before the heads, and the heads
+};
+
+} // namespace mien

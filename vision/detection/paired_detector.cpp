@@ -1,0 +1,87 @@
+#include "vision/detection/face_detector.h"
+
+#include <tbb/parallel_invoke.h>
+
+namespace mien {
+namespace {
+
+/// A score on one scale as it would be on another.
+float rescaled(float score, const ScoreScale& from, const ScoreScale& to) {
+    const std::array<float, 6> old{0, from.continues, from.steady, from.face, from.certain, 1};
+    const std::array<float, 6> fresh{0, to.continues, to.steady, to.face, to.certain, 1};
+    const std::size_t step = std::upper_bound(old.begin() + 1, old.end() - 1, score) - old.begin();
+    return std::lerp(fresh[step - 1], fresh[step], (score - old[step - 1]) / (old[step] - old[step - 1]));
+}
+
+/// Scores are on the second detector's scale, and only a face that both see is certain. The leader is the better of
+/// the two, so a face of which it sees no trace must be one that the second is certain of.
+class PairedDetector : public FaceDetector {
+public:
+    PairedDetector(const FaceDetector& leader, const FaceDetector& second) : leader_(leader), second_(second) {}
+
+    ScoreScale scores() const override { return second_.scores(); }
+
+    std::vector<SearchRegion> plan(cv::Size picture, int minFace) const override {
+        std::vector<SearchRegion> regions = leader_.plan(picture, minFace);
+        for (const SearchRegion& region : second_.plan(picture, minFace))
+            regions.emplace_back(region).isSecondDetectors = true;
+        return regions;
+    }
+
+    std::vector<Detection> search(const Picture& picture, std::span<const SearchRegion> regions,
+                                  Sensitivity sensitivity) const override {
+        std::array<std::vector<SearchRegion>, 2> own;
+        for (const SearchRegion& region : regions)
+            own.at(region.isSecondDetectors ? 1 : 0).push_back(region);
+        std::vector<Detection> found;
+        std::vector<Detection> others;
+        tbb::parallel_invoke([&] { found = fromLeader(leader_.search(picture, own[0], Sensitivity::High)); },
+                             [&] { others = second_.search(picture, own[1], sensitivity); });
+
+        const ScoreScale scale = scores();
+        for (Detection other : others) {
+            const auto overlap = [&](const Detection& face) { return intersectionOverUnion(face.box, other.box); };
+            const auto same = std::ranges::max_element(found, {}, overlap);
+            if (same == found.end() || overlap(*same) < 0.35F) {
+                other.score = other.score >= scale.certain ? scale.face : std::min(other.score, scale.steady);
+                found.push_back(other);
+            } else if (other.score >= scale.face) {
+                same->score = std::lerp(scale.certain, 1.0F, same->score * other.score);
+            } else {
+                same->score = std::max(same->score, other.score);
+            }
+        }
+        std::erase_if(
+            found, [&](const Detection& face) { return sensitivity == Sensitivity::Usual && face.score < scale.face; });
+        suppressNonMaxima(found, intersectionOverSmaller, 0.7F);
+        return found;
+    }
+
+    std::vector<Detection> confirm(const Picture& picture, std::span<const Expected> faces) const override {
+        return fromLeader(leader_.confirm(picture, faces));
+    }
+
+private:
+    std::vector<Detection> fromLeader(std::vector<Detection> found) const {
+        ScoreScale alone = scores();
+        const float best = std::lerp(alone.face, alone.certain, 0.95F);
+        alone.certain = std::lerp(alone.face, alone.certain, 0.6F);
+        for (Detection& face : found) {
+            face.score = rescaled(face.score, leader_.scores(), alone);
+            if (face.score > alone.certain)
+                face.score = std::lerp(alone.certain, best, (face.score - alone.certain) / (1 - alone.certain));
+        }
+        return found;
+    }
+
+    const FaceDetector& leader_;
+    const FaceDetector& second_;
+};
+
+} // namespace
+
+std::unique_ptr<FaceDetector> makePairedDetector(const FaceDetector& leader, const FaceDetector& second) {
+    return std::make_unique<PairedDetector>(leader, second);
+}
+
+} // namespace mien

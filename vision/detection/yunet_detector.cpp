@@ -1,0 +1,137 @@
+#include "models/networks.h"
+#include "vision/detection/face_detector.h"
+#include "vision/faces/network_input.h"
+
+#include <tbb/parallel_for.h>
+
+namespace mien {
+namespace {
+
+// In a level's own pixels. The network suits faces of about 10 to 300.
+constexpr float smallestFace = 20;
+constexpr float levelFactor = 1.0F / 3;
+constexpr int largestTile = 768;
+/// Tiles overlap by twice this, so a face of that size is whole in the tile that holds its centre. A larger one is
+/// still large enough at the next level.
+constexpr int tileMargin = 48;
+/// Around the picture, so that a face that fills it has surroundings.
+constexpr int pictureMargin = 16;
+
+constexpr float sensitiveScore = 0.4F;
+
+float sigmoid(float logit) {
+    return 1 / (1 + std::exp(-logit));
+}
+
+/// The starts and lengths of the tiles along one side of a level.
+std::vector<cv::Range> tileSpans(int side) {
+    const int covered = side + 2 * pictureMargin;
+    const int step =
+        covered <= largestTile ? covered : evenPart(covered - 2 * tileMargin, largestTile - 2 * tileMargin);
+    const int length = roundUp(std::min(covered, step + 2 * tileMargin), YuNet::format.side);
+    std::vector<cv::Range> spans;
+    for (int start = -pictureMargin; spans.empty() || spans.back().end < side + pictureMargin; start += step)
+        spans.emplace_back(start, start + length);
+    return spans;
+}
+
+class YuNetDetector : public FaceDetector {
+public:
+    YuNetDetector(const YuNet& network, WorkspacePool& workspaces) : network_(network), workspaces_(workspaces) {}
+
+    ScoreScale scores() const override {
+        return {.certain = 0.87F, .face = 0.77F, .steady = 0.65F, .continues = 0.5F, .clearlyBetter = 0.05F};
+    }
+
+    std::vector<SearchRegion> plan(cv::Size picture, int minFace) const override {
+        std::vector<SearchRegion> tiles;
+        // It ends at a level that is too small for a face that the network would miss.
+        for (float scale = smallestFace / static_cast<float>(std::max(minFace, smallestMinFace));;
+             scale *= levelFactor) {
+            const cv::Size level(cv::Size2f(picture) * scale);
+            for (const cv::Range& down : tileSpans(level.height))
+                for (const cv::Range& across : tileSpans(level.width))
+                    tiles.push_back({scale, {across.start, down.start, across.size(), down.size()}, minFace});
+            if (std::min(level.width, level.height) <= 4 * tileMargin &&
+                std::max(level.width, level.height) <= 4 * largestTile)
+                return tiles;
+            if (std::min(level.width, level.height) <= 2 * tileMargin)
+                return tiles;
+        }
+    }
+
+    std::vector<Detection> search(const Picture& picture, std::span<const SearchRegion> tiles,
+                                  Sensitivity sensitivity) const override {
+        const float threshold = sensitivity == Sensitivity::High ? sensitiveScore : scores().face;
+        std::vector<std::vector<Detection>> byTile(tiles.size());
+        tbb::parallel_for(std::size_t{0}, tiles.size(),
+                          [&](std::size_t i) { byTile[i] = detect(picture, tiles[i], threshold); });
+        std::vector<Detection> found;
+        for (const std::vector<Detection>& some : byTile)
+            found.insert(found.end(), some.begin(), some.end());
+        suppressNonMaxima(found, intersectionOverUnion, 0.3F);
+        suppressNonMaxima(found, intersectionOverSmaller, 0.7F);
+        return found;
+    }
+
+    /// Each face is looked for at 48 pixels, with room to have moved by most of its size.
+    std::vector<Detection> confirm(const Picture& picture, std::span<const Expected> faces) const override {
+        std::vector<SearchRegion> around;
+        for (const Expected& face : faces) {
+            const float scale = 48 / std::max(squareAround(face.box).side, 1.0F);
+            const cv::Point corner = cv::Point(centreOf(face.box) * scale) - cv::Point(64, 64);
+            around.push_back({scale, {corner, cv::Size(128, 128)}, cvFloor(24 / scale)});
+        }
+        return search(picture, around, Sensitivity::High);
+    }
+
+private:
+    std::vector<Detection> detect(const Picture& picture, const SearchRegion& tile, float threshold) const {
+        const auto workspace = workspaces_.lease();
+        const std::array maps = forward(network_, picture.scaledPart(tile.scale, tile.part), *workspace);
+        std::vector<Detection> found;
+        for (std::size_t level = 0; level < maps.size(); ++level) {
+            const float stride = static_cast<float>(YuNet::strides[level]) / tile.scale;
+            for (int y = 0; y < maps[level].height; ++y) {
+                for (int x = 0; x < maps[level].width; ++x) {
+                    const float* cell = maps[level].at(y, x);
+                    const float score = std::sqrt(sigmoid(cell[YuNet::faceLogit]) * sigmoid(cell[YuNet::objectLogit]));
+                    if (score < threshold)
+                        continue;
+                    const auto pointAt = [&](int channel) {
+                        const cv::Point2f offset(cell[channel], cell[channel + 1]);
+                        return cv::Point2f(tile.part.tl()) / tile.scale +
+                               (cv::Point2f(cv::Point(x, y)) + offset) * stride;
+                    };
+                    const cv::Size2f size(std::exp(cell[YuNet::box + 2]), std::exp(cell[YuNet::box + 3]));
+                    Detection face{boxAround(pointAt(YuNet::box), size * stride), score};
+                    for (int point = 0; point < 5; ++point)
+                        face.points[point] = pointAt(YuNet::points + 2 * point);
+                    if (belongsTo(tile, face.box, picture.size()))
+                        found.push_back(face);
+                }
+            }
+        }
+        suppressNonMaxima(found, intersectionOverUnion, 0.3F);
+        return found;
+    }
+
+    /// Not if it is smaller than was asked for, or cut by an edge of the tile that isn't the picture's.
+    static bool belongsTo(const SearchRegion& tile, const cv::Rect2f& box, cv::Size picture) {
+        const cv::Rect2f inPicture = box & cv::Rect2f({}, cv::Size2f(picture));
+        const cv::Rect2f seen(cv::Point2f(tile.part.tl()) / tile.scale, cv::Point2f(tile.part.br()) / tile.scale);
+        return squareAround(box).side >= 0.8F * static_cast<float>(tile.minFace) && !inPicture.empty() &&
+               (inPicture & seen).area() >= 0.999F * inPicture.area();
+    }
+
+    const YuNet& network_;
+    WorkspacePool& workspaces_;
+};
+
+} // namespace
+
+std::unique_ptr<FaceDetector> makeYuNetDetector(const Networks& networks, WorkspacePool& workspaces) {
+    return std::make_unique<YuNetDetector>(networks.yunet.value(), workspaces);
+}
+
+} // namespace mien
