@@ -73,6 +73,7 @@ std::vector<std::vector<Map>> plainYuNet(const std::vector<Filter>& filters, con
     for (int index = 1; index <= 4; ++index)
         x = unit(x, index);
     std::vector<Map> maps;
+    maps.reserve(3);
     for (int level = 0; level < 3; ++level)
         maps.push_back(x = unit(unit(halved(x), 5 + 2 * level), 6 + 2 * level));
     std::vector<std::vector<Map>> heads(3);
