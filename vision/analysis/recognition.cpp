@@ -22,7 +22,7 @@ void describeFace(const Networks& networks, const Picture& picture, Face& face, 
     face.portrait = portraitOf(picture, face.landmarks.value());
     for (const RecognitionModel* model : recognitionModels) {
         const Square square = model->align(face.landmarks.value());
-        const cv::Mat crop = picture.crop(square, model->side, model->border);
+        const cv::Mat crop = picture.crop(square, model->side);
         if (model == &primaryModel) {
             face.chip = crop;
             face.quality = measureQuality(crop, square.side);

@@ -33,7 +33,7 @@ void Roster::addSample(PersonId person, const Descriptors& descriptors) {
     members_[places_.at(person)].samples.push_back(samples_);
     for (const Descriptor& descriptor : descriptors) {
         Column& column = columns_[&descriptor.model()];
-        column.values.insert(column.values.end(), descriptor.values().begin(), descriptor.values().end());
+        column.values.add(descriptor);
         column.samples.push_back(samples_);
     }
     ++samples_;
@@ -67,9 +67,19 @@ Matcher::Matcher(Roster roster) : members_(std::move(roster.members_)), samples_
     for (auto& [model, column] : roster.columns_)
         columns_.push_back({model, NeighbourIndex(*model, std::move(column.values)), std::move(column.samples),
                             model->calibration.galleryLimit - model->calibration.limitPerDecade * decades});
+    const auto enough = std::ranges::find_if(columns_, [this](const Column& one) { return isEnoughAlone(one); });
+    for (const Column& column : enough == columns_.end() ? std::span(columns_) : std::span(enough, 1))
+        column.index.prepareRoughScores();
 }
 
 Matcher::~Matcher() = default;
+
+/// Reading the descriptors takes the time, so where every sample has the best model's, those alone find the candidates.
+bool Matcher::isEnoughAlone(const Column& column) const {
+    return std::ssize(column.samples) == samples_ && std::ranges::none_of(columns_, [&](const Column& other) {
+               return other.model->calibration.weight > column.model->calibration.weight;
+           });
+}
 
 std::vector<Matcher::Query> Matcher::queriesFor(const Descriptors& face) const {
     std::vector<Query> queries;
@@ -103,11 +113,8 @@ std::vector<Identity> Matcher::rank(const Descriptors& face, Strictness strictne
     // The convolution core finds the candidates; only they are scored at full precision.
     const std::vector<Query> queries = queriesFor(face);
     std::vector<ModelMean> margins(samples_);
-    // Reading the descriptors takes the time, so where every sample has the best model's, those alone are read.
-    const auto best =
-        std::ranges::max_element(queries, {}, [](const Query& one) { return one.column->model->calibration.weight; });
-    const bool bestIsEnough = best != queries.end() && std::ssize(best->column->samples) == samples_;
-    for (const auto& [column, descriptor, probe] : bestIsEnough ? std::span(best, 1) : std::span(queries))
+    const auto enough = std::ranges::find_if(queries, [this](const Query& one) { return isEnoughAlone(*one.column); });
+    for (const auto& [column, descriptor, probe] : enough == queries.end() ? std::span(queries) : std::span(enough, 1))
         for (auto sample = column->samples.begin(); const float score : column->index.roughScores(probe))
             margins[*sample++].add(*column->model, column->marginOf(score));
     std::vector<std::pair<float, const Roster::Member*>> candidates;
@@ -182,7 +189,9 @@ Comparison compareFaces(const Descriptors& a, const Descriptors& b, Strictness s
     ModelMean margins;
     for (const Descriptor& one : a) {
         if (const Descriptor* other = findDescriptor(b, one.model())) {
-            const NeighbourIndex index(one.model(), other->values());
+            DescriptorRows rows;
+            rows.add(*other);
+            const NeighbourIndex index(one.model(), std::move(rows));
             const Calibration& calibration = one.model().calibration;
             margins.add(one.model(),
                         calibration.marginScale * (calibration.pairLimit - index.score(index.probe(one), 0)));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vision/faces/face.h"
+#include "vision/recognition/descriptor_rows.h"
 
 #include <map>
 
@@ -28,7 +29,7 @@ private:
         std::vector<int> samples = {};
     };
     struct Column {
-        std::vector<float> values;
+        DescriptorRows values;
         std::vector<int> samples; ///< whose each row is, in rising order
     };
 
@@ -62,6 +63,7 @@ private:
     struct Column;
     struct Query;
 
+    bool isEnoughAlone(const Column& column) const;
     std::vector<Query> queriesFor(const Descriptors& face) const;
     static Identity match(const Roster::Member& member, const std::vector<Query>& queries, Strictness strictness);
 

@@ -22,7 +22,6 @@ const RecognitionModel mobileFaceModel{
     .size = MobileFaceNet::outputs,
     .side = MobileFaceNet::format.side,
     .align = fivePointSquare,
-    .border = Border::Repeated,
     .embed = [](const Networks& networks, const cv::Mat& crop,
                 Workspace& workspace) { return outputsOf(forward(networks.mobileFaceNet, crop, workspace)); },
     .calibration = {.centres = "centres-mobilefacenet.json",

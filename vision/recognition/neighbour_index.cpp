@@ -5,14 +5,13 @@
 #include "vision/recognition/recognition_model.h"
 
 #include <nlohmann/json.hpp>
+#include <opencv2/core/hal/intrin.hpp>
 
 #include <fstream>
 #include <numeric>
 
 namespace mien {
 namespace {
-
-constexpr std::size_t rowsPerBlock = 1000;
 
 WorkspacePool::Lease leaseWorkspace() {
     static WorkspacePool pool;
@@ -75,32 +74,51 @@ const Convolution& centresOf(const RecognitionModel& model) {
     return loaded.at(&model);
 }
 
+using Lanes = std::array<float, 16>;
+
+/// Leaves the larger of each pair in `kept`, and the smaller in `other`.
+void keepLarger(Lanes& kept, Lanes& other) {
+    using namespace cv;
+    for (std::size_t lane = 0; lane < kept.size(); lane += 4) {
+        const v_float32x4 a = v_load(&kept[lane]);
+        const v_float32x4 b = v_load(&other[lane]);
+        v_store(&kept[lane], v_max(a, b));
+        v_store(&other[lane], v_min(a, b));
+    }
+}
+
 /// Some regions of descriptor space are crowded, and strangers there look alike. Less is more crowded.
 std::vector<float> crowdingOf(const std::vector<float>& units, const RecognitionModel& model) {
     const int neighbours = model.calibration.crowdingNeighbours;
     const auto workspace = leaseWorkspace();
     const FeatureMap cosines = cosinesOf(units, model.size, centresOf(model), *workspace);
+    // Each centre's cosines sink through the best so far of several rows at once, which needs no branch.
     std::vector<float> crowding(cosines.width);
-    for (int i = 0; i < cosines.width; ++i) {
-        float* row = cosines.at(0, i);
-        std::partial_sort(row, row + neighbours, row + cosines.channels, std::greater());
-        for (int n = 0; n < neighbours; ++n)
-            crowding[i] += distanceFromCosine(row[n]) / static_cast<float>(neighbours);
+    std::vector<Lanes> nearest(neighbours);
+    for (std::size_t first = 0; first < crowding.size(); first += Lanes().size()) {
+        const std::size_t count = std::min(Lanes().size(), crowding.size() - first);
+        for (Lanes& best : nearest)
+            best.fill(-1);
+        for (int centre = 0; centre < cosines.channels; ++centre) {
+            Lanes sinking{};
+            for (std::size_t lane = 0; lane < count; ++lane)
+                sinking[lane] = cosines.at(0, static_cast<int>(first + lane))[centre];
+            for (Lanes& best : nearest)
+                keepLarger(best, sinking);
+        }
+        for (const Lanes& best : nearest)
+            for (std::size_t lane = 0; lane < count; ++lane)
+                crowding[first + lane] += distanceFromCosine(best[lane]) / static_cast<float>(neighbours);
     }
     return crowding;
 }
 
 } // namespace
 
-NeighbourIndex::NeighbourIndex(const RecognitionModel& model, std::vector<float> rows)
+NeighbourIndex::NeighbourIndex(const RecognitionModel& model, DescriptorRows rows)
     : model_(&model), rows_(std::move(rows)) {
-    const std::size_t step = rowsPerBlock * model.size;
-    for (std::size_t first = 0; first < rows_.size(); first += step) {
-        const auto block = std::span(rows_).subspan(first, std::min(step, rows_.size() - first));
-        const std::vector<float> units = unitRows(block, model.size);
-        cosines_.push_back(cosinesWith(units, model.size));
-        std::ranges::copy(crowdingOf(units, model), std::back_inserter(crowding_));
-    }
+    for (const std::vector<float>& block : rows_.blocks())
+        std::ranges::copy(crowdingOf(unitRows(block, model.size), model), std::back_inserter(crowding_));
 }
 
 NeighbourIndex::Probe NeighbourIndex::probe(const Descriptor& descriptor) const {
@@ -110,24 +128,35 @@ NeighbourIndex::Probe NeighbourIndex::probe(const Descriptor& descriptor) const 
 }
 
 Descriptor NeighbourIndex::row(std::size_t index) const {
-    const float* first = &rows_.at(index * model_->size);
-    return {*model_, {first, first + model_->size}};
+    const std::span<const float> values = rows_.row(index);
+    return {*model_, {values.begin(), values.end()}};
 }
 
 float NeighbourIndex::score(const Probe& probe, std::size_t row) const {
-    const std::vector<float> unit = unitRows(std::span(rows_).subspan(row * model_->size, model_->size), model_->size);
+    const std::vector<float> unit = unitRows(rows_.row(row), model_->size);
     return static_cast<float>(cv::norm(probe.unit, unit)) - (probe.crowding + crowding_[row]) / 2;
 }
 
+void NeighbourIndex::prepareRoughScores() const {
+    std::call_once(packed_->once, [this] {
+        std::vector<Convolution> cosines;
+        for (const std::vector<float>& block : rows_.blocks())
+            cosines.push_back(cosinesWith(unitRows(block, model_->size), model_->size));
+        packed_->cosines = std::move(cosines);
+    });
+}
+
 std::vector<float> NeighbourIndex::roughScores(const Probe& probe) const {
+    prepareRoughScores();
     const auto workspace = leaseWorkspace();
     std::vector<float> scores(crowding_.size());
-    for (std::size_t block = 0; block < cosines_.size(); ++block) {
-        const FeatureMap cosines = cosinesOf(probe.unit, model_->size, cosines_[block], *workspace);
-        std::transform(cosines.data, cosines.data + cosines.channels, &crowding_[block * rowsPerBlock],
-                       &scores[block * rowsPerBlock], [&](float cosine, float crowding) {
-                           return distanceFromCosine(cosine) - (probe.crowding + crowding) / 2;
-                       });
+    std::size_t first = 0;
+    for (const Convolution& block : packed_->cosines) {
+        const FeatureMap cosines = cosinesOf(probe.unit, model_->size, block, *workspace);
+        std::transform(
+            cosines.data, cosines.data + cosines.channels, &crowding_[first], &scores[first],
+            [&](float cosine, float crowding) { return distanceFromCosine(cosine) - (probe.crowding + crowding) / 2; });
+        first += cosines.channels;
     }
     return scores;
 }

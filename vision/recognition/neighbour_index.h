@@ -1,7 +1,10 @@
 #pragma once
 
 #include "models/core/convolution.h"
-#include "vision/recognition/descriptor.h"
+#include "vision/recognition/descriptor_rows.h"
+
+#include <memory>
+#include <mutex>
 
 namespace mien {
 
@@ -13,8 +16,8 @@ public:
         float crowding;
     };
 
-    /// `rows` holds the descriptors one after the other. Throws Error if the model's centres can't be read.
-    NeighbourIndex(const RecognitionModel& model, std::vector<float> rows);
+    /// Throws Error if the model's centres can't be read.
+    NeighbourIndex(const RecognitionModel& model, DescriptorRows rows);
 
     Probe probe(const Descriptor& descriptor) const;
     Descriptor row(std::size_t index) const;
@@ -22,12 +25,19 @@ public:
 
     /// Every row's score, from the convolution core at its reduced precision.
     std::vector<float> roughScores(const Probe& probe) const;
+    /// Packs the rows for `roughScores`, whose first call would otherwise have to.
+    void prepareRoughScores() const;
 
 private:
+    struct Packed {
+        std::once_flag once;
+        std::vector<Convolution> cosines; ///< with a block of the rows each
+    };
+
     const RecognitionModel* model_;
-    std::vector<float> rows_;
+    DescriptorRows rows_;
     std::vector<float> crowding_;
-    std::vector<Convolution> cosines_; ///< with a block of the rows each
+    std::unique_ptr<Packed> packed_ = std::make_unique<Packed>();
 };
 
 } // namespace mien

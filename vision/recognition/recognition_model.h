@@ -29,8 +29,7 @@ struct RecognitionModel {
     int size;            ///< numbers in a descriptor
     int side;            ///< of its aligned crop, in pixels
     Square (*align)(const Landmarks& points);
-    Border border;
-    /// `crop` is BGR.
+    /// `crop` is BGR, and black beyond the picture. A repeated border would pass for part of the face.
     std::vector<float> (*embed)(const Networks& networks, const cv::Mat& crop, Workspace& workspace);
     Calibration calibration;
 };

@@ -9,7 +9,6 @@ const RecognitionModel resnetModel{
     .size = EmbeddingNet::outputs,
     .side = EmbeddingNet::format.side,
     .align = chipSquare,
-    .border = Border::Black,
     .embed = [](const Networks& networks, const cv::Mat& crop,
                 Workspace& workspace) { return outputsOf(forward(networks.embedding, crop, workspace)); },
     .calibration = {.centres = "centres.json",
