@@ -24,8 +24,10 @@ std::vector<SourceInfo> expandFolders(const std::vector<std::string>& addresses)
     std::vector<SourceInfo> inputs;
     for (const std::string& address : addresses) {
         if (isFolder(address)) {
-            const std::vector<std::filesystem::path> photos = photosBelow(address);
-            if (photos.empty())
+            const auto [photos, passedOver] = photosBelow(address);
+            if (passedOver)
+                tell(passedOver->what());
+            else if (photos.empty())
                 tell(address + " has no photos.");
             for (const std::filesystem::path& photo : photos)
                 inputs.push_back({SourceKind::Photo, photo});
@@ -87,6 +89,7 @@ private:
         AnalysisSettings chosen = settings();
         chosen.analyses.set(Analysis::Recognition, options_.descriptors || chosen.matcher);
         const auto report = [&](const PhotoResult& photo) {
+            tell(photo.warnings);
             if (photo.error)
                 fail(photo.file, *photo.error);
             else
@@ -104,15 +107,14 @@ private:
         if (rendering_) {
             const OverlayStyle style{.expressionLabels = analyzer_.expressionLabels(),
                                      .marksStrangers = result.settings.matcher != nullptr};
-            rendering_->write(withOverlay(result.frame.pixels, result.faces, style), result.frame.seconds);
+            rendering_->write(result.frame, withOverlay(result.frame.pixels, result.faces, style));
         }
     }
 
     void startRendering(const SourceInfo& input) {
         if (options_.render.empty())
             return;
-        for (const Error& warning : rendering_.emplace(options_.render, input).warnings())
-            tell(warning.what());
+        rendering_.emplace(options_.render, input);
         startFontsWithoutDisplay();
     }
 
@@ -142,14 +144,14 @@ private:
                     {.result = [this, name](const FrameResult& result) { report(name, result); }, .failed = onFailure});
         if (rendering_) {
             live_.finish();
-            rendering_->finish();
+            tell(rendering_->finish());
         }
     }
 
     void analyseFile(const SourceInfo& input, const std::string& name) {
+        startRendering(input); // first, since it needs all of a pipe
         const std::unique_ptr<Source> source = openSource(input.name);
         const double duration = source->info().duration;
-        startRendering(input);
         const auto onResult = [&](const FrameResult& result) {
             report(name, result);
             if (duration > 0)
@@ -157,11 +159,12 @@ private:
         };
         try {
             analyseSource(analyzer_, *source, settings(), onResult, live_.stop());
-        } catch (const CutShort& error) {
+        } catch (const ReadInPart& error) {
             fail(name, error);
         }
+        tell(source->warnings());
         if (rendering_ && !live_.stop().stop_requested())
-            rendering_->finish();
+            tell(rendering_->finish());
     }
 
     const SharedOptions& shared_;
@@ -183,7 +186,8 @@ int analyze(const SharedOptions& shared, const AnalyzeOptions& options) {
 
 void addAnalyze(Syntax program) {
     const auto [command, options] = program.command("analyze", "Print a line of JSON for each photo or frame", analyze);
-    command.add("INPUT", options.inputs, "Photos, folders of photos, videos, cameras or streams").required();
+    command.add("INPUT", options.inputs, "Photos, folders of photos, videos, cameras, streams, or - for standard input")
+        .required();
     command.add("--descriptors", options.descriptors, "Add each face's embeddings");
     command.add("--every-frame", options.everyFrame,
                 "Run the whole search and every network on every frame of a video");

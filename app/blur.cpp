@@ -22,8 +22,7 @@ int blur(const SharedOptions& shared, const BlurOptions& options) {
                 gallery.use(Access::Read, [&](const Gallery& file) { return file.personNamed(name).id; }));
         request.settings.matcher = upgradedMatcher(analyzer, gallery);
     }
-    for (const Error& warning : blurFile(analyzer, request, ProgressBar().progress()))
-        tell(warning.what());
+    tell(blurFile(analyzer, request, ProgressBar().progress()));
     tell("Wrote " + options.output.string() +
          ". Look it over before sharing it: a face that was never detected is not hidden.");
     return 0;

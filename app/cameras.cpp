@@ -7,6 +7,8 @@ namespace {
 
 int printCameras(const SharedOptions& /*shared*/, const bool& asJson) {
     const std::vector<CameraDevice> cameras = listCameras();
+    if (const std::optional<Error> reason = whyCamerasArePassedOver())
+        tell(reason->what());
     if (asJson) {
         print(camerasJson(cameras));
         return 0;

@@ -131,7 +131,7 @@ int Syntax::run(int count, const char* const* arguments, void (*declare)(Syntax)
         if (parsed.shared.gallery.empty())
             parsed.shared.gallery = defaultGalleryFile();
         if (parsed.shared.verbose) {
-            echoLog(tell);
+            echoLog([](const std::string& line) { tell(line); });
             tell(diagnosticsReport().trimmed().toStdString());
         }
         if (const auto warning = warningOfMissingYuNet();

@@ -17,6 +17,7 @@ int compare(const SharedOptions& shared, const CompareOptions& options) {
     const auto takeLargest = [&](const PhotoResult& photo) {
         if (photo.error)
             throw Error(*photo.error);
+        tell(photo.warnings);
         const std::string name = photo.file;
         if (photo.faces.empty())
             throw Error("No face was found in %1.", {name});

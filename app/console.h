@@ -16,11 +16,13 @@ struct OutputClosed {
 
 /// Writes a line to standard error.
 void tell(const std::string& message);
+void tell(const std::vector<Error>& warnings);
 
 /// Such as "1 sample" or "3 samples".
 std::string counted(std::int64_t count, const std::string& one, const std::string& many);
 
-/// Makes Ctrl-C, SIGTERM and a closed terminal request a stop of `interruption`. A second one ends the program at once.
+/// Makes Ctrl-C, SIGTERM and a closed terminal request a stop of `interruption`. Another, over a second
+/// later, ends the program at once.
 void catchInterrupts();
 std::stop_token interruption();
 

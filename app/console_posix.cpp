@@ -1,9 +1,12 @@
 #include "app/console.h"
 
+#include <poll.h>
 #include <semaphore.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <climits>
 #include <csignal>
 #include <cstdio>
 #include <mutex>
@@ -18,9 +21,42 @@ bool barIsShown = false;
 sem_t signalled;
 std::stop_source interrupts;
 
+/// A pipe that nobody reads must not keep an interrupted program alive. Returns 0 or an errno.
+int writeAll(int handle, std::string_view text) {
+    static std::array<int, 3> waitsSinceInterrupt{};
+    while (!text.empty()) {
+        if (waitsSinceInterrupt.at(handle) >= 10)
+            return EPIPE;
+        if (pollfd output{handle, POLLOUT, 0}; poll(&output, 1, 100) <= 0) {
+            waitsSinceInterrupt.at(handle) += interrupts.stop_requested() ? 1 : 0;
+            continue;
+        }
+        // No more than this is sure not to block.
+        const ssize_t count = write(handle, text.data(), std::min<std::size_t>(text.size(), PIPE_BUF));
+        if (count < 0 && errno != EINTR && errno != EAGAIN)
+            return errno;
+        text.remove_prefix(std::max<ssize_t>(count, 0));
+    }
+    return 0;
+}
+
 void eraseBar() {
     if (std::exchange(barIsShown, false))
-        std::fputs("\r\033[K", stderr);
+        writeAll(STDERR_FILENO, "\r\033[K");
+}
+
+void onSignal(int signal) {
+    // `timeout` sends its signal twice in a moment, so only a later one means that the user has lost patience.
+    static std::atomic<std::int64_t> first = 0;
+    timespec time{};
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    const std::int64_t milliseconds = std::int64_t{1000} * time.tv_sec + time.tv_nsec / 1'000'000;
+    if (std::int64_t earlier = 0; first.compare_exchange_strong(earlier, milliseconds)) {
+        sem_post(&signalled);
+    } else if (milliseconds - earlier > 1000) {
+        std::signal(signal, SIG_DFL);
+        std::raise(signal);
+    }
 }
 
 } // namespace
@@ -30,14 +66,19 @@ void print(const std::string& text) {
     const std::lock_guard lock(terminal);
     if (sharesTerminal)
         eraseBar();
-    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
-        throw OutputClosed{errno};
+    if (const int cause = writeAll(STDOUT_FILENO, text); cause != 0)
+        throw OutputClosed{cause};
 }
 
 void tell(const std::string& message) {
     const std::lock_guard lock(terminal);
     eraseBar();
-    std::fprintf(stderr, "mien: %s\n", message.c_str());
+    writeAll(STDERR_FILENO, "mien: " + message + '\n');
+}
+
+void tell(const std::vector<Error>& warnings) {
+    for (const Error& warning : warnings)
+        tell(warning.what());
 }
 
 std::string counted(std::int64_t count, const std::string& one, const std::string& many) {
@@ -54,8 +95,8 @@ void catchInterrupts() {
     }).detach();
 
     struct sigaction action {};
-    action.sa_handler = [](int) { sem_post(&signalled); };
-    action.sa_flags = SA_RESETHAND | SA_RESTART;
+    action.sa_handler = onSignal;
+    action.sa_flags = SA_RESTART;
     sigaction(SIGINT, &action, nullptr);
     sigaction(SIGTERM, &action, nullptr);
     if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) // unless under nohup

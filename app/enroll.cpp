@@ -60,9 +60,10 @@ std::vector<Sample> samplesFromVideo(const Analyzer& analyzer, const std::string
     };
     try {
         analyseSource(analyzer, *source, settings, onResult, finished.get_token());
-    } catch (const CutShort& error) {
+    } catch (const ReadInPart& error) {
         tell(error.what());
     }
+    tell(source->warnings());
 
     std::vector<Sample> samples;
     for (const Face& face : guide ? guide->views() : std::vector<Face>())
@@ -90,18 +91,23 @@ int enroll(const SharedOptions& shared, const EnrollOptions& options) {
     };
     std::vector<fs::path> photos;
     for (const std::string& input : options.inputs) {
-        if (isFolder(input))
-            std::ranges::copy(photosBelow(input), std::back_inserter(photos));
-        else if (kindOf(input) == SourceKind::Photo)
+        if (isFolder(input)) {
+            const FolderListing listing = photosBelow(input);
+            std::ranges::copy(listing.photos, std::back_inserter(photos));
+            if (listing.passedOver)
+                tell(listing.passedOver->what());
+        } else if (kindOf(input) == SourceKind::Photo) {
             photos.emplace_back(input);
-        else
+        } else {
             attempt([&] {
                 std::ranges::move(samplesFromVideo(analyzer, input, shared, options),
                                   std::back_inserter(enrolment.samples));
             });
+        }
     }
     std::vector<GroupPhoto> groupPhotos;
     const auto addPhoto = [&](const PhotoResult& photo) {
+        tell(photo.warnings);
         attempt([&] {
             if (photo.error)
                 throw Error(*photo.error);

@@ -44,11 +44,14 @@ void LiveRun::start(const std::string& address, const AnalysisSettings& settings
     events.opened = guarded(events.opened);
     events.result = guarded(events.result);
     events.trouble = troubleTeller(address);
-    events.failed = [this, handler = guarded(events.failed)](const Error& error) {
-        handler(error);
+    events.ended = [this] {
         const std::lock_guard lock(mutex_);
-        ++failedSources_;
-        sourceFailed_.notify_all();
+        ++endedSources_;
+        sourceEnded_.notify_all();
+    };
+    events.failed = [ended = events.ended, handler = guarded(events.failed)](const Error& error) {
+        handler(error);
+        ended();
     };
     const VisitSession::Events visits{onVisits ? guarded(onVisits) : nullptr,
                                       [](const Error& error) { tell(error.what()); }};
@@ -57,10 +60,10 @@ void LiveRun::start(const std::string& address, const AnalysisSettings& settings
 
 void LiveRun::finish() {
     std::unique_lock lock(mutex_);
-    sourceFailed_.wait(lock, stop(), [this] { return failedSources_ == sessions_.size(); });
+    sourceEnded_.wait(lock, stop(), [this] { return endedSources_ == sessions_.size(); });
     lock.unlock();
     sessions_.clear();
-    failedSources_ = 0;
+    endedSources_ = 0;
     if (thrown_)
         std::rethrow_exception(std::exchange(thrown_, nullptr));
 }

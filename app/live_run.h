@@ -23,7 +23,8 @@ public:
     /// Requested by Ctrl-C, or by a handler that threw.
     std::stop_token stop() const { return stop_.get_token(); }
 
-    /// Waits for `stop`, or until every source has failed. Then ends the sessions, and throws what a handler threw.
+    /// Waits for `stop`, or until every source has failed or ended. Then ends the sessions, and throws what a handler
+    /// threw.
     void finish();
 
 private:
@@ -37,8 +38,8 @@ private:
     std::stop_source stop_;
     std::stop_callback<std::function<void()>> onInterrupt_;
     std::mutex mutex_;
-    std::condition_variable_any sourceFailed_;
-    std::size_t failedSources_ = 0;
+    std::condition_variable_any sourceEnded_;
+    std::size_t endedSources_ = 0;
     std::exception_ptr thrown_;
     std::list<Session> sessions_;
     std::jthread upgrading_;

@@ -1,6 +1,8 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "vision/diagnostics.h"
+#include "vision/sources/input_file.h"
+#include "vision/sources/photo.h"
 
 #include <sys/stat.h>
 
@@ -29,7 +31,9 @@ int run(int count, const char* const* arguments) {
 
 int main(int count, char** arguments) {
     umask(0077);
+    mien::preferBundledPhotoDecoders();
     mien::catchInterrupts();
+    mien::stopWaitingForInputOn(mien::interruption());
     // Frames and faces already fill the cores.
     cv::setNumThreads(0);
     mien::captureLibraryMessages();

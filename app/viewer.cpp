@@ -4,6 +4,7 @@
 #include "ui/common/text.h"
 #include "ui/main_window.h"
 #include "vision/diagnostics.h"
+#include "vision/sources/input_file.h"
 
 #include <QApplication>
 
@@ -16,6 +17,9 @@ int runViewer(const SharedOptions& options, const std::string& source) {
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         throw Error("There is no display for the viewer. \"mien --help\" lists the commands that need none.");
+
+    if (source == standardInput)
+        wholeFileOf(source); // so that it can be wound back and played again
 
     Desktop::chooseWindowSystem();
     std::string program = "mien";

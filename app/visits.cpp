@@ -63,9 +63,10 @@ int printFileVisits(const SharedOptions& shared, const std::string& file) {
             bar.show(result.frame.seconds / std::max(source->info().duration, 1.0));
         };
         analyseSource(analyzer, *source, settings, add, interruption());
-    } catch (const CutShort& error) {
+    } catch (const ReadInPart& error) {
         failure = error;
     }
+    tell(source->warnings());
     log.endAll();
     std::vector<VisitEvent> events = log.takeEvents();
     std::ranges::sort(events, {}, [](const VisitEvent& event) { return event.visit.id; });

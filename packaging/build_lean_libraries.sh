@@ -7,7 +7,7 @@ set -euo pipefail
 source "$(dirname "$0")/../scripts/install_packages.sh"
 out=$(realpath -m "$1")
 packages=(libavcodec-dev libopencv-videoio-dev libicu-dev)
-install_packages "${packages[@]}" icu-devtools libdav1d-dev libgnutls28-dev libvpx-dev libx264-dev make nasm
+install_packages "${packages[@]}" icu-devtools libdav1d-dev libopus-dev libvpx-dev libx264-dev make nasm
 
 recipe=$(sha256sum <"$0" && dpkg-query --show "${packages[@]}")
 [[ -f $out/recipe && $(<"$out/recipe") == "$recipe" ]] && exit
@@ -42,12 +42,13 @@ build_ffmpeg() (
     cd ffmpeg
     local video=dnxhd,dvvideo,ffv1,flv,gif,h263,h264,hevc,huffyuv,libdav1d,mjpeg,mpeg1video,mpeg2video,mpeg4
     video+=',msmpeg4v*,png,prores,rawvideo,theora,vc1,vp6f,vp8,vp9,wmv1,wmv2,wmv3'
-    # Sound is only copied, but some containers leave it to the decoder to find its rate and channels.
-    local sound='aac,aac_latm,ac3,eac3,flac,mp2,mp3,opus,pcm_*,vorbis'
+    local sound='aac,aac_latm,ac3,adpcm_*,alac,amrnb,amrwb,dca,eac3,flac,mp2,mp3,opus,pcm_*,truehd,vorbis,wma*'
+    local text=ass,ccaption,movtext,srt,ssa,subrip,text,webvtt
     ./configure --prefix="$work/ffmpeg-installed" --enable-shared --disable-static --enable-gpl --toolchain=hardened \
-        --disable-{autodetect,programs,doc,debug,avdevice,avfilter,postproc,encoders,decoders,muxers} \
-        --enable-{gnutls,libdav1d,libvpx,libx264,zlib} --enable-decoder="$video,$sound" \
-        --enable-encoder=libx264,libvpx_vp9 --enable-muxer=matroska,mov,mp4,webm
+        --disable-{autodetect,programs,doc,debug,avdevice,postproc,encoders,decoders,muxers,filters} \
+        --enable-{libdav1d,libopus,libvpx,libx264,zlib} --enable-filter=bwdif,scale \
+        --enable-decoder="$video,libvpx_vp8,libvpx_vp9,$sound,$text" \
+        --enable-encoder=aac,libopus,libvpx_vp9,libx264,movtext,subrip,webvtt --enable-muxer=matroska,mov,mp4,webm
     make install-libs
     cp -P "$work"/ffmpeg-installed/lib/*.so.* "$work/lib"
 )

@@ -12,6 +12,8 @@ tree=$work/$name
 lean=$work/no-lean-libraries
 compression=(-1)
 if [[ ${2-} != --quick ]]; then
+    pkgconf --atleast-version 1.18 libheif ||
+        { echo "The archive needs libheif 1.18. On Debian 12, enable backports, or add --quick." >&2 && exit 1; }
     lean=$build/lean-libraries
     compression=(--x86 '--lzma2=preset=6,dict=32MiB')
     "$(dirname "$0")/build_lean_libraries.sh" "$lean" ||
@@ -35,6 +37,9 @@ plugins=$(qmake6 -query QT_INSTALL_PLUGINS)
 for plugin in platforms/libq{xcb,wayland-generic,offscreen}.so wayland-shell-integration/libxdg-shell.so \
     wayland-decoration-client/libbradient.so platforminputcontexts/lib{compose,ibus}platforminputcontextplugin.so; do
     bundle "$plugins/$plugin" "lib/plugins/$plugin"
+done
+for plugin in "$(pkgconf --variable=libdir libheif)"/libheif/plugins/libheif-{dav1d,libde265}.so; do
+    [[ ! -f $plugin ]] || bundle "$plugin" "lib/plugins/heif/${plugin##*/}"
 done
 printf '[Paths]\nPrefix = ..\nPlugins = lib/plugins\n' >"$tree/bin/qt.conf"
 for font in /usr/share/fonts/truetype/dejavu/DejaVuSans{,-Bold}.ttf; do

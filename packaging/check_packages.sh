@@ -20,12 +20,14 @@ appstreamcli validate --no-net "$work"/deb/usr/share/metainfo/*.xml
 mkdir "$work/any folder"
 tar -xf mien-*.tar.xz -C "$work/any folder" --strip-components=1
 "$root/packaging/try_installed.sh" "$work/any folder" "$work/second home"
+heif-enc -o "$work/photo.heic" "$root/resources/demo/hopper.jpg"
+LIBHEIF_PLUGIN_PATH=$work/nowhere "$work/any folder/bin/mien" analyze "$work/photo.heic" >/dev/null
 
 # The suites that read and write media, on the archive's own libraries.
-for suite in blur cameras photos streams videos; do
+for suite in blur cameras colour copies photos streams videos web; do
     program="$work/any folder/bin/${suite}_test"
     cp "$root/build/tests/${suite}_test" "$program"
     # shellcheck disable=SC2016 # $ORIGIN is for the loader
     patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "$program"
-    no_proxy=127.0.0.1 "$program" -silent
+    "$program" -silent
 done

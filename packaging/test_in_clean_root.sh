@@ -12,8 +12,7 @@ trap 'rm -rf --one-file-system "$root"' EXIT
 chmod 755 "$root"
 
 # The same mirror, reached the same way, as this machine uses.
-# shellcheck disable=SC2016 # apt's own variable
-mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Codename: bookworm' | sed -n 1p)
+mirror=$(mirror_of bookworm)
 debootstrap --variant=minbase bookworm "$root" ${mirror:+"$mirror"} >/dev/null
 cp /etc/hosts "$root/etc/"
 apt-config dump Acquire::http >"$root/etc/apt/apt.conf.d/90host"

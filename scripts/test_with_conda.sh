@@ -5,7 +5,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 prefix=$PWD/build-conda/environment
 [[ -d $prefix ]] || micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-    cli11 cmake cxx-compiler ffmpeg libgl-devel libheif libhwy libjpeg-turbo libopencv libsqlite libutf8proc ninja \
+    cli11 cmake cxx-compiler ffmpeg lcms2 libcurl libexif libgl-devel libheif libhwy libjpeg-turbo libopencv libpng \
+    libraw libsqlite libtiff libutf8proc libwebp ninja \
     nlohmann_json pkg-config protozero qt6-main tbb-devel
 micromamba list --prefix "$prefix" | grep -E ' (ffmpeg|gxx|libheif|libhwy|libopencv|qt6-main|tbb) ' | awk '{ print $1, $2 }'
 

@@ -22,13 +22,13 @@ function(mien_add_test path)
     add_executable(${name}_test ${path}_test.cpp)
     set_target_properties(${name}_test PROPERTIES AUTOMOC ON UNITY_BUILD OFF)
     target_link_libraries(${name}_test PRIVATE mien_testing ${ARGN})
-    if(NOT "mien_ui" IN_LIST ARGN)
+    if(NOT ARGN MATCHES "mien_ui|Qt6::Gui")
         target_precompile_headers(${name}_test REUSE_FROM mien_testing)
     endif()
     add_test(NAME ${path} COMMAND ${name}_test)
     set_tests_properties(${path} PROPERTIES
         TIMEOUT 600
-        ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_QPA_PLATFORMTHEME=;DBUS_SESSION_BUS_ADDRESS=;no_proxy=127.0.0.1")
+        ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_QPA_PLATFORMTHEME=;DBUS_SESSION_BUS_ADDRESS=")
 endfunction()
 
 foreach(suite IN ITEMS kernels loader networks yunet)
@@ -39,17 +39,18 @@ if(MIEN_MODELS_ONLY)
     return()
 endif()
 
-add_library(mien_scenes STATIC support/scenes.cpp support/stream_server.cpp)
+add_library(mien_scenes STATIC support/loopback.cpp support/scenes.cpp support/stream_server.cpp)
 target_link_libraries(mien_scenes PUBLIC mien_testing mien_vision)
 
 # An object library, so that its open and ioctl always replace the C library's.
-add_library(mien_fake_camera OBJECT support/fake_camera.cpp)
+add_library(mien_fake_camera OBJECT support/camera_formats.cpp support/fake_camera.cpp)
 target_link_libraries(mien_fake_camera PUBLIC mien_vision ${CMAKE_DL_LIBS})
 
-foreach(suite IN ITEMS blur detector diagnostics enrolment gallery matcher migration photos pipeline playback session streams
-        tracker transfer videos visits)
+foreach(suite IN ITEMS blur copies detector diagnostics enrolment gallery matcher migration photos pipeline playback session streams
+        tracker transfer videos visits web)
     mien_add_test(vision/${suite} mien_scenes)
 endforeach()
+mien_add_test(vision/colour mien_scenes Qt6::Gui)
 mien_add_test(vision/cameras mien_scenes mien_fake_camera)
 foreach(suite IN ITEMS overlay people window)
     mien_add_test(ui/${suite} mien_scenes mien_fake_camera mien_ui)
@@ -76,7 +77,7 @@ mien_group_tests(memory models/kernels models/loader models/networks models/yune
 mien_group_tests(thread vision/gallery vision/migration vision/session)
 
 # Compiled here so that they keep compiling; fuzz/run.sh builds them with libFuzzer.
-add_library(mien_fuzz_targets OBJECT fuzz/gallery_json.cpp fuzz/manifest.cpp fuzz/photo_header.cpp)
+add_library(mien_fuzz_targets OBJECT fuzz/gallery_json.cpp fuzz/manifest.cpp fuzz/photo_format.cpp fuzz/stream_address.cpp)
 set_target_properties(mien_fuzz_targets PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(mien_fuzz_targets PRIVATE mien_vision)
 

@@ -13,6 +13,7 @@
 #include "ui/video/transport_bar.h"
 #include "ui/video/video_view.h"
 #include "ui/visits/visits_panel.h"
+#include "vision/sources/folders.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -74,7 +75,7 @@ MainWindow::MainWindow(const Launch& launch)
     if (launch.source.empty())
         sources_->openDefault(preferences_.camera, mode.isEmpty() ? preferences_.cameraMode : mode);
     else
-        parts_.feed.open(QString::fromStdString(launch.source), mode);
+        parts_.feed.open(launch.source, mode);
     showSource();
 }
 
@@ -103,10 +104,11 @@ void MainWindow::createCentre() {
     layout->addWidget(view_, 1);
     layout->addWidget(transport_);
     connect(view_, &VideoView::faceClicked, &peopleActions_, &PeopleActions::nameFace);
-    connect(sources_, &SourceMenu::fallbackChanged, this, [this](bool isFallback) {
-        view_->setNotice(isFallback
-                             ? tr("No camera was found, so this is the demo. Plug one in, or open a photo or video.")
-                             : QString());
+    connect(sources_, &SourceMenu::fellBack, view_, &VideoView::setNotice);
+    connect(&parts_.feed, &Feed::warned, view_, &VideoView::setNotice);
+    connect(&parts_.feed, &Feed::sourceChanged, view_, [this] {
+        if (!parts_.feed.source())
+            view_->setNotice({});
     });
 }
 
@@ -248,6 +250,7 @@ void MainWindow::createStatusBar() {
     const auto announce = [this](const QString& message) { statusBar()->showMessage(message, 10'000); };
     connect(&parts_.gallery, &GalleryService::announced, this, announce);
     connect(&output_, &OutputActions::announced, this, announce);
+    connect(sources_, &SourceMenu::announced, this, announce);
 }
 
 void MainWindow::showSource() {
@@ -303,8 +306,8 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 
 void MainWindow::dropEvent(QDropEvent* event) {
     acceptFiles(*event);
-    if (const QStringList files = filesIn(*event); files.size() == 1 && !QFileInfo(files.first()).isDir())
-        parts_.feed.open(files.first());
+    if (const std::vector<std::filesystem::path> files = filesIn(*event); files.size() == 1 && !isFolder(files.front()))
+        parts_.feed.open(files.front());
     else
         peopleActions_.enrolFiles(files);
 }

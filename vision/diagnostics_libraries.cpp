@@ -15,16 +15,6 @@
 namespace mien {
 namespace {
 
-void logFfmpeg(void* context, int level, const char* format, va_list arguments) {
-    // Its lower levels print the files' tags and the streams' requests.
-    if (level > AV_LOG_WARNING)
-        return;
-    std::array<char, 1024> text{};
-    std::vsnprintf(text.data(), text.size(), format, arguments);
-    const AVClass* kind = context ? *static_cast<const AVClass**>(context) : nullptr;
-    logLibraryMessage("FFmpeg", (kind ? std::string(kind->item_name(context)) + ": " : "") + text.data());
-}
-
 /// OpenCV has no hook for its log. It writes each entry to std::cerr in one piece, which Mien itself never uses.
 class OpenCvLog : public std::streambuf {
 protected:
@@ -42,7 +32,7 @@ protected:
 } // namespace
 
 void captureLibraryMessages() {
-    av_log_set_callback(logFfmpeg);
+    ffmpeg::captureMessages();
     cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_WARNING);
     static auto* openCvLog = new OpenCvLog;
     std::cerr.rdbuf(openCvLog);

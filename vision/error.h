@@ -10,11 +10,21 @@ namespace mien {
 /// apart from them so that the window can translate it.
 class Error : public std::runtime_error {
 public:
-    explicit Error(const char* pattern, std::vector<std::string> arguments = {})
-        : std::runtime_error(fill(pattern, arguments)), pattern_(pattern), arguments_(std::move(arguments)) {}
+    /// What the user must give before trying again is of any use.
+    enum class Need {
+        Nothing,
+        Password,
+        Trust, ///< in the certificate whose fingerprint is the last argument
+        AnotherSource
+    };
+
+    explicit Error(const char* pattern, std::vector<std::string> arguments = {}, Need need = Need::Nothing)
+        : std::runtime_error(fill(pattern, arguments)), pattern_(pattern), arguments_(std::move(arguments)),
+          need_(need) {}
 
     const char* pattern() const { return pattern_; }
     const std::vector<std::string>& arguments() const { return arguments_; }
+    Need need() const { return need_; }
 
     /// Any exception as an Error, with its own words.
     static Error from(const std::exception& exception);
@@ -28,6 +38,7 @@ public:
 private:
     const char* pattern_;
     std::vector<std::string> arguments_;
+    Need need_;
 };
 
 /// Marks other English text that the window translates as it does an Error's pattern.

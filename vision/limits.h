@@ -7,6 +7,7 @@ namespace mien::limits {
 
 constexpr std::int64_t photoPixels = 250'000'000;
 constexpr std::int64_t videoPixels = 40'000'000;
+constexpr std::uint64_t pipedBytes = std::uint64_t{2} << 30;
 constexpr int facesInPicture = 1000;
 constexpr std::uintmax_t jsonBytes = std::uintmax_t{512} << 20;
 constexpr int jsonDepth = 16;

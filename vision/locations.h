@@ -4,6 +4,8 @@
 
 namespace mien {
 
+std::filesystem::path programFolder();
+
 /// The folder of the weights, the centres and the demo pictures: $MIEN_DATA_DIR, or `share/mien` beside the
 /// program or in a folder above it. Throws Error if there is none.
 std::filesystem::path dataFolder();

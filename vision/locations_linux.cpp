@@ -16,10 +16,15 @@ fs::path fromEnvironment(const char* name) {
 
 } // namespace
 
+fs::path programFolder() {
+    std::error_code error;
+    return fs::read_symlink("/proc/self/exe", error).parent_path();
+}
+
 fs::path dataFolder() {
     if (fs::path chosen = fromEnvironment("MIEN_DATA_DIR"); !chosen.empty())
         return chosen;
-    const fs::path home = fs::read_symlink("/proc/self/exe").parent_path();
+    const fs::path home = programFolder();
     for (const fs::path& prefix : {home, home.parent_path()})
         if (std::error_code error; fs::is_directory(prefix / "share/mien", error))
             return prefix / "share/mien";

@@ -71,6 +71,16 @@ class CommandsTest : public QObject {
                 process.readAllStandardError()};
     }
 
+    /// Runs a line of bash, in which $0 is the program.
+    Run shell(const QString& line) {
+        QProcess process;
+        process.setProcessEnvironment(environment_);
+        process.setWorkingDirectory(toQString(files_.path()));
+        process.start("bash", {"-c", line, MIEN_PROGRAM});
+        const bool ended = process.waitForFinished(120'000);
+        return {ended ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
+    }
+
 private Q_SLOTS:
     void init() {
         environment_ = QProcessEnvironment::systemEnvironment();
@@ -350,6 +360,63 @@ private Q_SLOTS:
         const QJsonObject bench = mien({"bench", "--json", "--expression-model", model}).records().at(0);
         QCOMPARE(bench["target"], bestKernels().name);
         QCOMPARE(bench["networks"].toObject().size(), warningOfMissingYuNet() ? 10 : 11);
+    }
+
+    void standardInputIsReadLikeAFile() {
+        convertVideo(clip_, {"-c", "copy"}, files_ / "clip.ts");
+        convertVideo(clip_, {"-c", "copy"}, files_ / "index-last.mp4");
+        for (const QString name : {"pair.png", "hopper.jpg", "clip.ts", "index-last.mp4"}) {
+            const QString expected = mien({"analyze", name.toStdString()}).output.replace(name, "-");
+            QCOMPARE(shell("cat " + name + R"( | "$0" analyze -)").output, expected);
+            QCOMPARE(shell(R"("$0" analyze - <)" + name).output, expected);
+        }
+        QCOMPARE(shell(R"(cat clip.ts | "$0" blur - piped.mp4 && cat hopper.jpg | "$0" enroll Grace -)").status, 0);
+        QCOMPARE(readAll(files_ / "piped.mp4").size(), 45U);
+        MIEN_CONTAINS(shell(R"(true | "$0" analyze -)").errors, "Standard input is empty");
+    }
+
+    void oneSignalEndsACommandThatIsBlockedOnAPipe() {
+        // Neither pipe is ever read, written or closed. 137 would be the kill that follows.
+        QCOMPARE(
+            shell(R"(mkfifo in; exec 3<>in; timeout --foreground --preserve-status -k 60 2 "$0" analyze - <&3)").status,
+            1);
+        QCOMPARE(shell(R"(mkfifo out; exec 3<>out; head -c 65536 /dev/zero >&3
+                          timeout --foreground --preserve-status -k 60 3 "$0" analyze demo >&3 2>&3)")
+                     .status,
+                 1);
+    }
+
+    void aRecordingSurvivesTwoSignalsAtOnceAndAKill() {
+        const QString start =
+            R"("$0" analyze demo --render $file >lines & until grep -qs '"time":[3-9]' lines; do sleep 0.1; done; )";
+        QCOMPARE(shell("file=ended.mp4; rm -f lines; " + start + "kill $!; sleep 0.001; kill $!; wait $!").status, 0);
+        QVERIFY(readAll(files_ / "ended.mp4").back().seconds > 2);
+        shell("file=killed.mp4; rm -f lines; " + start + "kill -9 $!");
+        const std::unique_ptr<Source> source = openSource(files_ / "killed.mp4");
+        source->seek(0.9);
+        QVERIFY(source->read({}));
+    }
+
+    void aFileOverHttpEndsTheCommand() {
+        const WebServer server(WebServer::filesIn(files_.path()));
+        const Run run = mien({"analyze", server.url("/clip.mp4")});
+        QCOMPARE(run.status, 0);
+        QVERIFY(!run.records().isEmpty() && run.records().size() <= 45);
+    }
+
+    void whatWasPassedOverOrReadInPartIsTold() {
+        const Scratch folder;
+        folder.write("clip.mp4", readFile(clip_));
+        convertVideo(clip_, {"-frames", "2", "-f", "apng"}, folder / "moving.png");
+        for (const std::vector<std::string>& command :
+             {std::vector<std::string>{"analyze"}, {"enroll", "A", "--face", "1"}, {"gallery", "import"}}) {
+            std::vector<std::string> words = command;
+            words.push_back(folder.path());
+            const QString errors = mien(words).errors;
+            MIEN_CONTAINS(errors, ": 1, such as clip.mp4");
+            MIEN_CONTAINS(errors, "moving.png holds several pictures");
+        }
+        MIEN_CONTAINS(mien({"blur", folder / "moving.png", folder / "out.png"}).errors, "holds several pictures");
     }
 };
 

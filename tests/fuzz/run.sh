@@ -8,7 +8,7 @@ source "$root/scripts/install_packages.sh"
 install_packages clang libclang-rt-dev ffmpeg
 seconds=${1-600}
 targets=("${@:2}")
-((${#targets[@]} > 0)) || targets=(manifest gallery_json photo_header)
+((${#targets[@]} > 0)) || targets=(manifest gallery_json photo_format stream_address)
 
 seed_manifest() {
     echo '[{"paths": ["a"], "weights": [{"name": "f", "shape": [2], "dtype": "float32"},
@@ -24,12 +24,17 @@ seed_gallery_json() {
     sources=(vision/enrolment/faceapi_json.cpp vision/gallery/names.cpp)
 }
 
-seed_photo_header() {
+seed_photo_format() {
     for format in jpg png tiff bmp webp; do
         ffmpeg -v error -y -i "$root/resources/demo/hopper.jpg" -s 8x8 "corpus/seed.$format"
     done
-    printf '\xFF\xD8\xFF\xE1\0\x22Exif\0\0II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0' >corpus/exif
-    sources=(vision/sources/photo_header.cpp)
+    cat corpus/seed.jpg corpus/seed.jpg >corpus/two
+    sources=(vision/sources/photo_format.cpp)
+}
+
+seed_stream_address() {
+    printf %s 'rtsps://me:p%40s/s@[::1]:322/live?token=a#trust=AB:cd' >corpus/address
+    sources=(vision/sources/streams/stream_address.cpp vision/sources/urls.cpp)
 }
 
 for target in "${targets[@]}"; do
@@ -39,6 +44,7 @@ for target in "${targets[@]}"; do
     # Only the parser is instrumented; what it calls comes from the ordinary build.
     clang++ -std=c++20 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I"$root" \
         -isystem /usr/include/opencv4 "$root/tests/fuzz/$target.cpp" "${sources[@]/#/$root/}" \
-        "$root/build/vision/libmien_vision.a" "$root/build/models/libmien_models.a" -lopencv_core -lopencv_imgproc -lhwy -lutf8proc -o fuzzer
+        "$root/build/vision/libmien_vision.a" "$root/build/models/libmien_models.a" \
+        -lavformat -lcurl -lopencv_core -lopencv_imgproc -lhwy -lutf8proc -o fuzzer
     ./fuzzer corpus -max_total_time="$seconds" -timeout=10 -verbosity=0 -print_funcs=0 -print_final_stats=1
 done

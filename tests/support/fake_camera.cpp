@@ -2,8 +2,7 @@
 
 #include "tests/support/fake_camera.h"
 
-#include <opencv2/imgcodecs.hpp>
-#include <opencv2/imgproc.hpp>
+#include "tests/support/camera_formats.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -16,6 +15,7 @@
 #include <map>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 namespace mien::test {
 namespace {
@@ -25,31 +25,6 @@ using Clock = std::chrono::steady_clock;
 
 constexpr __u32 bufferBytes = 8 << 20;
 constexpr __u32 bufferCount = 4;
-
-std::vector<unsigned char> encode(const cv::Mat& picture, const FakeCamera::Mode& mode) {
-    cv::Mat pixels;
-    cv::resize(picture, pixels, mode.size, 0, 0, cv::INTER_AREA);
-    std::vector<unsigned char> bytes;
-    if (mode.format == V4L2_PIX_FMT_MJPEG) {
-        cv::imencode(".jpg", pixels, bytes);
-        return bytes;
-    }
-    if (mode.format == V4L2_PIX_FMT_YUYV) {
-        cv::Mat planes;
-        cv::cvtColor(pixels, planes, cv::COLOR_BGR2YUV_I420);
-        const int area = pixels.rows * pixels.cols;
-        for (int i = 0; i < area; ++i) {
-            const int chroma = i / pixels.cols / 2 * (pixels.cols / 2) + i % pixels.cols / 2;
-            bytes.push_back(planes.data[i]);
-            bytes.push_back(planes.data[area + i % 2 * (area / 4) + chroma]);
-        }
-        return bytes;
-    }
-    cv::cvtColor(pixels, pixels, cv::COLOR_BGR2GRAY);
-    if (mode.format == V4L2_PIX_FMT_Y16)
-        pixels.convertTo(pixels, CV_16U, 4); // a 10-bit sensor
-    return {pixels.datastart, pixels.dataend};
-}
 
 struct Device {
     FakeCamera camera;
@@ -97,8 +72,8 @@ struct Device {
         camera.name.copy(reinterpret_cast<char*>(about.card), sizeof about.card - 1);
         camera.bus.copy(reinterpret_cast<char*>(about.bus_info), sizeof about.bus_info - 1);
         about.capabilities = V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_META_CAPTURE | V4L2_CAP_STREAMING | V4L2_CAP_DEVICE_CAPS;
-        about.device_caps =
-            V4L2_CAP_STREAMING | (camera.isMetadataNode ? V4L2_CAP_META_CAPTURE : V4L2_CAP_VIDEO_CAPTURE);
+        about.device_caps = V4L2_CAP_STREAMING | (camera.needsLibcamera ? V4L2_CAP_IO_MC : 0) |
+                            (camera.isMetadataNode ? V4L2_CAP_META_CAPTURE : V4L2_CAP_VIDEO_CAPTURE);
         return 0;
     }
 
@@ -107,6 +82,7 @@ struct Device {
         format.width = mode.size.width;
         format.height = mode.size.height;
         format.pixelformat = mode.format;
+        format.bytesperline = bytesPerLineOf(mode);
         format.sizeimage = bufferBytes;
         return 0;
     }
@@ -184,7 +160,7 @@ struct Device {
         due = std::max(due + std::chrono::microseconds(1s) / mode.fps, Clock::now());
         std::vector<unsigned char> bytes;
         if (camera.picture)
-            bytes = encode(camera.picture(frames), mode);
+            bytes = frameOf(camera.picture(frames), mode);
         if (camera.rewrite)
             camera.rewrite(frames, bytes);
         buffer.index = queued.front();

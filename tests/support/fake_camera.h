@@ -17,6 +17,7 @@ struct FakeCamera {
         cv::Size size;
         unsigned fps;
         bool isRefused = false; ///< listed, but asking for it silently gives the first mode
+        int paddingPixels = 0;  ///< after each row
     };
 
     std::string name = "Simulated Camera";
@@ -29,6 +30,7 @@ struct FakeCamera {
     bool isMetadataNode = false;
     bool isForbidden = false;
     bool isBusy = false;
+    bool needsLibcamera = false;
 };
 
 /// Makes the camera /dev/video<number>.

@@ -119,6 +119,19 @@ std::filesystem::path writePhoto(const std::filesystem::path& file, const cv::Ma
     return file;
 }
 
+std::filesystem::path convertVideo(const std::filesystem::path& from, std::vector<std::string> options,
+                                   const std::filesystem::path& to) {
+    options.insert(options.begin(), {"-v", "error", "-y", "-i", from});
+    options.push_back(to);
+    if (!runTool("ffmpeg", options))
+        throw std::runtime_error("ffmpeg failed to make " + to.string());
+    return to;
+}
+
+cv::Mat readPhoto(const std::filesystem::path& file) {
+    return loadPhoto(file).pixels;
+}
+
 std::vector<Frame> readAll(const std::filesystem::path& file) {
     std::vector<Frame> frames;
     const std::unique_ptr<Source> source = openSource(file);

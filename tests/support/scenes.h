@@ -42,6 +42,10 @@ std::vector<FrameResult> analyseScript(const Script& script, int frames, const A
                                        const Analyzer& with = analyzer());
 std::filesystem::path writeVideo(const std::filesystem::path& file, const Script& script, int frames);
 std::filesystem::path writePhoto(const std::filesystem::path& file, const cv::Mat& pixels);
+/// Runs ffmpeg with these options between its input and its output, which it returns.
+std::filesystem::path convertVideo(const std::filesystem::path& from, std::vector<std::string> options,
+                                   const std::filesystem::path& to);
+cv::Mat readPhoto(const std::filesystem::path& file);
 std::vector<Frame> readAll(const std::filesystem::path& file);
 
 /// Collins on the left and Hopper on the right, swaying.

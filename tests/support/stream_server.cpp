@@ -4,16 +4,10 @@
 #include "tests/support/testing.h"
 
 #include <arpa/inet.h>
-#include <poll.h>
 #include <unistd.h>
 
 namespace mien::test {
 namespace {
-
-bool isReadable(int socket, int milliseconds) {
-    pollfd entry{socket, POLLIN, 0};
-    return poll(&entry, 1, milliseconds) > 0;
-}
 
 std::string bigEndian(std::size_t value, int bytes) {
     std::string text;
@@ -36,37 +30,18 @@ std::string encoded(const cv::Mat& picture, StreamServer::Protocol protocol) {
 } // namespace
 
 StreamServer::StreamServer(Protocol protocol, const cv::Mat& picture)
-    : protocol_(protocol), frame_(encoded(picture, protocol)),
-      listener_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
-    sockaddr_in address{};
-    address.sin_family = AF_INET;
-    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-    socklen_t length = sizeof address;
-    auto* generic = reinterpret_cast<sockaddr*>(&address);
-    if (bind(listener_, generic, length) != 0 || listen(listener_, 8) != 0 ||
-        getsockname(listener_, generic, &length) != 0)
-        throw std::runtime_error("no loopback port is free");
-    port_ = ntohs(address.sin_port);
-    thread_ = std::jthread([this](const std::stop_token& stop) {
-        while (!stop.stop_requested()) {
-            if (!isReadable(listener_, 20))
-                continue;
-            const int client = accept4(listener_, nullptr, nullptr, SOCK_CLOEXEC);
-            ++connections;
-            serve(client, stop);
-            close(client);
-        }
-    });
-}
-
-StreamServer::~StreamServer() {
-    thread_ = {};
-    close(listener_);
-}
+    : protocol_(protocol), frame_(encoded(picture, protocol)), thread_([this](const std::stop_token& stop) {
+          while (!stop.stop_requested()) {
+              if (const int client = port_.accept(); client >= 0) {
+                  ++connections;
+                  serve(client, stop);
+                  close(client);
+              }
+          }
+      }) {}
 
 std::string StreamServer::url(const std::string& login) const {
-    return (protocol_ == Protocol::Http ? "http://" : "rtsp://") + login + "127.0.0.1:" + std::to_string(port_) +
-           "/live";
+    return (protocol_ == Protocol::Http ? "http://" : "rtsp://") + login + port_.address() + "/live";
 }
 
 void StreamServer::serve(int client, const std::stop_token& stop) {
@@ -92,10 +67,16 @@ void StreamServer::serve(int client, const std::stop_token& stop) {
     }
 }
 
-std::string StreamServer::answer(const std::string& request, bool& isPlaying) const {
-    const bool refuses = behaviour == Behaviour::Refuse;
-    const std::string status = refuses ? " 401 Unauthorized\r\n" : " 200 OK\r\n";
-    isPlaying = !refuses && (isPlaying || request.starts_with("PLAY") || request.starts_with("GET /"));
+std::string StreamServer::answer(const std::string& request, bool& isPlaying) {
+    ++requests;
+    logins += request.find("Authorization") == std::string::npos ? 0 : 1;
+    const bool refuses = behaviour == Behaviour::Refuse && request.find("Basic bWU6cmlnaHQ=") == std::string::npos;
+    const bool redirects = behaviour == Behaviour::Redirect;
+    const std::string status =
+        refuses     ? " 401 Unauthorized\r\nWWW-Authenticate: Basic realm=\"Test\"\r\nContent-Length: 0\r\n"
+        : redirects ? " 302 Found\r\nContent-Length: 0\r\nLocation: " + redirection + "\r\n"
+                    : " 200 OK\r\n";
+    isPlaying = !refuses && !redirects && (isPlaying || request.starts_with("PLAY") || request.starts_with("GET /"));
     if (protocol_ == Protocol::Http)
         return "HTTP/1.0" + status + "Content-Type: multipart/x-mixed-replace; boundary=frame\r\n\r\n";
 
@@ -104,7 +85,7 @@ std::string StreamServer::answer(const std::string& request, bool& isPlaying) co
         "RTSP/1.0" + status + request.substr(sequence, request.find('\n', sequence) + 1 - sequence) + "Session: 1\r\n";
     if (request.starts_with("SETUP"))
         return head + "Transport: RTP/AVP/TCP;unicast;interleaved=0-1\r\n\r\n";
-    if (!request.starts_with("DESCRIBE"))
+    if (!request.starts_with("DESCRIBE") || refuses || redirects)
         return head + "\r\n";
     const std::string description = "v=0\r\no=- 0 0 IN IP4 127.0.0.1\r\ns=Test\r\nc=IN IP4 127.0.0.1\r\nt=0 0\r\n"
                                     "m=video 0 RTP/AVP 96\r\na=rtpmap:96 H264/90000\r\na=control:video\r\n";
@@ -124,7 +105,10 @@ std::string StreamServer::nextFrame() {
     ++frames_;
     for (std::size_t start = frame_.find(startCode); start != std::string::npos;) {
         const std::size_t next = frame_.find(startCode, start + 3);
-        const std::string unit = frame_.substr(start + 3, next - start - 3);
+        std::string unit = frame_.substr(start + 3, next - start - 3);
+        // Until then, parameter sets are left out, and pictures pass for ones that lean on earlier ones.
+        if (static_cast<int>(frames_) <= framesBeforeKeyFrame)
+            unit = (unit[0] & 0x1F) == 5 ? '\x41' + unit.substr(1) : "";
         for (std::size_t at = 1; at < unit.size(); at += fragmentBytes) {
             const bool ends = at + fragmentBytes >= unit.size();
             const std::string packet = "\x80" + bigEndian(96 | (ends && next == std::string::npos ? 0x80 : 0), 1) +

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "tests/support/loopback.h"
+
 #include <opencv2/core.hpp>
 
 #include <atomic>
@@ -15,27 +17,30 @@ public:
         Serve,
         Stall,  ///< keeps connections open, and says nothing
         Drop,   ///< closes them
-        Refuse, ///< answers 401
+        Refuse, ///< answers 401 to all but "me:right"
+        Redirect,
     };
 
     StreamServer(Protocol protocol, const cv::Mat& picture);
-    ~StreamServer();
 
     /// `login` is such as "user:password@".
     std::string url(const std::string& login = {}) const;
 
     std::atomic<Behaviour> behaviour = Behaviour::Serve;
     std::atomic<int> connections = 0;
+    std::atomic<int> requests = 0;
+    std::atomic<int> logins = 0; ///< requests with a password
+    std::atomic<int> framesBeforeKeyFrame = 0;
+    std::string redirection; ///< set before the behaviour
 
 private:
     void serve(int client, const std::stop_token& stop);
-    std::string answer(const std::string& request, bool& isPlaying) const;
+    std::string answer(const std::string& request, bool& isPlaying);
     std::string nextFrame();
 
     Protocol protocol_;
     std::string frame_;
-    int listener_;
-    int port_ = 0;
+    LoopbackPort port_;
     std::uint32_t frames_ = 0;
     std::uint32_t packets_ = 0;
     std::jthread thread_;

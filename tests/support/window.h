@@ -87,7 +87,7 @@ public:
     static void drop(QWidget& target, const std::vector<std::filesystem::path>& files) {
         QList<QUrl> urls;
         for (const std::filesystem::path& file : files)
-            urls << QUrl::fromLocalFile(toQString(file));
+            urls << QUrl::fromEncoded("file://" + QByteArray(file.c_str()).toPercentEncoding("/"));
         QMimeData data;
         data.setUrls(urls);
         // Newer versions of Qt want a QPointF here, which older ones don't take.

@@ -31,7 +31,7 @@ private Q_SLOTS:
         QCOMPARE(Text::of(AgeGender{50, 0.5F}), "[about 50]");
         QCOMPARE(Text::translated(wordsFor(Prompt::ComeCloser)), "[Come closer]");
         try {
-            readPhoto("%2.jpg");
+            loadPhoto("%2.jpg");
             QFAIL("nothing was thrown");
         } catch (const Error& error) {
             QCOMPARE(Text::of(error), "[%2.jpg doesn't exist.]");

@@ -10,11 +10,13 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QFileDialog>
+#include <QLabel>
 #include <QLineEdit>
 #include <QListView>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QSlider>
+#include <QStatusBar>
 #include <QTextBrowser>
 
 using namespace mien;
@@ -52,7 +54,7 @@ private Q_SLOTS:
         const auto& list = desk.child<QListView>("Faces in view");
         const QAbstractItemModelTester tester(list.model());
         MIEN_SOON(list.model()->rowCount() == 2);
-        QCOMPARE(desk.window->parts().feed.address(), "demo");
+        QCOMPARE(desk.window->parts().feed.address(), std::string("demo"));
         MIEN_CONTAINS(desk.view().notice(), "No camera");
         QVERIFY(!desk.frame()->style.mirrored);
 
@@ -186,7 +188,7 @@ private Q_SLOTS:
         const std::int64_t start = desk.frame()->result.index;
         MIEN_SOON(desk.frame()->result.index > start + 15);
         desk.trigger("record");
-        MIEN_SOON(!desk.saved(".mp4").empty() && !desk.saved(".png").empty());
+        MIEN_SOON(desk.window->statusBar()->currentMessage().endsWith(".mp4") && !desk.saved(".png").empty());
 
         const std::vector<Frame> frames = readAll(desk.saved(".mp4"));
         QVERIFY(frames.size() > 3);
@@ -293,6 +295,60 @@ private Q_SLOTS:
             if (isControl && widget->window() == &*desk.window)
                 QVERIFY2(!widget->accessibleName().isEmpty(), widget->metaObject()->className());
         }
+    }
+
+    void aFileWhoseNameIsNotUtf8OpensAndItsWarningIsShown() {
+        Desk desk;
+        const std::filesystem::path clip = writeVideo(desk.home / "clip.mp4", sideBySide, 3);
+        desk.launch(desk.home.write("caf\xE9.mp4", readFile(clip)));
+        MIEN_SOON(desk.faces().size() == 2);
+        const std::filesystem::path several = convertVideo(clip, {"-s", "320x180", "-f", "apng"}, desk.home / "a.png");
+        Desk::drop(*desk.window, {desk.home.write("100% caf\xE9.png", readFile(several))});
+        MIEN_SOON(desk.frame() && desk.frame()->pixels.cols == 320);
+        MIEN_CONTAINS(desk.view().notice(), "holds several pictures");
+    }
+
+    void aStreamAsksForTrustAndAPasswordAndSaysWhenItIsOut() {
+        StreamServer server(StreamServer::Protocol::Rtsp, scene(sideBySide(0)));
+        server.behaviour = StreamServer::Behaviour::Refuse;
+        Desk desk;
+        const TlsFront front(server.url("me:wrong@"), desk.home.path());
+        desk.launch(front.url);
+        MIEN_SOON(desk.dialog<QMessageBox>());
+        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), front.fingerprint.substr(0, 47));
+        desk.dialog<QMessageBox>()->button(QMessageBox::Yes)->click();
+        MIEN_SOON(desk.dialog<QDialog>() && desk.dialog<QDialog>()->objectName() == "password");
+        QCOMPARE(server.logins.load(), 1);
+        desk.dialog<QDialog>()->findChildren<QLineEdit*>().at(1)->setText("right");
+        desk.dialog<QDialog>()->accept();
+
+        const QLabel& position = desk.child<QLabel>("position");
+        MIEN_SOON(desk.faces().size() == 2 && position.text() == "Live");
+        server.behaviour = StreamServer::Behaviour::Drop;
+        MIEN_SOON(position.text() == "No signal");
+    }
+
+    void aFileOverHttpEndsAndCanBePlayedAgain() {
+        Desk desk;
+        writeVideo(desk.home / "clip.mp4", sideBySide, 15);
+        const WebServer server(WebServer::filesIn(desk.home.path()));
+        desk.launch(server.url("/clip.mp4"));
+        const QLabel& position = desk.child<QLabel>("position");
+        MIEN_SOON(position.text() == "Ended");
+        const std::size_t requests = server.requests().size();
+        desk.trigger("pause");
+        MIEN_SOON(server.requests().size() > requests);
+    }
+
+    void aCameraThatNeedsLibcameraIsPassedOverWithTheReason() {
+        plugIn(0, {.name = "ipu6", .needsLibcamera = true});
+        Desk desk;
+        desk.launch();
+        MIEN_SOON(desk.view().notice().contains("ipu6 works only through libcamera"));
+        plugIn(1, {.picture = [](int) { return scene(sideBySide(0)); }});
+        desk.launch();
+        MIEN_SOON(streamingMode(1).format != 0);
+        MIEN_CONTAINS(desk.window->statusBar()->currentMessage(), "libcamera");
     }
 };
 

@@ -98,6 +98,7 @@ private Q_SLOTS:
                 plan.setVisible(track, visible);
             CopyWriter copy(scratch_ / "out.mp4", {SourceKind::Video, input});
             renderCovers(plan, input, copy);
+            copy.finish();
             QCOMPARE(analyzer().analyse(readAll(scratch_ / "out.mp4").at(4).pixels, {.minFace = 60}).size(),
                      visible ? 2U : 0U);
         }
@@ -159,7 +160,7 @@ private Q_SLOTS:
                 QVERIFY2(face.detection.box.contains(faceOf(crossing(i)[1])), qPrintable(QString::number(i)));
     }
 
-    void soundIsCarriedOverOrSaidToBeDropped() {
+    void soundIsCarriedOverUnchangedAndMetadataIsNot() {
         const fs::path input = scratch_ / "sound.mp4";
         QVERIFY(runTool("ffmpeg", {"-v", "error", "-i", writeVideo(scratch_ / "silent.mp4", sideBySide, 15), "-f",
                                    "lavfi", "-i", "sine=d=0.5", "-metadata", "title=secret", input}));
@@ -172,21 +173,6 @@ private Q_SLOTS:
         };
         QVERIFY(soundOf(input).size() > 40'000);
         QVERIFY(soundOf(scratch_ / "out.mp4") == soundOf(input));
-
-        // WebM can't hold AAC.
-        QCOMPARE(blurFile(analyzer(), {input, scratch_ / "out.webm"}).size(), usualWarnings_);
-        QVERIFY(soundOf(scratch_ / "out.webm").size() > 40'000);
-        const QByteArray path = qgetenv("PATH");
-        qputenv("PATH", scratch_.path().c_str());
-        const std::vector<Error> warnings = blurFile(analyzer(), {input, scratch_ / "out.webm"});
-        qputenv("PATH", path);
-        MIEN_CONTAINS(warnings.at(0).what(), "sound was dropped");
-
-        QVERIFY(runTool("ffmpeg", {"-v", "error", "-i", input, "-c", "copy", scratch_ / "part.ts"}));
-        const fs::path joined =
-            scratch_.write("joined.ts", readFile(scratch_ / "part.ts") + readFile(scratch_ / "part.ts"));
-        blurFile(analyzer(), {joined, scratch_ / "out.mp4"});
-        QVERIFY(soundOf(scratch_ / "out.mp4").size() > 80'000);
     }
 
     void aPhotosAnalysisCanBeCancelled() {

@@ -173,6 +173,76 @@ private Q_SLOTS:
                 MIEN_AT_MOST(difference(frame, grey), 3);
         }
     }
+
+    void everyListedFormatHasItsTrueColoursWithOrWithoutPadding() {
+        cv::Mat grey;
+        cv::cvtColor(picture_, grey, cv::COLOR_BGR2GRAY);
+        cv::cvtColor(grey, grey, cv::COLOR_GRAY2BGR);
+        for (const std::string name : {"MJPG", "JPEG", "YUYV", "UYVY", "NV12", "NV21", "YU12", "YV12", "411P", "BGR3",
+                                       "RGB3", "BA81", "GBRG", "S910", "GREY", "Y10 ", "Y16 "}) {
+            for (const int padding : {0, 32}) {
+                plugIn(0, camera({{v4l2_fourcc(name[0], name[1], name[2], name[3]), {640, 360}, 30, false, padding}}));
+                const bool isGrey = listCameras().at(0).modes.at(0).isMonochrome();
+                const double error = difference(openSource("0")->read({}).value().pixels, isGrey ? grey : picture_);
+                // S910 has four bits a pixel here.
+                QVERIFY2(error < (name == "S910" ? 6 : 3),
+                         qPrintable(toQString(name) + QString(" +%1: %2").arg(padding).arg(error)));
+            }
+        }
+    }
+
+    void aPaddedCameraSurvivesShortFramesAndAnUnplug() {
+        FakeCamera padded = camera({{V4L2_PIX_FMT_NV12, {640, 360}, 30, false, 64}});
+        padded.rewrite = [](int frame, std::vector<unsigned char>& bytes) {
+            bytes.resize(bytes.size() / (1 + frame % 2));
+        };
+        plugIn(0, padded);
+        const Reading reading("0");
+        MIEN_SOON(reading.frames().size() > 3);
+        unplug(0);
+        MIEN_SOON(!reading.trouble().empty());
+        plugIn(3, padded);
+        MIEN_SOON(reading.trouble().empty());
+        for (const cv::Mat& pixels : reading.frames())
+            MIEN_AT_MOST(difference(pixels, picture_), 3);
+    }
+
+    void nodesThatNeedLibcameraArePassedOverAndNeverRetried() {
+        QVERIFY(!whyCamerasArePassedOver());
+        for (int node = 0; node < 8; ++node)
+            plugIn(node, {.name = "ipu6", .needsLibcamera = true});
+        plugIn(8, camera());
+        QCOMPARE(listCameras().size(), 1U);
+        QCOMPARE(listCameras()[0].path, "/dev/video8");
+        MIEN_CONTAINS(whyCamerasArePassedOver().value().what(), "ipu6 works only through libcamera");
+        MIEN_CONTAINS(errorOf([] { openSource("0", {"", true})->read({}); }), "only through libcamera");
+    }
+
+    void twinsAreToldApartAndNeitherStandsInForTheOther() {
+        FakeCamera twin = camera();
+        twin.bus = "usb-2";
+        twin.picture = [](int) { return scene({}); };
+        plugIn(0, camera());
+        plugIn(1, twin);
+        plugIn(2, twin);
+        const std::vector<CameraDevice> cameras = listCameras();
+        QCOMPARE(cameras.at(0).name, "Simulated Camera (usb-1)");
+        QCOMPARE(cameras.at(2).name, "Simulated Camera (usb-2 #2)");
+        for (const CameraDevice& one : cameras)
+            QCOMPARE(findCamera(one.id).path, one.path);
+        unplug(2);
+
+        const Reading reading(cameras[0].id);
+        MIEN_SOON(!reading.frames().empty());
+        unplug(0);
+        MIEN_SOON(reading.trouble().find("is not connected") != std::string::npos);
+        FakeCamera moved = camera();
+        moved.bus = "usb-3";
+        plugIn(4, moved);
+        MIEN_SOON(reading.trouble().empty());
+        for (const cv::Mat& pixels : reading.frames())
+            MIEN_AT_MOST(difference(pixels, picture_), 3);
+    }
 };
 
 QTEST_GUILESS_MAIN(CamerasTest)

@@ -5,6 +5,7 @@
 #include "vision/sources/folders.h"
 
 #include <fcntl.h>
+#include <sys/inotify.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -275,6 +276,31 @@ private Q_SLOTS:
         QCOMPARE(rows(), 1);
         gallery.setVisitDays(1);
         QCOMPARE(rows(), 0);
+    }
+
+    void aRemovalWorksInTheGallerysOwnFolderAndNamesWhatStopsIt() {
+        const Scratch scratch;
+        const fs::path file = scratch / "it's here" / "g.db";
+        Gallery gallery(file, Access::Write);
+        // More than SQLite keeps in memory.
+        gallery.add(std::array{madeUp("Ada", 1), madeUp("Bo", 2), madeUp("Many", 3, 6000)});
+        const int watcher = inotify_init1(IN_NONBLOCK);
+        inotify_add_watch(watcher, file.parent_path().c_str(), IN_CREATE);
+        gallery.remove(gallery.personNamed("Ada").id);
+        std::string created(4096, '\0');
+        QVERIFY(read(watcher, created.data(), created.size()) > 0);
+        close(watcher);
+        QVERIFY(created.find("etilqs_") != std::string::npos); // how SQLite's temporary files begin
+
+        std::signal(SIGXFSZ, SIG_IGN);
+        rlimit usual{};
+        getrlimit(RLIMIT_FSIZE, &usual);
+        const rlimit tight{fs::file_size(file), usual.rlim_max}; // the journal of all its pages is longer
+        setrlimit(RLIMIT_FSIZE, &tight);
+        const std::string error = errorOf([&] { gallery.remove(gallery.personNamed("Bo").id); });
+        setrlimit(RLIMIT_FSIZE, &usual);
+        MIEN_CONTAINS(error, "The removal is done, but " + file.string() + " couldn't be rewritten: File too large.");
+        QCOMPARE(gallery.people().size(), 1U);
     }
 };
 

@@ -2,13 +2,11 @@
 #include "tests/support/testing.h"
 #include "vision/sources/folders.h"
 #include "vision/sources/photo.h"
-#include "vision/sources/photo_header.h"
 
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include <random>
-#include <sstream>
 
 using namespace mien;
 using namespace mien::test;
@@ -75,6 +73,33 @@ std::map<std::string, std::string> tagged(const cv::Mat& pixels, std::size_t ori
             {"png", encoded(".png", pixels).insert(33, pngChunk("eXIf" + exif))},
             {"webp", "RIFF" + little(webp.size(), 4) + webp},
             {"tiff", header + std::string(rgb.datastart, rgb.dataend)}};
+}
+
+/// A DNG whose first picture is a thumbnail, and whose large one is in a directory beneath that.
+std::string rawFile(const cv::Mat& picture, std::size_t compression) {
+    cv::Mat large;
+    cv::Mat small;
+    cv::cvtColor(picture, large, cv::COLOR_BGR2RGB);
+    cv::resize(large, small, {}, 0.125, 0.125);
+    const auto directory = [](const cv::Mat& pixels, std::size_t start, std::map<int, std::size_t> tags) {
+        tags.insert({{256, pixels.cols},
+                     {257, pixels.rows},
+                     {258, 8},
+                     {259, 1},
+                     {273, start},
+                     {277, 3},
+                     {278, pixels.rows},
+                     {279, pixels.total() * 3}});
+        std::string bytes = little(tags.size(), 2);
+        for (const auto& [tag, value] : tags) // DNG's version is four bytes
+            bytes += little(tag, 2) + (tag == 50706 ? little(1, 2) + little(4, 4) : little(4, 2) + little(1, 4)) +
+                     little(value, 4);
+        bytes.resize(200);
+        return bytes;
+    };
+    return "II*\0"s + little(8, 4) + directory(small, 408, {{254, 1}, {262, 2}, {330, 208}, {50706, 0x0401}}) +
+           directory(large, 408 + small.total() * 3, {{254, 0}, {259, compression}, {262, 34892}}) +
+           std::string(small.datastart, small.dataend) + std::string(large.datastart, large.dataend);
 }
 
 /// What a camera stores for an upright picture, from the EXIF standard's table of where row 0 and column 0 lie.
@@ -158,8 +183,10 @@ private Q_SLOTS:
         std::string jpeg = encoded(".jpg", photo_);
         jpeg.replace(jpeg.find("\xFF\xC0") + 5, 4, big(20'000, 2) + big(20'000, 2));
         for (const std::string& bytes :
-             {jpeg, encoded(".png", photo_).replace(16, 8, big(20'000, 4) + big(20'000, 4)),
-              tiff({{256, 20'000}, {257, 20'000}}),
+             {jpeg,
+              encoded(".png", photo_)
+                  .replace(8, 25, pngChunk("IHDR" + big(20'000, 4) + big(20'000, 4) + "\x08\x02\0\0\0"s)),
+              tiff({{256, 20'000}, {257, 20'000}, {273, 8}}),
               encoded(".bmp", photo_).replace(18, 8, little(20'000, 4) + little(-20'000, 4)),
               tagged(photo_, 1)["webp"].replace(24, 6, little(19'999, 3) + little(19'999, 3))})
             MIEN_CONTAINS(errorOf([&] { readPhoto(scratch_.write("vast", bytes)); }),
@@ -173,20 +200,23 @@ private Q_SLOTS:
         MIEN_CONTAINS(errorFor(""), "bad.jpg is empty");
         MIEN_CONTAINS(errorFor("BMW parts list"), "bad.jpg is not a JPEG");
         MIEN_CONTAINS(errorFor(encoded(".jpg", photo_).substr(0, 9000)), "bad.jpg is cut short");
-        MIEN_CONTAINS(errorFor(encoded(".png", photo_).substr(0, 9000)), "bad.jpg is damaged");
+        MIEN_CONTAINS(errorFor(encoded(".png", photo_).substr(0, 9000)), "bad.jpg is cut short");
         MIEN_CONTAINS(errorOf([&] { readPhoto(scratch_ / "absent.jpg"); }), "absent.jpg doesn't exist");
         MIEN_CONTAINS(errorOf([&] { readPhoto(scratch_.path()); }), "is not a file");
     }
 
-    void damagedHeadersAreSafeToRead() {
+    void aDamagedFileGivesAPictureOrAnErrorThatNamesIt() {
         std::mt19937 random(1);
         for (const auto& [format, whole] : tagged(photo_(cv::Rect(0, 0, 8, 6)), 6)) {
             for (int round = 0; round < 500; ++round) {
                 std::string bytes = whole.substr(0, round % 2 == 0 ? whole.size() : 1 + random() % whole.size());
                 bytes[random() % bytes.size()] = static_cast<char>(random());
-                std::istringstream file(bytes);
-                const int orientation = readPhotoHeader(file).orientation;
-                QVERIFY(orientation >= 1 && orientation <= 8);
+                const fs::path file = scratch_.write("spoilt", bytes);
+                try {
+                    QCOMPARE(readPhoto(file).type(), CV_8UC3);
+                } catch (const Error& error) {
+                    MIEN_CONTAINS(error.what(), file);
+                }
             }
         }
     }
@@ -194,14 +224,93 @@ private Q_SLOTS:
     void foldersAreWalkedInOrderPastClutterAndLoops() {
         const Scratch folder;
         const std::string jpeg = encoded(".jpg", photo_);
-        for (const char* name : {"b.jpg", "a/z.JPG", "a/no suffix", ".hidden.jpg", ".cache/c.jpg", "é.jpg"})
+        for (const char* name : {"b.jpg", "a/z.JPG", "a/no suffix", ".hidden.jpg", ".cache/c.jpg", "é.jpg",
+                                 "@eaDir/b.jpg/THUMB.jpg", "#recycle/c.jpg", "__MACOSX/b.jpg"})
             folder.write(name, jpeg);
         folder.write("notes.txt", "text");
         folder.write("broken.png", "text");
+        folder.write("a/clip.MOV", "video");
+        folder.write("new.jxl", "\xFF\x0A");
         fs::create_directory_symlink(folder.path(), folder / "a/loop");
         fs::create_symlink("self", folder / "self");
-        QVERIFY((photosBelow(folder.path()) == std::vector{folder / "a/no suffix", folder / "a/z.JPG", folder / "b.jpg",
-                                                           folder / "broken.png", folder / "é.jpg"}));
+        QVERIFY((photosBelow(folder.path()).photos == std::vector{folder / "a/no suffix", folder / "a/z.JPG",
+                                                                  folder / "b.jpg", folder / "broken.png",
+                                                                  folder / "é.jpg"}));
+        MIEN_CONTAINS(photosBelow(folder.path()).passedOver.value().what(), ": 2, such as clip.MOV");
+    }
+
+    void whatSurroundsWholePixelsSpoilsNothing() {
+        const std::string jpeg = encoded(".jpg", photo_);
+        const std::string png = encoded(".png", photo_);
+        const std::string webp = tagged(photo_, 1)["webp"];
+        const std::string gainMap = encoded(".jpg", photo_(cv::Rect({}, photo_.size() / 2)));
+        for (const std::string& bytes :
+             {jpeg.substr(0, jpeg.size() - 2), jpeg + std::string(5000, '\0'), jpeg + "\0\0\0\x18"s + "ftypmp42",
+              std::string(jpeg).insert(jpeg.find("\xFF\xDB"), "stray"),
+              std::string(jpeg).insert(2, "\xFF\xE1" + big(14, 2) + "Exif\0\0broken"s),
+              std::string(jpeg).insert(2, "\xFF\xE2" + big(6, 2) + "MPF\0"s) + gainMap, png.substr(0, png.size() - 12),
+              png + "more", std::string(png).insert(33, pngChunk("tEXta\0b"s).replace(9, 1, "x")),
+              webp.substr(0, webp.size() - 5), webp + "more"}) {
+            const fs::path file = scratch_.write("surrounded", bytes);
+            QVERIFY(isPhoto(file));
+            const Photo photo = loadPhoto(file);
+            MIEN_AT_MOST(difference(photo.pixels, photo_), 3);
+            QVERIFY(photo.warnings.empty());
+        }
+    }
+
+    void aFileOfSeveralPicturesSaysSo() {
+        const fs::path clip = writeVideo(scratch_ / "clip.mp4", crossing, 3);
+        const fs::path one = writePhoto(scratch_ / "one.png", photo_);
+        QVERIFY(cv::imwrite(scratch_ / "pages.tiff", std::vector{photo_, photo_}));
+        QVERIFY(runTool("heif-enc", {"-o", scratch_ / "burst.heic", one, one}));
+        for (const fs::path& file :
+             {scratch_ / "pages.tiff", scratch_ / "burst.heic", convertVideo(clip, {"-f", "apng"}, scratch_ / "a.png"),
+              convertVideo(clip, {"-c:v", "libwebp_anim"}, scratch_ / "a.webp"),
+              convertVideo(clip, {}, scratch_ / "a.mjpeg")})
+            MIEN_CONTAINS(loadPhoto(file).warnings.at(0).what(), file.string() + " holds several pictures");
+    }
+
+    void aJpegThatOthersFollowIsStillAPhoto() {
+        const std::string plain = encoded(".jpg", photo_);
+        const std::string small = encoded(".jpg", photo_(cv::Rect(0, 0, 40, 40)));
+        const std::string listing = std::string(plain).insert(2, "\xFF\xE2\0\6MPF\0"s);
+        const std::vector<std::pair<std::string, std::size_t>> cases{{plain + small, 1},
+                                                                     {plain + small + small, 1},
+                                                                     {plain + plain, 1},
+                                                                     {listing + small, 0},
+                                                                     {listing + plain + plain, 1}};
+        for (const auto& [bytes, warnings] : cases) {
+            const fs::path file = scratch_.write("followed.jpg", bytes);
+            QVERIFY(isPhoto(file));
+            QCOMPARE(loadPhoto(file).warnings.size(), warnings);
+        }
+    }
+
+    void aJpegWithAHoleSaysSo() {
+        const std::string jpeg = encoded(".jpg", photo_, {cv::IMWRITE_JPEG_RST_INTERVAL, 4});
+        const fs::path file = scratch_.write("holed.jpg", std::string(jpeg).erase(jpeg.size() / 2, 2000));
+        MIEN_CONTAINS(loadPhoto(file).warnings.at(0).what(), "holed.jpg is damaged");
+    }
+
+    void aRawFileGivesItsLargePictureOrIsRefusedByName() {
+        const cv::Mat developed = readPhoto(scratch_.write("a.dng", rawFile(photo_, 1)));
+        QCOMPARE(developed.size(), photo_.size());
+        QCOMPARE(analyzer().analyse(developed).size(), 1U);
+        constexpr int jpegXl = 52546;
+        MIEN_CONTAINS(errorOf([&] { readPhoto(scratch_.write("b.dng", rawFile(photo_, jpegXl))); }),
+                      "b.dng is in an unsupported format: this camera's RAW");
+    }
+
+    void whatIsNotReadIsCalledUnsupportedByName() {
+        std::string deep = encoded(".jpg", photo_);
+        deep[deep.find("\xFF\xC0") + 4] = 12;
+        for (const auto& [bytes, name] : {std::pair("\xFF\x0Amore"s, "JPEG XL"),
+                                          {"8BPS\0\1"s, "Photoshop"},
+                                          {deep, "12-bit JPEG"},
+                                          {encoded(".bmp", photo_).replace(30, 1, "\5"), "BMP with compression 5"}})
+            MIEN_CONTAINS(errorOf([&, &content = bytes] { readPhoto(scratch_.write("a.jpg", content)); }),
+                          "a.jpg is in an unsupported format: "s + name);
     }
 };
 

@@ -163,6 +163,23 @@ private Q_SLOTS:
                       }),
                       "Cancelled");
     }
+
+    void anExportUnderWayHasNoNameOnTheDisk() {
+        const Scratch home;
+        const Scratch target;
+        Gallery gallery(home / "g.db", Access::Write);
+        for (unsigned thousand = 0; thousand < 2; ++thousand) {
+            std::vector<Enrolment> people;
+            for (unsigned i = 0; i < 600; ++i)
+                people.push_back(madeUp("P" + std::to_string(1000 * thousand + i), i));
+            gallery.add(people);
+        }
+        std::vector<bool> wasEmpty;
+        exportGallery(gallery, target / "out.db", ExportFormat::Gallery,
+                      {[&](double) { wasEmpty.push_back(std::filesystem::is_empty(target.path())); }});
+        QVERIFY(wasEmpty == std::vector<bool>(3, true));
+        QCOMPARE(Gallery(target / "out.db", Access::Read).people().size(), 1200U);
+    }
 };
 
 QTEST_GUILESS_MAIN(TransferTest)

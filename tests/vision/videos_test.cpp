@@ -16,11 +16,14 @@ class VideosTest : public QObject {
     fs::path clip_ = writeVideo(scratch_ / "clip: 100%d.mp4", crossing, 60);
 
     fs::path convert(const fs::path& from, std::vector<std::string> options, const std::string& name) {
-        options.insert(options.begin(), {"-v", "error", "-y", "-i", from});
-        options.push_back(scratch_ / name);
-        if (!runTool("ffmpeg", options))
-            throw std::runtime_error("ffmpeg failed");
-        return scratch_ / name;
+        return convertVideo(from, std::move(options), scratch_ / name);
+    }
+
+    static std::string warningsOf(const fs::path& file) {
+        const std::unique_ptr<Source> source = openSource(file);
+        while (source->read({})) {
+        }
+        return source->warnings().empty() ? "" : source->warnings().front().what();
     }
 
 private Q_SLOTS:
@@ -160,6 +163,111 @@ private Q_SLOTS:
             MIEN_CONTAINS(errorOf([&] { VideoWriter(output, clip_).finish(); }), "also the input");
         MIEN_CONTAINS(errorOf([&] { VideoWriter(scratch_ / "a.txt").finish(); }), "must end in .mp4");
         MIEN_CONTAINS(errorOf([&] { PhotoWriter(scratch_ / "absent/a.png").write(scene({})); }), "No such file");
+    }
+
+    void damageInTheMiddleIsTold_data() {
+        QTest::addColumn<QString>("encoder");
+        QTest::addColumn<QString>("suffix");
+        for (const char* kind : {"libx264 mp4", "libx264 mkv", "libx264 ts", "libx265 mp4", "libx265 ts", "mjpeg avi",
+                                 "mpeg4 avi", "mpeg2video mpg", "libvpx webm", "libx264 flv", "wmv2 wmv"})
+            QTest::newRow(kind) << QString(kind).section(' ', 0, 0) << QString(kind).section(' ', 1);
+    }
+
+    void damageInTheMiddleIsTold() {
+        const QFETCH(QString, encoder);
+        const QFETCH(QString, suffix);
+        const fs::path whole = convert(clip_,
+                                       {"-c:v", encoder.toStdString(), "-g", "10", "-s", "320x180", "-cpu-used", "8",
+                                        "-x265-params", "log-level=none"},
+                                       "whole." + suffix.toStdString());
+        QCOMPARE(readAll(whole).size(), 60U);
+        const std::string bytes = readFile(whole);
+        for (const double place : {0.3, 0.45, 0.6}) {
+            const std::size_t length = bytes.size() / 8;
+            const fs::path holed = scratch_.write(
+                "holed", std::string(bytes).replace(static_cast<std::size_t>(place * static_cast<double>(bytes.size())),
+                                                    length, length, '\0'));
+            MIEN_CONTAINS(errorOf([&] { readAll(holed); }), "holed is damaged: frames are missing");
+        }
+    }
+
+    void soundFilesThatAreReadInPartSaySoWithoutCallingThemDamaged() {
+        const std::string stream = readFile(convert(clip_, {"-g", "20", "-sc_threshold", "0"}, "whole.ts"));
+        MIEN_CONTAINS(warningsOf(scratch_.write("late.ts", stream.substr(stream.size() / 4 / 188 * 188))),
+                      "late.ts starts between key frames");
+        MIEN_CONTAINS(warningsOf(convert(clip_, {"-map", "0", "-map", "0", "-c", "copy"}, "two.mkv")),
+                      "has 2 video tracks");
+        QCOMPARE(warningsOf(clip_), "");
+    }
+
+    void filesThatStateNoLengthAreReadWhole() {
+        for (const char* size : {"64x36", "1280x720"})
+            QCOMPARE(readAll(convert(clip_, {"-frames", "5", "-s", size, "-q:v", "2"}, "five.mjpeg")).size(), 5U);
+        for (const char* name : {"piped.avi", "piped.mkv", "piped.flv", "piped.wmv"})
+            QCOMPARE(readAll(convert(clip_, {"-seekable", "0"}, name)).size(), 60U);
+    }
+
+    void aSpoiltFragmentIsNotTakenForTheEnd() {
+        const fs::path whole = convert(clip_, {"-g", "10", "-movflags", "frag_keyframe+empty_moov"}, "fragments.mp4");
+        QCOMPARE(readAll(whole).size(), 60U);
+        std::string bytes = readFile(whole);
+        bytes.replace(bytes.find("moof", bytes.size() / 3) - 4, 512, 512, '\0');
+        MIEN_CONTAINS(errorOf([&] { readAll(scratch_.write("holed", bytes)); }), "holed is damaged");
+    }
+
+    void whatIsNotReadIsCalledUnsupportedByName() {
+        std::string unknown = readFile(clip_);
+        unknown.replace(unknown.find("avc1", unknown.find("stsd")), 4, "zzzz");
+        MIEN_CONTAINS(errorOf([&] { readAll(scratch_.write("new.mp4", unknown)); }), "unsupported format: zzzz video");
+        MIEN_CONTAINS(errorOf([&] { readAll(convert(clip_, {"-frames", "2"}, "a.nut")); }), "unsupported format: NUT");
+    }
+
+    void interlacedVideoHasNoCombs() {
+        const cv::Mat stripes = scene(crossing(40));
+        const auto combing = [](const cv::Mat& pixels) {
+            return difference(pixels.rowRange(0, 359), pixels.rowRange(1, 360));
+        };
+        const fs::path woven = convert(
+            clip_, {"-vf", "framestep=3,tinterlace=interleave_top,setfield=tff", "-flags", "+ilme+ildct", "-crf", "10"},
+            "woven.mts");
+        const std::vector<Frame> frames = readAll(woven);
+        QCOMPARE(frames.size(), 10U);
+        MIEN_AT_MOST(std::abs(frames[9].seconds - 1.8), 0.001);
+        MIEN_AT_MOST(combing(frames[7].pixels), 1.1 * combing(stripes));
+        QVERIFY(combing(readPhoto(convert(woven, {"-ss", "1.4", "-frames", "1"}, "combs.png"))) >
+                1.5 * combing(stripes));
+    }
+
+    void aTurnOrASizeGivenInsideTheStreamHolds() {
+        const std::vector<Frame> stored = readAll(clip_);
+        const fs::path turned = convert(
+            clip_, {"-c", "copy", "-bsf:v", "h264_mp4toannexb,h264_metadata=display_orientation=insert:rotate=90"},
+            "turned.h264");
+        cv::Mat expected;
+        cv::rotate(stored.back().pixels, expected, cv::ROTATE_90_COUNTERCLOCKWISE);
+        MIEN_AT_MOST(difference(readAll(turned).back().pixels, expected), 3);
+
+        for (const char* encoder : {"libx264", "libx265"}) {
+            const std::string large = readFile(convert(clip_, {"-frames", "5", "-c:v", encoder}, "large.ts"));
+            const std::string small = readFile(
+                convert(clip_, {"-frames", "5", "-c:v", encoder, "-s", "160x120", "-aspect", "4:3"}, "small.ts"));
+            const std::vector<Frame> frames = readAll(scratch_.write("resized.ts", large + small));
+            QCOMPARE(frames.size(), 10U);
+            QCOMPARE(frames.back().pixels.size(), cv::Size(160, 120));
+        }
+    }
+
+    void seekingWorksBeyondAJumpOfTheClock() {
+        const std::string first = readFile(convert(clip_, {"-output_ts_offset", "900"}, "first.ts"));
+        const fs::path joined =
+            scratch_.write("joined.ts", first + readFile(convert(clip_, {"-vf", "hflip"}, "second.ts")));
+        const std::unique_ptr<Source> source = openSource(joined);
+        std::vector<Frame> frames;
+        while (const std::optional<Frame> frame = source->read({}))
+            frames.push_back(*frame);
+        QCOMPARE(frames.size(), 120U);
+        source->seek(frames[100].seconds);
+        QCOMPARE(difference(source->read({}).value().pixels, frames[100].pixels), 0);
     }
 };
 

@@ -6,7 +6,8 @@
 namespace mien {
 namespace {
 
-const QString photos = "*.jpg *.jpeg *.png *.tif *.tiff *.bmp *.webp *.heic *.heif *.avif";
+const QString photos =
+    "*.jpg *.jpeg *.png *.tif *.tiff *.bmp *.webp *.heic *.heif *.avif *.dng *.cr2 *.cr3 *.nef *.arw *.raf *.orf *.rw2";
 const QString videos = "*.mp4 *.m4v *.mov *.mkv *.webm *.avi *.mts *.m2ts *.ts *.mpg *.wmv *.3gp *.gif";
 
 /// Cameras write .JPG and .MOV, and GTK's dialog minds the case.

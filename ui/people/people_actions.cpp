@@ -9,6 +9,7 @@
 #include "ui/video/video_view.h"
 #include "vision/enrolment/enrolment.h"
 #include "vision/extension.h"
+#include "vision/sources/folders.h"
 
 #include <QAction>
 #include <QFileInfo>
@@ -20,15 +21,14 @@ namespace {
 struct Gathered {
     std::vector<Candidate> candidates;
     std::vector<Error> skipped;
+    std::vector<Error> warnings;
 };
 
-Gathered gatherFaces(const Analyzer& analyzer, const QStringList& files, const AnalysisSettings& settings,
-                     const Progress& progress) {
-    std::vector<std::filesystem::path> photos;
-    for (const QString& file : files)
-        photos.emplace_back(file.toStdString());
+Gathered gatherFaces(const Analyzer& analyzer, const std::vector<std::filesystem::path>& photos,
+                     const AnalysisSettings& settings, const Progress& progress) {
     Gathered gathered;
     const auto add = [&](const PhotoResult& photo) {
+        std::ranges::copy(photo.warnings, std::back_inserter(gathered.warnings));
         if (photo.faces.empty())
             gathered.skipped.push_back(
                 photo.error.value_or(Error("No face was found in %1.", {photo.file.filename()})));
@@ -60,11 +60,16 @@ PeopleActions::PeopleActions(ViewerParts& parts, PeopleModel& people, QWidget* w
     undo->setShortcut(QKeySequence::Undo);
     undo->setToolTip(tr("Take back the last rename, merge or removal"));
 
-    const auto importChosen = [this](const QString& path) { import(path); };
+    const auto importChosen = [this](const QString& path) { import(path.toStdString()); };
     connect(guided, &QAction::triggered, this, &PeopleActions::guide);
     connect(fromPhotos, &QAction::triggered, this, [this] {
         FileDialogs::openMany(window_, tr("Photos of One Person"), FileDialogs::photoFilter(),
-                              [this](const QStringList& files) { enrolFiles(files); });
+                              [this](const QStringList& names) {
+                                  std::vector<std::filesystem::path> files;
+                                  for (const QString& name : names)
+                                      files.emplace_back(name.toStdString());
+                                  enrolFiles(files);
+                              });
     });
     connect(importFolder, &QAction::triggered, this,
             [=, this] { FileDialogs::openFolder(window_, tr("A Folder of Name/*.jpg or Name.jpg"), importChosen); });
@@ -131,12 +136,12 @@ void PeopleActions::guide() {
     dialog->open();
 }
 
-void PeopleActions::enrolFiles(const QStringList& files) {
-    if (!parts_.analyzer.get() || files.isEmpty())
+void PeopleActions::enrolFiles(const std::vector<std::filesystem::path>& files) {
+    if (!parts_.analyzer.get() || files.empty())
         return;
-    if (const std::string extension = extensionOf(files.first().toStdString());
-        files.size() == 1 && (QFileInfo(files.first()).isDir() || extension == ".json" || extension == ".db"))
-        return import(files.first());
+    if (const std::string extension = extensionOf(files.front());
+        files.size() == 1 && (isFolder(files.front()) || extension == ".json" || extension == ".db"))
+        return import(files.front());
     runLongTask(
         window_, tr("Looking for faces…"),
         [analyzer = parts_.analyzer.get(), files, settings = parts_.settings.analysis()](const Progress& progress) {
@@ -147,21 +152,24 @@ void PeopleActions::enrolFiles(const QStringList& files) {
             const QString reasons = skipped > 3 ? tr("%n of the photos had no face, or couldn't be read.", nullptr,
                                                      static_cast<int>(skipped))
                                                 : Text::of(gathered.skipped);
+            const QString doubts = gathered.warnings.size() > 3
+                                       ? tr("Some photos were read only in part, or have wrong colours.")
+                                       : Text::of(gathered.warnings);
+            const QString notes = (reasons + '\n' + doubts).trimmed();
             if (gathered.candidates.empty())
-                showMessage(window_, reasons);
+                showMessage(window_, notes);
             else
-                askForName(std::move(gathered.candidates), {}, reasons);
+                askForName(std::move(gathered.candidates), {}, notes);
         });
 }
 
-void PeopleActions::import(const QString& path) {
+void PeopleActions::import(const std::filesystem::path& path) {
     const auto read = [analyzer = parts_.analyzer.get(), path,
                        settings = parts_.settings.analysis()](const Progress& progress) {
-        return std::make_shared<Import>(QFileInfo(path).isDir()
-                                            ? readImportFolder(path.toStdString(), *analyzer, settings, progress)
-                                            : readImportFile(path.toStdString()));
+        return std::make_shared<Import>(isFolder(path) ? readImportFolder(path, *analyzer, settings, progress)
+                                                       : readImportFile(path));
     };
-    runLongTask(window_, tr("Reading %1…").arg(QFileInfo(path).fileName()), read,
+    runLongTask(window_, tr("Reading %1…").arg(QString::fromStdString(path.filename())), read,
                 [this](const std::shared_ptr<Import>& found) { confirmImport(found); });
 }
 

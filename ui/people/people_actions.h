@@ -16,7 +16,7 @@ public:
     void nameFace(const ViewFramePtr& frame, std::size_t face);
 
     /// Enrols photos of one person. A single folder or gallery file is imported instead.
-    void enrolFiles(const QStringList& files);
+    void enrolFiles(const std::vector<std::filesystem::path>& files);
 
     QAction* const guided;
     QAction* const fromPhotos;
@@ -28,7 +28,7 @@ public:
 
 private:
     void guide();
-    void import(const QString& path);
+    void import(const std::filesystem::path& path);
     void confirmImport(const std::shared_ptr<Import>& found);
     void askToExport(ExportFormat format);
     void askForName(std::vector<Candidate> candidates, const QString& name = {}, const QString& skipped = {});

@@ -24,7 +24,7 @@ public:
     void focusSearch();
 
 Q_SIGNALS:
-    void photosDropped(const QStringList& files);
+    void photosDropped(const std::vector<std::filesystem::path>& files);
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;

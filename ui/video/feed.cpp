@@ -20,11 +20,11 @@ Feed::Feed(const SharedAnalyzer& analyzer, GalleryWatcher& gallery, const ViewSe
     });
 }
 
-void Feed::open(const QString& address, const QString& cameraMode) {
+void Feed::open(const std::string& address, const QString& cameraMode) {
     address_ = address;
     cameraMode_ = cameraMode;
     source_.reset();
-    ended_ = false;
+    ended_ = isInTrouble_ = false;
     ++opened_;
     // The old source is closed first, since the new one may be the same camera.
     ++closing_;
@@ -62,26 +62,38 @@ void Feed::startIfReady() {
     };
     const auto troubled = [this](const std::optional<Error>& trouble) {
         const QString message = trouble ? Text::of(*trouble) : QString();
+        isInTrouble_ = trouble.has_value();
         const bool keepsTrying = trouble && source_ && source_->isLive();
         Q_EMIT troubleChanged(keepsTrying ? tr("%1\nMien keeps trying.").arg(message) : message);
     };
     const auto ended = [this] {
-        setPaused(true);
         ended_ = true;
+        setPaused(true);
     };
-    const Playback::Events events{onGuiThread(opened), std::exchange(sink_, nullptr), onGuiThread(troubled),
-                                  onGuiThread(ended),
-                                  onGuiThread([this](const Error& error) { Q_EMIT troubleChanged(Text::of(error)); })};
+    const auto failedForGood = [this](const Error& error) {
+        isInTrouble_ = true;
+        Q_EMIT troubleChanged(Text::of(error));
+        Q_EMIT failed(error);
+    };
+    const Playback::Events events{
+        onGuiThread(opened),
+        std::exchange(sink_, nullptr),
+        onGuiThread(troubled),
+        onGuiThread(ended),
+        onGuiThread(failedForGood),
+        onGuiThread([this](const std::vector<Error>& warnings) { Q_EMIT warned(Text::of(warnings)); })};
     const VisitSession::Events visits{
         onGuiThread([this](const VisitUpdate& update) { Q_EMIT visitsUpdated(update); }, true),
         onGuiThread([this](const Error& error) { Q_EMIT storingVisitsFailed(Text::of(error)); }, true)};
     // The session keeps its analyzer, which another may replace meanwhile.
-    session_ = {new Session(*analyzer_.get(), gallery_, {address_.toStdString(), cameraMode_.toStdString()},
-                            settings_.analysis(), events, visits),
+    session_ = {new Session(*analyzer_.get(), gallery_, {address_, cameraMode_.toStdString()}, settings_.analysis(),
+                            events, visits),
                 [analyzer = analyzer_.get()](const Session* session) { delete session; }};
 }
 
 void Feed::setPaused(bool paused) {
+    if (ended_ && !paused && source_ && source_->isLive())
+        return open(address_, cameraMode_);
     if (ended_ && !paused)
         seek(0);
     if (session_)

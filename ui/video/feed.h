@@ -13,13 +13,17 @@ class Feed : public QObject {
 public:
     Feed(const SharedAnalyzer& analyzer, GalleryWatcher& gallery, const ViewSettings& settings, Presenter& presenter);
 
-    const QString& address() const { return address_; }
+    /// In bytes, since a file's name need not be UTF-8.
+    const std::string& address() const { return address_; }
     const QString& cameraMode() const { return cameraMode_; }
     /// Nothing until the source has opened.
     const std::optional<SourceInfo>& source() const { return source_; }
     bool isPaused() const { return paused_; }
+    bool hasEnded() const { return ended_; }
+    /// Whether it is out of reach for now, or has failed for good.
+    bool isInTrouble() const { return isInTrouble_; }
 
-    void open(const QString& address, const QString& cameraMode = {});
+    void open(const std::string& address, const QString& cameraMode = {});
     void setPaused(bool paused);
     void seek(double seconds);
 
@@ -29,6 +33,10 @@ Q_SIGNALS:
     void pausedChanged();
     /// Empty when all is well again.
     void troubleChanged(const QString& message);
+    /// After `troubleChanged`, if nothing follows.
+    void failed(const mien::Error& error);
+    /// Of what a file holds and isn't shown.
+    void warned(const QString& message);
     /// A source's last visits end after it was left, but before the next one is open.
     void visitsUpdated(const mien::VisitUpdate& update);
     void storingVisitsFailed(const QString& message);
@@ -42,11 +50,12 @@ private:
     GalleryWatcher& gallery_;
     const ViewSettings& settings_;
     Presenter& presenter_;
-    QString address_;
+    std::string address_;
     QString cameraMode_;
     std::optional<SourceInfo> source_;
     bool paused_ = false;
     bool ended_ = false;
+    bool isInTrouble_ = false;
     QString loadFailure_;
     int opened_ = 0;  ///< counts the sources
     int closing_ = 0; ///< sessions that are still ending

@@ -83,27 +83,32 @@ void OutputActions::takeSnapshot() {
 
 void OutputActions::askToSaveBlurred() {
     const bool isPhoto = parts_.feed.source().value().kind == SourceKind::Photo;
-    const QFileInfo input(parts_.feed.address());
-    const QString suggestion =
-        input.dir().filePath(tr("%1 blurred").arg(input.completeBaseName()) + (isPhoto ? ".jpg" : ".mp4"));
+    const QFileInfo input(QString::fromStdString(parts_.feed.address()));
+    // A photo keeps its format where it can, and so its transparency.
+    const QString own = input.suffix().toLower();
+    const QString suffix = !isPhoto ? "mp4" : own == "png" || own == "webp" ? own : "jpg";
+    const QString suggestion = input.dir().filePath(tr("%1 blurred").arg(input.completeBaseName()) + '.' + suffix);
     const QString filter = isPhoto ? tr("Photos (*.jpg *.png *.webp *.tiff)") : tr("Videos (*.mp4 *.mov *.mkv *.webm)");
 
-    FileDialogs::save(window_, tr("Save a Blurred Copy"), filter, suggestion, [this, input](const QString& output) {
-        BlurRequest request{input.filePath().toStdString(), output.toStdString(),
-                            parts_.settings.visibility().keptPeople, parts_.settings.analysis()};
-        request.settings.matcher = parts_.gallery.state().matcher;
-        parts_.feed.setPaused(true);
-        runLongTask(
-            window_, tr("Hiding the faces in %1…").arg(input.fileName()),
-            [analyzer = parts_.analyzer.get(), request](const Progress& progress) {
-                return blurFile(*analyzer, request, progress);
-            },
-            [this, output](const std::vector<Error>& warnings) {
-                const QString advice =
-                    tr("Saved %1.\n\nLook it over before you share it: a face that was never detected is not hidden.");
-                showMessage(window_, (advice.arg(output) + "\n\n" + Text::of(warnings)).trimmed(), !warnings.empty());
-            });
-    });
+    FileDialogs::save(
+        window_, tr("Save a Blurred Copy"), filter, suggestion,
+        [this, input, address = parts_.feed.address()](const QString& output) {
+            BlurRequest request{address, output.toStdString(), parts_.settings.visibility().keptPeople,
+                                parts_.settings.analysis()};
+            request.settings.matcher = parts_.gallery.state().matcher;
+            parts_.feed.setPaused(true);
+            runLongTask(
+                window_, tr("Hiding the faces in %1…").arg(input.fileName()),
+                [analyzer = parts_.analyzer.get(), request](const Progress& progress) {
+                    return blurFile(*analyzer, request, progress);
+                },
+                [this, output](const std::vector<Error>& warnings) {
+                    const QString advice = tr(
+                        "Saved %1.\n\nLook it over before you share it: a face that was never detected is not hidden.");
+                    showMessage(window_, (advice.arg(output) + "\n\n" + Text::of(warnings)).trimmed(),
+                                !warnings.empty());
+                });
+        });
 }
 
 } // namespace mien

@@ -22,7 +22,7 @@ void Recorder::start(const QString& file) {
     recording->file = file;
     write(
         recording,
-        [recording] { recording->writer.emplace(recording->file.toStdString(), "", VideoWriter::Effort::RealTime); },
+        [recording] { recording->writer.emplace(recording->file.toStdString(), "", VideoWriter::Purpose::Recording); },
         [] {});
     addFrame();
     Q_EMIT recordingChanged();

@@ -3,28 +3,25 @@
 #include "ui/common/file_dialogs.h"
 #include "ui/common/icons.h"
 #include "ui/common/text.h"
+#include "ui/video/stream_dialogs.h"
 
 #include <QFileSystemWatcher>
-#include <QInputDialog>
 #include <QTimer>
 
 namespace mien {
-namespace {
-
-QString idOf(const CameraDevice& camera) {
-    return QString::fromStdString(camera.id);
-}
-
-} // namespace
-
 SourceMenu::SourceMenu(Feed& feed, QWidget* window)
     : QMenu(tr("&Source"), window), feed_(feed), modes_(addMenu(tr("Camera &Mode"))) {
     addSeparator();
     openFile_ = addAction(iconOf("open"), tr("&Open File…"), QKeySequence::Open, this, [this] {
         FileDialogs::open(parentWidget(), tr("Open a Photo or Video"), FileDialogs::mediaFilter(),
-                          [this](const QString& file) { feed_.open(file); });
+                          [this](const QString& file) { feed_.open(file.toStdString()); });
     });
-    addAction(tr("Open &Stream…"), Qt::CTRL | Qt::Key_L, this, &SourceMenu::askForStream);
+    const auto openStream = [this](const std::string& address) { feed_.open(address); };
+    addAction(tr("Open &Stream…"), Qt::CTRL | Qt::Key_L, this,
+              [=, this] { StreamDialogs::askForAddress(parentWidget(), openStream); });
+    connect(&feed, &Feed::failed, this, [=, this](const Error& error) {
+        StreamDialogs::askToMend(parentWidget(), feed_.address(), error, openStream);
+    });
     demo_ = addAction(tr("&Demo"), this, [this] { feed_.open("demo"); });
     demo_->setCheckable(true);
 
@@ -37,16 +34,17 @@ SourceMenu::SourceMenu(Feed& feed, QWidget* window)
     connect(settle, &QTimer::timeout, this, &SourceMenu::rescan);
     connect(this, &QMenu::aboutToShow, this, &SourceMenu::rescan);
     connect(&feed, &Feed::sourceChanged, this, [this] {
-        if (!feed_.source() && std::exchange(isFallback_, false))
-            Q_EMIT fallbackChanged(false);
+        isFallback_ = isFallback_ && feed_.source();
         rebuild();
     });
     rescan();
 }
 
 void SourceMenu::scan(const std::function<void()>& then) {
-    runInBackground(pool_, this, listCameras, [this, then](const std::vector<CameraDevice>& found) {
-        if (std::exchange(cameras_, found) != found || cameraActions_.isEmpty())
+    const auto look = [] { return std::pair(listCameras(), whyCamerasArePassedOver()); };
+    runInBackground(pool_, this, look, [this, then](const auto& found) {
+        passedOver_ = found.second ? Text::of(*found.second) : QString();
+        if (std::exchange(cameras_, found.first) != found.first || cameraActions_.isEmpty())
             rebuild();
         then();
     });
@@ -55,23 +53,29 @@ void SourceMenu::scan(const std::function<void()>& then) {
 void SourceMenu::rescan() {
     scan([this] {
         if (isFallback_ && !cameras_.empty())
-            feed_.open(idOf(cameras_.front()));
+            feed_.open(cameras_.front().id);
     });
 }
 
 void SourceMenu::openDefault(const QString& rememberedCamera, const QString& rememberedMode) {
     scan([=, this] {
-        if (!feed_.address().isEmpty())
+        if (!feed_.address().empty())
             return; // the user was quicker
         if (const CameraDevice* camera = cameraWithId(cameras_, rememberedCamera.toStdString())) {
-            feed_.open(idOf(*camera), rememberedMode);
+            feed_.open(camera->id, rememberedMode);
         } else if (!cameras_.empty()) {
-            feed_.open(idOf(cameras_.front()));
+            feed_.open(cameras_.front().id);
         } else {
             feed_.open("demo");
             isFallback_ = true;
-            Q_EMIT fallbackChanged(true);
+            const QString why =
+                passedOver_.isEmpty()
+                    ? tr("No camera was found, so this is the demo. Plug one in, or open a photo or video.")
+                    : tr("This is the demo. %1").arg(passedOver_);
+            Q_EMIT fellBack(why);
         }
+        if (!passedOver_.isEmpty() && !isFallback_)
+            Q_EMIT announced(passedOver_);
     });
 }
 
@@ -86,7 +90,7 @@ void SourceMenu::rebuild() {
         modes_->removeAction(action);
         action->deleteLater();
     }
-    const auto choice = [this](const QString& text, bool isCurrent, const QString& id, const QString& mode) {
+    const auto choice = [this](const QString& text, bool isCurrent, const std::string& id, const QString& mode) {
         auto* action = new QAction(Text::literal(text), this);
         action->setCheckable(true);
         action->setChecked(isCurrent);
@@ -96,7 +100,7 @@ void SourceMenu::rebuild() {
 
     const CameraDevice* inUse = cameraInUse();
     for (const CameraDevice& camera : cameras_)
-        cameraActions_ << choice(QString::fromStdString(camera.name), &camera == inUse, idOf(camera), {});
+        cameraActions_ << choice(QString::fromStdString(camera.name), &camera == inUse, camera.id, {});
     if (cameras_.empty()) {
         cameraActions_ << new QAction(tr("No Camera Found"), this);
         cameraActions_.last()->setEnabled(false);
@@ -107,7 +111,7 @@ void SourceMenu::rebuild() {
     modes_->setEnabled(inUse != nullptr);
     if (!inUse)
         return;
-    modes_->addAction(choice(tr("Automatic"), feed_.cameraMode().isEmpty(), idOf(*inUse), {}));
+    modes_->addAction(choice(tr("Automatic"), feed_.cameraMode().isEmpty(), inUse->id, {}));
     std::vector<CameraMode> modes = inUse->modes;
     std::ranges::stable_sort(modes, std::greater(),
                              [](const CameraMode& mode) { return std::tuple(mode.width, mode.height, mode.fps); });
@@ -118,23 +122,9 @@ void SourceMenu::rebuild() {
                                  .arg(mode.height)
                                  .arg(mode.fps)
                                  .arg(QString::fromStdString(mode.format));
-        modes_->addAction(choice(text, key == feed_.cameraMode(), idOf(*inUse), key));
+        modes_->addAction(choice(text, key == feed_.cameraMode(), inUse->id, key));
     }
-    Q_EMIT cameraChosen(idOf(*inUse), feed_.cameraMode());
-}
-
-void SourceMenu::askForStream() {
-    auto* dialog = new QInputDialog(parentWidget());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(tr("Open Stream"));
-    dialog->setLabelText(
-        tr("The RTSP or HTTP address, such as rtsp://user:password@camera.local/live.\nIt is not remembered."));
-    dialog->setOkButtonText(tr("Open"));
-    connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString& text) {
-        if (const QString url = text.trimmed(); !url.isEmpty())
-            feed_.open(url.contains("://") ? url : "rtsp://" + url);
-    });
-    dialog->open();
+    Q_EMIT cameraChosen(QString::fromStdString(inUse->id), feed_.cameraMode());
 }
 
 } // namespace mien

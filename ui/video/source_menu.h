@@ -23,18 +23,19 @@ public:
     void rescan();
 
 Q_SIGNALS:
-    /// Whether the demo is playing for want of a camera.
-    void fallbackChanged(bool isFallback);
+    /// Why the demo is playing in place of a camera.
+    void fellBack(const QString& reason);
+    void announced(const QString& message);
     void cameraChosen(const QString& id, const QString& mode);
 
 private:
     void scan(const std::function<void()>& then);
     void rebuild();
-    void askForStream();
     const CameraDevice* cameraInUse() const;
 
     Feed& feed_;
     std::vector<CameraDevice> cameras_;
+    QString passedOver_; ///< why a camera isn't among them
     QList<QAction*> cameraActions_;
     QMenu* modes_;
     QAction* openFile_;

@@ -45,6 +45,7 @@ TransportBar::TransportBar(Feed& feed, const Presenter& presenter)
     auto* style = new JumpingStyle;
     style->setParent(this);
     slider_->setStyle(style);
+    time_->setObjectName("position");
     slider_->setAccessibleName(tr("Position"));
     slider_->setSingleStep(stepsPerSecond);
     slider_->setPageStep(10 * stepsPerSecond);
@@ -58,6 +59,7 @@ TransportBar::TransportBar(Feed& feed, const Presenter& presenter)
     layout->addWidget(time_);
     connect(&feed, &Feed::sourceChanged, this, &TransportBar::showState);
     connect(&feed, &Feed::pausedChanged, this, &TransportBar::showState);
+    connect(&feed, &Feed::troubleChanged, this, &TransportBar::showPosition);
     connect(&presenter, &Presenter::frameChanged, this, [this](const ViewFramePtr& frame) {
         seconds_ = frame ? std::optional(frame->result.frame.seconds) : std::nullopt;
         showPosition();
@@ -87,8 +89,12 @@ void TransportBar::showPosition() {
     if (source.kind == SourceKind::Video)
         time_->setText(source.duration > 0 ? Text::clock(seconds) + " / " + Text::clock(source.duration)
                                            : Text::clock(seconds));
+    else if (!source.isLive() || !seconds_)
+        time_->clear();
+    else if (feed_.isPaused())
+        time_->setText(feed_.hasEnded() ? tr("Ended") : tr("Paused"));
     else
-        time_->setText(!source.isLive() || !seconds_ ? QString() : feed_.isPaused() ? tr("Paused") : tr("Live"));
+        time_->setText(feed_.isInTrouble() ? tr("No signal") : tr("Live"));
 }
 
 void TransportBar::skip(double seconds) {

@@ -57,17 +57,20 @@ void addLoosePhotos(Import& result, const std::string& bareName, PhotoSet set) {
 
 Import readImportFolder(const fs::path& folder, const Analyzer& analyzer, const AnalysisSettings& settings,
                         const Progress& progress) {
-    const std::vector<fs::path> photos = photosBelow(folder);
-    if (photos.empty())
-        throw Error("%1 has no photos.", {folder});
+    const FolderListing listing = photosBelow(folder);
+    if (listing.photos.empty())
+        throw listing.passedOver.value_or(Error("%1 has no photos.", {folder}));
 
     Import result;
+    if (listing.passedOver)
+        result.warnings.push_back(*listing.passedOver);
     std::map<std::string, PhotoSet> inFolders;
     std::map<std::string, PhotoSet> loose;
     const auto add = [&](const PhotoResult& photo) {
         try {
             if (photo.error)
                 throw Error(*photo.error);
+            std::ranges::copy(photo.warnings, std::back_inserter(result.warnings));
             const fs::path within = photo.file.lexically_relative(folder);
             PhotoSet& set = within.has_parent_path() ? inFolders[normalisedName(*within.begin())]
                                                      : loose[withoutNumber(nameOfLoosePhoto(within))];
@@ -79,7 +82,7 @@ Import readImportFolder(const fs::path& folder, const Analyzer& analyzer, const 
             result.skipped.push_back(Error::naming(photo.file, error));
         }
     };
-    findFacesToEnrol(analyzer, photos, settings, add, progress);
+    findFacesToEnrol(analyzer, listing.photos, settings, add, progress);
 
     for (auto& [name, set] : inFolders) {
         progress.throwIfCancelled();

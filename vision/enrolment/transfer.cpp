@@ -3,6 +3,7 @@
 #include "vision/enrolment/faceapi_json.h"
 #include "vision/limits.h"
 #include "vision/output/private_file.h"
+#include "vision/sources/input_file.h"
 #include "vision/sources/photo.h"
 
 #include <fstream>
@@ -33,12 +34,13 @@ int exportGallery(const Gallery& gallery, const fs::path& file, ExportFormat for
     if (format == ExportFormat::FaceApiJson) {
         output.write([&](std::ostream& stream) { writeFaceApiJson(stream, everyone); });
     } else {
-        Gallery copy(output.temporary(), Access::Write);
+        Gallery copy = Gallery::scratchFor(file);
         for (std::size_t done = 0; done < everyone.size(); done += peoplePerStep) {
             progress.report(static_cast<double>(done) / static_cast<double>(everyone.size()));
             progress.throwIfCancelled();
             copy.add(std::span(everyone).subspan(done, std::min(peoplePerStep, everyone.size() - done)));
         }
+        output.write([&](std::ostream& stream) { copy.dump(stream); });
     }
     progress.throwIfCancelled();
     output.commit();

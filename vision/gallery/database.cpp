@@ -2,9 +2,12 @@
 
 #include "vision/error.h"
 #include "vision/locked_files.h"
+#include "vision/output/private_file.h"
 
 #include <sqlite3.h>
 
+#include <mutex>
+#include <ostream>
 #include <thread>
 
 namespace mien {
@@ -25,14 +28,18 @@ void Database::stopWaitingOn(std::stop_token stop) {
 }
 
 Database::Database(std::filesystem::path file, Mode mode)
-    : file_(std::move(file)), lockMark_(mode == Mode::InMemory ? nullptr : markLocked(file_)),
+    : file_(std::move(file)), lockMark_(mode == Mode::InMemory || mode == Mode::Scratch ? nullptr : markLocked(file_)),
       connection_(nullptr, sqlite3_close_v2) {
     sqlite3* opened = nullptr;
     // An absolute path can't be taken for a URI or for ":memory:".
-    const std::string name = mode == Mode::InMemory ? ":memory:" : std::filesystem::absolute(file_).string();
+    const std::string name = mode == Mode::InMemory  ? ":memory:"
+                             : mode == Mode::Scratch ? createUnfinishedFileBeside(file_)
+                                                     : std::filesystem::absolute(file_);
     const int access = mode == Mode::ReadOnly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
     const int status = sqlite3_open_v2(name.c_str(), &opened, access | SQLITE_OPEN_NOMUTEX, nullptr);
     connection_.reset(opened);
+    if (std::error_code error; mode == Mode::Scratch)
+        std::filesystem::remove(name, error);
     if (status != SQLITE_OK && sqlite3_system_errno(opened) != 0)
         throw Error("The gallery %1 can't be used: %2. Nothing was changed.",
                     {file_, std::generic_category().message(sqlite3_system_errno(opened))});
@@ -40,15 +47,53 @@ Database::Database(std::filesystem::path file, Mode mode)
     sqlite3_busy_handler(opened, waitForLock, nullptr);
     // The default rollback journal is deleted at each commit; a write-ahead log would keep old pages about.
     execute("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA trusted_schema = OFF");
+    execute("PRAGMA temp_store = MEMORY");
+    if (mode == Mode::Scratch)
+        execute("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF");
 }
 
-std::string Database::header() const {
+std::string Database::bytesAt(std::int64_t offset, int count) const {
     // Through SQLite's own descriptor, since closing another would drop the process's locks.
     sqlite3_file* file = nullptr;
     check(sqlite3_file_control(connection_.get(), "main", SQLITE_FCNTL_FILE_POINTER, &file));
-    std::string header(100, '\0');
-    file->pMethods->xRead(file, header.data(), static_cast<int>(header.size()), 0);
-    return header;
+    std::string bytes(count, '\0');
+    if (const int status = file->pMethods->xRead(file, bytes.data(), count, offset); status != SQLITE_IOERR_SHORT_READ)
+        check(status);
+    return bytes;
+}
+
+std::string Database::header() const {
+    return bytesAt(0, 100);
+}
+
+void Database::dump(std::ostream& stream) const {
+    const std::int64_t pageBytes = integer("PRAGMA page_size").value();
+    for (std::int64_t page = 0, pages = integer("PRAGMA page_count").value(); page < pages; ++page)
+        stream << bytesAt(page * pageBytes, static_cast<int>(pageBytes));
+}
+
+std::optional<std::string> Database::vacuum() const {
+    // The folder is a setting of the whole process.
+    static std::mutex choosingFolder;
+    const std::lock_guard lock(choosingFolder);
+    std::error_code error;
+    const std::unique_ptr<char, void (*)(void*)> steps(
+        sqlite3_mprintf("PRAGMA temp_store_directory = %Q; PRAGMA temp_store = FILE; VACUUM",
+                        std::filesystem::canonical(file_, error).parent_path().c_str()),
+        sqlite3_free);
+    std::optional<std::string> cause;
+    if (sqlite3_exec(connection_.get(), steps.get(), nullptr, nullptr, nullptr) != SQLITE_OK)
+        cause = lastCause();
+    execute("PRAGMA temp_store = MEMORY");
+    return cause;
+}
+
+std::string Database::lastCause() const {
+    const int status = sqlite3_errcode(connection_.get());
+    const int system = status == SQLITE_FULL    ? ENOSPC
+                       : status == SQLITE_IOERR ? sqlite3_system_errno(connection_.get())
+                                                : 0;
+    return system != 0 ? std::generic_category().message(system) : sqlite3_errmsg(connection_.get());
 }
 
 void Database::finishInterruptedWrite() const {
@@ -100,8 +145,7 @@ void Database::check(int status) const {
     case SQLITE_ERROR: // our statements are right, so the tables are wrong
         failAsDamaged(sqlite3_errmsg(connection_.get()));
     default:
-        throw Error("The gallery %1 can't be used: %2. Nothing was changed.",
-                    {file_, sqlite3_errmsg(connection_.get())});
+        throw Error("The gallery %1 can't be used: %2. Nothing was changed.", {file_, lastCause()});
     }
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <iosfwd>
 #include <memory>
 #include <optional>
 #include <span>
@@ -57,6 +58,7 @@ public:
         ReadOnly,
         ReadWrite,
         InMemory, ///< an empty database that only bears the file's name
+        Scratch,  ///< the same, but on the disk beside that file, without a name
     };
 
     /// Opens an existing file, without reading it yet.
@@ -96,6 +98,11 @@ public:
 
     std::int64_t lastRowId() const;
 
+    /// Rewrites the file from its rows alone, with its working copy in its own folder. Returns the cause if it can't.
+    std::optional<std::string> vacuum() const;
+    /// The bytes of the file.
+    void dump(std::ostream& stream) const;
+
     /// Commits all that `work` does or, if it throws, none of it.
     void writing(const std::function<void()>& work) const { transaction("BEGIN IMMEDIATE", work); }
     /// Lets `work` see one state of the file.
@@ -106,6 +113,8 @@ public:
 private:
     void transaction(const char* begin, const std::function<void()>& work) const;
     void check(int status) const;
+    std::string lastCause() const;
+    std::string bytesAt(std::int64_t offset, int count) const;
 
     std::filesystem::path file_;
     std::shared_ptr<const void> lockMark_;

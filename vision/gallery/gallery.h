@@ -63,6 +63,11 @@ public:
     Gallery(const std::filesystem::path& file, Access access, std::optional<Revision> checked = {})
         : database_(openGalleryFile(file, access, checked)) {}
 
+    /// An empty gallery on the disk beside `file`, of which even a kill leaves nothing. Errors name that file.
+    static Gallery scratchFor(const std::filesystem::path& file) { return Gallery(openScratchGallery(file)); }
+    /// The bytes of its file.
+    void dump(std::ostream& stream) const { database_.dump(stream); }
+
     const std::filesystem::path& file() const { return database_.file(); }
 
     /// Lets `work` see one state of the file, as it is on disk now.
@@ -116,6 +121,8 @@ public:
     void storeVisits(std::span<const StoredVisit> visits, std::span<const std::int64_t> dropped = {});
 
 private:
+    explicit Gallery(Database database) : database_(std::move(database)) {}
+
     Revision changing(const std::function<void()>& work);
     Undo changingPerson(PersonId person, const std::function<void()>& work);
     bool isEnrolled(PersonId person) const;

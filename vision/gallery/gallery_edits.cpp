@@ -172,12 +172,10 @@ bool Gallery::undo(const Undo& change) {
 
 /// Deleting zeroes a row, but not the stale copies of it that splitting pages left in their unused parts.
 void Gallery::compact() {
-    try {
-        database_.execute("VACUUM");
-    } catch (const Error& error) {
-        throw Error("The removal is done, but traces of it may remain in the file until the next one: %1",
-                    {error.what()});
-    }
+    if (const std::optional<std::string> cause = database_.vacuum())
+        throw Error("The removal is done, but %1 couldn't be rewritten: %2. Traces may remain in it until the next "
+                    "removal.",
+                    {file(), *cause});
 }
 
 } // namespace mien

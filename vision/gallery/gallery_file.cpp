@@ -72,6 +72,10 @@ bool hasRevision(const Database& gallery, Revision revision) {
     return gallery.integer("SELECT id FROM changes WHERE revision = ?", revision).has_value();
 }
 
+Database openScratchGallery(const fs::path& file) {
+    return migrated({file, Database::Mode::Scratch});
+}
+
 bool isSqliteFile(const fs::path& file) {
     try {
         return fs::is_regular_file(file) && isSqliteHeader(Database(file, Database::Mode::ReadOnly).header());

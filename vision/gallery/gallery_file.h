@@ -23,6 +23,8 @@ std::int64_t randomId();
 /// newer, or made with another model. A file that has the revision `checked` is not checked for damage again.
 Database openGalleryFile(const std::filesystem::path& file, Access access, std::optional<Revision> checked = {});
 
+Database openScratchGallery(const std::filesystem::path& file);
+
 bool hasRevision(const Database& gallery, Revision revision);
 
 bool isSqliteFile(const std::filesystem::path& file);

@@ -1,31 +1,50 @@
 #include "vision/output/copy_writer.h"
 
-namespace mien {
+#include "vision/sources/input_file.h"
 
-CopyWriter::CopyWriter(const std::filesystem::path& file, const SourceInfo& input) {
+#include <opencv2/imgproc.hpp>
+
+namespace mien {
+namespace {
+
+/// What was drawn is opaque, or a face would show through its cover as a pattern of transparency.
+cv::Mat alphaAfterDrawing(const Frame& frame, const cv::Mat& pixels) {
+    cv::Mat untouched;
+    cv::inRange(pixels, frame.pixels, frame.pixels, untouched);
+    // A cover's pixel may have the colour beneath it by chance.
+    const int reach = std::max(pixels.rows, pixels.cols) / 50 * 2 + 5;
+    cv::Mat drawn;
+    cv::morphologyEx(~untouched, drawn, cv::MORPH_CLOSE, cv::Mat::ones(reach, reach, CV_8U));
+    return frame.traits.alpha | drawn;
+}
+
+} // namespace
+
+CopyWriter::CopyWriter(const std::filesystem::path& file, const SourceInfo& input) : file_(file) {
     if (input.kind == SourceKind::Photo) {
-        photo_.emplace(file, std::vector<std::filesystem::path>{input.name});
+        photo_.emplace(file, std::vector{wholeFileOf(input.name)});
     } else if (input.isLive()) {
-        video_.emplace(file, "", VideoWriter::Effort::RealTime);
+        video_.emplace(file, "", VideoWriter::Purpose::Recording);
     } else {
         origin_ = 0;
-        if (video_.emplace(file, input.name).dropsSound())
-            warnings_.push_back(Error(
-                "The sound was dropped, since %1 can't hold its format. Install ffmpeg, or write to a .mkv.", {file}));
+        video_.emplace(file, input.name);
     }
 }
 
-void CopyWriter::write(const cv::Mat& pixels, double seconds) {
-    origin_ = origin_.value_or(seconds);
-    if (photo_)
-        photo_->write(pixels);
-    else
-        video_.value().write(pixels, seconds - *origin_);
+void CopyWriter::write(const Frame& frame, const cv::Mat& pixels) {
+    origin_ = origin_.value_or(frame.seconds);
+    if (!photo_)
+        return video_.value().write(pixels, frame.seconds - *origin_);
+    PhotoTraits traits = frame.traits;
+    if (!traits.alpha.empty() && photo_->keepsAlpha())
+        traits.alpha = alphaAfterDrawing(frame, pixels);
+    else if (!traits.alpha.empty())
+        warnings_.push_back(Error("What was transparent is white in %1. A .png or .webp would keep it.", {file_}));
+    photo_->write(pixels, traits);
 }
 
-void CopyWriter::finish() {
-    if (video_)
-        video_->finish();
+std::vector<Error> CopyWriter::finish() {
+    return video_ ? video_->finish() : warnings_;
 }
 
 } // namespace mien

@@ -6,19 +6,20 @@
 
 namespace mien {
 
-/// Writes a source's frames again: a photo as a photo, and all else as a video, with a file's sound.
+/// Writes a source's frames again: a photo as a photo, and all else as a video, with a file's sound and subtitles.
 /// All members throw Error.
 class CopyWriter {
 public:
     CopyWriter(const std::filesystem::path& file, const SourceInfo& input);
 
-    /// What the copy can't keep.
-    const std::vector<Error>& warnings() const { return warnings_; }
+    /// `pixels` are the frame's, with whatever was drawn on them.
+    void write(const Frame& frame, const cv::Mat& pixels);
 
-    void write(const cv::Mat& pixels, double seconds);
-    void finish();
+    /// Returns what the copy couldn't keep.
+    std::vector<Error> finish();
 
 private:
+    std::filesystem::path file_;
     std::optional<PhotoWriter> photo_;
     std::optional<VideoWriter> video_;
     std::optional<double> origin_; ///< a live source's copy starts at its first frame

@@ -1,25 +1,59 @@
 #include "vision/output/photo_writer.h"
 
-#include "vision/error.h"
 #include "vision/extension.h"
+#include "vision/sources/colour.h"
 
 #include <opencv2/imgcodecs.hpp>
 
+#include <map>
 #include <ostream>
-#include <set>
 
 namespace mien {
+namespace {
+
+struct PhotoOutputFormat {
+    int longestSide;
+    bool keepsAlpha;
+};
+
+const PhotoOutputFormat& outputFormatOf(const std::filesystem::path& file) {
+    constexpr PhotoOutputFormat jpeg{65'500, false};
+    constexpr PhotoOutputFormat tiff{INT_MAX, false}; // OpenCV doesn't mark a fourth channel as alpha
+    static const std::map<std::string, PhotoOutputFormat> known{
+        {".jpg", jpeg}, {".jpeg", jpeg}, {".png", {1'000'000, true}}, {".webp", {16'383, true}},
+        {".tif", tiff}, {".tiff", tiff}, {".bmp", {INT_MAX, false}}};
+    const auto found = known.find(extensionOf(file));
+    if (found == known.end())
+        throw Error("%1 must end in .jpg, .png, .webp, .tiff or .bmp to hold a photo.", {file});
+    return found->second;
+}
+
+} // namespace
 
 PhotoWriter::PhotoWriter(const std::filesystem::path& file, const std::vector<std::filesystem::path>& inputs)
     : file_(file, inputs) {
-    static const std::set<std::string> known{".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp"};
-    if (!known.contains(extensionOf(file)))
-        throw Error("%1 must end in .jpg, .png, .webp, .tiff or .bmp to hold a photo.", {file});
+    outputFormatOf(file);
 }
 
-void PhotoWriter::write(const cv::Mat& pixels) {
+bool PhotoWriter::keepsAlpha() const {
+    return outputFormatOf(file_.target()).keepsAlpha;
+}
+
+void PhotoWriter::write(const cv::Mat& pixels, const PhotoTraits& traits) {
+    if (const int longest = outputFormatOf(file_.target()).longestSide; std::max(pixels.cols, pixels.rows) > longest)
+        throw Error("%1 can't be written: its format holds at most %2 pixels a side. Write to a .tiff.",
+                    {file_.target(), std::to_string(longest)});
+    const std::string extension = extensionOf(file_.target());
+    constexpr int lossless = 101;
+    std::vector<int> options;
+    if (extension == ".webp")
+        options = {cv::IMWRITE_WEBP_QUALITY, traits.quality.value_or(lossless)};
+    else if (extension.starts_with(".jp"))
+        options = {cv::IMWRITE_JPEG_QUALITY, traits.quality.value_or(95), cv::IMWRITE_JPEG_OPTIMIZE, 1};
+
     std::vector<unsigned char> bytes;
-    if (!cv::imencode(extensionOf(file_.target()), pixels, bytes))
+    const bool withAlpha = !traits.alpha.empty() && keepsAlpha();
+    if (!cv::imencode(extension, withAlpha ? unflattened(pixels, traits.alpha) : pixels, bytes, options))
         file_.fail("the picture is too large for that format");
     file_.write(
         [&](std::ostream& stream) { stream.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)); });

@@ -11,6 +11,9 @@ namespace mien {
 /// Makes an empty file, and the folders above it, unless it exists. Throws Error.
 void createPrivateFile(const std::filesystem::path& file);
 
+/// Makes an empty "mien-unfinished-…" in the folder of `target`. Throws Error, naming `target`.
+std::filesystem::path createUnfinishedFileBeside(const std::filesystem::path& target);
+
 /// Of whatever file is at a path now.
 struct FileStamp {
     std::int64_t identity = 0; ///< changes when it is replaced by another, created or deleted
@@ -21,7 +24,8 @@ struct FileStamp {
 
 FileStamp stampOf(const std::filesystem::path& file);
 
-/// A file that is written under a temporary name, and replaces its target only when it is whole.
+/// A file that is written without a name, so that not even a kill leaves it behind, and replaces its target only when
+/// it is whole. Where a file system can't do that, it is called "mien-unfinished-…" meanwhile.
 class PendingFile {
 public:
     /// Throws Error if the target is one of the `inputs` under any name, or its folder can't be written.
@@ -35,6 +39,7 @@ public:
 
     /// Throws Error if what `writer` writes doesn't reach the file.
     void write(const std::function<void(std::ostream&)>& writer) const;
+    /// Puts it in place, and on the disk. What is open on it may go on writing, and commit again.
     void commit();
 
     [[noreturn]] void fail(const std::string& cause) const;
@@ -43,6 +48,9 @@ private:
     std::filesystem::path name_;
     std::filesystem::path resolved_;
     std::filesystem::path temporary_;
+    std::filesystem::path visibleName_;
+    int handle_ = -1;
+    bool isCommitted_ = false;
 };
 
 } // namespace mien

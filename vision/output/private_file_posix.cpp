@@ -8,6 +8,8 @@
 
 #include <fstream>
 #include <mutex>
+#include <random>
+#include <utility>
 
 namespace mien {
 namespace {
@@ -44,6 +46,17 @@ void createPrivateFile(const fs::path& file) {
     close(handle);
 }
 
+fs::path createUnfinishedFileBeside(const fs::path& target) {
+    std::error_code error;
+    std::string name =
+        fs::weakly_canonical(fs::absolute(target, error), error).parent_path() / "mien-unfinished-XXXXXX";
+    const int handle = mkostemp(name.data(), O_CLOEXEC);
+    if (handle < 0)
+        throw Error("%1 can't be written: %2.", {target, lastSystemError()});
+    close(handle);
+    return name;
+}
+
 FileStamp stampOf(const fs::path& file) {
     struct stat status {};
     if (stat(file.c_str(), &status) != 0)
@@ -60,6 +73,8 @@ FileStamp stampOf(const fs::path& file) {
 PendingFile::PendingFile(const fs::path& target, const std::vector<fs::path>& inputs) : name_(target) {
     std::error_code error;
     resolved_ = fs::weakly_canonical(fs::absolute(target, error), error);
+    if (error)
+        fail(error.message());
     for (const fs::path& input : inputs)
         if (fs::equivalent(target, input, error) ||
             resolved_ == fs::weakly_canonical(fs::absolute(input, error), error))
@@ -67,17 +82,18 @@ PendingFile::PendingFile(const fs::path& target, const std::vector<fs::path>& in
     if (fs::exists(target, error) && !fs::is_regular_file(target, error))
         throw Error("%1 is not a file.", {target});
 
-    std::string pattern = resolved_.parent_path() / ".mien-XXXXXX";
-    const int handle = mkostemp(pattern.data(), O_CLOEXEC);
-    if (handle < 0)
-        fail(lastSystemError());
-    close(handle);
-    temporary_ = pattern;
+    handle_ = open(resolved_.parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    temporary_ = "/proc/self/fd/" + std::to_string(handle_);
+    if (handle_ < 0) { // as on FAT and on network shares
+        temporary_ = visibleName_ = createUnfinishedFileBeside(target);
+        handle_ = open(temporary_.c_str(), O_RDWR | O_CLOEXEC);
+    }
 }
 
 PendingFile::~PendingFile() {
-    if (!temporary_.empty())
-        unlink(temporary_.c_str());
+    if (!visibleName_.empty())
+        unlink(visibleName_.c_str());
+    close(handle_);
 }
 
 void PendingFile::write(const std::function<void(std::ostream&)>& writer) const {
@@ -89,9 +105,23 @@ void PendingFile::write(const std::function<void(std::ostream&)>& writer) const 
 }
 
 void PendingFile::commit() {
-    if (!flushToDisk(temporary_) || rename(temporary_.c_str(), resolved_.c_str()) != 0)
+    if (fsync(handle_) != 0)
         fail(lastSystemError());
-    temporary_.clear();
+    if (std::exchange(isCommitted_, true))
+        return;
+    const auto linkTo = [this](const fs::path& name) {
+        return linkat(AT_FDCWD, temporary_.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+    };
+    // A link can't replace a file.
+    if (visibleName_.empty() && !linkTo(resolved_)) {
+        const fs::path name = resolved_.parent_path() / ("mien-unfinished-" + std::to_string(std::random_device()()));
+        if (errno != EEXIST || !linkTo(name))
+            fail(lastSystemError());
+        visibleName_ = name;
+    }
+    if (!visibleName_.empty() && rename(visibleName_.c_str(), resolved_.c_str()) != 0)
+        fail(lastSystemError());
+    visibleName_.clear();
     flushToDisk(resolved_.parent_path());
 }
 

@@ -10,22 +10,24 @@
 namespace mien {
 
 /// Writes H.264 in .mp4, .mov or .mkv, or VP9 in .webm, with each frame at its own time and no metadata.
-/// The file appears only when `finish` succeeds. All members throw Error.
+/// All members throw Error.
 class VideoWriter {
 public:
-    enum class Effort { Thorough, RealTime };
+    enum class Purpose {
+        Copy,     ///< The file appears only when `finish` succeeds.
+        Recording ///< It appears with the first frame, and whatever happens, plays to within a second of the last.
+    };
 
-    /// Copies the sound of `soundFrom`, if that names a video file with some. That file can't be the output.
-    explicit VideoWriter(const std::filesystem::path& file, const std::filesystem::path& soundFrom = {},
-                         Effort effort = Effort::Thorough);
+    /// Takes along the sound and subtitles of `original`, if that names a video. It can't be the output.
+    explicit VideoWriter(const std::filesystem::path& file, const std::string& original = {},
+                         Purpose purpose = Purpose::Copy);
     ~VideoWriter();
 
-    /// Whether there is sound that this kind of file can't hold, and no `ffmpeg` program to convert it.
-    bool dropsSound() const;
-
-    /// The first frame sets the size, rounded up to even; a frame of another size is scaled to it.
+    /// The first frame sets the size, rounded up to even. One of another size is fitted into it, between black bars.
     void write(const cv::Mat& pixels, double seconds);
-    void finish();
+
+    /// Returns what it couldn't keep of the original.
+    std::vector<Error> finish();
 
 private:
     class Encoder;

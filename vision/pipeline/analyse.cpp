@@ -49,10 +49,11 @@ void analysePhotos(const Analyzer& analyzer, std::span<const std::filesystem::pa
     const auto analyse = [&](std::size_t index) -> PhotoResult {
         const std::filesystem::path& file = photos[index];
         try {
+            Photo photo = loadPhoto(file);
             // Isolated, or a thread that waits within one photo would start on more, and hold them all in memory.
             FrameResult result =
-                tbb::this_task_arena::isolate([&] { return analyseStill(analyzer, {readPhoto(file)}, settings); });
-            return {file, result.frame.pixels.size(), std::move(result.faces)};
+                tbb::this_task_arena::isolate([&] { return analyseStill(analyzer, {photo.pixels}, settings); });
+            return {file, result.frame.pixels.size(), std::move(result.faces), {}, std::move(photo.warnings)};
         } catch (const std::exception& exception) {
             return {.file = file, .error = Error::naming(withoutPassword(file), exception)};
         }

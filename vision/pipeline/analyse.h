@@ -16,6 +16,7 @@ struct PhotoResult {
     cv::Size size = {};
     std::vector<Face> faces = {};
     std::optional<Error> error = {}; ///< names the file; then there are no faces
+    std::vector<Error> warnings = {};
 };
 
 /// Analyses several photos at a time. `sink` gets them in order, one at a time, on any thread. Once `progress` is

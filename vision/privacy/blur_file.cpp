@@ -2,7 +2,6 @@
 
 #include "vision/pipeline/analyse.h"
 #include "vision/privacy/hiding.h"
-#include "vision/sources/photo.h"
 #include "vision/sources/urls.h"
 
 namespace mien {
@@ -25,10 +24,11 @@ CoverPlan findCovers(const Analyzer& analyzer, const BlurRequest& request, std::
     };
     try {
         analyseSource(analyzer, *source, settings, add, progress.stop);
-    } catch (const CutShort& cutShort) {
+    } catch (const ReadInPart& cutShort) {
         warnings.push_back(cutShort);
     }
     progress.throwIfCancelled();
+    std::ranges::copy(source->warnings(), std::back_inserter(warnings));
     return plan;
 }
 
@@ -44,9 +44,8 @@ bool renderCovers(const CoverPlan& plan, const std::filesystem::path& input, Cop
         hidAny = hidAny || !regions.empty();
         progress.report(static_cast<double>(index) / static_cast<double>(plan.frames()));
         progress.throwIfCancelled();
-        copy.write(hidden(frame->pixels, regions), frame->seconds);
+        copy.write(*frame, hidden(frame->pixels, regions));
     }
-    copy.finish();
     return hidAny;
 }
 
@@ -56,14 +55,14 @@ std::vector<Error> blurFile(const Analyzer& analyzer, const BlurRequest& request
     if (input.isLive())
         throw Error("%1 is live. To hide faces in it, switch on blurring in the viewer and record.",
                     {withoutPassword(request.input)});
-    requireReadableFile(request.input);
     CopyWriter copy(request.output, input); // fails before the long search
-    std::vector<Error> warnings = copy.warnings();
+    std::vector<Error> warnings;
     if (const std::optional<Error> warning = warningOfMissingYuNet())
         warnings.push_back(*warning);
     const CoverPlan plan = findCovers(analyzer, request, warnings, progress.part(0, searchShare));
     if (!renderCovers(plan, request.input, copy, progress.part(searchShare, 1)))
         warnings.push_back(Error("No face was hidden in %1.", {request.input}));
+    std::ranges::copy(copy.finish(), std::back_inserter(warnings));
     return warnings;
 }
 

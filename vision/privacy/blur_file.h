@@ -16,11 +16,11 @@ struct BlurRequest {
     AnalysisSettings settings = {}; ///< for its matcher, strictness and smallest face
 };
 
-/// Adds to `warnings` if a video is cut short.
+/// Adds to `warnings` what wasn't read.
 CoverPlan findCovers(const Analyzer& analyzer, const BlurRequest& request, std::vector<Error>& warnings,
                      const Progress& progress = {});
 
-/// Writes and finishes the copy. Returns whether anything was hidden.
+/// Writes the frames, and leaves finishing the copy to the caller. Returns whether anything was hidden.
 bool renderCovers(const CoverPlan& plan, const std::filesystem::path& input, CopyWriter& copy,
                   const Progress& progress = {});
 

@@ -61,8 +61,14 @@ void Playback::run(const std::stop_token& stop, const PlaybackRequest& request) 
     }
 }
 
+void Playback::tellWarnings(const Source& source) const {
+    if (const std::vector<Error> warnings = source.warnings(); !warnings.empty())
+        events_.warned(warnings);
+}
+
 void Playback::showPhoto(const std::stop_token& stop, Source& source) {
     const Frame frame = source.read(stop).value();
+    tellWarnings(source);
     while (!stop.stop_requested()) {
         events_.result(analyseStill(analyzer_, frame, takeControls().settings, stop));
         std::unique_lock lock(mutex_);
@@ -80,6 +86,10 @@ void Playback::playLive(const std::stop_token& stop, Source& source) {
         else if (!controls.settingsChanged)
             continue;
         pipeline.submit(*shown, controls.settings);
+    }
+    if (!stop.stop_requested()) {
+        pipeline.drain();
+        events_.ended();
     }
 }
 
@@ -102,7 +112,9 @@ void Playback::playVideo(const std::stop_token& stop, Source& source) {
         return origin + std::chrono::duration_cast<Clock::duration>(next.value().seconds * 1s);
     };
 
-    for (readNext(); !stop.stop_requested();) {
+    readNext();
+    tellWarnings(source);
+    while (!stop.stop_requested()) {
         const Controls controls = takeControls();
         if (controls.seek) {
             source.seek(*controls.seek);

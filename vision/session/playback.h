@@ -23,10 +23,12 @@ public:
         ResultSink result = [](const FrameResult&) {};
         /// Something is wrong or, with nothing, is right again. A live source is tried for as long as it takes.
         std::function<void(const std::optional<Error>&)> trouble = [](const std::optional<Error>&) {};
-        /// A video has played to its end, and is now paused.
+        /// A video has played to its end, and is now paused. Or a stream has ended, and nothing follows.
         std::function<void()> ended = [] {};
         /// The source can't be played, and nothing follows.
         std::function<void(const Error&)> failed = [](const Error&) {};
+        /// Of what a file holds and isn't shown.
+        std::function<void(const std::vector<Error>&)> warned = [](const std::vector<Error>&) {};
     };
 
     Playback(const Analyzer& analyzer, PlaybackRequest request, AnalysisSettings settings, Events events);
@@ -49,6 +51,7 @@ private:
     void control(Change change);
     Controls takeControls();
     void run(const std::stop_token& stop, const PlaybackRequest& request);
+    void tellWarnings(const Source& source) const;
     void showPhoto(const std::stop_token& stop, Source& source);
     void playLive(const std::stop_token& stop, Source& source);
     void playVideo(const std::stop_token& stop, Source& source);

@@ -1,11 +1,13 @@
 #include "vision/sources/camera.h"
 
 #include "vision/diagnostics.h"
-#include "vision/sources/live_source.h"
-#include "vision/sources/mjpeg.h"
+#include "vision/sources/camera_pixels.h"
+#include "vision/sources/padded_camera.h"
 
 #include <opencv2/imgproc.hpp>
 #include <opencv2/videoio.hpp>
+
+#include <set>
 
 namespace mien {
 namespace {
@@ -22,6 +24,26 @@ std::vector<CameraMode> modesToTry(const CameraDevice& camera, const std::string
     return modes;
 }
 
+/// Finds one camera again and again, on whatever port.
+struct CameraFinder {
+    std::string wanted;
+    std::set<std::string> others = {}; ///< seen beside it, and so not it, however alike
+
+    CameraDevice find() {
+        std::vector<CameraDevice> cameras = listCameras();
+        std::erase_if(cameras, [this](const CameraDevice& camera) { return others.contains(camera.id); });
+        const CameraDevice* again = cameraWithId(cameras, wanted);
+        CameraDevice camera = findCamera(again ? again->id : wanted);
+        if (others.contains(camera.id))
+            throw Error("The camera %1 is not connected. Plug it in, or choose another.", {camera.name});
+        wanted = camera.id;
+        for (const CameraDevice& other : cameras)
+            if (other.id != wanted)
+                others.insert(other.id);
+        return camera;
+    }
+};
+
 class Capture {
 public:
     Capture(const CameraDevice& camera, const std::string& wantedMode) : name_(camera.name), captures_(1) {
@@ -32,12 +54,28 @@ public:
                         "choose another mode.",
                         {name_});
         logEvent("camera", camera.path + " started in " + mode_.text());
-        // OpenCV would hand on the last picture in place of a corrupt JPEG, and crush 16 bits to their top 8.
-        if (mode_.isCompressed() || mode_.isMonochrome())
+        if (rowBytesOf(mode_) > 0 && paddedRowBytesOf(camera) > rowBytesOf(mode_)) {
+            capture().release();
+            padded_ = connectToPaddedCamera(camera, mode_);
+        } else if (!isDecodedByOpenCv()) {
+            // OpenCV would hand on the last picture in place of a corrupt JPEG, crush 16 bits to their top 8, and swap
+            // red and blue in some formats.
             capture().set(cv::CAP_PROP_CONVERT_RGB, 0);
+        }
     }
 
     cv::Mat next() {
+        const cv::Mat pixels = padded_ ? padded_() : nextFromOpenCv();
+        if (pixels.empty() || isUnlit(pixels))
+            return {};
+        return mode_.isMonochrome() ? fromMonochrome(pixels) : pixels;
+    }
+
+private:
+    cv::VideoCapture& capture() { return captures_.front(); }
+    bool isDecodedByOpenCv() const { return mode_.format == "S910"; }
+
+    cv::Mat nextFromOpenCv() {
         try {
             std::vector<int> ready;
             if (!cv::VideoCapture::waitAny(captures_, ready, 200'000'000) || ready.empty())
@@ -49,18 +87,15 @@ public:
             cv::Mat raw;
             if (!capture().retrieve(raw) || raw.empty())
                 return {};
-            if (mode_.isCompressed())
-                raw = decodeMjpeg({raw.ptr(), raw.total()});
-            if (raw.empty() || isUnlit(raw))
-                return {};
-            return mode_.isMonochrome() ? fromMonochrome(raw) : raw;
+            if (isDecodedByOpenCv()) {
+                cv::cvtColor(raw, raw, cv::COLOR_RGB2BGR); // its Bayer code gives RGB
+                return raw;
+            }
+            return pixelsOfCameraFrame({raw.ptr(), raw.total() * raw.elemSize()}, mode_, rowBytesOf(mode_));
         } catch (const cv::Exception&) {
             return {}; // an empty or corrupt frame
         }
     }
-
-private:
-    cv::VideoCapture& capture() { return captures_.front(); }
 
     /// Sets a mode and returns the rate that the driver then reports, or 0 if it kept another size or format.
     double apply(const CameraMode& mode) {
@@ -116,6 +151,7 @@ private:
 
     std::string name_;
     std::vector<cv::VideoCapture> captures_; // one; `waitAny`, the only read with a time-out, takes a list
+    Connection padded_;
     CameraMode mode_;
     double lastBrightness_ = 0;
     double peak_ = 0;
@@ -135,9 +171,8 @@ std::unique_ptr<Source> openCamera(const std::string& address, const SourceOptio
     }
     return std::make_unique<LiveSource>(
         info,
-        [wanted = address, mode = options.cameraMode](const std::stop_token&) mutable -> Connection {
-            const CameraDevice camera = findCamera(wanted);
-            wanted = camera.id;
+        [finder = CameraFinder{address}, mode = options.cameraMode](const std::stop_token&) mutable -> Connection {
+            const CameraDevice camera = finder.find();
             return [capture = std::make_shared<Capture>(camera, mode)] { return capture->next(); };
         },
         options);

@@ -12,10 +12,10 @@ std::string CameraMode::text() const {
 
 const CameraDevice* cameraWithId(const std::vector<CameraDevice>& cameras, const std::string& id) {
     const auto withoutBus = [](const std::string& whole) { return whole.substr(0, whole.rfind('@')); };
+    const auto isSameModel = [&](const CameraDevice& camera) { return withoutBus(camera.id) == withoutBus(id); };
     auto found = std::ranges::find(cameras, id, &CameraDevice::id);
-    if (found == cameras.end())
-        found = std::ranges::find_if(
-            cameras, [&](const CameraDevice& camera) { return withoutBus(camera.id) == withoutBus(id); });
+    if (found == cameras.end() && std::ranges::count_if(cameras, isSameModel) == 1)
+        found = std::ranges::find_if(cameras, isSameModel);
     return found == cameras.end() ? nullptr : &*found;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "vision/error.h"
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,7 +32,7 @@ struct CameraDevice {
     bool operator==(const CameraDevice&) const = default;
 };
 
-/// The camera with this id or, failing that, the one of the same name on another port. Null if there is neither.
+/// The camera with this id or, failing that, the only one of its model, on another port. Null if there is neither.
 const CameraDevice* cameraWithId(const std::vector<CameraDevice>& cameras, const std::string& id);
 
 /// Orders modes by preference: 30 fps first, then colour, the size nearest to 720p, and raw before compressed.
@@ -40,6 +42,9 @@ void rankModes(std::vector<CameraMode>& modes);
 
 /// The devices that capture video, in the system's order.
 std::vector<CameraDevice> listCameras();
+
+/// Names a camera that isn't listed since it needs libcamera, if there is one.
+std::optional<Error> whyCamerasArePassedOver();
 
 /// The folder that changes when a camera is plugged in or out.
 std::string cameraFolder();

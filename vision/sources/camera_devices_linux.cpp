@@ -1,17 +1,13 @@
 #include "vision/sources/camera_devices.h"
 
-#include "vision/error.h"
-
-#include <fcntl.h>
-#include <linux/videodev2.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
+#include "vision/sources/v4l2_device.h"
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <filesystem>
 #include <set>
+#include <span>
 
 namespace mien {
 namespace {
@@ -19,40 +15,19 @@ namespace {
 const std::string idPrefix = "camera:";
 constexpr int deviceNumbers = 128;
 
-class Device {
-public:
-    explicit Device(const std::string& path)
-        : handle_(open(path.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC)), error_(handle_ < 0 ? errno : 0) {}
-    Device(const Device&) = delete;
-    Device& operator=(const Device&) = delete;
-    ~Device() {
-        if (handle_ >= 0)
-            close(handle_);
-    }
-
-    int error() const { return error_; }
-    bool isForbidden() const { return error_ == EACCES || error_ == EPERM; }
-    bool ask(unsigned long request, void* answer) const { return ioctl(handle_, request, answer) == 0; }
-
-private:
-    int handle_;
-    int error_;
-};
-
 template <std::size_t Size>
 std::string textOf(const __u8 (&bytes)[Size]) {
     std::string text(bytes, std::find(bytes, bytes + Size, 0));
     return text.erase(text.find_last_not_of(' ') + 1);
 }
 
-/// The formats that OpenCV's V4L2 back end reads.
 bool isReadable(const std::string& format) {
     static const std::set<std::string> formats{"MJPG", "JPEG", "YUYV", "UYVY", "NV12", "NV21", "YU12", "YV12", "411P",
                                                "BGR3", "RGB3", "GREY", "Y16",  "Y10",  "BA81", "GBRG", "S910"};
     return formats.contains(format);
 }
 
-std::vector<std::pair<int, int>> sizesOf(const Device& device, __u32 format) {
+std::vector<std::pair<int, int>> sizesOf(const V4l2Device& device, __u32 format) {
     std::vector<std::pair<int, int>> sizes;
     v4l2_frmsizeenum size{};
     size.pixel_format = format;
@@ -74,7 +49,7 @@ std::vector<std::pair<int, int>> sizesOf(const Device& device, __u32 format) {
     return sizes;
 }
 
-std::set<int> ratesOf(const Device& device, __u32 format, std::pair<int, int> size) {
+std::set<int> ratesOf(const V4l2Device& device, __u32 format, std::pair<int, int> size) {
     const auto rate = [](const v4l2_fract& time) {
         return static_cast<int>(std::lround(static_cast<double>(time.denominator) / std::max(time.numerator, 1U)));
     };
@@ -90,13 +65,38 @@ std::set<int> ratesOf(const Device& device, __u32 format, std::pair<int, int> si
     return rates.empty() ? std::set{30} : rates;
 }
 
-std::optional<CameraDevice> describe(const Device& device, const std::string& path) {
+/// `capabilities` covers the whole piece of hardware, so its metadata node claims video capture there too.
+__u32 ownCapabilities(const v4l2_capability& about) {
+    return (about.capabilities & V4L2_CAP_DEVICE_CAPS) != 0 ? about.device_caps : about.capabilities;
+}
+
+/// Such a node is one end of a sensor's pipeline, and delivers nothing until that has been set up.
+std::optional<Error> needOfLibcamera(const V4l2Device& device) {
     v4l2_capability about{};
-    if (!device.ask(VIDIOC_QUERYCAP, &about))
+    if (!device.ask(VIDIOC_QUERYCAP, &about) || (ownCapabilities(about) & V4L2_CAP_IO_MC) == 0)
         return std::nullopt;
-    // `capabilities` covers the whole piece of hardware, so its metadata node claims video capture there too.
-    const __u32 own = (about.capabilities & V4L2_CAP_DEVICE_CAPS) != 0 ? about.device_caps : about.capabilities;
-    if ((own & V4L2_CAP_VIDEO_CAPTURE) == 0)
+    return Error("The camera %1 works only through libcamera, which Mien doesn't use. Plug in a USB camera, or relay "
+                 "this one with v4l2-relayd.",
+                 {textOf(about.card)}, Error::Need::AnotherSource);
+}
+
+/// Cameras of one model get their port in their names, and nodes that share even that get a number.
+void tellTwinsApart(std::vector<CameraDevice>& cameras) {
+    const std::vector<CameraDevice> plain = cameras;
+    for (std::size_t index = 0; index < cameras.size(); ++index) {
+        CameraDevice& camera = cameras[index];
+        const auto earlier = std::ranges::count(std::span(plain).first(index), camera.id, &CameraDevice::id);
+        if (earlier > 0)
+            camera.id += " #" + std::to_string(earlier + 1);
+        if (std::ranges::count(plain, camera.name, &CameraDevice::name) > 1)
+            camera.name += " (" + camera.id.substr(camera.id.rfind('@') + 1) + ')';
+    }
+}
+
+std::optional<CameraDevice> describe(const V4l2Device& device, const std::string& path) {
+    v4l2_capability about{};
+    if (!device.ask(VIDIOC_QUERYCAP, &about) ||
+        (ownCapabilities(about) & (V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_IO_MC)) != V4L2_CAP_VIDEO_CAPTURE)
         return std::nullopt;
 
     CameraDevice camera{path, textOf(about.card), {}, {}};
@@ -141,7 +141,7 @@ CameraDevice findById(const std::string& id) {
     if (const CameraDevice* camera = cameraWithId(cameras, id))
         return *camera;
     for (const CameraDevice& camera : cameras)
-        if (Device(camera.path).isForbidden())
+        if (V4l2Device(camera.path).isForbidden())
             failAsForbidden(camera.path);
     failAsAbsent(name);
 }
@@ -152,13 +152,21 @@ std::vector<CameraDevice> listCameras() {
     std::vector<CameraDevice> cameras;
     for (int number = 0; number < deviceNumbers; ++number) {
         const std::string path = "/dev/video" + std::to_string(number);
-        const Device device(path);
+        const V4l2Device device(path);
         if (device.isForbidden())
             cameras.push_back({path, path, path, {}});
         else if (std::optional<CameraDevice> camera = describe(device, path))
             cameras.push_back(std::move(*camera));
     }
+    tellTwinsApart(cameras);
     return cameras;
+}
+
+std::optional<Error> whyCamerasArePassedOver() {
+    for (int number = 0; number < deviceNumbers; ++number)
+        if (std::optional<Error> reason = needOfLibcamera(V4l2Device("/dev/video" + std::to_string(number))))
+            return reason;
+    return std::nullopt;
 }
 
 std::string cameraFolder() {
@@ -177,13 +185,18 @@ CameraDevice findCamera(const std::string& address) {
     if (address.starts_with(idPrefix))
         return findById(address);
     const std::string path = isIndex(address) ? "/dev/video" + address : address;
-    const Device device(path);
+    const V4l2Device device(path);
     if (device.isForbidden())
         failAsForbidden(path);
     if (device.error() == EBUSY)
         failAsBusy(path);
     if (device.error() != 0)
         failAsAbsent(path);
+    if (const std::optional<Error> reason = needOfLibcamera(device))
+        throw Error(*reason);
+    for (const CameraDevice& listed : listCameras())
+        if (std::error_code error; listed.path == path || std::filesystem::equivalent(listed.path, path, error))
+            return listed;
     std::optional<CameraDevice> camera = describe(device, path);
     if (!camera)
         throw Error("%1 is not a camera. \"mien cameras\" lists those that there are.", {path});
@@ -195,7 +208,7 @@ void requireIdle(const CameraDevice& camera) {
     v4l2_requestbuffers none{};
     none.type = V4L2_BUF_TYPE_VIDEO_CAPTURE;
     none.memory = V4L2_MEMORY_MMAP;
-    const Device device(camera.path);
+    const V4l2Device device(camera.path);
     if (!device.ask(VIDIOC_REQBUFS, &none) && errno == EBUSY)
         failAsBusy(camera.name);
 }

@@ -17,7 +17,7 @@ cv::Mat backdrop() {
 } // namespace
 
 std::array<cv::Mat, 2> demoPortraits() {
-    return {readPhoto(dataFolder() / "demo/collins.jpg"), readPhoto(dataFolder() / "demo/hopper.jpg")};
+    return {loadPhoto(dataFolder() / "demo/collins.jpg").pixels, loadPhoto(dataFolder() / "demo/hopper.jpg").pixels};
 }
 
 void drawPortrait(cv::Mat& canvas, const cv::Mat& portrait, cv::Point2f centre, double scale, double degrees) {

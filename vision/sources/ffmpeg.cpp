@@ -1,79 +1,106 @@
 #include "vision/sources/ffmpeg.h"
 
-#include "vision/error.h"
-#include "vision/limits.h"
+#include "vision/diagnostics.h"
 
-#include <vector>
+#include <array>
+#include <mutex>
+#include <utility>
 
 namespace mien::ffmpeg {
 namespace {
 
-/// Plain containers only: FFmpeg would also play a text file, or follow a playlist to other files and hosts.
-constexpr const char* fileFormats =
-    "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,asf,ogg,gif,h264,hevc,m4v,mjpeg,mxf,dv,ivf,yuv4mpegpipe";
+thread_local const Listener* innermostListener = nullptr;
 
-AVDictionary* optionsFor(bool isStream) {
-    AVDictionary* options = nullptr;
-    if (isStream) {
-        av_dict_set(&options, "protocol_whitelist", "rtsp,rtsps,rtp,http,https,tcp,tls,udp,crypto", 0);
-        av_dict_set(&options, "rtsp_flags", "prefer_tcp", 0);
-        av_dict_set(&options, "analyzeduration", "500000", 0);
-        av_dict_set(&options, "fpsprobesize", "0", 0);
-    } else {
-        av_dict_set(&options, "protocol_whitelist", "file", 0);
-        av_dict_set(&options, "format_whitelist", fileFormats, 0);
-    }
-    return options;
-}
-
-[[noreturn]] void fail(const std::string& name, bool isStream, int status, AVIOInterruptCB interrupt) {
-    if (!isStream)
-        throw Error("%1 is not a photo or video that Mien can read, or it is damaged.", {name});
-    if (interrupt.callback(interrupt.opaque) != 0)
-        throw Error("%1 doesn't answer.", {name});
-    if (status == AVERROR_HTTP_UNAUTHORIZED || status == AVERROR_HTTP_FORBIDDEN)
-        throw Error("%1 wants a user name and password, or refused these. Give them as in rtsp://user:password@host.",
-                    {name});
-    throw Error("%1 can't be opened: %2.", {name, describe(status)});
-}
-
-void requireSizes(const AVFormatContext& format, const std::string& name) {
-    for (unsigned index = 0; index < format.nb_streams; ++index) {
-        const AVCodecParameters& track = *format.streams[index]->codecpar;
-        if (std::int64_t{track.width} * track.height > limits::videoPixels)
-            throw Error("%1 is %2x%3 pixels, more than the limit of %4 megapixels.",
-                        {name, std::to_string(track.width), std::to_string(track.height),
-                         std::to_string(limits::videoPixels / 1'000'000)});
-    }
+void logMessage(void* speaker, int level, const char* format, va_list arguments) {
+    if (level == AV_LOG_DEBUG) // too many to fill in
+        Listener::tell(speaker, level, format);
+    if (level > AV_LOG_INFO)
+        return;
+    std::array<char, 1024> text{};
+    std::vsnprintf(text.data(), text.size(), format, arguments);
+    Listener::tell(speaker, level, text.data());
+    // Its lower levels print the files' tags and the streams' requests.
+    const AVClass* kind = speaker ? *static_cast<const AVClass**>(speaker) : nullptr;
+    if (level <= AV_LOG_WARNING)
+        logLibraryMessage("FFmpeg", (kind ? std::string(kind->item_name(speaker)) + ": " : "") + text.data());
 }
 
 } // namespace
 
-Owned<AVFormatContext> openInput(const std::string& address, const std::string& name, bool isStream,
-                                 AVIOInterruptCB interrupt) {
-    // Unless they are captured, its messages would be printed with their URLs, passwords and all.
-    av_log_set_level(AV_LOG_QUIET);
-    AVFormatContext* opened = avformat_alloc_context();
-    opened->interrupt_callback = interrupt;
-    AVDictionary* options = optionsFor(isStream);
-    int status = avformat_open_input(&opened, (isStream ? address : "file:" + address).c_str(), nullptr, &options);
-    av_dict_free(&options);
-    if (status < 0)
-        fail(name, isStream, status, interrupt);
+Options::Options(std::initializer_list<std::pair<const char*, std::string>> entries) {
+    for (const auto& [key, value] : entries)
+        set(key, value);
+}
 
-    Owned<AVFormatContext> format(opened);
-    requireSizes(*format, name);
-    // Probing decodes a frame, whose size may not be the one that the container states.
-    std::vector<AVDictionary*> trackOptions(format->nb_streams);
-    for (AVDictionary*& one : trackOptions)
-        av_dict_set_int(&one, "max_pixels", limits::videoPixels, 0);
-    status = avformat_find_stream_info(format.get(), trackOptions.empty() ? nullptr : trackOptions.data());
-    for (AVDictionary*& one : trackOptions)
-        av_dict_free(&one);
-    if (status < 0)
-        fail(name, isStream, status, interrupt);
-    requireSizes(*format, name);
-    return format;
+std::string describe(int status) {
+    std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
+    av_strerror(status, text.data(), text.size());
+    return text.data();
+}
+
+std::string codecNameOf(const AVStream& track) {
+    std::array<char, AV_FOURCC_MAX_STRING_SIZE> tag{};
+    const AVCodecDescriptor* known = avcodec_descriptor_get(track.codecpar->codec_id);
+    return known ? known->name : av_fourcc_make_string(tag.data(), track.codecpar->codec_tag);
+}
+
+Owned<AVCodecContext> openDecoder(const AVStream& track, const AVCodec* codec, Options options) {
+    codec = codec ? codec : avcodec_find_decoder(track.codecpar->codec_id);
+    if (!codec)
+        return nullptr;
+    Owned<AVCodecContext> decoder(avcodec_alloc_context3(codec));
+    avcodec_parameters_to_context(decoder.get(), track.codecpar);
+    decoder->pkt_timebase = track.time_base;
+    return avcodec_open2(decoder.get(), codec, options.get()) < 0 ? nullptr : std::move(decoder);
+}
+
+void captureMessages() {
+    static std::once_flag captured;
+    std::call_once(captured, av_log_set_callback, logMessage);
+}
+
+Listener::Listener(Hear hear) : hear_(std::move(hear)), outer_(std::exchange(innermostListener, this)) {
+    captureMessages();
+}
+
+Listener::~Listener() {
+    innermostListener = outer_;
+}
+
+void Listener::tell(void* speaker, int level, std::string_view text) {
+    for (const Listener* listener = innermostListener; listener; listener = listener->outer_)
+        listener->hear_(speaker, level, text);
+}
+
+Input::Input(Read read, std::exception_ptr& failure, std::int64_t size)
+    : read_(std::move(read)), failure_(failure), size_(size) {
+    constexpr int bufferBytes = 1 << 15;
+    context_ = avio_alloc_context(static_cast<unsigned char*>(av_malloc(bufferBytes)), bufferBytes, 0, this, readInto,
+                                  nullptr, size < 0 ? nullptr : seekIn);
+}
+
+Input::~Input() {
+    av_freep(&context_->buffer);
+    avio_context_free(&context_);
+}
+
+int Input::readInto(void* input, std::uint8_t* bytes, int count) {
+    Input& self = *static_cast<Input*>(input);
+    try {
+        count = static_cast<int>(self.read_(self.offset_, std::span(reinterpret_cast<char*>(bytes), count)));
+        self.offset_ += count;
+        return count > 0 ? count : AVERROR_EOF;
+    } catch (const std::exception&) {
+        self.failure_ = std::current_exception();
+        return AVERROR(EIO);
+    }
+}
+
+std::int64_t Input::seekIn(void* input, std::int64_t offset, int whence) {
+    Input& self = *static_cast<Input*>(input);
+    if (whence == AVSEEK_SIZE)
+        return self.size_;
+    return whence == SEEK_SET ? self.offset_ = offset : AVERROR(EINVAL);
 }
 
 } // namespace mien::ffmpeg

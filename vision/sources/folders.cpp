@@ -1,7 +1,8 @@
 #include "vision/sources/folders.h"
 
 #include "vision/extension.h"
-#include "vision/sources/photo.h"
+#include "vision/sources/input_file.h"
+#include "vision/sources/photo_format.h"
 
 #include <algorithm>
 #include <set>
@@ -17,6 +18,12 @@ bool isNamedLikePhoto(const fs::path& file) {
     return known.contains(extensionOf(file));
 }
 
+bool isNamedLikeOtherPicture(const fs::path& file) {
+    static const std::set<std::string> known{".3gp", ".avi",  ".gif", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpg",
+                                             ".mts", ".webm", ".wmv", ".svg",  ".tga", ".jxl", ".jp2", ".psd", ".ico"};
+    return known.contains(extensionOf(file));
+}
+
 /// Hidden, or made by a NAS, an archiver or Windows for its own thumbnails, snapshots or deleted files.
 bool isHousekeeping(const std::string& name) {
     static const std::set<std::string> known{"@eaDir",    "#recycle",           "#snapshot",
@@ -26,7 +33,26 @@ bool isHousekeeping(const std::string& name) {
     return name.starts_with('.') || known.contains(name);
 }
 
-void walk(const fs::path& folder, std::set<fs::path>& entered, std::vector<fs::path>& photos) {
+struct FolderWalk {
+    std::set<fs::path> entered;
+    std::vector<fs::path> photos;
+    std::vector<fs::path> passedOver;
+
+    void addFile(const fs::path& file);
+    void walk(const fs::path& folder);
+};
+
+void FolderWalk::addFile(const fs::path& file) {
+    if (isNamedLikePhoto(file))
+        return photos.push_back(file);
+    const PhotoSignature signature = photoSignatureOf(headOf(*peekAt(file)));
+    if (signature.format != PhotoFormat::None && signature.format != PhotoFormat::Unsupported)
+        photos.push_back(file);
+    else if (isNamedLikeOtherPicture(file) || (signature.format != PhotoFormat::None && extensionOf(file) != ".pdf"))
+        passedOver.push_back(file);
+}
+
+void FolderWalk::walk(const fs::path& folder) {
     std::error_code error;
     if (!entered.insert(fs::weakly_canonical(folder, error)).second)
         return;
@@ -40,9 +66,9 @@ void walk(const fs::path& folder, std::set<fs::path>& entered, std::vector<fs::p
     std::sort(entries.begin(), entries.end());
     for (const fs::path& entry : entries) {
         if (fs::is_directory(entry, error))
-            walk(entry, entered, photos);
-        else if (isNamedLikePhoto(entry) || isPhoto(entry))
-            photos.push_back(entry);
+            walk(entry);
+        else
+            addFile(entry);
     }
 }
 
@@ -53,11 +79,15 @@ bool isFolder(const std::string& address) {
     return address != "demo" && fs::is_directory(address, error);
 }
 
-std::vector<fs::path> photosBelow(const fs::path& folder) {
-    std::set<fs::path> entered;
-    std::vector<fs::path> photos;
-    walk(folder, entered, photos);
-    return photos;
+FolderListing photosBelow(const fs::path& folder) {
+    FolderWalk found;
+    found.walk(folder);
+    FolderListing listing{std::move(found.photos)};
+    if (!found.passedOver.empty())
+        listing.passedOver =
+            Error("Videos and unsupported pictures passed over in %1: %2, such as %3.",
+                  {folder, std::to_string(found.passedOver.size()), found.passedOver.front().filename()});
+    return listing;
 }
 
 } // namespace mien

@@ -7,10 +7,14 @@
 namespace mien {
 
 /// One unbroken run of a live source's pictures. Returns an empty picture for a frame to skip, or if none came
-/// soon; throws Error when the run is over.
+/// soon; throws Error when the run is broken off, or SourceEnded.
 using Connection = std::function<cv::Mat()>;
 
-/// Reads a camera or a stream on a thread of its own, keeps only the newest frame, and reconnects after a failure.
+/// There is no more, as at the end of a file that is served as a stream.
+struct SourceEnded {};
+
+/// Reads a camera or a stream on a thread of its own, keeps only the newest frame, and reconnects after a failure: a
+/// camera twice a second, and a stream ever more rarely, down to twice a minute.
 class LiveSource : public Source {
 public:
     /// `connect` may outlive this object, so it must own all that it uses.

@@ -1,19 +1,34 @@
 #pragma once
 
+#include "vision/error.h"
+
 #include <opencv2/core.hpp>
 
 #include <filesystem>
+#include <optional>
 
 namespace mien {
 
-/// Whether the file's content is JPEG, PNG, TIFF, BMP, WebP, HEIC or AVIF, whatever its name.
-bool isPhoto(const std::filesystem::path& file);
+/// What a copy needs to be like its original, beside the pixels.
+struct PhotoTraits {
+    cv::Mat alpha = {};              ///< empty if all is opaque
+    std::optional<int> quality = {}; ///< of a lossy file, on JPEG's scale
+};
 
-/// The upright picture as 8-bit BGR. Throws Error, naming the file.
-cv::Mat readPhoto(const std::filesystem::path& file);
+struct Photo {
+    cv::Mat pixels; ///< upright 8-bit BGR in sRGB, over white where it is transparent
+    PhotoTraits traits;
+    std::vector<Error> warnings; ///< of what wasn't read, naming the file
+};
 
-/// Throws Error, naming the file and the cause, unless it is a regular file with something in it to read.
-void requireReadableFile(const std::filesystem::path& file);
+/// Whether the content is one still picture, whatever the name, even if in a format that `loadPhoto` refuses.
+bool isPhoto(const std::string& address);
+
+/// Reads JPEG, PNG, TIFF, BMP, WebP, HEIC, AVIF and cameras' RAW files. Throws Error, naming the file.
+Photo loadPhoto(const std::string& address);
+
+/// Makes libheif use the decoders that came with the program, if any did. Call it before there are other threads.
+void preferBundledPhotoDecoders();
 
 /// Turns stored pixels upright by their EXIF orientation, 1 to 8.
 cv::Mat upright(cv::Mat pixels, int orientation);

@@ -5,6 +5,7 @@
 #include "vision/sources/demo.h"
 #include "vision/sources/live_source.h"
 #include "vision/sources/photo.h"
+#include "vision/sources/streams/stream.h"
 #include "vision/sources/urls.h"
 #include "vision/sources/video.h"
 
@@ -13,14 +14,20 @@ namespace {
 
 class PhotoSource : public Source {
 public:
-    explicit PhotoSource(std::string file) : file_(std::move(file)), frame_(Frame{readPhoto(file_)}) {}
+    explicit PhotoSource(std::string file) : file_(std::move(file)), photo_(loadPhoto(file_)) {}
 
     SourceInfo info() const override { return {SourceKind::Photo, file_}; }
-    std::optional<Frame> read(const std::stop_token& /*stop*/) override { return std::exchange(frame_, std::nullopt); }
+    std::vector<Error> warnings() const override { return photo_.warnings; }
+
+    std::optional<Frame> read(const std::stop_token& /*stop*/) override {
+        if (photo_.pixels.empty())
+            return std::nullopt;
+        return Frame{.pixels = std::move(photo_.pixels), .traits = std::move(photo_.traits)};
+    }
 
 private:
     std::string file_;
-    std::optional<Frame> frame_;
+    Photo photo_;
 };
 
 } // namespace

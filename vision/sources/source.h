@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vision/error.h"
+#include "vision/sources/photo.h"
 
 #include <opencv2/core.hpp>
 
@@ -18,10 +18,11 @@ struct Frame {
     cv::Mat pixels;     ///< upright 8-bit BGR, never changed once read
     double seconds = 0; ///< into the file, or since a live source opened
     Clock::time_point captured = Clock::now();
+    PhotoTraits traits = {};
 };
 
-/// A video ends before it should. The frames that it gave are good.
-class CutShort : public Error {
+/// A video is cut short or damaged. It has given all the frames that it can.
+class ReadInPart : public Error {
     using Error::Error;
 };
 
@@ -48,11 +49,15 @@ public:
     virtual SourceInfo info() const = 0;
 
     /// The next frame, or nothing at the end or soon after `stop` is requested. Throws Error if a file is damaged
-    /// or a live source never worked. Once one has worked, it is waited for and reconnected for as long as it takes.
+    /// or a live source never worked. Once one has worked, it is waited for and reconnected for as long as it takes,
+    /// unless it needs something of the user.
     virtual std::optional<Frame> read(const std::stop_token& stop) = 0;
 
     /// Makes the frame at `seconds` the next one. Only videos do anything.
     virtual void seek(double /*seconds*/) {}
+
+    /// Of what a file holds and isn't read. They are known once its first frame has been read.
+    virtual std::vector<Error> warnings() const { return {}; }
 };
 
 struct SourceOptions {
@@ -64,7 +69,8 @@ struct SourceOptions {
     std::function<void(const std::optional<Error>&)> onTrouble = {};
 };
 
-/// What `address` names, judging files by their content: "demo", a camera's index, path or id, a URL, or a file.
+/// What `address` names, judging files by their content: "demo", a camera's index, path or id, a URL, a file,
+/// or "-" for standard input.
 SourceKind kindOf(const std::string& address);
 
 /// Throws Error, naming the source.

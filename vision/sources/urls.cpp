@@ -34,7 +34,7 @@ std::string withoutPassword(const std::string& address) {
                                  !isCameraAddress(address) && !std::filesystem::exists(address, error);
         return lacksScheme ? withoutPassword("x://" + address).substr(4) : address;
     }
-    std::string url = address;
+    std::string url = address.substr(0, address.rfind("#trust="));
     const std::size_t host = url.find_first_of("/?", url.find("://") + 3);
     for (std::size_t equals = url.find('='); equals != std::string::npos; equals = url.find('=', equals + 1)) {
         const std::size_t key = url.find_last_of("/?&;=", equals - 1) + 1;

@@ -1,0 +1,10 @@
+#include "vision/sources/photo_format.h"
+
+#include <sstream>
+
+extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
+    std::istringstream file({bytes, size});
+    mien::photoSignatureOf({bytes, size});
+    mien::jpegKindOf(file);
+    return 0;
+}

@@ -1,0 +1,83 @@
+#include "ui/video/stream_dialogs.h"
+
+#include "ui/common/messages.h"
+#include "vision/sources/streams/stream_address.h"
+
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QInputDialog>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace mien {
+
+void StreamDialogs::askForAddress(QWidget* parent, const Open& open) {
+    auto* dialog = new QInputDialog(parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("Open Stream"));
+    dialog->setLabelText(tr("The RTSP or HTTP address, such as rtsp://camera.local/live.\nIt is not remembered."));
+    dialog->setOkButtonText(tr("Open"));
+    QObject::connect(dialog, &QInputDialog::textValueSelected, parent, [open](const QString& text) {
+        if (const QString url = text.trimmed(); !url.isEmpty())
+            open((url.contains("://") ? url : "rtsp://" + url).toStdString());
+    });
+    dialog->open();
+}
+
+void StreamDialogs::askToMend(QWidget* parent, const std::string& address, const Error& failure, const Open& open) {
+    if (failure.need() == Error::Need::Password)
+        askForPassword(parent, address, open);
+    else if (failure.need() == Error::Need::Trust)
+        askForTrust(parent, address, failure.arguments().back(), open);
+}
+
+void StreamDialogs::askForPassword(QWidget* parent, const std::string& address, const Open& open) {
+    const StreamAddress stream(address);
+    auto* dialog = new QDialog(parent);
+    dialog->setObjectName("password");
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("Log In"));
+    auto* user = new QLineEdit(QString::fromStdString(stream.user));
+    auto* password = new QLineEdit;
+    password->setEchoMode(QLineEdit::Password);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    buttons->button(QDialogButtonBox::Ok)->setText(tr("Connect"));
+
+    const QString reason = stream.login().empty()
+                               ? tr("%1 wants a user name and password. They are not remembered.")
+                               : tr("%1 refused the user name or password. Many wrong tries may lock the account.");
+    auto* form = new QFormLayout(dialog);
+    form->addRow(plainLabel(reason.arg(QString::fromStdString(stream.host()))));
+    form->addRow(tr("&User name:"), user);
+    form->addRow(tr("&Password:"), password);
+    form->addRow(buttons);
+    (stream.user.empty() ? user : password)->setFocus();
+    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    QObject::connect(dialog, &QDialog::accepted, parent, [=] {
+        StreamAddress mended = stream;
+        mended.user = user->text().toStdString();
+        mended.password = password->text().toStdString();
+        open(mended.text());
+    });
+    dialog->open();
+}
+
+void StreamDialogs::askForTrust(QWidget* parent, const std::string& address, const std::string& fingerprint,
+                                const Open& open) {
+    StreamAddress stream(address);
+    const QString reason = stream.trusted.empty() ? tr("No authority vouches for the certificate of %1.")
+                                                  : tr("The certificate of %1 is not the one that you trusted.");
+    const QByteArray pairs = QByteArray::fromHex(fingerprint.c_str()).toHex(':').toUpper();
+    const QString question =
+        reason.arg(QString::fromStdString(stream.host())) + "\n\n" +
+        tr("Trust it only if this is your own camera, and its settings show this SHA-256 fingerprint:") + "\n\n" +
+        pairs.left(47) + '\n' + pairs.mid(48);
+    stream.trusted = fingerprint;
+    ask(parent, question, tr("Trust"), [=](bool trusts) {
+        if (trusts)
+            open(stream.text());
+    })->setDefaultButton(QMessageBox::Cancel);
+}
+
+} // namespace mien

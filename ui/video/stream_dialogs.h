@@ -1,0 +1,32 @@
+#pragma once
+
+#include "vision/error.h"
+
+#include <QCoreApplication>
+
+#include <functional>
+
+class QWidget;
+
+namespace mien {
+
+/// What the user is asked about a stream. Each gives `open` the address to try, unless it is cancelled, and none
+/// waits for its answer. Nothing is remembered.
+class StreamDialogs {
+    Q_DECLARE_TR_FUNCTIONS(StreamDialogs)
+
+public:
+    using Open = std::function<void(const std::string& address)>;
+
+    static void askForAddress(QWidget* parent, const Open& open);
+
+    /// Asks for the password or the trust that the failure needs, if it needs either.
+    static void askToMend(QWidget* parent, const std::string& address, const Error& failure, const Open& open);
+
+private:
+    static void askForPassword(QWidget* parent, const std::string& address, const Open& open);
+    static void askForTrust(QWidget* parent, const std::string& address, const std::string& fingerprint,
+                            const Open& open);
+};
+
+} // namespace mien

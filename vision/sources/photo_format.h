@@ -1,0 +1,30 @@
+#pragma once
+
+#include <istream>
+#include <string>
+
+// Any bytes are safe to pass to these, and none seeks.
+namespace mien {
+
+enum class PhotoFormat { None, Jpeg, Png, Tiff, Bmp, WebP, Heif, Raw, Unsupported };
+
+struct PhotoSignature {
+    PhotoFormat format = PhotoFormat::None;
+    const char* name = "";
+};
+
+/// The first bytes of a file: all that `photoSignatureOf` needs.
+std::string headOf(std::istream& file, std::size_t count = 64);
+
+/// Which decoder a file is for. Many RAW files pass for TIFF here.
+PhotoSignature photoSignatureOf(std::string_view head);
+
+enum class JpegKind {
+    Single,
+    Several, ///< another picture follows, as in a stereo pair
+    Motion   ///< a run of pictures of one size, which is a video
+};
+
+JpegKind jpegKindOf(std::istream& file);
+
+} // namespace mien

@@ -1,0 +1,131 @@
+#include "vision/sources/streams/stream.h"
+
+#include "vision/sources/streams/transport.h"
+#include "vision/sources/video_decoder.h"
+
+#include <condition_variable>
+
+namespace mien {
+namespace {
+
+using namespace std::chrono_literals;
+
+void sleepUntil(Clock::time_point time, const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_until(lock, stop, time, [] { return false; });
+}
+
+/// One connection's pictures.
+class StreamReader {
+public:
+    StreamReader(const std::string& address, const std::stop_token& stop)
+        : contact_(address, stop), transport_(contact_.address.scheme == "http" || contact_.address.scheme == "https"
+                                                  ? httpTransport(contact_)
+                                                  : socketTransport(contact_)),
+          demuxer_(open()) {
+        transport_->explainFailure();
+        // Or all of a playlist's qualities would be fetched.
+        for (AVStream* track : demuxer_.tracks())
+            if (track != &demuxer_.video() && demuxer_.format().nb_programs > 1)
+                track->discard = AVDISCARD_ALL;
+        decoder_.emplace(demuxer_, 1, [this] { contact_.noteData(); });
+    }
+
+    /// Empty at the end of a file.
+    cv::Mat next() {
+        contact_.notePicture();
+        const std::optional<double> seconds = decoder_.value().advance();
+        const bool hasEnd = transport_->isMadeOfFiles() || demuxer_.duration() > 0;
+        if (!seconds) {
+            transport_->explainFailure();
+            if (!hasEnd || !origin_ || contact_.shouldGiveUp())
+                throw Error("The connection to %1 was lost.", {contact_.name});
+            // One spoilt snapshot is no reason to give a camera up.
+            if (decoder_.value().seconds() > 0)
+                decoder_.value().requireWhole();
+            return {};
+        }
+        // Files have no clock of their own. After a hitch or a gap they go on from there.
+        const auto time = std::chrono::duration_cast<Clock::duration>(*seconds * 1s);
+        if (!origin_ || *origin_ + time < Clock::now() - 100ms || *origin_ + time > Clock::now() + 1s)
+            origin_ = Clock::now() - time + (origin_ && *origin_ + time > Clock::now() ? 1s : 0s);
+        if (hasEnd)
+            sleepUntil(*origin_ + time, contact_.stop);
+        return decoder_.value().pixels();
+    }
+
+private:
+    Demuxer open() {
+        ffmpeg::captureMessages();
+        AVFormatContext* format = avformat_alloc_context();
+        format->interrupt_callback = {
+            [](void* contact) { return static_cast<StreamContact*>(contact)->shouldGiveUp() ? 1 : 0; }, &contact_};
+        ffmpeg::Options options{{"analyzeduration", "500000"}, {"fpsprobesize", "0"}};
+        int status = 0;
+        try {
+            status = transport_->open(&format, options);
+        } catch (const Error&) {
+            avformat_free_context(format);
+            throw;
+        }
+        if (status >= 0) {
+            contact_.noteData();
+            return {ffmpeg::Owned<AVFormatContext>(format), contact_.name, !transport_->isMadeOfFiles()};
+        }
+        transport_->explainFailure();
+        if (contact_.shouldGiveUp())
+            contact_.failAsSilent();
+        if (status == AVERROR_HTTP_UNAUTHORIZED || status == AVERROR_HTTP_FORBIDDEN)
+            contact_.failAsRefused();
+        if (status == AVERROR_INVALIDDATA || status == AVERROR(EINVAL))
+            throw Error("%1 answers, but not with a video that Mien can read. Check the address's path.",
+                        {contact_.name});
+        throw Error("%1 can't be opened: %2.", {contact_.name, ffmpeg::describe(status)});
+    }
+
+    StreamContact contact_;
+    std::unique_ptr<Transport> transport_;
+    Demuxer demuxer_;
+    std::optional<VideoDecoder> decoder_;
+    std::optional<Clock::time_point> origin_; ///< when its time 0 was, or would have been
+};
+
+/// A file of one picture is a camera's snapshot, for as long as it keeps changing.
+class StreamPictures {
+public:
+    StreamPictures(std::string address, std::stop_token stop)
+        : address_(std::move(address)), stop_(std::move(stop)), reader_(std::in_place, address_, stop_) {}
+
+    cv::Mat next() {
+        cv::Mat pixels = reader_.value().next();
+        if (pixels.empty() && pictures_ == 1 && Clock::now() < lastChange_ + StreamContact::usualPatience) {
+            sleepUntil(Clock::now() + 500ms, stop_);
+            pictures_ = 0;
+            pixels = reader_.emplace(address_, stop_).next();
+        }
+        if (pixels.empty())
+            throw SourceEnded();
+        if (++pictures_ == 1 && (pixels.size() != first_.size() || cv::norm(pixels, first_, cv::NORM_INF) > 0)) {
+            first_ = pixels;
+            lastChange_ = Clock::now();
+        }
+        return pixels;
+    }
+
+private:
+    std::string address_;
+    std::stop_token stop_;
+    std::optional<StreamReader> reader_;
+    std::int64_t pictures_ = 0;
+    cv::Mat first_;
+    Clock::time_point lastChange_;
+};
+
+} // namespace
+
+Connection connectToStream(const std::string& address, const std::stop_token& stop) {
+    return [stream = std::make_shared<StreamPictures>(address, stop)] { return stream->next(); };
+}
+
+} // namespace mien
