@@ -39,7 +39,13 @@ private Q_SLOTS:
             image.setColorSpace(QColorSpace::SRgb);
             image.convertToColorSpace(space);
             const fs::path png = scratch_ / "wide.png";
-            QVERIFY(image.save(toQString(png)) && image.save(toQString(scratch_ / "wide.jpg"), nullptr, 100));
+            QVERIFY(image.save(toQString(png)));
+            // Not by Qt, whose JPEG plugin the archive leaves out.
+            QVERIFY(cv::imwrite(scratch_ / "wide.jpg", cv::imread(png), {cv::IMWRITE_JPEG_QUALITY, 100}));
+            const std::string profile = std::string("ICC_PROFILE\0\1\1", 14) + space.iccProfile().toStdString();
+            const std::size_t length = profile.size() + 2;
+            const std::string header{'\xFF', '\xE2', static_cast<char>(length >> 8), static_cast<char>(length)};
+            scratch_.write("wide.jpg", readFile(scratch_ / "wide.jpg").insert(2, header + profile));
             QVERIFY(runTool("heif-enc", {"-q", "100", "-o", scratch_ / "wide.heic", scratch_ / "wide.jpg"}));
             const double unconverted = difference(cv::imread(png), picture_);
             QVERIFY(unconverted > 2);
