@@ -18,8 +18,15 @@ void suppressNonMaxima(std::vector<Detection>& found, float (*overlap)(const cv:
 
 std::vector<Detection> searchAtAnyAngle(const FaceDetector& detector, const Picture& picture, int minFace,
                                         Sensitivity sensitivity) {
-    std::vector<Detection> found = detector.search(picture, detector.plan(picture.size(), minFace), sensitivity);
+    const std::vector<SearchRegion> regions = detector.plan(picture.size(), minFace);
+    std::vector<Detection> found = detector.search(picture, regions, sensitivity);
     requireFewEnough(found);
+    // Scores this near to 1 can't tell which way up a face is. Without a second opinion, upright is likelier.
+    constexpr float saturated = 0.99F;
+    std::vector<Detection> settled;
+    if (std::ranges::none_of(regions, &SearchRegion::isSecondDetectors))
+        std::ranges::copy_if(found, std::back_inserter(settled),
+                             [](const Detection& face) { return face.score >= saturated; });
     const float certain = detector.scores().certain;
     for (int quarterTurns = 1; quarterTurns < 4; ++quarterTurns) {
         const Picture turned = picture.turned(quarterTurns);
@@ -34,7 +41,8 @@ std::vector<Detection> searchAtAnyAngle(const FaceDetector& detector, const Pict
                 return intersectionOverSmaller(other.box, face.box) > 0.6F;
             };
             const auto isBetter = [&](const Detection& other) { return isSame(other) && other.score >= face.score; };
-            if (face.score >= certain && std::ranges::none_of(found, isBetter)) {
+            if (face.score >= certain && std::ranges::none_of(found, isBetter) &&
+                std::ranges::none_of(settled, isSame)) {
                 std::erase_if(found, isSame);
                 found.push_back(face);
             }
