@@ -46,6 +46,8 @@ public:
           inputs_(expandFolders(options.inputs)) {}
 
     int run() {
+        if (options_.render == standardOutput)
+            throw Error("--render can't go to standard output, which has the JSON.");
         if (!options_.render.empty() && inputs_.size() != 1)
             throw Error("--render takes one photo or video, not %1.", {std::to_string(inputs_.size())});
         if (std::ranges::none_of(inputs_, &SourceInfo::isLive))

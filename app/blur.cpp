@@ -1,7 +1,16 @@
 #include "app/commands.h"
 #include "app/console.h"
+#include "app/live_run.h"
 #include "app/naming.h"
+#include "vision/pipeline/analyse.h"
 #include "vision/privacy/blur_file.h"
+#include "vision/privacy/blur_folder.h"
+#include "vision/privacy/plan_file.h"
+#include "vision/privacy/plan_report.h"
+#include "vision/privacy/redactor.h"
+#include "vision/sources/folders.h"
+#include "vision/sources/input_file.h"
+#include "vision/sources/urls.h"
 
 namespace mien {
 namespace {
@@ -10,10 +19,113 @@ struct BlurOptions {
     std::string input;
     std::filesystem::path output;
     std::vector<std::string> kept;
+    std::string style;
+    std::optional<int> size;
+    std::filesystem::path plan;
+
+    CoverStyle styleOver(CoverStyle usual) const {
+        if (const auto named = std::ranges::find(CoverStyle::fillNames, style); !style.empty())
+            usual.fill = static_cast<CoverStyle::Fill>(named - CoverStyle::fillNames.begin());
+        usual.size = size.value_or(usual.size);
+        return usual;
+    }
 };
 
+constexpr const char* reviewAdvice = "before sharing: a face that was never detected is not hidden.";
+
+void tellOutcome(const BlurResult& result, const std::filesystem::path& output) {
+    tell(result.warnings);
+    tell(visibleFacesOf(result.plan));
+    if (!CopyWriter::isStream(output))
+        tell("Wrote " + output.string() + ". Look it over " + reviewAdvice);
+}
+
+int blurByPlan(const BlurOptions& options) {
+    if (!options.kept.empty())
+        throw UsageError("--keep doesn't go with --plan, which says who is visible.");
+    if (isFolder(options.input) || isLive(kindOf(options.input)))
+        throw UsageError("--plan is for one photo or video.");
+    BlurResult result{readPlan(options.plan).plan};
+    result.plan.style = options.styleOver(result.plan.style);
+    CopyWriter copy(options.output, {kindOf(options.input), options.input});
+    result.warnings = renderCovers(result.plan, options.input, copy, ProgressBar().progress());
+    tellOutcome(result, options.output);
+    return 0;
+}
+
+int blurFolder(const Analyzer& analyzer, BlurRequest request) {
+    const std::filesystem::path from = request.input;
+    const std::filesystem::path to = request.output;
+    if (CopyWriter::isStream(to))
+        throw UsageError("The copies of a folder need a folder.");
+    const auto [copies, passedOver] = copiesOfFolder(from, to);
+    ProgressBar bar;
+    const auto share = [all = static_cast<double>(copies.size())](int count) { return count / all; };
+    int done = 0;
+    int failed = 0;
+    for (const auto& [input, output] : copies) {
+        const std::string name = input.lexically_relative(from);
+        request.input = input;
+        request.output = output;
+        try {
+            createFoldersFor(output);
+            const BlurResult result = blurFile(analyzer, request, bar.progress().part(share(done), share(done + 1)));
+            print(name + ": " + std::to_string(result.plan.count(false)) + " hidden, " +
+                  std::to_string(result.plan.count(true)) + " kept\n");
+            for (const Error& line : visibleFacesOf(result.plan))
+                print(std::string("  ") + line.what() + '\n');
+            tell(result.warnings);
+        } catch (const Cancelled&) {
+            tell("Interrupted after " + counted(done, "file", "files") + '.');
+            return 1;
+        } catch (const std::exception& exception) {
+            print(name + ": failed\n");
+            tell(Error::naming(input, exception).what());
+            ++failed;
+        }
+        ++done;
+    }
+    if (passedOver)
+        tell(passedOver->what());
+    tell("Wrote " + std::to_string(done - failed) + " of " + counted(done, "file", "files") + " to " + to.string() +
+         ". Look them over " + reviewAdvice);
+    return failed > 0 ? 1 : 0;
+}
+
+/// Sends each frame on as soon as its faces are hidden.
+int blurAsItComes(const Analyzer& analyzer, const SharedOptions& shared, const BlurRequest& request) {
+    CopyWriter copy(request.output, {SourceKind::Stream, request.input});
+    Redactor redactor;
+    const Visibility visibility{true, request.keptPeople, request.style};
+    bool isFailing = false;
+    const auto send = [&](const FrameResult& result) {
+        if (!std::exchange(isFailing, result.error.has_value()) && result.error)
+            tell(std::string(result.error->what()) + " The picture is hidden whole meanwhile.");
+        copy.write(result.frame, redactor.redact(result, visibility));
+    };
+    if (isLive(kindOf(request.input))) {
+        LiveRun live(analyzer, shared);
+        live.start(request.input, hidingSettings(request), {.result = send, .failed = [](const Error& error) { throw error; }});
+        live.finish();
+    } else {
+        tell("A video from a pipe is passed on as it comes, without its sound.");
+        analyseSource(analyzer, *openSource(request.input), hidingSettings(request), send, interruption());
+    }
+    tell(copy.finish());
+    return 0;
+}
+
 int blur(const SharedOptions& shared, const BlurOptions& options) {
-    BlurRequest request{options.input, options.output, {}, shared.settings()};
+    if (options.output == standardOutput && isOutputATerminal())
+        throw UsageError("The video would go to this terminal. Pipe it into a player, or redirect it to a .mkv file.");
+    if (!options.plan.empty())
+        return blurByPlan(options);
+
+    const SourceKind kind = isFolder(options.input) ? SourceKind::Photo : kindOf(options.input);
+    if (isLive(kind) && !CopyWriter::isStream(options.output))
+        throw Error("%1 is live. Send it to a virtual camera, or to - and redirect that to a .mkv file.",
+                    {withoutPassword(options.input)});
+    BlurRequest request{options.input, options.output, {}, shared.settings(), options.styleOver({})};
     const Analyzer analyzer;
     if (!options.kept.empty()) {
         GalleryWatcher gallery(shared.gallery);
@@ -22,21 +134,35 @@ int blur(const SharedOptions& shared, const BlurOptions& options) {
                 gallery.use(Access::Read, [&](const Gallery& file) { return file.personNamed(name).id; }));
         request.settings.matcher = upgradedMatcher(analyzer, gallery);
     }
-    tell(blurFile(analyzer, request, ProgressBar().progress()));
-    tell("Wrote " + options.output.string() +
-         ". Look it over before sharing it: a face that was never detected is not hidden.");
+    if (const std::optional<Error> warning = warningOfMissingYuNet(); warning && shared.detector.empty())
+        tell(warning->what());
+
+    if (isFolder(options.input))
+        return blurFolder(analyzer, request);
+    if (isLive(kind) || (kind == SourceKind::Video && isOpenPipe(options.input) && CopyWriter::isStream(options.output)))
+        return blurAsItComes(analyzer, shared, request);
+    const BlurResult result = blurFile(analyzer, request, ProgressBar().progress());
+    tellOutcome(result, options.output);
     return 0;
 }
 
 } // namespace
 
 void addBlur(Syntax program) {
-    const auto [command, options] = program.command("blur", "Write a photo or video with its faces hidden", blur);
-    command.add("INPUT", options.input, "A photo or video").required();
-    command.add("OUTPUT", options.output, "The file to write").required();
+    const auto [command, options] =
+        program.command("blur", "Hide the faces in a photo, a video, a folder of them, or a live source", blur);
+    command.add("INPUT", options.input, "A photo, video, folder, camera or stream").required();
+    command.add("OUTPUT", options.output, "A file, a folder, a virtual camera's /dev/videoN, or - for standard output")
+        .required();
     command.add("--keep", options.kept, "Leave this enrolled person visible; may be repeated")
         .repeatable()
         .shownAs("NAME");
+    command.add("--style", options.style, "How a face is covered; blur by default")
+        .oneOf({CoverStyle::fillNames.begin(), CoverStyle::fillNames.end()});
+    command.add("--size", options.size, "The size of a face's cover, from 80 to 200; 100 by default")
+        .within(CoverStyle::leastSize, CoverStyle::mostSize)
+        .shownAs("PERCENT");
+    command.add("--plan", options.plan, "Use the covers that the editor saved, and don't search");
 }
 
 } // namespace mien

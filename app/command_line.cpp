@@ -33,6 +33,11 @@ Parameter Parameter::within(int least, int most) const {
     return {option->check(CLI::Range(least, most).description(""))};
 }
 
+Parameter Parameter::oneOf(const std::vector<std::string>& words) const {
+    return {option->transform(CLI::IsMember(words, CLI::ignore_case).description(""))
+                ->type_name(CLI::detail::join(words, "|"))};
+}
+
 Parameter Parameter::shownAs(const char* placeholder) const {
     return {option->type_name(placeholder)};
 }
@@ -67,17 +72,14 @@ Syntax::Syntax(CLI::App& app, Parsed& parsed) : app_(&app), parsed_(&parsed) {
     const std::array options{
         add("--gallery", shared.gallery, "The gallery; by default mien/gallery.db under $XDG_DATA_HOME"),
         Parameter{app.add_option_function<std::string>("--matching", choose,
-                                                       "How readily a face gets a name; balanced by default")
-                      ->transform(CLI::IsMember({"strict", "balanced", "lenient"}, CLI::ignore_case).description(""))}
-            .shownAs("strict|balanced|lenient"),
+                                                       "How readily a face gets a name; balanced by default")}
+            .oneOf({"strict", "balanced", "lenient"}),
         Parameter{app.add_option("--min-face", shared.minFace,
                                  "The smallest face to look for, 12 or more; by default it suits the input's size")}
             .within(FaceDetector::smallestMinFace, 100'000)
             .shownAs("PX"),
-        Parameter{
-            add("--detector", shared.detector, "How faces are found; by default mtcnn in video, and both in photos")
-                .option->transform(CLI::IsMember({"mtcnn", "yunet", "both"}, CLI::ignore_case).description(""))}
-            .shownAs("mtcnn|yunet|both"),
+        add("--detector", shared.detector, "How faces are found; by default both, but mtcnn in video unless it is blurred")
+            .oneOf({"mtcnn", "yunet", "both"}),
         add("--camera-mode", shared.cameraMode, "Such as 1920x1080 or \"1280x720@30 MJPG\"; see \"mien cameras\"")
             .shownAs("MODE"),
         add("--expression-model", shared.expressionModel,

@@ -44,6 +44,8 @@ struct Parameter {
     /// One value at a time, any number of times.
     Parameter repeatable() const;
     Parameter within(int least, int most) const;
+    /// In any case; the value gets the spelling given here.
+    Parameter oneOf(const std::vector<std::string>& words) const;
     Parameter shownAs(const char* placeholder) const;
 
     CLI::Option* option;

@@ -14,6 +14,8 @@ struct OutputClosed {
     int cause;
 };
 
+bool isOutputATerminal();
+
 /// Writes a line to standard error.
 void tell(const std::string& message);
 void tell(const std::vector<Error>& warnings);

@@ -81,6 +81,10 @@ void tell(const std::vector<Error>& warnings) {
         tell(warning.what());
 }
 
+bool isOutputATerminal() {
+    return isatty(STDOUT_FILENO) == 1;
+}
+
 std::string counted(std::int64_t count, const std::string& one, const std::string& many) {
     return std::to_string(count) + ' ' + (count == 1 ? one : many);
 }

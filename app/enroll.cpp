@@ -93,7 +93,7 @@ int enroll(const SharedOptions& shared, const EnrollOptions& options) {
     for (const std::string& input : options.inputs) {
         if (isFolder(input)) {
             const FolderListing listing = photosBelow(input);
-            std::ranges::copy(listing.photos, std::back_inserter(photos));
+            std::ranges::copy(listing.files, std::back_inserter(photos));
             if (listing.passedOver)
                 tell(listing.passedOver->what());
         } else if (kindOf(input) == SourceKind::Photo) {

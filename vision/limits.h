@@ -10,6 +10,7 @@ constexpr std::int64_t videoPixels = 40'000'000;
 constexpr std::uint64_t pipedBytes = std::uint64_t{2} << 30;
 constexpr int facesInPicture = 1000;
 constexpr std::uintmax_t jsonBytes = std::uintmax_t{512} << 20;
+constexpr std::uintmax_t planBytes = std::uintmax_t{128} << 20;
 constexpr int jsonDepth = 16;
 constexpr int jsonEntryValues = 4'000'000;
 constexpr int nameCharacters = 200;

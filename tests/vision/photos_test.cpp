@@ -233,7 +233,7 @@ private Q_SLOTS:
         folder.write("new.jxl", "\xFF\x0A");
         fs::create_directory_symlink(folder.path(), folder / "a/loop");
         fs::create_symlink("self", folder / "self");
-        QVERIFY((photosBelow(folder.path()).photos == std::vector{folder / "a/no suffix", folder / "a/z.JPG",
+        QVERIFY((photosBelow(folder.path()).files == std::vector{folder / "a/no suffix", folder / "a/z.JPG",
                                                                   folder / "b.jpg", folder / "broken.png",
                                                                   folder / "é.jpg"}));
         MIEN_CONTAINS(photosBelow(folder.path()).passedOver.value().what(), ": 2, such as clip.MOV");

@@ -100,7 +100,7 @@ void OutputActions::askToSaveBlurred() {
             runLongTask(
                 window_, tr("Hiding the faces in %1…").arg(input.fileName()),
                 [analyzer = parts_.analyzer.get(), request](const Progress& progress) {
-                    return blurFile(*analyzer, request, progress);
+                    return blurFile(*analyzer, request, progress).warnings;
                 },
                 [this, output](const std::vector<Error>& warnings) {
                     const QString advice = tr(

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "vision/privacy/cover_plan.h"
+#include "vision/analysis/analyses.h"
+#include "vision/privacy/visibility.h"
 
 #include <QRectF>
 #include <QTransform>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/video/overlay.h"
+#include "vision/pipeline/frame_result.h"
 
 namespace mien {
 

@@ -28,6 +28,7 @@ struct Analyzer::Parts {
     Networks networks;
     WorkspacePool workspaces;
     std::map<std::string, std::unique_ptr<FaceDetector>> detectors;
+    std::map<const FaceDetector*, std::unique_ptr<FaceDetector>> allRoundDetectors;
     // TBB leaves one core to a thread that waits on a graph, but such a thread spins ten times as long as a worker
     // when idle. So the arena gets a worker for every core instead.
     tbb::global_control workers{tbb::global_control::max_allowed_parallelism,
@@ -58,7 +59,13 @@ const FaceDetector& Analyzer::detector(const std::string& name, Medium medium) c
 }
 
 const FaceDetector& Analyzer::addDetector(const std::string& name, std::unique_ptr<FaceDetector> detector) {
-    return *parts_->detectors.emplace(name, std::move(detector)).first->second;
+    const FaceDetector& added = *parts_->detectors.emplace(name, std::move(detector)).first->second;
+    parts_->allRoundDetectors[&added] = makeAllRoundDetector(added);
+    return added;
+}
+
+const FaceDetector& Analyzer::hidingDetector(const std::string& name) const {
+    return *parts_->allRoundDetectors.at(&detector(name, Medium::Photo));
 }
 
 int Analyzer::cores() const {
@@ -91,8 +98,11 @@ std::vector<Face> Analyzer::analyse(const cv::Mat& pixels, const AnalysisSetting
     const SearchPolicy policy(settings, *this, picture.size(), Medium::Photo);
     std::vector<Face> faces;
     inArena([&] {
+        const FaceDetector& finder = *policy.detector;
         for (const Detection& detection :
-             searchAtAnyAngle(*policy.detector, picture, policy.minFace, policy.sensitivity))
+             settings.forHiding
+                 ? finder.search(picture, finder.plan(picture.size(), policy.minFace), policy.sensitivity)
+                 : searchAtAnyAngle(finder, picture, policy.minFace, policy.sensitivity))
             faces.emplace_back().detection = detection;
         std::ranges::stable_sort(faces, std::greater(), [](const Face& face) { return face.detection.box.area(); });
         tbb::parallel_for_each(faces, [&](Face& face) { analyseFace(picture, face, policy.analyses); });

@@ -33,6 +33,8 @@ public:
     /// "mtcnn", "yunet" or "both". Without a name it is MTCNN for video, and both for photos. MTCNN stands in for one
     /// that this Mien lacks.
     const FaceDetector& detector(const std::string& name = {}, Medium medium = Medium::Video) const;
+    /// The same, searching all round. Without a name it is both.
+    const FaceDetector& hidingDetector(const std::string& name) const;
     /// Only before the analyzer is shared.
     const FaceDetector& addDetector(const std::string& name, std::unique_ptr<FaceDetector> detector);
 

@@ -18,7 +18,7 @@ int usualMinFace(cv::Size picture, Medium medium, bool forHiding) {
 } // namespace
 
 SearchPolicy::SearchPolicy(const AnalysisSettings& settings, const Analyzer& analyzer, cv::Size picture, Medium medium)
-    : detector(&analyzer.detector(settings.detector, medium)),
+    : detector(settings.forHiding ? &analyzer.hidingDetector(settings.detector) : &analyzer.detector(settings.detector, medium)),
       minFace(settings.minFace > 0 ? settings.minFace : usualMinFace(picture, medium, settings.forHiding)),
       sensitivity(settings.forHiding ? Sensitivity::High : Sensitivity::Usual),
       searchesWholeFrame(settings.everyFrame || settings.forHiding), analyses(settings.analyses),

@@ -15,10 +15,11 @@ struct AnalysisSettings {
     int minFace = 0;                  ///< in the input's pixels; 0 suits its size
     bool everyFrame = false;          ///< video: the whole search and every analysis on every frame
     bool describesEveryFrame = false; ///< video: recognition on every frame, even if it isn't among `analyses`
-    bool forHiding = false;           ///< the whole search on every frame, for smaller and less certain faces
+    bool forHiding = false;           ///< a fuller search, for smaller, turned and less certain faces
     std::shared_ptr<const Matcher> matcher = {}; ///< null names nobody
     Strictness strictness = Strictness::Balanced;
 
+    bool recognises() const { return describesEveryFrame || analyses.has(Analysis::Recognition); }
     bool operator==(const AnalysisSettings&) const = default;
 };
 

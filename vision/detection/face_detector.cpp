@@ -3,6 +3,8 @@
 #include "vision/error.h"
 #include "vision/limits.h"
 
+#include <numbers>
+
 namespace mien {
 
 void suppressNonMaxima(std::vector<Detection>& found, float (*overlap)(const cv::Rect2f&, const cv::Rect2f&),
@@ -14,6 +16,19 @@ void suppressNonMaxima(std::vector<Detection>& found, float (*overlap)(const cv:
                          [&](const Detection& better) { return overlap(better.box, candidate.box) > limit; }))
             *kept++ = candidate;
     found.erase(kept, found.end());
+}
+
+Detection unturned(Detection face, const Picture& picture) {
+    face.view = picture.view();
+    cv::Size2f size = face.box.size();
+    if (face.view.eighthTurns % 2 == 1)
+        size.width = size.height = std::hypot(size.width, size.height) / std::numbers::sqrt2_v<float>;
+    else if (face.view.eighthTurns % 4 == 2)
+        std::swap(size.width, size.height);
+    face.box = boxAround(picture.unturned(centreOf(face.box)), size);
+    for (cv::Point2f& point : face.points)
+        point = picture.unturned(point);
+    return face;
 }
 
 std::vector<Detection> searchAtAnyAngle(const FaceDetector& detector, const Picture& picture, int minFace,
@@ -29,13 +44,11 @@ std::vector<Detection> searchAtAnyAngle(const FaceDetector& detector, const Pict
                              [](const Detection& face) { return face.score >= saturated; });
     const float certain = detector.scores().certain;
     for (int quarterTurns = 1; quarterTurns < 4; ++quarterTurns) {
-        const Picture turned = picture.turned(quarterTurns);
+        const Picture turned = picture.seenIn({2 * quarterTurns});
         const int smallest =
             std::min(2 * minFace, std::max(minFace, std::min(turned.size().width, turned.size().height) / 4));
         for (Detection face : detector.search(turned, detector.plan(turned.size(), smallest), Sensitivity::Usual)) {
-            face.box = {turned.unturned(face.box.tl()), turned.unturned(face.box.br())};
-            for (cv::Point2f& point : face.points)
-                point = turned.unturned(point);
+            face = unturned(face, turned);
             // A detector often finds a face the wrong way up too, but less surely.
             const auto isSame = [&](const Detection& other) {
                 return intersectionOverSmaller(other.box, face.box) > 0.6F;

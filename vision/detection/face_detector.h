@@ -16,6 +16,8 @@ struct SearchRegion {
     cv::Rect part;
     int minFace = 0;                ///< in the picture's pixels, for a detector that would find smaller ones too
     bool isSecondDetectors = false; ///< of two that are paired
+    View view = {};
+    bool isOccasional = false; ///< it seldom adds a face, so a video searches it only now and then
 };
 
 enum class Sensitivity {
@@ -40,6 +42,7 @@ public:
     struct Expected {
         cv::Rect2f box;
         bool wasInView; ///< in the frame before, so it is worth looking around for
+        View view = {};
     };
 
     virtual ~FaceDetector() = default;
@@ -61,6 +64,11 @@ public:
 std::unique_ptr<FaceDetector> makeMtcnnDetector(const Networks& networks, WorkspacePool& workspaces);
 std::unique_ptr<FaceDetector> makeYuNetDetector(const Networks& networks, WorkspacePool& workspaces);
 std::unique_ptr<FaceDetector> makePairedDetector(const FaceDetector& leader, const FaceDetector& second);
+/// For hiding: also searches the picture turned in steps of 45°, and brightened.
+std::unique_ptr<FaceDetector> makeAllRoundDetector(const FaceDetector& upright);
+
+/// A face that was found in a view of a picture, as it lies in the pixels.
+Detection unturned(Detection face, const Picture& picture);
 
 /// All the faces of a still picture, best first. One that lies sideways or upside down must be certain, and twice as
 /// large as `minFace`. Throws Error if there are more than the limit.

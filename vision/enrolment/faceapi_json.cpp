@@ -2,10 +2,8 @@
 
 #include "vision/error.h"
 #include "vision/gallery/names.h"
-#include "vision/limits.h"
+#include "vision/json_text.h"
 #include "vision/recognition/recognition_model.h"
-
-#include <nlohmann/json.hpp>
 
 #include <ostream>
 
@@ -47,8 +45,6 @@ public:
 
     bool keep(int depth, json::parse_event_t event, const json& parsed) {
         using Event = json::parse_event_t;
-        if (depth > limits::jsonDepth)
-            throw Error("%1 nests deeper than the limit of %2 levels.", {name_, std::to_string(limits::jsonDepth)});
         if (++heldValues_ > limits::jsonEntryValues)
             throw Error("%1 has an entry with more than the limit of %2 values.",
                         {name_, std::to_string(limits::jsonEntryValues)});
@@ -109,17 +105,10 @@ private:
 } // namespace
 
 std::vector<Enrolment> readFaceApiJson(std::istream& input, const std::string& name) {
-    if (input.peek() == 0xFF || input.peek() == 0xFE)
-        throw Error("%1 is UTF-16 text. Save it as UTF-8.", {name});
     Reader reader(name);
-    try {
-        const json rest = json::parse(input, [&](int depth, json::parse_event_t event, const json& parsed) {
-            return reader.keep(depth, event, parsed);
-        });
-    } catch (const json::exception& error) {
-        const std::string what = error.what();
-        throw Error("%1 is not valid JSON: %2.", {name, what.substr(what.find("] ") + 2, 200)});
-    }
+    const json rest = parseJson(input, name, [&](int depth, json::parse_event_t event, const json& parsed) {
+        return reader.keep(depth, event, parsed);
+    });
     return reader.finish();
 }
 

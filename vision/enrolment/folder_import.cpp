@@ -58,7 +58,7 @@ void addLoosePhotos(Import& result, const std::string& bareName, PhotoSet set) {
 Import readImportFolder(const fs::path& folder, const Analyzer& analyzer, const AnalysisSettings& settings,
                         const Progress& progress) {
     const FolderListing listing = photosBelow(folder);
-    if (listing.photos.empty())
+    if (listing.files.empty())
         throw listing.passedOver.value_or(Error("%1 has no photos.", {folder}));
 
     Import result;
@@ -82,7 +82,7 @@ Import readImportFolder(const fs::path& folder, const Analyzer& analyzer, const 
             result.skipped.push_back(Error::naming(photo.file, error));
         }
     };
-    findFacesToEnrol(analyzer, listing.photos, settings, add, progress);
+    findFacesToEnrol(analyzer, listing.files, settings, add, progress);
 
     for (auto& [name, set] : inFolders) {
         progress.throwIfCancelled();

@@ -13,10 +13,19 @@ namespace mien {
 /// The 68 points of the 300-W scheme.
 using Landmarks = std::array<cv::Point2f, 68>;
 
+/// A way of looking at a picture, in which a detector finds faces that it otherwise misses.
+struct View {
+    int eighthTurns = 0; ///< clockwise
+    bool isBrightened = false;
+
+    bool operator==(const View&) const = default;
+};
+
 struct Detection {
     cv::Rect2f box;
     float score = 0;
     std::array<cv::Point2f, 5> points = {}; ///< eyes, nose, mouth corners
+    View view = {}; ///< in which it was found
 };
 
 /// In degrees. Yaw grows as the face turns to the picture's right, pitch as it looks up, roll as it leans clockwise.
@@ -46,6 +55,7 @@ struct Identity {
     std::string name;
     float distance = 0; ///< Euclidean, by the primary model, to the person's nearest sample
     float margin = 0;   ///< by how much the score passes the limit
+    bool isCertain = false; ///< sure enough to leave a face unhidden, whatever the strictness
 };
 
 /// A crop with room around the face, from which any model can be given the part that it wants.
@@ -58,6 +68,7 @@ struct Portrait {
 struct Face {
     Detection detection;
     std::optional<int> track; ///< its id, in a video
+    bool isUnverified = false; ///< it may have become someone else's, whatever its track
     std::optional<Landmarks> landmarks;
     Pose pose;       ///< with the landmarks
     Quality quality; ///< with the descriptors

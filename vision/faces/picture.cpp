@@ -4,11 +4,57 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include <numbers>
+
 namespace mien {
+
+namespace {
+
+cv::Point2f rotated(cv::Point2f step, int eighthTurns) {
+    constexpr float slant = std::numbers::sqrt2_v<float> / 2;
+    constexpr std::array<float, 8> cosines{1, slant, 0, -slant, -1, -slant, 0, slant};
+    const float cosine = cosines.at((eighthTurns + 8) % 8);
+    const float sine = cosines.at((eighthTurns + 14) % 8);
+    return {cosine * step.x - sine * step.y, sine * step.x + cosine * step.y};
+}
+
+cv::Point2f middleOf(cv::Size size) {
+    return cv::Point2f(cv::Size2f(size)) / 2;
+}
+
+/// Shadows get five times their contrast, and what was bright is washed out.
+const cv::Mat& brighteningCurve() {
+    static const cv::Mat curve = [] {
+        cv::Mat values(1, 256, CV_8U);
+        for (int level = 0; level < 256; ++level)
+            values.at<uchar>(level) = cv::saturate_cast<uchar>(255 * (1 - std::exp(-5.0 * level / 255)));
+        return values;
+    }();
+    return curve;
+}
+
+} // namespace
+
+cv::Size sizeInView(cv::Size picture, View view) {
+    const cv::Point2f across = rotated({static_cast<float>(picture.width), 0}, view.eighthTurns);
+    const cv::Point2f down = rotated({0, static_cast<float>(picture.height)}, view.eighthTurns);
+    return {cvCeil(std::abs(across.x) + std::abs(down.x)), cvCeil(std::abs(across.y) + std::abs(down.y))};
+}
 
 Picture::Picture(const cv::Mat& pixels) : halvings_{pixels} {
     if (pixels.empty() || pixels.type() != CV_8UC3)
         throw Error("The picture has no 8-bit colour pixels.");
+    halve();
+}
+
+Picture Picture::ofGrey(const cv::Mat& grey) {
+    Picture picture;
+    picture.halvings_ = {grey};
+    picture.halve();
+    return picture;
+}
+
+void Picture::halve() {
     while (std::min(halvings_.back().cols, halvings_.back().rows) >= 16) {
         const cv::Size half = halvings_.back().size() / 2;
         cv::Mat halved;
@@ -17,19 +63,20 @@ Picture::Picture(const cv::Mat& pixels) : halvings_{pixels} {
     }
 }
 
-Picture Picture::turned(int quarterTurns) const {
+Picture Picture::seenIn(View view) const {
     Picture picture = *this;
-    picture.quarterTurns_ = (quarterTurns_ + quarterTurns) % 4;
+    picture.view_ = view;
     return picture;
 }
 
 cv::Point2f Picture::unturned(cv::Point2f point) const {
-    cv::Size2f sides = size();
-    for (int turn = 0; turn < quarterTurns_; ++turn) {
-        point = {point.y, sides.width - point.x};
-        std::swap(sides.width, sides.height);
-    }
-    return point;
+    if (view_.eighthTurns == 0)
+        return point;
+    return middleOf(pixels().size()) + rotated(point - middleOf(size()), -view_.eighthTurns);
+}
+
+cv::Point2f Picture::turned(cv::Point2f point) const {
+    return middleOf(size()) + rotated(point - middleOf(pixels().size()), view_.eighthTurns);
 }
 
 cv::Mat Picture::crop(const Square& square, int side, Border border) const {
@@ -44,8 +91,8 @@ cv::Mat Picture::scaledPart(float scale, const cv::Rect& part) const {
 /// `step` leads from one pixel of the result to the next on its right.
 cv::Mat Picture::sample(cv::Point2f corner, cv::Point2f step, cv::Size size, Border border) const {
     corner = unturned(corner);
-    for (int turn = 0; turn < quarterTurns_; ++turn)
-        step = {step.y, -step.x};
+    step = rotated(step, -view_.eighthTurns);
+
     // Bilinear sampling still takes in every pixel at a step of two.
     constexpr double longestStep = 2;
     std::size_t level = 0;
@@ -66,13 +113,15 @@ cv::Mat Picture::sample(cv::Point2f corner, cv::Point2f step, cv::Size size, Bor
     const cv::Rect reach(cv::Point(cvFloor(left), cvFloor(top)), cv::Point(cvFloor(right) + 1, cvFloor(bottom) + 1));
     const cv::Rect part = (reach - cv::Point(1, 1) + cv::Size(3, 3)) & cv::Rect({}, halvings_[level].size());
     if (part.empty())
-        return cv::Mat::zeros(size, CV_8UC3);
+        return cv::Mat::zeros(size, pixels().type());
 
     const cv::Point2f origin = first - cv::Point2f(part.tl());
     cv::Mat result;
     cv::warpAffine(halvings_[level](part), result, cv::Matx23f(step.x, down.x, origin.x, step.y, down.y, origin.y),
                    size, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP,
                    border == Border::Black ? cv::BORDER_CONSTANT : cv::BORDER_REPLICATE);
+    if (view_.isBrightened)
+        cv::LUT(result, brighteningCurve(), result);
     return result;
 }
 

@@ -7,6 +7,9 @@ namespace mien {
 /// What a crop shows beyond the picture.
 enum class Border { Black, Repeated };
 
+/// A slanted view takes in the corners.
+cv::Size sizeInView(cv::Size picture, View view);
+
 /// An 8-bit BGR picture with its successive halvings, so that any part can be shrunk cheaply and without aliasing.
 /// It shares the pixels, which nobody may change afterwards.
 class Picture {
@@ -14,14 +17,19 @@ public:
     /// Throws Error unless the pixels are 8-bit BGR.
     explicit Picture(const cv::Mat& pixels);
 
-    /// As they were given, however the picture is turned.
-    const cv::Mat& pixels() const { return halvings_.front(); }
-    cv::Size size() const { return quarterTurns_ % 2 == 0 ? pixels().size() : cv::Size(pixels().rows, pixels().cols); }
+    /// One whose crops are grey, for following things rather than for the networks.
+    static Picture ofGrey(const cv::Mat& grey);
 
-    /// The picture as it is when turned clockwise, without a copy.
-    Picture turned(int quarterTurns) const;
-    /// Where a point of this picture is in `pixels`.
+    /// As they were given, whatever the view.
+    const cv::Mat& pixels() const { return halvings_.front(); }
+    cv::Size size() const { return sizeInView(pixels().size(), view_); }
+
+    /// Another view of the same pixels, without a copy.
+    Picture seenIn(View view) const;
+    View view() const { return view_; }
+    /// Where a point of this view is in `pixels`, and the reverse.
     cv::Point2f unturned(cv::Point2f point) const;
+    cv::Point2f turned(cv::Point2f point) const;
 
     /// The square as `side` x `side` pixels.
     cv::Mat crop(const Square& square, int side, Border border = Border::Black) const;
@@ -30,10 +38,13 @@ public:
     cv::Mat scaledPart(float scale, const cv::Rect& part) const;
 
 private:
+    Picture() = default;
+
+    void halve();
     cv::Mat sample(cv::Point2f corner, cv::Point2f step, cv::Size size, Border border) const;
 
     std::vector<cv::Mat> halvings_;
-    int quarterTurns_ = 0;
+    View view_;
 };
 
 } // namespace mien

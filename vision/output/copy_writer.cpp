@@ -4,6 +4,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include <thread>
+
 namespace mien {
 namespace {
 
@@ -20,8 +22,12 @@ cv::Mat alphaAfterDrawing(const Frame& frame, const cv::Mat& pixels) {
 
 } // namespace
 
-CopyWriter::CopyWriter(const std::filesystem::path& file, const SourceInfo& input) : file_(file) {
-    if (input.kind == SourceKind::Photo) {
+CopyWriter::CopyWriter(const std::filesystem::path& file, const SourceInfo& input) : file_(file), isLive_(input.isLive()) {
+    if (input.kind == SourceKind::Photo && isStream(file))
+        throw Error("%1 is a photo, and only a video can go to a virtual camera or to standard output.", {input.name});
+    if (VirtualCamera::isAddress(file)) {
+        camera_.emplace(file);
+    } else if (input.kind == SourceKind::Photo) {
         photo_.emplace(file, std::vector{wholeFileOf(input.name)});
     } else if (input.isLive()) {
         video_.emplace(file, "", VideoWriter::Purpose::Recording);
@@ -33,6 +39,12 @@ CopyWriter::CopyWriter(const std::filesystem::path& file, const SourceInfo& inpu
 
 void CopyWriter::write(const Frame& frame, const cv::Mat& pixels) {
     origin_ = origin_.value_or(frame.seconds);
+    if (camera_) {
+        started_ = started_.value_or(Clock::now());
+        if (!isLive_)
+            std::this_thread::sleep_until(*started_ + std::chrono::duration<double>(frame.seconds - *origin_));
+        return camera_->write(pixels);
+    }
     if (!photo_)
         return video_.value().write(pixels, frame.seconds - *origin_);
     PhotoTraits traits = frame.traits;

@@ -9,18 +9,11 @@
 namespace mien {
 namespace {
 
-const char* containerFor(const std::filesystem::path& file) {
-    static const std::map<std::string, const char*> containers{
-        {".mp4", "mp4"}, {".m4v", "mp4"}, {".mov", "mov"}, {".mkv", "matroska"}, {".webm", "webm"}};
-    const auto found = containers.find(extensionOf(file));
-    if (found == containers.end())
-        throw Error("%1 must end in .mp4, .mov, .mkv or .webm to hold a video.", {file});
-    return found->second;
-}
-
 ffmpeg::Owned<AVFormatContext> newContainer(const std::filesystem::path& file, const std::string& url) {
+    if (!Muxer::containerFor(file))
+        throw Error("%1 must end in .mp4, .mov, .mkv or .webm to hold a video.", {file});
     AVFormatContext* format = nullptr;
-    if (avformat_alloc_output_context2(&format, nullptr, containerFor(file), url.c_str()) < 0)
+    if (avformat_alloc_output_context2(&format, nullptr, Muxer::containerFor(file), url.c_str()) < 0)
         throw Error("%1 can't be written: this system's FFmpeg lacks that kind of file.", {file});
     format->strict_std_compliance = FF_COMPLIANCE_EXPERIMENTAL; // FLAC in MP4
     return ffmpeg::Owned<AVFormatContext>(format);
@@ -28,8 +21,16 @@ ffmpeg::Owned<AVFormatContext> newContainer(const std::filesystem::path& file, c
 
 } // namespace
 
-Muxer::Muxer(const std::filesystem::path& file, const std::vector<std::filesystem::path>& inputs)
-    : file_(file, inputs), format_(newContainer(file, "file:" + file_.temporary().string())) {
+const char* Muxer::containerFor(const std::filesystem::path& file) {
+    static const std::map<std::string, const char*> containers{
+        {".mp4", "mp4"}, {".m4v", "mp4"}, {".mov", "mov"}, {".mkv", "matroska"}, {".webm", "webm"}};
+    const auto found = containers.find(file == standardOutput ? ".mkv" : extensionOf(file));
+    return found == containers.end() ? nullptr : found->second;
+}
+
+Muxer::Muxer(const std::filesystem::path& file, const std::vector<std::filesystem::path>& inputs) : target_(file) {
+    format_ = newContainer(
+        file, file == standardOutput ? "pipe:1" : "file:" + file_.emplace(file, inputs).temporary().string());
     attempt([this] { return avio_open(&format_->pb, format_->url, AVIO_FLAG_WRITE); });
 }
 
@@ -64,7 +65,8 @@ void Muxer::startGrowing() {
                             {"cluster_time_limit", "1000"},
                             {"flush_packets", "1"}};
     attempt([&] { return avformat_write_header(format_.get(), options.get()); });
-    file_.commit();
+    if (file_)
+        file_->commit();
     isGrowing_ = true;
 }
 
@@ -77,7 +79,8 @@ void Muxer::send(AVPacket& packet, AVRational unit, const AVStream& track) {
 void Muxer::finish() {
     attempt([this] { return av_write_trailer(format_.get()); });
     attempt([this] { return avio_closep(&format_->pb); });
-    file_.commit();
+    if (file_)
+        file_->commit();
 }
 
 int Muxer::attempt(const std::function<int()>& step) const {
@@ -95,9 +98,11 @@ int Muxer::attempt(const std::function<int()>& step) const {
 }
 
 void Muxer::fail(const std::string& cause) const {
+    if (!file_)
+        throw Error("The output can't be written: %1.", {cause});
     if (isGrowing_)
         throw Error("The recording %1 had to stop: %2. What came before is kept.", {target(), cause});
-    file_.fail(cause);
+    file_->fail(cause);
 }
 
 } // namespace mien

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vision/output/private_file.h"
+#include "vision/output/video_writer.h"
 #include "vision/sources/ffmpeg.h"
 
 namespace mien {
@@ -8,9 +9,12 @@ namespace mien {
 /// Puts packets into the container that a file's name asks for. All members throw Error.
 class Muxer {
 public:
+    /// FFmpeg's name for it, or null.
+    static const char* containerFor(const std::filesystem::path& file);
+
     Muxer(const std::filesystem::path& file, const std::vector<std::filesystem::path>& inputs);
 
-    const std::filesystem::path& target() const { return file_.target(); }
+    const std::filesystem::path& target() const { return target_; }
     const AVOutputFormat& container() const { return *format_->oformat; }
 
     /// Found by trying, since the containers' own lists promise more than they take.
@@ -31,7 +35,8 @@ public:
     [[noreturn]] void fail(const std::string& cause) const;
 
 private:
-    PendingFile file_;
+    std::filesystem::path target_;
+    std::optional<PendingFile> file_; ///< none for standard output
     ffmpeg::Owned<AVFormatContext> format_;
     bool isGrowing_ = false;
 };

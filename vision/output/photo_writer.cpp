@@ -16,16 +16,20 @@ struct PhotoOutputFormat {
     bool keepsAlpha;
 };
 
-const PhotoOutputFormat& outputFormatOf(const std::filesystem::path& file) {
+const PhotoOutputFormat* findOutputFormat(const std::filesystem::path& file) {
     constexpr PhotoOutputFormat jpeg{65'500, false};
     constexpr PhotoOutputFormat tiff{INT_MAX, false}; // OpenCV doesn't mark a fourth channel as alpha
     static const std::map<std::string, PhotoOutputFormat> known{
         {".jpg", jpeg}, {".jpeg", jpeg}, {".png", {1'000'000, true}}, {".webp", {16'383, true}},
         {".tif", tiff}, {".tiff", tiff}, {".bmp", {INT_MAX, false}}};
     const auto found = known.find(extensionOf(file));
-    if (found == known.end())
+    return found == known.end() ? nullptr : &found->second;
+}
+
+const PhotoOutputFormat& outputFormatOf(const std::filesystem::path& file) {
+    if (!PhotoWriter::canWrite(file))
         throw Error("%1 must end in .jpg, .png, .webp, .tiff or .bmp to hold a photo.", {file});
-    return found->second;
+    return *findOutputFormat(file);
 }
 
 } // namespace
@@ -33,6 +37,10 @@ const PhotoOutputFormat& outputFormatOf(const std::filesystem::path& file) {
 PhotoWriter::PhotoWriter(const std::filesystem::path& file, const std::vector<std::filesystem::path>& inputs)
     : file_(file, inputs) {
     outputFormatOf(file);
+}
+
+bool PhotoWriter::canWrite(const std::filesystem::path& file) {
+    return findOutputFormat(file) != nullptr;
 }
 
 bool PhotoWriter::keepsAlpha() const {

@@ -11,6 +11,9 @@ public:
     /// Throws Error at once if the name or the place won't do.
     explicit PhotoWriter(const std::filesystem::path& file, const std::vector<std::filesystem::path>& inputs = {});
 
+    /// Going by its name.
+    static bool canWrite(const std::filesystem::path& file);
+
     /// Whether the format can hold transparency.
     bool keepsAlpha() const;
 

@@ -34,6 +34,8 @@ bool leavesColoursUnsaid(const AVCodecParameters& video) {
            (layout->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) == 0;
 }
 
+} // namespace
+
 cv::Mat fittedInto(cv::Size size, const cv::Mat& pixels) {
     cv::Mat even;
     cv::copyMakeBorder(pixels, even, 0, pixels.rows % 2, 0, pixels.cols % 2,
@@ -47,8 +49,6 @@ cv::Mat fittedInto(cv::Size size, const cv::Mat& pixels) {
                scale < 1 ? cv::INTER_AREA : cv::INTER_LINEAR);
     return fitted;
 }
-
-} // namespace
 
 class VideoWriter::Encoder {
 public:
@@ -177,6 +177,10 @@ VideoWriter::~VideoWriter() {
     } catch (const std::exception&) {
         // It plays without its end, too.
     }
+}
+
+bool VideoWriter::canWrite(const fs::path& file) {
+    return Muxer::containerFor(file) != nullptr;
 }
 
 void VideoWriter::write(const cv::Mat& pixels, double seconds) {

@@ -9,6 +9,12 @@
 
 namespace mien {
 
+/// In the place of a video's name. It is then Matroska.
+constexpr const char* standardOutput = "-";
+
+/// The picture, rounded up to an even size, between black bars if it isn't of this one.
+cv::Mat fittedInto(cv::Size size, const cv::Mat& pixels);
+
 /// Writes H.264 in .mp4, .mov or .mkv, or VP9 in .webm, with each frame at its own time and no metadata.
 /// All members throw Error.
 class VideoWriter {
@@ -22,6 +28,9 @@ public:
     explicit VideoWriter(const std::filesystem::path& file, const std::string& original = {},
                          Purpose purpose = Purpose::Copy);
     ~VideoWriter();
+
+    /// Going by its name.
+    static bool canWrite(const std::filesystem::path& file);
 
     /// The first frame sets the size, rounded up to even. One of another size is fitted into it, between black bars.
     void write(const cv::Mat& pixels, double seconds);

@@ -5,6 +5,8 @@
 #include "vision/privacy/cover_plan.h"
 #include "vision/progress.h"
 
+#include <set>
+
 // A video is read twice: first to find the faces, so that they can be hidden from before they were found.
 // All three throw Error, and then write nothing.
 namespace mien {
@@ -13,18 +15,27 @@ struct BlurRequest {
     std::filesystem::path input;
     std::filesystem::path output;
     std::set<PersonId> keptPeople = {};
-    AnalysisSettings settings = {}; ///< for its matcher, strictness and smallest face
+    AnalysisSettings settings = {}; ///< for its matcher, strictness, detector and smallest face
+    CoverStyle style = {};
+    bool tellsPeopleApart = false; ///< even if nobody is kept, so that a track can be shown afterwards
 };
 
-/// Adds to `warnings` what wasn't read.
-CoverPlan findCovers(const Analyzer& analyzer, const BlurRequest& request, std::vector<Error>& warnings,
-                     const Progress& progress = {});
+/// The settings with which the request's faces are searched for.
+AnalysisSettings hidingSettings(const BlurRequest& request);
 
-/// Writes the frames, and leaves finishing the copy to the caller. Returns whether anything was hidden.
-bool renderCovers(const CoverPlan& plan, const std::filesystem::path& input, CopyWriter& copy,
-                  const Progress& progress = {});
+struct BlurResult {
+    CoverPlan plan;
+    std::vector<Error> warnings = {};
+};
 
-/// Both steps, for a photo or video. Returns warnings for the user.
-std::vector<Error> blurFile(const Analyzer& analyzer, const BlurRequest& request, const Progress& progress = {});
+/// Warns of what wasn't read.
+BlurResult findCovers(const Analyzer& analyzer, const BlurRequest& request, const Progress& progress = {});
+
+/// Writes and finishes the copy. Warns of what wasn't read, was hidden whole, or couldn't be kept.
+std::vector<Error> renderCovers(const CoverPlan& plan, const std::filesystem::path& input, CopyWriter& copy,
+                                const Progress& progress = {});
+
+/// Both steps, for a photo or video.
+BlurResult blurFile(const Analyzer& analyzer, const BlurRequest& request, const Progress& progress = {});
 
 } // namespace mien

@@ -1,51 +1,49 @@
 #pragma once
 
-#include "vision/pipeline/frame_result.h"
+#include "vision/privacy/cover.h"
+#include "vision/privacy/cover_path.h"
 
-#include <set>
+#include <map>
 
 namespace mien {
 
-/// Whose faces may be seen.
-struct Visibility {
-    bool hidesFaces = false;
-    std::set<PersonId> keptPeople = {};
-
-    bool shows(std::optional<PersonId> person) const { return !hidesFaces || (person && keptPeople.contains(*person)); }
-    bool shows(const Face& face) const {
-        return shows(face.identity ? std::optional(face.identity->person) : std::nullopt);
-    }
-    bool operator==(const Visibility&) const = default;
-};
-
-/// What to hide at each time stamp: every face and doubtful face, except those that bear a kept person's name in that
-/// very frame. A face stays hidden for a while before it is first found and after it is last seen. It holds only boxes,
-/// times and track ids.
-class CoverPlan {
-public:
-    static constexpr double bridgeSeconds = 0.6;
-
-    /// Replaces any frame of the same time.
-    void add(const FrameResult& result, const Visibility& visibility);
-    void forgetOutside(double from, double to);
-    std::size_t frames() const { return frames_.size(); }
-
-    /// Overrides the names: the whole track is hidden, or left visible.
-    void setVisible(int track, bool visible) { overrides_[track] = visible; }
-
-    /// The regions to hide in a frame, which take in hair and chin. One that isn't in the plan, whose analysis failed
-    /// or that wasn't searched for hiding is hidden whole.
-    std::vector<cv::Rect2f> regionsAt(const Frame& frame) const;
-
-private:
-    struct Mark {
-        cv::Rect2f box;
-        std::optional<int> track;
-        bool isKept;
+/// One face, or other thing, through a file.
+struct CoverTrack {
+    enum class Kind {
+        Face,
+        Drawn,
+        Failed ///< the frames that couldn't be searched
     };
 
-    std::map<double, std::vector<Mark>> frames_;
-    std::map<int, bool> overrides_;
+    Kind kind = Kind::Face;
+    std::vector<CoverPath> paths = {}; ///< in order; there is at least one, and none is empty
+    bool isVisible = false;
+    bool isConfirmed = false;   ///< the user has said that it is to be visible
+    std::string name = {};      ///< of the kept person whom it resembles
+    double portraitSeconds = 0; ///< when it is seen well
+
+    std::optional<PathKey> at(double seconds) const;
+    double start() const { return paths.front().front().seconds; }
+    double end() const { return paths.back().back().seconds; }
+    /// Its box at `portraitSeconds`, or else its first.
+    PathKey portrait() const { return at(portraitSeconds).value_or(paths.front().front()); }
+    bool operator==(const CoverTrack&) const = default;
+};
+
+/// What to hide in one file, and when. It holds boxes and times, and nothing by which a face could be known.
+struct CoverPlan {
+    std::string fingerprint = {}; ///< of the file
+    cv::Size size = {};           ///< of its first frame
+    std::int64_t frames = 0;
+    double lastSeconds = 0; ///< the time of its last frame
+    CoverStyle style = {};
+    std::map<int, CoverTrack> tracks = {}; ///< by their numbers, from 1
+
+    int nextNumber() const { return tracks.empty() ? 1 : tracks.rbegin()->first + 1; }
+    double frameSeconds() const { return frames > 1 ? lastSeconds / static_cast<double>(frames - 1) : 0; }
+    int count(bool visible) const;
+    std::vector<Cover> coversAt(double seconds) const;
+    bool operator==(const CoverPlan&) const = default;
 };
 
 } // namespace mien

@@ -1,29 +1,31 @@
 #pragma once
 
-#include "vision/privacy/cover_plan.h"
-#include "vision/privacy/hiding.h"
+#include "vision/privacy/trails.h"
+#include "vision/privacy/visibility.h"
 
 namespace mien {
 
-/// Hides the faces in one source's frames as they come. One thread at a time may use it.
+/// Hides the faces in one source's frames as they come. A face is visible only in the frames in which it is certainly
+/// a kept person's. One thread at a time may use it.
 class Redactor {
 public:
-    /// The frame's own pixels, or a copy with faces hidden. A frame may come again, and then only that time counts.
-    cv::Mat redact(const FrameResult& result, const Visibility& visibility) {
-        const Frame& frame = result.frame;
-        if (!visibility.hidesFaces)
-            return frame.pixels;
-        // A frame from before hiding was switched on is hidden whole, which needn't spread to those after it.
-        if (result.settings.forHiding)
-            plan_.add(result, visibility);
-        else
-            plan_ = {};
-        plan_.forgetOutside(frame.seconds - CoverPlan::bridgeSeconds, frame.seconds);
-        return hidden(frame.pixels, plan_.regionsAt(frame));
-    }
+    /// The frame's own pixels, or a copy with faces hidden. A frame whose analysis failed, or that wasn't searched for
+    /// hiding, is hidden whole. A frame may come again, and then only that time counts.
+    cv::Mat redact(const FrameResult& result, const Visibility& visibility);
 
 private:
-    CoverPlan plan_;
+    struct Known {
+        cv::Rect2f box;
+        std::optional<PersonId> person; ///< who it certainly was when last seen
+    };
+    struct State {
+        Trails trails;
+        std::map<int, Known> known;
+        double seconds = 0;
+    };
+
+    State state_;
+    State beforeLatest_;
 };
 
 } // namespace mien

@@ -10,6 +10,8 @@ namespace {
 /// Two people closer than this in margin can't be told apart.
 constexpr float leastLead = 0.02F;
 constexpr float incumbentAllowance = 0.03F;
+/// A wrong name can be corrected, but a face that was published can't be hidden again.
+constexpr float certainMargin = 0.08F;
 /// Scored in full beyond those that are asked for, since the rough order may differ a little.
 constexpr std::size_t spareCandidates = 8;
 
@@ -106,7 +108,8 @@ Identity Matcher::match(const Roster::Member& member, const std::vector<Query>& 
         }
         best = std::max(best, margin.valueOr(-INFINITY));
     }
-    return {member.id, member.name, distance, best + allowance(strictness) - handicap(member.samples.size())};
+    const float margin = best - handicap(member.samples.size());
+    return {member.id, member.name, distance, margin + allowance(strictness), margin >= certainMargin};
 }
 
 std::vector<Identity> Matcher::rank(const Descriptors& face, Strictness strictness, std::size_t count) const {

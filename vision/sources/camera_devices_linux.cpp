@@ -13,13 +13,6 @@ namespace mien {
 namespace {
 
 const std::string idPrefix = "camera:";
-constexpr int deviceNumbers = 128;
-
-template <std::size_t Size>
-std::string textOf(const __u8 (&bytes)[Size]) {
-    std::string text(bytes, std::find(bytes, bytes + Size, 0));
-    return text.erase(text.find_last_not_of(' ') + 1);
-}
 
 bool isReadable(const std::string& format) {
     static const std::set<std::string> formats{"MJPG", "JPEG", "YUYV", "UYVY", "NV12", "NV21", "YU12", "YV12", "411P",
@@ -63,11 +56,6 @@ std::set<int> ratesOf(const V4l2Device& device, __u32 format, std::pair<int, int
         rates.insert(rate(interval.discrete));
     }
     return rates.empty() ? std::set{30} : rates;
-}
-
-/// `capabilities` covers the whole piece of hardware, so its metadata node claims video capture there too.
-__u32 ownCapabilities(const v4l2_capability& about) {
-    return (about.capabilities & V4L2_CAP_DEVICE_CAPS) != 0 ? about.device_caps : about.capabilities;
 }
 
 /// Such a node is one end of a sensor's pipeline, and delivers nothing until that has been set up.
@@ -121,12 +109,6 @@ bool isIndex(const std::string& address) {
     return !address.empty() && address.size() <= 3 && address.find_first_not_of("0123456789") == std::string::npos;
 }
 
-[[noreturn]] void failAsForbidden(const std::string& path) {
-    throw Error("You have no permission to use the camera %1. Join the \"video\" group with \"sudo usermod -aG video "
-                "$USER\", then log in again.",
-                {path});
-}
-
 [[noreturn]] void failAsBusy(const std::string& name) {
     throw Error("The camera %1 is in use. Close the other program, such as a video call or a browser tab.", {name});
 }
@@ -150,7 +132,7 @@ CameraDevice findById(const std::string& id) {
 
 std::vector<CameraDevice> listCameras() {
     std::vector<CameraDevice> cameras;
-    for (int number = 0; number < deviceNumbers; ++number) {
+    for (int number = 0; number < videoDeviceNumbers; ++number) {
         const std::string path = "/dev/video" + std::to_string(number);
         const V4l2Device device(path);
         if (device.isForbidden())
@@ -163,7 +145,7 @@ std::vector<CameraDevice> listCameras() {
 }
 
 std::optional<Error> whyCamerasArePassedOver() {
-    for (int number = 0; number < deviceNumbers; ++number)
+    for (int number = 0; number < videoDeviceNumbers; ++number)
         if (std::optional<Error> reason = needOfLibcamera(V4l2Device("/dev/video" + std::to_string(number))))
             return reason;
     return std::nullopt;

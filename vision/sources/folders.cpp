@@ -18,10 +18,16 @@ bool isNamedLikePhoto(const fs::path& file) {
     return known.contains(extensionOf(file));
 }
 
+bool isNamedLikeVideo(const fs::path& file) {
+    static const std::set<std::string> known{".3gp", ".avi",  ".flv", ".gif", ".m2ts", ".m4v",  ".mkv", ".mov",
+                                             ".mp4", ".mpeg", ".mpg", ".mts", ".ogv",  ".webm", ".wmv"};
+    // Programs' sources end in .ts too, but a transport stream starts with its sync byte.
+    return known.contains(extensionOf(file)) || (extensionOf(file) == ".ts" && peekAt(file)->peek() == 0x47);
+}
+
 bool isNamedLikeOtherPicture(const fs::path& file) {
-    static const std::set<std::string> known{".3gp", ".avi",  ".gif", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpg",
-                                             ".mts", ".webm", ".wmv", ".svg",  ".tga", ".jxl", ".jp2", ".psd", ".ico"};
-    return known.contains(extensionOf(file));
+    static const std::set<std::string> known{".svg", ".tga", ".jxl", ".jp2", ".psd", ".ico"};
+    return isNamedLikeVideo(file) || known.contains(extensionOf(file));
 }
 
 /// Hidden, or made by a NAS, an archiver or Windows for its own thumbnails, snapshots or deleted files.
@@ -34,20 +40,21 @@ bool isHousekeeping(const std::string& name) {
 }
 
 struct FolderWalk {
-    std::set<fs::path> entered;
-    std::vector<fs::path> photos;
-    std::vector<fs::path> passedOver;
+    bool takesVideos = false;
+    std::set<fs::path> entered = {};
+    std::vector<fs::path> files = {};
+    std::vector<fs::path> passedOver = {};
 
     void addFile(const fs::path& file);
     void walk(const fs::path& folder);
 };
 
 void FolderWalk::addFile(const fs::path& file) {
-    if (isNamedLikePhoto(file))
-        return photos.push_back(file);
+    if (isNamedLikePhoto(file) || (takesVideos && isNamedLikeVideo(file)))
+        return files.push_back(file);
     const PhotoSignature signature = photoSignatureOf(headOf(*peekAt(file)));
     if (signature.format != PhotoFormat::None && signature.format != PhotoFormat::Unsupported)
-        photos.push_back(file);
+        files.push_back(file);
     else if (isNamedLikeOtherPicture(file) || (signature.format != PhotoFormat::None && extensionOf(file) != ".pdf"))
         passedOver.push_back(file);
 }
@@ -61,7 +68,7 @@ void FolderWalk::walk(const fs::path& folder) {
         if (!isHousekeeping(entry->path().filename()))
             entries.push_back(entry->path());
     if (error)
-        photos.push_back(folder);
+        files.push_back(folder);
 
     std::sort(entries.begin(), entries.end());
     for (const fs::path& entry : entries) {
@@ -82,11 +89,22 @@ bool isFolder(const std::string& address) {
 FolderListing photosBelow(const fs::path& folder) {
     FolderWalk found;
     found.walk(folder);
-    FolderListing listing{std::move(found.photos)};
+    FolderListing listing{std::move(found.files)};
     if (!found.passedOver.empty())
         listing.passedOver =
             Error("Videos and unsupported pictures passed over in %1: %2, such as %3.",
                   {folder, std::to_string(found.passedOver.size()), found.passedOver.front().filename()});
+    return listing;
+}
+
+FolderListing mediaBelow(const fs::path& folder, const fs::path& leftOut) {
+    std::error_code error;
+    FolderWalk found{true, {fs::weakly_canonical(leftOut, error)}};
+    found.walk(folder);
+    FolderListing listing{std::move(found.files)};
+    if (!found.passedOver.empty())
+        listing.passedOver = Error("Unsupported pictures passed over in %1: %2, such as %3.",
+                                   {folder, std::to_string(found.passedOver.size()), found.passedOver.front().filename()});
     return listing;
 }
 

@@ -11,7 +11,7 @@ namespace mien {
 bool isFolder(const std::string& address);
 
 struct FolderListing {
-    std::vector<std::filesystem::path> photos;
+    std::vector<std::filesystem::path> files;
     /// Says how many videos, and pictures in unsupported formats, are not among them.
     std::optional<Error> passedOver = {};
 };
@@ -20,5 +20,8 @@ struct FolderListing {
 /// out, and a folder that several links lead to is entered once. A file that is named like a photo, or a folder that
 /// can't be listed, is included even so: reading it will say what is wrong.
 FolderListing photosBelow(const std::filesystem::path& folder);
+
+/// The same with the videos, and without what is in the folder `leftOut`.
+FolderListing mediaBelow(const std::filesystem::path& folder, const std::filesystem::path& leftOut);
 
 } // namespace mien

@@ -35,10 +35,18 @@ bool Follower::Schedule::take(double now, double interval) {
 
 /// The known faces, confirmed where they are expected, and the newly found ones: one detection for each.
 std::vector<Detection> Follower::detect(const Picture& picture, double seconds, const std::vector<Detection>& found,
-                                        const FaceDetector& detector) const {
+                                        const SearchPolicy& policy) const {
+    const FaceDetector& detector = *policy.detector;
     std::vector<FaceDetector::Expected> expected;
-    for (const Tracker::Tracklet& tracklet : tracker_.tracklets())
-        expected.push_back({tracklet.expectedBox(seconds), tracklet.inView});
+    for (const Tracker::Tracklet& tracklet : tracker_.tracklets()) {
+        const cv::Rect2f box = tracklet.expectedBox(seconds);
+        // The search for hiding has covered the whole frame, so most faces need no second look.
+        const auto isFound = [&](const Detection& face) {
+            return face.score >= detector.scores().face && intersectionOverUnion(face.box, box) > 0.5F;
+        };
+        if (policy.sensitivity == Sensitivity::Usual || std::ranges::none_of(found, isFound))
+            expected.push_back({box, tracklet.inView, tracklet.detection.view});
+    }
     std::vector<Detection> views = detector.confirm(picture, expected);
     views.insert(views.end(), found.begin(), found.end());
 
@@ -60,7 +68,7 @@ Follower::Result Follower::follow(const Picture& picture, double seconds, const 
                                   const SearchPolicy& policy) {
     ++frame_;
     tracker_.advanceTo(seconds);
-    const std::vector<Detection> detections = detect(picture, seconds, found, *policy.detector);
+    const std::vector<Detection> detections = detect(picture, seconds, found, policy);
     tracker_.update(detections, policy.detector->scores());
 
     Result result;

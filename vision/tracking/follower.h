@@ -50,7 +50,7 @@ private:
     };
 
     std::vector<Detection> detect(const Picture& picture, double seconds, const std::vector<Detection>& found,
-                                  const FaceDetector& detector) const;
+                                  const SearchPolicy& policy) const;
     void locate(const Picture& picture, double seconds, State& state, Sighting& sighting) const;
     static void schedule(State& state, Sighting& sighting, const SearchPolicy& policy, double crowdPace);
 

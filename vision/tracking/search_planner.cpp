@@ -15,27 +15,40 @@ bool SearchPlanner::isCut(const cv::Mat& pixels) {
     return cut;
 }
 
+void SearchPlanner::Sweep::take(double share, std::vector<SearchRegion>& due) {
+    if (share >= 1) {
+        credit = 0;
+        due.insert(due.end(), regions.begin(), regions.end());
+        return;
+    }
+    for (const SearchRegion& region : regions)
+        credit += region.part.area() * share;
+    for (std::size_t taken = 0; credit > 0 && taken < regions.size(); ++taken, next = (next + 1) % regions.size()) {
+        due.push_back(regions[next]);
+        credit -= regions[next].part.area();
+    }
+}
+
 std::vector<SearchRegion> SearchPlanner::plan(const cv::Mat& pixels, double seconds, const SearchPolicy& policy) {
     const double elapsed = seconds - std::exchange(lastSeconds_, seconds);
-    bool whole = policy.searchesWholeFrame;
+    bool startsAfresh = elapsed <= 0;
     if (const std::tuple wanted(policy.detector, pixels.size(), policy.minFace); wanted != plannedFor_) {
         plannedFor_ = wanted;
-        regions_ = policy.detector->plan(pixels.size(), policy.minFace);
-        next_ = 0;
-        whole = true;
+        usual_ = occasional_ = {};
+        for (const SearchRegion& region : policy.detector->plan(pixels.size(), policy.minFace))
+            (region.isOccasional ? occasional_ : usual_).regions.push_back(region);
+        startsAfresh = true;
     }
-    if (isCut(pixels) || whole || elapsed <= 0 || elapsed >= tuning.sweepSeconds) {
-        credit_ = 0;
-        return regions_;
-    }
+    const bool cut = isCut(pixels);
+    // In a fast pan every frame looks like a cut.
+    if (cut && seconds - lastCut_ >= 2 * tuning.occasionalSweepSeconds)
+        startsAfresh = true;
+    if (startsAfresh || cut)
+        lastCut_ = seconds;
 
-    for (const SearchRegion& region : regions_)
-        credit_ += region.part.area() * elapsed / tuning.sweepSeconds;
     std::vector<SearchRegion> due;
-    for (; credit_ > 0 && due.size() < regions_.size(); next_ = (next_ + 1) % regions_.size()) {
-        due.push_back(regions_[next_]);
-        credit_ -= regions_[next_].part.area();
-    }
+    usual_.take(startsAfresh || cut || policy.searchesWholeFrame ? 1 : elapsed / tuning.sweepSeconds, due);
+    occasional_.take(startsAfresh ? 1 : elapsed / tuning.occasionalSweepSeconds, due);
     return due;
 }
 

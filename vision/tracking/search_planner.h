@@ -12,12 +12,22 @@ public:
     std::vector<SearchRegion> plan(const cv::Mat& pixels, double seconds, const SearchPolicy& policy);
 
 private:
+    /// Regions that take turns.
+    struct Sweep {
+        std::vector<SearchRegion> regions;
+        std::size_t next = 0;
+        double credit = 0; ///< pixels that may be searched
+
+        /// Adds the next regions, which make up that share of the whole.
+        void take(double share, std::vector<SearchRegion>& due);
+    };
+
     bool isCut(const cv::Mat& pixels);
 
     std::tuple<const FaceDetector*, cv::Size, int> plannedFor_;
-    std::vector<SearchRegion> regions_;
-    std::size_t next_ = 0;
-    double credit_ = 0; ///< pixels that may be searched
+    Sweep usual_;
+    Sweep occasional_;
+    double lastCut_ = 0;
     double lastSeconds_ = 0;
     cv::Mat thumbnail_;
 };

@@ -79,6 +79,7 @@ void TrackMemory::recognise(Track& track, Face& face) const {
     face.chip = track.described.chip;
     face.portrait = track.described.portrait;
     face.quality = track.described.quality;
+    face.isUnverified = track.unverified;
     face.identity = track.unverified ? std::nullopt : track.identity;
 }
 

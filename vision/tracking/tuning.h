@@ -7,6 +7,7 @@ namespace mien {
 inline constexpr struct TrackingTuning {
     // Searching
     double sweepSeconds = 0.12; ///< the whole picture is searched in this time
+    double occasionalSweepSeconds = 0.5; ///< and its occasional regions in this
     double cutLevels = 25;      ///< a mean change of the pixels, out of 255, that counts as a cut
 
     // Linking detections into tracklets

@@ -1,0 +1,101 @@
+#include "vision/detection/face_detector.h"
+
+#include <tbb/parallel_for.h>
+
+namespace mien {
+namespace {
+
+/// The plain view comes first.
+constexpr std::array<View, 9> allViews{{{0}, {0, true}, {1}, {2}, {3}, {4}, {5}, {6}, {7}}};
+
+class AllRoundDetector : public FaceDetector {
+public:
+    explicit AllRoundDetector(const FaceDetector& upright) : upright_(upright) {}
+
+    ScoreScale scores() const override { return upright_.scores(); }
+
+    /// Of two paired detectors, only the leader searches the further views.
+    std::vector<SearchRegion> plan(cv::Size picture, int minFace) const override {
+        std::vector<SearchRegion> regions;
+        for (const View view : allViews) {
+            const cv::Size size = sizeInView(picture, view);
+            const int smallest = view.eighthTurns == 0 ? minFace : minFace * 3 / 2;
+            for (SearchRegion region : upright_.plan(size, smallest)) {
+                region.view = view;
+                region.isOccasional = region.isSecondDetectors || view != View();
+                if (!region.isSecondDetectors || view == View())
+                    regions.push_back(region);
+            }
+        }
+        return regions;
+    }
+
+    std::vector<Detection> search(const Picture& picture, std::span<const SearchRegion> regions,
+                                  Sensitivity sensitivity) const override {
+        std::vector<Detection> found;
+        for (const Detection& face : inEachView(picture, regions, [&](const Picture& seen, const auto& own) {
+                 return upright_.search(seen, own, sensitivity);
+             })) {
+            if (face.view == View())
+                found.push_back(face);
+            else if (face.score >= (face.view.isBrightened ? scores().steady : scores().face))
+                addUnlessKnown(found, face);
+        }
+        std::ranges::stable_sort(found, std::greater(), &Detection::score);
+        requireFewEnough(found);
+        return found;
+    }
+
+    std::vector<Detection> confirm(const Picture& picture, std::span<const Expected> faces) const override {
+        return inEachView(picture, faces, [this](const Picture& seen, std::vector<Expected> own) {
+            for (Expected& face : own)
+                face.box = boxAround(seen.turned(centreOf(face.box)), face.box.size());
+            return upright_.confirm(seen, own);
+        });
+    }
+
+private:
+    /// Gives `look` each view with those of the items that belong to it. The faces come in the order of the views.
+    template <typename Item, typename Look>
+    static std::vector<Detection> inEachView(const Picture& picture, std::span<const Item> items, Look look) {
+        std::array<std::vector<Detection>, allViews.size()> byView;
+        tbb::parallel_for(std::size_t{0}, allViews.size(), [&](std::size_t index) {
+            std::vector<Item> own;
+            std::ranges::copy_if(items, std::back_inserter(own),
+                                 [=](const Item& item) { return item.view == allViews[index]; });
+            if (own.empty())
+                return;
+            const Picture seen = picture.seenIn(allViews[index]);
+            for (const Detection& face : look(seen, own))
+                byView[index].push_back(unturned(face, seen));
+        });
+        std::vector<Detection> found;
+        for (const std::vector<Detection>& some : byView)
+            found.insert(found.end(), some.begin(), some.end());
+        return found;
+    }
+
+    /// A detector often finds a face the wrong way up too, but less surely. A part of a face never replaces the whole.
+    void addUnlessKnown(std::vector<Detection>& found, const Detection& face) const {
+        for (Detection& known : found) {
+            if (intersectionOverUnion(known.box, face.box) > 0.35F) {
+                if (face.score > known.score + scores().clearlyBetter)
+                    known = face;
+                return;
+            }
+            if ((known.box & face.box).area() > 0.7F * face.box.area())
+                return;
+        }
+        found.push_back(face);
+    }
+
+    const FaceDetector& upright_;
+};
+
+} // namespace
+
+std::unique_ptr<FaceDetector> makeAllRoundDetector(const FaceDetector& upright) {
+    return std::make_unique<AllRoundDetector>(upright);
+}
+
+} // namespace mien

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "vision/error.h"
+
+#include <filesystem>
+#include <optional>
+
+namespace mien {
+
+/// The extension of a copy: the file's own if Mien can write that, and else ".jpg" or ".mp4".
+std::string extensionForCopyOf(const std::filesystem::path& file);
+
+struct FolderCopies {
+    struct Copy {
+        std::filesystem::path input;
+        std::filesystem::path output;
+    };
+
+    std::vector<Copy> copies;
+    std::optional<Error> passedOver = {};
+};
+
+/// Where the copy of each photo and video below one folder goes in another, in the same layout. No copy takes the place
+/// of an original, or of another copy. Throws Error if there is nothing to copy, or the folders are the same.
+FolderCopies copiesOfFolder(const std::filesystem::path& from, const std::filesystem::path& to);
+
+/// Makes the folders that a copy needs. Throws Error.
+void createFoldersFor(const std::filesystem::path& copy);
+
+} // namespace mien

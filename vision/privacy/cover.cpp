@@ -1,0 +1,132 @@
+#include "vision/privacy/cover.h"
+
+#include "vision/faces/geometry.h"
+#include "vision/privacy/tuning.h"
+
+#include <opencv2/imgproc.hpp>
+
+namespace mien {
+namespace {
+
+/// The colours of a fill, for the `part` of `whole` that is in the picture.
+cv::Mat fillFor(const cv::Mat& pixels, const cv::Rect2f& whole, const cv::Rect& part, CoverStyle::Fill fill) {
+    if (fill == CoverStyle::Fill::Solid)
+        return cv::Mat::zeros(part.size(), CV_8UC3);
+    cv::Mat wash;
+    cv::resize(pixels(part), wash, {32, 48}, 0, 0, cv::INTER_NEAREST);
+    cv::resize(wash, wash, {2, 3}, 0, 0, cv::INTER_AREA);
+    if (fill == CoverStyle::Fill::Blur) {
+        cv::resize(wash, wash, {16, 24}, 0, 0, cv::INTER_CUBIC);
+        cv::resize(wash, wash, part.size(), 0, 0, cv::INTER_LINEAR);
+        return wash;
+    }
+
+    // Real blocks of this size could be matched to their owner. These are the wash, with a fixed pattern of shades.
+    const float block = std::max(std::min(whole.width, whole.height) / 8, std::max(whole.width, whole.height) / 40);
+    const auto blocksIn = [=](int length) { return std::max(cvRound(static_cast<float>(length) / block), 1); };
+    cv::resize(wash, wash, {blocksIn(part.width), blocksIn(part.height)}, 0, 0, cv::INTER_LINEAR);
+    for (int y = 0; y < wash.rows; ++y) {
+        cv::RNG shades(y + 7);
+        shades.next();
+        for (int x = 0; x < wash.cols; ++x)
+            wash.at<cv::Vec3b>(y, x) *= shades.uniform(0.88, 1.12);
+    }
+    cv::resize(wash, wash, part.size(), 0, 0, cv::INTER_NEAREST);
+    return wash;
+}
+
+/// 0 at the box's centre, and 1 on the ellipse within it.
+float radiusIn(const cv::Rect2f& box, cv::Point2f point) {
+    const cv::Point2f offset = point - centreOf(box);
+    return 2 * std::hypot(offset.x / box.width, offset.y / box.height);
+}
+
+float smoothStep(float value) {
+    value = std::clamp(value, 0.0F, 1.0F);
+    return value * value * (3 - 2 * value);
+}
+
+/// Keeps one cover off the visible faces near it.
+class Sparing {
+public:
+    Sparing(const Cover& own, const cv::Rect2f& reach, std::span<const Cover> all) : own_(own) {
+        for (const Cover& other : all)
+            if (own.isFace && other.isFace && other.isVisible && other.isSeen && !(other.box & reach).empty())
+                spared_.push_back(other.box);
+    }
+
+    /// Where a hidden face and a visible one overlap, each point goes with the nearer.
+    float opacityAt(cv::Point2f point) const {
+        float opacity = 1;
+        for (const cv::Rect2f& face : spared_) {
+            const float radius = radiusIn(face, point);
+            const float ownRadius = own_.isSeen ? radiusIn(own_.box, point) : INFINITY;
+            if (ownRadius > std::min(radius, 1.1F))
+                opacity = std::min(opacity, smoothStep((radius - 1) / 0.15F));
+        }
+        return opacity;
+    }
+
+private:
+    const Cover& own_;
+    std::vector<cv::Rect2f> spared_;
+};
+
+void paintCover(cv::Mat& result, const cv::Mat& pixels, const Cover& cover, std::span<const Cover> all,
+                const CoverStyle& style) {
+    const cv::Rect2f opaque = opaqueBoundsOf(cover, style);
+    const float growth = cover.isFace && style.fill == CoverStyle::Fill::Blur ? 1 + hiding.softEdge : 1;
+    const cv::Rect2f whole = boxAround(centreOf(opaque), opaque.size() * growth);
+    const cv::Rect2f inPicture = whole & cv::Rect2f({}, cv::Size2f(pixels.size()));
+    const cv::Rect part = cv::Rect(cv::Point(cvFloor(inPicture.x), cvFloor(inPicture.y)),
+                                   cv::Point(cvCeil(inPicture.br().x), cvCeil(inPicture.br().y))) &
+                          cv::Rect({}, pixels.size());
+    if (part.empty())
+        return;
+    const cv::Mat fill = fillFor(pixels, whole, part, style.fill);
+    if (!cover.isFace)
+        return fill.copyTo(result(part));
+
+    // A superellipse of degree three: rounder than a box, and fuller than an ellipse at the temples and jaw.
+    const auto cube = [](float value) { return std::abs(value * value * value); };
+    const float outline = cube(growth + 2 / opaque.height);
+    const Sparing sparing(cover, whole, all);
+    const cv::Point2f centre = centreOf(opaque);
+    for (int y = 0; y < part.height; ++y) {
+        const auto* from = fill.ptr<cv::Vec3b>(y);
+        auto* to = result.ptr<cv::Vec3b>(part.y + y, part.x);
+        for (int x = 0; x < part.width; ++x) {
+            const cv::Point2f point = cv::Point2f(part.tl() + cv::Point(x, y)) + cv::Point2f(0.5F, 0.5F);
+            const float reach =
+                cube(2 * (point.x - centre.x) / opaque.width) + cube(2 * (point.y - centre.y) / opaque.height);
+            const float opacity = smoothStep((outline - reach) / (outline - 1)) * sparing.opacityAt(point);
+            if (opacity >= 1)
+                to[x] = from[x];
+            else if (opacity > 0)
+                to[x] = cv::Vec3f(from[x]) * opacity + cv::Vec3f(to[x]) * (1 - opacity);
+        }
+    }
+}
+
+} // namespace
+
+cv::Rect2f opaqueBoundsOf(const Cover& cover, const CoverStyle& style) {
+    if (!cover.isFace)
+        return cover.box;
+    const cv::Rect2f& box = cover.box;
+    const float scale = static_cast<float>(style.size) / 100;
+    // A profile's box is narrow, and its head is not.
+    const cv::Size2f head(std::max(box.width, 0.75F * box.height) * hiding.opaqueWidth,
+                          std::max(box.height, 0.75F * box.width) * hiding.opaqueHeight);
+    return boxAround(centreOf(box) - cv::Point2f(0, hiding.lift * scale * box.height), head * scale);
+}
+
+cv::Mat covered(const cv::Mat& pixels, std::span<const Cover> covers, const CoverStyle& style) {
+    cv::Mat result = pixels.clone();
+    for (const Cover& cover : covers)
+        if (!cover.isVisible)
+            paintCover(result, pixels, cover, covers, style);
+    return result;
+}
+
+} // namespace mien

@@ -1,0 +1,72 @@
+#include "vision/privacy/ownership.h"
+
+#include "vision/faces/quality.h"
+#include "vision/privacy/tuning.h"
+
+namespace mien {
+
+void Ownership::add(const Trails::Step& sighting, double seconds, const std::function<bool()>& looksTheSame) {
+    const Face* face = sighting.face;
+    const bool isGoodView = face && !face->isUnverified && isFitForNaming(*face);
+    const auto continues = [&](const Stretch& stretch) {
+        if (face && face->isUnverified != stretch.isUnverified)
+            return false;
+        return (isGoodView && stretch.goodViews > 0) || looksTheSame();
+    };
+    if (stretches_.empty() || !continues(stretches_.back())) {
+        // Neighbours of which nothing is known are one to the user.
+        if (const auto last = stretches_.rbegin();
+            stretches_.size() > 1 && last[0].goodViews == 0 && last[1].goodViews == 0) {
+            last[1].lastSeen = last[0].lastSeen;
+            stretches_.pop_back();
+        }
+        stretches_.push_back({.firstSeen = seconds, .isUnverified = face && face->isUnverified});
+    }
+
+    Stretch& stretch = stretches_.back();
+    stretch.lastSeen = seconds;
+    const float worth = sighting.box.height * (face ? face->detection.score : 0.1F) * (isGoodView ? 2.0F : 1);
+    if (worth > stretch.portraitWorth)
+        std::tie(stretch.portraitWorth, stretch.portraitSeconds) = std::pair(worth, seconds);
+    if (!isGoodView)
+        return;
+    ++stretch.goodViews;
+    stretch.track = face->track;
+    if (face->identity && keptPeople_->contains(face->identity->person)) {
+        Votes& votes = stretch.votes[face->identity->person];
+        votes.name = face->identity->name;
+        ++votes.named;
+        votes.certain += face->identity->isCertain ? 1 : 0;
+    }
+}
+
+Ownership::Part Ownership::judge(const Stretch& stretch) {
+    Part part{{.portraitSeconds = stretch.portraitSeconds}, stretch.track, stretch.portraitWorth};
+    for (const auto& [person, votes] : stretch.votes) {
+        if (votes.named > hiding.certainShare * stretch.goodViews) {
+            part.cover.name = votes.name;
+            part.cover.isVisible = votes.certain > hiding.certainShare * stretch.goodViews;
+        }
+    }
+    return part;
+}
+
+std::vector<Ownership::Part> Ownership::divide(const CoverPath& path) const {
+    constexpr double betweenFrames = 5 * sameMoment;
+    std::vector<Part> parts;
+    parts.reserve(stretches_.size());
+    for (const Stretch& stretch : stretches_)
+        parts.push_back(judge(stretch));
+    double from = path.front().seconds;
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+        // A gap between two stretches goes to one that is hidden.
+        const double to = index + 1 == parts.size()           ? path.back().seconds
+                          : parts[index + 1].cover.isVisible ? stretches_[index + 1].firstSeen - betweenFrames
+                                                              : stretches_[index].lastSeen;
+        parts[index].cover.paths = {partOf(path, std::min(from, stretches_[index].firstSeen), to)};
+        from = to + betweenFrames;
+    }
+    return parts;
+}
+
+} // namespace mien

@@ -1,0 +1,118 @@
+#include "vision/privacy/track_edits.h"
+
+#include "vision/privacy/box_follower.h"
+#include "vision/privacy/tuning.h"
+#include "vision/sources/frame_reader.h"
+
+namespace mien {
+namespace {
+
+CoverPath followedFrom(FrameReader& reader, const Frame& start, const cv::Rect2f& box, int direction,
+                       const Progress& progress) {
+    Glimpse previous(start);
+    BoxFollower follower(previous, box);
+    const double longest = direction > 0 ? reader.duration() - start.seconds : start.seconds;
+    CoverPath path;
+    for (;;) {
+        progress.throwIfCancelled();
+        const Glimpse next(reader.step(previous.seconds(), direction));
+        if (next.seconds() == previous.seconds() || !follower.follow(next, next.moveSince(previous)) ||
+            follower.secondsLost() > hiding.drawnGraceSeconds)
+            return path;
+        path.push_back({next.seconds(), follower.box()});
+        progress.report(std::min(std::abs(next.seconds() - start.seconds) / std::max(longest, 1e-3), 1.0));
+        previous = next;
+    }
+}
+
+/// The key at that time, which is put in if the path only passes through.
+CoverPath::iterator ensureKey(CoverPath& path, double seconds) {
+    const PathKey key = keyAt(path, seconds).value();
+    const auto place = std::ranges::lower_bound(path, key.seconds, {}, &PathKey::seconds);
+    return place->seconds == key.seconds ? place : path.insert(place, key);
+}
+
+/// The track as it would run if time did so backwards.
+CoverTrack mirroredInTime(CoverTrack track) {
+    std::ranges::reverse(track.paths);
+    for (CoverPath& path : track.paths) {
+        std::ranges::reverse(path);
+        for (PathKey& key : path)
+            key.seconds = -key.seconds;
+    }
+    return track;
+}
+
+} // namespace
+
+CoverTrack drawnTrack(const std::filesystem::path& file, double seconds, const cv::Rect2f& box,
+                      const Progress& progress) {
+    FrameReader reader(file);
+    const Frame start = reader.at(seconds);
+    CoverPath keys = followedFrom(reader, start, box, -1, progress.part(0, 0.5));
+    std::ranges::reverse(keys);
+    keys.push_back({start.seconds, box});
+    std::ranges::copy(followedFrom(reader, start, box, 1, progress.part(0.5, 1)), std::back_inserter(keys));
+
+    PathSteadier steadier;
+    for (const PathKey& key : keys)
+        steadier.add(key);
+    CoverPath path = steadier.finish();
+    *ensureKey(path, start.seconds) = {.seconds = start.seconds, .box = box, .isPinned = true};
+    return {.kind = CoverTrack::Kind::Drawn, .paths = {path}, .portraitSeconds = start.seconds};
+}
+
+CoverTrack withKeyFrame(CoverTrack track, double seconds, const cv::Rect2f& box) {
+    const auto found = std::ranges::find_if(track.paths, [=](const CoverPath& path) { return keyAt(path, seconds).has_value(); });
+    if (found == track.paths.end())
+        return track;
+    CoverPath& path = *found;
+    const PathKey old = *ensureKey(path, seconds);
+
+    const double fading = track.kind == CoverTrack::Kind::Face ? hiding.adjustmentSeconds : 1e12;
+    std::optional<double> before;
+    std::optional<double> after;
+    for (const PathKey& key : path) {
+        if (key.isPinned && key.seconds < old.seconds)
+            before = key.seconds;
+        if (key.isPinned && key.seconds > old.seconds && !after)
+            after = key.seconds;
+    }
+    const double from = before.value_or(old.seconds - fading);
+    const double to = after.value_or(old.seconds + fading);
+    for (const double end : {from, to})
+        if (keyAt(path, end))
+            ensureKey(path, end);
+
+    for (PathKey& key : path) {
+        const double end = key.seconds < old.seconds ? from : to;
+        const auto share = static_cast<float>(std::max((end - key.seconds) / (end - old.seconds), 0.0));
+        if (share > 0)
+            key.box = boxAround(centreOf(key.box) + (centreOf(box) - centreOf(old.box)) * share,
+                                {key.box.width * std::lerp(1.0F, box.width / old.box.width, share),
+                                 key.box.height * std::lerp(1.0F, box.height / old.box.height, share)});
+    }
+    *ensureKey(path, seconds) = {old.seconds, box, old.isSeen, true};
+    return track;
+}
+
+std::optional<CoverTrack> endingAt(CoverTrack track, double seconds) {
+    std::erase_if(track.paths, [=](const CoverPath& path) { return path.front().seconds > seconds + sameMoment; });
+    if (track.paths.empty())
+        return std::nullopt;
+    CoverPath& last = track.paths.back();
+    if (keyAt(last, seconds)) {
+        last = partOf(last, last.front().seconds, seconds);
+    } else {
+        last.back().isSeen = false;
+        last.push_back({seconds, last.back().box});
+    }
+    return track;
+}
+
+std::optional<CoverTrack> startingAt(CoverTrack track, double seconds) {
+    const std::optional<CoverTrack> cut = endingAt(mirroredInTime(std::move(track)), -seconds);
+    return cut ? std::optional(mirroredInTime(*cut)) : std::nullopt;
+}
+
+} // namespace mien

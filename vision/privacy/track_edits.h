@@ -1,0 +1,24 @@
+#pragma once
+
+#include "vision/privacy/cover_plan.h"
+#include "vision/progress.h"
+
+#include <filesystem>
+
+// The user's corrections of a plan. None of them searches for faces.
+namespace mien {
+
+/// A box that was drawn on one frame, followed both ways until it leaves the picture, is lost, or the scene is cut.
+/// Throws Error.
+CoverTrack drawnTrack(const std::filesystem::path& file, double seconds, const cv::Rect2f& box,
+                      const Progress& progress = {});
+
+/// With a key frame, at a time when the track is there. The correction fades towards the neighbouring key frames.
+/// Where there is none, it holds for a drawn box, and soon fades for a face that was found.
+CoverTrack withKeyFrame(CoverTrack track, double seconds, const cv::Rect2f& box);
+
+/// Cut off there or, if it isn't there at that time, drawn out to it. Nothing if none of it would be left.
+std::optional<CoverTrack> startingAt(CoverTrack track, double seconds);
+std::optional<CoverTrack> endingAt(CoverTrack track, double seconds);
+
+} // namespace mien

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "vision/pipeline/frame_result.h"
+#include "vision/privacy/box_follower.h"
+
+namespace mien {
+
+/// Links all that might be a face, sure or doubtful, into trails: one for each head. Between sightings, a trail follows
+/// its patch of the picture. It knows where heads are, and not whose they are.
+class Trails {
+public:
+    /// One trail in one frame.
+    struct Step {
+        int trail;
+        cv::Rect2f box;
+        bool isSeen = false;
+        const Face* face = nullptr; ///< null too if the sighting is a doubtful one
+        bool isHeld = true;         ///< seen, or found by its looks
+        bool isWithinReach = true;  ///< else it is worth covering only if the trail is seen again
+        double reach = 0;           ///< the seconds that its sightings have earned
+        cv::Point2f velocity = {};  ///< its own, apart from the scene's
+    };
+
+    struct Update {
+        Glimpse glimpse;
+        Glimpse::Move scene;
+        std::vector<Step> steps; ///< a trail that isn't among them has ended
+    };
+
+    /// Frames come in order. The steps point into `result`.
+    Update advance(const FrameResult& result);
+
+private:
+    struct Sighting {
+        cv::Rect2f box;
+        const Face* face;
+        bool isTaken = false;
+    };
+
+    struct Trail {
+        int id;
+        cv::Rect2f box;
+        cv::Point2f velocity = {};
+        double lastSeen = 0;
+        double reach = 0;
+        std::optional<int> track = {};
+        std::optional<BoxFollower> follower = {}; ///< since it was last seen
+        cv::Rect2f expected = {};
+        const Sighting* sighting = nullptr; ///< in this frame
+        bool hasEnded = false;
+    };
+
+    void pair(std::vector<Sighting>& sightings, bool tracksArePeople);
+    static Step stepOfSeen(Trail& trail, const Update& update, double elapsed);
+    static std::optional<Step> stepOfUnseen(Trail& trail, const Update& update);
+
+    std::vector<Trail> trails_;
+    std::optional<Glimpse> previous_;
+    int nextId_ = 1;
+};
+
+/// Whether a box lies under one of the faces that a frame's steps saw.
+bool isEclipsed(const cv::Rect2f& box, std::span<const Trails::Step> steps);
+
+} // namespace mien

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+
+namespace mien {
+
+/// The numbers that tune hiding.
+inline constexpr struct HidingTuning {
+    // A face's cover, in widths and heights of the detector's box, which runs from the forehead to the chin
+    float opaqueWidth = 1.32F;
+    float opaqueHeight = 1.45F;
+    float softEdge = 0.2F; ///< the blur fades out over this share of the cover's radius
+    float lift = 0.07F;    ///< towards the hair
+
+    // Following a patch of the picture. Likeness is a normalised correlation.
+    int glimpseSide = 960; ///< pixels of the longer side
+    int patchSide = 24;
+    double leastLikeness = 0.6;
+    double firmLikeness = 0.8;
+    double cutLevels = 25; ///< a mean change of the pixels, out of 255, that the camera's move doesn't explain
+
+    // Linking sightings into trails
+    float leastOverlap = 0.3F;
+    float mostGrowth = 1.7F;
+    float eclipse = 0.75F; ///< a trail ends where this share of its box lies under another face
+    double velocitySeconds = 0.1;
+
+    // How far a cover reaches beyond its sightings. Each sighting earns it more, so that a stray one doesn't smear.
+    double reachOfSighting = 0.1; ///< seconds
+    double reachOfDoubtfulSighting = 0.025;
+    double longestReach = 2;
+    double graceSeconds = 0.4; ///< of that reach, how much may pass with the patch lost
+    double bridgeSeconds = 0.6; ///< a gap this long is bridged, whatever the reach
+    std::size_t recentFrames = 150; ///< that are kept for reaching back
+
+    // Steadying a path
+    double centreSeconds = 0.15; ///< averaged to either side
+    double sizeSeconds = 0.5;
+    float mostShift = 0.06F; ///< of the box's height, by which steadying may move it
+    float keyTolerance = 0.015F; ///< of the same, by which leaving out a key may
+
+    double certainShare = 0.5; ///< of a track's good views, that must be certain for it to stay visible
+
+    // Editing
+    double drawnGraceSeconds = 1.5;
+    double adjustmentSeconds = 1; ///< over which the correction of a found cover fades
+} hiding;
+
+} // namespace mien
