@@ -159,7 +159,7 @@ void addBlur(Syntax program) {
         .shownAs("NAME");
     command.add("--style", options.style, "How a face is covered; blur by default")
         .oneOf({CoverStyle::fillNames.begin(), CoverStyle::fillNames.end()});
-    command.add("--size", options.size, "The size of a face's cover, from 80 to 200; 100 by default")
+    command.add("--size", options.size, "The size of a face's cover, from 90 to 200; 100 by default")
         .within(CoverStyle::leastSize, CoverStyle::mostSize)
         .shownAs("PERCENT");
     command.add("--plan", options.plan, "Use the covers that the editor saved, and don't search");

@@ -86,6 +86,8 @@ foreach(benchmark IN ITEMS gallery live scaling)
     target_link_libraries(${benchmark}_bench PRIVATE mien_scenes)
 endforeach()
 target_link_libraries(live_bench PRIVATE mien_ui mien_fake_camera)
+add_executable(anonymity_eval eval/anonymity.cpp)
+target_link_libraries(anonymity_eval PRIVATE mien_vision)
 add_executable(peak_bench bench/peak.cpp)
 target_link_libraries(peak_bench PRIVATE mien_models)
 

@@ -1,6 +1,7 @@
 #include "vision/analysis/settings.h"
 
 #include "vision/analysis/analyzer.h"
+#include "vision/tracking/tuning.h"
 
 namespace mien {
 namespace {
@@ -21,7 +22,8 @@ SearchPolicy::SearchPolicy(const AnalysisSettings& settings, const Analyzer& ana
     : detector(settings.forHiding ? &analyzer.hidingDetector(settings.detector) : &analyzer.detector(settings.detector, medium)),
       minFace(settings.minFace > 0 ? settings.minFace : usualMinFace(picture, medium, settings.forHiding)),
       sensitivity(settings.forHiding ? Sensitivity::High : Sensitivity::Usual),
-      searchesWholeFrame(settings.everyFrame || settings.forHiding), analyses(settings.analyses),
+      sweepSeconds(settings.reachesBack ? tuning.reachingSweepSeconds : settings.everyFrame || settings.forHiding ? 0 : tuning.sweepSeconds),
+      occasionalSweepSeconds(settings.reachesBack ? tuning.reachingOccasionalSweepSeconds : tuning.occasionalSweepSeconds), analyses(settings.analyses),
       dueEveryFrame(settings.everyFrame ? Analyses::all() : Analyses()) {
     if (settings.describesEveryFrame) {
         analyses.set(Analysis::Recognition);

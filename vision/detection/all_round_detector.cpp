@@ -36,9 +36,11 @@ public:
         for (const Detection& face : inEachView(picture, regions, [&](const Picture& seen, const auto& own) {
                  return upright_.search(seen, own, sensitivity);
              })) {
+            if (face.score < leastScoreOf(face, picture.size()))
+                continue;
             if (face.view == View())
                 found.push_back(face);
-            else if (face.score >= (face.view.isBrightened ? scores().steady : scores().face))
+            else
                 addUnlessKnown(found, face);
         }
         std::ranges::stable_sort(found, std::greater(), &Detection::score);
@@ -55,6 +57,15 @@ public:
     }
 
 private:
+    /// Each further view is another chance for a false alarm. And a large face is plain to see, so a large, faint one
+    /// is nearly always a torso or a pattern, whose cover would spoil the picture.
+    float leastScoreOf(const Detection& face, cv::Size picture) const {
+        if (face.view.eighthTurns != 0)
+            return scores().face;
+        const bool isLarge = face.box.height > std::max(100.0, std::sqrt(1.0 * picture.width * picture.height) / 8);
+        return isLarge || face.view.isBrightened ? scores().steady : 0;
+    }
+
     /// Gives `look` each view with those of the items that belong to it. The faces come in the order of the views.
     template <typename Item, typename Look>
     static std::vector<Detection> inEachView(const Picture& picture, std::span<const Item> items, Look look) {
@@ -79,7 +90,7 @@ private:
     void addUnlessKnown(std::vector<Detection>& found, const Detection& face) const {
         for (Detection& known : found) {
             if (intersectionOverUnion(known.box, face.box) > 0.35F) {
-                if (face.score > known.score + scores().clearlyBetter)
+                if (scores().prefers(face, known))
                     known = face;
                 return;
             }

@@ -32,6 +32,12 @@ struct ScoreScale {
     float steady;        ///< a track whose mean stays below this is a pattern in the background
     float continues;     ///< enough to go on with a steady track
     float clearlyBetter; ///< the lead by which one view of a face replaces another
+
+    /// Of two detections of one face. One in the plain view gets the benefit of the doubt.
+    bool prefers(const Detection& fresh, const Detection& known) const {
+        const bool isPlainer = fresh.view == View() && known.view != View();
+        return fresh.score > known.score + (isPlainer ? -clearlyBetter : clearlyBetter);
+    }
 };
 
 /// Finds faces. Tracking knows only its regions and its scale of scores. Any number of threads may use one.

@@ -20,6 +20,8 @@ BlurResult findCovers(const Analyzer& analyzer, const BlurRequest& request, cons
     const std::string fingerprint = fingerprintOf(request.input, progress);
     const std::unique_ptr<Source> source = openSource(request.input);
     const double duration = std::max(source->info().duration, 1e-3);
+    AnalysisSettings settings = hidingSettings(request);
+    settings.reachesBack = true;
     PlanBuilder builder(request.keptPeople);
     std::vector<Error> warnings;
     const auto add = [&](const FrameResult& result) {
@@ -29,7 +31,7 @@ BlurResult findCovers(const Analyzer& analyzer, const BlurRequest& request, cons
         progress.report(std::min(result.frame.seconds / duration, 1.0));
     };
     try {
-        analyseSource(analyzer, *source, hidingSettings(request), add, progress.stop);
+        analyseSource(analyzer, *source, settings, add, progress.stop);
     } catch (const ReadInPart& cutShort) {
         warnings.push_back(cutShort);
     }

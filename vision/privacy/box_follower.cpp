@@ -67,6 +67,7 @@ BoxFollower::Match BoxFollower::search(const Look& look, const Glimpse& glimpse)
 
 bool BoxFollower::follow(const Glimpse& next, Glimpse::Move scene) {
     const double elapsed = next.seconds() - std::exchange(seconds_, next.seconds());
+    foundBefore_ = lastFound_;
     box_ += scene.shift + velocity_ * elapsed;
 
     Match match = search(first_, next);

@@ -14,6 +14,12 @@ public:
     /// Returns false once it has left the picture, or is gone at a cut.
     bool follow(const Glimpse& next, Glimpse::Move scene);
 
+    /// What was just found may be something that has come in front, so it counts as lost.
+    void distrust() {
+        isFirm_ = false;
+        lastFound_ = foundBefore_;
+    }
+
     const cv::Rect2f& box() const { return box_; }
     /// Whether it was found looking just as it did at the start.
     bool isFirm() const { return isFirm_; }
@@ -38,6 +44,7 @@ private:
     cv::Point2f velocity_;
     double seconds_;
     double lastFound_;
+    double foundBefore_ = 0;
     bool isFirm_ = true;
     Look first_;
     Look latest_;

@@ -92,18 +92,22 @@ void paintCover(cv::Mat& result, const cv::Mat& pixels, const Cover& cover, std:
     const float outline = cube(growth + 2 / opaque.height);
     const Sparing sparing(cover, whole, all);
     const cv::Point2f centre = centreOf(opaque);
+    std::vector<float> across(part.width);
+    for (int x = 0; x < part.width; ++x)
+        across[x] = cube(2 * (static_cast<float>(part.x + x) + 0.5F - centre.x) / opaque.width);
     for (int y = 0; y < part.height; ++y) {
-        const auto* from = fill.ptr<cv::Vec3b>(y);
-        auto* to = result.ptr<cv::Vec3b>(part.y + y, part.x);
-        for (int x = 0; x < part.width; ++x) {
-            const cv::Point2f point = cv::Point2f(part.tl() + cv::Point(x, y)) + cv::Point2f(0.5F, 0.5F);
-            const float reach =
-                cube(2 * (point.x - centre.x) / opaque.width) + cube(2 * (point.y - centre.y) / opaque.height);
-            const float opacity = smoothStep((outline - reach) / (outline - 1)) * sparing.opacityAt(point);
-            if (opacity >= 1)
-                to[x] = from[x];
-            else if (opacity > 0)
-                to[x] = cv::Vec3f(from[x]) * opacity + cv::Vec3f(to[x]) * (1 - opacity);
+        const float row = static_cast<float>(part.y + y) + 0.5F;
+        const float room = outline - cube(2 * (row - centre.y) / opaque.height);
+        const auto* from = fill.ptr<uchar>(y);
+        auto* to = result.ptr<uchar>(part.y + y, part.x);
+        for (int x = 0; x < part.width; ++x, from += 3, to += 3) {
+            if (across[x] >= room)
+                continue;
+            const float edge = across[x] > room - (outline - 1) ? smoothStep((room - across[x]) / (outline - 1)) : 1;
+            const auto weight =
+                static_cast<int>(256 * edge * sparing.opacityAt({static_cast<float>(part.x + x) + 0.5F, row}));
+            for (int channel = 0; channel < 3; ++channel)
+                to[channel] = (from[channel] * weight + to[channel] * (256 - weight) + 128) / 256;
         }
     }
 }

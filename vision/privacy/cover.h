@@ -11,7 +11,7 @@ struct CoverStyle {
     enum class Fill { Blur, Pixelate, Solid };
     /// In the order of the fills, as plans and the command line spell them.
     static constexpr std::array<const char*, 3> fillNames{"blur", "pixelate", "solid"};
-    static constexpr int leastSize = 80;
+    static constexpr int leastSize = 90;
     static constexpr int mostSize = 200;
 
     Fill fill = Fill::Blur;

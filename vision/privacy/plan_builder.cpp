@@ -61,6 +61,7 @@ void PlanBuilder::extend(Record& record, const Trails::Step& step, bool recognis
     const Glimpse& glimpse = recent_.back().glimpse;
     const PathKey key{glimpse.seconds(), step.box, step.isSeen};
     record.reach = step.reach;
+    record.stillHeld += step.isHeld && !step.isSeen ? 1 : 0;
     if (!step.isHeld || !step.isWithinReach) {
         record.adrift.push_back(key);
         record.withinReach = step.isWithinReach ? record.adrift.size() : record.withinReach;
@@ -102,7 +103,7 @@ void PlanBuilder::reachBack(Record& record) const {
     for (auto earlier = std::next(later); earlier != recent_.rend(); later = earlier++) {
         if (first.seconds - earlier->glimpse.seconds() > record.reach + sameMoment ||
             !follower.follow(earlier->glimpse, {-later->scene.shift, later->scene.isCut}) ||
-            follower.secondsLost() > hiding.graceSeconds || isEclipsed(follower.box(), earlier->steps))
+            !staysClear(follower, earlier->steps) || follower.secondsLost() > hiding.graceSeconds)
             break;
         lead.push_back({earlier->glimpse.seconds(), follower.box()});
     }
@@ -113,6 +114,9 @@ void PlanBuilder::reachBack(Record& record) const {
 }
 
 void PlanBuilder::close(Record& record) {
+    // A thing that stayed in view, and only once looked faintly like a face, would get no more than a flash.
+    if (record.reach <= hiding.reachOfDoubtfulSighting && record.stillHeld >= hiding.framesToDismiss)
+        return;
     if (!record.steadier)
         reachBack(record);
     for (const PathKey& key : std::span(record.adrift).first(record.withinReach))

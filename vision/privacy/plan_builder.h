@@ -26,6 +26,7 @@ private:
         CoverPath adrift = {};       ///< since it was last held
         std::size_t withinReach = 0; ///< of those
         double reach = 0;
+        int stillHeld = 0; ///< frames in which it wasn't seen, but was found by its looks
         cv::Point2f firstVelocity = {};
         std::optional<Glimpse> lastSeenIn = {};
         cv::Rect2f lastSeenAt = {};

@@ -1,6 +1,7 @@
 #include "vision/privacy/trails.h"
 
 #include "vision/faces/smoothing.h"
+#include "vision/privacy/cover.h"
 #include "vision/privacy/cover_path.h"
 #include "vision/privacy/tuning.h"
 
@@ -9,10 +10,15 @@
 
 namespace mien {
 
-bool isEclipsed(const cv::Rect2f& box, std::span<const Trails::Step> steps) {
-    return std::ranges::any_of(steps, [&](const Trails::Step& step) {
-        return step.isSeen && (step.box & box).area() > hiding.eclipse * box.area();
-    });
+bool staysClear(BoxFollower& follower, std::span<const Trails::Step> steps) {
+    const auto shareUnder = [&](const cv::Rect2f& other) { return (other & follower.box()).area() / follower.box().area(); };
+    for (const Trails::Step& step : steps) {
+        if (step.isSeen && shareUnder(step.box) > hiding.eclipse)
+            return false;
+        if (step.isSeen && shareUnder(opaqueBoundsOf({step.box}, {})) > 0.5F)
+            follower.distrust();
+    }
+    return true;
 }
 
 /// Gives the trails that have no sighting yet those that fit their expected boxes best.
@@ -53,13 +59,15 @@ Trails::Step Trails::stepOfSeen(Trail& trail, const Update& update, double elaps
 }
 
 std::optional<Trails::Step> Trails::stepOfUnseen(Trail& trail, const Update& update) {
-    const BoxFollower& follower = trail.follower.value();
+    BoxFollower& follower = trail.follower.value();
+    if (trail.hasEnded || !staysClear(follower, update.steps))
+        return std::nullopt;
     const double unseen = update.glimpse.seconds() - trail.lastSeen;
     // A face that was seen for long, and still looks the same, is still there.
     const bool isWithinReach = (unseen <= trail.reach + sameMoment && follower.secondsLost() <= hiding.graceSeconds) ||
                                (follower.isFirm() && trail.reach >= hiding.longestReach);
     trail.box = follower.box();
-    if (trail.hasEnded || isEclipsed(trail.box, update.steps) || (!isWithinReach && unseen > hiding.bridgeSeconds))
+    if (!isWithinReach && unseen > hiding.bridgeSeconds)
         return std::nullopt;
     return Step{.trail = trail.id,
                 .box = trail.box,

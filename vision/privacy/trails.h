@@ -59,7 +59,8 @@ private:
     int nextId_ = 1;
 };
 
-/// Whether a box lies under one of the faces that a frame's steps saw.
-bool isEclipsed(const cv::Rect2f& box, std::span<const Trails::Step> steps);
+/// Minds the faces that a frame's steps saw. Behind one's head, a follower can't tell what it is following.
+/// Returns false if it is behind the face itself, where its trail ends.
+bool staysClear(BoxFollower& follower, std::span<const Trails::Step> steps);
 
 } // namespace mien

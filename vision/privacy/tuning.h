@@ -31,6 +31,7 @@ inline constexpr struct HidingTuning {
     double longestReach = 2;
     double graceSeconds = 0.4; ///< of that reach, how much may pass with the patch lost
     double bridgeSeconds = 0.6; ///< a gap this long is bridged, whatever the reach
+    int framesToDismiss = 6; ///< in which the thing behind a lone doubtful sighting is there, and no face
     std::size_t recentFrames = 150; ///< that are kept for reaching back
 
     // Steadying a path

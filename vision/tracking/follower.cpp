@@ -38,15 +38,16 @@ std::vector<Detection> Follower::detect(const Picture& picture, double seconds, 
                                         const SearchPolicy& policy) const {
     const FaceDetector& detector = *policy.detector;
     std::vector<FaceDetector::Expected> expected;
-    for (const Tracker::Tracklet& tracklet : tracker_.tracklets()) {
-        const cv::Rect2f box = tracklet.expectedBox(seconds);
-        // The search for hiding has covered the whole frame, so most faces need no second look.
-        const auto isFound = [&](const Detection& face) {
-            return face.score >= detector.scores().face && intersectionOverUnion(face.box, box) > 0.5F;
-        };
-        if (policy.sensitivity == Sensitivity::Usual || std::ranges::none_of(found, isFound))
-            expected.push_back({box, tracklet.inView, tracklet.detection.view});
-    }
+    for (const Tracker::Tracklet& tracklet : tracker_.tracklets())
+        expected.push_back({tracklet.expectedBox(seconds), tracklet.inView, tracklet.detection.view});
+    expected.insert(expected.end(), doubts_.begin(), doubts_.end());
+    // The search for hiding covers most of the frame, so most faces need no second look.
+    std::erase_if(expected, [&](const FaceDetector::Expected& known) {
+        return policy.sensitivity == Sensitivity::High && std::ranges::any_of(found, [&](const Detection& face) {
+                   return face.view == known.view && face.score >= detector.scores().face &&
+                          intersectionOverUnion(face.box, known.box) > 0.5F;
+               });
+    });
     std::vector<Detection> views = detector.confirm(picture, expected);
     views.insert(views.end(), found.begin(), found.end());
 
@@ -57,7 +58,7 @@ std::vector<Detection> Follower::detect(const Picture& picture, double seconds, 
         });
         if (same == faces.end())
             faces.push_back(view);
-        else if (view.score > same->score + detector.scores().clearlyBetter)
+        else if (detector.scores().prefers(view, *same))
             *same = view;
     }
     requireFewEnough(faces);
@@ -80,9 +81,15 @@ Follower::Result Follower::follow(const Picture& picture, double seconds, const 
             shown.push_back(&tracklet);
     }
     states_ = std::move(states);
-    for (const Detection& detection : detections)
-        if (std::ranges::none_of(shown, [&](const auto* one) { return one->detection.box == detection.box; }))
-            result.doubtful.push_back(detection.box);
+    doubts_.clear();
+    for (const Detection& detection : detections) {
+        if (std::ranges::any_of(shown, [&](const auto* one) { return one->detection.box == detection.box; }))
+            continue;
+        result.doubtful.push_back(detection.box);
+        if (const ScoreScale scores = policy.detector->scores();
+            detection.view != View() && detection.score >= scores.steady && detection.score < scores.face)
+            doubts_.push_back({detection.box, true, detection.view});
+    }
 
     // In a crowd, routine refreshes come less often, so that the frame rate holds.
     const double crowdPace = std::clamp(static_cast<double>(shown.size()) / tuning.crowdFaces, 1.0, tuning.slowestPace);

@@ -56,6 +56,7 @@ private:
 
     const Analyzer& analyzer_;
     Tracker tracker_;
+    std::vector<FaceDetector::Expected> doubts_; ///< from views that the next frame's search may leave out
     std::map<int, State> states_;
     std::int64_t frame_ = 0;
 };

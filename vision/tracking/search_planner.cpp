@@ -41,14 +41,14 @@ std::vector<SearchRegion> SearchPlanner::plan(const cv::Mat& pixels, double seco
     }
     const bool cut = isCut(pixels);
     // In a fast pan every frame looks like a cut.
-    if (cut && seconds - lastCut_ >= 2 * tuning.occasionalSweepSeconds)
+    if (cut && seconds - lastCut_ >= tuning.calmBeforeCutSeconds)
         startsAfresh = true;
     if (startsAfresh || cut)
         lastCut_ = seconds;
 
     std::vector<SearchRegion> due;
-    usual_.take(startsAfresh || cut || policy.searchesWholeFrame ? 1 : elapsed / tuning.sweepSeconds, due);
-    occasional_.take(startsAfresh ? 1 : elapsed / tuning.occasionalSweepSeconds, due);
+    usual_.take(startsAfresh || cut || elapsed >= policy.sweepSeconds ? 1 : elapsed / policy.sweepSeconds, due);
+    occasional_.take(startsAfresh ? 1 : elapsed / policy.occasionalSweepSeconds, due);
     return due;
 }
 
