@@ -105,7 +105,8 @@ int blurAsItComes(const Analyzer& analyzer, const SharedOptions& shared, const B
     };
     if (isLive(kindOf(request.input))) {
         LiveRun live(analyzer, shared);
-        live.start(request.input, hidingSettings(request), {.result = send, .failed = [](const Error& error) { throw error; }});
+        live.start(request.input, hidingSettings(request),
+                   {.result = send, .failed = [](const Error& error) { throw error; }});
         live.finish();
     } else {
         tell("A video from a pipe is passed on as it comes, without its sound.");
@@ -139,7 +140,8 @@ int blur(const SharedOptions& shared, const BlurOptions& options) {
 
     if (isFolder(options.input))
         return blurFolder(analyzer, request);
-    if (isLive(kind) || (kind == SourceKind::Video && isOpenPipe(options.input) && CopyWriter::isStream(options.output)))
+    if (isLive(kind) ||
+        (kind == SourceKind::Video && isOpenPipe(options.input) && CopyWriter::isStream(options.output)))
         return blurAsItComes(analyzer, shared, request);
     const BlurResult result = blurFile(analyzer, request, ProgressBar().progress());
     tellOutcome(result, options.output);

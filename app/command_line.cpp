@@ -78,7 +78,8 @@ Syntax::Syntax(CLI::App& app, Parsed& parsed) : app_(&app), parsed_(&parsed) {
                                  "The smallest face to look for, 12 or more; by default it suits the input's size")}
             .within(FaceDetector::smallestMinFace, 100'000)
             .shownAs("PX"),
-        add("--detector", shared.detector, "How faces are found; by default both, but mtcnn in video unless it is blurred")
+        add("--detector", shared.detector,
+            "How faces are found; by default both, but mtcnn in video unless it is blurred")
             .oneOf({"mtcnn", "yunet", "both"}),
         add("--camera-mode", shared.cameraMode, "Such as 1920x1080 or \"1280x720@30 MJPG\"; see \"mien cameras\"")
             .shownAs("MODE"),

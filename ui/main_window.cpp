@@ -70,7 +70,6 @@ MainWindow::MainWindow(const Launch& launch)
     });
     connect(&parts_.feed, &Feed::sourceChanged, this, &MainWindow::showSource);
     parts_.settings.setMinFace(launch.minFace);
-    parts_.settings.setHidesFaces(preferences_.blurring);
     const QString mode = QString::fromStdString(launch.cameraMode);
     if (launch.source.empty())
         sources_->openDefault(preferences_.camera, mode.isEmpty() ? preferences_.cameraMode : mode);
@@ -85,7 +84,6 @@ MainWindow::~MainWindow() {
         preferences_.layout = saveState();
     }
     preferences_.panel = tabs_->currentIndex();
-    preferences_.blurring = parts_.settings.visibility().hidesFaces;
     preferences_.save();
     // Children use the members, and would otherwise outlive them.
     while (auto* child = findChild<QWidget*>({}, Qt::FindDirectChildrenOnly))
@@ -145,7 +143,9 @@ void MainWindow::createMenus() {
     QMenu* file = menuBar()->addMenu(tr("&File"));
     file->addAction(sources_->openFileAction());
     file->addSeparator();
-    file->addActions({output_.snapshot, output_.record, output_.saveBlurred});
+    file->addActions({editors_.editFile, editors_.editFolder, editors_.reopenPlan});
+    file->addSeparator();
+    file->addActions({output_.snapshot, output_.record, output_.send, output_.sendOverlay});
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
@@ -158,6 +158,7 @@ void MainWindow::createMenus() {
     view->addMenu(networks_.detector);
     view->addMenu(networks_.classifier);
     view->addActions({menus_.mirror, output_.blur});
+    view->addMenu(menus_.covers);
     view->addSeparator();
     const QStringList tabNames{tr("Faces &in View"), tr("P&eople"), tr("&Visits")};
     for (int tab = 0; tab < tabs_->count(); ++tab) {
@@ -241,6 +242,10 @@ void MainWindow::createStatusBar() {
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addPermanentWidget(meter);
     connect(view_, &VideoView::framePainted, meter, &RateMeter::count);
+    auto* sending = new QLabel(tr("Sending to the virtual camera"));
+    statusBar()->insertPermanentWidget(0, sending);
+    sending->hide();
+    connect(output_.send, &QAction::toggled, sending, &QWidget::setVisible);
     auto* upgrading = new QLabel;
     statusBar()->insertPermanentWidget(0, upgrading);
     connect(&parts_.gallery, &GalleryService::changed, upgrading, [this, upgrading] {
@@ -300,13 +305,20 @@ void MainWindow::changeEvent(QEvent* event) {
         hiddenForFullScreen_.clear();
 }
 
+void MainWindow::closeEvent(QCloseEvent* event) {
+    event->setAccepted(editors_.closeEditors());
+}
+
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
     acceptFiles(*event);
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
     acceptFiles(*event);
-    if (const std::vector<std::filesystem::path> files = filesIn(*event); files.size() == 1 && !isFolder(files.front()))
+    const std::vector<std::filesystem::path> files = filesIn(*event);
+    if (files.size() == 1 && files.front().extension() == planExtension)
+        editors_.openPlan(files.front());
+    else if (files.size() == 1 && !isFolder(files.front()))
         parts_.feed.open(files.front());
     else
         peopleActions_.enrolFiles(files);

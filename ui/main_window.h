@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/editor/editor_launcher.h"
 #include "ui/network_menus.h"
 #include "ui/people/people_actions.h"
 #include "ui/settings_menus.h"
@@ -43,6 +44,7 @@ protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
     void changeEvent(QEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
 
 private:
     void createCentre();
@@ -61,6 +63,7 @@ private:
     SettingsMenus menus_;
     NetworkMenus networks_;
     OutputActions output_{parts_, this};
+    EditorLauncher editors_{parts_, this};
     PeopleActions peopleActions_{parts_, people_, this};
     SerialPool pool_;
 

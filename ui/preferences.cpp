@@ -16,6 +16,9 @@ void forEach(AnyPreferences& all, Visit visit) {
     visit("layers/expression", all.layers.expression);
     visit("view/mirrorCameras", all.mirrorCameras);
     visit("view/blurring", all.blurring);
+    visit("hiding/style", all.coverStyle.fill);
+    visit("hiding/size", all.coverStyle.size);
+    visit("hiding/kept", all.keptPeople);
     visit("view/appearance", all.appearance);
     visit("people/strictness", all.strictness);
     visit("analysis/detector", all.detector);
@@ -37,12 +40,14 @@ Preferences Preferences::load() {
         const QVariant stored = file.value(key);
         if constexpr (std::is_enum_v<Value>) {
             bool isNumber = false;
-            if (const uint number = stored.toUInt(&isNumber); isNumber && number <= 2) // both enums have three values
+            if (const uint number = stored.toUInt(&isNumber);
+                isNumber && number <= 2) // the enums all have three values
                 member = static_cast<Value>(number);
         } else if (stored.isValid()) {
             member = stored.value<Value>();
         }
     });
+    all.coverStyle.size = std::clamp(all.coverStyle.size, CoverStyle::leastSize, CoverStyle::mostSize);
     return all;
 }
 

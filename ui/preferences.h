@@ -18,6 +18,8 @@ struct Preferences {
     Layers layers;
     bool mirrorCameras = true;
     bool blurring = false;
+    CoverStyle coverStyle;
+    QStringList keptPeople; ///< their ids, which are random numbers
     Strictness strictness = Strictness::Balanced;
     Appearance appearance = Appearance::System;
     bool notifies = false;

@@ -1,6 +1,7 @@
 #include "ui/settings_menus.h"
 
 #include "ui/common/icons.h"
+#include "ui/common/text.h"
 
 #include <QActionGroup>
 #include <QMenu>
@@ -25,12 +26,14 @@ void addChoices(QMenu& menu, const QStringList& texts, Value current, Chosen cho
 SettingsMenus::SettingsMenus(Preferences& preferences, ViewSettings& view, std::optional<Strictness> strictness,
                              QWidget* window)
     : layers(new QMenu(tr("&Layers"), window)), matching(new QMenu(tr("&Matching"), window)),
-      appearance(new QMenu(tr("&Appearance"), window)), mirror(new QAction(tr("&Mirror Cameras"), this)),
-      preferences_(preferences), view_(view) {
+      appearance(new QMenu(tr("&Appearance"), window)), covers(new QMenu(tr("C&overs"), window)),
+      mirror(new QAction(tr("&Mirror Cameras"), this)), preferences_(preferences), view_(view) {
     view.setLayers(preferences.layers);
     view.setMirrorsCameras(preferences.mirrorCameras);
     view.setStrictness(strictness.value_or(preferences.strictness));
     addLayers();
+    addCovers();
+    rememberHiding();
     mirror->setObjectName("mirror");
     mirror->setCheckable(true);
     mirror->setChecked(preferences.mirrorCameras);
@@ -50,6 +53,49 @@ SettingsMenus::SettingsMenus(Preferences& preferences, ViewSettings& view, std::
                });
     connect(&desktop_, &Desktop::colourSchemeChanged, this, restyle);
     restyle();
+}
+
+void SettingsMenus::addCovers() {
+    addChoices(*covers, Text::coverFills(), preferences_.coverStyle.fill, [this](CoverStyle::Fill fill) {
+        view_.setCoverStyle({fill, view_.visibility().style.size});
+    });
+    covers->addSeparator();
+    auto* sizes = new QActionGroup(covers);
+    sizes->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
+    for (const int size : {CoverStyle::leastSize, 100, 120, 150, CoverStyle::mostSize}) {
+        QAction* action = sizes->addAction(covers->addAction(tr("Size %1%").arg(size), this, [this, size] {
+            view_.setCoverStyle({view_.visibility().style.fill, size});
+        }));
+        action->setCheckable(true);
+        action->setData(size);
+    }
+    // The editor sets the style too.
+    connect(covers, &QMenu::aboutToShow, this, [this, sizes] {
+        const CoverStyle& style = view_.visibility().style;
+        covers->actions().at(static_cast<int>(style.fill))->setChecked(true);
+        for (QAction* action : sizes->actions())
+            action->setChecked(action->data() == style.size);
+    });
+}
+
+/// Saved at once: after a crash, someone who is no longer kept must not be visible again.
+void SettingsMenus::rememberHiding() {
+    std::set<PersonId> chosen;
+    for (const QString& id : std::as_const(preferences_.keptPeople))
+        chosen.insert(id.toLongLong());
+    view_.restoreChosenPeople(chosen);
+    view_.setCoverStyle(preferences_.coverStyle);
+    view_.setHidesFaces(preferences_.blurring);
+    connect(&view_, &ViewSettings::changed, this, [this] {
+        QStringList kept;
+        for (const PersonId person : view_.chosenPeople())
+            kept << QString::number(person);
+        auto stored = std::tie(preferences_.keptPeople, preferences_.coverStyle, preferences_.blurring);
+        if (const std::tuple now(kept, view_.visibility().style, view_.visibility().hidesFaces); now != stored) {
+            stored = now;
+            preferences_.save();
+        }
+    });
 }
 
 void SettingsMenus::addLayers() {

@@ -20,10 +20,13 @@ public:
     QMenu* const layers;
     QMenu* const matching;
     QMenu* const appearance;
+    QMenu* const covers;
     QAction* const mirror;
 
 private:
     void addLayers();
+    void addCovers();
+    void rememberHiding();
 
     Preferences& preferences_;
     ViewSettings& view_;

@@ -14,8 +14,7 @@ struct ViewerParts {
                 upgrading = keepSamplesUpgraded(*(upgradingWith = analyzer.get()), gallery.watcher());
         });
         QObject::connect(&gallery, &GalleryService::changed, &settings, [this] {
-            for (const PersonId person : std::set(settings.visibility().keptPeople))
-                settings.setKept(person, gallery.state().people.contains(person));
+            settings.keepOnly([this](PersonId person) { return gallery.state().people.contains(person); });
         });
     }
 

@@ -21,7 +21,8 @@ inline nlohmann::json parseJson(std::istream& input, const std::string& name,
     if (input.peek() == 0xFF || input.peek() == 0xFE)
         throw Error("%1 is UTF-16 text. Save it as UTF-8.", {name});
     try {
-        return nlohmann::json::parse(input, [&](int depth, nlohmann::json::parse_event_t event, nlohmann::json& parsed) {
+        return nlohmann::json::parse(input, [&](int depth, nlohmann::json::parse_event_t event,
+                                                nlohmann::json& parsed) {
             if (depth > limits::jsonDepth)
                 throw Error("%1 nests deeper than the limit of %2 levels.", {name, std::to_string(limits::jsonDepth)});
             return keep(depth, event, parsed);

@@ -81,7 +81,8 @@ int main(int count, char** arguments) try {
     std::vector<Subject> shown;
     for (const auto& [name, files] : people) {
         const std::optional<Subject> first = files.size() > 1 ? subjectOf(analyzer, files[0]) : std::nullopt;
-        if (const std::optional<Subject> second = first ? subjectOf(analyzer, files[1]) : std::nullopt; first && second) {
+        if (const std::optional<Subject> second = first ? subjectOf(analyzer, files[1]) : std::nullopt;
+            first && second) {
             enrolled.push_back(first->face);
             shown.push_back(*second);
         }
@@ -101,7 +102,8 @@ int main(int count, char** arguments) try {
     measure("not hidden", {}, true);
     for (const int size : {CoverStyle::leastSize, CoverStyle().size})
         for (const auto fill : {CoverStyle::Fill::Blur, CoverStyle::Fill::Pixelate, CoverStyle::Fill::Solid})
-            measure(cv::format("%s %d%%", CoverStyle::fillNames.at(static_cast<std::size_t>(fill)), size), {fill, size});
+            measure(cv::format("%s %d%%", CoverStyle::fillNames.at(static_cast<std::size_t>(fill)), size),
+                    {fill, size});
     return 0;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

@@ -234,8 +234,8 @@ private Q_SLOTS:
         fs::create_directory_symlink(folder.path(), folder / "a/loop");
         fs::create_symlink("self", folder / "self");
         QVERIFY((photosBelow(folder.path()).files == std::vector{folder / "a/no suffix", folder / "a/z.JPG",
-                                                                  folder / "b.jpg", folder / "broken.png",
-                                                                  folder / "é.jpg"}));
+                                                                 folder / "b.jpg", folder / "broken.png",
+                                                                 folder / "é.jpg"}));
         MIEN_CONTAINS(photosBelow(folder.path()).passedOver.value().what(), ": 2, such as clip.MOV");
     }
 

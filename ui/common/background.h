@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vision/error.h"
+#include "vision/progress.h"
 
 #include <QFutureWatcher>
 #include <QtConcurrentRun>
@@ -34,6 +34,13 @@ QFutureWatcher<Result>* whenFinished(QFuture<Result> future, QObject* context, D
     });
     watcher->setFuture(future);
     return watcher;
+}
+
+/// Reports to the promise's watchers, in percent.
+template <typename Result>
+Progress progressOf(QPromise<Result>& promise, std::stop_token stop) {
+    promise.setProgressRange(0, 100);
+    return {[&promise](double fraction) { promise.setProgressValue(qRound(100 * fraction)); }, std::move(stop)};
 }
 
 template <typename Work, typename Done>

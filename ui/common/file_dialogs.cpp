@@ -25,6 +25,10 @@ QString FileDialogs::mediaFilter() {
     return tr("Photos and videos (%1);;All files (*)").arg(inBothCases(photos + ' ' + videos));
 }
 
+QString FileDialogs::planFilter() {
+    return tr("Plans (*.mienplan);;All files (*)");
+}
+
 QFileDialog* FileDialogs::create(QWidget* parent, const QString& title, const QString& filter, const Chosen& chosen) {
     auto* dialog = new QFileDialog(parent, title, {}, filter);
     dialog->setAttribute(Qt::WA_DeleteOnClose);

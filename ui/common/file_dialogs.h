@@ -18,6 +18,7 @@ public:
 
     static QString photoFilter();
     static QString mediaFilter();
+    static QString planFilter();
 
     static void open(QWidget* parent, const QString& title, const QString& filter, const Chosen& chosen);
     static void openMany(QWidget* parent, const QString& title, const QString& filter,

@@ -35,8 +35,7 @@ void runLongTask(QWidget* parent, const QString& title, Work work, Done done) {
     task->open();
 
     const auto run = [work = std::move(work), stop = task->stop.get_token()](QPromise<Result>& promise) {
-        promise.setProgressRange(0, 100);
-        promise.addResult(work({[&](double fraction) { promise.setProgressValue(qRound(100 * fraction)); }, stop}));
+        promise.addResult(work(progressOf(promise, stop)));
     };
     const auto close = [task] {
         task->reset();

@@ -42,6 +42,7 @@ void RowList::keyPressEvent(QKeyEvent* event) {
 }
 
 void RowDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
+    painter->fillRect(option.rect, index.data(Qt::BackgroundRole).value<QBrush>());
     QApplication::style()->drawPrimitive(QStyle::PE_PanelItemViewItem, &option, painter, option.widget);
     painter->save();
     const bool selected = option.state.testFlag(QStyle::State_Selected);

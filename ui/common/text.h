@@ -35,6 +35,9 @@ public:
 
     static QString samples(int count);
 
+    /// In the order of `CoverStyle::Fill`.
+    static QStringList coverFills() { return {tr("Blur"), tr("Pixelate"), tr("Solid")}; }
+
     /// For menus and buttons, where an ampersand would mark a shortcut.
     static QString literal(QString text) { return text.replace('&', "&&"); }
 };

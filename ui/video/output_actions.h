@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/video/camera_sender.h"
 #include "ui/video/recorder.h"
 #include "ui/viewer_parts.h"
 
@@ -7,7 +8,7 @@ class QAction;
 
 namespace mien {
 
-/// Snapshots, recording and hiding faces: all that leads to a picture that may be shared.
+/// Snapshots, recording, the virtual camera and hiding faces: all that shares the live picture.
 class OutputActions : public QObject {
     Q_OBJECT
 
@@ -17,19 +18,20 @@ public:
     QAction* const snapshot;
     QAction* const record;
     QAction* const blur;
-    QAction* const saveBlurred;
+    QAction* const send;
+    QAction* const sendOverlay;
 
 Q_SIGNALS:
     void announced(const QString& message);
 
 private:
     void takeSnapshot();
-    void askToSaveBlurred();
     void showState();
 
     ViewerParts& parts_;
     QWidget* window_;
     Recorder recorder_;
+    CameraSender sender_;
     SerialPool pool_;
 };
 

@@ -1,5 +1,6 @@
 #include "ui/video/video_view.h"
 
+#include "ui/common/banner.h"
 #include "ui/common/images.h"
 #include "ui/common/text.h"
 
@@ -46,7 +47,7 @@ QRectF VideoView::pictureRect() const {
 void VideoView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     for (const QRect& margin : QRegion(rect()) - pictureRect().toRect().adjusted(1, 1, -1, -1))
-        painter.fillRect(margin, QColor(0x11, 0x13, 0x17));
+        painter.fillRect(margin, pictureBackdrop);
     if (frame_)
         paintPicture(painter, *frame_);
     const ViewFramePtr before = std::exchange(painted_, frame_);
@@ -54,11 +55,11 @@ void VideoView::paintEvent(QPaintEvent* /*event*/) {
     const QString trouble =
         trouble_.isEmpty() && frame_ && frame_->result.error ? Text::of(*frame_->result.error) : trouble_;
     if (!trouble.isEmpty())
-        paintBanner(painter, trouble, QColor(0x7A, 0x2E, 0x0E, 240), !frame_);
+        paintBanner(painter, *this, trouble, QColor(0x7A, 0x2E, 0x0E, 240), !frame_);
     else if (!frame_)
-        paintBanner(painter, tr("Opening…"), Qt::transparent, true);
+        paintBanner(painter, *this, tr("Opening…"), Qt::transparent, true);
     else if (!notice_.isEmpty())
-        paintBanner(painter, notice_, QColor(0x1E, 0x4E, 0x80, 235), false);
+        paintBanner(painter, *this, notice_, noticeColour, false);
 
     if (frame_ && (!before || before->result.frame.captured != frame_->result.frame.captured))
         Q_EMIT framePainted(frame_->result.frame.captured);
@@ -81,22 +82,6 @@ void VideoView::paintPicture(QPainter& painter, const ViewFrame& frame) {
     labelFont.setPixelSize(std::max(fontInfo().pixelSize(), height() / 52));
     painter.setFont(labelFont);
     paintOverlay(painter, frame.result.faces, frame.pixels.size(), place, frame.style);
-}
-
-void VideoView::paintBanner(QPainter& painter, const QString& text, const QColor& colour, bool centred) const {
-    constexpr int flags = Qt::AlignCenter | Qt::TextWordWrap;
-    const QMargins padding(14, 8, 14, 8);
-    QRect place = fontMetrics().boundingRect(QRect(0, 0, std::min(width() - 60, 600), height()), flags, text);
-    place.moveCenter(rect().center());
-    if (!centred)
-        place.moveTop(20);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(colour);
-    painter.drawRoundedRect(place + padding, 6, 6);
-    painter.setFont(font());
-    painter.setPen(Qt::white);
-    painter.drawText(place, flags, text);
 }
 
 std::optional<std::size_t> VideoView::faceAt(QPointF point) const {

@@ -44,7 +44,6 @@ protected:
 private:
     std::optional<std::size_t> faceAt(QPointF point) const;
     void paintPicture(QPainter& painter, const ViewFrame& frame);
-    void paintBanner(QPainter& painter, const QString& text, const QColor& colour, bool centred) const;
 
     ViewFramePtr frame_;
     ViewFramePtr painted_;

@@ -35,10 +35,26 @@ public:
     void setDetector(const std::string& name) { set(detector_, name); }
     void setMinFace(int pixels) { set(minFace_, pixels); }
     void setHidesFaces(bool on) { set(visibility_.hidesFaces, on); }
+    void setCoverStyle(const CoverStyle& style) { set(visibility_.style, style); }
+
+    /// Those whom the user has chosen to keep visible, in this gallery or any other.
+    const std::set<PersonId>& chosenPeople() const { return chosenPeople_; }
+    /// They are kept from the next `keepOnly` on.
+    void restoreChosenPeople(const std::set<PersonId>& people) { chosenPeople_ = people; }
     void setKept(PersonId person, bool kept) {
-        if (kept ? visibility_.keptPeople.insert(person).second : visibility_.keptPeople.erase(person) > 0)
+        const auto apply = [=](std::set<PersonId>& people) {
+            return kept ? people.insert(person).second : people.erase(person) > 0;
+        };
+        apply(chosenPeople_);
+        if (apply(visibility_.keptPeople))
             Q_EMIT changed();
     }
+    void keepOnly(const std::function<bool(PersonId)>& isEnrolled) {
+        std::set<PersonId> kept;
+        std::ranges::copy_if(chosenPeople_, std::inserter(kept, kept.end()), isEnrolled);
+        set(visibility_.keptPeople, kept);
+    }
+
     /// Every face is then described afresh in every frame.
     void setEnrolling(bool on) { set(isEnrolling_, on); }
 
@@ -58,6 +74,7 @@ private:
     std::string detector_;
     int minFace_ = 0;
     Visibility visibility_;
+    std::set<PersonId> chosenPeople_;
     bool isEnrolling_ = false;
 };
 

@@ -19,12 +19,16 @@ int usualMinFace(cv::Size picture, Medium medium, bool forHiding) {
 } // namespace
 
 SearchPolicy::SearchPolicy(const AnalysisSettings& settings, const Analyzer& analyzer, cv::Size picture, Medium medium)
-    : detector(settings.forHiding ? &analyzer.hidingDetector(settings.detector) : &analyzer.detector(settings.detector, medium)),
+    : detector(settings.forHiding ? &analyzer.hidingDetector(settings.detector)
+                                  : &analyzer.detector(settings.detector, medium)),
       minFace(settings.minFace > 0 ? settings.minFace : usualMinFace(picture, medium, settings.forHiding)),
       sensitivity(settings.forHiding ? Sensitivity::High : Sensitivity::Usual),
-      sweepSeconds(settings.reachesBack ? tuning.reachingSweepSeconds : settings.everyFrame || settings.forHiding ? 0 : tuning.sweepSeconds),
-      occasionalSweepSeconds(settings.reachesBack ? tuning.reachingOccasionalSweepSeconds : tuning.occasionalSweepSeconds), analyses(settings.analyses),
-      dueEveryFrame(settings.everyFrame ? Analyses::all() : Analyses()) {
+      sweepSeconds(settings.reachesBack                        ? tuning.reachingSweepSeconds
+                   : settings.everyFrame || settings.forHiding ? 0
+                                                               : tuning.sweepSeconds),
+      occasionalSweepSeconds(settings.reachesBack ? tuning.reachingOccasionalSweepSeconds
+                                                  : tuning.occasionalSweepSeconds),
+      analyses(settings.analyses), dueEveryFrame(settings.everyFrame ? Analyses::all() : Analyses()) {
     if (settings.describesEveryFrame) {
         analyses.set(Analysis::Recognition);
         dueEveryFrame.set(Analysis::Recognition);

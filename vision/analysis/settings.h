@@ -16,7 +16,7 @@ struct AnalysisSettings {
     bool everyFrame = false;          ///< video: the whole search and every analysis on every frame
     bool describesEveryFrame = false; ///< video: recognition on every frame, even if it isn't among `analyses`
     bool forHiding = false;           ///< a fuller search, for smaller, turned and less certain faces
-    bool reachesBack = false; ///< hiding a file: a face that is found late is still hidden from its first frame
+    bool reachesBack = false;         ///< hiding a file: a face that is found late is still hidden from its first frame
     std::shared_ptr<const Matcher> matcher = {}; ///< null names nobody
     Strictness strictness = Strictness::Balanced;
 

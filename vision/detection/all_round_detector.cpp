@@ -33,7 +33,7 @@ public:
     std::vector<Detection> search(const Picture& picture, std::span<const SearchRegion> regions,
                                   Sensitivity sensitivity) const override {
         std::vector<Detection> found;
-        for (const Detection& face : inEachView(picture, regions, [&](const Picture& seen, const auto& own) {
+        for (const Detection& face : inEachView(picture, regions, [&](const Picture&seen, const auto&own) {
                  return upright_.search(seen, own, sensitivity);
              })) {
             if (face.score < leastScoreOf(face, picture.size()))

@@ -25,7 +25,7 @@ struct Detection {
     cv::Rect2f box;
     float score = 0;
     std::array<cv::Point2f, 5> points = {}; ///< eyes, nose, mouth corners
-    View view = {}; ///< in which it was found
+    View view = {};                         ///< in which it was found
 };
 
 /// In degrees. Yaw grows as the face turns to the picture's right, pitch as it looks up, roll as it leans clockwise.
@@ -53,8 +53,8 @@ using PersonId = std::int64_t;
 struct Identity {
     PersonId person = 0;
     std::string name;
-    float distance = 0; ///< Euclidean, by the primary model, to the person's nearest sample
-    float margin = 0;   ///< by how much the score passes the limit
+    float distance = 0;     ///< Euclidean, by the primary model, to the person's nearest sample
+    float margin = 0;       ///< by how much the score passes the limit
     bool isCertain = false; ///< sure enough to leave a face unhidden, whatever the strictness
 };
 
@@ -67,7 +67,7 @@ struct Portrait {
 /// What is known of one face. An analysis that was switched off leaves its part empty.
 struct Face {
     Detection detection;
-    std::optional<int> track; ///< its id, in a video
+    std::optional<int> track;  ///< its id, in a video
     bool isUnverified = false; ///< it may have become someone else's, whatever its track
     std::optional<Landmarks> landmarks;
     Pose pose;       ///< with the landmarks

@@ -22,7 +22,8 @@ cv::Mat alphaAfterDrawing(const Frame& frame, const cv::Mat& pixels) {
 
 } // namespace
 
-CopyWriter::CopyWriter(const std::filesystem::path& file, const SourceInfo& input) : file_(file), isLive_(input.isLive()) {
+CopyWriter::CopyWriter(const std::filesystem::path& file, const SourceInfo& input)
+    : file_(file), isLive_(input.isLive()) {
     if (input.kind == SourceKind::Photo && isStream(file))
         throw Error("%1 is a photo, and only a video can go to a virtual camera or to standard output.", {input.name});
     if (VirtualCamera::isAddress(file)) {

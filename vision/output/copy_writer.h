@@ -14,7 +14,9 @@ public:
     CopyWriter(const std::filesystem::path& file, const SourceInfo& input);
 
     /// Whether it is shown as it is written, rather than kept as a file.
-    static bool isStream(const std::filesystem::path& file) { return file == standardOutput || VirtualCamera::isAddress(file); }
+    static bool isStream(const std::filesystem::path& file) {
+        return file == standardOutput || VirtualCamera::isAddress(file);
+    }
 
     /// `pixels` are the frame's, with whatever was drawn on them.
     void write(const Frame& frame, const cv::Mat& pixels);

@@ -29,8 +29,8 @@ const char* Muxer::containerFor(const std::filesystem::path& file) {
 }
 
 Muxer::Muxer(const std::filesystem::path& file, const std::vector<std::filesystem::path>& inputs) : target_(file) {
-    format_ = newContainer(
-        file, file == standardOutput ? "pipe:1" : "file:" + file_.emplace(file, inputs).temporary().string());
+    format_ = newContainer(file, file == standardOutput ? "pipe:1"
+                                                        : "file:" + file_.emplace(file, inputs).temporary().string());
     attempt([this] { return avio_open(&format_->pb, format_->url, AVIO_FLAG_WRITE); });
 }
 

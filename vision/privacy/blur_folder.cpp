@@ -23,8 +23,6 @@ FolderCopies copiesOfFolder(const std::filesystem::path& from, const std::filesy
     if (fs::exists(to, error) && !fs::is_directory(to, error))
         throw Error("%1 is a file, and the copies of a folder need a folder.", {to});
     const FolderListing listing = mediaBelow(from, to);
-    if (listing.files.empty())
-        throw listing.passedOver.value_or(Error("%1 has no photos or videos.", {from}));
 
     FolderCopies result{{}, listing.passedOver};
     std::set<fs::path> originals;

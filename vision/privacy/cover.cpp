@@ -72,38 +72,64 @@ private:
     std::vector<cv::Rect2f> spared_;
 };
 
+/// A cover's shape. It is opaque where a point's two measures add up to `inner` or less, and fades out at `outer`.
+class Outline {
+public:
+    Outline(const Cover& cover, const CoverStyle& style)
+        : isFace_(cover.isFace), opaque_(opaqueBoundsOf(cover, style)) {
+        const float softness = style.fill == CoverStyle::Fill::Blur ? hiding.softEdge : 0;
+        if (isFace_) {
+            const float growth = 1 + softness + 2 / opaque_.height;
+            bounds = boxAround(centreOf(opaque_), opaque_.size() * growth);
+            inner = 1;
+            outer = growth * growth * growth;
+        } else {
+            const float margin = softness * std::min(opaque_.width, opaque_.height) / 2 + 1;
+            bounds = boxAround(centreOf(opaque_), opaque_.size() + cv::Size2f(2 * margin, 2 * margin));
+            outer = margin * margin;
+        }
+    }
+
+    float across(float x) const { return measure(x - opaque_.x, opaque_.width); }
+    float down(float y) const { return measure(y - opaque_.y, opaque_.height); }
+
+    cv::Rect2f bounds;
+    float inner = 0;
+    float outer = 0;
+
+private:
+    /// A face's is a superellipse of degree three: rounder than a box, and fuller than an ellipse at temples and jaw.
+    float measure(float position, float length) const {
+        const float distance = std::abs(position - length / 2);
+        return isFace_ ? std::pow(2 * distance / length, 3.0F) : std::pow(std::max(distance - length / 2, 0.0F), 2.0F);
+    }
+
+    bool isFace_;
+    cv::Rect2f opaque_;
+};
+
 void paintCover(cv::Mat& result, const cv::Mat& pixels, const Cover& cover, std::span<const Cover> all,
                 const CoverStyle& style) {
-    const cv::Rect2f opaque = opaqueBoundsOf(cover, style);
-    const float growth = cover.isFace && style.fill == CoverStyle::Fill::Blur ? 1 + hiding.softEdge : 1;
-    const cv::Rect2f whole = boxAround(centreOf(opaque), opaque.size() * growth);
-    const cv::Rect2f inPicture = whole & cv::Rect2f({}, cv::Size2f(pixels.size()));
-    const cv::Rect part = cv::Rect(cv::Point(cvFloor(inPicture.x), cvFloor(inPicture.y)),
-                                   cv::Point(cvCeil(inPicture.br().x), cvCeil(inPicture.br().y))) &
-                          cv::Rect({}, pixels.size());
+    const Outline outline(cover, style);
+    const cv::Rect2f inPicture = outline.bounds & cv::Rect2f({}, cv::Size2f(pixels.size()));
+    const cv::Rect part = cv::Rect(cv::Point(inPicture.tl()), cv::Point(inPicture.br())) & cv::Rect({}, pixels.size());
     if (part.empty())
         return;
-    const cv::Mat fill = fillFor(pixels, whole, part, style.fill);
-    if (!cover.isFace)
-        return fill.copyTo(result(part));
-
-    // A superellipse of degree three: rounder than a box, and fuller than an ellipse at the temples and jaw.
-    const auto cube = [](float value) { return std::abs(value * value * value); };
-    const float outline = cube(growth + 2 / opaque.height);
-    const Sparing sparing(cover, whole, all);
-    const cv::Point2f centre = centreOf(opaque);
+    const cv::Mat fill = fillFor(pixels, outline.bounds, part, style.fill);
+    const Sparing sparing(cover, outline.bounds, all);
+    const float fading = outline.outer - outline.inner;
     std::vector<float> across(part.width);
     for (int x = 0; x < part.width; ++x)
-        across[x] = cube(2 * (static_cast<float>(part.x + x) + 0.5F - centre.x) / opaque.width);
+        across[x] = outline.across(static_cast<float>(part.x + x) + 0.5F);
     for (int y = 0; y < part.height; ++y) {
         const float row = static_cast<float>(part.y + y) + 0.5F;
-        const float room = outline - cube(2 * (row - centre.y) / opaque.height);
+        const float room = outline.outer - outline.down(row);
         const auto* from = fill.ptr<uchar>(y);
         auto* to = result.ptr<uchar>(part.y + y, part.x);
         for (int x = 0; x < part.width; ++x, from += 3, to += 3) {
             if (across[x] >= room)
                 continue;
-            const float edge = across[x] > room - (outline - 1) ? smoothStep((room - across[x]) / (outline - 1)) : 1;
+            const float edge = across[x] > room - fading ? smoothStep((room - across[x]) / fading) : 1;
             const auto weight =
                 static_cast<int>(256 * edge * sparing.opacityAt({static_cast<float>(part.x + x) + 0.5F, row}));
             for (int channel = 0; channel < 3; ++channel)

@@ -23,6 +23,7 @@ struct CoverTrack {
     double portraitSeconds = 0; ///< when it is seen well
 
     std::optional<PathKey> at(double seconds) const;
+    bool awaitsConfirmation() const { return isVisible && !isConfirmed; }
     double start() const { return paths.front().front().seconds; }
     double end() const { return paths.back().back().seconds; }
     /// Its box at `portraitSeconds`, or else its first.

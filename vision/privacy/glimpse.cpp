@@ -27,8 +27,9 @@ float glimpseScale(cv::Size size) {
 double changeAfter(cv::Point shift, const cv::Mat& before, const cv::Mat& after) {
     const cv::Rect whole({}, thumbnailSize);
     const cv::Rect shared = whole & (whole + shift);
-    return shared.area() < whole.area() / 3 ? INFINITY
-                                            : cv::norm(before(shared - shift), after(shared), cv::NORM_L1) / shared.area();
+    return shared.area() < whole.area() / 3
+               ? INFINITY
+               : cv::norm(before(shared - shift), after(shared), cv::NORM_L1) / shared.area();
 }
 
 } // namespace
@@ -56,7 +57,8 @@ Glimpse::Move Glimpse::moveSince(const Glimpse& other) const {
     // Given the window, phaseCorrelate would apply it to our own pictures.
     const cv::Point2f shift = cv::phaseCorrelate(other.thumbnail_.mul(window), thumbnail_.mul(window));
     const double still = changeAfter({}, other.thumbnail_, thumbnail_);
-    const double moved = cv::norm(shift) < thumbnailSize.width ? changeAfter(shift, other.thumbnail_, thumbnail_) : INFINITY;
+    const double moved =
+        cv::norm(shift) < thumbnailSize.width ? changeAfter(shift, other.thumbnail_, thumbnail_) : INFINITY;
     if (std::min(still, moved) > hiding.cutLevels)
         return {.isCut = true};
     if (moved > still)

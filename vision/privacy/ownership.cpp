@@ -60,9 +60,9 @@ std::vector<Ownership::Part> Ownership::divide(const CoverPath& path) const {
     double from = path.front().seconds;
     for (std::size_t index = 0; index < parts.size(); ++index) {
         // A gap between two stretches goes to one that is hidden.
-        const double to = index + 1 == parts.size()           ? path.back().seconds
+        const double to = index + 1 == parts.size()          ? path.back().seconds
                           : parts[index + 1].cover.isVisible ? stretches_[index + 1].firstSeen - betweenFrames
-                                                              : stretches_[index].lastSeen;
+                                                             : stretches_[index].lastSeen;
         parts[index].cover.paths = {partOf(path, std::min(from, stretches_[index].firstSeen), to)};
         from = to + betweenFrames;
     }

@@ -131,7 +131,8 @@ SavedPlan readPlan(const std::filesystem::path& file) {
     });
     if (!all.is_object() || all.value("format", nlohmann::json()) != "mien-plan")
         throw Error("%1 is not a plan from Mien's editor.", {file});
-    if (const nlohmann::json version = all.value("version", nlohmann::json()); version.is_number() && version > planVersion)
+    if (const nlohmann::json version = all.value("version", nlohmann::json());
+        version.is_number() && version > planVersion)
         throw Error("%1 was saved by a newer Mien.", {file});
     try {
         numberWithin(all.at("version"), 1, planVersion);

@@ -16,8 +16,9 @@ std::string lengthText(const CoverTrack& track, const CoverPlan& plan) {
 
 std::string momentText(double seconds) {
     const int tenths = static_cast<int>(std::clamp(seconds, 0.0, 1e7) * 10 + 0.01);
-    return tenths < 36'000 ? cv::format("%d:%02d.%d", tenths / 600, tenths / 10 % 60, tenths % 10)
-                           : cv::format("%d:%02d:%02d.%d", tenths / 36'000, tenths / 600 % 60, tenths / 10 % 60, tenths % 10);
+    return tenths < 36'000
+               ? cv::format("%d:%02d.%d", tenths / 600, tenths / 10 % 60, tenths % 10)
+               : cv::format("%d:%02d:%02d.%d", tenths / 36'000, tenths / 600 % 60, tenths / 10 % 60, tenths % 10);
 }
 
 std::vector<Error> visibleFacesOf(const CoverPlan& plan) {
@@ -48,9 +49,9 @@ std::vector<Error> warningsOf(const CoverPlan& plan, const std::string& file) {
     std::vector<Error> warnings;
     for (const auto& [number, track] : plan.tracks)
         if (track.kind == CoverTrack::Kind::Failed && !track.isVisible)
-            warnings.push_back(
-                Error("Frames of %1 couldn't be searched, and are hidden whole: %2 s between %3 and %4.",
-                      {file, lengthText(track, plan), momentText(track.start()), momentText(track.end() + plan.frameSeconds())}));
+            warnings.push_back(Error("Frames of %1 couldn't be searched, and are hidden whole: %2 s between %3 and %4.",
+                                     {file, lengthText(track, plan), momentText(track.start()),
+                                      momentText(track.end() + plan.frameSeconds())}));
     if (warnings.empty() && plan.count(false) == 0)
         warnings.push_back(Error("No face was hidden in %1.", {file}));
     return warnings;

@@ -63,7 +63,8 @@ CoverTrack drawnTrack(const std::filesystem::path& file, double seconds, const c
 }
 
 CoverTrack withKeyFrame(CoverTrack track, double seconds, const cv::Rect2f& box) {
-    const auto found = std::ranges::find_if(track.paths, [=](const CoverPath& path) { return keyAt(path, seconds).has_value(); });
+    const auto found =
+        std::ranges::find_if(track.paths, [=](const CoverPath& path) { return keyAt(path, seconds).has_value(); });
     if (found == track.paths.end())
         return track;
     CoverPath& path = *found;

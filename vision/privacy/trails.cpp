@@ -11,7 +11,9 @@
 namespace mien {
 
 bool staysClear(BoxFollower& follower, std::span<const Trails::Step> steps) {
-    const auto shareUnder = [&](const cv::Rect2f& other) { return (other & follower.box()).area() / follower.box().area(); };
+    const auto shareUnder = [&](const cv::Rect2f& other) {
+        return (other & follower.box()).area() / follower.box().area();
+    };
     for (const Trails::Step& step : steps) {
         if (step.isSeen && shareUnder(step.box) > hiding.eclipse)
             return false;
@@ -55,7 +57,8 @@ Trails::Step Trails::stepOfSeen(Trail& trail, const Update& update, double elaps
         std::min(trail.reach + (face ? hiding.reachOfSighting : hiding.reachOfDoubtfulSighting), hiding.longestReach);
     trail.track = face ? face->track : trail.track;
     trail.follower.reset();
-    return {.trail = trail.id, .box = box, .isSeen = true, .face = face, .reach = trail.reach, .velocity = trail.velocity};
+    return {
+        .trail = trail.id, .box = box, .isSeen = true, .face = face, .reach = trail.reach, .velocity = trail.velocity};
 }
 
 std::optional<Trails::Step> Trails::stepOfUnseen(Trail& trail, const Update& update) {

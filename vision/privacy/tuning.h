@@ -29,15 +29,15 @@ inline constexpr struct HidingTuning {
     double reachOfSighting = 0.1; ///< seconds
     double reachOfDoubtfulSighting = 0.025;
     double longestReach = 2;
-    double graceSeconds = 0.4; ///< of that reach, how much may pass with the patch lost
-    double bridgeSeconds = 0.6; ///< a gap this long is bridged, whatever the reach
-    int framesToDismiss = 6; ///< in which the thing behind a lone doubtful sighting is there, and no face
+    double graceSeconds = 0.4;      ///< of that reach, how much may pass with the patch lost
+    double bridgeSeconds = 0.6;     ///< a gap this long is bridged, whatever the reach
+    int framesToDismiss = 6;        ///< in which the thing behind a lone doubtful sighting is there, and no face
     std::size_t recentFrames = 150; ///< that are kept for reaching back
 
     // Steadying a path
     double centreSeconds = 0.15; ///< averaged to either side
     double sizeSeconds = 0.5;
-    float mostShift = 0.06F; ///< of the box's height, by which steadying may move it
+    float mostShift = 0.06F;     ///< of the box's height, by which steadying may move it
     float keyTolerance = 0.015F; ///< of the same, by which leaving out a key may
 
     double certainShare = 0.5; ///< of a track's good views, that must be certain for it to stay visible

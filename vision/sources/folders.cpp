@@ -103,8 +103,11 @@ FolderListing mediaBelow(const fs::path& folder, const fs::path& leftOut) {
     found.walk(folder);
     FolderListing listing{std::move(found.files)};
     if (!found.passedOver.empty())
-        listing.passedOver = Error("Unsupported pictures passed over in %1: %2, such as %3.",
-                                   {folder, std::to_string(found.passedOver.size()), found.passedOver.front().filename()});
+        listing.passedOver =
+            Error("Unsupported pictures passed over in %1: %2, such as %3.",
+                  {folder, std::to_string(found.passedOver.size()), found.passedOver.front().filename()});
+    if (listing.files.empty())
+        throw listing.passedOver.value_or(Error("%1 has no photos or videos.", {folder}));
     return listing;
 }
 

@@ -21,7 +21,7 @@ struct FolderListing {
 /// can't be listed, is included even so: reading it will say what is wrong.
 FolderListing photosBelow(const std::filesystem::path& folder);
 
-/// The same with the videos, and without what is in the folder `leftOut`.
-FolderListing mediaBelow(const std::filesystem::path& folder, const std::filesystem::path& leftOut);
+/// The same with the videos, and without what is in the folder `leftOut`. Throws Error if there is nothing.
+FolderListing mediaBelow(const std::filesystem::path& folder, const std::filesystem::path& leftOut = {});
 
 } // namespace mien

@@ -6,12 +6,12 @@ namespace mien {
 /// analysis in its `FaceAnalysis`.
 inline constexpr struct TrackingTuning {
     // Searching
-    double sweepSeconds = 0.12; ///< the whole picture is searched in this time
-    double occasionalSweepSeconds = 0.5; ///< and its occasional regions in this
+    double sweepSeconds = 0.12;             ///< the whole picture is searched in this time
+    double occasionalSweepSeconds = 0.5;    ///< and its occasional regions in this
     double reachingSweepSeconds = 1.0 / 15; ///< the same two, for hiding faces in a file
     double reachingOccasionalSweepSeconds = 1;
     double calmBeforeCutSeconds = 0.3; ///< without which a cut doesn't earn a search of the occasional regions
-    double cutLevels = 25;      ///< a mean change of the pixels, out of 255, that counts as a cut
+    double cutLevels = 25;             ///< a mean change of the pixels, out of 255, that counts as a cut
 
     // Linking detections into tracklets
     double trackMemorySeconds = 1;    ///< a face that is out of sight keeps its tracklet for this long

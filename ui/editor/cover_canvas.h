@@ -1,0 +1,75 @@
+#pragma once
+
+#include "ui/editor/preview.h"
+
+#include <QWidget>
+
+namespace mien {
+
+/// The picture with its covers. A click hides or shows a face, a drag draws a box or adjusts the chosen one, and the
+/// wheel zooms.
+class CoverCanvas : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit CoverCanvas(Preview& preview);
+
+    QTransform pictureToView() const;
+    /// Shown in place of the picture while there is none, and else above it.
+    void setNotice(const QString& text);
+
+    void zoomBy(double factor);
+    void fit();
+    /// In shares of the view.
+    void pan(QPointF shift);
+
+    /// A box that is placed by keyboard, before it is added.
+    bool hasDraft() const { return draft_.has_value(); }
+    void startDraft();
+    /// Adds it, or drops it.
+    void endDraft(bool keeps);
+    /// Moves and grows the draft, or else the chosen box, by small steps.
+    void nudge(QPoint move, QSize growth);
+
+Q_SIGNALS:
+    void boxDrawn(const cv::Rect2f& box);
+    void draftChanged();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+
+private:
+    struct Drag {
+        enum class Kind { Draw, Move, Resize, Pan };
+
+        Kind kind;
+        QPointF from;    ///< in the view
+        QPointF anchor;  ///< in the picture: the corner that stays, or else where it began
+        QRectF box = {}; ///< in the picture
+        bool hasMoved = false;
+    };
+
+    double scale() const;
+    void setView(double zoom, QPointF centre);
+    void zoomAt(QPointF point, double factor);
+    void bringSelectedIntoView();
+    std::optional<QRectF> selectedBox() const;
+    int trackAt(QPointF point) const;
+    Drag dragFrom(QPointF point) const;
+    void addBox(const QRectF& box);
+    void paintOutlines(QPainter& painter) const;
+
+    Preview& preview_;
+    double zoom_ = 1; ///< 1 fits the view
+    QPointF centre_;  ///< the picture's point in the middle of the view
+    QString notice_;
+    std::optional<Drag> drag_;
+    std::optional<QRectF> draft_;
+};
+
+} // namespace mien

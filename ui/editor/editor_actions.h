@@ -1,0 +1,56 @@
+#pragma once
+
+#include "ui/editor/cover_canvas.h"
+
+class QAction;
+class QMenu;
+class QUndoGroup;
+
+namespace mien {
+
+class TracksModel;
+
+/// The commands that correct a plan and move about in it, in their menus. Everything that the mouse does has one.
+class EditorActions : public QObject {
+    Q_OBJECT
+
+public:
+    /// The keys that other controls need too, such as the arrows, work only in `views`.
+    EditorActions(Preview& preview, CoverCanvas& canvas, const TracksModel& tracks, const QList<QWidget*>& views,
+                  QWidget* window);
+
+    QMenu* const editMenu;
+    QMenu* const viewMenu;
+    QMenu* const goMenu;
+    QAction* undo = nullptr;
+    QAction* redo = nullptr;
+    QAction* toggle = nullptr;
+    QAction* confirm = nullptr;
+    QAction* remove = nullptr;
+    QAction* addBox = nullptr;
+    QAction* peek = nullptr;
+    QAction* play = nullptr;
+    QAction* frameBack = nullptr;
+    QAction* frameOn = nullptr;
+
+private:
+    enum class Needs { Document, Video, Track, Unconfirmed, TrackInVideo, Box, Draft };
+
+    QAction* add(QMenu* menu, const QString& text, const QList<QKeySequence>& keys, Needs needs,
+                 const std::function<void()>& act);
+    void createEditMenu();
+    void createViewMenu();
+    void createGoMenu();
+    void selectNeighbour(int rows);
+    void goToKeyFrame(int direction);
+    void showState();
+
+    Preview& preview_;
+    CoverCanvas& canvas_;
+    const TracksModel& tracks_;
+    QList<QWidget*> views_;
+    QUndoGroup* histories_;
+    std::vector<std::pair<QAction*, Needs>> needs_;
+};
+
+} // namespace mien

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "ui/common/background.h"
+#include "ui/editor/plan_document.h"
+
+namespace mien {
+
+/// The files of one editor. They are searched in the background, once each, the current one first.
+class EditorFiles : public QObject {
+    Q_OBJECT
+
+public:
+    struct Entry {
+        std::filesystem::path file;
+        std::unique_ptr<PlanDocument> document = {};
+        std::optional<Error> failure = {};
+
+        bool isPending() const { return !document && !failure; }
+    };
+
+    /// `request` says how to search, and who is kept.
+    EditorFiles(std::shared_ptr<const Analyzer> analyzer, BlurRequest request, std::vector<Entry> entries);
+    ~EditorFiles() override;
+
+    const std::vector<Entry>& entries() const { return entries_; }
+    std::size_t position() const { return position_; }
+    const Entry& current() const { return entries_[position_]; }
+    void moveBy(int files);
+
+    int pending() const;
+    int unconfirmed() const;
+    bool hasUnsavedWork() const;
+
+    const CoverStyle& style() const { return request_.style; }
+    void setStyle(const CoverStyle& style);
+
+Q_SIGNALS:
+    /// Another file is the current one, or one has been searched.
+    void changed();
+    /// Of the file that is being searched.
+    void progressed(int percent);
+
+private:
+    void searchNext();
+
+    std::shared_ptr<const Analyzer> analyzer_;
+    BlurRequest request_;
+    std::vector<Entry> entries_;
+    std::size_t position_ = 0;
+    std::optional<std::size_t> searching_;
+    std::stop_source stop_;
+    SerialPool pool_;
+};
+
+} // namespace mien

@@ -1,0 +1,104 @@
+#include "ui/editor/editor_launcher.h"
+
+#include "ui/common/file_dialogs.h"
+#include "ui/common/long_task.h"
+#include "ui/editor/editor_window.h"
+#include "vision/sources/folders.h"
+
+#include <QAction>
+
+namespace mien {
+
+EditorLauncher::EditorLauncher(ViewerParts& parts, QWidget* window)
+    : editFile(new QAction(tr("&Hide Faces in a Copy…"), this)),
+      editFolder(new QAction(tr("Hide Faces in a &Folder…"), this)),
+      reopenPlan(new QAction(tr("Reopen a &Plan…"), this)), parts_(parts), window_(window) {
+    editFile->setObjectName("editFile");
+    editFile->setShortcut(Qt::CTRL | Qt::Key_H);
+    editFolder->setObjectName("editFolder");
+    reopenPlan->setObjectName("reopenPlan");
+    connect(editFile, &QAction::triggered, this, [this] {
+        if (const std::optional<SourceInfo>& source = parts_.feed.source(); source && !source->isLive())
+            return openFile(parts_.feed.address());
+        FileDialogs::open(window_, tr("Hide Faces in a Copy"), FileDialogs::mediaFilter(),
+                          [this](const QString& file) { openFile(file.toStdString()); });
+    });
+    connect(editFolder, &QAction::triggered, this, [this] {
+        FileDialogs::openFolder(window_, tr("Hide Faces in a Folder"),
+                                [this](const QString& folder) { openFolder(folder.toStdString()); });
+    });
+    connect(reopenPlan, &QAction::triggered, this, [this] {
+        FileDialogs::open(window_, tr("Reopen a Plan"), FileDialogs::planFilter(),
+                          [this](const QString& file) { openPlan(file.toStdString()); });
+    });
+    for (QAction* action : {editFile, editFolder}) {
+        action->setEnabled(false);
+        connect(&parts.analyzer, &SharedAnalyzer::loaded, action, [action] { action->setEnabled(true); });
+    }
+}
+
+void EditorLauncher::openFile(const std::filesystem::path& file) {
+    std::vector<EditorFiles::Entry> entries;
+    entries.push_back({file});
+    launch(std::move(entries), parts_.settings.visibility().style);
+}
+
+void EditorLauncher::openFolder(const std::filesystem::path& folder) {
+    runLongTask(
+        window_, tr("Looking through the folder…"), [folder](const Progress&) { return mediaBelow(folder); },
+        [this, folder](const FolderListing& listing) {
+            std::vector<EditorFiles::Entry> entries;
+            entries.reserve(listing.files.size());
+            for (const std::filesystem::path& file : listing.files)
+                entries.push_back({file});
+            launch(std::move(entries), parts_.settings.visibility().style, folder);
+        });
+}
+
+void EditorLauncher::openPlan(const std::filesystem::path& file) {
+    runLongTask(
+        window_, tr("Reading the plan…"), [file](const Progress&) { return readPlan(file); },
+        [this](const SavedPlan& saved) {
+            if (std::error_code error; std::filesystem::exists(saved.subject, error))
+                return adopt(saved);
+            FileDialogs::open(window_, tr("Where Is %1 Now?").arg(QString::fromStdString(saved.subject.filename())),
+                              FileDialogs::mediaFilter(), [this, saved](const QString& subject) {
+                                  adopt({saved.plan, subject.toStdString()});
+                              });
+        });
+}
+
+void EditorLauncher::adopt(const SavedPlan& saved) {
+    runLongTask(
+        window_, tr("Checking that the plan fits its file…"),
+        [saved](const Progress& progress) {
+            requirePlanFor(saved.subject, saved.plan, progress);
+            return saved;
+        },
+        [this](const SavedPlan& checked) {
+            std::vector<EditorFiles::Entry> entries;
+            entries.push_back(
+                {checked.subject, std::make_unique<PlanDocument>(checked.subject, BlurResult{checked.plan})});
+            launch(std::move(entries), checked.plan.style);
+        });
+}
+
+void EditorLauncher::launch(std::vector<EditorFiles::Entry> entries, const CoverStyle& style,
+                            const std::filesystem::path& folder) {
+    BlurRequest request{{}, {}, parts_.settings.visibility().keptPeople, parts_.settings.analysis(), style};
+    request.settings.matcher = parts_.gallery.state().matcher;
+    // A camera goes on, since it may be logging visits or feeding a call.
+    if (const std::optional<SourceInfo>& source = parts_.feed.source();
+        source && source->kind != SourceKind::Photo && !source->isCameraOrStream())
+        parts_.feed.setPaused(true);
+    auto* editor = new EditorWindow(std::make_unique<EditorFiles>(parts_.analyzer.get(), request, std::move(entries)),
+                                    folder, window_);
+    connect(editor, &EditorWindow::styleChosen, &parts_.settings, &ViewSettings::setCoverStyle);
+    editor->show();
+}
+
+bool EditorLauncher::closeEditors() {
+    return std::ranges::all_of(window_->findChildren<EditorWindow*>(), &QWidget::close);
+}
+
+} // namespace mien

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "ui/editor/editor_files.h"
+#include "ui/viewer_parts.h"
+#include "vision/privacy/plan_file.h"
+
+class QAction;
+
+namespace mien {
+
+/// The main window's ways into the editor: its own file, a folder, or a saved plan.
+class EditorLauncher : public QObject {
+    Q_OBJECT
+
+public:
+    EditorLauncher(ViewerParts& parts, QWidget* window);
+
+    void openFolder(const std::filesystem::path& folder);
+    void openPlan(const std::filesystem::path& file);
+    /// Returns false if one stays open, to ask about unsaved work.
+    bool closeEditors();
+
+    QAction* const editFile;
+    QAction* const editFolder;
+    QAction* const reopenPlan;
+
+private:
+    void openFile(const std::filesystem::path& file);
+    void adopt(const SavedPlan& saved);
+    void launch(std::vector<EditorFiles::Entry> entries, const CoverStyle& style,
+                const std::filesystem::path& folder = {});
+
+    ViewerParts& parts_;
+    QWidget* window_;
+};
+
+} // namespace mien

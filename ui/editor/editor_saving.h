@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/editor/editor_files.h"
+
+class QWidget;
+
+namespace mien {
+
+/// Writes the editor's copies and plans, with the questions before and the summary after.
+class EditorSaving : public QObject {
+    Q_OBJECT
+
+public:
+    /// `folder` is the one that the files came from, if any.
+    EditorSaving(EditorFiles& files, std::filesystem::path folder, QWidget* window);
+
+    void saveCopy();
+    void saveAll();
+    void savePlan();
+
+Q_SIGNALS:
+    void announced(const QString& message);
+
+private:
+    void afterConfirming(int unconfirmed, const std::function<void()>& proceed);
+    void writeAll(const std::filesystem::path& to);
+    void showResult(const QString& text, const QString& details, bool isFailure, const QString& path,
+                    const QString& verb);
+
+    EditorFiles& files_;
+    std::filesystem::path folder_;
+    QWidget* window_;
+};
+
+} // namespace mien

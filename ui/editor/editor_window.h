@@ -1,0 +1,61 @@
+#pragma once
+
+#include "ui/editor/editor_actions.h"
+#include "ui/editor/editor_saving.h"
+#include "ui/editor/tracks_model.h"
+
+#include <QMainWindow>
+
+class QLabel;
+class QProgressBar;
+
+namespace mien {
+
+class RowList;
+class TrackTimeline;
+
+/// Where covers are looked over and corrected before anything is written. It composes the parts of ui/editor/.
+class EditorWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    /// `folder` is the one that the files came from, if any.
+    EditorWindow(std::unique_ptr<EditorFiles> files, const std::filesystem::path& folder, QWidget* parent);
+    ~EditorWindow() override;
+
+    Preview& preview() { return preview_; }
+
+Q_SIGNALS:
+    void styleChosen(const mien::CoverStyle& style);
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    QWidget* createStrip();
+    QWidget* createTimeBar();
+    void createMenus();
+    void createToolBar();
+    void addBox(const cv::Rect2f& box);
+    void showFile();
+
+    std::unique_ptr<EditorFiles> files_;
+    std::filesystem::path folder_;
+    Preview preview_;
+    TracksModel tracks_{preview_};
+    EditorSaving saving_;
+    CoverCanvas* canvas_;
+    RowList* strip_;
+    TrackTimeline* timeline_;
+    std::unique_ptr<EditorActions> actions_;
+    QAction* previousFile_ = nullptr;
+    QAction* nextFile_ = nullptr;
+    QAction* saveCopy_ = nullptr;
+    QAction* saveAll_ = nullptr;
+    QAction* savePlan_ = nullptr;
+    QLabel* searching_;
+    QProgressBar* progress_;
+    bool discardsWork_ = false;
+};
+
+} // namespace mien

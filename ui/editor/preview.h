@@ -1,0 +1,84 @@
+#pragma once
+
+#include "ui/common/background.h"
+#include "ui/editor/plan_document.h"
+
+#include <QElapsedTimer>
+#include <QImage>
+#include <QTimer>
+
+namespace mien {
+
+/// What the editor's views share: a document, a moment in it, the chosen track, and that moment's picture with its
+/// covers. Pictures are made in the background, and a request that is overtaken is dropped.
+class Preview : public QObject {
+    Q_OBJECT
+
+public:
+    struct Shot {
+        double seconds = 0;
+        QSize size = {}; ///< of the whole frame
+        QRect part = {}; ///< of it, which the image shows
+        QImage image = {};
+    };
+
+    Preview();
+
+    void setDocument(PlanDocument* document);
+    /// Null while there is none.
+    PlanDocument* document() const { return document_; }
+    bool isVideo() const { return document_ && document_->plan().frames > 1; }
+    const Shot& shot() const { return shot_; }
+    bool isBusy() const { return isBusy_; }
+
+    /// 0 for none.
+    int selected() const { return selected_; }
+    const CoverTrack* selectedTrack() const { return document_ ? document_->track(selected_) : nullptr; }
+    void select(int track);
+    /// Also goes to where it is seen well, unless it is in this frame.
+    void reveal(int track);
+
+    void seek(double seconds);
+    void step(int frames);
+    bool isPlaying() const { return ticks_.isActive(); }
+    void setPlaying(bool playing);
+    void setShowsCovers(bool shows);
+    /// The part of the frame that is in view, and the screen's pixels for each of its own.
+    void setViewport(const QRectF& part, double scale);
+
+Q_SIGNALS:
+    void documentChanged();
+    /// Also after `documentChanged`.
+    void planChanged();
+    void selectionChanged();
+    void revealed();
+    void shotChanged();
+    void playingChanged();
+    void failed(const QString& message);
+
+private:
+    struct Request {
+        std::optional<double> seconds = {};
+        int steps = 0;
+    };
+    class Renderer;
+
+    void request();
+
+    PlanDocument* document_ = nullptr;
+    int selected_ = 0;
+    bool showsCovers_ = true;
+    QRectF viewport_;
+    double scale_ = 1;
+    Shot shot_;
+    Request wanted_;
+    bool isBusy_ = false;
+    bool isStale_ = false;
+    QTimer ticks_;
+    QElapsedTimer playedFor_;
+    double playedFrom_ = 0;
+    std::shared_ptr<Renderer> renderer_;
+    SerialPool pool_;
+};
+
+} // namespace mien
