@@ -1,5 +1,6 @@
 #include "ui/common/text.h"
 
+#include "vision/privacy/plan_report.h"
 #include "vision/locations.h"
 
 #include <QLibraryInfo>
@@ -55,6 +56,10 @@ QString Text::clock(double seconds) {
     const auto twoDigits = [](qint64 value) { return QString(":%1").arg(value % 60, 2, 10, QChar('0')); };
     return whole < 3600 ? QString::number(whole / 60) + twoDigits(whole)
                         : QString::number(whole / 3600) + twoDigits(whole / 60) + twoDigits(whole);
+}
+
+QString Text::moment(double seconds) {
+    return QString::fromStdString(momentText(seconds));
 }
 
 QString Text::samples(int count) {

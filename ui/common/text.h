@@ -33,6 +33,9 @@ public:
     /// Such as "1:05" or "1:02:05".
     static QString clock(double seconds);
 
+    /// The same with tenths.
+    static QString moment(double seconds);
+
     static QString samples(int count);
 
     /// In the order of `CoverStyle::Fill`.

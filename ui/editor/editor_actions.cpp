@@ -129,9 +129,9 @@ void EditorActions::createGoMenu() {
     frameOn = add(goMenu, tr("&Next Frame"), {Qt::Key_Right}, Needs::Video, [this] { preview_.step(1); });
     frameOn->setIcon(iconOf("frame-on"));
     add(goMenu, tr("&Back a Second"), {Qt::CTRL | Qt::Key_Left}, Needs::Video,
-        [this] { preview_.seek(preview_.shot().seconds - 1); });
+        [this] { preview_.skip(-1); });
     add(goMenu, tr("&Forward a Second"), {Qt::CTRL | Qt::Key_Right}, Needs::Video,
-        [this] { preview_.seek(preview_.shot().seconds + 1); });
+        [this] { preview_.skip(1); });
     add(goMenu, tr("Previous &Key Frame"), {Qt::Key_J}, Needs::TrackInVideo, [this] { goToKeyFrame(-1); });
     add(goMenu, tr("Next Ke&y Frame"), {Qt::Key_K}, Needs::TrackInVideo, [this] { goToKeyFrame(1); });
     add(goMenu, tr("&Start"), {Qt::Key_Home}, Needs::Video, [this] { preview_.seek(0); });

@@ -5,7 +5,6 @@
 #include "ui/common/row_list.h"
 #include "ui/editor/track_timeline.h"
 #include "ui/manual.h"
-#include "vision/privacy/plan_report.h"
 #include "vision/privacy/track_edits.h"
 
 #include <QBoxLayout>
@@ -57,6 +56,7 @@ EditorWindow::EditorWindow(std::unique_ptr<EditorFiles> files, const std::filesy
     progress_->setFixedWidth(8 * fontMetrics().height());
     statusBar()->setSizeGripEnabled(false);
     QLabel* advice = plainLabel(tr("Click a face to show or hide it. Drag a box over anything that was missed."));
+    advice->setIndent(6);
     statusBar()->addWidget(advice, 1);
     statusBar()->addPermanentWidget(searching_);
     statusBar()->addPermanentWidget(progress_);
@@ -134,8 +134,7 @@ QWidget* EditorWindow::createTimeBar() {
     bar->hide();
     connect(&preview_, &Preview::documentChanged, bar, [this, bar] { bar->setVisible(preview_.isVideo()); });
     connect(&preview_, &Preview::shotChanged, time, [this, time] {
-        time->setText(QString::fromStdString(momentText(preview_.shot().seconds) + " / " +
-                                             momentText(preview_.document()->plan().lastSeconds)));
+        time->setText(Text::moment(preview_.shot().seconds) + " / " + Text::moment(preview_.document()->plan().lastSeconds));
     });
     return bar;
 }

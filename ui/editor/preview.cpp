@@ -84,8 +84,12 @@ void Preview::reveal(int track) {
 
 void Preview::seek(double seconds) {
     setPlaying(false);
-    wanted_ = {seconds};
+    wanted_ = {lastSought_ = std::clamp(seconds, 0.0, document_ ? document_->plan().lastSeconds : 0)};
     request();
+}
+
+void Preview::skip(double seconds) {
+    seek((isBusy_ && !isPlaying() ? lastSought_ : shot_.seconds) + seconds);
 }
 
 void Preview::step(int frames) {
@@ -135,6 +139,7 @@ void Preview::request() {
         [this, finish](Shot shot) {
             if (finish()) {
                 shot_ = std::move(shot);
+                lastSought_ = isBusy_ ? lastSought_ : shot_.seconds;
                 Q_EMIT shotChanged();
             }
         },

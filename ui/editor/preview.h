@@ -39,6 +39,7 @@ public:
     void reveal(int track);
 
     void seek(double seconds);
+    void skip(double seconds);
     void step(int frames);
     bool isPlaying() const { return ticks_.isActive(); }
     void setPlaying(bool playing);
@@ -72,6 +73,7 @@ private:
     double scale_ = 1;
     Shot shot_;
     Request wanted_;
+    double lastSought_ = 0;
     bool isBusy_ = false;
     bool isStale_ = false;
     QTimer ticks_;

@@ -60,7 +60,7 @@ QVariant TracksModel::data(const QModelIndex& index, int role) const {
     case Qt::AccessibleDescriptionRole:
     case RowDelegate::subtitleRole:
         return preview_.isVideo() && !track->awaitsConfirmation()
-                   ? tr("%1, %2 to %3").arg(state, Text::clock(track->start()), Text::clock(track->end()))
+                   ? tr("%1, %2 to %3").arg(state, Text::moment(track->start()), Text::moment(track->end()))
                    : state;
     case Qt::BackgroundRole: {
         QColor tint = TrackLooks::colour(*track);

@@ -9,7 +9,7 @@ void Ownership::add(const Trails::Step& sighting, double seconds, const std::fun
     const Face* face = sighting.face;
     const bool isGoodView = face && !face->isUnverified && isFitForNaming(*face);
     const auto continues = [&](const Stretch& stretch) {
-        if (face && face->isUnverified != stretch.isUnverified)
+        if (face && (face->isUnverified != stretch.isUnverified || (stretch.track && stretch.track != face->track)))
             return false;
         return (isGoodView && stretch.goodViews > 0) || looksTheSame();
     };
@@ -25,13 +25,13 @@ void Ownership::add(const Trails::Step& sighting, double seconds, const std::fun
 
     Stretch& stretch = stretches_.back();
     stretch.lastSeen = seconds;
-    const float worth = sighting.box.height * (face ? face->detection.score : 0.1F) * (isGoodView ? 2.0F : 1);
+    stretch.track = face ? face->track : stretch.track;
+    const float worth = !face ? 0.01F : face->detection.score * (1 - std::abs(face->pose.yaw) / 180) * std::min(sighting.box.height, 80.0F);
     if (worth > stretch.portraitWorth)
         std::tie(stretch.portraitWorth, stretch.portraitSeconds) = std::pair(worth, seconds);
     if (!isGoodView)
         return;
     ++stretch.goodViews;
-    stretch.track = face->track;
     if (face->identity && keptPeople_->contains(face->identity->person)) {
         Votes& votes = stretch.votes[face->identity->person];
         votes.name = face->identity->name;
@@ -48,6 +48,9 @@ Ownership::Part Ownership::judge(const Stretch& stretch) {
             part.cover.isVisible = votes.certain > hiding.certainShare * stretch.goodViews;
         }
     }
+    // A glimpse of a half-hidden face is no person of its own.
+    if (stretch.goodViews < hiding.viewsToKnow && part.cover.name.empty())
+        part.track.reset();
     return part;
 }
 

@@ -35,7 +35,7 @@ void Trails::pair(std::vector<Sighting>& sightings, bool tracksArePeople) {
             const bool haveTracks = trail.track && sighting.face;
             const bool isSameTrack = haveTracks && trail.track == sighting.face->track;
             if (larger < hiding.mostGrowth * hiding.mostGrowth * smaller &&
-                (isSameTrack || !haveTracks || !tracksArePeople))
+                (isSameTrack || !haveTracks || !tracksArePeople || overlap > hiding.overlapOfTwoTracks))
                 pairings.emplace_back(overlap + (isSameTrack ? 1.0F : 0), &trail, &sighting);
         }
     }

@@ -21,6 +21,7 @@ inline constexpr struct HidingTuning {
 
     // Linking sightings into trails
     float leastOverlap = 0.3F;
+    float overlapOfTwoTracks = 0.6F; ///< the same, if recognition takes them for two people
     float mostGrowth = 1.7F;
     float eclipse = 0.75F; ///< a trail ends where this share of its box lies under another face
     double velocitySeconds = 0.1;
@@ -40,6 +41,8 @@ inline constexpr struct HidingTuning {
     float mostShift = 0.06F;     ///< of the box's height, by which steadying may move it
     float keyTolerance = 0.015F; ///< of the same, by which leaving out a key may
 
+    // Deciding whose a stretch of a trail is
+    int viewsToKnow = 3;
     double certainShare = 0.5; ///< of a track's good views, that must be certain for it to stay visible
 
     // Editing
