@@ -46,13 +46,13 @@ target_link_libraries(mien_scenes PUBLIC mien_testing mien_vision)
 add_library(mien_fake_camera OBJECT support/camera_formats.cpp support/fake_camera.cpp)
 target_link_libraries(mien_fake_camera PUBLIC mien_vision ${CMAKE_DL_LIBS})
 
-foreach(suite IN ITEMS blur copies detector diagnostics enrolment gallery matcher migration photos pipeline playback session streams
+foreach(suite IN ITEMS blur copies covers detector diagnostics enrolment gallery matcher migration photos pipeline playback session streams
         tracker transfer videos visits web)
     mien_add_test(vision/${suite} mien_scenes)
 endforeach()
 mien_add_test(vision/colour mien_scenes Qt6::Gui)
 mien_add_test(vision/cameras mien_scenes mien_fake_camera)
-foreach(suite IN ITEMS overlay people window)
+foreach(suite IN ITEMS editor overlay people window)
     mien_add_test(ui/${suite} mien_scenes mien_fake_camera mien_ui)
 endforeach()
 mien_add_test(ui/desktop mien_ui Qt6::DBus)
@@ -81,7 +81,7 @@ add_library(mien_fuzz_targets OBJECT fuzz/gallery_json.cpp fuzz/manifest.cpp fuz
 set_target_properties(mien_fuzz_targets PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(mien_fuzz_targets PRIVATE mien_vision)
 
-foreach(benchmark IN ITEMS gallery live scaling)
+foreach(benchmark IN ITEMS gallery hiding live scaling)
     add_executable(${benchmark}_bench bench/${benchmark}.cpp)
     target_link_libraries(${benchmark}_bench PRIVATE mien_scenes)
 endforeach()

@@ -4,6 +4,8 @@
 
 #include "tests/support/camera_formats.h"
 
+#include <opencv2/imgproc.hpp>
+
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -36,6 +38,8 @@ struct Device {
     std::deque<__u32> queued = {};
     Clock::time_point due = {};
     int frames = 0;
+    bool offersOutput = true; ///< as in v4l2loopback 0.12, only closing a writer that started streaming restores it
+    int written = -1;         ///< a loopback device's second handle on the memory file that is written to
 
     bool hasFrame() const { return isStreaming && !isStalled && !queued.empty() && Clock::now() >= due; }
 
@@ -54,6 +58,8 @@ struct Device {
         case VIDIOC_S_FMT:
             if (isTaken)
                 return EBUSY;
+            if (static_cast<v4l2_format*>(argument)->type == V4L2_BUF_TYPE_VIDEO_OUTPUT)
+                return startOutput(handle, static_cast<v4l2_format*>(argument)->fmt.pix);
             choose(static_cast<v4l2_format*>(argument)->fmt.pix);
             [[fallthrough]];
         case VIDIOC_G_FMT:
@@ -74,7 +80,27 @@ struct Device {
         about.capabilities = V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_META_CAPTURE | V4L2_CAP_STREAMING | V4L2_CAP_DEVICE_CAPS;
         about.device_caps = V4L2_CAP_STREAMING | (camera.needsLibcamera ? V4L2_CAP_IO_MC : 0) |
                             (camera.isMetadataNode ? V4L2_CAP_META_CAPTURE : V4L2_CAP_VIDEO_CAPTURE);
+        if (camera.isLoopback)
+            std::string_view("v4l2 loopback").copy(reinterpret_cast<char*>(about.driver), sizeof about.driver - 1);
+        if (camera.isLoopback && !camera.isBusy && owner < 0)
+            about.device_caps = V4L2_CAP_READWRITE | (offersOutput ? V4L2_CAP_VIDEO_OUTPUT : 0);
         return 0;
+    }
+
+    /// A program that still shows the device holds it in its last format.
+    int startOutput(int handle, v4l2_pix_format& format) {
+        if (!camera.isLoopback)
+            return EINVAL;
+        if (written < 0)
+            mode = {format.pixelformat, cv::Size_<__u32>(format.width, format.height), 30};
+        else
+            close(written);
+        format.width = mode.size.width;
+        format.height = mode.size.height;
+        owner = handle;
+        offersOutput = false;
+        written = dup(handle);
+        return ftruncate(handle, 0) == 0 ? 0 : EIO;
     }
 
     int describe(v4l2_pix_format& format) const {
@@ -252,6 +278,18 @@ void setStalled(int number, bool stalled) {
     machine().plugged.at(number)->isStalled = stalled;
 }
 
+std::vector<cv::Mat> picturesSentTo(int number) {
+    const std::lock_guard lock(machine().mutex);
+    const Device& device = *machine().plugged.at(number);
+    std::vector<cv::Mat> pictures;
+    cv::Mat planes(device.mode.size.height * 3 / 2, device.mode.size.width, CV_8U);
+    const auto bytes = static_cast<ssize_t>(planes.total());
+    while (device.mode.format == V4L2_PIX_FMT_YUV420 &&
+           pread(device.written, planes.data, bytes, bytes * std::ssize(pictures)) == bytes)
+        cv::cvtColor(planes, pictures.emplace_back(), cv::COLOR_YUV2BGR_I420);
+    return pictures;
+}
+
 FakeCamera::Mode streamingMode(int number) {
     const std::lock_guard lock(machine().mutex);
     const Device& device = *machine().plugged.at(number);
@@ -275,6 +313,7 @@ int close(int handle) {
         const std::lock_guard lock(machine().mutex);
         machine().handles.erase(handle);
         if (device->owner == handle) {
+            device->offersOutput = device->isStreaming;
             device->stream(handle, VIDIOC_STREAMOFF, nullptr);
             device->owner = -1;
         }

@@ -31,6 +31,7 @@ struct FakeCamera {
     bool isForbidden = false;
     bool isBusy = false;
     bool needsLibcamera = false;
+    bool isLoopback = false; ///< it takes pictures, as v4l2loopback with exclusive_caps does; `isBusy` if it is fed
 };
 
 /// Makes the camera /dev/video<number>.
@@ -38,6 +39,9 @@ void plugIn(int number, FakeCamera camera);
 void unplug(int number);
 void unplugAll();
 void setStalled(int number, bool stalled);
+
+/// The whole pictures that have been written to a loopback device, in BGR.
+std::vector<cv::Mat> picturesSentTo(int number);
 
 /// The mode in which the camera is streaming, or one of format 0.
 FakeCamera::Mode streamingMode(int number);

@@ -7,6 +7,7 @@
 #include "vision/sources/demo.h"
 
 #include <QProcess>
+#include <opencv2/imgproc.hpp>
 
 #include <random>
 
@@ -170,6 +171,24 @@ Descriptors syntheticDescriptors(unsigned seed, bool ofEveryModel) {
 
 double difference(const cv::Mat& a, const cv::Mat& b) {
     return a.size() == b.size() ? cv::norm(a, b, cv::NORM_L1) / static_cast<double>(a.total() * 3) : INFINITY;
+}
+
+double likenessOfFace(const cv::Mat& copy, const cv::Mat& original, const Placed& portrait) {
+    const double angle = portrait.degrees * CV_PI / 180;
+    const cv::Point2f nose = faceOf(portrait) - portrait.centre;
+    const cv::Point2f turned =
+        cv::Matx22f(cv::Matx22d(std::cos(angle), -std::sin(angle), std::sin(angle), std::cos(angle))) * nose;
+    const cv::Rect face = cv::Rect(boxAround(portrait.centre + turned, cv::Size2d(56, 56) * portrait.scale)) &
+                          cv::Rect({}, original.size());
+    const auto detailOf = [&](const cv::Mat& pixels) {
+        cv::Mat fine;
+        cv::Mat coarse;
+        pixels(face).convertTo(fine, CV_32F);
+        cv::GaussianBlur(fine, coarse, {}, 5 * portrait.scale);
+        return cv::Mat(fine - coarse);
+    };
+    const cv::Mat detail = detailOf(original);
+    return detail.dot(detailOf(copy)) / detail.dot(detail);
 }
 
 bool runTool(const std::string& program, const std::vector<std::string>& arguments) {

@@ -72,6 +72,15 @@ std::string contentsOf(const Gallery& gallery);
 /// The mean difference of two pictures' values; infinite if their sizes differ.
 double difference(const cv::Mat& a, const cv::Mat& b);
 
+/// How much of a portrait's face, from brows to mouth, a copy still shows: about 1 if all, and 0 if it is covered.
+double likenessOfFace(const cv::Mat& copy, const cv::Mat& original, const Placed& portrait);
+inline bool isShown(const cv::Mat& copy, const cv::Mat& original, const Placed& portrait) {
+    return likenessOfFace(copy, original, portrait) > 0.75;
+}
+inline bool isHidden(const cv::Mat& copy, const cv::Mat& original, const Placed& portrait) {
+    return likenessOfFace(copy, original, portrait) < 0.1;
+}
+
 /// Runs a program, and returns whether it succeeded.
 bool runTool(const std::string& program, const std::vector<std::string>& arguments);
 

@@ -2,7 +2,7 @@
 #include "tests/support/testing.h"
 #include "vision/pipeline/analyse.h"
 #include "vision/privacy/blur_file.h"
-#include "vision/privacy/cover_plan.h"
+#include "vision/privacy/blur_folder.h"
 #include "vision/sources/photo.h"
 
 using namespace mien;
@@ -10,98 +10,45 @@ using namespace mien::test;
 using namespace std::string_literals;
 namespace fs = std::filesystem;
 
-namespace {
-
-const cv::Rect2f box(100, 100, 50, 60);
-
-FrameResult frameWith(int frame, bool hasFace, bool isKept = false) {
-    FrameResult result;
-    result.settings.forHiding = true;
-    result.frame.seconds = frame / 10.0;
-    if (hasFace) {
-        Face& face = result.faces.emplace_back();
-        face.detection.box = box;
-        face.track = isKept ? 1 : 2;
-        if (isKept)
-            face.identity = {1, "Ada"};
-    }
-    return result;
-}
-
-/// One letter a frame. In: f a stranger, k a kept face, d a doubtful one, e a failure, u one not searched for hiding.
-/// Out: # hidden.
-std::string hiddenIn(const std::string& frames, const std::map<int, bool>& overrides = {}) {
-    CoverPlan plan;
-    std::vector<Frame> added;
-    for (int i = 0; i < std::ssize(frames); ++i) {
-        FrameResult result = frameWith(i, frames[i] == 'f' || frames[i] == 'k', frames[i] == 'k');
-        result.frame.pixels = cv::Mat(360, 640, CV_8UC3);
-        if (frames[i] == 'd')
-            result.doubtful = {box};
-        if (frames[i] == 'e')
-            result.error = Error("Failed.");
-        if (frames[i] == 'u')
-            result.settings.forHiding = false;
-        plan.add(result, {true, {1}});
-        added.push_back(result.frame);
-    }
-    for (const auto& [track, visible] : overrides)
-        plan.setVisible(track, visible);
-    std::string text;
-    for (const Frame& frame : added)
-        text +=
-            std::ranges::any_of(plan.regionsAt(frame), [](const cv::Rect2f& region) { return (region & box) == box; })
-                ? '#'
-                : '.';
-    return text;
-}
-
-} // namespace
-
 class BlurTest : public QObject {
     Q_OBJECT
 
     Scratch scratch_;
     AnalysisSettings known_{.matcher = matcherOf({Who::Collins, Who::Hopper})};
-    std::size_t usualWarnings_ = warningOfMissingYuNet() ? 1 : 0;
     static constexpr std::int64_t hopper = 2;
 
+    cv::Mat blurred(const cv::Mat& photo, const std::set<PersonId>& kept = {}) {
+        blurFile(analyzer(), {writePhoto(scratch_ / "in.bmp", photo), scratch_ / "out.bmp", kept, known_});
+        return readPhoto(scratch_ / "out.bmp");
+    }
+
+    /// A letter a frame for one portrait of the script: # if it is hidden, a dot if shown, and else a question mark.
+    static std::string verdictsOn(const fs::path& copy, const Script& script, std::size_t portrait) {
+        std::string verdicts;
+        for (const Frame& frame : readAll(copy)) {
+            const std::vector<Placed> placed = script(cvRound(frame.seconds * 30));
+            verdicts += isHidden(frame.pixels, scene(placed), placed.at(portrait))  ? '#'
+                        : isShown(frame.pixels, scene(placed), placed.at(portrait)) ? '.'
+                                                                                    : '?';
+        }
+        return verdicts;
+    }
+
 private Q_SLOTS:
-    void gapsAreBridgedAndTheStartIsReachedBackTo() {
-        QCOMPARE(hiddenIn(".......f.........f"), ".#################");
-        QCOMPARE(hiddenIn("d........."), "#######...");
-        QCOMPARE(hiddenIn("e"), "#");
-        QCOMPARE(hiddenIn("u"), "#");
-        QCOMPARE(hiddenIn("kkk...kkk"), ".........");
-        QCOMPARE(hiddenIn("dkkk"), "#...");
-        QCOMPARE(hiddenIn("fkkk"), "####"); // someone else was there a moment ago
-    }
-
-    void anOverrideHoldsForTheWholeTrack() {
-        QCOMPARE(hiddenIn("..fff..", {{2, true}}), ".......");
-        QCOMPARE(hiddenIn("..kkk..", {{1, false}}), "#######");
-    }
-
-    void aFrameThatThePlanLacksIsHiddenWhole() {
-        CoverPlan plan;
-        plan.add(frameWith(0, false), {true});
-        const cv::Rect2f whole(0, 0, 640, 360);
-        QCOMPARE(plan.regionsAt({scene({}), 0.05}).at(0) & whole, whole);
-    }
-
     void onePlanIsRenderedTwiceWithoutAnotherSearch() {
         const fs::path input = writeVideo(scratch_ / "plan.mp4", sideBySide, 5);
-        std::vector<Error> warnings;
-        CoverPlan plan = findCovers(analyzer(), {input, {}}, warnings);
+        CoverPlan plan = findCovers(analyzer(), {input, {}}).plan;
         for (const bool visible : {false, true}) {
-            for (const int track : {1, 2})
-                plan.setVisible(track, visible);
+            for (auto& [number, track] : plan.tracks)
+                track.isVisible = visible;
             CopyWriter copy(scratch_ / "out.mp4", {SourceKind::Video, input});
             renderCovers(plan, input, copy);
-            copy.finish();
-            QCOMPARE(analyzer().analyse(readAll(scratch_ / "out.mp4").at(4).pixels, {.minFace = 60}).size(),
-                     visible ? 2U : 0U);
+            QCOMPARE(verdictsOn(scratch_ / "out.mp4", sideBySide, 1), visible ? "....." : "#####");
         }
+        const fs::path other = writeVideo(scratch_ / "other.mp4", crossing, 5);
+        CopyWriter copy(scratch_ / "never.mp4", {SourceKind::Video, other});
+        MIEN_CONTAINS(errorOf([&] { renderCovers(plan, other, copy); }), "made for another file");
+        QVERIFY(!fs::exists(scratch_ / "never.mp4"));
     }
 
     void aPhotoLosesItsFacesHairAndMetadata() {
@@ -109,62 +56,125 @@ private Q_SLOTS:
         std::string bytes = readFile(writePhoto(scratch_ / "in.jpg", before));
         const fs::path input = scratch_.write("in.jpg", bytes.insert(2, "\xFF\xE1\0\x0E"
                                                                         "Exif\0\0secret"s));
-        QCOMPARE(blurFile(analyzer(), {input, scratch_ / "out.jpg"}).size(), usualWarnings_);
+        QVERIFY(blurFile(analyzer(), {input, scratch_ / "out.jpg"}).warnings.empty());
         QVERIFY(readFile(scratch_ / "out.jpg").find("secret") == std::string::npos);
         const cv::Mat after = readPhoto(scratch_ / "out.jpg");
-        QVERIFY(analyzer().analyse(after).empty());
+        for (const Placed& placed : sideBySide(0))
+            QVERIFY(isHidden(after, before, placed));
         const cv::Rect hair(cv::Point(faceOf(sideBySide(0)[0])) - cv::Point(15, 75), cv::Size(30, 20));
         QVERIFY(difference(after(hair), before(hair)) > 10);
         MIEN_AT_MOST(difference(after.rowRange(300, 360), before.rowRange(300, 360)), 3);
     }
 
+    void aFaceIsHiddenAtAnyAngleAndInTheDark() {
+        for (int degrees = 0; degrees < 360; degrees += 30) {
+            const Placed placed{degrees % 60 == 0 ? Who::Collins : Who::Hopper, {320, 180}, 0.7, 1.0 * degrees};
+            const cv::Mat photo = scene({placed});
+            QVERIFY2(isHidden(blurred(photo), photo, placed), qPrintable(QString::number(degrees)));
+        }
+        const Placed placed{Who::Hopper, {320, 180}};
+        const cv::Mat dim = scene({placed}) / 20;
+        QVERIFY(isHidden(blurred(dim), dim, placed));
+        cv::Mat backlit(dim.size(), CV_8UC3, cv::Scalar::all(255));
+        const cv::Rect head = boxAround(faceOf(placed), {130, 160});
+        dim(head).copyTo(backlit(head));
+        QVERIFY(isHidden(blurred(backlit), backlit, placed));
+    }
+
     void aSmallFaceInALargePhotoIsHidden() {
         const Placed small{Who::Collins, {3000, 2000}, 0.3};
-        blurFile(analyzer(), {writePhoto(scratch_ / "large.jpg", scene({small}, {4000, 3000})), scratch_ / "out.jpg"});
-        const cv::Rect around(2900, 1900, 200, 200);
-        QCOMPARE(analyzer().analyse(readPhoto(scratch_ / "large.jpg")(around)).size(), 1U);
-        QVERIFY(analyzer().analyse(readPhoto(scratch_ / "out.jpg")(around)).empty());
+        const cv::Mat photo = scene({small}, {4000, 3000});
+        QVERIFY(isHidden(blurred(photo), photo, small));
     }
 
     void aSmallFaceInA4kVideoIsHidden() {
         const Placed small{Who::Collins, {3000, 1000}, 0.3};
+        const cv::Mat picture = scene({small}, {3840, 2160});
         const fs::path input = scratch_ / "4k.mp4";
-        QVERIFY(
-            runTool("ffmpeg", {"-v", "error", "-loop", "1", "-i",
-                               writePhoto(scratch_ / "4k.jpg", scene({small}, {3840, 2160})), "-frames", "2", input}));
+        QVERIFY(runTool("ffmpeg", {"-v", "error", "-loop", "1", "-i", writePhoto(scratch_ / "4k.jpg", picture),
+                                   "-frames", "2", input}));
         blurFile(analyzer(), {input, scratch_ / "out.mp4"});
-        const cv::Rect around(2900, 900, 200, 200);
-        QCOMPARE(analyzer().analyse(readAll(input).at(0).pixels(around)).size(), 1U);
-        QVERIFY(analyzer().analyse(readAll(scratch_ / "out.mp4").at(0).pixels(around)).empty());
+        QVERIFY(isShown(readAll(input).at(0).pixels, picture, small));
+        QVERIFY(isHidden(readAll(scratch_ / "out.mp4").at(0).pixels, picture, small));
     }
 
-    void aKeptPersonStaysRecognisedAndTheOtherIsHidden() {
+    void aFaceIsHiddenFromTheEdgeOnEvenIfItLiesSideways() {
+        const Script entering = [](int frame) {
+            const auto x = static_cast<float>(6 * frame);
+            return std::vector<Placed>{{Who::Collins, {x - 10, 170}, 0.6}, {Who::Hopper, {615 - x, 270}, 0.6, 90}};
+        };
+        blurFile(analyzer(), {writeVideo(scratch_ / "entering.mp4", entering, 40), scratch_ / "out.mp4"});
+        for (const int portrait : {0, 1})
+            QCOMPARE(verdictsOn(scratch_ / "out.mp4", entering, portrait), std::string(40, '#'));
+    }
+
+    void aKeptPersonIsClearFromTheFirstFrameAndTheOtherIsHidden() {
         const fs::path input = writeVideo(scratch_ / "pair.mp4", sideBySide, 40);
-        QCOMPARE(blurFile(analyzer(), {input, scratch_ / "out.mp4", {hopper}, known_}).size(), usualWarnings_);
-        const std::vector<Frame> frames = readAll(scratch_ / "out.mp4");
-        QCOMPARE(frames.size(), 40U);
-        for (int i = 0; i < 40; ++i) {
-            const std::vector<Face> faces = analyseStill(analyzer(), frames[i], known_).faces;
-            MIEN_AT_MOST(std::abs(frames[i].seconds - i / 30.0), 0.001);
-            QCOMPARE(nameAt(faces, faceOf(sideBySide(i)[1])), "Hopper");
-            QVERIFY(!faceAt(faces, faceOf(sideBySide(i)[0])));
-        }
+        const BlurResult result = blurFile(analyzer(), {input, scratch_ / "out.mp4", {hopper}, known_});
+        QVERIFY(result.warnings.empty());
+        QCOMPARE(result.plan.count(true), 1);
+        QCOMPARE(verdictsOn(scratch_ / "out.mp4", sideBySide, 0), std::string(40, '#'));
+        QCOMPARE(verdictsOn(scratch_ / "out.mp4", sideBySide, 1), std::string(40, '.'));
+        for (int index = 0; const Frame& frame : readAll(scratch_ / "out.mp4"))
+            MIEN_AT_MOST(std::abs(frame.seconds - index++ / 30.0), 0.001);
+
+        const cv::Mat photo = scene(sideBySide(0));
+        const cv::Mat copy = blurred(photo, {hopper});
+        QVERIFY(isHidden(copy, photo, sideBySide(0)[0]) && isShown(copy, photo, sideBySide(0)[1]));
+    }
+
+    void aKeptPersonsPlaceIsNotInheritedAcrossACut() {
+        const fs::path input = writeVideo(scratch_ / "cut.mp4", cutFromCollinsToHopper, 40);
+        blurFile(analyzer(), {input, scratch_ / "out.mp4", {hopper}, known_});
+        const std::string verdicts = verdictsOn(scratch_ / "out.mp4", cutFromCollinsToHopper, 0);
+        QCOMPARE(verdicts.substr(0, 20), std::string(20, '#'));
+        QCOMPARE(verdicts.substr(22), std::string(18, '.'));
     }
 
     void someoneWhoPassesBehindAKeptPersonIsNeverSeen() {
         const fs::path input = writeVideo(scratch_ / "crossing.mp4", crossing, 120);
         blurFile(analyzer(), {input, scratch_ / "out.mp4", {hopper}, known_});
         const std::vector<Frame> frames = readAll(scratch_ / "out.mp4");
-        for (int i = 0; i < 120; i += 2)
-            for (const Face& face : analyseStill(analyzer(), frames[i], known_).faces)
-                QVERIFY2(face.detection.box.contains(faceOf(crossing(i)[1])), qPrintable(QString::number(i)));
+        int inSight = 0;
+        int kept = 0;
+        for (int index = 0; index < 120; ++index) {
+            const std::vector<Placed> both = crossing(index);
+            const cv::Mat alone = scene({both[0]});
+            if (likenessOfFace(scene(both), alone, both[0]) > 0.3) {
+                QVERIFY2(isHidden(frames[index].pixels, alone, both[0]), qPrintable(QString::number(index)));
+                ++inSight;
+            }
+            kept += isShown(frames[index].pixels, scene(both), both[1]) ? 1 : 0;
+        }
+        QVERIFY(inSight > 50);
+        MIEN_AT_MOST(120 - kept, 4);
+    }
+
+    void aFoldersCopiesKeepItsLayoutAndReplaceNothing() {
+        const Scratch folder;
+        const std::string photo = readFile(writePhoto(scratch_ / "a.jpg", scene({})));
+        for (const char* name :
+             {"in/a.JPG", "in/b.heic", "in/b.jpg", "in/c.heic", "in/out/old.jpg", "in/sub/no suffix"})
+            folder.write(name, photo);
+        for (const char* name : {"in/sub/clip.avi", "in/sub/clip.MOV", "in/notes.txt", "in/program.ts", "in/logo.svg"})
+            folder.write(name, "text");
+        const auto [copies, passedOver] = copiesOfFolder(folder / "in", folder / "in/out");
+        QStringList outputs;
+        for (const auto& [input, output] : copies)
+            outputs << toQString(output.lexically_relative(folder / "in/out"));
+        QCOMPARE(outputs, QStringList({"a.JPG", "b.heic.jpg", "b.jpg", "c.jpg", "sub/clip.MOV", "sub/clip.mp4",
+                                       "sub/no suffix.jpg"}));
+        MIEN_CONTAINS(passedOver.value().what(), "logo.svg");
+        MIEN_CONTAINS(errorOf([&] { copiesOfFolder(folder / "in", folder / "in/sub/.."); }), "replace the originals");
+        folder.write("in/in/a.JPG", photo);
+        MIEN_CONTAINS(errorOf([&] { copiesOfFolder(folder / "in", folder.path()); }), "would replace the original");
     }
 
     void soundIsCarriedOverUnchangedAndMetadataIsNot() {
         const fs::path input = scratch_ / "sound.mp4";
         QVERIFY(runTool("ffmpeg", {"-v", "error", "-i", writeVideo(scratch_ / "silent.mp4", sideBySide, 15), "-f",
                                    "lavfi", "-i", "sine=d=0.5", "-metadata", "title=secret", input}));
-        QCOMPARE(blurFile(analyzer(), {input, scratch_ / "out.mp4"}).size(), usualWarnings_);
+        QVERIFY(blurFile(analyzer(), {input, scratch_ / "out.mp4"}).warnings.empty());
         QVERIFY(readFile(scratch_ / "out.mp4").find("secret") == std::string::npos);
         const auto soundOf = [&](const fs::path& file) {
             return runTool("ffmpeg", {"-v", "error", "-y", "-i", file, "-vn", "-f", "s16le", scratch_ / "sound"})

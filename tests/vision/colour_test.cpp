@@ -101,7 +101,8 @@ private Q_SLOTS:
             QCOMPARE(mean[3], 0);
             QCOMPARE(cv::norm(spread), 0);
         }
-        MIEN_CONTAINS(blurFile(analyzer(), {input, scratch_ / "out.jpg"}).back().what(), "transparent is white in");
+        MIEN_CONTAINS(blurFile(analyzer(), {input, scratch_ / "out.jpg"}).warnings.back().what(),
+                      "transparent is white in");
         QVERIFY(isBlank(readPhoto(scratch_ / "out.jpg").colRange(0, 40)));
     }
 

@@ -44,7 +44,8 @@ QAction* EditorActions::add(QMenu* menu, const QString& text, const QList<QKeySe
                             const std::function<void()>& act) {
     QAction* action = menu->addAction(text, this, act);
     action->setShortcuts(keys);
-    static const QSet<Qt::Key> shared{Qt::Key_Left, Qt::Key_Right, Qt::Key_Up, Qt::Key_Down, Qt::Key_Home, Qt::Key_End, Qt::Key_Return, Qt::Key_Space};
+    static const QSet<Qt::Key> shared{Qt::Key_Left, Qt::Key_Right, Qt::Key_Up,     Qt::Key_Down,
+                                      Qt::Key_Home, Qt::Key_End,   Qt::Key_Return, Qt::Key_Space};
     if (shared.contains(keys.first()[0].key())) {
         action->setShortcutContext(Qt::WidgetShortcut);
         for (QWidget* view : std::as_const(views_))
@@ -128,10 +129,8 @@ void EditorActions::createGoMenu() {
     frameBack->setIcon(iconOf("frame-back"));
     frameOn = add(goMenu, tr("&Next Frame"), {Qt::Key_Right}, Needs::Video, [this] { preview_.step(1); });
     frameOn->setIcon(iconOf("frame-on"));
-    add(goMenu, tr("&Back a Second"), {Qt::CTRL | Qt::Key_Left}, Needs::Video,
-        [this] { preview_.skip(-1); });
-    add(goMenu, tr("&Forward a Second"), {Qt::CTRL | Qt::Key_Right}, Needs::Video,
-        [this] { preview_.skip(1); });
+    add(goMenu, tr("&Back a Second"), {Qt::CTRL | Qt::Key_Left}, Needs::Video, [this] { preview_.skip(-1); });
+    add(goMenu, tr("&Forward a Second"), {Qt::CTRL | Qt::Key_Right}, Needs::Video, [this] { preview_.skip(1); });
     add(goMenu, tr("Previous &Key Frame"), {Qt::Key_J}, Needs::TrackInVideo, [this] { goToKeyFrame(-1); });
     add(goMenu, tr("Next Ke&y Frame"), {Qt::Key_K}, Needs::TrackInVideo, [this] { goToKeyFrame(1); });
     add(goMenu, tr("&Start"), {Qt::Key_Home}, Needs::Video, [this] { preview_.seek(0); });

@@ -49,10 +49,12 @@ void EditorSaving::afterConfirming(int unconfirmed, const std::function<void()>&
         return proceed();
     ask(window_,
         tr("Faces that Mien left visible, and you haven't confirmed: %Ln. Leave them visible?", nullptr, unconfirmed),
-        tr("Leave Visible"), [proceed](bool agreed) {
+        tr("Leave Visible"),
+        [proceed](bool agreed) {
             if (agreed)
                 proceed();
-        });
+        })
+        ->setDefaultButton(QMessageBox::Cancel);
 }
 
 void EditorSaving::showResult(const QString& text, const QString& details, bool isFailure, const QString& path,

@@ -12,6 +12,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QMenuBar>
+#include <QMessageBox>
 #include <QScreen>
 #include <QSpinBox>
 #include <QStatusBar>
@@ -134,7 +135,8 @@ QWidget* EditorWindow::createTimeBar() {
     bar->hide();
     connect(&preview_, &Preview::documentChanged, bar, [this, bar] { bar->setVisible(preview_.isVideo()); });
     connect(&preview_, &Preview::shotChanged, time, [this, time] {
-        time->setText(Text::moment(preview_.shot().seconds) + " / " + Text::moment(preview_.document()->plan().lastSeconds));
+        time->setText(Text::moment(preview_.shot().seconds) + " / " +
+                      Text::moment(preview_.document()->plan().lastSeconds));
     });
     return bar;
 }
@@ -256,7 +258,8 @@ void EditorWindow::closeEvent(QCloseEvent* event) {
             discardsWork_ = agreed;
             if (agreed)
                 close();
-        });
+        })
+        ->setDefaultButton(QMessageBox::Cancel);
 }
 
 } // namespace mien

@@ -15,8 +15,9 @@ struct VirtualCamera::Device {
             return;
         name = textOf(about.card);
         isLoopback = textOf(about.driver) == "v4l2 loopback";
-        // With exclusive_caps, it stops offering output while another program writes to it.
-        takesOutput = (ownCapabilities(about) & V4L2_CAP_VIDEO_OUTPUT) != 0;
+        // With exclusive_caps, it offers only capture while a program writes to it, and maybe nothing afterwards.
+        const __u32 offered = ownCapabilities(about);
+        takesOutput = (offered & V4L2_CAP_VIDEO_OUTPUT) != 0 || (isLoopback && (offered & V4L2_CAP_VIDEO_CAPTURE) == 0);
     }
 
     [[noreturn]] void failAsTaken() const {
@@ -37,6 +38,8 @@ struct VirtualCamera::Device {
         if (picture.pixelformat != V4L2_PIX_FMT_YUV420 || picture.width % 2 != 0 || picture.height % 2 != 0)
             throw Error("The virtual camera %1 is held in another format. Close the programs that show it.", {name});
         size = cv::Size_<__u32>(picture.width, picture.height);
+        // Without this, version 0.12 never offers output again once we have closed it. Later ones may refuse it.
+        file.ask(VIDIOC_STREAMON, &format.type);
     }
 
     [[noreturn]] void fail() const {

@@ -26,7 +26,9 @@ void Ownership::add(const Trails::Step& sighting, double seconds, const std::fun
     Stretch& stretch = stretches_.back();
     stretch.lastSeen = seconds;
     stretch.track = face ? face->track : stretch.track;
-    const float worth = !face ? 0.01F : face->detection.score * (1 - std::abs(face->pose.yaw) / 180) * std::min(sighting.box.height, 80.0F);
+    const float worth =
+        !face ? 0.01F
+              : face->detection.score * (1 - std::abs(face->pose.yaw) / 180) * std::min(sighting.box.height, 80.0F);
     if (worth > stretch.portraitWorth)
         std::tie(stretch.portraitWorth, stretch.portraitSeconds) = std::pair(worth, seconds);
     if (!isGoodView)
