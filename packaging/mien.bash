@@ -10,6 +10,8 @@ _mien() {
         choices="strict balanced lenient"
     elif [[ $previous == --detector ]]; then
         choices="mtcnn yunet both"
+    elif [[ $previous == --style ]]; then
+        choices="blur pixelate solid"
     elif [[ $word == -* ]]; then
         choices=$("$1" "${command[@]}" --help 2>/dev/null | grep -oE -- '--[a-z-]+')
     elif [[ $COMP_CWORD == 1 || $previous == gallery ]]; then

@@ -191,10 +191,72 @@ def turned(data: Path) -> None:
         print(f"turned by {degrees}: {sum(name == person_in(photo) for name, photo in zip(names, photos))} named right")
 
 
+def changed_by_blurring(folder: Path, *options: object) -> dict[str, Any]:
+    """For each of the folder's BMP files, the pixels that `mien blur` alters."""
+    mien("blur", folder, SCRATCH / "hidden", *options)
+    return {
+        file.stem: (np.asarray(Image.open(file)) != np.asarray(Image.open(SCRATCH / "hidden" / file.name))).any(2)
+        for file in folder.iterdir()
+    }
+
+
+def as_bitmaps(name: str, photos: list[Path], change: Callable[[Image.Image], Image.Image] = lambda same: same) -> Path:
+    (SCRATCH / name).mkdir()
+    for photo in photos:
+        change(Image.open(photo).convert("RGB")).save(SCRATCH / name / f"{photo.stem}.bmp")
+    return SCRATCH / name
+
+
+def hiding(data: Path) -> None:
+    """A labelled face counts as hidden if 85% of the middle of its box has changed."""
+    labels = json.loads((data / "wider.json").read_text())
+    changes: dict[str, Callable[[Image.Image], Image.Image]] = {
+        "as they are": lambda photo: photo,
+        "sideways": lambda photo: photo.rotate(90, expand=True),
+        "at a fifth of the brightness": lambda photo: photo.point(lambda level: level // 5),
+    }
+    for name, change in changes.items():
+        masks = changed_by_blurring(as_bitmaps(name, [data / "wider" / file for file in labels], change))
+        visible = defaultdict(list)
+        for file, boxes in labels.items():
+            mask = np.rot90(masks[Path(file).stem], -1 if name == "sideways" else 0)
+            for x, y, width, height, invalid in boxes:
+                middle = mask[y + height // 5 : y + height * 9 // 10, x + width // 6 : x + width * 5 // 6]
+                if not invalid and middle.size:
+                    band = "40 px and more" if height >= 40 else "20 to 39 px" if height >= 20 else "under 20 px"
+                    visible[band].append(bool(middle.mean() <= 0.85))
+        print(name, *(f"{band}: {mean(left):.1%} of {len(left)} visible" for band, left in visible.items()), sep="; ")
+
+
+def keeping(data: Path) -> None:
+    """Everyone in a gallery is kept. Its people's other photos are blurred, and one each of 1,000 strangers."""
+    photos = photos_by_person(data)
+    crops = sorted((data / "utkface").iterdir())
+    random.Random(0).shuffle(crops)
+    galleries = {
+        "29 of LFW": lfw_gallery(data, 30),
+        "293 of LFW": lfw_gallery(data, 300),
+        "half of UTKFace": enrol("kept", {f"p{i}": [photo] for i, photo in enumerate(crops[::2])}),
+    }
+    for title, gallery in galleries.items():
+        enrolled = enrolled_in(gallery)
+        known = [photo for name in sorted(enrolled & photos.keys()) for photo in photos[name][1:4]]
+        others = [photos[name][0] for name in photos if name not in enrolled]
+        strangers = random.Random(1).sample(others, 1000) if known else crops[1::2]
+        keep = [word for name in enrolled for word in ("--keep", name)]
+        masks = changed_by_blurring(as_bitmaps(title, known + strangers), "--min-face", 60, "--gallery", gallery, *keep)
+        shown = [not mask[len(mask) // 2, len(mask) // 2] for mask in (masks[file.stem] for file in known + strangers)]
+        print(
+            f"{title}: {sum(shown[: len(known)])} of their {len(known)} photos visible, "
+            f"and {sum(shown[len(known) :])} of {len(strangers)} strangers",
+            flush=True,
+        )
+
+
 def main() -> None:
     measures: dict[str, Callable[[Path], None]] = {
         measure.__name__: measure
-        for measure in (detection, landmarks, attributes, verification, identification, groups, turned)
+        for measure in (detection, landmarks, attributes, verification, identification, groups, turned, hiding, keeping)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)

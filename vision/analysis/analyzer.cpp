@@ -98,11 +98,7 @@ std::vector<Face> Analyzer::analyse(const cv::Mat& pixels, const AnalysisSetting
     const SearchPolicy policy(settings, *this, picture.size(), Medium::Photo);
     std::vector<Face> faces;
     inArena([&] {
-        const FaceDetector& finder = *policy.detector;
-        for (const Detection& detection :
-             settings.forHiding
-                 ? finder.search(picture, finder.plan(picture.size(), policy.minFace), policy.sensitivity)
-                 : searchAtAnyAngle(finder, picture, policy.minFace, policy.sensitivity))
+        for (const Detection& detection : policy.detector->searchStill(picture, policy.minFace, policy.sensitivity))
             faces.emplace_back().detection = detection;
         std::ranges::stable_sort(faces, std::greater(), [](const Face& face) { return face.detection.box.area(); });
         tbb::parallel_for_each(faces, [&](Face& face) { analyseFace(picture, face, policy.analyses); });

@@ -28,7 +28,8 @@ SearchPolicy::SearchPolicy(const AnalysisSettings& settings, const Analyzer& ana
                                                                : tuning.sweepSeconds),
       occasionalSweepSeconds(settings.reachesBack ? tuning.reachingOccasionalSweepSeconds
                                                   : tuning.occasionalSweepSeconds),
-      analyses(settings.analyses), dueEveryFrame(settings.everyFrame ? Analyses::all() : Analyses()) {
+      analyses(settings.analyses), dueEveryFrame(settings.everyFrame ? Analyses::all() : Analyses()),
+      slackSeconds(settings.reachesBack ? tuning.reachingSlackSeconds : 0) {
     if (settings.describesEveryFrame) {
         analyses.set(Analysis::Recognition);
         dueEveryFrame.set(Analysis::Recognition);

@@ -37,6 +37,7 @@ struct SearchPolicy {
     double occasionalSweepSeconds;
     Analyses analyses;
     Analyses dueEveryFrame;
+    double slackSeconds; ///< for which even those may pause while a face looks the same
 };
 
 } // namespace mien

@@ -36,7 +36,7 @@ public:
         for (const Detection& face : inEachView(picture, regions, [&](const Picture&seen, const auto&own) {
                  return upright_.search(seen, own, sensitivity);
              })) {
-            if (face.score < leastScoreOf(face, picture.size()))
+            if (face.score < leastScoreOf(face, picture.size(), {}))
                 continue;
             if (face.view == View())
                 found.push_back(face);
@@ -56,14 +56,45 @@ public:
         });
     }
 
+    /// A picture that lies sideways or is dark as a whole is then searched as fully in that view as in the plain one.
+    std::vector<Detection> searchStill(const Picture& picture, int minFace, Sensitivity sensitivity) const override {
+        std::vector<Detection> found = search(picture, plan(picture.size(), minFace), sensitivity);
+        const Picture seen = picture.seenIn(bestViewOf(picture, found));
+        if (seen.view() == View())
+            return found;
+        for (const Detection& candidate : upright_.search(seen, upright_.plan(seen.size(), minFace), sensitivity))
+            if (const Detection face = unturned(candidate, seen);
+                face.score >= leastScoreOf(face, picture.size(), seen.view()))
+                addUnlessKnown(found, face);
+        std::ranges::stable_sort(found, std::greater(), &Detection::score);
+        requireFewEnough(found);
+        return found;
+    }
+
 private:
-    /// Each further view is another chance for a false alarm. And a large face is plain to see, so a large, faint one
-    /// is nearly always a torso or a pattern, whose cover would spoil the picture.
-    float leastScoreOf(const Detection& face, cv::Size picture) const {
-        if (face.view.eighthTurns != 0)
+    /// The quarter turn that sets the most faces upright.
+    View bestViewOf(const Picture& picture, const std::vector<Detection>& faces) const {
+        const auto uprightIn = [&](int eighthTurns) {
+            const Picture seen = picture.seenIn({eighthTurns});
+            return std::ranges::count_if(faces, [&](const Detection& face) {
+                const auto& [leftEye, rightEye, nose, leftMouth, rightMouth] = face.points;
+                const cv::Point2f down =
+                    seen.turned((leftMouth + rightMouth) / 2) - seen.turned((leftEye + rightEye) / 2);
+                return face.score >= scores().face && down.y > std::abs(down.x);
+            });
+        };
+        constexpr double darkLevel = 40;
+        const cv::Scalar mean = cv::mean(picture.pixels());
+        return {std::ranges::max({0, 2, 4, 6}, {}, uprightIn), std::max({mean[0], mean[1], mean[2]}) < darkLevel};
+    }
+
+    /// Each view beside the `main` one is another chance for a false alarm. And a large face is plain to see, so a
+    /// large, faint one is nearly always a torso or a pattern, whose cover would spoil the picture.
+    float leastScoreOf(const Detection& face, cv::Size picture, View main) const {
+        if (face.view.eighthTurns != main.eighthTurns)
             return scores().face;
         const bool isLarge = face.box.height > std::max(100.0, std::sqrt(1.0 * picture.width * picture.height) / 8);
-        return isLarge || face.view.isBrightened ? scores().steady : 0;
+        return isLarge || face.view != main ? scores().steady : 0;
     }
 
     /// Gives `look` each view with those of the items that belong to it. The faces come in the order of the views.

@@ -31,10 +31,9 @@ Detection unturned(Detection face, const Picture& picture) {
     return face;
 }
 
-std::vector<Detection> searchAtAnyAngle(const FaceDetector& detector, const Picture& picture, int minFace,
-                                        Sensitivity sensitivity) {
-    const std::vector<SearchRegion> regions = detector.plan(picture.size(), minFace);
-    std::vector<Detection> found = detector.search(picture, regions, sensitivity);
+std::vector<Detection> FaceDetector::searchStill(const Picture& picture, int minFace, Sensitivity sensitivity) const {
+    const std::vector<SearchRegion> regions = plan(picture.size(), minFace);
+    std::vector<Detection> found = search(picture, regions, sensitivity);
     requireFewEnough(found);
     // Scores this near to 1 can't tell which way up a face is. Without a second opinion, upright is likelier.
     constexpr float saturated = 0.99F;
@@ -42,12 +41,12 @@ std::vector<Detection> searchAtAnyAngle(const FaceDetector& detector, const Pict
     if (std::ranges::none_of(regions, &SearchRegion::isSecondDetectors))
         std::ranges::copy_if(found, std::back_inserter(settled),
                              [](const Detection& face) { return face.score >= saturated; });
-    const float certain = detector.scores().certain;
+    const float certain = scores().certain;
     for (int quarterTurns = 1; quarterTurns < 4; ++quarterTurns) {
         const Picture turned = picture.seenIn({2 * quarterTurns});
         const int smallest =
             std::min(2 * minFace, std::max(minFace, std::min(turned.size().width, turned.size().height) / 4));
-        for (Detection face : detector.search(turned, detector.plan(turned.size(), smallest), Sensitivity::Usual)) {
+        for (Detection face : search(turned, plan(turned.size(), smallest), Sensitivity::Usual)) {
             face = unturned(face, turned);
             // A detector often finds a face the wrong way up too, but less surely.
             const auto isSame = [&](const Detection& other) {

@@ -64,6 +64,10 @@ public:
 
     /// Finds known faces again, cheaply. The result may be weak, and may hold a face more than once.
     virtual std::vector<Detection> confirm(const Picture& picture, std::span<const Expected> faces) const = 0;
+
+    /// All the faces of a still picture, best first. Unless a detector does better, one that lies sideways or upside
+    /// down must be certain, and twice as large as `minFace`. Throws Error if there are more than the limit.
+    virtual std::vector<Detection> searchStill(const Picture& picture, int minFace, Sensitivity sensitivity) const;
 };
 
 // The arguments must outlive the detector.
@@ -75,11 +79,6 @@ std::unique_ptr<FaceDetector> makeAllRoundDetector(const FaceDetector& upright);
 
 /// A face that was found in a view of a picture, as it lies in the pixels.
 Detection unturned(Detection face, const Picture& picture);
-
-/// All the faces of a still picture, best first. One that lies sideways or upside down must be certain, and twice as
-/// large as `minFace`. Throws Error if there are more than the limit.
-std::vector<Detection> searchAtAnyAngle(const FaceDetector& detector, const Picture& picture, int minFace,
-                                        Sensitivity sensitivity);
 
 /// Keeps the best of each group of boxes that overlap by more than `limit`, best first.
 void suppressNonMaxima(std::vector<Detection>& found, float (*overlap)(const cv::Rect2f&, const cv::Rect2f&),

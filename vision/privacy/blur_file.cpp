@@ -11,7 +11,7 @@ AnalysisSettings hidingSettings(const BlurRequest& request) {
     AnalysisSettings settings = request.settings;
     settings.analyses = Analyses().set(Analysis::Recognition, request.tellsPeopleApart);
     settings.forHiding = true;
-    // A kept name is checked on every frame, so that nobody borrows it for even one.
+    // A kept name is checked all the time, so that nobody borrows it.
     settings.describesEveryFrame = !request.keptPeople.empty();
     return settings;
 }

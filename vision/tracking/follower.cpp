@@ -154,7 +154,8 @@ void Follower::schedule(State& state, Sighting& sighting, const SearchPolicy& po
         const double interval = changed ? analysis->intervalAfterChange : analysis->intervalSeconds * crowdPace;
         const bool isSettled = schedule.facingRuns >= analysis->runsUntilSettled;
         const double pace = isSettled ? tuning.settledPace * (changed ? 1 : drift) : drift;
-        if (schedule.take(state.seconds, policy.dueEveryFrame.has(analysis->id) ? 0 : pace * interval)) {
+        const double slack = changed ? 0 : policy.slackSeconds;
+        if (schedule.take(state.seconds, policy.dueEveryFrame.has(analysis->id) ? slack : pace * interval)) {
             if (std::abs(sighting.face.pose.yaw) < tuning.facingDegrees && !isSettled)
                 ++schedule.facingRuns;
             sighting.due.set(analysis->id);

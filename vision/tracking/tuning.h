@@ -26,8 +26,9 @@ inline constexpr struct TrackingTuning {
     int appearanceSide = 20; ///< pixels
     double abruptChange = 0.15;
     double notableChange = 0.10;
-    double leastMove = 0.04; ///< of the box's height; less is jitter
-    double crowdFaces = 8;   ///< beyond this many, refreshes slow down in proportion
+    double reachingSlackSeconds = 0.13; ///< between the checks of a kept name in a file, unless the change is notable
+    double leastMove = 0.04;            ///< of the box's height; less is jitter
+    double crowdFaces = 8;              ///< beyond this many, refreshes slow down in proportion
     double slowestPace = 3;
     double settledPace = 4;   ///< by this, an analysis that has settled slows down
     float facingDegrees = 35; ///< the yaw within which a run counts towards that
