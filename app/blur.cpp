@@ -58,7 +58,10 @@ int blurFolder(const Analyzer& analyzer, BlurRequest request) {
     const std::filesystem::path to = request.output;
     if (CopyWriter::isStream(to))
         throw UsageError("The copies of a folder need a folder.");
-    const auto [copies, passedOver] = copiesOfFolder(from, to);
+    const auto [copies, passedOver, replaced, isWithin] = copiesOfFolder(from, to);
+    if (isWithin && !replaced.empty())
+        throw Error("A copy would replace %1, which may be an original. Choose a folder outside %2, or an empty one.",
+                    {replaced.front(), from});
     ProgressBar bar;
     const auto share = [all = static_cast<double>(copies.size())](int count) { return count / all; };
     int done = 0;
@@ -97,11 +100,13 @@ int blurAsItComes(const Analyzer& analyzer, const SharedOptions& shared, const B
     CopyWriter copy(request.output, {SourceKind::Stream, request.input});
     Redactor redactor;
     const Visibility visibility{true, request.keptPeople, request.style};
+    VisibleTally tally;
     bool isFailing = false;
     const auto send = [&](const FrameResult& result) {
         if (!std::exchange(isFailing, result.error.has_value()) && result.error)
             tell(std::string(result.error->what()) + " The picture is hidden whole meanwhile.");
         copy.write(result.frame, redactor.redact(result, visibility));
+        tally.add(result, visibility);
     };
     if (isLive(kindOf(request.input))) {
         LiveRun live(analyzer, shared);
@@ -113,6 +118,7 @@ int blurAsItComes(const Analyzer& analyzer, const SharedOptions& shared, const B
         analyseSource(analyzer, *openSource(request.input), hidingSettings(request), send, interruption());
     }
     tell(copy.finish());
+    tell(tally.lines());
     return 0;
 }
 

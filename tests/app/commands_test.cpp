@@ -219,6 +219,10 @@ private Q_SLOTS:
         QVERIFY(run.output.contains(QRegularExpression("^a.jpg: failed\nsub/pair.png: \\d hidden, 0 kept\n$")));
         MIEN_CONTAINS(run.errors, "Wrote 1 of 2 files");
         QVERIFY(isHidden(readPhoto(folder / "out/sub/pair.png"), readPhoto(pair_), sideBySide(0)[0]));
+
+        folder.write("in/pair.png", readFile(pair_));
+        MIEN_CONTAINS(mien({"blur", folder / "in", folder / "in/sub"}).errors, "may be an original");
+        QVERIFY(readFile(folder / "in/sub/pair.png") == readFile(pair_));
     }
 
     void blurStreamsToStandardOutput() {

@@ -134,6 +134,12 @@ private Q_SLOTS:
         const cv::Point2f missed = faceOf(trio(15)[2]);
         editor.drag(missed - cv::Point2f(16, 20), missed + cv::Point2f(16, 20));
         QVERIFY(editor.settles());
+        editor.press(Qt::Key_F);
+        QVERIFY(editor.settles());
+        const cv::Point2f stranger = faceOf(trio(15)[0]);
+        editor.drag(stranger, stranger + cv::Point2f(4, 4));
+        QVERIFY(editor.settles());
+        QCOMPARE(editor.plan().count(true), 0);
         editor.click(faceOf(trio(15)[1]));
         editor.press(Qt::Key_Z, Qt::ControlModifier, 2);
         QCOMPARE(editor.plan().count(true), 0);
@@ -242,12 +248,25 @@ private Q_SLOTS:
         editor.click(faceOf(sideBySide(0)[0]));
         editor.press(Qt::Key_PageUp, {}, 2);
         editor.press(Qt::Key_S, Qt::ControlModifier | Qt::AltModifier);
+        editor.choose(desk.home / "in/sub");
+        MIEN_CONTAINS(editor.answer(), "holds originals, such as c.png");
+        editor.press(Qt::Key_S, Qt::ControlModifier | Qt::AltModifier);
         editor.choose(desk.home / "out");
         const QString summary = editor.answer();
         for (const char* part : {"Saved 2 of 3", "hidden, 0 kept\nb.jpg: failed", "hidden, 1 kept"})
             MIEN_CONTAINS(summary, part);
         QVERIFY(isHidden(readPhoto(desk.home / "out/a.png"), photo, sideBySide(0)[0]));
         QVERIFY(isShown(readPhoto(desk.home / "out/sub/c.png"), photo, sideBySide(0)[0]));
+
+        editor.press(Qt::Key_S, Qt::ControlModifier | Qt::AltModifier);
+        editor.choose(desk.home / "out");
+        MIEN_SOON(desk.dialog<QMessageBox>());
+        // The main window still takes keys meanwhile.
+        desk.window->activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(&*desk.window));
+        QTest::keyClick(desk.window->windowHandle(), Qt::Key_B, Qt::ControlModifier);
+        QVERIFY(desk.action("blur").isChecked());
+        MIEN_CONTAINS(editor.answer(QMessageBox::Cancel), "would replace: 2");
     }
 
     void aCallSeesOnlyTheKeptPersonWhoIsRemembered() {

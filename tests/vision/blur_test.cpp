@@ -158,7 +158,8 @@ private Q_SLOTS:
             folder.write(name, photo);
         for (const char* name : {"in/sub/clip.avi", "in/sub/clip.MOV", "in/notes.txt", "in/program.ts", "in/logo.svg"})
             folder.write(name, "text");
-        const auto [copies, passedOver] = copiesOfFolder(folder / "in", folder / "in/out");
+        const auto [copies, passedOver, replaced, isWithin] = copiesOfFolder(folder / "in", folder / "in/out");
+        QVERIFY(isWithin && replaced.empty() && !copiesOfFolder(folder / "in", folder / "inner").isWithin);
         QStringList outputs;
         for (const auto& [input, output] : copies)
             outputs << toQString(output.lexically_relative(folder / "in/out"));

@@ -34,8 +34,9 @@ cv::Point2f standing(int /*frame*/) {
 }
 
 /// A head in front of a wall. The letter says what is made of it: f a stranger, k certainly Ada, n only named Ada,
-/// v Ada's track but unverified, p a face in profile, d a doubtful face, e a failure, u a frame that wasn't searched
-/// for hiding, and a dot nothing. A capital has another head, and a space none.
+/// v Ada's track but unverified, s a stranger on her track, q a profile on the stranger's, p a face in profile, d a
+/// doubtful face, e a failure, u a frame that wasn't searched for hiding, and a dot nothing. A capital has another
+/// head, and a space none.
 FrameResult frameOf(int index, char letter, const Motion& motion = standing) {
     FrameResult result;
     result.settings = {.describesEveryFrame = true, .forHiding = letter != 'u'};
@@ -49,15 +50,15 @@ FrameResult frameOf(int index, char letter, const Motion& motion = standing) {
         result.doubtful = {box};
     if (letter == 'e')
         result.error = Error("Failed.");
-    if (std::string_view("fknvp").find(letter) == std::string_view::npos)
+    if (std::string_view("fknvpsq").find(letter) == std::string_view::npos)
         return result;
     Face& face = result.faces.emplace_back();
     face.detection = {box, 0.99F};
-    face.track = letter == 'f' ? 2 : 1;
+    face.track = letter == 'f' || letter == 'q' ? 2 : 1;
     face.isUnverified = letter == 'v';
-    face.descriptors = syntheticDescriptors(1);
+    face.descriptors = syntheticDescriptors(letter == 's' ? 2 : 1);
     face.quality = {100, 1, 128};
-    face.pose.yaw = letter == 'p' ? 80 : 0;
+    face.pose.yaw = letter == 'p' || letter == 'q' ? 80 : 0;
     if (letter == 'k' || letter == 'n')
         face.identity = {.person = ada, .name = "Ada", .isCertain = letter == 'k'};
     return result;
@@ -247,15 +248,33 @@ private Q_SLOTS:
         QCOMPARE(hiddenInFile("DDDDkkkk"), "####....");
         QCOMPARE(hiddenInFile("kkkkDDDD"), "....####");
         QCOMPARE(hiddenInFile("kkk..vv..kkk"), "...######...");
+        QCOMPARE(hiddenInFile("kkkkkkssss"), "......####");
+        QCOMPARE(hiddenInFile("sssskkkkkk"), "####......");
         QCOMPARE(hiddenLive("dnkk..vkF"), "##....#.#");
+    }
+
+    void twoUnknownHeadsOnOneTrailAreTwoTracks() {
+        QCOMPARE(planOf("ppppQQQQpppp").tracks.size(), 3U);
+        QCOMPARE(planOf("ppppqqqqPPPP").tracks.size(), 2U);
+        QCOMPARE(planOf("ppppPPPPpppp").tracks.size(), 1U);
+    }
+
+    void aLiveRunTellsWhoWasVisible() {
+        VisibleTally tally;
+        for (int index = 0; const char letter : times(30, 'n') + times(45, 'k') + times(10, 'f'))
+            tally.add(frameOf(index++, letter), keepingAda);
+        QCOMPARE(tally.lines().size(), 1U);
+        MIEN_CONTAINS(tally.lines()[0].what(), "Ada, near x 220, y 124, for 1.5 s between 0:01.0 and 0:02.4");
     }
 
     void framesThatWereNotSearchedAreHiddenWholeAndReported() {
         QCOMPARE(hiddenInFile("..eee..u"), "..###..#");
         QCOMPARE(hiddenLive("u..e."), "#..#.");
-        const CoverPlan plan = planOf("......eee.");
+        CoverPlan plan = planOf("......eee.");
         QCOMPARE(cv::norm(covered(texture(pictureSize, 1), plan.coversAt(0.2), plan.style)), 0);
         MIEN_CONTAINS(warningsOf(plan, "clip").at(0).what(), "hidden whole: 0.10 s between 0:00.2 and 0:00.3");
+        plan.tracks.at(1).isVisible = true;
+        MIEN_CONTAINS(warningsOf(plan, "clip").at(0).what(), "left visible: 0.10 s");
     }
 
     void aLiveFrameThatComesAgainFollowsTheNewChoice() {
@@ -276,6 +295,14 @@ private Q_SLOTS:
         for (int frame = 0; frame < 80; ++frame)
             MIEN_AT_MOST(cv::norm(centreOf(track.at(frame / 30.0).value().box) - faceOf(moving(frame)[0])), 6);
 
+        // One that was on the wrong thing is put right at one frame.
+        const cv::Rect2f astray(500, 20, 70, 80);
+        CoverTrack mended{CoverTrack::Kind::Drawn, {{{0, astray}, {1, astray, false, true}, {79 / 30.0, astray}}}};
+        mended = followedAgain(withKeyFrame(mended, 2, boxAround(faceOf(moving(60)[0]), {70, 80})), file, 2);
+        QVERIFY(mended.at(0.5).value().box == astray && mended.at(1).value().isPinned);
+        for (int frame = 31; frame < 80; ++frame)
+            MIEN_AT_MOST(cv::norm(centreOf(mended.at(frame / 30.0).value().box) - faceOf(moving(frame)[0])), 6);
+
         FrameReader reader(file);
         cv::RNG random(3);
         for (int trial = 0; trial < 40; ++trial) {
@@ -292,8 +319,8 @@ private Q_SLOTS:
         drawn = withKeyFrame(drawn, 6, box + cv::Point2f(40, 0));
         for (const auto& [seconds, x] : std::map<double, int>{{0, 0}, {2, 0}, {4, 20}, {6, 40}, {10, 40}})
             QCOMPARE(cvRound(drawn.at(seconds).value().box.x), x);
-        const CoverTrack found =
-            withKeyFrame({CoverTrack::Kind::Face, {{{0, box}, {10, box}}}}, 6, box + cv::Point2f(40, 0));
+        const CoverTrack found = withKeyFrame({CoverTrack::Kind::Face, {{{0, box, true, true}, {10, box, true, true}}}},
+                                              6, box + cv::Point2f(40, 0));
         for (const auto& [seconds, x] : std::map<double, int>{{5, 0}, {5.5, 20}, {6, 40}, {7, 0}})
             QCOMPARE(cvRound(found.at(seconds).value().box.x), x);
 
@@ -301,6 +328,11 @@ private Q_SLOTS:
         QCOMPARE(std::pair(cut.start(), cut.end()), std::pair(3.0, 12.0));
         QCOMPARE(cvRound(cut.at(4).value().box.x), 20);
         QVERIFY(!endingAt(cut, 1));
+
+        const CoverTrack twice{CoverTrack::Kind::Face, {{{0, box}, {2, box}}, {{8, box}, {10, box}}}};
+        const CoverTrack drawnOut = startingAt(endingAt(twice, 3).value(), 6).value();
+        QVERIFY(drawnOut.at(0) && drawnOut.at(3) && !drawnOut.at(4) && drawnOut.at(6) && drawnOut.at(10));
+        QCOMPARE(endingAt(twice, 1).value().end(), 1);
     }
 
     void aPlanComesBackAsItWasSaved() {

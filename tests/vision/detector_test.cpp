@@ -201,6 +201,24 @@ private Q_SLOTS:
         MIEN_AT_MOST(worst[2], 0.2);
     }
 
+    void aPairFollowsAFaceThatOnlyItsSecondSees() {
+        struct Blind : FaceDetector {
+            ScoreScale scores() const override { return {0.9F, 0.7F, 0.5F, 0.3F, 0.1F}; }
+            std::vector<SearchRegion> plan(cv::Size, int) const override { return {}; }
+            std::vector<Detection> search(const Picture&, std::span<const SearchRegion>, Sensitivity) const override {
+                return {};
+            }
+            std::vector<Detection> confirm(const Picture&, std::span<const Expected>) const override { return {}; }
+        } const leader;
+        const auto pair = makePairedDetector(leader, analyzer().detector("mtcnn"));
+        const Picture picture(portrait(Who::Collins));
+        const cv::Rect2f box = pair->search(picture, pair->plan(picture.size(), 60), Sensitivity::Usual).at(0).box;
+        const std::array known{FaceDetector::Expected{box, true}};
+        const Detection again = pair->confirm(picture, known).at(0);
+        QVERIFY(again.score >= pair->scores().face && again.box.contains({160, 120}));
+        QVERIFY(pair->confirm(Picture(scene({})), known).empty());
+    }
+
     void moreFacesThanTheLimitAreRefused() {
         requireFewEnough(std::vector<Detection>(1000));
         MIEN_CONTAINS(errorOf([] { requireFewEnough(std::vector<Detection>(1001)); }), "limit of 1000 faces");

@@ -258,16 +258,22 @@ private Q_SLOTS:
     }
 
     void seekingWorksBeyondAJumpOfTheClock() {
-        const std::string first = readFile(convert(clip_, {"-output_ts_offset", "900"}, "first.ts"));
-        const fs::path joined =
-            scratch_.write("joined.ts", first + readFile(convert(clip_, {"-vf", "hflip"}, "second.ts")));
-        const std::unique_ptr<Source> source = openSource(joined);
-        std::vector<Frame> frames;
-        while (const std::optional<Frame> frame = source->read({}))
-            frames.push_back(*frame);
-        QCOMPARE(frames.size(), 120U);
-        source->seek(frames[100].seconds);
-        QCOMPARE(difference(source->read({}).value().pixels, frames[100].pixels), 0);
+        for (const std::string suffix : {".ts", ".vob"}) {
+            for (const char* offset : {"0", "900"}) {
+                const std::string first = readFile(convert(clip_, {"-output_ts_offset", offset}, "first" + suffix));
+                const fs::path joined = scratch_.write(
+                    "joined" + suffix, first + readFile(convert(clip_, {"-vf", "hflip"}, "second" + suffix)));
+                const std::vector<Frame> frames = readAll(joined);
+                QCOMPARE(frames.size(), 120U);
+                const std::unique_ptr<Source> source = openSource(joined);
+                for (const int index : {100, 30, 119, 0, 60, 59, 75, 12, 11, 24}) {
+                    source->seek(frames[index].seconds);
+                    const Frame frame = source->read({}).value();
+                    MIEN_AT_MOST(std::abs(frame.seconds - frames[index].seconds), 0.001);
+                    QCOMPARE(difference(frame.pixels, frames[index].pixels), 0);
+                }
+            }
+        }
     }
 };
 

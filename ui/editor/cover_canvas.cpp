@@ -4,7 +4,6 @@
 #include "ui/common/images.h"
 #include "ui/editor/track_looks.h"
 
-#include <QApplication>
 #include <QMouseEvent>
 #include <QPainter>
 
@@ -243,8 +242,9 @@ void CoverCanvas::mouseMoveEvent(QMouseEvent* event) {
                                                     : Qt::CrossCursor);
         return;
     }
-    drag_->hasMoved =
-        drag_->hasMoved || (event->position() - drag_->from).manhattanLength() >= QApplication::startDragDistance();
+    // Far less than the desktop's distance, since a short drag that passed for a click would uncover a face.
+    constexpr double clickReach = 3;
+    drag_->hasMoved = drag_->hasMoved || (event->position() - drag_->from).manhattanLength() > clickReach;
     if (drag_->kind == Drag::Kind::Pan)
         setView(zoom_, centre_ + drag_->anchor - point);
     else if (drag_->kind == Drag::Kind::Move)

@@ -88,6 +88,7 @@ void EditorActions::createEditMenu() {
     add(editMenu, tr("&Add the New Box"), {Qt::Key_Return, Qt::Key_Enter}, Needs::Draft,
         [this] { canvas_.endDraft(true); });
     add(editMenu, tr("Dro&p the New Box"), {Qt::Key_Escape}, Needs::Draft, [this] { canvas_.endDraft(false); });
+    add(editMenu, tr("&Follow the Box Again"), {Qt::Key_F}, Needs::DrawnInVideo, [this] { Q_EMIT followingAsked(); });
     QMenu* adjust = editMenu->addMenu(tr("Ad&just the Box"));
     const QStringList moves{tr("Move Left"), tr("Move Right"), tr("Move Up"), tr("Move Down")};
     const QStringList sizes{tr("Narrower"), tr("Wider"), tr("Taller"), tr("Shorter")};
@@ -165,6 +166,9 @@ void EditorActions::showState() {
                                     {Needs::Track, track != nullptr},
                                     {Needs::Unconfirmed, track && track->awaitsConfirmation()},
                                     {Needs::TrackInVideo, track && preview_.isVideo()},
+                                    {Needs::DrawnInVideo, track && preview_.isVideo() &&
+                                                              track->kind == CoverTrack::Kind::Drawn &&
+                                                              track->at(preview_.shot().seconds)},
                                     {Needs::Box, canvas_.hasDraft() || (track && track->at(preview_.shot().seconds))},
                                     {Needs::Draft, canvas_.hasDraft()}};
     for (const auto& [action, needs] : needs_)

@@ -33,8 +33,12 @@ public:
     QAction* frameBack = nullptr;
     QAction* frameOn = nullptr;
 
+Q_SIGNALS:
+    /// For the chosen box, from the frame that is shown.
+    void followingAsked();
+
 private:
-    enum class Needs { Document, Video, Track, Unconfirmed, TrackInVideo, Box, Draft };
+    enum class Needs { Document, Video, Track, Unconfirmed, TrackInVideo, DrawnInVideo, Box, Draft };
 
     QAction* add(QMenu* menu, const QString& text, const QList<QKeySequence>& keys, Needs needs,
                  const std::function<void()>& act);

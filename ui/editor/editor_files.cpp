@@ -3,10 +3,17 @@
 #include <QPromise>
 
 namespace mien {
+namespace {
+
+constexpr std::size_t mostSearches = 2;
+constexpr double longVideoSeconds = 60; ///< whose search alone counts as unsaved work
+
+} // namespace
 
 EditorFiles::EditorFiles(std::shared_ptr<const Analyzer> analyzer, BlurRequest request, std::vector<Entry> entries)
     : analyzer_(std::move(analyzer)), request_(std::move(request)), entries_(std::move(entries)) {
     request_.tellsPeopleApart = true;
+    pool_.setMaxThreadCount(mostSearches);
     searchNext();
 }
 
@@ -16,8 +23,7 @@ EditorFiles::~EditorFiles() {
 
 void EditorFiles::moveBy(int files) {
     position_ = std::clamp<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(position_) + files, 0, std::ssize(entries_) - 1);
-    if (current().isPending() && searching_ != position_)
-        stop_.request_stop(); // that one may be a long video
+    searchNext();
     Q_EMIT changed();
 }
 
@@ -44,34 +50,41 @@ void EditorFiles::setStyle(const CoverStyle& style) {
             entry.document->setStyle(style);
 }
 
+/// One at a time, but the current file doesn't wait for another, which may be a long video.
 void EditorFiles::searchNext() {
-    searching_.reset();
     std::size_t index = position_;
-    for (std::size_t passed = 0; !entries_[index].isPending(); index = (index + 1) % entries_.size())
-        if (++passed == entries_.size())
-            return;
-    searching_ = index;
-    stop_ = {};
+    for (std::size_t passed = 0; searching_.empty() && !entries_[index].isPending() && passed < entries_.size();
+         ++passed)
+        index = (index + 1) % entries_.size();
+    if (!entries_[index].isPending() || searching_.size() == mostSearches || !searching_.insert(index).second)
+        return;
     request_.input = entries_[index].file;
     const auto search = [analyzer = analyzer_, request = request_,
                          stop = stop_.get_token()](QPromise<BlurResult>& promise) {
         promise.addResult(findCovers(*analyzer, request, progressOf(promise, stop)));
     };
     const auto* watcher = whenFinished(
-        QtConcurrent::run(static_cast<QThreadPool*>(&pool_), search), this,
+        QtConcurrent::run(&pool_, search), this,
         [this, index](BlurResult found) {
             found.plan.style = request_.style;
+            const bool tookLong = found.plan.lastSeconds > longVideoSeconds;
             entries_[index].document = std::make_unique<PlanDocument>(entries_[index].file, std::move(found));
+            if (tookLong)
+                entries_[index].document->history().resetClean();
+            searching_.erase(index);
             searchNext();
             Q_EMIT changed();
         },
         [this, index](const Error& error) {
-            if (!stop_.stop_requested())
-                entries_[index].failure = Error::naming(entries_[index].file, error);
+            entries_[index].failure = Error::naming(entries_[index].file, error);
+            searching_.erase(index);
             searchNext();
             Q_EMIT changed();
         });
-    connect(watcher, &QFutureWatcherBase::progressValueChanged, this, &EditorFiles::progressed);
+    connect(watcher, &QFutureWatcherBase::progressValueChanged, this, [this, index](int percent) {
+        if (index == position_ || searching_.size() == 1)
+            Q_EMIT progressed(percent);
+    });
 }
 
 } // namespace mien

@@ -47,9 +47,9 @@ private:
     BlurRequest request_;
     std::vector<Entry> entries_;
     std::size_t position_ = 0;
-    std::optional<std::size_t> searching_;
+    std::set<std::size_t> searching_;
     std::stop_source stop_;
-    SerialPool pool_;
+    QThreadPool pool_;
 };
 
 } // namespace mien

@@ -6,6 +6,7 @@
 #include "vision/sources/folders.h"
 
 #include <QAction>
+#include <QWindow>
 
 namespace mien {
 
@@ -87,6 +88,7 @@ void EditorLauncher::launch(std::vector<EditorFiles::Entry> entries, const Cover
                             const std::filesystem::path& folder) {
     BlurRequest request{{}, {}, parts_.settings.visibility().keptPeople, parts_.settings.analysis(), style};
     request.settings.matcher = parts_.gallery.state().matcher;
+    request.settings.detector.clear(); // the live view's may have been chosen for its speed
     // A camera goes on, since it may be logging visits or feeding a call.
     if (const std::optional<SourceInfo>& source = parts_.feed.source();
         source && source->kind != SourceKind::Photo && !source->isCameraOrStream())
@@ -94,6 +96,9 @@ void EditorLauncher::launch(std::vector<EditorFiles::Entry> entries, const Cover
     auto* editor = new EditorWindow(std::make_unique<EditorFiles>(parts_.analyzer.get(), request, std::move(entries)),
                                     folder, window_);
     connect(editor, &EditorWindow::styleChosen, &parts_.settings, &ViewSettings::setCoverStyle);
+    // So that its dialogs don't lock the main window, whose camera may be feeding a call.
+    editor->createWinId();
+    editor->windowHandle()->setTransientParent(nullptr);
     editor->show();
 }
 

@@ -2,7 +2,6 @@
 
 #include "ui/common/file_dialogs.h"
 #include "ui/common/long_task.h"
-#include "vision/privacy/blur_folder.h"
 #include "vision/privacy/plan_file.h"
 #include "vision/privacy/plan_report.h"
 
@@ -97,17 +96,47 @@ void EditorSaving::saveCopy() {
 void EditorSaving::saveAll() {
     afterConfirming(files_.unconfirmed(), [this] {
         FileDialogs::openFolder(window_, tr("Choose a Folder for the Copies"),
-                                [this](const QString& folder) { writeAll(folder.toStdString()); });
+                                [this](const QString& folder) { prepareAll(folder.toStdString()); });
     });
 }
 
-void EditorSaving::writeAll(const std::filesystem::path& to) {
+void EditorSaving::prepareAll(const std::filesystem::path& to) {
+    std::set<std::filesystem::path> opened;
+    for (const EditorFiles::Entry& entry : files_.entries())
+        opened.insert(entry.file);
+    const auto list = [opened, from = folder_, to](const Progress&) {
+        FolderCopies listed = copiesOfFolder(from, to);
+        std::set<std::filesystem::path> leftOut = opened;
+        for (const FolderCopies::Copy& copy : listed.copies)
+            leftOut.erase(copy.input);
+        for (const std::filesystem::path& file : leftOut)
+            if (std::error_code error; std::filesystem::exists(file, error))
+                throw Error("%1 holds originals, such as %2. Choose another folder for the copies.",
+                            {to, file.filename()});
+        return listed;
+    };
+    runLongTask(window_, tr("Looking through the folder…"), list, [this, to](const FolderCopies& listed) {
+        if (listed.replaced.empty())
+            return writeAll(listed, to);
+        ask(window_,
+            tr("Files that the copies would replace: %Ln, such as %1. Replace them?", nullptr,
+               static_cast<int>(listed.replaced.size()))
+                .arg(QString::fromStdString(listed.replaced.front())),
+            tr("Replace"),
+            [this, listed, to](bool agreed) {
+                if (agreed)
+                    writeAll(listed, to);
+            })
+            ->setDefaultButton(QMessageBox::Cancel);
+    });
+}
+
+void EditorSaving::writeAll(const FolderCopies& listed, const std::filesystem::path& to) {
     std::map<std::filesystem::path, SavedCopy> known;
     for (const auto& [file, document, failure] : files_.entries())
         known[file] = document ? SavedCopy{file, document->snapshot()} : SavedCopy{file, {}, {failure.value()}};
 
-    const auto write = [known, from = folder_, to](const Progress& progress) {
-        const auto [copies, passedOver] = copiesOfFolder(from, to);
+    const auto write = [known, copies = listed.copies](const Progress& progress) {
         const auto share = [all = static_cast<double>(copies.size())](std::size_t done) {
             return static_cast<double>(done) / all;
         };
@@ -128,10 +157,9 @@ void EditorSaving::writeAll(const std::filesystem::path& to) {
             }
             saved.push_back(copy);
         }
-        return std::pair(saved, passedOver);
+        return saved;
     };
-    const auto summarise = [this, to](const std::pair<std::vector<SavedCopy>, std::optional<Error>>& outcome) {
-        const auto& [saved, passedOver] = outcome;
+    const auto summarise = [this, to, passedOver = listed.passedOver](const std::vector<SavedCopy>& saved) {
         QString details;
         std::set<std::filesystem::path> written;
         for (const auto& [input, plan, notes] : saved) {

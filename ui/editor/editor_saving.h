@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/editor/editor_files.h"
+#include "vision/privacy/blur_folder.h"
 
 class QWidget;
 
@@ -23,7 +24,8 @@ Q_SIGNALS:
 
 private:
     void afterConfirming(int unconfirmed, const std::function<void()>& proceed);
-    void writeAll(const std::filesystem::path& to);
+    void prepareAll(const std::filesystem::path& to);
+    void writeAll(const FolderCopies& listed, const std::filesystem::path& to);
     void showResult(const QString& text, const QString& details, bool isFailure, const QString& path,
                     const QString& verb);
 

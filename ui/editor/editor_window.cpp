@@ -63,6 +63,7 @@ EditorWindow::EditorWindow(std::unique_ptr<EditorFiles> files, const std::filesy
     statusBar()->addPermanentWidget(progress_);
 
     connect(canvas_, &CoverCanvas::boxDrawn, this, &EditorWindow::addBox);
+    connect(actions_.get(), &EditorActions::followingAsked, this, &EditorWindow::followAgain);
     connect(&preview_, &Preview::failed, canvas_, &CoverCanvas::setNotice);
     connect(files_.get(), &EditorFiles::changed, this, &EditorWindow::showFile);
     connect(files_.get(), &EditorFiles::progressed, progress_, &QProgressBar::setValue);
@@ -216,6 +217,17 @@ void EditorWindow::addBox(const cv::Rect2f& box) {
         add);
 }
 
+void EditorWindow::followAgain() {
+    PlanDocument* document = preview_.document();
+    runLongTask(
+        this, tr("Following the box…"),
+        [track = *preview_.selectedTrack(), file = document->file(), seconds = preview_.shot().seconds](
+            const Progress& progress) { return followedAgain(track, file, seconds, progress); },
+        [document, number = preview_.selected()](const CoverTrack& track) {
+            document->replace(number, tr("Follow Again"), track);
+        });
+}
+
 void EditorWindow::showFile() {
     const auto& [file, document, failure] = files_->current();
     const auto count = static_cast<int>(files_->entries().size());
@@ -253,7 +265,7 @@ void EditorWindow::closeEvent(QCloseEvent* event) {
         return;
     event->ignore();
     raise();
-    ask(this, tr("Your corrections aren't saved in a copy or a plan. Close, and lose them?"), tr("Close"),
+    ask(this, tr("The covers aren't saved in a copy or a plan. Close, and lose them?"), tr("Close"),
         [this](bool agreed) {
             discardsWork_ = agreed;
             if (agreed)

@@ -37,6 +37,7 @@ private:
     void createMenus();
     void createToolBar();
     void addBox(const cv::Rect2f& box);
+    void followAgain();
     void showFile();
 
     std::unique_ptr<EditorFiles> files_;

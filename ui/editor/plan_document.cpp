@@ -106,6 +106,10 @@ void PlanDocument::adjust(int number, double seconds, const cv::Rect2f& box) {
         tr("Adjust"), number, [&](const CoverTrack& track) { return withKeyFrame(track, seconds, box); }, seconds);
 }
 
+void PlanDocument::replace(int number, const QString& summary, const CoverTrack& track) {
+    edit(summary, number, [&](const CoverTrack&) { return track; });
+}
+
 int PlanDocument::add(const CoverTrack& track) {
     history_.push(new Edit(*this, tr("Add a Box"), nextNumber_, track));
     return nextNumber_++;

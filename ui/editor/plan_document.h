@@ -35,6 +35,7 @@ public:
     void endAt(int number, double seconds);
     /// Adjustments of one key frame, one after another, are one step.
     void adjust(int number, double seconds, const cv::Rect2f& box);
+    void replace(int number, const QString& summary, const CoverTrack& track);
     /// Returns its number.
     int add(const CoverTrack& track);
 

@@ -57,8 +57,20 @@ public:
         return found;
     }
 
+    /// The second is asked only about those that the leader has lost, or never saw.
     std::vector<Detection> confirm(const Picture& picture, std::span<const Expected> faces) const override {
-        return fromLeader(leader_.confirm(picture, faces));
+        const ScoreScale scale = scores();
+        std::vector<Detection> found = fromLeader(leader_.confirm(picture, faces));
+        std::vector<Expected> lost;
+        std::ranges::copy_if(faces, std::back_inserter(lost), [&](const Expected& known) {
+            return known.wasInView && std::ranges::none_of(found, [&](const Detection& face) {
+                       return face.score >= scale.continues && !(face.box & known.box).empty();
+                   });
+        });
+        for (const Detection& other : second_.confirm(picture, lost))
+            if (other.score >= scale.face)
+                found.emplace_back(other).score = scale.face;
+        return found;
     }
 
 private:

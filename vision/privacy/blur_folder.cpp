@@ -25,6 +25,8 @@ FolderCopies copiesOfFolder(const std::filesystem::path& from, const std::filesy
     const FolderListing listing = mediaBelow(from, to);
 
     FolderCopies result{{}, listing.passedOver};
+    const fs::path way = fs::relative(to, from, error);
+    result.isWithin = !way.empty() && *way.begin() != "..";
     std::set<fs::path> originals;
     std::set<fs::path> taken;
     for (const fs::path& input : listing.files) {
@@ -42,6 +44,8 @@ FolderCopies copiesOfFolder(const std::filesystem::path& from, const std::filesy
         if (originals.contains(fs::weakly_canonical(output, error)))
             throw Error("The copy of %1 would replace the original %2. Choose another folder for the copies.",
                         {input, output});
+        if (fs::exists(output, error))
+            result.replaced.push_back(output);
     }
     return result;
 }

@@ -18,10 +18,12 @@ struct FolderCopies {
 
     std::vector<Copy> copies;
     std::optional<Error> passedOver = {};
+    std::vector<std::filesystem::path> replaced = {}; ///< the outputs that exist
+    bool isWithin = false; ///< the copies' folder is below the originals', so those may be originals too
 };
 
 /// Where the copy of each photo and video below one folder goes in another, in the same layout. No copy takes the place
-/// of an original, or of another copy. Throws Error if there is nothing to copy, or the folders are the same.
+/// of an input, or of another copy. Throws Error if there is nothing to copy, or the folders are the same.
 FolderCopies copiesOfFolder(const std::filesystem::path& from, const std::filesystem::path& to);
 
 /// Makes the folders that a copy needs. Throws Error.

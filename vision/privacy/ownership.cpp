@@ -2,25 +2,35 @@
 
 #include "vision/faces/quality.h"
 #include "vision/privacy/tuning.h"
+#include "vision/tracking/tuning.h"
 
 namespace mien {
 
 void Ownership::add(const Trails::Step& sighting, double seconds, const std::function<bool()>& looksTheSame) {
     const Face* face = sighting.face;
     const bool isGoodView = face && !face->isUnverified && isFitForNaming(*face);
+    const auto hasOtherTrack = [&](const Stretch& stretch) {
+        return face && stretch.track && stretch.track != face->track;
+    };
     const auto continues = [&](const Stretch& stretch) {
-        if (face && (face->isUnverified != stretch.isUnverified || (stretch.track && stretch.track != face->track)))
+        if (hasOtherTrack(stretch) || (face && face->isUnverified != stretch.isUnverified))
             return false;
-        return (isGoodView && stretch.goodViews > 0) || looksTheSame();
+        if (!isGoodView || stretch.goodViews == 0)
+            return looksTheSame();
+        // Through a slow dissolve, a track drifts from one person to the next without a break.
+        return (stretch.votes.empty() && !isKept(*face)) ||
+               separation(firstView_, face->descriptors) <= tuning.probablyAnother;
     };
     if (stretches_.empty() || !continues(stretches_.back())) {
+        const bool isAnother = !stretches_.empty() && hasOtherTrack(stretches_.back()) && !looksTheSame();
         // Neighbours of which nothing is known are one to the user.
         if (const auto last = stretches_.rbegin();
-            stretches_.size() > 1 && last[0].goodViews == 0 && last[1].goodViews == 0) {
+            stretches_.size() > 1 && last[0].goodViews == 0 && last[1].goodViews == 0 && !last[0].isAnother) {
             last[1].lastSeen = last[0].lastSeen;
             stretches_.pop_back();
         }
-        stretches_.push_back({.firstSeen = seconds, .isUnverified = face && face->isUnverified});
+        stretches_.push_back(
+            {.firstSeen = seconds, .isUnverified = face && face->isUnverified, .isAnother = isAnother});
     }
 
     Stretch& stretch = stretches_.back();
@@ -33,8 +43,9 @@ void Ownership::add(const Trails::Step& sighting, double seconds, const std::fun
         std::tie(stretch.portraitWorth, stretch.portraitSeconds) = std::pair(worth, seconds);
     if (!isGoodView)
         return;
-    ++stretch.goodViews;
-    if (face->identity && keptPeople_->contains(face->identity->person)) {
+    if (++stretch.goodViews == 1)
+        firstView_ = face->descriptors;
+    if (face->identity && isKept(*face)) {
         Votes& votes = stretch.votes[face->identity->person];
         votes.name = face->identity->name;
         ++votes.named;
@@ -43,7 +54,7 @@ void Ownership::add(const Trails::Step& sighting, double seconds, const std::fun
 }
 
 Ownership::Part Ownership::judge(const Stretch& stretch) {
-    Part part{{.portraitSeconds = stretch.portraitSeconds}, stretch.track, stretch.portraitWorth};
+    Part part{{.portraitSeconds = stretch.portraitSeconds}, stretch.track, stretch.portraitWorth, stretch.isAnother};
     for (const auto& [person, votes] : stretch.votes) {
         if (votes.named > hiding.certainShare * stretch.goodViews) {
             part.cover.name = votes.name;

@@ -16,6 +16,7 @@ public:
         CoverTrack cover;
         std::optional<int> track; ///< which the parts of one person share, if the face could be known
         float portraitWorth;
+        bool isAnother; ///< by both its track and its looks, than the part before
     };
 
     explicit Ownership(const std::set<PersonId>& keptPeople) : keptPeople_(&keptPeople) {}
@@ -35,6 +36,7 @@ private:
         double firstSeen = 0;
         double lastSeen = 0;
         bool isUnverified = false;
+        bool isAnother = false;
         int goodViews = 0;
         std::optional<int> track = {};
         std::map<PersonId, Votes> votes = {};
@@ -42,10 +44,12 @@ private:
         float portraitWorth = 0;
     };
 
+    bool isKept(const Face& face) const { return face.identity && keptPeople_->contains(face.identity->person); }
     static Part judge(const Stretch& stretch);
 
     const std::set<PersonId>* keptPeople_;
     std::vector<Stretch> stretches_;
+    Descriptors firstView_; ///< the first good one of the latest stretch that had any
 };
 
 } // namespace mien

@@ -138,6 +138,8 @@ void PlanBuilder::addPart(Ownership::Part part, std::optional<int>& unknownPart)
         return true;
     };
     const int index = static_cast<int>(parts_.size());
+    if (part.isAnother)
+        unknownPart.reset();
     if (part.track) {
         const auto [first, end] = partsOfTracks_.equal_range(*part.track);
         if (std::any_of(first, end, [&](const auto& entry) { return joins(entry.second); }))

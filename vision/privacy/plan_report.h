@@ -1,7 +1,9 @@
 #pragma once
 
 #include "vision/error.h"
+#include "vision/pipeline/frame_result.h"
 #include "vision/privacy/cover_plan.h"
+#include "vision/privacy/visibility.h"
 
 // What the user must know of a plan, in words that the window can translate.
 namespace mien {
@@ -13,7 +15,25 @@ std::string momentText(double seconds);
 /// person.
 std::vector<Error> visibleFacesOf(const CoverPlan& plan);
 
-/// Of frames that are hidden whole, or that nothing is hidden at all.
+/// The same for a live source, which has no plan: a line for each kept person who was seen.
+class VisibleTally {
+public:
+    void add(const FrameResult& result, const Visibility& visibility);
+    std::vector<Error> lines() const;
+
+private:
+    struct Entry {
+        cv::Point place;
+        double first;
+        double last = 0;
+        double seconds = 0;
+    };
+
+    std::map<std::string, Entry> entries_;
+    std::optional<double> latest_;
+};
+
+/// Of frames that couldn't be searched, or that nothing is hidden at all.
 std::vector<Error> warningsOf(const CoverPlan& plan, const std::string& file);
 
 } // namespace mien

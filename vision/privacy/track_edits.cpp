@@ -7,17 +7,19 @@
 namespace mien {
 namespace {
 
-CoverPath followedFrom(FrameReader& reader, const Frame& start, const cv::Rect2f& box, int direction,
+/// A key for each frame between the start and that time, until the box is lost.
+CoverPath followedFrom(FrameReader& reader, const Frame& start, const cv::Rect2f& box, double towards,
                        const Progress& progress) {
     Glimpse previous(start);
     BoxFollower follower(previous, box);
-    const double longest = direction > 0 ? reader.duration() - start.seconds : start.seconds;
+    const int direction = towards > start.seconds ? 1 : -1;
+    const double longest = std::abs(std::clamp(towards, 0.0, reader.duration()) - start.seconds);
     CoverPath path;
     for (;;) {
         progress.throwIfCancelled();
         const Glimpse next(reader.step(previous.seconds(), direction));
-        if (next.seconds() == previous.seconds() || !follower.follow(next, next.moveSince(previous)) ||
-            follower.secondsLost() > hiding.drawnGraceSeconds)
+        if (next.seconds() == previous.seconds() || (towards - next.seconds()) * direction < sameMoment ||
+            !follower.follow(next, next.moveSince(previous)) || follower.secondsLost() > hiding.drawnGraceSeconds)
             return path;
         path.push_back({next.seconds(), follower.box()});
         progress.report(std::min(std::abs(next.seconds() - start.seconds) / std::max(longest, 1e-3), 1.0));
@@ -43,23 +45,57 @@ CoverTrack mirroredInTime(CoverTrack track) {
     return track;
 }
 
-} // namespace
+/// The times of the key frames before and after that time, which are infinite if there is none.
+std::pair<double, double> keyFramesAround(const CoverPath& path, double seconds) {
+    std::pair<double, double> around(-INFINITY, INFINITY);
+    for (const PathKey& key : path) {
+        if (key.isPinned && key.seconds < seconds - sameMoment)
+            around.first = key.seconds;
+        if (key.isPinned && key.seconds > seconds + sameMoment)
+            around.second = std::min(around.second, key.seconds);
+    }
+    return around;
+}
 
-CoverTrack drawnTrack(const std::filesystem::path& file, double seconds, const cv::Rect2f& box,
-                      const Progress& progress) {
+/// With a key frame at its start.
+CoverPath followedBothWays(const std::filesystem::path& file, double seconds, const cv::Rect2f& box,
+                           std::pair<double, double> between, const Progress& progress) {
     FrameReader reader(file);
     const Frame start = reader.at(seconds);
-    CoverPath keys = followedFrom(reader, start, box, -1, progress.part(0, 0.5));
+    CoverPath keys = followedFrom(reader, start, box, between.first, progress.part(0, 0.5));
     std::ranges::reverse(keys);
     keys.push_back({start.seconds, box});
-    std::ranges::copy(followedFrom(reader, start, box, 1, progress.part(0.5, 1)), std::back_inserter(keys));
+    std::ranges::copy(followedFrom(reader, start, box, between.second, progress.part(0.5, 1)),
+                      std::back_inserter(keys));
 
     PathSteadier steadier;
     for (const PathKey& key : keys)
         steadier.add(key);
     CoverPath path = steadier.finish();
     *ensureKey(path, start.seconds) = {.seconds = start.seconds, .box = box, .isPinned = true};
-    return {.kind = CoverTrack::Kind::Drawn, .paths = {path}, .portraitSeconds = start.seconds};
+    return path;
+}
+
+} // namespace
+
+CoverTrack drawnTrack(const std::filesystem::path& file, double seconds, const cv::Rect2f& box,
+                      const Progress& progress) {
+    const CoverPath path = followedBothWays(file, seconds, box, {-INFINITY, INFINITY}, progress);
+    return {.kind = CoverTrack::Kind::Drawn,
+            .paths = {path},
+            .portraitSeconds = std::ranges::find(path, true, &PathKey::isPinned)->seconds};
+}
+
+CoverTrack followedAgain(CoverTrack track, const std::filesystem::path& file, double seconds,
+                         const Progress& progress) {
+    CoverPath& path = track.paths.front();
+    const std::optional<PathKey> start = keyAt(path, seconds);
+    if (!start || track.paths.size() > 1)
+        return track;
+    const CoverPath fresh = followedBothWays(file, seconds, start->box, keyFramesAround(path, seconds), progress);
+    std::erase_if(path, [&](const PathKey& key) { return keyAt(fresh, key.seconds).has_value(); });
+    path.insert(std::ranges::lower_bound(path, seconds, {}, &PathKey::seconds), fresh.begin(), fresh.end());
+    return track;
 }
 
 CoverTrack withKeyFrame(CoverTrack track, double seconds, const cv::Rect2f& box) {
@@ -71,16 +107,9 @@ CoverTrack withKeyFrame(CoverTrack track, double seconds, const cv::Rect2f& box)
     const PathKey old = *ensureKey(path, seconds);
 
     const double fading = track.kind == CoverTrack::Kind::Face ? hiding.adjustmentSeconds : 1e12;
-    std::optional<double> before;
-    std::optional<double> after;
-    for (const PathKey& key : path) {
-        if (key.isPinned && key.seconds < old.seconds)
-            before = key.seconds;
-        if (key.isPinned && key.seconds > old.seconds && !after)
-            after = key.seconds;
-    }
-    const double from = before.value_or(old.seconds - fading);
-    const double to = after.value_or(old.seconds + fading);
+    const auto [before, after] = keyFramesAround(path, old.seconds);
+    const double from = std::max(before, old.seconds - fading);
+    const double to = std::min(after, old.seconds + fading);
     for (const double end : {from, to})
         if (keyAt(path, end))
             ensureKey(path, end);
@@ -98,12 +127,14 @@ CoverTrack withKeyFrame(CoverTrack track, double seconds, const cv::Rect2f& box)
 }
 
 std::optional<CoverTrack> endingAt(CoverTrack track, double seconds) {
-    std::erase_if(track.paths, [=](const CoverPath& path) { return path.front().seconds > seconds + sameMoment; });
-    if (track.paths.empty())
+    const auto later = std::ranges::upper_bound(track.paths, seconds + sameMoment, {},
+                                                [](const CoverPath& path) { return path.front().seconds; });
+    if (later == track.paths.begin())
         return std::nullopt;
-    CoverPath& last = track.paths.back();
+    CoverPath& last = *std::prev(later);
     if (keyAt(last, seconds)) {
         last = partOf(last, last.front().seconds, seconds);
+        track.paths.erase(later, track.paths.end());
     } else {
         last.back().isSeen = false;
         last.push_back({seconds, last.back().box});

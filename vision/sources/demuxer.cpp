@@ -182,8 +182,7 @@ void Demuxer::retime(AVPacket& packet) {
         const double now = static_cast<double>(packet.dts) * unit;
         TrackClock& clock = clocks_.try_emplace(track.index, TrackClock{latestShift_, now}).first->second;
         const double step = now - clock.last;
-        const bool mayJumpAhead = (format_->iformat->flags & AVFMT_TS_DISCONT) != 0;
-        if (step < -longestStepBackSeconds || (mayJumpAhead && step > longestStepSeconds)) {
+        if (step < -longestStepBackSeconds || (clockMayJump() && step > longestStepSeconds)) {
             // The first track to meet a jump settles it for all, so that they stay in step.
             const double seamless = clock.shift + clock.lasts - step;
             if (clock.shift == latestShift_ || std::abs(seamless - latestShift_) > longestStepSeconds)
@@ -200,6 +199,9 @@ void Demuxer::retime(AVPacket& packet) {
     for (std::int64_t* stamp : {&packet.pts, &packet.dts})
         if (*stamp != AV_NOPTS_VALUE)
             *stamp = av_sat_add64(*stamp, std::llround((shift - origin_) / unit));
+    const bool isKeyFrame = isVideo && (packet.flags & AV_PKT_FLAG_KEY) != 0 && packet.pts != AV_NOPTS_VALUE;
+    if (isKeyFrame && packet.pos >= 0 && clockMayJump() && format_->pb && format_->pb->seekable != 0)
+        keyFrames_.try_emplace(static_cast<double>(packet.pts) * unit, KeyFrame{packet.pos, shift});
 }
 
 void Demuxer::noteDamage() {
@@ -208,7 +210,26 @@ void Demuxer::noteDamage() {
         damagedAt_ = clock == clocks_.end() ? 0 : std::max(clock->second.last + clock->second.shift - origin_, 0.0);
 }
 
+/// The last that is known at or before the time, or else the start.
+void Demuxer::goToKeyFrame(double seconds) {
+    const auto later = keyFrames_.upper_bound(seconds);
+    const bool isFirst = later == keyFrames_.begin() || std::prev(later) == keyFrames_.begin();
+    const KeyFrame key = isFirst ? KeyFrame{0, 0} : std::prev(later)->second;
+    av_seek_frame(format_.get(), -1, key.byte, AVSEEK_FLAG_BYTE);
+    clocks_.clear();
+    latestShift_ = key.shift;
+}
+
 void Demuxer::seek(double seconds) {
+    // Such a file's own stamps don't tell where a time is, so its packets are skimmed up to there once.
+    if (clockMayJump()) {
+        const auto isKnown = [&] { return !keyFrames_.empty() && keyFrames_.rbegin()->first >= seconds; };
+        goToKeyFrame(seconds);
+        const ffmpeg::Owned<AVPacket> packet(av_packet_alloc());
+        while (!isKnown() && read(*packet)) {
+        }
+        return goToKeyFrame(seconds);
+    }
     const auto stamp = static_cast<std::int64_t>((origin_ + seconds) / av_q2d(video().time_base));
     // Once the clock has jumped, only reading from the start tells where a time is.
     if (latestShift_ != 0 || av_seek_frame(format_.get(), videoIndex_, stamp, AVSEEK_FLAG_BACKWARD) < 0)

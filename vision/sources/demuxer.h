@@ -47,10 +47,17 @@ private:
         int suspectPackets = 0; ///< how many more follow closely on one that was marked as corrupt
     };
 
+    struct KeyFrame {
+        std::int64_t byte;
+        double shift;
+    };
+
     void probe();
     void start();
     void requireSizes() const;
     void retime(AVPacket& packet);
+    bool clockMayJump() const { return (format_->iformat->flags & AVFMT_TS_DISCONT) != 0; }
+    void goToKeyFrame(double seconds);
     bool leftFragmentsUnread() const;
     void noteDamage();
     [[noreturn]] void failToOpen(const std::string& address) const;
@@ -63,6 +70,7 @@ private:
     double origin_ = 0;
     double latestShift_ = 0;
     std::map<int, TrackClock> clocks_;
+    std::map<double, KeyFrame> keyFrames_; ///< so far, by their times, in a file whose clock may jump
     double readUpTo_ = 0;
     std::int64_t furthestByte_ = 0;
     int unreadIndexEntries_ = 0;
