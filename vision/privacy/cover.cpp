@@ -37,8 +37,9 @@ cv::Mat fillFor(const cv::Mat& pixels, const cv::Rect2f& whole, const cv::Rect& 
 
 /// 0 at the box's centre, and 1 on the ellipse within it.
 float radiusIn(const cv::Rect2f& box, cv::Point2f point) {
-    const cv::Point2f offset = point - centreOf(box);
-    return 2 * std::hypot(offset.x / box.width, offset.y / box.height);
+    const float across = (point.x - box.x) / box.width - 0.5F;
+    const float down = (point.y - box.y) / box.height - 0.5F;
+    return 2 * std::sqrt(across * across + down * down);
 }
 
 float smoothStep(float value) {
@@ -57,12 +58,15 @@ public:
 
     /// Where a hidden face and a visible one overlap, each point goes with the nearer.
     float opacityAt(cv::Point2f point) const {
+        constexpr float fade = 0.15F;
         float opacity = 1;
         for (const cv::Rect2f& face : spared_) {
             const float radius = radiusIn(face, point);
+            if (radius >= 1 + fade)
+                continue;
             const float ownRadius = own_.isSeen ? radiusIn(own_.box, point) : INFINITY;
             if (ownRadius > std::min(radius, 1.1F))
-                opacity = std::min(opacity, smoothStep((radius - 1) / 0.15F));
+                opacity = std::min(opacity, smoothStep((radius - 1) / fade));
         }
         return opacity;
     }

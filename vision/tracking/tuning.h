@@ -26,7 +26,7 @@ inline constexpr struct TrackingTuning {
     int appearanceSide = 20; ///< pixels
     double abruptChange = 0.15;
     double notableChange = 0.10;
-    double reachingSlackSeconds = 0.13; ///< between the checks of a kept name in a file, unless the change is notable
+    double reachingSlackSeconds = 0.25; ///< between the checks of a kept name in a file, unless the change is notable
     double leastMove = 0.04;            ///< of the box's height; less is jitter
     double crowdFaces = 8;              ///< beyond this many, refreshes slow down in proportion
     double slowestPace = 3;
