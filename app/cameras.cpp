@@ -1,11 +1,22 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/json_output.h"
+#include "app/keyring_wait.h"
+#include "app/named_source.h"
+#include "ui/cameras/saved_cameras.h"
+#include "vision/sources/urls.h"
 
 namespace mien {
 namespace {
 
-int printCameras(const SharedOptions& /*shared*/, const bool& asJson) {
+struct CamerasOptions {
+    bool asJson = false;
+    bool saved = false;
+    std::string toSave;
+    std::string toForget;
+};
+
+int printCameras(bool asJson) {
     const std::vector<CameraDevice> cameras = listCameras();
     if (const std::optional<Error> reason = whyCamerasArePassedOver())
         tell(reason->what());
@@ -28,11 +39,73 @@ int printCameras(const SharedOptions& /*shared*/, const bool& asJson) {
     return 0;
 }
 
+int printSavedCameras() {
+    const std::vector<SavedCamera> cameras = SavedCamera::all();
+    for (const SavedCamera& camera : cameras)
+        print(camera.name + '\t' + withoutPassword(camera.address) + '\n');
+    if (cameras.empty())
+        tell("No camera is saved. Add one with \"mien cameras --save NAME=SOURCE\".");
+    return 0;
+}
+
+/// Has the keyring do something, and tells its failure with that `remedy`.
+void changeKeyring(const std::function<void(QObject*, const keyring::Stored&)>& change, const std::string& remedy) {
+    waitForKeyring([&](QObject* context, const std::function<void()>& done) {
+        change(context, [&, done](const std::optional<Error>& failure) {
+            if (failure)
+                tell(failure->what() + remedy);
+            done();
+        });
+    });
+}
+
+int saveCamera(const NamedSource& source, const std::string& mode) {
+    if (source.name.empty())
+        throw UsageError("--save needs NAME=SOURCE");
+    // A device's number may change, unlike its id.
+    const std::string given = isCameraAddress(source.address) ? findCamera(source.address).id : source.address;
+    const std::string address = keyring::withPasswordFrom(passwordVariableOf(source.name), given).value_or(given);
+    const SavedCamera camera = SavedCamera::checked(source.name, address, mode, SavedCamera::all());
+    camera.save();
+    changeKeyring([&](QObject* context, const keyring::Stored& done) { camera.saveSecrets(address, context, done); },
+                  " So the password is not saved: give it to \"mien watch\" as " + passwordVariableOf(camera.name) +
+                      '.');
+    print("Saved " + camera.name + ".\n");
+    return 0;
+}
+
+int forgetCamera(const std::string& name) {
+    const std::vector<SavedCamera> cameras = SavedCamera::all();
+    const auto camera = std::ranges::find(cameras, name, &SavedCamera::name);
+    if (camera == cameras.end())
+        throw Error("No saved camera is called \"%1\".", {name});
+    changeKeyring([&](QObject* context, const keyring::Stored& done) { camera->forget(context, done); },
+                  " If it holds the camera's password, that is still there.");
+    print("Forgot " + name + ".\n");
+    return 0;
+}
+
+int runCameras(const SharedOptions& shared, const CamerasOptions& options) {
+    if (std::ranges::count(
+            std::array{options.asJson, options.saved, !options.toSave.empty(), !options.toForget.empty()}, true) > 1)
+        throw UsageError("cameras takes only one of --json, --saved, --save and --forget");
+    if (!options.toSave.empty())
+        return saveCamera(NamedSource(options.toSave), shared.cameraMode);
+    if (!options.toForget.empty())
+        return forgetCamera(options.toForget);
+    return options.saved ? printSavedCameras() : printCameras(options.asJson);
+}
+
 } // namespace
 
 void addCameras(Syntax program) {
-    const auto [command, asJson] = program.command("cameras", "List the cameras and their modes", printCameras);
-    command.add("--json", asJson, "Print JSON");
+    const auto [command, options] =
+        program.command("cameras", "List the cameras and their modes, or save one under a name", runCameras);
+    command.add("--json", options.asJson, "Print JSON");
+    command.add("--saved", options.saved, "List the saved cameras and streams instead");
+    command.add("--save", options.toSave, "Save a camera or stream, for the viewer and for watch")
+        .shownAs("NAME=SOURCE");
+    command.add("--forget", options.toForget, "Forget a saved one").shownAs("NAME");
 }
 
 } // namespace mien

@@ -10,6 +10,7 @@ void addAnalyze(Syntax program);
 void addEnroll(Syntax program);
 void addCompare(Syntax program);
 void addVisits(Syntax program);
+void addWatch(Syntax program);
 void addBlur(Syntax program);
 void addGallery(Syntax program);
 void addCameras(Syntax program);

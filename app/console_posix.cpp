@@ -63,7 +63,9 @@ void onSignal(int signal) {
 
 void print(const std::string& text) {
     static const bool sharesTerminal = isatty(STDOUT_FILENO) != 0;
-    const std::lock_guard lock(terminal);
+    // A pipe that is full must not hold up those who only have something to tell.
+    static std::mutex pipe;
+    const std::lock_guard lock(sharesTerminal ? terminal : pipe);
     if (sharesTerminal)
         eraseBar();
     if (const int cause = writeAll(STDOUT_FILENO, text); cause != 0)

@@ -3,6 +3,7 @@
 #include "app/json_output.h"
 #include "vision/enrolment/transfer.h"
 #include "vision/extension.h"
+#include "vision/limits.h"
 
 namespace mien {
 namespace {
@@ -103,6 +104,15 @@ int keepVisits(const SharedOptions& options, const std::optional<int>& wanted) {
     return 0;
 }
 
+int keepStrangers(const SharedOptions& options, const std::optional<int>& wanted) {
+    if (wanted)
+        Gallery(options.gallery, Access::Write).setStrangerDays(*wanted);
+    const int days = Gallery(options.gallery, Access::Read).strangerDays();
+    print(days > 0 ? "Strangers' faces are kept for " + counted(days, "day", "days") + ".\n"
+                   : "Strangers' faces are not kept.\n");
+    return 0;
+}
+
 } // namespace
 
 void addGallery(Syntax program) {
@@ -135,6 +145,11 @@ void addGallery(Syntax program) {
     const auto [keep, days] =
         gallery.command("keep-visits", "Show or set for how long visits from cameras and streams are kept", keepVisits);
     keep.add("DAYS", days, "0 keeps none, and erases those that were kept").within(0, 3650);
+
+    const auto [keepFaces, faceDays] = gallery.command(
+        "keep-strangers", "Show or set for how long strangers' faces are kept with their visits", keepStrangers);
+    keepFaces.add("DAYS", faceDays, "0, the default, keeps none, and erases those that were kept")
+        .within(0, limits::strangerDays);
 }
 
 } // namespace mien

@@ -39,11 +39,16 @@ std::function<void(Arguments...)> LiveRun::guarded(std::function<void(Arguments.
 
 void LiveRun::start(const std::string& address, const AnalysisSettings& settings, Playback::Events events,
                     const std::function<void(const VisitUpdate&)>& onVisits) {
+    events.trouble = troubleTeller(address);
+    start({address, cameraMode_, false}, settings, std::move(events), onVisits, {});
+}
+
+void LiveRun::start(const PlaybackRequest& request, const AnalysisSettings& settings, Playback::Events events,
+                    const std::function<void(const VisitUpdate&)>& onVisits, const VisitPlace& place) {
     if (!upgrading_.joinable())
         upgrading_ = keepSamplesUpgraded(analyzer_, gallery_);
     events.opened = guarded(events.opened);
     events.result = guarded(events.result);
-    events.trouble = troubleTeller(address);
     events.ended = [this] {
         const std::lock_guard lock(mutex_);
         ++endedSources_;
@@ -55,7 +60,7 @@ void LiveRun::start(const std::string& address, const AnalysisSettings& settings
     };
     const VisitSession::Events visits{onVisits ? guarded(onVisits) : nullptr,
                                       [](const Error& error) { tell(error.what()); }};
-    sessions_.emplace_back(analyzer_, gallery_, PlaybackRequest{address, cameraMode_, false}, settings, events, visits);
+    sessions_.emplace_back(analyzer_, gallery_, request, settings, events, visits, place);
 }
 
 void LiveRun::finish() {

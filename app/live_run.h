@@ -20,8 +20,13 @@ public:
     void start(const std::string& address, const AnalysisSettings& settings, Playback::Events events,
                const std::function<void(const VisitUpdate&)>& onVisits = {});
 
+    /// The same, but the trouble is left to its handler.
+    void start(const PlaybackRequest& request, const AnalysisSettings& settings, Playback::Events events,
+               const std::function<void(const VisitUpdate&)>& onVisits, const VisitPlace& place);
+
     /// Requested by Ctrl-C, or by a handler that threw.
     std::stop_token stop() const { return stop_.get_token(); }
+    std::stop_source stopper() const { return stop_; }
 
     /// Waits for `stop`, or until every source has failed or ended. Then ends the sessions, and throws what a handler
     /// threw.

@@ -23,6 +23,7 @@ install(FILES ../resources/mien.svg DESTINATION share/icons/hicolor/scalable/app
 install(FILES ../resources/mien.png DESTINATION share/icons/hicolor/256x256/apps)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/app.mien.Mien.metainfo.xml" DESTINATION share/metainfo)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/mien.1.gz" DESTINATION share/man/man1)
+install(FILES mien-watch.service DESTINATION lib/systemd/user)
 install(FILES mien.bash DESTINATION share/bash-completion/completions RENAME mien)
 install(FILES copyright ../README.md "${CMAKE_CURRENT_BINARY_DIR}/changelog.gz" DESTINATION share/doc/mien)
 install(DIRECTORY ../docs DESTINATION share/doc/mien)
@@ -40,7 +41,7 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is loaded at run time, which the scan of the program can't see.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, qt6-wayland, fonts-dejavu-core")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, qt6-gtk-platformtheme")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, libsecret-1-0, qt6-gtk-platformtheme")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

@@ -41,6 +41,8 @@ done
 for plugin in "$(pkgconf --variable=libdir libheif)"/libheif/plugins/libheif-{dav1d,libde265}.so; do
     [[ ! -f $plugin ]] || bundle "$plugin" "lib/plugins/heif/${plugin##*/}"
 done
+# QtKeychain loads it by name. The system's own might not suit the GLib in here.
+bundle "/usr/lib/$(g++ -print-multiarch)/libsecret-1.so.0" lib/libsecret-1.so.0
 printf '[Paths]\nPrefix = ..\nPlugins = lib/plugins\n' >"$tree/bin/qt.conf"
 for font in /usr/share/fonts/truetype/dejavu/DejaVuSans{,-Bold}.ttf; do
     bundle "$font" "share/mien/fonts/${font##*/}"
@@ -50,7 +52,8 @@ done
 glibc=$(dpkg-query --listfiles "libc6:$(dpkg --print-architecture)" | sed 's|.*/||')
 while read -r library path; do
     grep -qxF "$library" <<<"$glibc" || bundle "$path" "lib/$library"
-done < <(LD_LIBRARY_PATH=$lean ldd "$tree/bin/mien" "$tree"/lib/plugins/*/*.so | awk '$2 == "=>" { print $1, $3 }' | sort -u)
+done < <(LD_LIBRARY_PATH=$lean ldd "$tree/bin/mien" "$tree/lib/libsecret-1.so.0" "$tree"/lib/plugins/*/*.so |
+    awk '$2 == "=>" { print $1, $3 }' | sort -u)
 
 # The program's RPATH serves every library, except one that has a search path of its own.
 # shellcheck disable=SC2016 # $ORIGIN is for the loader

@@ -39,28 +39,28 @@ if(MIEN_MODELS_ONLY)
     return()
 endif()
 
-add_library(mien_scenes STATIC support/loopback.cpp support/scenes.cpp support/stream_server.cpp)
+add_library(mien_scenes STATIC support/loopback.cpp support/scenes.cpp support/services.cpp support/stream_server.cpp)
 target_link_libraries(mien_scenes PUBLIC mien_testing mien_vision)
 
 # An object library, so that its open and ioctl always replace the C library's.
 add_library(mien_fake_camera OBJECT support/camera_formats.cpp support/fake_camera.cpp)
 target_link_libraries(mien_fake_camera PUBLIC mien_vision ${CMAKE_DL_LIBS})
 
-foreach(suite IN ITEMS blur copies covers detector diagnostics enrolment gallery matcher migration photos pipeline playback session streams
-        tracker transfer videos visits web)
+foreach(suite IN ITEMS blur copies covers detector diagnostics enrolment events gallery matcher migration photos pipeline
+        playback session streams tracker transfer videos visits web)
     mien_add_test(vision/${suite} mien_scenes)
 endforeach()
 mien_add_test(vision/colour mien_scenes Qt6::Gui)
 mien_add_test(vision/cameras mien_scenes mien_fake_camera)
-foreach(suite IN ITEMS editor overlay people window)
+foreach(suite IN ITEMS editor overlay people watching window)
     mien_add_test(ui/${suite} mien_scenes mien_fake_camera mien_ui)
 endforeach()
 mien_add_test(ui/desktop mien_ui Qt6::DBus)
 mien_add_test(ui/translation mien_ui)
 target_compile_definitions(translation_test PRIVATE MIEN_TRANSLATE="${PROJECT_SOURCE_DIR}/scripts/translate.sh")
-mien_add_test(app/commands mien_scenes)
-target_compile_definitions(commands_test PRIVATE MIEN_PROGRAM="$<TARGET_FILE:mien>")
-add_dependencies(commands_test mien)
+foreach(suite IN ITEMS commands watch)
+    mien_add_test(app/${suite} mien_scenes)
+endforeach()
 
 # With a precompiled header, GCC 12's bug 105651 shows as other warnings too, at -O3.
 set_source_files_properties(vision/cameras_test.cpp vision/transfer_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
@@ -71,21 +71,26 @@ function(mien_group_tests label)
     list(TRANSFORM ARGN REPLACE ".*/(.*)" "\\1_test" OUTPUT_VARIABLE programs)
     add_custom_target(${label}_suites DEPENDS ${programs})
 endfunction()
-mien_group_tests(memory models/kernels models/loader models/networks models/yunet vision/gallery vision/migration vision/photos
-    vision/pipeline vision/session vision/transfer)
+mien_group_tests(memory models/kernels models/loader models/networks models/yunet vision/events vision/gallery
+    vision/migration vision/photos vision/pipeline vision/session vision/transfer)
 # ThreadSanitizer can't see how a TBB that was built without it synchronises.
-mien_group_tests(thread vision/gallery vision/migration vision/session)
+mien_group_tests(thread vision/events vision/gallery vision/migration vision/session)
 
 # Compiled here so that they keep compiling; fuzz/run.sh builds them with libFuzzer.
 add_library(mien_fuzz_targets OBJECT fuzz/gallery_json.cpp fuzz/manifest.cpp fuzz/photo_format.cpp fuzz/stream_address.cpp)
 set_target_properties(mien_fuzz_targets PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(mien_fuzz_targets PRIVATE mien_vision)
 
-foreach(benchmark IN ITEMS gallery hiding live scaling)
+foreach(benchmark IN ITEMS attendance gallery hiding live scaling soak)
     add_executable(${benchmark}_bench bench/${benchmark}.cpp)
     target_link_libraries(${benchmark}_bench PRIVATE mien_scenes)
 endforeach()
 target_link_libraries(live_bench PRIVATE mien_ui mien_fake_camera)
+target_link_libraries(attendance_bench PRIVATE mien_ui)
+foreach(user IN ITEMS commands_test watch_test soak_bench)
+    target_compile_definitions(${user} PRIVATE MIEN_PROGRAM="$<TARGET_FILE:mien>")
+    add_dependencies(${user} mien)
+endforeach()
 add_executable(anonymity_eval eval/anonymity.cpp)
 target_link_libraries(anonymity_eval PRIVATE mien_vision)
 add_executable(peak_bench bench/peak.cpp)

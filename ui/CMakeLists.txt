@@ -1,7 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(mien_ui STATIC ${sources})
 set_target_properties(mien_ui PROPERTIES AUTOMOC ON)
-target_link_libraries(mien_ui PUBLIC mien_vision Qt6::Concurrent Qt6::Widgets PRIVATE Qt6::DBus Qt6::Svg)
+target_link_libraries(mien_ui PUBLIC mien_vision Qt6::Concurrent Qt6::Widgets PRIVATE Qt6::DBus Qt6::Svg Qt6Keychain::Qt6Keychain)
 target_compile_definitions(mien_ui PUBLIC MIEN_VERSION="${PROJECT_VERSION}")
 file(GLOB icons CONFIGURE_DEPENDS ../resources/icons/*.svg)
 qt_add_resources(mien_ui icons PREFIX / BASE ../resources FILES ../resources/mien.png ${icons})

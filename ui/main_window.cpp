@@ -1,5 +1,7 @@
 #include "ui/main_window.h"
 
+#include "ui/cameras/camera_grid.h"
+#include "ui/cameras/cameras_menu.h"
 #include "ui/common/drops.h"
 #include "ui/common/icons.h"
 #include "ui/common/messages.h"
@@ -24,6 +26,7 @@
 #include <QMessageBox>
 #include <QScreen>
 #include <QShortcut>
+#include <QStackedWidget>
 #include <QStatusBar>
 #include <QTabBar>
 #include <QTabWidget>
@@ -36,7 +39,7 @@ namespace mien {
 MainWindow::MainWindow(const Launch& launch)
     : parts_(launch.gallery), menus_(preferences_, parts_.settings, launch.strictness, this),
       networks_(preferences_, parts_.settings, parts_.analyzer, launch.detector, launch.expressionModel, this),
-      sources_(new SourceMenu(parts_.feed, this)) {
+      sources_(new SourceMenu(parts_.feed, this)), cameras_(new CamerasMenu(parts_.wall, parts_.feed, this)) {
     setWindowTitle(tr("Mien"));
     QApplication::setWindowIcon(QIcon(":/mien.png"));
     setAcceptDrops(true);
@@ -63,7 +66,8 @@ MainWindow::MainWindow(const Launch& launch)
     };
     connect(&parts_.gallery, &GalleryService::failed, this, complain);
     connect(&parts_.feed, &Feed::storingVisitsFailed, this, complain);
-    connect(&parts_.feed, &Feed::visitsUpdated, &visits_, &VisitsModel::apply);
+    connect(&parts_.wall, &CameraWall::warned, this, complain);
+    connect(cameras_, &CamerasMenu::emptied, sources_, [this] { sources_->openDefault({}, {}); });
     connect(sources_, &SourceMenu::cameraChosen, this, [this](const QString& id, const QString& mode) {
         preferences_.camera = id;
         preferences_.cameraMode = mode;
@@ -71,10 +75,12 @@ MainWindow::MainWindow(const Launch& launch)
     connect(&parts_.feed, &Feed::sourceChanged, this, &MainWindow::showSource);
     parts_.settings.setMinFace(launch.minFace);
     const QString mode = QString::fromStdString(launch.cameraMode);
-    if (launch.source.empty())
-        sources_->openDefault(preferences_.camera, mode.isEmpty() ? preferences_.cameraMode : mode);
-    else
+    if (!launch.source.empty())
         parts_.feed.open(launch.source, mode);
+    else if (parts_.wall.cameras().empty())
+        sources_->openDefault(preferences_.camera, mode.isEmpty() ? preferences_.cameraMode : mode);
+    else // once the window is up, since a camera may ask for its password
+        QTimer::singleShot(0, cameras_, &CamerasMenu::showAll);
     showSource();
 }
 
@@ -99,9 +105,15 @@ void MainWindow::createCentre() {
     auto* layout = new QVBoxLayout(centralWidget());
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(view_, 1);
+    grid_ = new CameraGrid(parts_.wall, parts_.feed);
+    auto* pictures = new QStackedWidget;
+    pictures->addWidget(view_);
+    pictures->addWidget(grid_);
+    connect(cameras_->grid, &QAction::toggled, pictures, &QStackedWidget::setCurrentIndex);
+    connect(grid_, &CameraGrid::chosen, cameras_, &CamerasMenu::enlarge);
+    layout->addWidget(pictures, 1);
     layout->addWidget(transport_);
-    connect(view_, &VideoView::faceClicked, &peopleActions_, &PeopleActions::nameFace);
+    connect(view_, &VideoView::faceClicked, &corrections_, &Corrections::askAboutFace);
     connect(sources_, &SourceMenu::fellBack, view_, &VideoView::setNotice);
     connect(&parts_.feed, &Feed::warned, view_, &VideoView::setNotice);
     connect(&parts_.feed, &Feed::sourceChanged, view_, [this] {
@@ -114,7 +126,7 @@ void MainWindow::createPanels() {
     auto* faces = new FacesPanel;
     connect(&parts_.presenter, &Presenter::frameChanged, faces, &FacesPanel::setFrame);
     peoplePanel_ = new PeoplePanel(parts_.gallery, people_, parts_.settings, peopleActions_.undo);
-    connect(faces, &FacesPanel::nameRequested, &peopleActions_, &PeopleActions::nameFace);
+    connect(faces, &FacesPanel::nameRequested, &corrections_, &Corrections::askAboutFace);
     connect(peoplePanel_, &PeoplePanel::photosDropped, &peopleActions_, &PeopleActions::enrolFiles,
             Qt::QueuedConnection);
     tabs_ = new QTabWidget;
@@ -123,7 +135,7 @@ void MainWindow::createPanels() {
     tabs_->tabBar()->setAccessibleName(tr("Panels"));
     tabs_->addTab(faces, tr("In View"));
     tabs_->addTab(peoplePanel_, tr("People"));
-    tabs_->addTab(new VisitsPanel(visits_, parts_.settings, parts_.gallery, preferences_.notifies), tr("Visits"));
+    tabs_->addTab(new VisitsPanel(parts_, visits_, corrections_, peopleActions_.undo, watch_.attendance), tr("Visits"));
     connect(&parts_.gallery, &GalleryService::changed, this, [this] {
         if (parts_.gallery.state().trouble)
             tabs_->setCurrentWidget(peoplePanel_);
@@ -153,6 +165,10 @@ void MainWindow::createMenus() {
     sources_->addSeparator();
     sources_->addActions(transport_->commands());
 
+    menuBar()->addMenu(cameras_);
+    cameras_->addSeparator();
+    cameras_->addActions({watch_.attendance, watch_.configure});
+
     QMenu* view = menuBar()->addMenu(tr("&View"));
     view->addMenu(menus_.layers);
     view->addMenu(networks_.detector);
@@ -174,7 +190,12 @@ void MainWindow::createMenus() {
     fullScreen_ = view->addAction(iconOf("full-screen"), tr("&Full Screen"), Qt::Key_F11, this,
                                   [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
     fullScreen_->setObjectName("fullScreen");
-    new QShortcut(Qt::Key_Escape, this, [this] { setWindowState(windowState() & ~Qt::WindowFullScreen); });
+    new QShortcut(Qt::Key_Escape, this, [this] {
+        if (parts_.wall.shown() && cameras_->grid->isVisible() && !cameras_->grid->isChecked())
+            cameras_->showAll();
+        else
+            setWindowState(windowState() & ~Qt::WindowFullScreen);
+    });
 
     QMenu* people = menuBar()->addMenu(tr("&People"));
     people->addActions({peopleActions_.guided, peopleActions_.fromPhotos});
@@ -197,7 +218,7 @@ void MainWindow::createMenus() {
     help->addAction(tr("&About Mien"), this, &MainWindow::showAbout);
 
     // Shortcuts must outlive the menu bar, which full screen hides.
-    for (const QMenu* menu : {file, static_cast<QMenu*>(sources_), view, menus_.layers, people, help})
+    for (const QMenu* menu : std::initializer_list<QMenu*>{file, sources_, cameras_, view, menus_.layers, people, help})
         for (QAction* action : menu->actions())
             if (!action->shortcut().isEmpty())
                 addAction(action);
@@ -221,7 +242,7 @@ void MainWindow::createToolBar() {
         return button;
     };
     sourceButton_ = addMenuButton(sources_, "camera", tr("Source"));
-    toolBar_->addAction(sources_->openFileAction());
+    toolBar_->addActions({cameras_->grid, sources_->openFileAction()});
     toolBar_->addSeparator();
     toolBar_->addActions({peopleActions_.guided, output_.blur});
     addMenuButton(menus_.layers, "layers", tr("Layers"));
@@ -242,6 +263,7 @@ void MainWindow::createStatusBar() {
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addPermanentWidget(meter);
     connect(view_, &VideoView::framePainted, meter, &RateMeter::count);
+    connect(grid_, &CameraGrid::framePainted, meter, &RateMeter::count);
     auto* sending = new QLabel(tr("Sending to the virtual camera"));
     statusBar()->insertPermanentWidget(0, sending);
     sending->hide();
@@ -256,12 +278,15 @@ void MainWindow::createStatusBar() {
     connect(&parts_.gallery, &GalleryService::announced, this, announce);
     connect(&output_, &OutputActions::announced, this, announce);
     connect(sources_, &SourceMenu::announced, this, announce);
+    connect(&watch_.events, &EventSender::warned, this,
+            [this](const QString& message) { statusBar()->showMessage(message); });
 }
 
 void MainWindow::showSource() {
-    visits_.showSource(parts_.feed.source().value_or(SourceInfo()));
     QString name = tr("Source");
-    if (const std::optional<SourceInfo>& source = parts_.feed.source()) {
+    if (parts_.feed.leader()) {
+        name = QString::fromStdString(parts_.feed.cameraName());
+    } else if (const std::optional<SourceInfo>& source = parts_.feed.source()) {
         name = source->kind == SourceKind::Demo ? tr("Demo") : QString::fromStdString(source->name);
         if (!source->isLive())
             name = QFileInfo(name).fileName();
@@ -274,7 +299,7 @@ void MainWindow::showSource() {
 
 void MainWindow::showAbout() {
     const QString text = tr("Mien %1\nReal-time face analysis that works offline, under the MIT licence.\n\n"
-                            "Click a face to name it. Strangers are never stored.\n\n"
+                            "Click a face to name it. Strangers are stored only if you ask for that.\n\n"
                             "Age, gender and expression are estimates. A photo held to the camera is recognised too, "
                             "so Mien is not for logins or locks.\n\n"
                             "The trained networks are those of face-api.js, MTCNN, dlib, MobileFaceNet and YuNet.");

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "ui/editor/editor_launcher.h"
+#include "ui/events/watch_actions.h"
 #include "ui/network_menus.h"
 #include "ui/people/people_actions.h"
 #include "ui/settings_menus.h"
 #include "ui/video/output_actions.h"
-#include "ui/visits/visits_model.h"
+#include "ui/visits/corrections.h"
 
 #include <QMainWindow>
 
@@ -14,6 +15,8 @@ class QToolButton;
 
 namespace mien {
 
+class CameraGrid;
+class CamerasMenu;
 class PeoplePanel;
 class SourceMenu;
 class TransportBar;
@@ -21,7 +24,7 @@ class VideoView;
 
 /// What the command line asked of the viewer.
 struct Launch {
-    std::string source = {}; ///< empty for the last camera, else the first, else the demo
+    std::string source = {}; ///< empty for the saved cameras, else the last camera, else the first, else the demo
     std::string cameraMode = {};
     std::filesystem::path gallery = {};
     std::filesystem::path expressionModel = {};
@@ -39,6 +42,7 @@ public:
     ~MainWindow() override;
 
     ViewerParts& parts() { return parts_; }
+    const Alerts& alerts() const { return watch_.alerts; }
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -59,16 +63,20 @@ private:
     Preferences preferences_ = Preferences::load();
     ViewerParts parts_;
     PeopleModel people_{parts_.gallery};
-    VisitsModel visits_{parts_.gallery, people_, parts_.settings};
+    VisitsModel visits_{parts_, people_};
     SettingsMenus menus_;
     NetworkMenus networks_;
     OutputActions output_{parts_, this};
     EditorLauncher editors_{parts_, this};
     PeopleActions peopleActions_{parts_, people_, this};
+    Corrections corrections_{parts_, people_, visits_, this};
+    WatchActions watch_{parts_, preferences_, people_, visits_, this};
     SerialPool pool_;
 
     SourceMenu* sources_ = nullptr;
+    CamerasMenu* cameras_ = nullptr;
     VideoView* view_ = nullptr;
+    CameraGrid* grid_ = nullptr;
     TransportBar* transport_ = nullptr;
     QDockWidget* dock_ = nullptr;
     QTabWidget* tabs_ = nullptr;

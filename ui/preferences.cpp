@@ -24,6 +24,13 @@ void forEach(AnyPreferences& all, Visit visit) {
     visit("analysis/detector", all.detector);
     visit("analysis/classifier", all.classifier);
     visit("visits/notify", all.notifies);
+    visit("alerts/strangers", all.notifiesOfStrangers);
+    visit("alerts/outages", all.notifiesOfOutages);
+    visit("alerts/muted", all.mutedPeople);
+    visit("events/program", all.hook);
+    visit("events/broker", all.broker);
+    visit("events/brokerHasPassword", all.brokerHasPassword);
+    visit("events/brokerAuthorities", all.brokerAuthorities);
     visit("camera/id", all.camera);
     visit("camera/mode", all.cameraMode);
     visit("window/geometry", all.geometry);

@@ -10,7 +10,7 @@
 namespace mien {
 
 /// What the window remembers between runs, in mien/mien.conf under $XDG_CONFIG_HOME.
-/// It holds no names, no stream addresses, and no file's name but the classifier's.
+/// It holds no person's name and no password. The saved cameras are in the same file.
 struct Preferences {
     static Preferences load();
     void save() const;
@@ -23,6 +23,13 @@ struct Preferences {
     Strictness strictness = Strictness::Balanced;
     Appearance appearance = Appearance::System;
     bool notifies = false;
+    bool notifiesOfStrangers = true;
+    bool notifiesOfOutages = true;
+    QStringList mutedPeople; ///< their ids
+    QString hook;
+    QString broker; ///< without its password
+    bool brokerHasPassword = false;
+    QString brokerAuthorities;
     QString detector;
     QString classifier;
     QString camera;

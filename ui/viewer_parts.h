@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/cameras/camera_wall.h"
 #include "ui/people/gallery_service.h"
-#include "ui/video/feed.h"
 #include "vision/enrolment/sample_upgrade.h"
 
 namespace mien {
@@ -21,8 +21,10 @@ struct ViewerParts {
     SharedAnalyzer analyzer;
     GalleryService gallery;
     ViewSettings settings;
+    FeedSupplies supplies{analyzer, gallery.watcher(), settings};
     Presenter presenter{settings};
-    Feed feed{analyzer, gallery.watcher(), settings, presenter};
+    Feed feed{supplies, presenter};
+    CameraWall wall{supplies, feed};
     std::shared_ptr<const Analyzer> upgradingWith;
     std::jthread upgrading;
 };

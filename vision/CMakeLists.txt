@@ -4,6 +4,7 @@ find_package(nlohmann_json 3.10 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET libavformat libavcodec libavfilter libavutil libswresample libswscale)
 pkg_check_modules(CURL REQUIRED IMPORTED_TARGET libcurl>=7.84)
+pkg_check_modules(MQTT REQUIRED IMPORTED_TARGET libmosquitto>=2.0)
 pkg_check_modules(PHOTOS REQUIRED IMPORTED_TARGET lcms2 libexif libheif libjpeg libpng libraw_r libtiff-4 libturbojpeg libwebpdemux
     libwebp)
 
@@ -12,7 +13,7 @@ add_library(mien_vision STATIC ${sources})
 target_link_libraries(mien_vision
     PUBLIC mien_models opencv_core opencv_imgproc opencv_imgcodecs TBB::tbb
     PRIVATE opencv_videoio SQLite::SQLite3 nlohmann_json::nlohmann_json PkgConfig::FFMPEG PkgConfig::CURL
-        PkgConfig::PHOTOS)
+        PkgConfig::MQTT PkgConfig::PHOTOS)
 target_precompile_headers(mien_vision PRIVATE <opencv2/core.hpp> <opencv2/imgproc.hpp> <condition_variable> <filesystem> <fstream>
     <functional> <list> <map> <optional> <set> <span> <thread>)
 # oneTBB's flow graph casts each task after destroying it, which UBSan's check of virtual tables reports.

@@ -1,4 +1,5 @@
 #include "models/core/kernels.h"
+#include "tests/support/program.h"
 #include "tests/support/scenes.h"
 #include "tests/support/seeded_mobilenet.h"
 #include "tests/support/stream_server.h"
@@ -7,88 +8,20 @@
 #include "vision/privacy/plan_file.h"
 #include "vision/sources/photo.h"
 
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
-#include <QProcess>
-
-#include <csignal>
-
 using namespace mien;
 using namespace mien::test;
 namespace fs = std::filesystem;
 
-namespace {
-
-struct Run {
-    int status;
-    QString output;
-    QString errors;
-
-    QList<QJsonObject> records() const {
-        QList<QJsonObject> all;
-        for (const QString& line : output.split('\n', Qt::SkipEmptyParts))
-            all << QJsonDocument::fromJson(line.toUtf8()).object();
-        return all;
-    }
-
-    QJsonObject face(int record = 0) const { return records().value(record)["faces"].toArray().at(0).toObject(); }
-};
-
-} // namespace
-
-class CommandsTest : public QObject {
+class CommandsTest : public QObject, ProgramUser {
     Q_OBJECT
 
-    Scratch files_;
     fs::path collins_ = writePhoto(files_ / "[a,b] collins.jpg", portrait(Who::Collins));
     fs::path hopper_ = writePhoto(files_ / "hopper.jpg", portrait(Who::Hopper));
     fs::path pair_ = writePhoto(files_ / "pair.png", scene(sideBySide(0)));
     fs::path clip_ = writeVideo(files_ / "clip.mp4", sideBySide, 45);
-    std::optional<Scratch> home_;
-    QProcessEnvironment environment_;
-
-    /// With `interruptAfter`, Ctrl-C is pressed once that holds of what has been printed.
-    Run mien(const std::vector<std::string>& arguments,
-             const std::function<bool(const QString&)>& interruptAfter = {}) {
-        QStringList words;
-        for (const std::string& argument : arguments)
-            words << toQString(argument);
-        QProcess process;
-        process.setProcessEnvironment(environment_);
-        process.setWorkingDirectory(toQString(files_.path()));
-        process.start(MIEN_PROGRAM, words);
-        QString output;
-        if (interruptAfter) {
-            for (int tries = 0; tries < 600 && !interruptAfter(output); ++tries) {
-                process.waitForReadyRead(100);
-                output += process.readAllStandardOutput();
-            }
-            if (process.processId() > 0)
-                kill(static_cast<pid_t>(process.processId()), SIGINT);
-        }
-        const bool ended = process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
-        return {ended ? process.exitCode() : -1, output + process.readAllStandardOutput(),
-                process.readAllStandardError()};
-    }
-
-    /// Runs a line of bash, in which $0 is the program.
-    Run shell(const QString& line) {
-        QProcess process;
-        process.setProcessEnvironment(environment_);
-        process.setWorkingDirectory(toQString(files_.path()));
-        process.start("bash", {"-c", line, MIEN_PROGRAM});
-        const bool ended = process.waitForFinished(120'000);
-        return {ended ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
-    }
 
 private Q_SLOTS:
-    void init() {
-        environment_ = QProcessEnvironment::systemEnvironment();
-        for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
-            environment_.remove(name);
-        environment_.insert("XDG_DATA_HOME", toQString(home_.emplace().path()));
-    }
+    void init() { startAfresh(); }
 
     void aPhotoGivesTheDocumentedFields() {
         const Run run = mien({"--min-face", "40", "analyze", collins_.filename(), "--descriptors"});

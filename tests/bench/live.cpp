@@ -1,5 +1,6 @@
 // The real window on a simulated 720p camera at 30 fps: delay from the driver's hand-over to the painted frame,
-// processor load and memory. usage: live_bench [FACES]      It needs a display, or QT_QPA_PLATFORM=offscreen.
+// processor load and memory. With several cameras, each one's rate in the grid.
+// usage: live_bench [FACES [CAMERAS]]      It needs a display, or QT_QPA_PLATFORM=offscreen.
 #include "tests/bench/measure.h"
 #include "tests/support/fake_camera.h"
 #include "tests/support/window.h"
@@ -31,11 +32,46 @@ std::vector<std::vector<unsigned char>> jpegsOf(int faces) {
     return jpegs;
 }
 
+void runFor(std::chrono::seconds time) {
+    QEventLoop loop;
+    QTimer::singleShot(time, Qt::PreciseTimer, &loop, &QEventLoop::quit);
+    loop.exec();
+}
+
+void measureGrid(int faces, int cameras) {
+    Desk desk;
+    Gallery(desk.galleryFile(), Access::Write).add(std::array{enrolmentOf(Who::Hopper)});
+    const auto jpegs = std::make_shared<const std::vector<std::vector<unsigned char>>>(jpegsOf(faces));
+    for (int camera = 0; camera < cameras; ++camera) {
+        plugIn(camera, {.modes = {{V4L2_PIX_FMT_MJPEG, {1280, 720}, 30}},
+                        .rewrite = [jpegs](int frame, std::vector<unsigned char>& bytes) {
+                            bytes = (*jpegs)[frame % jpegs->size()];
+                        }});
+        SavedCamera{std::to_string(camera), std::to_string(camera)}.save();
+    }
+    desk.launch();
+    runFor(3s);
+    std::vector<int> painted(cameras);
+    const QObject counting;
+    for (int camera = 0; camera < cameras; ++camera)
+        QObject::connect(&desk.child<VideoView>(QString::number(camera)), &VideoView::framePainted, &counting,
+                         [&painted, camera] { ++painted[camera]; });
+    const double before = processorSeconds();
+    runFor(20s);
+    for (int camera = 0; const auto& one : desk.window->parts().wall.cameras())
+        std::printf("%zu faces at %.1f fps; ", one->presenter.frame()->result.faces.size(), painted[camera++] / 20.0);
+    std::printf("%.2f cores, %.0f MB\n", (processorSeconds() - before) / 20, residentMegabytes());
+}
+
 } // namespace
 
 int main(int count, char** arguments) {
     const QApplication application(count, arguments);
     cv::setNumThreads(0);
+    if (count > 2) {
+        measureGrid(std::stoi(arguments[1]), std::stoi(arguments[2]));
+        return 0;
+    }
     std::mutex mutex;
     std::vector<Clock::time_point> handedOver;
     plugIn(0, {.modes = {{V4L2_PIX_FMT_MJPEG, {1280, 720}, 30}},
@@ -59,11 +95,6 @@ int main(int count, char** arguments) {
                              Clock::now() - *std::prev(std::ranges::lower_bound(handedOver, captured)))
                              .count());
     });
-    const auto runFor = [](std::chrono::seconds time) {
-        QEventLoop loop;
-        QTimer::singleShot(time, Qt::PreciseTimer, &loop, &QEventLoop::quit);
-        loop.exec();
-    };
     runFor(2s);
     delays.clear();
     const double before = processorSeconds();

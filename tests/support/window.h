@@ -8,11 +8,38 @@
 #include <QAbstractButton>
 #include <QAction>
 #include <QDropEvent>
+#include <QLabel>
+#include <QLineEdit>
+#include <QListView>
 #include <QMenu>
 #include <QMimeData>
 #include <QSettings>
 
 namespace mien::test {
+
+inline QStringList rowsOf(const QAbstractItemView& list) {
+    QStringList rows;
+    for (int row = 0; row < list.model()->rowCount(); ++row)
+        rows << list.model()->index(row, 0).data().toString();
+    return rows;
+}
+
+inline QString allText(const QWidget& dialog) {
+    QString text;
+    for (const QLabel* label : dialog.findChildren<QLabel*>())
+        text += label->isVisible() ? label->text() : "";
+    return text;
+}
+
+inline void typeName(EnrolDialog& dialog, const QString& name) {
+    auto* field = dialog.findChild<QLineEdit*>();
+    QTest::keyClicks(field, name);
+    QTest::keyClick(field, Qt::Key_Return);
+}
+
+inline void choose(QListView& list, const QString& name) {
+    list.setCurrentIndex(list.model()->index(static_cast<int>(rowsOf(list).indexOf(name)), 0));
+}
 
 /// A user's home, with their settings, gallery and pictures, and the real window running in it.
 class Desk {

@@ -22,33 +22,9 @@ using namespace mien::test;
 
 namespace {
 
-QStringList rowsOf(const QAbstractItemView& list) {
-    QStringList rows;
-    for (int row = 0; row < list.model()->rowCount(); ++row)
-        rows << list.model()->index(row, 0).data().toString();
-    return rows;
-}
-
-QString allText(const QWidget& dialog) {
-    QString text;
-    for (const QLabel* label : dialog.findChildren<QLabel*>())
-        text += label->isVisible() ? label->text() : "";
-    return text;
-}
-
-void typeName(EnrolDialog& dialog, const QString& name) {
-    auto* field = dialog.findChild<QLineEdit*>();
-    QTest::keyClicks(field, name);
-    QTest::keyClick(field, Qt::Key_Return);
-}
-
 QListView& showPeople(Desk& desk) {
     desk.window->findChild<QTabWidget*>()->setCurrentIndex(1);
     return desk.child<QListView>("Enrolled people");
-}
-
-void choose(QListView& list, const QString& name) {
-    list.setCurrentIndex(list.model()->index(static_cast<int>(rowsOf(list).indexOf(name)), 0));
 }
 
 void enrolBoth(const Desk& desk) {
@@ -264,9 +240,7 @@ private Q_SLOTS:
         const auto stored = [&] { return Gallery(desk.galleryFile(), Access::Read).visits().size(); };
         auto* model = static_cast<VisitsModel*>(desk.child<QListView>("Visits").model());
         std::optional<QAbstractItemModelTester> tester(std::in_place, model);
-        const QSignalSpy arrivals(model, &VisitsModel::arrived);
-        MIEN_SOON(visits() == QStringList({"Hopper", "Unknown"}));
-        MIEN_SOON(arrivals.size() == 2);
+        MIEN_SOON(visits() == QStringList({"Hopper", "Stranger 1"}));
         MIEN_CONTAINS(model->csv(), "\nHopper,2");
         QCOMPARE(stored(), 0U);
 
@@ -274,7 +248,7 @@ private Q_SLOTS:
         MIEN_SOON(stored() == 2);
         tester.reset();
         desk.launch();
-        MIEN_SOON(visits() == QStringList({"Hopper", "Hopper", "Unknown", "Unknown"}));
+        MIEN_SOON(visits() == QStringList({"Hopper", "Hopper", "Stranger 1", "Unknown"}));
         removeHopper(desk);
         MIEN_SOON(!visits().contains("Hopper"));
     }
@@ -286,11 +260,12 @@ private Q_SLOTS:
         const auto& visits = desk.child<QListView>("Visits");
         MIEN_SOON(rowsOf(visits).contains("Hopper") && rowsOf(visits).contains("Collins"));
         unplug(0);
-        MIEN_SOON(!visits.model()->index(0, 0).data(Qt::AccessibleDescriptionRole).toString().contains("now"));
+        MIEN_SOON(rowsOf(visits).size() == 3);
+        MIEN_SOON(!visits.model()->index(1, 0).data(Qt::AccessibleDescriptionRole).toString().contains("now"));
         choose(showPeople(desk), "Hopper");
         desk.child<QPushButton>("merge").click();
         desk.dialog<QInputDialog>()->accept();
-        MIEN_SOON(rowsOf(visits) == QStringList({"Collins", "Collins"}));
+        MIEN_SOON(rowsOf(visits) == QStringList({"No picture", "Collins", "Collins"}));
         desk.trigger("undo");
         MIEN_SOON(rowsOf(visits).count("Hopper") == 1 && rowsOf(visits).count("Collins") == 1);
     }

@@ -68,7 +68,7 @@ struct Door {
     std::string told(VisitEvent::Kind wanted) const {
         std::string text;
         for (const VisitUpdate& update : updates.all())
-            for (const auto& [kind, visit] : update.events)
+            for (const auto& [kind, visit, host] : update.events)
                 text += kind == wanted ? visit.name + ';' : "";
         return text;
     }

@@ -1,5 +1,6 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
+#include "vision/enrolment/samples.h"
 #include "vision/visits/visit_csv.h"
 #include "vision/visits/visit_log.h"
 
@@ -32,11 +33,32 @@ std::string visitsIn(const std::vector<Stretch>& stretches, VisitEvent::Kind wan
             if (tenth >= stretch.from * 10 && tenth <= stretch.to * 10)
                 faces.push_back(stretch.face);
         log.add(faces, tenth / 10.0);
-        for (const auto& [kind, visit] : log.takeEvents())
+        for (const auto& [kind, visit, host] : log.takeEvents())
             if (kind == wanted)
                 text += cv::format("%s %g-%g;", visit.name.c_str(), visit.arrived, visit.left);
     }
     return text;
+}
+
+/// The visit of one who comes for a second and a half, and is then gone.
+Visit visitOf(Who who, VisitLog& log, float x = 300) {
+    const double start = log.now() + 10;
+    for (const FrameResult& result : analyseScript([=](int) { return std::vector<Placed>{{who, {x, 180}}}; }, 45))
+        log.add(result.faces, start + result.frame.seconds);
+    log.endAll();
+    return log.takeEvents().back().visit;
+}
+
+void setZone(const char* rule) {
+    qputenv("TZ", rule);
+    tzset();
+}
+
+const char* const centralEurope = "CET-1CEST,M3.5.0,M10.5.0/3";
+const char* const changesAtMidnight = "XST4XDT,M9.1.0/0,M4.1.0/0";
+
+double secondsNow() {
+    return static_cast<double>(std::time(nullptr));
 }
 
 } // namespace
@@ -62,7 +84,9 @@ private Q_SLOTS:
 
     void aNameArrivesAtOnceAndAStrangerAfterAWhile() {
         QCOMPARE(visitsIn({{1, 9, seen(1, 1)}, {1, 9, seen(2)}, {1, 1.5, seen(3)}}, VisitEvent::Kind::Arrived),
-                 "Ada 1-1; 1-3.1;");
+                 "Ada 1-1; 1-2.2;");
+        QCOMPARE(visitsIn({{0, 3, seen(1)}, {3.05, 9, seen(1, 1)}, {0, 9, seen(2, 2)}}, VisitEvent::Kind::Named),
+                 "Ada 0-3.1;");
     }
 
     void twoPeopleWhoCrossMakeTwoVisits() {
@@ -74,8 +98,131 @@ private Q_SLOTS:
         log.endAll();
         const std::vector<VisitEvent> ended = log.takeEvents();
         QCOMPARE(ended.size(), 2U);
-        for (const auto& [kind, visit] : ended)
+        for (const auto& [kind, visit, host] : ended)
             QVERIFY(!visit.name.empty() && visit.left - visit.arrived > 3.9);
+    }
+
+    void aStrangerWhoReturnsIsTheSameOnAnyCamera() {
+        StrangerBook book;
+        VisitLog door("door", &book);
+        VisitLog hall("hall", &book);
+        const Visit first = visitOf(Who::Hopper, door);
+        const Visit other = visitOf(Who::Collins, door);
+        const Visit again = visitOf(Who::Hopper, hall, 420);
+        QVERIFY(first.stranger && other.stranger && first.stranger != other.stranger);
+        QCOMPARE(again.stranger, first.stranger);
+        QCOMPARE(again.camera, "hall");
+        book.forgetThoseLastSeenBefore(secondsNow() + 10);
+        QVERIFY(visitOf(Who::Hopper, door).stranger != first.stranger);
+    }
+
+    void aStrangersFaceIsStoredOnlyByChoiceAndReallyErased() {
+        const Scratch scratch;
+        Gallery gallery(scratch / "g.db", Access::Write);
+        Sample face = enrolmentOf(Who::Hopper).samples.at(0);
+        std::tie(face.id, face.enrolled) = std::pair(7, std::time(nullptr));
+        const std::string mark(face.crop.begin() + 700, face.crop.begin() + 740);
+        const auto isOnDisk = [&] { return readFile(gallery.file()).find(mark) != std::string::npos; };
+        MIEN_CONTAINS(errorOf([&] { gallery.setStrangerDays(1); }), "longer than visits");
+        for (const auto switchOff : {&Gallery::setStrangerDays, &Gallery::setVisitDays}) {
+            gallery.setVisitDays(30);
+            gallery.storeStranger(face);
+            QVERIFY(!isOnDisk());
+            gallery.setStrangerDays(2);
+            gallery.storeStranger(face);
+            QVERIFY(isOnDisk() && gallery.strangers().size() == 1);
+            (gallery.*switchOff)(0);
+            QVERIFY(!isOnDisk());
+        }
+        gallery.setVisitDays(30);
+        QCOMPARE(gallery.strangerDays(), 0);
+        gallery.setStrangerDays(2);
+        face.enrolled -= std::int64_t{3} * 86400;
+        gallery.storeStranger(face);
+        QVERIFY(gallery.strangers().empty() && gallery.hasExpiredVisits());
+        gallery.storeVisits({});
+        QVERIFY(!isOnDisk());
+    }
+
+    void aCorrectionMendsTheLogIsLearntAndCanBeUndone() {
+        const Scratch scratch;
+        Gallery gallery(scratch / "g.db", Access::Write);
+        gallery.add(std::array{enrolmentOf(Who::Hopper)});
+        gallery.setVisitDays(1);
+        const PersonId hopper = gallery.personNamed("Hopper").id;
+        const Sample twin = sampleOf(analyzer().analyse(scene({{Who::Hopper, {300, 180}, 0.5, 12}})).at(0), "door");
+        Visit listed{{1, hopper, "Hopper", secondsNow(), secondsNow(), "door"}, hopper};
+        gallery.storeVisits(std::array<StoredVisit, 2>{listed, {2, hopper, "", secondsNow() + 1, secondsNow() + 1}});
+        const auto nameOf = [&](const Sample& face) {
+            return GalleryState(gallery)
+                .matcher->identify(face.descriptors, Strictness::Balanced)
+                .value_or(Identity())
+                .name;
+        };
+        const std::string before = contentsOf(gallery);
+
+        for (const std::string name : {"", "Twin"}) {
+            QCOMPARE(nameOf(twin), "Hopper");
+            const Gallery::Undo undo = gallery.correct({hopper, name, {twin}, {1}});
+            QCOMPARE(nameOf(twin), name);
+            QCOMPARE(nameOf(enrolmentOf(Who::Hopper).samples[0]), "Hopper");
+            QVERIFY(listed.follow(GalleryState(gallery)) && listed.name == name);
+            QCOMPARE(gallery.visits().at(0).name, name);
+            QCOMPARE(gallery.visits().at(1).name, "Hopper");
+            QVERIFY(gallery.undo(undo));
+            QVERIFY(listed.follow(GalleryState(gallery)) && listed.name == "Hopper");
+            QCOMPARE(contentsOf(gallery), before);
+        }
+        QVERIFY(errorOf([&] { gallery.correct({hopper, "Nobody", {}, {1}}); }) != "nothing was thrown");
+        QCOMPARE(contentsOf(gallery), before);
+
+        gallery.correct({hopper, "", {twin}, {1}});
+        QVERIFY(gallery.undo(gallery.remove(hopper)));
+        QCOMPARE(nameOf(twin), "");
+        gallery.check();
+    }
+
+    void attendanceSplitsAtMidnightAndKnowsWhenTheClocksChange() {
+        setZone(centralEurope);
+        const Day spring = dayOf("2026-03-29");
+        const Day autumn = dayOf("2026-10-25");
+        const std::vector<StoredVisit> visits{{1, 1, "Ada", spring.from - 600, spring.from + 3 * 3600, "door"},
+                                              {2, 1, "Ada", spring.from + 3600, spring.from + 4 * 3600, "hall"},
+                                              {3, {}, "", spring.from, spring.from + 60},
+                                              {4, 2, "=Bo", autumn.from, autumn.to}};
+        QCOMPARE(attendanceCsv(attendanceOf(visits)),
+                 "date,name,first,last,seconds\n"
+                 "2026-03-28,Ada,2026-03-28T23:50:00+01:00,2026-03-29T00:00:00+01:00,600.00\n"
+                 "2026-03-29,Ada,2026-03-29T00:00:00+01:00,2026-03-29T05:00:00+02:00,14400.00\n"
+                 "2026-10-25,'=Bo,2026-10-25T00:00:00+02:00,2026-10-26T00:00:00+01:00,90000.00\n");
+        QCOMPARE(attendanceOf(visits, {spring.from, spring.to}).size(), 1U);
+        for (const char* date : {"2026-02-30", "29.03.2026", "2026-03-29x", ""})
+            MIEN_CONTAINS(errorOf([&] { dayOf(date); }), "is not a date");
+    }
+
+    void attendanceCountsEachMinuteOnceInAnyZone() {
+        for (const char* zone : {centralEurope, changesAtMidnight, "XYZ-12:45"}) {
+            setZone(zone);
+            std::mt19937 random(1);
+            const double start = dayOf("2026-01-01").from;
+            std::vector<StoredVisit> visits;
+            std::set<std::uint64_t> minutes;
+            for (int id = 0; id < 3000; ++id) {
+                const std::uint64_t from = random() % 525'600;
+                const std::uint64_t to = from + 1 + random() % 200;
+                visits.push_back(
+                    {id, 1, "Ada", start + 60 * static_cast<double>(from), start + 60 * static_cast<double>(to)});
+                for (std::uint64_t minute = from; minute < to; ++minute)
+                    minutes.insert(minute);
+            }
+            std::map<std::string, double> expected;
+            for (const std::uint64_t minute : minutes)
+                expected[calendarText(start + 60 * static_cast<double>(minute)).substr(0, 10)] += 60;
+            std::map<std::string, double> found;
+            for (const Attendance& entry : attendanceOf(visits))
+                QVERIFY(found.emplace(entry.day.date, entry.seconds()).second);
+            QVERIFY2(found == expected, zone);
+        }
     }
 
     void namesStayTextInCsv() {
@@ -89,8 +236,8 @@ private Q_SLOTS:
         for (const std::string formula : {"=1+1", "+1", "-1", "@SUM(A1)"})
             QCOMPARE(field(formula), "'" + formula);
         QCOMPARE(field("a;=1"), "\"a;'=1\"");
-        QCOMPARE(visitCsvHeader(false), "name,arrived,left,seconds\n");
-        QVERIFY(visitCsvHeader(true).starts_with("\xEF\xBB\xBFname"));
+        QCOMPARE(csvHeader(visitColumns, false), "name,arrived,left,seconds\n");
+        QVERIFY(csvHeader(visitColumns, true).starts_with("\xEF\xBB\xBFname"));
     }
 
     void liveTimesHaveTheirOffset() {

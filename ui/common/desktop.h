@@ -16,6 +16,8 @@ public:
     /// Call before the application is made.
     static void chooseWindowSystem();
 
+    static bool isReachable();
+
     bool prefersDark() const { return prefersDark_; }
 
     static void notify(const QString& title);

@@ -15,12 +15,12 @@ const QString portalSettings = "org.freedesktop.portal.Settings";
 const QString appearance = "org.freedesktop.appearance";
 const QString colourScheme = "color-scheme";
 
+} // namespace
+
 /// Without an address, libdbus would try to launch a bus of its own.
-bool hasBus() {
+bool Desktop::isReachable() {
     return !qEnvironmentVariableIsEmpty("DBUS_SESSION_BUS_ADDRESS");
 }
-
-} // namespace
 
 void Desktop::chooseWindowSystem() {
     // On Wayland, Qt draws a title bar only if it can load the system's OpenGL, which the archive's own Qt can't.
@@ -32,7 +32,7 @@ void Desktop::chooseWindowSystem() {
 }
 
 Desktop::Desktop() {
-    if (!hasBus())
+    if (!isReachable())
         return;
     qRegisterMetaType<QDBusVariant>(); // or the slot below is not found
     QDBusConnection bus = QDBusConnection::sessionBus();
@@ -56,7 +56,7 @@ void Desktop::adoptSetting(const QString& group, const QString& key, const QDBus
 }
 
 void Desktop::notify(const QString& title) {
-    if (!hasBus())
+    if (!isReachable())
         return;
     const QString service = "org.freedesktop.Notifications";
     QDBusMessage message = QDBusMessage::createMethodCall(service, "/org/freedesktop/Notifications", service, "Notify");

@@ -5,7 +5,6 @@
 #include <QAbstractButton>
 
 namespace mien {
-namespace {
 
 QMessageBox* createBox(QWidget* parent, QMessageBox::Icon icon, const QString& text, const QString& details,
                        QMessageBox::StandardButtons buttons) {
@@ -16,8 +15,6 @@ QMessageBox* createBox(QWidget* parent, QMessageBox::Icon icon, const QString& t
     box->setAttribute(Qt::WA_DeleteOnClose);
     return box;
 }
-
-} // namespace
 
 QLabel* plainLabel(const QString& text) {
     auto* label = new QLabel;

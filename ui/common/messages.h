@@ -11,6 +11,10 @@ namespace mien {
 /// It wraps.
 QLabel* plainLabel(const QString& text = {});
 
+/// It is yet to be opened.
+QMessageBox* createBox(QWidget* parent, QMessageBox::Icon icon, const QString& text, const QString& details,
+                       QMessageBox::StandardButtons buttons);
+
 QMessageBox* showMessage(QWidget* parent, const QString& text, bool isFailure = true, const QString& details = {});
 
 /// Offers Cancel and a button that says `verb`, and tells `answered` whether that was chosen.

@@ -14,6 +14,7 @@
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPointer>
 #include <QPushButton>
 
 namespace mien {
@@ -37,6 +38,14 @@ QWidget* withWarningSign(QLabel* text) {
 
 } // namespace
 
+Candidate Candidate::of(const Face& face, const std::string& origin, bool isChosen) {
+    return {sampleOf(face, origin), toImage(face.chip), flawForNaming(face) != Flaw::None, isChosen};
+}
+
+Candidate Candidate::of(const Sample& sample) {
+    return {sample, fromJpeg(sample.crop)};
+}
+
 EnrolDialog::EnrolDialog(GalleryService& gallery, PeopleModel& people, std::vector<Candidate> candidates,
                          const QString& name, const QString& skipped, QWidget* parent)
     : QDialog(parent), gallery_(gallery), candidates_(std::move(candidates)),
@@ -47,11 +56,9 @@ EnrolDialog::EnrolDialog(GalleryService& gallery, PeopleModel& people, std::vect
     const bool isChoice = candidates_.size() > 1;
     faces_->setSelectionMode(isChoice ? QAbstractItemView::MultiSelection : QAbstractItemView::NoSelection);
     faces_->setFocusPolicy(isChoice ? Qt::StrongFocus : Qt::NoFocus);
-    for (const Candidate& candidate : candidates_) {
-        samples_.push_back(sampleOf(candidate.face, candidate.origin));
-        faces_->add(toImage(candidate.face.chip), QString::fromStdString(candidate.origin))
+    for (const Candidate& candidate : candidates_)
+        faces_->add(candidate.picture, QString::fromStdString(candidate.sample.origin))
             ->setSelected(isChoice && candidate.isChosen);
-    }
     auto* completer = new QCompleter(&people, this);
     completer->setCaseSensitivity(Qt::CaseInsensitive);
     name_->setCompleter(completer);
@@ -69,14 +76,17 @@ EnrolDialog::EnrolDialog(GalleryService& gallery, PeopleModel& people, std::vect
     if (isChoice)
         layout->addRow(plainLabel(tr("Click the faces that are this person's. The highlighted ones are enrolled.")));
     layout->addRow(faces_);
+    faces_->setHidden(candidates_.empty());
     if (!skipped.isEmpty())
         layout->addRow(plainLabel(skipped));
     layout->addRow(tr("&Name:"), name_);
     layout->addRow(warningRow_);
-    layout->addRow(plainLabel(tr("The name, a small picture of the face and numbers that describe it are stored on "
-                                 "this computer only, in %1.")
-                                  .arg(shortPath(gallery.file()))));
-    layout->addRow(plainLabel(tr("Make sure that you have this person's consent.")));
+    if (!candidates_.empty()) {
+        layout->addRow(plainLabel(tr("The name, a small picture of the face and numbers that describe it are stored on "
+                                     "this computer only, in %1.")
+                                      .arg(shortPath(gallery.file()))));
+        layout->addRow(plainLabel(tr("Make sure that you have this person's consent.")));
+    }
     layout->addRow(buttons);
     enrol_->setDefault(true); // only works once the button is in the dialog
 
@@ -88,11 +98,20 @@ EnrolDialog::EnrolDialog(GalleryService& gallery, PeopleModel& people, std::vect
     review();
 }
 
+void EnrolDialog::correct(const Correction& correction) {
+    correction_ = correction;
+    if (correction.wrong) {
+        setWindowTitle(tr("Who Is This?"));
+        enrol_->setText(tr("C&orrect"));
+    }
+    review();
+}
+
 Enrolment EnrolDialog::enrolment() const {
     Enrolment chosen{name_->text().toStdString(), {}};
     for (int i = 0; i < faces_->count(); ++i)
         if (faces_->count() == 1 || faces_->item(i)->isSelected())
-            chosen.samples.push_back(samples_[i]);
+            chosen.samples.push_back(candidates_[i].sample);
     return chosen;
 }
 
@@ -108,19 +127,21 @@ void EnrolDialog::review() {
     }
     // A few samples tell as much as all, and keep typing fluid with a large gallery.
     chosen.samples.resize(std::min<std::size_t>(chosen.samples.size(), 12));
-    if (const std::shared_ptr<const Matcher>& matcher = gallery_.state().matcher)
+    // Of a misnamed face, the user knows that it misleads.
+    if (const std::shared_ptr<const Matcher>& matcher = gallery_.state().matcher;
+        matcher && !(correction_ && correction_->wrong))
         for (const Error& warning : warningsFor(chosen, *matcher))
             warnings << Text::of(warning);
     if (const std::vector<bool> odd = oddOnesOut(chosen.samples); std::count(odd.begin(), odd.end(), true) > 0)
         warnings << tr("These faces don't all look like one person: see the one from %1.")
                         .arg(QString::fromStdString(
                             chosen.samples[std::find(odd.begin(), odd.end(), true) - odd.begin()].origin));
-    if (candidates_.size() == 1 && flawForNaming(candidates_.front().face) != Flaw::None)
+    if (candidates_.size() == 1 && candidates_.front().isPoor)
         warnings << tr("This face is small, dark, blurred or turned away, so it makes a poor sample.");
 
     warning_->setText(warnings.join('\n'));
     warningRow_->setVisible(!warnings.isEmpty());
-    enrol_->setEnabled(hasName && !chosen.samples.empty());
+    enrol_->setEnabled(hasName && (!chosen.samples.empty() || correction_));
 }
 
 void EnrolDialog::accept() {
@@ -128,6 +149,17 @@ void EnrolDialog::accept() {
         return;
     // The dialog stays until the samples are safe, so that a failure doesn't lose them.
     const Enrolment chosen = enrolment();
+    if (correction_) {
+        Correction correction = *correction_;
+        std::tie(correction.name, correction.faces) = std::tie(chosen.name, chosen.samples);
+        const auto close = [dialog = QPointer(this)] {
+            if (dialog)
+                dialog->QDialog::accept();
+        };
+        return gallery_.edit(
+            tr("Named the face %1").arg(QString::fromStdString(normalisedName(chosen.name))),
+            [correction](Gallery& gallery) { return gallery.correct(correction); }, close, Access::Write);
+    }
     gallery_.use(
         Access::Write, this,
         [chosen](Gallery& gallery) {

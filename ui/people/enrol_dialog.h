@@ -14,8 +14,13 @@ class ThumbnailStrip;
 
 /// A face that may become a sample.
 struct Candidate {
-    Face face; ///< described
-    std::string origin;
+    /// The face must be described.
+    static Candidate of(const Face& face, const std::string& origin, bool isChosen = true);
+    static Candidate of(const Sample& sample);
+
+    Sample sample;
+    QImage picture;
+    bool isPoor = false;
     bool isChosen = true; ///< false for the faces of a group photo, among which the user picks
 };
 
@@ -28,6 +33,9 @@ public:
     EnrolDialog(GalleryService& gallery, PeopleModel& people, std::vector<Candidate> candidates, const QString& name,
                 const QString& skipped, QWidget* parent);
 
+    /// Adds them as that correction instead, which can be undone. Then there may be no face.
+    void correct(const Correction& correction);
+
     void accept() override;
 
 private:
@@ -36,7 +44,7 @@ private:
 
     GalleryService& gallery_;
     std::vector<Candidate> candidates_;
-    std::vector<Sample> samples_;
+    std::optional<Correction> correction_;
     ThumbnailStrip* faces_;
     QLineEdit* name_;
     QLabel* warning_;

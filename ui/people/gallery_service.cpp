@@ -26,10 +26,12 @@ void GalleryService::remember(Step step) {
     Q_EMIT historyChanged();
 }
 
-void GalleryService::edit(const QString& summary, const std::function<Gallery::Undo(Gallery&)>& change) {
-    use(Access::Amend, this, change, [this, summary](Gallery::Undo before) {
+void GalleryService::edit(const QString& summary, const std::function<Gallery::Undo(Gallery&)>& change,
+                          const std::function<void()>& done, Access access) {
+    use(access, this, change, [this, summary, done](Gallery::Undo before) {
         remember({summary, std::move(before)});
         Q_EMIT announced(summary);
+        done();
     });
 }
 

@@ -28,7 +28,9 @@ public:
     }
 
     /// Makes a change that `undo` can take back. `summary` says what was done.
-    void edit(const QString& summary, const std::function<Gallery::Undo(Gallery&)>& change);
+    void edit(
+        const QString& summary, const std::function<Gallery::Undo(Gallery&)>& change,
+        const std::function<void()>& done = [] {}, Access access = Access::Amend);
     bool canUndo() const { return !history_.empty(); }
     void undo();
 

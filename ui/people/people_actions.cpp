@@ -33,7 +33,7 @@ Gathered gatherFaces(const Analyzer& analyzer, const std::vector<std::filesystem
             gathered.skipped.push_back(
                 photo.error.value_or(Error("No face was found in %1.", {photo.file.filename()})));
         for (const Face& face : photo.faces)
-            gathered.candidates.push_back({face, photo.file.filename(), photo.faces.size() == 1});
+            gathered.candidates.push_back(Candidate::of(face, photo.file.filename(), photo.faces.size() == 1));
     };
     findFacesToEnrol(analyzer, photos, settings, add, progress);
     return gathered;
@@ -58,7 +58,7 @@ PeopleActions::PeopleActions(ViewerParts& parts, PeopleModel& people, QWidget* w
     exportJson->setObjectName("exportJson");
     undo->setObjectName("undo");
     undo->setShortcut(QKeySequence::Undo);
-    undo->setToolTip(tr("Take back the last rename, merge or removal"));
+    undo->setToolTip(tr("Take back the last correction, rename, merge or removal"));
 
     const auto importChosen = [this](const QString& path) { import(path.toStdString()); };
     connect(guided, &QAction::triggered, this, &PeopleActions::guide);
@@ -96,41 +96,21 @@ PeopleActions::PeopleActions(ViewerParts& parts, PeopleModel& people, QWidget* w
     showState();
 }
 
-std::string PeopleActions::originOfFeed() const {
-    const SourceInfo source = parts_.feed.source().value_or(SourceInfo());
-    return source.isLive() ? source.name : std::filesystem::path(source.name).filename().string();
-}
-
-void PeopleActions::askForName(std::vector<Candidate> candidates, const QString& name, const QString& skipped) {
+void PeopleActions::askForName(std::vector<Candidate> candidates, const QString& skipped) {
     if (dialog_ && dialog_->isVisible())
         return; // a double click
-    dialog_ = new EnrolDialog(gallery_, people_, std::move(candidates), name, skipped, window_);
+    dialog_ = new EnrolDialog(gallery_, people_, std::move(candidates), {}, skipped, window_);
     dialog_->open();
-}
-
-void PeopleActions::nameFace(const ViewFramePtr& frame, std::size_t face) {
-    // A track's descriptor may be some frames old, or switched off, so this very frame is described.
-    const auto describe = [analyzer = parts_.analyzer.get(), frame, face] {
-        Face chosen = frame->result.faces.at(face);
-        analyzer->analyseFace(Picture(frame->result.frame.pixels), chosen, {Analysis::Recognition});
-        return chosen;
-    };
-    runInBackground(
-        pool_, this, describe,
-        [this, origin = originOfFeed()](const Face& chosen) {
-            askForName({{chosen, origin}}, chosen.identity ? QString::fromStdString(chosen.identity->name) : QString());
-        },
-        [this](const Error& error) { showMessage(window_, Text::of(error)); });
 }
 
 void PeopleActions::guide() {
     auto* dialog = new GuideDialog(parts_.presenter, parts_.settings, window_);
     connect(&parts_.feed, &Feed::troubleChanged, &dialog->view(), &VideoView::setTrouble);
     parts_.feed.setPaused(false);
-    connect(dialog, &QDialog::accepted, this, [this, dialog, origin = originOfFeed()] {
+    connect(dialog, &QDialog::accepted, this, [this, dialog, origin = parts_.feed.cameraName()] {
         std::vector<Candidate> candidates;
         for (const Face& face : dialog->views())
-            candidates.push_back({face, origin});
+            candidates.push_back(Candidate::of(face, origin));
         askForName(std::move(candidates));
     });
     dialog->open();
@@ -159,7 +139,7 @@ void PeopleActions::enrolFiles(const std::vector<std::filesystem::path>& files) 
             if (gathered.candidates.empty())
                 showMessage(window_, notes);
             else
-                askForName(std::move(gathered.candidates), {}, notes);
+                askForName(std::move(gathered.candidates), notes);
         });
 }
 

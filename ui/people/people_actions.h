@@ -6,14 +6,12 @@
 
 namespace mien {
 
-/// The ways into and out of the gallery: naming a face, guided enrolment, photos, import and export.
+/// The ways into and out of the gallery: guided enrolment, photos, import and export.
 class PeopleActions : public QObject {
     Q_OBJECT
 
 public:
     PeopleActions(ViewerParts& parts, PeopleModel& people, QWidget* window);
-
-    void nameFace(const ViewFramePtr& frame, std::size_t face);
 
     /// Enrols photos of one person. A single folder or gallery file is imported instead.
     void enrolFiles(const std::vector<std::filesystem::path>& files);
@@ -31,15 +29,13 @@ private:
     void import(const std::filesystem::path& path);
     void confirmImport(const std::shared_ptr<Import>& found);
     void askToExport(ExportFormat format);
-    void askForName(std::vector<Candidate> candidates, const QString& name = {}, const QString& skipped = {});
-    std::string originOfFeed() const;
+    void askForName(std::vector<Candidate> candidates, const QString& skipped = {});
 
     GalleryService& gallery_;
     PeopleModel& people_;
     ViewerParts& parts_;
     QWidget* window_;
     QPointer<EnrolDialog> dialog_;
-    SerialPool pool_;
 };
 
 } // namespace mien

@@ -4,40 +4,111 @@
 
 namespace mien {
 
-Feed::Feed(const SharedAnalyzer& analyzer, GalleryWatcher& gallery, const ViewSettings& settings, Presenter& presenter)
-    : analyzer_(analyzer), gallery_(gallery), settings_(settings), presenter_(presenter) {
-    connect(&analyzer, &SharedAnalyzer::loaded, this, [this] {
+Feed::Feed(FeedSupplies& supplies, Presenter& presenter, std::string camera)
+    : supplies_(supplies), analyzer_(supplies.analyzer), presenter_(presenter), camera_(std::move(camera)) {
+    connect(&analyzer_, &SharedAnalyzer::loaded, this, [this] {
         loadFailure_.clear();
         session_ ? open(address_, cameraMode_) : startIfReady();
     });
-    connect(&analyzer, &SharedAnalyzer::failed, this, [this](const Error& error, bool withOwnClassifier) {
+    connect(&analyzer_, &SharedAnalyzer::failed, this, [this](const Error& error, bool withOwnClassifier) {
         if (!withOwnClassifier && !analyzer_.get())
-            Q_EMIT troubleChanged(loadFailure_ = Text::of(error));
+            showTrouble(loadFailure_ = Text::of(error));
     });
-    connect(&settings, &ViewSettings::changed, this, [this] {
+    connect(&supplies.settings, &ViewSettings::changed, this, [this] {
         if (session_)
-            session_->configure(settings_.analysis());
+            session_->configure(supplies_.settings.analysis());
     });
 }
 
-void Feed::open(const std::string& address, const QString& cameraMode) {
-    address_ = address;
-    cameraMode_ = cameraMode;
+Feed::~Feed() {
+    supplies_.closing.waitForDone();
+}
+
+std::string Feed::cameraName() const {
+    const std::string& saved = leader_ ? leader_->camera_ : camera_;
+    return saved.empty() && source_ ? cameraNameOf(*source_) : saved;
+}
+
+void Feed::leave(const std::function<void()>& closed) {
+    if (leader_)
+        disconnect(std::exchange(leader_, nullptr), nullptr, this, nullptr);
     source_.reset();
+    sink_ = nullptr;
     ended_ = isInTrouble_ = false;
     ++opened_;
     // The old source is closed first, since the new one may be the same camera.
     ++closing_;
     runInBackground(
-        pool_, this, [old = std::move(session_)]() mutable { old.reset(); },
-        [this] {
+        supplies_.closing, this, [old = std::move(session_)]() mutable { old.reset(); },
+        [this, closed] {
             --closing_;
             startIfReady();
+            closed();
         });
-    sink_ = presenter_.restart();
     setPaused(false);
-    Q_EMIT troubleChanged(loadFailure_);
+}
+
+void Feed::open(const std::string& address, const QString& cameraMode) {
+    if (Feed* leader = leaderFor_ ? leaderFor_(address) : nullptr) {
+        if (cameraMode != leader->cameraMode_)
+            leader->open(address, cameraMode);
+        return follow(*leader);
+    }
+    address_ = address;
+    cameraMode_ = cameraMode;
+    leave([] {});
+    sink_ = presenter_.restart();
+    showTrouble(loadFailure_);
     Q_EMIT sourceChanged();
+}
+
+void Feed::follow(Feed& leader) {
+    if (leader_ == &leader)
+        return;
+    leave([] {});
+    leader_ = &leader;
+    presenter_.follow(leader.presenter_);
+    const auto mirror = [this] {
+        address_ = leader_->address_;
+        cameraMode_ = leader_->cameraMode_;
+        source_ = leader_->source_;
+        paused_ = leader_->paused_;
+        ended_ = leader_->ended_;
+        isInTrouble_ = leader_->isInTrouble_;
+        showTrouble(leader_->trouble_);
+        Q_EMIT pausedChanged();
+    };
+    connect(&leader, &Feed::troubleChanged, this, mirror);
+    connect(&leader, &Feed::pausedChanged, this, mirror);
+    connect(&leader, &Feed::sourceChanged, this, mirror);
+    connect(&leader, &Feed::sourceChanged, this, &Feed::sourceChanged);
+    mirror();
+    Q_EMIT sourceChanged();
+}
+
+void Feed::close(const std::function<void()>& closed) {
+    address_.clear();
+    leave(closed);
+    presenter_.restart();
+    showTrouble(loadFailure_);
+    Q_EMIT sourceChanged();
+}
+
+void Feed::refuse(const std::string& address, const Error& reason) {
+    close();
+    address_ = address;
+    failForGood(reason);
+}
+
+void Feed::showTrouble(const QString& message) {
+    trouble_ = message;
+    Q_EMIT troubleChanged(message);
+}
+
+void Feed::failForGood(const Error& error) {
+    isInTrouble_ = true;
+    showTrouble(Text::of(error));
+    Q_EMIT failed(error);
 }
 
 /// A handler for the session's threads that has the GUI thread do `action`, unless the source has been left by then.
@@ -64,34 +135,31 @@ void Feed::startIfReady() {
         const QString message = trouble ? Text::of(*trouble) : QString();
         isInTrouble_ = trouble.has_value();
         const bool keepsTrying = trouble && source_ && source_->isLive();
-        Q_EMIT troubleChanged(keepsTrying ? tr("%1\nMien keeps trying.").arg(message) : message);
+        showTrouble(keepsTrying ? tr("%1\nMien keeps trying.").arg(message) : message);
     };
     const auto ended = [this] {
         ended_ = true;
         setPaused(true);
-    };
-    const auto failedForGood = [this](const Error& error) {
-        isInTrouble_ = true;
-        Q_EMIT troubleChanged(Text::of(error));
-        Q_EMIT failed(error);
     };
     const Playback::Events events{
         onGuiThread(opened),
         std::exchange(sink_, nullptr),
         onGuiThread(troubled),
         onGuiThread(ended),
-        onGuiThread(failedForGood),
+        onGuiThread([this](const Error& error) { failForGood(error); }),
         onGuiThread([this](const std::vector<Error>& warnings) { Q_EMIT warned(Text::of(warnings)); })};
     const VisitSession::Events visits{
         onGuiThread([this](const VisitUpdate& update) { Q_EMIT visitsUpdated(update); }, true),
         onGuiThread([this](const Error& error) { Q_EMIT storingVisitsFailed(Text::of(error)); }, true)};
     // The session keeps its analyzer, which another may replace meanwhile.
-    session_ = {new Session(*analyzer_.get(), gallery_, {address_, cameraMode_.toStdString()}, settings_.analysis(),
-                            events, visits),
+    session_ = {new Session(*analyzer_.get(), supplies_.gallery, {address_, cameraMode_.toStdString()},
+                            supplies_.settings.analysis(), events, visits, {camera_, &supplies_.strangers}),
                 [analyzer = analyzer_.get()](const Session* session) { delete session; }};
 }
 
 void Feed::setPaused(bool paused) {
+    if (leader_)
+        return paused ? void() : leader_->setPaused(false);
     if (ended_ && !paused && source_ && source_->isLive())
         return open(address_, cameraMode_);
     if (ended_ && !paused)

@@ -6,12 +6,24 @@
 
 namespace mien {
 
+/// What a window's feeds share.
+struct FeedSupplies {
+    const SharedAnalyzer& analyzer;
+    GalleryWatcher& gallery;
+    const ViewSettings& settings;
+    StrangerBook strangers = {};
+    /// One for all, so that a camera is closed before another feed opens it.
+    SerialPool closing = {};
+};
+
 /// Plays one source at a time into a presenter. Nothing here waits: sources open and close in the background.
 class Feed : public QObject {
     Q_OBJECT
 
 public:
-    Feed(const SharedAnalyzer& analyzer, GalleryWatcher& gallery, const ViewSettings& settings, Presenter& presenter);
+    /// `camera` is a saved camera's name.
+    Feed(FeedSupplies& supplies, Presenter& presenter, std::string camera = {});
+    ~Feed() override;
 
     /// In bytes, since a file's name need not be UTF-8.
     const std::string& address() const { return address_; }
@@ -23,7 +35,21 @@ public:
     /// Whether it is out of reach for now, or has failed for good.
     bool isInTrouble() const { return isInTrouble_; }
 
+    const QString& trouble() const { return trouble_; }
+    /// What its visits have for their camera.
+    std::string cameraName() const;
+    /// The feed whose source it shows, if it isn't its own.
+    const Feed* leader() const { return leader_; }
+
+    /// Finds the feed that has an address open already, which is then followed.
+    void setLeaders(std::function<Feed*(const std::string&)> leaderFor) { leaderFor_ = std::move(leaderFor); }
     void open(const std::string& address, const QString& cameraMode = {});
+    /// Shows what another feed plays, which can't be paused from here.
+    void follow(Feed& leader);
+    /// Fails without trying the address.
+    void refuse(const std::string& address, const Error& reason);
+    /// Leaves it with no source. `closed` is called after the last visits have been told.
+    void close(const std::function<void()>& closed = [] {});
     void setPaused(bool paused);
     void seek(double seconds);
 
@@ -42,25 +68,30 @@ Q_SIGNALS:
     void storingVisitsFailed(const QString& message);
 
 private:
+    void leave(const std::function<void()>& closed);
+    void showTrouble(const QString& message);
+    void failForGood(const Error& error);
     void startIfReady();
     template <typename Action>
     auto onGuiThread(Action action, bool evenIfLeft = false);
 
+    FeedSupplies& supplies_;
     const SharedAnalyzer& analyzer_;
-    GalleryWatcher& gallery_;
-    const ViewSettings& settings_;
     Presenter& presenter_;
+    const std::string camera_;
+    std::function<Feed*(const std::string&)> leaderFor_;
+    Feed* leader_ = nullptr;
     std::string address_;
     QString cameraMode_;
     std::optional<SourceInfo> source_;
     bool paused_ = false;
     bool ended_ = false;
     bool isInTrouble_ = false;
+    QString trouble_;
     QString loadFailure_;
     int opened_ = 0;  ///< counts the sources
     int closing_ = 0; ///< sessions that are still ending
     ResultSink sink_; ///< for the source that has yet to start
-    SerialPool pool_;
     std::shared_ptr<Session> session_;
 };
 

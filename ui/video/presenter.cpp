@@ -20,10 +20,19 @@ Presenter::Presenter(const ViewSettings& settings) : settings_(settings), mailbo
 }
 
 ResultSink Presenter::restart() {
+    disconnect(std::exchange(following_, {}));
     mailbox_ = std::make_shared<Mailbox>();
     mailbox_->visibility = settings_.visibility();
     Q_EMIT frameChanged(frame_ = nullptr);
     return [this, mailbox = mailbox_](FrameResult result) { post(mailbox, std::move(result)); };
+}
+
+void Presenter::follow(const Presenter& leader) {
+    restart();
+    const auto adopt = [this](const ViewFramePtr& frame) { Q_EMIT frameChanged(ViewFramePtr(frame_ = frame)); };
+    following_ = connect(&leader, &Presenter::frameChanged, this, adopt);
+    if (leader.frame())
+        adopt(leader.frame());
 }
 
 void Presenter::describeSource(bool isCamera, std::vector<std::string> expressionLabels) {
@@ -62,6 +71,8 @@ void Presenter::post(const std::shared_ptr<Mailbox>& mailbox, std::optional<Fram
 }
 
 void Presenter::followSettings() {
+    if (following_)
+        return;
     std::unique_lock lock(mailbox_->exchanging);
     const bool visibilityChanged =
         std::exchange(mailbox_->visibility, settings_.visibility()) != settings_.visibility();

@@ -16,6 +16,8 @@ public:
 
     /// Forgets the last source, and returns where the next one's results go. That must not outlive this.
     ResultSink restart();
+    /// Shows the other's frames, until the next `restart`.
+    void follow(const Presenter& leader);
     void describeSource(bool isCamera, std::vector<std::string> expressionLabels);
 
     /// Whether the source has given a frame.
@@ -39,6 +41,7 @@ private:
     std::vector<std::string> expressionLabels_;
     std::shared_ptr<Mailbox> mailbox_;
     ViewFramePtr frame_;
+    QMetaObject::Connection following_;
     SerialPool pool_;
 };
 

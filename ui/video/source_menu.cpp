@@ -59,7 +59,7 @@ void SourceMenu::rescan() {
 
 void SourceMenu::openDefault(const QString& rememberedCamera, const QString& rememberedMode) {
     scan([=, this] {
-        if (!feed_.address().empty())
+        if (!feed_.address().empty() || feed_.leader())
             return; // the user was quicker
         if (const CameraDevice* camera = cameraWithId(cameras_, rememberedCamera.toStdString())) {
             feed_.open(camera->id, rememberedMode);

@@ -11,27 +11,34 @@
 
 namespace mien {
 
+std::string StreamDialogs::addressFrom(const QString& text) {
+    const QString url = text.trimmed();
+    return (url.contains("://") ? url : "rtsp://" + url).toStdString();
+}
+
 void StreamDialogs::askForAddress(QWidget* parent, const Open& open) {
     auto* dialog = new QInputDialog(parent);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(tr("Open Stream"));
-    dialog->setLabelText(tr("The RTSP or HTTP address, such as rtsp://camera.local/live.\nIt is not remembered."));
+    dialog->setLabelText(tr("The RTSP or HTTP address, such as rtsp://camera.local/live.\nIt is remembered only if you "
+                            "save it in the Cameras menu."));
     dialog->setOkButtonText(tr("Open"));
     QObject::connect(dialog, &QInputDialog::textValueSelected, parent, [open](const QString& text) {
-        if (const QString url = text.trimmed(); !url.isEmpty())
-            open((url.contains("://") ? url : "rtsp://" + url).toStdString());
+        if (!text.trimmed().isEmpty())
+            open(addressFrom(text));
     });
     dialog->open();
 }
 
-void StreamDialogs::askToMend(QWidget* parent, const std::string& address, const Error& failure, const Open& open) {
+void StreamDialogs::askToMend(QWidget* parent, const std::string& address, const Error& failure, const Open& open,
+                              bool isRemembered) {
     if (failure.need() == Error::Need::Password)
-        askForPassword(parent, address, open);
+        askForPassword(parent, address, open, isRemembered);
     else if (failure.need() == Error::Need::Trust)
         askForTrust(parent, address, failure.arguments().back(), open);
 }
 
-void StreamDialogs::askForPassword(QWidget* parent, const std::string& address, const Open& open) {
+void StreamDialogs::askForPassword(QWidget* parent, const std::string& address, const Open& open, bool isRemembered) {
     const StreamAddress stream(address);
     auto* dialog = new QDialog(parent);
     dialog->setObjectName("password");
@@ -43,8 +50,11 @@ void StreamDialogs::askForPassword(QWidget* parent, const std::string& address, 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     buttons->button(QDialogButtonBox::Ok)->setText(tr("Connect"));
 
-    const QString reason = stream.login().empty()
-                               ? tr("%1 wants a user name and password. They are not remembered.")
+    const QString wanted = isRemembered
+                               ? tr("%1 wants a user name and password. They are kept in the desktop's keyring.")
+                               : tr("%1 wants a user name and password. They are not remembered.");
+    const QString reason = stream.password.empty()
+                               ? wanted
                                : tr("%1 refused the user name or password. Many wrong tries may lock the account.");
     auto* form = new QFormLayout(dialog);
     form->addRow(plainLabel(reason.arg(QString::fromStdString(stream.host()))));

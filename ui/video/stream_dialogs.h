@@ -11,20 +11,24 @@ class QWidget;
 namespace mien {
 
 /// What the user is asked about a stream. Each gives `open` the address to try, unless it is cancelled, and none
-/// waits for its answer. Nothing is remembered.
+/// waits for its answer.
 class StreamDialogs {
     Q_DECLARE_TR_FUNCTIONS(StreamDialogs)
 
 public:
     using Open = std::function<void(const std::string& address)>;
 
+    /// What the user typed, as a URL.
+    static std::string addressFrom(const QString& text);
+
     static void askForAddress(QWidget* parent, const Open& open);
 
     /// Asks for the password or the trust that the failure needs, if it needs either.
-    static void askToMend(QWidget* parent, const std::string& address, const Error& failure, const Open& open);
+    static void askToMend(QWidget* parent, const std::string& address, const Error& failure, const Open& open,
+                          bool isRemembered = false);
 
 private:
-    static void askForPassword(QWidget* parent, const std::string& address, const Open& open);
+    static void askForPassword(QWidget* parent, const std::string& address, const Open& open, bool isRemembered);
     static void askForTrust(QWidget* parent, const std::string& address, const std::string& fingerprint,
                             const Open& open);
 };

@@ -70,7 +70,7 @@ TransportBar::TransportBar(Feed& feed, const Presenter& presenter)
 void TransportBar::showState() {
     const SourceInfo source = feed_.source().value_or(SourceInfo());
     const bool canSeek = source.duration > 0;
-    pause_->setEnabled(source.kind != SourceKind::Photo);
+    pause_->setEnabled(source.kind != SourceKind::Photo && (!feed_.leader() || feed_.isPaused()));
     pause_->setText(feed_.isPaused() ? tr("&Play") : tr("&Pause"));
     pause_->setIcon(iconOf(feed_.isPaused() ? "play" : "pause"));
     back_->setEnabled(canSeek);

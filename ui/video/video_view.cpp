@@ -34,6 +34,12 @@ void VideoView::setNotice(const QString& text) {
     update();
 }
 
+void VideoView::setCaption(const QString& text, bool isCurrent) {
+    caption_ = text;
+    isCurrent_ = isCurrent;
+    update();
+}
+
 QRectF VideoView::pictureRect() const {
     if (!frame_)
         return {};
@@ -60,9 +66,25 @@ void VideoView::paintEvent(QPaintEvent* /*event*/) {
         paintBanner(painter, *this, tr("Opening…"), Qt::transparent, true);
     else if (!notice_.isEmpty())
         paintBanner(painter, *this, notice_, noticeColour, false);
+    if (!caption_.isEmpty())
+        paintCaption(painter);
 
     if (frame_ && (!before || before->result.frame.captured != frame_->result.frame.captured))
         Q_EMIT framePainted(frame_->result.frame.captured);
+}
+
+void VideoView::paintCaption(QPainter& painter) const {
+    const QRect picture = frame_ ? pictureRect().toRect() : rect();
+    const QString text = fontMetrics().elidedText(caption_, Qt::ElideRight, picture.width() - 36);
+    QRect place(QPoint(), fontMetrics().size(Qt::TextSingleLine, text) + QSize(16, 8));
+    place.moveBottomLeft(picture.bottomLeft() + QPoint(8, -8));
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(hasFocus() ? QPen(Qt::white, 2) : QPen(Qt::NoPen));
+    painter.setBrush(isCurrent_ ? noticeColour : QColor(0, 0, 0, 170));
+    painter.drawRoundedRect(place, 4, 4);
+    painter.setFont(font());
+    painter.setPen(Qt::white);
+    painter.drawText(place, Qt::AlignCenter, text);
 }
 
 void VideoView::paintPicture(QPainter& painter, const ViewFrame& frame) {
@@ -96,14 +118,27 @@ std::optional<std::size_t> VideoView::faceAt(QPointF point) const {
 }
 
 void VideoView::mouseReleaseEvent(QMouseEvent* event) {
-    if (const std::optional<std::size_t> face = faceAt(event->position()); face && event->button() == Qt::LeftButton)
+    if (event->button() != Qt::LeftButton)
+        return;
+    if (const std::optional<std::size_t> face = faceAt(event->position()))
         Q_EMIT faceClicked(painted_, *face);
+    else
+        Q_EMIT activated();
+}
+
+void VideoView::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
+        Q_EMIT activated();
+    else
+        QWidget::keyPressEvent(event);
 }
 
 void VideoView::mouseMoveEvent(QMouseEvent* event) {
+    if (!facesClickable_)
+        return;
     const bool isOverFace = faceAt(event->position()).has_value();
     setCursor(isOverFace ? Qt::PointingHandCursor : Qt::ArrowCursor);
-    setToolTip(isOverFace ? tr("Click to name this face") : QString());
+    setToolTip(isOverFace ? tr("Click to name this face, or to correct its name") : QString());
 }
 
 } // namespace mien

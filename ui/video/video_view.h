@@ -27,22 +27,29 @@ public:
     /// A line that stays above the picture. Empty for none.
     void setNotice(const QString& text);
 
+    /// A name in the picture's lower corner, highlighted if `isCurrent`.
+    void setCaption(const QString& text, bool isCurrent);
+
     void setFacesClickable(bool clickable) { facesClickable_ = clickable; }
 
     QSize sizeHint() const override { return {960, 540}; }
 
 Q_SIGNALS:
     void faceClicked(const mien::ViewFramePtr& frame, std::size_t face);
+    /// Clicked beside any clickable face, or Enter was pressed.
+    void activated();
     /// A frame has reached the screen for the first time.
     void framePainted(mien::Clock::time_point captured);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
 
 private:
     std::optional<std::size_t> faceAt(QPointF point) const;
+    void paintCaption(QPainter& painter) const;
     void paintPicture(QPainter& painter, const ViewFrame& frame);
 
     ViewFramePtr frame_;
@@ -50,6 +57,8 @@ private:
     QImage image_;
     QString trouble_;
     QString notice_;
+    QString caption_;
+    bool isCurrent_ = false;
     bool facesClickable_ = true;
 };
 

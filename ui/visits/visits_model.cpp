@@ -1,5 +1,6 @@
 #include "ui/visits/visits_model.h"
 
+#include "ui/common/icons.h"
 #include "ui/common/images.h"
 #include "ui/common/row_list.h"
 #include "ui/common/text.h"
@@ -20,24 +21,59 @@ std::pair<double, std::int64_t> listOrder(const StoredVisit& visit) {
 
 } // namespace
 
-VisitsModel::VisitsModel(GalleryService& gallery, const PeopleModel& people, const ViewSettings& settings)
-    : gallery_(gallery), people_(people), settings_(settings) {
-    connect(&gallery, &GalleryService::changed, this, &VisitsModel::followGallery);
+VisitsModel::VisitsModel(ViewerParts& parts, const PeopleModel& people) : parts_(parts), people_(people) {
+    connect(&parts.gallery, &GalleryService::changed, this, &VisitsModel::followGallery);
+    connect(&parts.feed, &Feed::sourceChanged, this, &VisitsModel::showSource);
+    connect(&parts.feed, &Feed::visitsUpdated, this, &VisitsModel::apply);
+    connect(&parts.wall, &CameraWall::visitsUpdated, this, &VisitsModel::apply);
 }
 
-void VisitsModel::showSource(const SourceInfo& source) {
+/// The demo plays when there is no camera, and must not seem to have wiped the log.
+void VisitsModel::chooseList() {
+    showsCameras_ = !hasOwnList() || choice_.value_or(source_.kind == SourceKind::Demo && !liveRows_.empty());
+}
+
+void VisitsModel::setShowsCameras(bool shows) {
     beginResetModel();
-    source_ = source;
-    sourceRows_.clear();
-    now_ = 0;
+    choice_ = shows;
+    chooseList();
     endResetModel();
+}
+
+void VisitsModel::showSource() {
+    source_ = parts_.feed.source().value_or(SourceInfo());
+    if (showsCameras_ && !hasOwnList() && sourceRows_.empty() && !choice_)
+        return; // the list stays as it is scrolled
+    beginResetModel();
+    sourceRows_.clear();
+    sourceNow_ = 0;
+    choice_.reset();
+    chooseList();
+    endResetModel();
+}
+
+const VisitsModel::Row* VisitsModel::visitOf(const Face& face) const {
+    const Rows& rows = hasOwnList() ? sourceRows_ : liveRows_;
+    const auto found = std::ranges::find_if(rows, [&, camera = parts_.feed.cameraName()](const Row& row) {
+        return row.isOpen && row.camera == camera && face.track && row.tracks.contains(*face.track);
+    });
+    return found == rows.end() ? nullptr : &*found;
+}
+
+std::vector<std::int64_t> VisitsModel::visitsLike(const Visit& visit) const {
+    std::vector<std::int64_t> ids{visit.id};
+    for (const Rows* rows : {&liveRows_, &sourceRows_})
+        for (const Row& row : *rows)
+            if (!visit.person && !row.person && row.stranger && row.stranger == visit.stranger)
+                ids.push_back(row.id);
+    return ids;
 }
 
 void VisitsModel::put(Rows& rows, Row row) {
     const auto place = std::ranges::lower_bound(rows, listOrder(row), {}, listOrder);
     if (place != rows.end() && place->id == row.id) {
         if (rows.end() - place > static_cast<std::ptrdiff_t>(mostThumbnails))
-            row.thumbnail.release();
+            row.dropPictures();
         *place = std::move(row);
         return;
     }
@@ -48,7 +84,7 @@ void VisitsModel::put(Rows& rows, Row row) {
     if (isShown)
         endInsertRows();
     if (rows.size() > mostThumbnails)
-        rows[rows.size() - mostThumbnails - 1].thumbnail.release();
+        rows[rows.size() - mostThumbnails - 1].dropPictures();
     if (rows.size() > mostListed)
         erase(rows, 0);
 }
@@ -68,18 +104,18 @@ void VisitsModel::apply(const VisitUpdate& update) {
         return;
     Rows& rows = update.source.isCameraOrStream() ? liveRows_ : sourceRows_;
     // The event may be older or newer than the window's own state.
-    const std::shared_ptr<const GalleryState> gallery = gallery_.watcher().state();
-    for (const auto& [kind, visit] : update.events) {
-        if (Row row{visit, kind != Left}; kind != Absorbed && kind != Erased && row.follow(*gallery)) {
-            if (kind == Arrived && update.source.isLive())
-                Q_EMIT arrived(QString::fromStdString(row.name));
+    const std::shared_ptr<const GalleryState> gallery = parts_.gallery.watcher().state();
+    for (const auto& [kind, visit, host] : update.events) {
+        if (Row row{visit, kind != Left && kind != Up}; kind != Absorbed && kind != Erased && row.follow(*gallery)) {
             put(rows, std::move(row));
         } else if (const auto listed = std::ranges::lower_bound(rows, listOrder(visit), {}, listOrder);
                    listed != rows.end() && listed->id == visit.id) {
             erase(rows, listed - rows.begin());
         }
     }
-    if (std::exchange(now_, update.now) > update.now && !update.source.isLive())
+    if (update.source.isCameraOrStream())
+        liveNow_ = std::max(liveNow_, update.now);
+    else if (std::exchange(sourceNow_, update.now) > update.now && !update.source.isLive())
         rewind(update.now);
     // Every row's span moves with the time. A view repaints only those that it shows.
     if (rowCount() > 0)
@@ -97,7 +133,7 @@ void VisitsModel::rewind(double seconds) {
 }
 
 void VisitsModel::followGallery() {
-    const std::shared_ptr<const GalleryState> gallery = gallery_.watcher().state();
+    const std::shared_ptr<const GalleryState> gallery = parts_.gallery.watcher().state();
     if (gallery->trouble)
         return;
     beginResetModel();
@@ -106,14 +142,29 @@ void VisitsModel::followGallery() {
             if (row.follow(*gallery) && (!row.isFromFile || gallery->visitDays > 0))
                 rows->push_back(std::move(row));
     endResetModel();
-    if (gallery->visitDays == 0)
-        return;
-    const auto latest = [](const Gallery& file) {
-        std::vector<StoredVisit> visits = file.visits();
-        visits.erase(visits.begin(), visits.end() - std::min<std::ptrdiff_t>(std::ssize(visits), mostListed));
-        return visits;
+    const bool wereKept = std::exchange(areKept_, gallery->visitDays > 0);
+    if (areKept_)
+        loadStored(!wereKept);
+}
+
+void VisitsModel::loadStored(bool storesListedFirst) {
+    // Those that go on are stored by their cameras.
+    std::vector<StoredVisit> listed;
+    for (const Row& row : liveRows_)
+        if (storesListedFirst && !row.isOpen)
+            listed.push_back(row);
+    const auto latest = [listed, &strangers = parts_.supplies.strangers](Gallery& file) {
+        if (!listed.empty())
+            file.storeVisits(listed);
+        strangers.adopt(file.strangers());
+        std::vector<StoredVisit> all;
+        std::ranges::merge(file.visits({}, mostListed), file.outages({}, mostListed), std::back_inserter(all), {},
+                           listOrder, listOrder);
+        all.erase(all.begin(), all.end() - std::min<std::ptrdiff_t>(std::ssize(all), mostListed));
+        return all;
     };
-    gallery_.use(Access::Read, this, latest, [this](const std::vector<StoredVisit>& stored) { mergeStored(stored); });
+    parts_.gallery.use(listed.empty() ? Access::Read : Access::Amend, this, latest,
+                       [this](const std::vector<StoredVisit>& stored) { mergeStored(stored); });
 }
 
 /// Stored visits that this run didn't see are from earlier ones, or came back through an undo.
@@ -125,14 +176,16 @@ void VisitsModel::mergeStored(const std::vector<StoredVisit>& stored) {
         fromFile.push_back({{visit, visit.person}, false, true});
     const Rows seen = std::exchange(liveRows_, {});
     std::ranges::set_union(seen, fromFile, std::back_inserter(liveRows_), {}, listOrder, listOrder);
+    chooseList();
     endResetModel();
 }
 
 std::string VisitsModel::csv() const {
-    std::string text = visitCsvHeader(!std::ranges::all_of(rows(), isAscii, &Visit::name));
+    std::string text = csvHeader(visitColumns, !std::ranges::all_of(rows(), isAscii, &Visit::name));
     for (const Row& visit : rows())
-        text += visitCsvRow(visit.name, visit.arrived, visit.left,
-                            source_.isLive() ? TimeFormat::Calendar : TimeFormat::SecondsIntoFile);
+        if (!visit.isOutage)
+            text += visitCsvRow(visit.name, visit.arrived, visit.left,
+                                isByCalendar() ? TimeFormat::Calendar : TimeFormat::SecondsIntoFile);
     return text;
 }
 
@@ -142,7 +195,7 @@ int VisitsModel::rowCount(const QModelIndex& parent) const {
 
 QString VisitsModel::timesOf(const Row& visit) const {
     const auto moment = [&](double seconds, bool withDay) {
-        if (!source_.isLive())
+        if (!isByCalendar())
             return Text::clock(seconds);
         const QDateTime time = QDateTime::fromSecsSinceEpoch(static_cast<qint64>(seconds));
         const bool isToday = time.date() == QDate::currentDate();
@@ -150,30 +203,57 @@ QString VisitsModel::timesOf(const Row& visit) const {
         return withDay && !isToday ? QLocale().toString(time.date(), "d MMM ") + clock : clock;
     };
     const double length = visit.left - visit.arrived;
-    const bool isInView = visit.isOpen && now_ - visit.left < 1;
+    const bool isInView = visit.isOpen && (visit.isOutage || now() - visit.left < 1);
     return tr("%1 – %2 · %3")
         .arg(moment(visit.arrived, true), isInView ? tr("now") : moment(visit.left, false),
              length < 90 ? tr("%1 s").arg(qRound(length)) : tr("%1 min").arg(qRound(length / 60)));
 }
 
+std::optional<StrangerBook::Stranger> VisitsModel::strangerOf(const Visit& visit) const {
+    return visit.stranger && !visit.person ? parts_.supplies.strangers.find(*visit.stranger) : std::nullopt;
+}
+
+QString VisitsModel::titleOf(const Row& visit) const {
+    if (visit.isOutage)
+        return tr("No picture");
+    if (const auto stranger = strangerOf(visit))
+        return tr("Stranger %1").arg(stranger->number);
+    return visit.person ? QString::fromStdString(visit.name) : tr("Unknown");
+}
+
+QVariant VisitsModel::thumbnailOf(const Row& visit) const {
+    if (visit.isOutage)
+        return iconOf("no-camera").pixmap(64).toImage();
+    if (!parts_.settings.visibility().shows(visit.person))
+        return QImage();
+    if (!visit.thumbnail.empty())
+        return toImage(visit.thumbnail);
+    if (const auto stranger = strangerOf(visit))
+        return fromJpeg(stranger->face->crop);
+    return visit.person ? people_.indexOf(*visit.person).data(RowDelegate::thumbnailRole) : QImage();
+}
+
 QVariant VisitsModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid())
         return {};
-    const Row& visit = rows().at(rows().size() - 1 - index.row());
+    const Row& visit = at(index);
+    const QString camera = showsCameras_ ? QString::fromStdString(visit.camera) : QString();
     switch (role) {
     case Qt::DisplayRole:
-        return visit.person ? QString::fromStdString(visit.name) : tr("Unknown");
+        return titleOf(visit);
     case RowDelegate::subtitleRole:
-    case Qt::AccessibleDescriptionRole:
         return timesOf(visit);
+    case cameraRole:
+        return camera;
+    case Qt::AccessibleDescriptionRole:
+        return camera.isEmpty() ? timesOf(visit) : timesOf(visit) + " · " + camera;
     case RowDelegate::thumbnailRole:
-        if (!settings_.visibility().shows(visit.person))
-            return QImage();
-        return visit.person && visit.thumbnail.empty() ? people_.indexOf(*visit.person).data(role)
-                                                       : toImage(visit.thumbnail);
+        return thumbnailOf(visit);
+    case Qt::BackgroundRole:
+        return visit.isOutage ? QBrush(outageColour) : QVariant();
     case spanRole: {
-        const double start = source_.isLive() ? rows().front().arrived : 0;
-        const double end = std::max({now_, visit.left, rows().back().left, source_.duration, start + 1});
+        const double start = isByCalendar() ? rows().front().arrived : 0;
+        const double end = std::max({now(), visit.left, rows().back().left, source_.duration, start + 1});
         return QPointF(visit.arrived - start, visit.left - start) / (end - start);
     }
     default:

@@ -1,35 +1,24 @@
 #pragma once
 
 #include "ui/people/people_model.h"
-#include "ui/video/view_settings.h"
-#include "vision/session/visit_session.h"
+#include "ui/viewer_parts.h"
+
+#include <QColor>
 
 namespace mien {
 
-/// The visits of the playing video, or those of all cameras and streams, latest first. An event changes only its row.
+constexpr QColor outageColour(0xD0, 0x60, 0x20, 56);
+
+/// The visits of the playing video, or those of all cameras and streams with their outages, latest first. An event
+/// changes only its row.
 class VisitsModel : public QAbstractListModel {
     Q_OBJECT
 
 public:
     /// Where the visit lies between the earliest arrival and now, as a QPointF of two fractions.
     static constexpr int spanRole = Qt::UserRole + 2;
+    static constexpr int cameraRole = Qt::UserRole + 3;
 
-    VisitsModel(GalleryService& gallery, const PeopleModel& people, const ViewSettings& settings);
-
-    /// Shows the list that this source's visits go to.
-    void showSource(const SourceInfo& source);
-    void apply(const VisitUpdate& update);
-
-    std::string csv() const;
-
-    int rowCount(const QModelIndex& parent = {}) const override;
-    QVariant data(const QModelIndex& index, int role) const override;
-
-Q_SIGNALS:
-    /// Empty for a stranger.
-    void arrived(const QString& name);
-
-private:
     struct Row : Visit {
         bool isOpen = false;
         bool isFromFile = false; ///< it was read from the gallery, and not seen in this run
@@ -37,19 +26,52 @@ private:
     /// In order of arrival, and then of id.
     using Rows = std::deque<Row>;
 
-    const Rows& rows() const { return source_.isCameraOrStream() ? liveRows_ : sourceRows_; }
+    VisitsModel(ViewerParts& parts, const PeopleModel& people);
+
+    bool showsCameras() const { return showsCameras_; }
+    /// Whether there are two lists: the cameras', and that of a video or the demo.
+    bool offersChoice() const { return hasOwnList() && !liveRows_.empty(); }
+    void setShowsCameras(bool shows);
+
+    const Row& at(const QModelIndex& index) const { return rows().at(rows().size() - 1 - index.row()); }
+    const Rows& cameraRows() const { return liveRows_; }
+    /// The visit that a face of the window's feed belongs to, or null.
+    const Row* visitOf(const Face& face) const;
+    /// The ids of all the listed visits of this one's stranger, or its own.
+    std::vector<std::int64_t> visitsLike(const Visit& visit) const;
+
+    std::string csv() const;
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+
+private:
+    const Rows& rows() const { return showsCameras_ ? liveRows_ : sourceRows_; }
+    bool hasOwnList() const { return source_.kind == SourceKind::Video || source_.kind == SourceKind::Demo; }
+    bool isByCalendar() const { return showsCameras_ || source_.isLive(); }
+    double now() const { return showsCameras_ ? liveNow_ : sourceNow_; }
+    void chooseList();
+    void showSource();
+    void apply(const VisitUpdate& update);
     void put(Rows& rows, Row row);
     void erase(Rows& rows, std::size_t place);
     void rewind(double seconds);
     void followGallery();
+    void loadStored(bool storesListedFirst);
     void mergeStored(const std::vector<StoredVisit>& stored);
+    std::optional<StrangerBook::Stranger> strangerOf(const Visit& visit) const;
+    QString titleOf(const Row& visit) const;
     QString timesOf(const Row& visit) const;
+    QVariant thumbnailOf(const Row& visit) const;
 
-    GalleryService& gallery_;
+    ViewerParts& parts_;
     const PeopleModel& people_;
-    const ViewSettings& settings_;
     SourceInfo source_;
-    double now_ = 0;
+    std::optional<bool> choice_; ///< the user's, for this source
+    bool showsCameras_ = true;
+    bool areKept_ = false;
+    double liveNow_ = 0;
+    double sourceNow_ = 0;
     Rows liveRows_;
     Rows sourceRows_;
 };

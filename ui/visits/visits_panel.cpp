@@ -1,118 +1,183 @@
 #include "ui/visits/visits_panel.h"
 
-#include "ui/common/desktop.h"
-#include "ui/common/file_dialogs.h"
 #include "ui/common/messages.h"
 #include "ui/common/row_list.h"
 #include "ui/common/text.h"
-#include "vision/output/private_file.h"
+#include "ui/visits/csv_export.h"
 
-#include <QCheckBox>
+#include <QAction>
 #include <QComboBox>
 #include <QFormLayout>
-#include <QLabel>
-#include <QMessageBox>
+#include <QPainter>
 #include <QPushButton>
-
-#include <ostream>
+#include <QToolButton>
 
 namespace mien {
 namespace {
 
 class VisitDelegate : public RowDelegate {
 protected:
-    int extraHeight(const QStyleOptionViewItem& /*option*/) const override { return 11; }
+    int extraHeight(const QStyleOptionViewItem& option) const override { return option.fontMetrics.height(); }
 
     void paintExtra(QPainter& painter, const QRect& place, const QStyleOptionViewItem& option,
                     const QModelIndex& index) const override {
-        constexpr double shortest = 0.025;
+        constexpr double shortest = 0.04;
+        const QString camera = index.data(VisitsModel::cameraRole).toString();
+        const int indent = camera.isEmpty() ? 0 : place.width() * 2 / 5;
         const QPointF span = index.data(VisitsModel::spanRole).toPointF();
         const double from = std::min(span.x(), 1 - shortest);
-        paintBar(painter, QRectF(place.left(), place.top() + 4, place.width(), 6), from,
-                 std::max(span.y(), from + shortest), option);
+        paintBar(painter,
+                 QRectF(place.left() + indent, place.top() + extraHeight(option) / 2.0 - 3, place.width() - indent, 6),
+                 from, std::max(span.y(), from + shortest), option);
+        painter.setOpacity(0.75);
+        painter.drawText(place, Qt::TextSingleLine,
+                         option.fontMetrics.elidedText(camera, Qt::ElideRight, indent - margin));
     }
 };
 
-void showDays(QComboBox& choice, int current) {
-    choice.clear();
-    for (const int days : std::set{0, 1, 7, 30, 90, 365, current}) {
-        choice.addItem(days == 0   ? VisitsPanel::tr("Until Mien closes")
-                       : days == 1 ? VisitsPanel::tr("For 1 day")
-                                   : VisitsPanel::tr("For %n days", nullptr, days),
-                       days);
-    }
-    choice.setCurrentIndex(choice.findData(current));
+QToolButton* buttonFor(QAction* action) {
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    return button;
 }
 
 } // namespace
 
-VisitsPanel::VisitsPanel(VisitsModel& visits, const ViewSettings& settings, GalleryService& gallery, bool& notifies)
-    : visits_(visits), gallery_(gallery) {
-    auto* list = new RowList(&visits, new VisitDelegate, tr("Visits"));
-    list->setPlaceholder(tr("Who comes into view, and when, is listed here."));
-    list->setSelectionMode(QAbstractItemView::NoSelection);
-    auto* keep = new QComboBox;
-    keep->setAccessibleName(tr("Keep visits"));
-    keep->setToolTip(tr("Only the name and times of visits from cameras and streams are stored"));
-    auto* notify = new QCheckBox(tr("&Notify me of arrivals"));
-    notify->setChecked(notifies);
+VisitsPanel::VisitsPanel(ViewerParts& parts, VisitsModel& visits, Corrections& corrections, QAction* undo,
+                         QAction* attendance)
+    : parts_(parts), visits_(visits), corrections_(corrections), which_(new QComboBox),
+      list_(new RowList(&visits, new VisitDelegate, tr("Visits"))), name_(new QAction(this)),
+      disown_(new QAction(tr("Not This Person"), this)) {
+    list_->setPlaceholder(tr("Who comes into view, and when, is listed here."));
+    which_->setAccessibleName(tr("Visits of"));
+    which_->addItems({tr("Of this video"), tr("Of cameras and streams")});
+    connect(which_, &QComboBox::activated, &visits, [&visits](int item) { visits.setShowsCameras(item == 1); });
+    connect(list_, &QListView::activated, this, [this](const QModelIndex& index) {
+        if (!visits_.showsCameras())
+            parts_.feed.seek(visits_.at(index).arrived);
+    });
+
+    QLabel* paused = plainLabel(tr("No visits are logged while the Names layer is off."));
+    const auto showPaused = [paused, &parts] { paused->setHidden(parts.settings.layers().names); };
+    connect(&parts.settings, &ViewSettings::changed, this, showPaused);
+    auto* open = new QPushButton(tr("&Attendance…"));
+    connect(open, &QPushButton::clicked, attendance, &QAction::trigger);
     auto* save = new QPushButton(tr("E&xport CSV…"));
     save->setObjectName("exportVisits");
+    connect(save, &QPushButton::clicked, this,
+            [this] { askToSaveCsv(this, parts_.gallery, pool_, "visits.csv", [this] { return visits_.csv(); }); });
+    export_ = save;
 
-    auto* options = new QFormLayout;
-    options->addRow(tr("&Keep visits:"), keep);
     auto* layout = new QVBoxLayout(this);
-    QLabel* paused = plainLabel(tr("No visits are logged while the Names layer is off."));
-    const auto showPaused = [paused, &settings] { paused->setHidden(settings.layers().names); };
-    connect(&settings, &ViewSettings::changed, this, showPaused);
     layout->addWidget(paused);
+    layout->addWidget(which_);
+    layout->addWidget(list_, 1);
+    layout->addLayout(createCorrections(undo));
+    layout->addLayout(createKeeping());
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(open);
+    buttons->addWidget(save);
+    layout->addLayout(buttons);
+
+    connect(&visits, &QAbstractItemModel::rowsInserted, this, &VisitsPanel::showState);
+    connect(&visits, &QAbstractItemModel::rowsRemoved, this, &VisitsPanel::showState);
+    connect(&visits, &QAbstractItemModel::modelReset, this, &VisitsPanel::showState);
+    connect(&visits, &QAbstractItemModel::dataChanged, this, &VisitsPanel::showState);
+    connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &VisitsPanel::showState);
     showPaused();
-    layout->addWidget(list, 1);
-    layout->addLayout(options);
-    layout->addWidget(notify);
-    layout->addWidget(save);
+    showState();
+}
 
-    const auto showKept = [this, keep] { showDays(*keep, gallery_.state().visitDays); };
-    connect(&gallery, &GalleryService::changed, this, showKept);
-    connect(keep, &QComboBox::activated, this, [=, this] {
-        const int days = keep->currentData().toInt();
-        if (days >= gallery_.state().visitDays)
-            return keepFor(days);
-        ask(this, days == 0 ? tr("Erase all stored visits?") : tr("Erase the stored visits that are older than that?"),
-            tr("&Erase"), [=, this](bool agreed) { agreed ? keepFor(days) : showKept(); })
-            ->setDefaultButton(QMessageBox::Cancel);
+QLayout* VisitsPanel::createCorrections(QAction* undo) {
+    name_->setObjectName("nameVisit");
+    disown_->setObjectName("disownVisit");
+    disown_->setToolTip(tr("Make this a stranger's visit, and never give that face this name again"));
+    connect(name_, &QAction::triggered, this, [this] {
+        if (const Visit* visit = selected())
+            corrections_.askForName(*visit);
     });
-    connect(notify, &QCheckBox::toggled, this, [&notifies](bool on) { notifies = on; });
-    connect(&visits, &VisitsModel::arrived, this, [notify](const QString& name) {
-        if (notify->isChecked())
-            Desktop::notify(name.isEmpty() ? tr("Someone unknown has arrived") : tr("%1 has arrived").arg(name));
+    connect(disown_, &QAction::triggered, this, [this] {
+        if (const Visit* visit = selected(); visit && visit->person)
+            corrections_.disown(*visit);
     });
-    const auto enableExport = [this, save] { save->setEnabled(visits_.rowCount() > 0); };
-    connect(&visits, &QAbstractItemModel::rowsInserted, this, enableExport);
-    connect(&visits, &QAbstractItemModel::rowsRemoved, this, enableExport);
-    connect(&visits, &QAbstractItemModel::modelReset, this, enableExport);
-    connect(save, &QPushButton::clicked, this, &VisitsPanel::askToExport);
+    list_->setContextMenuPolicy(Qt::ActionsContextMenu);
+    list_->addActions({name_, disown_});
+    auto* row = new QHBoxLayout;
+    row->addWidget(buttonFor(name_), 1);
+    row->addWidget(buttonFor(disown_), 1);
+    row->addWidget(buttonFor(undo));
+    return row;
+}
+
+QLayout* VisitsPanel::createKeeping() {
+    QComboBox* visits =
+        createRetention(tr("Until Mien closes"), {0, 1, 7, 30, 90, 365}, &GalleryState::visitDays,
+                        &Gallery::setVisitDays, tr("Erase the stored visits that are older than that?"));
+    visits->setAccessibleName(tr("Keep visits"));
+    visits->setToolTip(tr("Only the name, camera and times of visits from cameras and streams are stored"));
+    QComboBox* strangers =
+        createRetention(tr("Never on disk"), {0, 1, 7, 30}, &GalleryState::strangerDays, &Gallery::setStrangerDays,
+                        tr("Erase the strangers' faces that are older than that?"));
+    strangers->setAccessibleName(tr("Keep strangers"));
+    strangers->setToolTip(
+        tr("Stores a picture of each stranger, to know them again after a restart. Visits must be kept too."));
+    strangers->setEnabled(false);
+    connect(&parts_.gallery, &GalleryService::changed, strangers,
+            [this, strangers] { strangers->setEnabled(parts_.gallery.state().visitDays > 0); });
+    auto* form = new QFormLayout;
+    form->addRow(tr("&Keep visits:"), visits);
+    form->addRow(tr("Keep st&rangers:"), strangers);
+    return form;
+}
+
+QComboBox* VisitsPanel::createRetention(const QString& none, const std::set<int>& usual, int GalleryState::*current,
+                                        void (Gallery::*set)(int), const QString& question) {
+    auto* choice = new QComboBox;
+    GalleryService& gallery = parts_.gallery;
+    const auto showKept = [=, &gallery] {
+        std::set<int> offered = usual;
+        offered.insert(gallery.state().*current);
+        choice->clear();
+        for (const int days : offered)
+            choice->addItem(days == 0 ? none : days == 1 ? tr("For 1 day") : tr("For %n days", nullptr, days), days);
+        choice->setCurrentIndex(choice->findData(gallery.state().*current));
+    };
+    const auto keepFor = [=, &gallery](int days) {
+        gallery.use(
+            Access::Write, choice, [=](Gallery& file) { (file.*set)(days); }, [] {},
+            [=, &gallery](const Error& error) {
+                showKept();
+                Q_EMIT gallery.failed(Text::of(error));
+            });
+    };
+    connect(&gallery, &GalleryService::changed, choice, showKept);
+    connect(choice, &QComboBox::activated, this, [=, this, &gallery] {
+        if (const int days = choice->currentData().toInt(); days > gallery.state().*current)
+            keepFor(days);
+        else if (days < gallery.state().*current)
+            ask(this, days == 0 ? tr("Erase all that are stored?") : question, tr("&Erase"), [=](bool agreed) {
+                agreed ? keepFor(days) : showKept();
+            })->setDefaultButton(QMessageBox::Cancel);
+    });
     showKept();
-    enableExport();
+    return choice;
 }
 
-void VisitsPanel::keepFor(int days) {
-    if (days != gallery_.state().visitDays)
-        gallery_.use(
-            Access::Write, this, [days](Gallery& gallery) { gallery.setVisitDays(days); }, [] {});
+const VisitsModel::Row* VisitsPanel::selected() const {
+    const QModelIndexList chosen = list_->selectionModel()->selectedIndexes();
+    return chosen.isEmpty() || visits_.at(chosen.front()).isOutage ? nullptr : &visits_.at(chosen.front());
 }
 
-void VisitsPanel::askToExport() {
-    FileDialogs::save(this, tr("Export Visits"), tr("CSV (*.csv)"), "visits.csv", [this](const QString& file) {
-        const auto write = [file, text = visits_.csv(), gallery = gallery_.file()] {
-            PendingFile output(file.toStdString(), {gallery});
-            output.write([&](std::ostream& stream) { stream << text; });
-            output.commit();
-        };
-        runInBackground(
-            pool_, this, write, [this, file] { Q_EMIT gallery_.announced(tr("Saved %1").arg(file)); },
-            [this](const Error& error) { showMessage(this, Text::of(error)); });
-    });
+void VisitsPanel::showState() {
+    const Visit* visit = selected();
+    name_->setText(visit && visit->person ? tr("Someone Else…") : tr("Enrol…"));
+    name_->setEnabled(visit && corrections_.canName(*visit));
+    disown_->setEnabled(visit && visit->person);
+    export_->setEnabled(visits_.rowCount() > 0);
+    which_->setVisible(visits_.offersChoice());
+    if (!which_->view()->isVisible())
+        which_->setCurrentIndex(visits_.showsCameras() ? 1 : 0);
 }
 
 } // namespace mien

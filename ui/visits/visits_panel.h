@@ -1,24 +1,40 @@
 #pragma once
 
-#include "ui/visits/visits_model.h"
+#include "ui/visits/corrections.h"
 
 #include <QWidget>
 
+class QComboBox;
+
 namespace mien {
 
-/// A timeline of who is and was in view, with its export and the choices to keep visits and to be notified.
+class RowList;
+
+/// A timeline of who is and was in view, with its corrections, its export, and the choices of what is kept.
 class VisitsPanel : public QWidget {
     Q_OBJECT
 
 public:
-    VisitsPanel(VisitsModel& visits, const ViewSettings& settings, GalleryService& gallery, bool& notifies);
+    /// The actions get buttons.
+    VisitsPanel(ViewerParts& parts, VisitsModel& visits, Corrections& corrections, QAction* undo, QAction* attendance);
 
 private:
-    void askToExport();
-    void keepFor(int days);
+    QLayout* createCorrections(QAction* undo);
+    QLayout* createKeeping();
+    /// `none` is the text for 0 days.
+    QComboBox* createRetention(const QString& none, const std::set<int>& usual, int GalleryState::*current,
+                               void (Gallery::*set)(int), const QString& question);
+    const VisitsModel::Row* selected() const;
+    void showState();
 
+    ViewerParts& parts_;
     VisitsModel& visits_;
-    GalleryService& gallery_;
+    Corrections& corrections_;
+    QComboBox* which_;
+    RowList* list_;
+    QAction* name_;
+    QAction* disown_;
+    QWidget* export_ = nullptr;
     SerialPool pool_;
 };
 

@@ -17,6 +17,11 @@ namespace mien {
 
 using Bytes = std::span<const unsigned char>;
 
+template <typename Values>
+Bytes bytesOf(const Values& values) {
+    return {reinterpret_cast<const unsigned char*>(values.data()), std::span(values).size_bytes()};
+}
+
 /// An SQLite connection, for one thread at a time. Every failure is an Error that names the file and the cause.
 class Database {
 public:
@@ -36,6 +41,9 @@ public:
 
         bool isNull(int column) const;
         std::int64_t integer(int column) const;
+        std::optional<std::int64_t> integerOrNull(int column) const {
+            return isNull(column) ? std::nullopt : std::optional(integer(column));
+        }
         double real(int column) const;
         std::string text(int column) const;
         Bytes blob(int column) const; ///< valid until the next step
@@ -88,7 +96,7 @@ public:
     template <typename... Values>
     std::optional<std::int64_t> integer(const char* sql, const Values&... values) const {
         Statement statement = query(sql, values...);
-        return statement.next() && !statement.isNull(0) ? std::optional(statement.integer(0)) : std::nullopt;
+        return statement.next() ? statement.integerOrNull(0) : std::nullopt;
     }
 
     template <typename... Values>

@@ -82,7 +82,11 @@ std::vector<Sample> Gallery::samplesWhere(const char* column, std::int64_t value
         "enrolled, iif(?1, (SELECT points FROM crops WHERE sample = id), NULL) "
         "FROM samples LEFT JOIN descriptors ON sample = id WHERE " +
         std::string(column) + " = ?2 ORDER BY id";
-    auto row = database_.query(sql.c_str(), std::int64_t{withCrops}, value);
+    return samplesFrom(database_.query(sql.c_str(), std::int64_t{withCrops}, value));
+}
+
+/// From rows of (id, model, numbers, jpeg, origin, enrolled, points), in the order of the ids.
+std::vector<Sample> Gallery::samplesFrom(Database::Statement row) const {
     std::vector<Sample> samples;
     for (bool hasRow = row.next(); hasRow; hasRow = readDescriptors(row, database_, samples.back().descriptors)) {
         const Bytes crop = row.blob(3);
@@ -144,6 +148,10 @@ Roster Gallery::roster() const {
             hasRow = readDescriptors(row, database_, descriptors);
             roster.addSample(person, descriptors);
         }
+        for (auto owner = database_.query("SELECT DISTINCT person FROM corrections JOIN people ON people.id = person");
+             owner.next();)
+            for (const Sample& face : correctionsOf(owner.integer(0)))
+                roster.addCorrection(owner.integer(0), face.descriptors);
     });
     return roster;
 }

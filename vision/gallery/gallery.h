@@ -39,6 +39,30 @@ struct StoredVisit {
     std::string name;
     double arrived = 0; ///< seconds since 1970
     double left = 0;    ///< when last seen
+    std::string camera = {};
+    std::optional<std::int64_t> stranger = {}; ///< the same for all the visits of one who isn't enrolled
+    bool isOutage = false;                     ///< no visit, but a time in which the camera gave no picture
+};
+
+/// Seconds since 1970.
+struct Period {
+    double from = -INFINITY;
+    double to = INFINITY;
+};
+
+/// What the user says of some visits, or of a face.
+struct Correction {
+    std::optional<PersonId> wrong;             ///< whom Mien took it for, unless for a stranger
+    std::string name;                          ///< whose it is, enrolled or not; empty for nobody's
+    std::vector<Sample> faces = {};            ///< which become that person's samples, and rule out the wrong one
+    std::vector<std::int64_t> visits = {};     ///< stored or not
+    std::optional<std::int64_t> stranger = {}; ///< all of whose stored visits are meant too
+};
+
+/// A visit's change of hands, for the programs that hold it in memory.
+struct Reassignment {
+    std::optional<PersonId> from;
+    std::optional<PersonId> to;
 };
 
 /// The enrolled people, in one SQLite file that several processes may use at once. Each change is one transaction.
@@ -58,6 +82,14 @@ public:
         std::vector<StoredVisit> visits;
         std::optional<PersonId> samplesOwner = {}; ///< who had their samples after the change, if anyone
         Revision revision = 0;                     ///< the change
+        std::vector<Sample> corrections = {};      ///< the faces that were known not to be theirs
+        /// If the change was a `Correction`, what it added. The person is then the one who was named, or 0.
+        struct Corrected {
+            std::optional<PersonId> wrong;
+            std::vector<std::int64_t> samples;
+            std::vector<std::int64_t> corrections;
+        };
+        std::optional<Corrected> corrected = {};
     };
 
     Gallery(const std::filesystem::path& file, Access access, std::optional<Revision> checked = {})
@@ -105,6 +137,10 @@ public:
     Undo remove(PersonId person);
     /// A person's last sample takes the person with it.
     Undo removeSample(PersonId person, std::int64_t sample);
+    /// Corrects the log, and keeps the mistake from being repeated. Someone new needs a face.
+    Undo correct(const Correction& correction);
+    /// Those of the latest corrections, by visit, each visit's in order.
+    std::multimap<std::int64_t, Reassignment> reassignments() const;
     /// Returns false, and changes nothing, if this file never had the change, or if the samples' owner has been removed
     /// since: that must stay erased.
     [[nodiscard]] bool undo(const Undo& change);
@@ -113,12 +149,24 @@ public:
     int visitDays() const;
     /// Also erases the visits that are now too old.
     void setVisitDays(int days);
-    /// Those within the retention period, in order of arrival.
-    std::vector<StoredVisit> visits() const;
+    /// Those within the retention period that reach into `period`, in order of arrival. Of more than `most`, the
+    /// latest.
+    std::vector<StoredVisit> visits(Period period = {}, std::int64_t most = -1) const;
+    std::vector<StoredVisit> outages(Period period = {}, std::int64_t most = -1) const;
+    /// Or expired outages or strangers.
     bool hasExpiredVisits() const;
     /// Inserts or updates visits; deletes those with the ids in `dropped`, and any that have expired. Nothing is
     /// stored while visits aren't kept, or for a person who isn't enrolled.
     void storeVisits(std::span<const StoredVisit> visits, std::span<const std::int64_t> dropped = {});
+
+    /// For how many days after they were last seen strangers' faces are kept, while visits are. By default 0.
+    int strangerDays() const;
+    /// Also erases those who are now too old.
+    void setStrangerDays(int days);
+    /// Each has the stranger's id, and is dated when they were last seen.
+    std::vector<Sample> strangers() const;
+    /// Nothing is stored unless strangers are kept.
+    void storeStranger(const Sample& face);
 
 private:
     explicit Gallery(Database database) : database_(std::move(database)) {}
@@ -128,7 +176,13 @@ private:
     bool isEnrolled(PersonId person) const;
     void requireUnused(const std::string& name, PersonId exceptBy) const;
     std::vector<Sample> samplesWhere(const char* column, std::int64_t value, bool withCrops) const;
+    std::vector<Sample> samplesFrom(Database::Statement row) const;
+    std::vector<Sample> correctionsOf(PersonId person) const;
     void insertDescriptors(std::int64_t sample, const Descriptors& descriptors);
+    void insertCorrection(PersonId person, const Sample& face);
+    void insertVisit(const StoredVisit& visit);
+    void takeBack(const Undo& change, const Undo::Corrected& corrected);
+    double strangersExpiry() const;
     void insertSample(PersonId person, const Sample& sample, std::optional<std::int64_t> id);
     std::vector<StoredVisit> visitsOf(PersonId person) const;
     void compact();

@@ -7,14 +7,6 @@
 #include <set>
 
 namespace mien {
-namespace {
-
-template <typename Values>
-Bytes bytesOf(const Values& values) {
-    return {reinterpret_cast<const unsigned char*>(values.data()), std::span(values).size_bytes()};
-}
-
-} // namespace
 
 Revision Gallery::changing(const std::function<void()>& work) {
     constexpr std::int64_t changesRemembered = 1000;
@@ -31,7 +23,7 @@ Gallery::Undo Gallery::changingPerson(PersonId person, const std::function<void(
     Undo before;
     before.revision = changing([&] {
         if (auto row = database_.query("SELECT name FROM people WHERE id = ?", person); row.next())
-            before = {person, {row.text(0), samplesOf(person)}, visitsOf(person)};
+            before = {person, {row.text(0), samplesOf(person)}, visitsOf(person), {}, 0, correctionsOf(person)};
         else
             throw Error("That person is no longer in the gallery.");
         work();
@@ -125,6 +117,7 @@ Gallery::Undo Gallery::merge(PersonId person, PersonId into) {
             into, person, std::string(primaryModel.id));
         database_.run("UPDATE changes SET merged = ?, merged_into = ? WHERE revision = ?", person, into, revision());
         database_.run("UPDATE visits SET person = ? WHERE person = ?", into, person);
+        database_.run("UPDATE corrections SET person = ? WHERE person = ?", into, person);
         database_.run("DELETE FROM people WHERE id = ?", person);
     });
     before.samplesOwner = into;
@@ -156,17 +149,23 @@ bool Gallery::undo(const Undo& change) {
                       change.person, change.enrolment.name);
         for (const Sample& sample : change.enrolment.samples)
             insertSample(change.person, sample, sample.id);
-        for (const StoredVisit& visit : visitDays() > 0 ? change.visits : std::vector<StoredVisit>())
-            database_.run("INSERT INTO visits (id, person, arrived, departed) VALUES (?, ?, ?, ?) "
-                          "ON CONFLICT (id) DO UPDATE SET person = excluded.person",
-                          visit.id, change.person, visit.arrived, visit.left);
+        for (const Sample& face : change.corrections)
+            insertCorrection(change.person, face);
+        for (const StoredVisit& visit : visitDays() > 0 ? change.visits : std::vector<StoredVisit>()) {
+            if (database_.integer("SELECT id FROM visits WHERE id = ?", visit.id))
+                database_.run("UPDATE visits SET person = ? WHERE id = ?", change.person, visit.id);
+            else
+                insertVisit(visit);
+        }
     };
     database_.writing([&] {
         isPossible =
             hasRevision(database_, change.revision) && (!change.samplesOwner || isEnrolled(*change.samplesOwner));
         if (isPossible)
-            changing(restore);
+            changing([&] { change.corrected ? takeBack(change, *change.corrected) : restore(); });
     });
+    if (isPossible && change.corrected)
+        compact();
     return isPossible;
 }
 

@@ -36,6 +36,49 @@ CREATE INDEX visits_by_departure ON visits (departed);
 INSERT INTO settings VALUES ('visit_days', 0);
 )";
 
+// Those that start empty.
+constexpr std::array newTablesOfFormat2{
+    R"(cameras (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE))",
+    R"(outages (
+    id INTEGER PRIMARY KEY,
+    camera INTEGER REFERENCES cameras ON DELETE SET NULL,
+    began REAL NOT NULL,
+    ended REAL NOT NULL))",
+    R"(strangers (
+    id INTEGER PRIMARY KEY,
+    seen INTEGER NOT NULL,
+    jpeg BLOB,
+    points BLOB))",
+    R"(stranger_descriptors (
+    stranger INTEGER NOT NULL REFERENCES strangers ON DELETE CASCADE,
+    model TEXT NOT NULL,
+    numbers BLOB NOT NULL,
+    PRIMARY KEY (stranger, model)))",
+    R"(corrections (
+    id INTEGER NOT NULL,
+    person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
+    model TEXT NOT NULL,
+    numbers BLOB NOT NULL,
+    PRIMARY KEY (id, model)))",
+    R"(reassignments (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    revision INTEGER NOT NULL,
+    visit INTEGER NOT NULL,
+    taken_from INTEGER,
+    given_to INTEGER))",
+    R"(changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    revision INTEGER NOT NULL UNIQUE,
+    merged INTEGER,
+    merged_into INTEGER))"};
+
+void createNewTables(const Database& database, const std::string& verb) {
+    for (const char* table : newTablesOfFormat2)
+        database.execute(verb + table);
+}
+
 const char* const format1To2 = R"(
 PRAGMA defer_foreign_keys = ON;
 UPDATE people SET id = new FROM renumbered WHERE old = id;
@@ -52,23 +95,11 @@ INSERT INTO descriptors SELECT id, value, descriptor FROM samples, settings WHER
 ALTER TABLE samples DROP COLUMN descriptor;
 ALTER TABLE crops ADD COLUMN points BLOB;
 
-CREATE TABLE cameras (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    name TEXT NOT NULL UNIQUE);
 ALTER TABLE visits ADD COLUMN camera INTEGER REFERENCES cameras ON DELETE SET NULL;
-CREATE TABLE corrections (
-    id INTEGER NOT NULL,
-    person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
-    model TEXT NOT NULL,
-    numbers BLOB NOT NULL,
-    PRIMARY KEY (id, model));
+ALTER TABLE visits ADD COLUMN stranger INTEGER REFERENCES strangers ON DELETE SET NULL;
+CREATE INDEX visits_by_stranger ON visits (stranger) WHERE stranger NOT NULL;
 CREATE INDEX corrections_by_person ON corrections (person);
 
-CREATE TABLE changes (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    revision INTEGER NOT NULL UNIQUE,
-    merged INTEGER,
-    merged_into INTEGER);
 DELETE FROM settings WHERE key = 'revision';
 PRAGMA user_version = 2;
 )";
@@ -82,8 +113,8 @@ CREATE TEMP VIEW descriptors AS
     FROM main.samples;
 CREATE TEMP VIEW crops AS SELECT *, NULL AS points FROM main.crops;
 CREATE TEMP VIEW visits AS
-    SELECT id, new AS person, arrived, departed, NULL AS camera FROM main.visits LEFT JOIN renumbered ON old = person;
-CREATE TEMP TABLE changes (id INTEGER PRIMARY KEY, revision, merged, merged_into);
+    SELECT id, new AS person, arrived, departed, NULL AS camera, NULL AS stranger
+    FROM main.visits LEFT JOIN renumbered ON old = person;
 )";
 
 /// Format 1 counts its people from 1, so there one id is another person in every file. Each gets an id from their
@@ -112,6 +143,7 @@ void migrateGallery(const Database& database) {
             database.run("INSERT INTO settings VALUES ('model', ?)", std::string(primaryModel.id));
         }
         renumberPeople(database);
+        createNewTables(database, "CREATE TABLE ");
         database.execute(format1To2);
         database.run("INSERT INTO changes (revision) VALUES (?)", randomId());
     });
@@ -119,6 +151,7 @@ void migrateGallery(const Database& database) {
 
 void viewAsNewestFormat(const Database& database) {
     renumberPeople(database);
+    createNewTables(database, "CREATE TEMP TABLE ");
     database.execute(format1As2);
     database.run("INSERT INTO changes (revision) VALUES (?)", stampOf(database.file()).content);
 }

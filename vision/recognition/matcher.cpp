@@ -32,13 +32,20 @@ void Roster::addPerson(PersonId person, std::string name) {
 }
 
 void Roster::addSample(PersonId person, const Descriptors& descriptors) {
-    members_[places_.at(person)].samples.push_back(samples_);
+    members_[places_.at(person)].samples.push_back(addRows(descriptors));
+}
+
+void Roster::addCorrection(PersonId person, const Descriptors& descriptors) {
+    members_[places_.at(person)].corrections.push_back(addRows(descriptors));
+}
+
+int Roster::addRows(const Descriptors& descriptors) {
     for (const Descriptor& descriptor : descriptors) {
         Column& column = columns_[&descriptor.model()];
         column.values.add(descriptor);
         column.samples.push_back(samples_);
     }
-    ++samples_;
+    return samples_++;
 }
 
 bool Roster::isComplete() const {
@@ -92,10 +99,10 @@ std::vector<Matcher::Query> Matcher::queriesFor(const Descriptors& face) const {
     return queries;
 }
 
-Identity Matcher::match(const Roster::Member& member, const std::vector<Query>& queries, Strictness strictness) {
+std::pair<float, float> Matcher::nearestOf(const std::vector<int>& samples, const std::vector<Query>& queries) {
     float best = -INFINITY;
     float distance = INFINITY;
-    for (const int sample : member.samples) {
+    for (const int sample : samples) {
         ModelMean margin;
         for (const auto& [column, descriptor, probe] : queries) {
             const auto found = std::ranges::lower_bound(column->samples, sample);
@@ -108,7 +115,14 @@ Identity Matcher::match(const Roster::Member& member, const std::vector<Query>& 
         }
         best = std::max(best, margin.valueOr(-INFINITY));
     }
-    const float margin = best - handicap(member.samples.size());
+    return {best, distance};
+}
+
+Identity Matcher::match(const Roster::Member& member, const std::vector<Query>& queries, Strictness strictness) {
+    const auto [best, distance] = nearestOf(member.samples, queries);
+    constexpr float noMatch = -1;
+    const bool isRuledOut = nearestOf(member.corrections, queries).first > best;
+    const float margin = isRuledOut ? noMatch : best - handicap(member.samples.size());
     return {member.id, member.name, distance, margin + allowance(strictness), margin >= certainMargin};
 }
 

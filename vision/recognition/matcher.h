@@ -18,6 +18,9 @@ public:
     /// The person must have been added.
     void addSample(PersonId person, const Descriptors& descriptors);
 
+    /// A face that is not this person. Any that is more like it than like their samples doesn't get their name.
+    void addCorrection(PersonId person, const Descriptors& descriptors);
+
     /// Whether every sample has every model's descriptor.
     bool isComplete() const;
 
@@ -27,11 +30,14 @@ private:
         PersonId id;
         std::string name;
         std::vector<int> samples = {};
+        std::vector<int> corrections = {};
     };
     struct Column {
         DescriptorRows values;
         std::vector<int> samples; ///< whose each row is, in rising order
     };
+
+    int addRows(const Descriptors& descriptors);
 
     std::vector<Member> members_;
     std::map<PersonId, std::size_t> places_;
@@ -65,6 +71,8 @@ private:
 
     bool isEnoughAlone(const Column& column) const;
     std::vector<Query> queriesFor(const Descriptors& face) const;
+    /// The best margin among the samples, and the least distance by the primary model.
+    static std::pair<float, float> nearestOf(const std::vector<int>& samples, const std::vector<Query>& queries);
     static Identity match(const Roster::Member& member, const std::vector<Query>& queries, Strictness strictness);
 
     std::vector<Roster::Member> members_;

@@ -8,7 +8,9 @@ GalleryState::GalleryState(const Gallery& gallery) {
         for (const Person& person : gallery.people())
             people.emplace(person.id, person);
         merges = gallery.merges();
+        reassignments = gallery.reassignments();
         visitDays = gallery.visitDays();
+        strangerDays = gallery.strangerDays();
         roster = gallery.roster();
         samplesToUpgrade = roster.isComplete() ? 0 : gallery.countSamplesLackingDescriptors();
     });

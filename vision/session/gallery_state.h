@@ -20,7 +20,9 @@ struct GalleryState {
     std::map<PersonId, Person> people;
     std::map<PersonId, PersonId> merges;
     std::shared_ptr<const Matcher> matcher; ///< null if nobody is enrolled
+    std::multimap<std::int64_t, Reassignment> reassignments;
     int visitDays = 0;
+    int strangerDays = 0;
     int samplesToUpgrade = 0; ///< see sample_upgrade.h
     /// Why the file can't be read, if it can't. Then nobody is named, but that doesn't mean that anyone was removed.
     std::optional<Error> trouble;

@@ -73,6 +73,7 @@ void GalleryWatcher::reload(const std::stop_token& stop) {
         const std::shared_ptr<const GalleryState> before = state();
         GalleryState troubled;
         troubled.visitDays = before->visitDays; // the last choice that could be read still holds
+        troubled.strangerDays = before->strangerDays;
         const Error& error = troubled.trouble.emplace(Error::from(exception));
         if (!before->trouble || std::string_view(before->trouble->what()) != error.what())
             publish(std::move(troubled));

@@ -52,7 +52,7 @@ void Playback::run(const std::stop_token& stop, const PlaybackRequest& request) 
         else if (info.isLive())
             playLive(stop, *source);
         else
-            playVideo(stop, *source);
+            playVideo(stop, *source, request.isPaced);
     } catch (const std::exception& exception) {
         const Error error = Error::from(exception);
         logEvent("source", error.pattern());
@@ -93,7 +93,7 @@ void Playback::playLive(const std::stop_token& stop, Source& source) {
     }
 }
 
-void Playback::playVideo(const std::stop_token& stop, Source& source) {
+void Playback::playVideo(const std::stop_token& stop, Source& source, bool isPaced) {
     Pipeline pipeline(analyzer_, Pipeline::Policy::KeepAll, events_.result);
     std::optional<Frame> shown;
     std::optional<Frame> next;
@@ -109,7 +109,7 @@ void Playback::playVideo(const std::stop_token& stop, Source& source) {
         }
     };
     const auto dueTime = [&] {
-        return origin + std::chrono::duration_cast<Clock::duration>(next.value().seconds * 1s);
+        return origin + std::chrono::duration_cast<Clock::duration>((isPaced ? next.value().seconds : 0) * 1s);
     };
 
     readNext();

@@ -11,6 +11,7 @@ struct PlaybackRequest {
     std::string address;
     std::string cameraMode = {};
     bool waitForLiveSource = true; ///< even if it has never worked
+    bool isPaced = true;           ///< if not, a video plays as fast as it can be analysed
 };
 
 /// Plays a source through the pipeline in real time, on a thread of its own. Its controls return at once.
@@ -54,7 +55,7 @@ private:
     void tellWarnings(const Source& source) const;
     void showPhoto(const std::stop_token& stop, Source& source);
     void playLive(const std::stop_token& stop, Source& source);
-    void playVideo(const std::stop_token& stop, Source& source);
+    void playVideo(const std::stop_token& stop, Source& source, bool isPaced);
 
     const Analyzer& analyzer_;
     Events events_;

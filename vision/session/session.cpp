@@ -2,10 +2,11 @@
 
 namespace mien {
 
-Session::Session(const Analyzer& analyzer, GalleryWatcher& gallery, PlaybackRequest request,
-                 const AnalysisSettings& settings, const Playback::Events& events, const VisitSession::Events& visits)
+Session::Session(const Analyzer& analyzer, GalleryWatcher& gallery, const PlaybackRequest& request,
+                 const AnalysisSettings& settings, const Playback::Events& events, const VisitSession::Events& visits,
+                 const VisitPlace& place)
     : gallery_(gallery), settings_(settings),
-      playback_(analyzer, std::move(request), withMatcher(settings), relay(events, visits)),
+      playback_(analyzer, request, withMatcher(settings), relay(events, visits, place, request.isPaced)),
       subscription_(gallery.subscribe([this](const auto& /*state*/) {
           const std::lock_guard lock(mutex_);
           playback_.configure(withMatcher(settings_));
@@ -22,12 +23,13 @@ AnalysisSettings Session::withMatcher(AnalysisSettings settings) const {
     return settings;
 }
 
-Playback::Events Session::relay(const Playback::Events& events, const VisitSession::Events& visits) {
+Playback::Events Session::relay(const Playback::Events& events, const VisitSession::Events& visits,
+                                const VisitPlace& place, bool isPaced) {
     Playback::Events relayed = events;
-    relayed.opened = [this, opened = events.opened, visits](const SourceInfo& source) {
+    relayed.opened = [this, opened = events.opened, visits, place](const SourceInfo& source) {
         opened(source);
         if (visits.updated)
-            visits_.emplace(gallery_, source, visits);
+            visits_.emplace(gallery_, source, visits, place);
     };
     relayed.result = [this, sink = events.result](FrameResult result) {
         // The frame may have been under way when the gallery changed.
@@ -35,6 +37,21 @@ Playback::Events Session::relay(const Playback::Events& events, const VisitSessi
         if (visits_)
             visits_->add(result);
         sink(std::move(result));
+    };
+    relayed.trouble = [this, tell = events.trouble](const std::optional<Error>& trouble) {
+        if (visits_)
+            visits_->setDown(trouble.has_value());
+        tell(trouble);
+    };
+    relayed.failed = [this, tell = events.failed](const Error& error) {
+        if (visits_)
+            visits_->setDown(true);
+        tell(error);
+    };
+    relayed.ended = [this, tell = events.ended, isPaced] {
+        if (visits_ && !isPaced) // else it may be wound back
+            visits_->endVisits();
+        tell();
     };
     return relayed;
 }

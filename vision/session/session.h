@@ -10,8 +10,9 @@ namespace mien {
 class Session {
 public:
     /// Without `visits.updated`, none are logged.
-    Session(const Analyzer& analyzer, GalleryWatcher& gallery, PlaybackRequest request,
-            const AnalysisSettings& settings, const Playback::Events& events, const VisitSession::Events& visits = {});
+    Session(const Analyzer& analyzer, GalleryWatcher& gallery, const PlaybackRequest& request,
+            const AnalysisSettings& settings, const Playback::Events& events, const VisitSession::Events& visits = {},
+            const VisitPlace& place = {});
 
     /// The matcher is always the gallery's.
     void configure(const AnalysisSettings& settings);
@@ -19,7 +20,8 @@ public:
     void seek(double seconds) { playback_.seek(seconds); }
 
 private:
-    Playback::Events relay(const Playback::Events& events, const VisitSession::Events& visits);
+    Playback::Events relay(const Playback::Events& events, const VisitSession::Events& visits, const VisitPlace& place,
+                           bool isPaced);
     AnalysisSettings withMatcher(AnalysisSettings settings) const;
 
     GalleryWatcher& gallery_;

@@ -2,11 +2,14 @@
 
 #include "vision/diagnostics.h"
 #include "vision/session/ticker.h"
+#include "vision/sources/streams/stream_address.h"
 
 namespace mien {
 namespace {
 
 using namespace std::chrono_literals;
+
+constexpr auto longestFrameDelay = 3s;
 
 double calendarSeconds(Clock::time_point moment) {
     const auto calendar = std::chrono::system_clock::now() - (Clock::now() - moment);
@@ -15,24 +18,48 @@ double calendarSeconds(Clock::time_point moment) {
 
 } // namespace
 
-VisitSession::VisitSession(GalleryWatcher& gallery, SourceInfo source, Events events)
-    : gallery_(gallery), source_(std::move(source)), events_(std::move(events)) {
+std::string cameraNameOf(const SourceInfo& source) {
+    if (source.kind == SourceKind::Stream)
+        return StreamAddress(source.name).host();
+    return source.isLive() ? source.name : std::filesystem::path(source.name).filename().string();
+}
+
+VisitSession::VisitSession(GalleryWatcher& gallery, SourceInfo source, Events events, const VisitPlace& place)
+    : gallery_(gallery), source_(std::move(source)),
+      events_(std::move(events)), place_{place.camera.empty() ? cameraNameOf(source_) : place.camera, place.strangers},
+      log_(place_.camera, place_.strangers) {
     const auto passTime = [this](const GalleryState& /*state*/) {
-        constexpr auto longestFrameDelay = 3s;
         if (source_.isLive())
             log_.waitUntil(calendarSeconds(Clock::now() - longestFrameDelay));
         log_.reportOngoing();
     };
     clock_ = startTicker(500ms, [this, passTime](const std::stop_token& /*stop*/) { advance(passTime, true); });
     storing_ = startTicker(2s, [this](const std::stop_token& stop) { store(stop); });
-    expiring_ = startTicker(1min, [this](const std::stop_token& /*stop*/) { eraseExpired(); });
+    expiring_ = startTicker(1min, [this](const std::stop_token& /*stop*/) {
+        eraseExpired();
+        recallStrangers();
+    });
 }
 
 VisitSession::~VisitSession() {
     clock_ = {};
     storing_ = {};
-    advance([this](const GalleryState& /*state*/) { log_.endAll(); }, false);
+    advance([this](const GalleryState& /*state*/) { log_.close(calendarSeconds(Clock::now())); }, false);
     store();
+}
+
+void VisitSession::endVisits() {
+    advance([this](const GalleryState& /*state*/) { log_.endAll(); }, false);
+}
+
+void VisitSession::setDown(bool isDown) {
+    const auto note = [&](const GalleryState& /*state*/) {
+        // The last frame's time is older than the trouble if the camera was paused.
+        const Clock::time_point now = Clock::now();
+        log_.setDown(isDown, calendarSeconds(isDown ? std::max(lastCaptured_, now - longestFrameDelay) : now));
+    };
+    if (source_.isCameraOrStream())
+        advance(note, false);
 }
 
 void VisitSession::add(const FrameResult& result) {
@@ -59,12 +86,30 @@ void VisitSession::advance(const std::function<void(const GalleryState&)>& step,
     const double before = log_.now();
     step(*state);
 
-    const VisitUpdate update{source_, log_.now(), log_.takeEvents()};
+    const VisitUpdate update{source_, log_.now(), log_.takeEvents(), place_.camera};
     if (state->visitDays > 0 && source_.isCameraOrStream())
         for (const VisitEvent& event : update.events)
-            unstored_.insert_or_assign(event.visit.id, event).first->second.visit.thumbnail.release();
+            unstored_.insert_or_assign(event.visit.id, event).first->second.visit.dropPictures();
     if (alwaysTells || !update.events.empty() || update.now < before)
         events_.updated(update);
+}
+
+void VisitSession::write(Gallery& gallery, std::map<std::int64_t, VisitEvent>& events) const {
+    const std::shared_ptr<const GalleryState> state = gallery_.state();
+    std::vector<StoredVisit> visits;
+    std::vector<std::int64_t> dropped;
+    for (auto& [id, event] : events) {
+        if (event.kind == VisitEvent::Kind::Absorbed)
+            dropped.push_back(id);
+        else if (event.visit.follow(*state))
+            visits.push_back(event.visit);
+        // Not before they have left, since until then they may turn out to be enrolled.
+        if (event.kind == VisitEvent::Kind::Left && !event.visit.person && event.visit.stranger &&
+            state->strangerDays > 0)
+            if (const auto stranger = place_.strangers->find(*event.visit.stranger))
+                gallery.storeStranger(*stranger->face);
+    }
+    gallery.storeVisits(visits, dropped);
 }
 
 void VisitSession::store(const std::stop_token& stop) {
@@ -76,21 +121,9 @@ void VisitSession::store(const std::stop_token& stop) {
     if (taken.empty())
         return;
 
-    const auto write = [&](Gallery& gallery) {
-        const std::shared_ptr<const GalleryState> state = gallery_.state();
-        std::vector<StoredVisit> visits;
-        std::vector<std::int64_t> dropped;
-        for (auto& [id, event] : taken) {
-            if (event.kind == VisitEvent::Kind::Absorbed)
-                dropped.push_back(id);
-            else if (event.visit.follow(*state))
-                visits.push_back(event.visit);
-        }
-        gallery.storeVisits(visits, dropped);
-    };
     try {
         if (gallery_.refresh()->visitDays > 0)
-            gallery_.use(Access::Amend, write);
+            gallery_.use(Access::Amend, [&](Gallery& gallery) { write(gallery, taken); });
         isFailing_ = false;
     } catch (const std::exception& exception) {
         lock.lock();
@@ -98,6 +131,19 @@ void VisitSession::store(const std::stop_token& stop) {
         lock.unlock();
         if (!stop.stop_requested() && !std::exchange(isFailing_, true))
             events_.storingFailed(Error::from(exception));
+    }
+}
+
+void VisitSession::recallStrangers() {
+    if (!place_.strangers)
+        return;
+    const int days = gallery_.state()->strangerDays;
+    place_.strangers->forgetThoseLastSeenBefore(calendarSeconds(Clock::now() - std::max(days, 1) * 24h));
+    try {
+        if (days > 0)
+            place_.strangers->adopt(gallery_.use(Access::Read, std::mem_fn(&Gallery::strangers)));
+    } catch (const std::exception& exception) {
+        logEvent("strangers", Error::from(exception).pattern());
     }
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <ctime>
 
 namespace mien {
 namespace {
@@ -28,19 +27,10 @@ std::string secondsField(double seconds) {
     return {text.data(), std::to_chars(text.begin(), text.end(), seconds, std::chars_format::fixed, 2).ptr};
 }
 
-std::string calendarField(double seconds) {
-    const auto whole = static_cast<std::time_t>(seconds);
-    std::tm local{};
-    localtime_r(&whole, &local);
-    std::array<char, 40> text{};
-    const std::string_view field(text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%S%z", &local));
-    return std::string(field.substr(0, field.size() - 2)).append(":").append(field.substr(field.size() - 2));
-}
-
 } // namespace
 
-std::string visitCsvHeader(bool hasNonAsciiNames) {
-    return std::string(hasNonAsciiNames ? "\xEF\xBB\xBF" : "") + "name,arrived,left,seconds\n";
+std::string csvHeader(std::string_view columns, bool hasNonAsciiNames) {
+    return std::string(hasNonAsciiNames ? "\xEF\xBB\xBF" : "").append(columns) + '\n';
 }
 
 bool isAscii(const std::string& text) {
@@ -48,9 +38,27 @@ bool isAscii(const std::string& text) {
 }
 
 std::string visitCsvRow(const std::string& name, double arrived, double left, TimeFormat format) {
-    const auto timeField = format == TimeFormat::Calendar ? calendarField : secondsField;
+    const auto timeField = format == TimeFormat::Calendar ? calendarText : secondsField;
     return nameField(name) + ',' + timeField(arrived) + ',' + timeField(left) + ',' + secondsField(left - arrived) +
            '\n';
+}
+
+std::string visitCsvRowWithCamera(const StoredVisit& visit) {
+    std::string row = visitCsvRow(visit.name, visit.arrived, visit.left, TimeFormat::Calendar);
+    row.back() = ',';
+    return row + nameField(visit.camera) + '\n';
+}
+
+std::string attendanceCsv(std::span<const Attendance> days) {
+    std::string text =
+        csvHeader("date,name,first,last,seconds", !std::ranges::all_of(days, isAscii, &Attendance::name));
+    for (const Attendance& entry : days) {
+        for (const std::string& field : {entry.day.date, nameField(entry.name), calendarText(entry.first()),
+                                         calendarText(entry.last()), secondsField(entry.seconds())})
+            text.append(field) += ',';
+        text.back() = '\n';
+    }
+    return text;
 }
 
 } // namespace mien

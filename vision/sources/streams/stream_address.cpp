@@ -78,7 +78,8 @@ std::string StreamAddress::login() const {
 }
 
 std::string StreamAddress::text() const {
-    return scheme + "://" + login() + location + (trusted.empty() ? "" : trustMark + trusted);
+    const std::string shownLogin = password.empty() && !user.empty() ? percentEncoded(user) + '@' : login();
+    return scheme + "://" + shownLogin + location + (trusted.empty() ? "" : trustMark + trusted);
 }
 
 } // namespace mien

@@ -1,0 +1,169 @@
+#include "app/commands.h"
+#include "app/console.h"
+#include "app/keyring_wait.h"
+#include "app/live_run.h"
+#include "app/named_source.h"
+#include "app/naming.h"
+#include "ui/cameras/saved_cameras.h"
+#include "ui/events/recipients.h"
+#include "vision/events/broker.h"
+#include "vision/events/event_hub.h"
+#include "vision/events/hook.h"
+#include "vision/gallery/names.h"
+#include "vision/sources/streams/stream_address.h"
+#include "vision/sources/urls.h"
+
+namespace mien {
+namespace {
+
+struct WatchOptions {
+    std::vector<std::string> sources;
+    std::string program;
+    std::string broker;
+    std::filesystem::path authorities;
+};
+
+struct Watched {
+    std::string name;
+    PlaybackRequest request;
+    bool isLive = true;
+};
+
+Watched watchedOf(const SavedCamera& camera) {
+    std::optional<std::string> address;
+    waitForKeyring([&](QObject* context, const std::function<void()>& done) {
+        camera.complete(context, [&, done](const std::optional<std::string>& whole) {
+            address = whole;
+            done();
+        });
+    });
+    if (!address)
+        throw Error("The keyring has no password for %1. Give it in the environment, as %2.",
+                    {camera.name, passwordVariableOf(camera.name)});
+    return {camera.name, {*address, camera.mode, true, false}};
+}
+
+Watched watchedOf(const std::string& argument, const std::string& mode, const std::vector<Watched>& earlier) {
+    const NamedSource source(argument);
+    const SourceKind kind = kindOf(source.address);
+    if (kind == SourceKind::Photo)
+        throw Error("%1 is a photo; visits need a video, a camera or a stream.", {source.address});
+    std::string name = source.name.empty() ? "" : normalisedName(source.name);
+    const std::string plain = cameraNameOf({kind, withoutPassword(source.address)});
+    const auto isTaken = [&](const Watched& other) { return slugOf(other.name) == slugOf(name); };
+    for (int number = 1; source.name.empty() && (number == 1 || std::ranges::any_of(earlier, isTaken)); ++number)
+        name = number == 1 ? plain : std::string(plain).append(" ").append(std::to_string(number));
+    const std::string address =
+        keyring::withPasswordFrom(passwordVariableOf(name), source.address).value_or(source.address);
+    return {name, {address, mode, true, false}, isLive(kind)};
+}
+
+std::vector<Watched> chooseSources(const SharedOptions& shared, const std::vector<std::string>& arguments) {
+    const std::vector<SavedCamera> saved = SavedCamera::all();
+    std::vector<Watched> chosen;
+    for (const SavedCamera& camera : arguments.empty() ? saved : std::vector<SavedCamera>())
+        chosen.push_back(watchedOf(camera));
+    for (const std::string& argument : arguments) {
+        const auto camera = std::ranges::find(saved, argument, &SavedCamera::name);
+        chosen.push_back(camera != saved.end() ? watchedOf(*camera) : watchedOf(argument, shared.cameraMode, chosen));
+    }
+    if (chosen.empty())
+        throw UsageError("watch needs a SOURCE, or a camera saved with \"mien cameras --save NAME=SOURCE\"");
+    return chosen;
+}
+
+Broker brokerOf(const WatchOptions& options) {
+    Broker broker(options.broker, options.authorities);
+    if (!broker.password.empty() || broker.user.empty())
+        return broker;
+    waitForKeyring([&](QObject* context, const std::function<void()>& done) {
+        keyring::complete(options.broker, brokerKeyringKey, brokerPasswordVariable, context,
+                          [&, done](const std::optional<std::string>& whole) {
+                              broker.password = StreamAddress(whole.value_or("")).password;
+                              done();
+                          });
+    });
+    return broker;
+}
+
+/// If nobody reads any longer, it sets `cause` and stops the run.
+Recipient printer(const std::shared_ptr<std::atomic<int>>& cause, const std::stop_source& run) {
+    return recipientOf("standard output", [cause, run](const Event& event, const std::stop_token& /*stop*/) {
+        try {
+            print(event.json() + '\n');
+        } catch (const OutputClosed& closed) {
+            *cause = closed.cause;
+            run.request_stop();
+        }
+    });
+}
+
+Playback::Events troublesOf(const Watched& source, std::atomic<bool>& hasFailed) {
+    const auto fail = [&hasFailed](const std::optional<Error>& error) {
+        hasFailed = hasFailed || error;
+        if (error)
+            tell(error->what());
+    };
+    return {.trouble = source.isLive ? troubleTeller(source.request.address) : fail,
+            .failed = fail,
+            .warned = [](const std::vector<Error>& warnings) { tell(warnings); }};
+}
+
+int watch(const SharedOptions& shared, const WatchOptions& options) {
+    if (options.broker.empty() && !options.authorities.empty())
+        throw UsageError("--mqtt-ca needs --mqtt");
+    const std::vector<Watched> sources = chooseSources(shared, options.sources);
+    std::vector<std::string> names(sources.size());
+    std::ranges::transform(sources, names.begin(), &Watched::name);
+    requireDistinctCameras(names);
+    std::vector<Recipient> recipients;
+    if (!options.program.empty())
+        recipients.push_back(hookRecipient(findProgram(options.program)));
+    if (!options.broker.empty())
+        recipients.push_back(brokerRecipient(brokerOf(options), names));
+
+    const Analyzer analyzer;
+    StrangerBook strangers;
+    std::atomic<bool> hasFailed = false;
+    std::optional<EventHub> hub;
+    LiveRun run(analyzer, shared);
+    const bool hasOnlyFiles = std::ranges::none_of(sources, &Watched::isLive);
+    if (hasOnlyFiles)
+        upgradedMatcher(analyzer, run.gallery());
+    const auto closedBy = std::make_shared<std::atomic<int>>(0);
+    recipients.push_back(printer(closedBy, run.stopper()));
+    hub.emplace(
+        recipients, [](const Error& warning) { tell(warning.what()); },
+        hasOnlyFiles ? std::optional(run.stop()) : std::nullopt);
+    for (const Watched& source : sources)
+        run.start(source.request, shared.settings({Analysis::Recognition}), troublesOf(source, hasFailed),
+                  [&events = *hub](const VisitUpdate& update) { events.tell(update); }, {source.name, &strangers});
+    run.finish();
+    hub.reset();
+
+    if (*closedBy != 0)
+        throw OutputClosed{*closedBy};
+    if (hasOnlyFiles && interruption().stop_requested())
+        throw Error("Interrupted.");
+    return hasFailed ? 1 : 0;
+}
+
+} // namespace
+
+void addWatch(Syntax program) {
+    const auto [command, options] =
+        program.command("watch", "Watch several sources without a window, and print each event as JSON", watch);
+    command.add("SOURCE", options.sources, "[NAME=]SOURCE, or a saved camera's name; by default all saved cameras");
+    command
+        .add("--exec", options.program,
+             "Run this for each event, without a shell, with the event on its standard input")
+        .shownAs("PROGRAM");
+    command
+        .add("--mqtt", options.broker,
+             "Also publish to mqtt[s]://[USER@]HOST[:PORT][/TOPIC]; the password is $MIEN_MQTT_PASSWORD")
+        .shownAs("URL");
+    command.add("--mqtt-ca", options.authorities,
+                "The certificates that vouch for the broker, in place of the system's");
+}
+
+} // namespace mien

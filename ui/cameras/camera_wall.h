@@ -1,0 +1,60 @@
+#pragma once
+
+#include "ui/cameras/saved_cameras.h"
+#include "ui/video/feed.h"
+
+namespace mien {
+
+/// The saved cameras. Once started, they all play and log visits, whatever the window shows.
+class CameraWall : public QObject {
+    Q_OBJECT
+
+public:
+    struct Camera {
+        Camera(SavedCamera camera, FeedSupplies& supplies)
+            : saved(std::move(camera)), presenter(supplies.settings), feed(supplies, presenter, saved.name) {}
+
+        SavedCamera saved;
+        Presenter presenter;
+        Feed feed;
+        std::optional<Error> failure; ///< if it has given up
+    };
+
+    /// `shown` is the window's feed, which follows a camera here rather than open it again.
+    CameraWall(FeedSupplies& supplies, Feed& shown);
+
+    const std::vector<std::shared_ptr<Camera>>& cameras() const { return cameras_; }
+    std::vector<std::string> names() const;
+    Camera* find(const std::string& name) const;
+    /// The one that the window's feed follows, or null.
+    Camera* shown() const;
+    bool isStarted() const { return isStarted_; }
+
+    void start();
+    /// Starts them all, and has the window's feed follow this one.
+    void show(Camera& camera);
+    /// Saves and opens it, in place of any of that name. Throws Error.
+    Camera& save(const std::string& name, const std::string& address, const QString& mode, bool isShown);
+    /// Throws Error.
+    void forget(const std::string& name);
+
+Q_SIGNALS:
+    void changed();
+    /// A camera has given up, and may need a password or trust.
+    void failed(const std::string& name, const std::string& address, const mien::Error& error);
+    void warned(const QString& message);
+    void visitsUpdated(const mien::VisitUpdate& update);
+
+private:
+    Camera& add(const SavedCamera& saved, std::size_t place);
+    void open(Camera& camera);
+    void remove(std::size_t place);
+
+    FeedSupplies& supplies_;
+    Feed& shown_;
+    bool isStarted_ = false;
+    std::vector<std::shared_ptr<Camera>> cameras_;
+    std::set<std::shared_ptr<Camera>> closing_;
+};
+
+} // namespace mien

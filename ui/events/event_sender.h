@@ -1,0 +1,37 @@
+#pragma once
+
+#include "ui/preferences.h"
+#include "ui/viewer_parts.h"
+#include "vision/events/event_hub.h"
+
+namespace mien {
+
+/// Sends the events of the window's cameras and streams to the program and the broker of the preferences.
+class EventSender : public QObject {
+    Q_OBJECT
+
+public:
+    EventSender(const Preferences& preferences, const CameraWall& wall);
+    ~EventSender() override;
+
+    /// Follows the preferences. `broker` is its whole address, if that was just typed.
+    void restart(const std::optional<std::string>& broker = {});
+    void follow(const VisitUpdate& update);
+
+Q_SIGNALS:
+    void warned(const QString& message);
+
+private:
+    void start(const std::optional<std::string>& broker);
+
+    const Preferences& preferences_;
+    const CameraWall& wall_;
+    int restarts_ = 0;
+    bool isStarting_ = false;
+    std::vector<VisitUpdate> missed_; ///< while it starts
+    std::optional<std::string> typedBroker_;
+    std::shared_ptr<EventHub> hub_;
+    SerialPool pool_;
+};
+
+} // namespace mien

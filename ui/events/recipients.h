@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+// What the window and `mien watch` agree on about the recipients of events.
+namespace mien {
+
+constexpr const char* brokerKeyringKey = "MQTT broker";
+constexpr const char* brokerPasswordVariable = "MIEN_MQTT_PASSWORD";
+
+/// The file that a path, or a name on $PATH, stands for. Throws Error if it can't be run.
+std::filesystem::path findProgram(const std::string& name);
+
+} // namespace mien

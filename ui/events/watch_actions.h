@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/events/alerts.h"
+#include "ui/events/event_sender.h"
+#include "ui/visits/visits_model.h"
+
+#include <QPointer>
+
+class QAction;
+class QDialog;
+
+namespace mien {
+
+/// What the window does with its cameras' visits besides listing them: attendance, alerts and events.
+class WatchActions : public QObject {
+    Q_OBJECT
+
+public:
+    WatchActions(ViewerParts& parts, Preferences& preferences, PeopleModel& people, const VisitsModel& visits,
+                 QWidget* window);
+
+    QAction* const attendance;
+    QAction* const configure;
+    Alerts alerts;
+    EventSender events;
+
+private:
+    QPointer<QDialog> attendanceWindow_;
+};
+
+} // namespace mien

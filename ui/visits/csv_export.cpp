@@ -1,0 +1,27 @@
+#include "ui/visits/csv_export.h"
+
+#include "ui/common/file_dialogs.h"
+#include "ui/common/messages.h"
+#include "ui/common/text.h"
+#include "vision/output/private_file.h"
+
+#include <ostream>
+
+namespace mien {
+
+void askToSaveCsv(QWidget* parent, GalleryService& gallery, SerialPool& pool, const QString& suggestion,
+                  const std::function<std::string()>& text) {
+    FileDialogs::save(
+        parent, Text::tr("Export"), Text::tr("CSV (*.csv)"), suggestion, [=, &gallery, &pool](const QString& file) {
+            const auto write = [file, content = text(), spared = gallery.file()] {
+                PendingFile output(file.toStdString(), {spared});
+                output.write([&](std::ostream& stream) { stream << content; });
+                output.commit();
+            };
+            runInBackground(
+                pool, parent, write, [&gallery, file] { Q_EMIT gallery.announced(Text::tr("Saved %1").arg(file)); },
+                [parent](const Error& error) { showMessage(parent, Text::of(error)); });
+        });
+}
+
+} // namespace mien

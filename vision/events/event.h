@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mien {
+
+/// What other programs are told.
+struct Event {
+    enum class Kind { Arrived, Named, Left, CameraDown, CameraUp };
+    static constexpr std::array kindNames{"arrived", "named", "left", "camera-down", "camera-up"};
+
+    Kind kind = Kind::Arrived;
+    std::string camera;
+    double time = 0; ///< seconds since 1970 if it is live, else into the file
+    bool isLive = true;
+    std::int64_t visit = 0; ///< counts one run's arrivals from 1
+    std::string name = {};  ///< empty for a stranger
+    /// The names of all whom the camera shows from then on, which the JSON leaves out.
+    std::vector<std::string> present = {};
+
+    /// One line, without its end. Home Assistant wants the kind as "event_type" too.
+    std::string json(bool withEventType = false) const;
+};
+
+/// A camera's name in lower-case ASCII letters, digits and underscores, for topics and environment variables.
+std::string slugOf(const std::string& name);
+
+} // namespace mien

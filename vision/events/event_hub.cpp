@@ -1,0 +1,57 @@
+#include "vision/events/event_hub.h"
+
+namespace mien {
+
+using namespace std::chrono_literals;
+
+EventHub::EventHub(const std::vector<Recipient>& recipients, const EventQueue::Warn& warn,
+                   std::optional<std::stop_token> patientUntil)
+    : patientUntil_(std::move(patientUntil)) {
+    for (const Recipient& recipient : recipients) {
+        const auto queue = std::make_shared<EventQueue>(recipient.name, warn);
+        std::packaged_task<void(std::stop_token)> serve([queue, recipient](const std::stop_token& stop) {
+            try {
+                recipient.serve(*queue, stop);
+            } catch (const std::exception& exception) {
+                queue->warn(Error::naming(recipient.name, exception));
+            }
+        });
+        std::future<void> ended = serve.get_future();
+        lines_.push_back({queue, recipient.canBeWaitedFor, std::move(ended), std::jthread(std::move(serve))});
+    }
+}
+
+EventHub::~EventHub() {
+    post(announcer_.endAll());
+    for (const Line& line : lines_)
+        if (patientUntil_ && line.canBeWaitedFor)
+            line.queue->waitUntilEmpty(Clock::now() + 24h, *patientUntil_);
+    const Clock::time_point deadline = Clock::now() + 5s;
+    for (const Line& line : lines_)
+        line.queue->waitUntilEmpty(deadline, {});
+    for (Line& line : lines_)
+        line.thread.request_stop();
+    for (Line& line : lines_) {
+        // Connecting to a host that doesn't answer can't be interrupted.
+        if (line.ended.wait_for(2s) != std::future_status::ready)
+            line.thread.detach();
+        line.queue->close();
+    }
+}
+
+void EventHub::tell(const VisitUpdate& update) {
+    const std::lock_guard lock(mutex_);
+    post(announcer_.follow(update));
+}
+
+void EventHub::post(const std::vector<Event>& events) {
+    for (const Event& event : events) {
+        for (const Line& line : lines_) {
+            if (patientUntil_ && line.canBeWaitedFor)
+                line.queue->waitForRoom(*patientUntil_);
+            line.queue->push(event);
+        }
+    }
+}
+
+} // namespace mien

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "vision/events/announcer.h"
+#include "vision/events/event_queue.h"
+
+#include <future>
+
+namespace mien {
+
+/// Tells the cameras' events to recipients. Each has a queue and a thread of its own, so none holds up a camera or
+/// another recipient.
+class EventHub {
+public:
+    /// With `patientUntil`, which is for files, it waits for recipients rather than drop events, until that is
+    /// requested.
+    EventHub(const std::vector<Recipient>& recipients, const EventQueue::Warn& warn,
+             std::optional<std::stop_token> patientUntil = {});
+
+    /// Tells the departures that are still owed, and gives the recipients five seconds to catch up.
+    ~EventHub();
+
+    /// Any thread may call it.
+    void tell(const VisitUpdate& update);
+
+private:
+    struct Line {
+        std::shared_ptr<EventQueue> queue;
+        bool canBeWaitedFor;
+        std::future<void> ended;
+        std::jthread thread;
+    };
+
+    void post(const std::vector<Event>& events);
+
+    std::optional<std::stop_token> patientUntil_;
+    std::mutex mutex_;
+    Announcer announcer_;
+    std::vector<Line> lines_;
+};
+
+} // namespace mien

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "vision/error.h"
+#include "vision/events/event.h"
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+
+namespace mien {
+
+/// The events that wait for one recipient. When it is full, the oldest are dropped, and that is said. Any thread may
+/// use it.
+class EventQueue {
+public:
+    /// Called on any thread. It must not use the queue.
+    using Warn = std::function<void(const Error&)>;
+
+    EventQueue(std::string recipient, Warn warn) : recipient_(std::move(recipient)), warn_(std::move(warn)) {}
+
+    void waitForRoom(const std::stop_token& stop);
+    void push(Event event);
+
+    /// The same event, until `delivered`. Nothing if there is none within that time.
+    std::optional<Event> next(const std::stop_token& stop, std::chrono::milliseconds patience);
+    void delivered();
+
+    /// Returns whether all have been delivered.
+    bool waitUntilEmpty(std::chrono::steady_clock::time_point deadline, const std::stop_token& stop);
+    /// Says how many were never delivered. No warning follows.
+    void close();
+
+    /// Says it, unless it is what was said last.
+    void warn(const Error& warning);
+    /// Lets the last warning be said again. Returns whether there was one.
+    bool recover();
+
+private:
+    void say(const Error& warning) const;
+    void sayMissed();
+
+    const std::string recipient_;
+    std::mutex mutex_;
+    std::condition_variable_any changed_;
+    Warn warn_;
+    std::string lastWarning_;
+    std::deque<Event> waiting_;
+    std::optional<Event> underWay_;
+    std::size_t missed_ = 0;
+};
+
+/// Whom events go to.
+struct Recipient {
+    std::string name;
+    /// Delivers from the queue until it is stopped. It must own all that it uses, since it may be left behind.
+    std::function<void(EventQueue&, const std::stop_token&)> serve;
+    /// Whether each event is dealt with in a bounded time, so that files can wait for it.
+    bool canBeWaitedFor = true;
+};
+
+/// A recipient that takes one event at a time. An Error that it throws is said.
+Recipient recipientOf(std::string name, std::function<void(const Event&, const std::stop_token&)> deliver);
+
+} // namespace mien

@@ -1,0 +1,81 @@
+#include "vision/error.h"
+#include "vision/gallery/gallery.h"
+#include "vision/gallery/names.h"
+#include "vision/recognition/recognition_model.h"
+
+namespace mien {
+
+std::vector<Sample> Gallery::correctionsOf(PersonId person) const {
+    return samplesFrom(database_.query(
+        "SELECT id, model, numbers, NULL, '', 0, NULL FROM corrections WHERE person = ? ORDER BY id", person));
+}
+
+void Gallery::insertCorrection(PersonId person, const Sample& face) {
+    for (const Descriptor& descriptor : face.descriptors)
+        database_.run("INSERT OR REPLACE INTO corrections VALUES (?, ?, ?, ?)", face.id, person,
+                      std::string(descriptor.model().id), bytesOf(descriptor.values()));
+}
+
+std::multimap<std::int64_t, Reassignment> Gallery::reassignments() const {
+    std::multimap<std::int64_t, Reassignment> all;
+    for (auto row = database_.query("SELECT visit, taken_from, given_to FROM reassignments ORDER BY id"); row.next();)
+        all.insert({row.integer(0), {row.integerOrNull(1), row.integerOrNull(2)}});
+    return all;
+}
+
+Gallery::Undo Gallery::correct(const Correction& correction) {
+    constexpr std::int64_t reassignmentsRemembered = 10'000;
+    const std::string name = correction.name.empty() ? "" : normalisedName(correction.name);
+    Undo undo;
+    Undo::Corrected added{correction.wrong, {}, {}};
+    undo.revision = changing([&] {
+        const Revision own = revision();
+        if (correction.wrong && !isEnrolled(*correction.wrong))
+            throw Error("That person is no longer in the gallery.");
+        if (!name.empty()) {
+            const std::int64_t lastSample = database_.integer("SELECT max(id) FROM samples").value_or(0);
+            add(std::array{Enrolment{name, correction.faces}});
+            undo.samplesOwner = undo.person = personNamed(name).id;
+            for (auto row = database_.query("SELECT id FROM samples WHERE id > ?", lastSample); row.next();)
+                added.samples.push_back(row.integer(0));
+        }
+        if (correction.wrong && correction.wrong == undo.samplesOwner)
+            throw Error("Mien takes this face for %1 already.", {name});
+        for (Sample face : correction.wrong ? correction.faces : std::vector<Sample>()) {
+            added.corrections.push_back(face.id = randomId());
+            insertCorrection(correction.wrong.value_or(0), face);
+        }
+
+        std::set<std::int64_t> visits(correction.visits.begin(), correction.visits.end());
+        for (auto row = database_.query("SELECT id FROM visits WHERE stranger = ?", correction.stranger); row.next();)
+            visits.insert(row.integer(0));
+        for (const std::int64_t visit : visits) {
+            database_.run("INSERT INTO reassignments VALUES (NULL, ?, ?, ?, ?)", own, visit, correction.wrong,
+                          undo.samplesOwner);
+            database_.run("UPDATE visits SET person = ? WHERE id = ? AND person IS ?", undo.samplesOwner, visit,
+                          correction.wrong);
+        }
+        database_.run("DELETE FROM reassignments WHERE id <= (SELECT max(id) FROM reassignments) - ?",
+                      reassignmentsRemembered);
+        database_.run("DELETE FROM strangers WHERE id = ?", correction.stranger);
+    });
+    undo.corrected = added;
+    return undo;
+}
+
+void Gallery::takeBack(const Undo& change, const Undo::Corrected& corrected) {
+    const std::string own = "id IN (SELECT visit FROM reassignments WHERE revision = ?1) AND person IS ?2";
+    if (corrected.wrong && !isEnrolled(*corrected.wrong))
+        throw Error("That person is no longer in the gallery.");
+    database_.run(("UPDATE visits SET person = ?3 WHERE " + own).c_str(), change.revision, change.samplesOwner,
+                  corrected.wrong);
+    database_.run("DELETE FROM reassignments WHERE revision = ?", change.revision);
+    for (const std::int64_t id : corrected.corrections)
+        database_.run("DELETE FROM corrections WHERE id = ?", id);
+    for (const std::int64_t id : corrected.samples)
+        database_.run("DELETE FROM samples WHERE id = ? AND person = ?", id, change.person);
+    database_.run("DELETE FROM people WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM samples WHERE person = ?1)",
+                  change.person);
+}
+
+} // namespace mien
