@@ -104,6 +104,11 @@ int keepVisits(const SharedOptions& options, const std::optional<int>& wanted) {
     return 0;
 }
 
+int forgetCorrections(const SharedOptions& options) {
+    print("Erased " + counted(Gallery(options.gallery, Access::Amend).forgetCorrections(), "face", "faces") + ".\n");
+    return 0;
+}
+
 int keepStrangers(const SharedOptions& options, const std::optional<int>& wanted) {
     if (wanted)
         Gallery(options.gallery, Access::Write).setStrangerDays(*wanted);
@@ -133,6 +138,8 @@ void addGallery(Syntax program) {
         gallery.command("remove", "Erase a person, with their samples and visits", removePerson);
     remove.add("NAME", removed, "An enrolled person").required();
 
+    gallery.command("forget-corrections", "Erase the faces that were marked \"Not This Person\"",
+                    Syntax::Action(forgetCorrections));
     gallery.command("check", "Verify the whole file", Syntax::Action(checkGallery));
 
     const auto [importing, from] = gallery.command("import", "Add the people from a folder or file", importPeople);

@@ -27,6 +27,7 @@ struct Watched {
     std::string name;
     PlaybackRequest request;
     bool isLive = true;
+    bool isSaved = false;
 };
 
 Watched watchedOf(const SavedCamera& camera) {
@@ -40,7 +41,7 @@ Watched watchedOf(const SavedCamera& camera) {
     if (!address)
         throw Error("The keyring has no password for %1. Give it in the environment, as %2.",
                     {camera.name, passwordVariableOf(camera.name)});
-    return {camera.name, {*address, camera.mode, true, false}};
+    return {camera.name, {*address, camera.mode, true, false}, true, true};
 }
 
 Watched watchedOf(const std::string& argument, const std::string& mode, const std::vector<Watched>& earlier) {
@@ -122,6 +123,7 @@ int watch(const SharedOptions& shared, const WatchOptions& options) {
     if (!options.broker.empty())
         recipients.push_back(brokerRecipient(brokerOf(options), names));
 
+    const auto claim = std::ranges::any_of(sources, &Watched::isSaved) ? claimSavedCameras() : nullptr;
     const Analyzer analyzer;
     StrangerBook strangers;
     std::atomic<bool> hasFailed = false;

@@ -5,6 +5,8 @@
 set -euo pipefail
 # shellcheck source=scripts/install_packages.sh
 source "$(dirname "$0")/../scripts/install_packages.sh"
+# shellcheck source=scripts/debian_source.sh
+source "$(dirname "$0")/../scripts/debian_source.sh"
 out=$(realpath -m "$1")
 packages=(libavcodec-dev libopencv-videoio-dev libicu-dev)
 install_packages "${packages[@]}" icu-devtools libdav1d-dev libopus-dev libvpx-dev libx264-dev make nasm
@@ -16,26 +18,11 @@ work=$(mktemp -d)
 trap '(($? == 0)) || tail -n 30 "$work/log" >&3; rm -rf "$work"' EXIT
 exec 3>&2 >"$work/log" 2>&1
 cd "$work"
-mkdir -p lists/partial lib
+mkdir lib
 system=/usr/lib/$(g++ -print-multiarch)
 export MAKEFLAGS
 MAKEFLAGS=-j$(nproc)
 unset CFLAGS CXXFLAGS
-
-# The mirrors that this machine uses, in a list of our own, so that the system's settings stay as they are.
-# shellcheck disable=SC2016 # apt's own variables
-apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' 'Created-By: Packages' \
-    "Origin: $(dpkg-vendor --query Vendor)" | sort -u >sources.list
-apt=(apt-get -o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$work/lists"
-    -o "Dir::Cache=$work/cache")
-"${apt[@]}" update
-
-# Unpacks the source of an installed package into the named folder.
-get_source() {
-    "${apt[@]}" source --only-source --download-only "$(dpkg-query --show --showformat='${source:Package}=${source:Version}' "$1")"
-    dpkg-source --extract ./*.dsc "$2"
-    rm ./*.dsc
-}
 
 build_ffmpeg() (
     get_source libavcodec-dev ffmpeg

@@ -79,6 +79,10 @@ MainWindow::MainWindow(const Launch& launch)
         parts_.feed.open(launch.source, mode);
     else if (parts_.wall.cameras().empty())
         sources_->openDefault(preferences_.camera, mode.isEmpty() ? preferences_.cameraMode : mode);
+    else if (parts_.wall.isWatchedElsewhere())
+        view_->setNotice(
+            tr("“mien watch” is watching the saved cameras, so they are not opened here. The visits that it "
+               "keeps are listed under Visits."));
     else // once the window is up, since a camera may ask for its password
         QTimer::singleShot(0, cameras_, &CamerasMenu::showAll);
     showSource();
@@ -117,7 +121,7 @@ void MainWindow::createCentre() {
     connect(sources_, &SourceMenu::fellBack, view_, &VideoView::setNotice);
     connect(&parts_.feed, &Feed::warned, view_, &VideoView::setNotice);
     connect(&parts_.feed, &Feed::sourceChanged, view_, [this] {
-        if (!parts_.feed.source())
+        if (!parts_.feed.source() || parts_.feed.leader())
             view_->setNotice({});
     });
 }

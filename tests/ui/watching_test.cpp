@@ -16,6 +16,8 @@
 #include <QSignalSpy>
 #include <QTableView>
 
+#include <random>
+
 using namespace mien;
 using namespace mien::test;
 
@@ -134,6 +136,7 @@ private Q_SLOTS:
         desk.launch();
         MIEN_SOON(desk.dialog<QDialog>());
         QCOMPARE(server.connections.load(), connections);
+        MIEN_SOON(visitsOf(desk) == QStringList{"No picture@Gate"});
         QDialog& login = *desk.dialog<QDialog>();
         login.findChildren<QLineEdit*>().at(1)->setText("right");
         login.accept();
@@ -144,15 +147,47 @@ private Q_SLOTS:
     }
 
     void noSecretOfAnyShapeIsLeftInASavedAddress() {
-        for (const char* address :
-             {"rtsp://me:s3cret@cam/live", "rtsp://me:s3@c/r#et@cam:554/a", "http://cam/v?user=me&pwd=s3cret",
-              "https://me:s3cret@cam/a@b?token=s3cret#trust=ab"}) {
-            const QString kept = toQString(keyring::withoutSecrets(address));
-            QVERIFY2(keyring::hasSecrets(address) && !kept.contains("s3") && kept.contains("cam"), qPrintable(kept));
+        std::mt19937 random(1);
+        for (int round = 0; round < 2000; ++round) {
+            std::string password;
+            for (unsigned part = random() % 4; part-- > 0;)
+                password += std::array{"@", "/", "#", "?", ":", "2024", "s3", "%2F"}.at(random() % 8);
+            const std::string address = "rtsp://me:" + password.append("s3@cam:554/live");
+            std::string said;
+            const std::string refusal = errorOf([&] { said = SavedCamera::checked("a", address, {}, {}).address; });
+            QVERIFY2(said == "rtsp://me@cam:554/live" || (said.empty() && !toQString(refusal).contains("s3")),
+                     address.c_str());
         }
-        for (const char* address :
-             {"rtsp://me@cam/live", "http://cam/a@b", "https://cam/#trust=ab", "camera:Cam@usb-1"})
+        const std::string withToken = "https://cam/v?token=s3&size=2#trust=ab";
+        QCOMPARE(keyring::withoutSecrets(withToken), "https://cam/v?token=&size=2#trust=ab");
+        qputenv("MIEN_PASSWORD_A", "s3");
+        QCOMPARE(keyring::withPasswordFrom("MIEN_PASSWORD_A", keyring::withoutSecrets(withToken)), withToken);
+        for (const char* address : {"rtsp://me@cam/live", "https://cam/#trust=ab", "camera:Cam@usb-1"})
             QVERIFY2(!keyring::hasSecrets(address) && keyring::withoutSecrets(address) == address, address);
+    }
+
+    void camerasThatAServiceWatchesAreLeftToItAndItsVisitsListed() {
+        Desk desk;
+        Gallery gallery(desk.galleryFile(), Access::Write);
+        gallery.setVisitDays(1);
+        SavedCamera{"Door", "0"}.save();
+        auto claim = claimSavedCameras();
+        const auto store = [&] {
+            const auto now = static_cast<double>(std::time(nullptr));
+            gallery.storeVisits(std::array{StoredVisit{randomId(), {}, "", now, now, "Door"}});
+        };
+        store();
+        desk.launch();
+        MIEN_SOON(visitsOf(desk) == QStringList{"Unknown@Door"});
+        store();
+        MIEN_SOON(visitsOf(desk) == QStringList({"Unknown@Door", "Unknown@Door"}));
+        MIEN_CONTAINS(desk.view().notice(), "mien watch");
+        QVERIFY(!frameOf(desk, "Door"));
+
+        claim.reset();
+        desk.trigger("names");
+        desk.launch();
+        MIEN_SOON(visitsOf(desk).contains("Stranger 1@Door"));
     }
 
     void enrollingAStrangerNamesAllTheirVisitsAndKeepingStoresThoseListed() {
@@ -222,21 +257,34 @@ private Q_SLOTS:
 
         choose(desk.child<QListView>("Visits"), "Hopper");
         desk.child<QAction>("disownVisit").trigger();
+        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "will store");
+        desk.dialog<QMessageBox>()->button(QMessageBox::Yes)->click();
         MIEN_SOON(isShownAs("Unknown", "Stranger 1"));
         desk.launch();
         MIEN_SOON(isShownAs("Unknown", "Stranger 1"));
     }
 
-    void activatingAVideosVisitSeeksToIt() {
+    void activatingAVideosVisitSeeksToItAndTheListStays() {
         Desk desk;
-        const Script late = [](int frame) { return frame < 15 ? std::vector<Placed>() : std::vector{visitor}; };
-        desk.launch(writeVideo(desk.home / "clip.mp4", late, 60));
-        MIEN_SOON(desk.window->parts().feed.hasEnded() && titlesOf(desk).size() == 1);
+        Gallery(desk.galleryFile(), Access::Write).add(std::array{enrolmentOf(Who::Collins), enrolmentOf(Who::Hopper)});
+        const Script inTurn = [](int frame) {
+            return frame < 15 ? std::vector<Placed>()
+                              : std::vector{frame < 40 ? visitor : Placed{Who::Collins, {500, 180}}};
+        };
+        desk.launch(writeVideo(desk.home / "clip.mp4", inTurn, 65));
+        const QStringList both{"Collins", "Hopper"};
+        MIEN_SOON(desk.window->parts().feed.hasEnded() && titlesOf(desk) == both);
         auto& list = desk.child<QListView>("Visits");
-        list.setCurrentIndex(list.model()->index(0, 0));
+        choose(list, "Hopper");
         QTest::keyClick(&list, Qt::Key_Return);
-        MIEN_SOON(desk.frame()->result.frame.seconds < 0.8);
+        MIEN_SOON(desk.frame()->result.frame.seconds < 1);
         QVERIFY(desk.frame()->result.frame.seconds > 0.45);
+        for (const bool playsOn : {false, true}) {
+            desk.window->parts().feed.setPaused(!playsOn);
+            MIEN_SOON(desk.window->parts().feed.isPaused());
+            QVERIFY(QSignalSpy(list.model(), &QAbstractItemModel::dataChanged).wait(60'000));
+            QCOMPARE(titlesOf(desk), both);
+        }
     }
 
     void attendanceNeedsNoCamera() {

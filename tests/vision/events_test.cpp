@@ -91,6 +91,17 @@ private Q_SLOTS:
         }
     }
 
+    void aCameraThatIsOpenedAnewIsDownOnceAndThenUp() {
+        Announcer announcer;
+        QCOMPARE(announcer.follow(updateOf(VisitEvent::Kind::Down, 1, "")).size(), 1U);
+        QVERIFY(announcer.follow(updateOf(VisitEvent::Kind::Left, 1, "")).empty());
+        QVERIFY(announcer.follow(updateOf(VisitEvent::Kind::Down, 2, "")).empty());
+        VisitUpdate working = updateOf(VisitEvent::Kind::Continues, 3, "");
+        working.hasPictures = true;
+        QVERIFY(announcer.follow(working).at(0).kind == Event::Kind::CameraUp);
+        QVERIFY(announcer.follow(working).empty());
+    }
+
     void anEventIsOneLineOfJson() {
         QCOMPARE((Event{Event::Kind::Arrived, "door", 0.3000001, false, 7, "A"}.json()),
                  "{\"event\":\"arrived\",\"camera\":\"door\",\"time\":0.3,\"visit\":7,\"name\":\"A\"}");
@@ -194,7 +205,7 @@ private Q_SLOTS:
         QCOMPARE(Broker("mqtt://[::1]:1884").baseTopic, "mien");
         for (const char* url :
              {"host", "http://host", "mqtt://", "mqtt://me:secret@host:70000", "mqtt://host/a/#", "mqtt://host/+",
-              "mqtt://host/$SYS", "mqtt://:secret@host", "mqtt://me:a@b/secret@host"}) {
+              "mqtt://host/$SYS", "mqtt://:secret@host", "mqtt://me:a@b/secret@host", "mqtt://me:2024#secret@host"}) {
             const QString error = toQString(errorOf([&] { static_cast<void>(Broker(url)); }));
             QVERIFY2(!error.contains("nothing was thrown") && !error.contains("secret"), url);
         }

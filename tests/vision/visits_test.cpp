@@ -180,6 +180,42 @@ private Q_SLOTS:
         QVERIFY(gallery.undo(gallery.remove(hopper)));
         QCOMPARE(nameOf(twin), "");
         gallery.check();
+        QCOMPARE(gallery.forgetCorrections(), 1);
+        QCOMPARE(nameOf(twin), "Hopper");
+    }
+
+    void removalErasesAFaceThatWasTakenForAnother() {
+        const Scratch scratch;
+        Gallery gallery(scratch / "g.db", Access::Write);
+        gallery.add(std::array{madeUp("Ada", 1), madeUp("Cy", 3)});
+        const Sample face = madeUp("Bo", 2).samples.at(0);
+        const std::string mark(reinterpret_cast<const char*>(face.descriptors.begin()->values().data()), 64);
+        gallery.correct({gallery.personNamed("Ada").id, "Bo", {face}});
+        gallery.merge(gallery.personNamed("Bo").id, gallery.personNamed("Cy").id);
+        QVERIFY(readFile(gallery.file()).find(mark) != std::string::npos);
+        gallery.remove(gallery.personNamed("Cy").id);
+        QVERIFY(readFile(gallery.file()).find(mark) == std::string::npos);
+    }
+
+    void undoingAnEnrolmentLosesNoVisitAndBringsTheStrangerBack() {
+        const Scratch scratch;
+        Gallery gallery(scratch / "g.db", Access::Write);
+        gallery.setVisitDays(7);
+        gallery.setStrangerDays(1);
+        const Sample face = madeUp("", 1).samples.at(0);
+        Sample kept = face;
+        std::tie(kept.id, kept.enrolled) = std::pair(7, std::time(nullptr));
+        gallery.storeStranger(kept);
+        gallery.storeVisits(std::array{StoredVisit{1, {}, "", secondsNow(), secondsNow(), "door", 7}});
+        const Gallery::Undo undo = gallery.correct({{}, "Bo", {face}, {}, 7});
+        QVERIFY(gallery.strangers().empty() && gallery.visits().at(0).name == "Bo");
+        Visit later{{2, undo.person, "Bo", secondsNow() + 1, secondsNow() + 1}, undo.person};
+        gallery.storeVisits(std::array<StoredVisit, 1>{later});
+
+        QVERIFY(gallery.undo(undo) && gallery.people().empty());
+        QVERIFY(later.follow(GalleryState(gallery)) && !later.person);
+        QCOMPARE(gallery.visits().size(), 2U);
+        QCOMPARE(gallery.visits()[0].stranger, gallery.strangers().at(0).id);
     }
 
     void attendanceSplitsAtMidnightAndKnowsWhenTheClocksChange() {

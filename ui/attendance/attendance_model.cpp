@@ -79,7 +79,9 @@ void AttendanceModel::select() {
         if (met.insert(entry.person).second)
             if (const QString name = QString::fromStdString(entry.name); name.contains(search_, Qt::CaseInsensitive))
                 found.emplace_back(name, entry.person);
-    std::ranges::sort(found, QCollator(), &std::pair<QString, PersonId>::first);
+    QCollator collator;
+    collator.setNumericMode(true);
+    std::ranges::sort(found, collator, &std::pair<QString, PersonId>::first);
     std::map<PersonId, int> ranks;
     for (const auto& [name, person] : found)
         ranks.emplace(person, static_cast<int>(ranks.size()));

@@ -70,7 +70,11 @@ AttendanceWindow::AttendanceWindow(GalleryService& gallery, const VisitsModel& v
     connect(model_, &QAbstractItemModel::modelReset, this, &AttendanceWindow::summarise);
     connect(&gallery, &GalleryService::changed, this, &AttendanceWindow::reload);
     auto* refresh = new QTimer(this);
-    connect(refresh, &QTimer::timeout, this, &AttendanceWindow::followPreset);
+    connect(refresh, &QTimer::timeout, this, [this] {
+        // Reading a year takes a second, in which cameras can't store.
+        if (std::abs(from_->date().daysTo(to_->date())) <= 31)
+            followPreset();
+    });
     refresh->start(std::chrono::seconds(15));
     followPreset();
 }

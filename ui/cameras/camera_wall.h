@@ -28,7 +28,8 @@ public:
     Camera* find(const std::string& name) const;
     /// The one that the window's feed follows, or null.
     Camera* shown() const;
-    bool isStarted() const { return isStarted_; }
+    /// Whether `mien watch` has them, and none plays here.
+    bool isWatchedElsewhere() const { return !isStarted_ && !cameras_.empty() && !claimSavedCameras(); }
 
     void start();
     /// Starts them all, and has the window's feed follow this one.

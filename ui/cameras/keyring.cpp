@@ -36,10 +36,7 @@ std::string withoutSecrets(const std::string& address) {
     if (!isUrl(address))
         return address;
     StreamAddress parts(address);
-    // `withoutPassword` would take all before an "@" in the path for a login.
-    const QString url = QString::fromStdString(parts.url()).replace('@', "%40");
-    if (const std::string blanked = withoutPassword(url.toStdString()); blanked != url.toStdString())
-        parts.location = StreamAddress(blanked).location;
+    parts.location = StreamAddress(withoutPassword(parts.url())).location;
     parts.password.clear();
     return parts.text();
 }
@@ -66,7 +63,7 @@ std::optional<std::string> withPasswordFrom(const std::string& variable, const s
     if (!isUrl(address) || !qEnvironmentVariableIsSet(variable.c_str()))
         return std::nullopt;
     StreamAddress parts(address);
-    parts.password = qgetenv(variable.c_str()).toStdString();
+    parts.setSecret(qgetenv(variable.c_str()).toStdString());
     return parts.text();
 }
 

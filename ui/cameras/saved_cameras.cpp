@@ -4,8 +4,10 @@
 #include "vision/gallery/names.h"
 #include "vision/limits.h"
 #include "vision/sources/camera_devices.h"
+#include "vision/sources/streams/stream_address.h"
 #include "vision/sources/urls.h"
 
+#include <QLockFile>
 #include <QSettings>
 
 namespace mien {
@@ -34,6 +36,12 @@ std::string keyringKeyOf(const SavedCamera& camera) {
 
 } // namespace
 
+std::shared_ptr<const void> claimSavedCameras() {
+    const auto lock = std::make_shared<QLockFile>(QSettings("mien", "mien").fileName() + ".watching");
+    lock->setStaleLockTime(0); // it lasts as long as its process
+    return lock->tryLock() || lock->error() != QLockFile::LockFailedError ? lock : nullptr;
+}
+
 std::string passwordVariableOf(const std::string& camera) {
     return "MIEN_PASSWORD_" + QByteArray::fromStdString(slugOf(camera)).toUpper().toStdString();
 }
@@ -52,6 +60,11 @@ SavedCamera SavedCamera::checked(const std::string& name, const std::string& add
                                  const std::vector<SavedCamera>& others) {
     if (!isUrl(address) && !isCameraAddress(address))
         throw Error("%1 is not a camera or a stream.", {withoutPassword(address)});
+    if (isUrl(address) && StreamAddress(address).location.find('@') != std::string::npos)
+        throw Error(
+            "It isn't clear where the password in %1 ends. Leave it out and let Mien ask, or percent-encode its "
+            "@, / and #, and any @ in the path.",
+            {withoutPassword(address)});
     SavedCamera camera{normalisedName(name), keyring::withoutSecrets(address), mode, keyring::hasSecrets(address)};
     std::vector<std::string> names{camera.name};
     for (const SavedCamera& other : others)

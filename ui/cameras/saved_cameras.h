@@ -25,6 +25,9 @@ struct SavedCamera {
     void complete(QObject* context, const std::function<void(const std::optional<std::string>&)>& done) const;
 };
 
+/// Says to the window that `mien watch` has the saved cameras, for as long as it lives. Null if another has them.
+std::shared_ptr<const void> claimSavedCameras();
+
 /// The environment variable that may hold a camera's password.
 std::string passwordVariableOf(const std::string& camera);
 

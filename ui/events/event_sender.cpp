@@ -10,7 +10,10 @@ namespace mien {
 
 EventSender::EventSender(const Preferences& preferences, const CameraWall& wall)
     : preferences_(preferences), wall_(wall) {
-    restart();
+    connect(&wall, &CameraWall::changed, this, [this] {
+        if (hub_ && !preferences_.broker.isEmpty() && announced_ != wall_.names())
+            restart();
+    });
 }
 
 EventSender::~EventSender() {
@@ -57,6 +60,7 @@ void EventSender::start(const std::optional<std::string>& broker) {
     } catch (const Error& error) {
         warn(error);
     }
+    announced_ = wall_.names();
     hub_ = std::make_shared<EventHub>(recipients, warn);
     isStarting_ = false;
     for (const VisitUpdate& update : std::exchange(missed_, {}))
@@ -66,6 +70,9 @@ void EventSender::start(const std::optional<std::string>& broker) {
 void EventSender::follow(const VisitUpdate& update) {
     if (!update.source.isCameraOrStream())
         return;
+    // Not sooner, or looking at a photo would tell the broker that a running `mien watch` has gone.
+    if (restarts_ == 0)
+        restart();
     if (!isStarting_)
         return hub_->tell(update);
     VisitUpdate news = update;

@@ -30,6 +30,7 @@ private:
     bool isStarting_ = false;
     std::vector<VisitUpdate> missed_; ///< while it starts
     std::optional<std::string> typedBroker_;
+    std::vector<std::string> announced_; ///< the cameras
     std::shared_ptr<EventHub> hub_;
     SerialPool pool_;
 };

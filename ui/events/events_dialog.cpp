@@ -141,6 +141,9 @@ void EventsDialog::accept() {
         if (!hook.isEmpty())
             hook = QString::fromStdString(findProgram(hook.toStdString()));
         broker = typedBroker();
+        if (preferences_.brokerHasPassword && !StreamAddress(broker).user.empty() && !keyring::hasSecrets(broker) &&
+            broker != preferences_.broker.toStdString())
+            throw Error("The broker's address has changed, so type its password again.");
     } catch (const Error& error) {
         problem_->setText(Text::of(error));
         return problem_->show();

@@ -8,7 +8,7 @@ Feed::Feed(FeedSupplies& supplies, Presenter& presenter, std::string camera)
     : supplies_(supplies), analyzer_(supplies.analyzer), presenter_(presenter), camera_(std::move(camera)) {
     connect(&analyzer_, &SharedAnalyzer::loaded, this, [this] {
         loadFailure_.clear();
-        session_ ? open(address_, cameraMode_) : startIfReady();
+        session_ && !refusal_ ? open(address_, cameraMode_) : startIfReady();
     });
     connect(&analyzer_, &SharedAnalyzer::failed, this, [this](const Error& error, bool withOwnClassifier) {
         if (!withOwnClassifier && !analyzer_.get())
@@ -16,12 +16,20 @@ Feed::Feed(FeedSupplies& supplies, Presenter& presenter, std::string camera)
     });
     connect(&supplies.settings, &ViewSettings::changed, this, [this] {
         if (session_)
-            session_->configure(supplies_.settings.analysis());
+            session_->configure(analysis());
     });
 }
 
 Feed::~Feed() {
     supplies_.closing.waitForDone();
+}
+
+/// A saved camera goes on logging while the names aren't drawn.
+AnalysisSettings Feed::analysis() const {
+    AnalysisSettings settings = supplies_.settings.analysis();
+    if (!camera_.empty())
+        settings.analyses.set(Analysis::Recognition);
+    return settings;
 }
 
 std::string Feed::cameraName() const {
@@ -34,6 +42,7 @@ void Feed::leave(const std::function<void()>& closed) {
         disconnect(std::exchange(leader_, nullptr), nullptr, this, nullptr);
     source_.reset();
     sink_ = nullptr;
+    refusal_.reset();
     ended_ = isInTrouble_ = false;
     ++opened_;
     // The old source is closed first, since the new one may be the same camera.
@@ -50,7 +59,7 @@ void Feed::leave(const std::function<void()>& closed) {
 
 void Feed::open(const std::string& address, const QString& cameraMode) {
     if (Feed* leader = leaderFor_ ? leaderFor_(address) : nullptr) {
-        if (cameraMode != leader->cameraMode_)
+        if (!cameraMode.isNull() && cameraMode != leader->cameraMode_)
             leader->open(address, cameraMode);
         return follow(*leader);
     }
@@ -95,9 +104,8 @@ void Feed::close(const std::function<void()>& closed) {
 }
 
 void Feed::refuse(const std::string& address, const Error& reason) {
-    close();
-    address_ = address;
-    failForGood(reason);
+    open(address);
+    refusal_ = reason;
 }
 
 void Feed::showTrouble(const QString& message) {
@@ -152,8 +160,9 @@ void Feed::startIfReady() {
         onGuiThread([this](const VisitUpdate& update) { Q_EMIT visitsUpdated(update); }, true),
         onGuiThread([this](const Error& error) { Q_EMIT storingVisitsFailed(Text::of(error)); }, true)};
     // The session keeps its analyzer, which another may replace meanwhile.
-    session_ = {new Session(*analyzer_.get(), supplies_.gallery, {address_, cameraMode_.toStdString()},
-                            supplies_.settings.analysis(), events, visits, {camera_, &supplies_.strangers}),
+    session_ = {new Session(*analyzer_.get(), supplies_.gallery,
+                            {address_, cameraMode_.toStdString(), true, true, refusal_}, analysis(), events, visits,
+                            {camera_, &supplies_.strangers}),
                 [analyzer = analyzer_.get()](const Session* session) { delete session; }};
 }
 

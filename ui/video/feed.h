@@ -41,7 +41,7 @@ public:
     /// The feed whose source it shows, if it isn't its own.
     const Feed* leader() const { return leader_; }
 
-    /// Finds the feed that has an address open already, which is then followed.
+    /// Finds the feed that has an address open already, which is then followed. A null mode leaves its own as it is.
     void setLeaders(std::function<Feed*(const std::string&)> leaderFor) { leaderFor_ = std::move(leaderFor); }
     void open(const std::string& address, const QString& cameraMode = {});
     /// Shows what another feed plays, which can't be paused from here.
@@ -68,6 +68,7 @@ Q_SIGNALS:
     void storingVisitsFailed(const QString& message);
 
 private:
+    AnalysisSettings analysis() const;
     void leave(const std::function<void()>& closed);
     void showTrouble(const QString& message);
     void failForGood(const Error& error);
@@ -87,6 +88,7 @@ private:
     bool paused_ = false;
     bool ended_ = false;
     bool isInTrouble_ = false;
+    std::optional<Error> refusal_;
     QString trouble_;
     QString loadFailure_;
     int opened_ = 0;  ///< counts the sources

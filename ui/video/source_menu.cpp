@@ -111,7 +111,7 @@ void SourceMenu::rebuild() {
     modes_->setEnabled(inUse != nullptr);
     if (!inUse)
         return;
-    modes_->addAction(choice(tr("Automatic"), feed_.cameraMode().isEmpty(), inUse->id, {}));
+    modes_->addAction(choice(tr("Automatic"), feed_.cameraMode().isEmpty(), inUse->id, ""));
     std::vector<CameraMode> modes = inUse->modes;
     std::ranges::stable_sort(modes, std::greater(),
                              [](const CameraMode& mode) { return std::tuple(mode.width, mode.height, mode.fps); });

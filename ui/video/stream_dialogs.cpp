@@ -67,7 +67,7 @@ void StreamDialogs::askForPassword(QWidget* parent, const std::string& address, 
     QObject::connect(dialog, &QDialog::accepted, parent, [=] {
         StreamAddress mended = stream;
         mended.user = user->text().toStdString();
-        mended.password = password->text().toStdString();
+        mended.setSecret(password->text().toStdString());
         open(mended.text());
     });
     dialog->open();

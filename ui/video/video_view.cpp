@@ -63,7 +63,7 @@ void VideoView::paintEvent(QPaintEvent* /*event*/) {
     if (!trouble.isEmpty())
         paintBanner(painter, *this, trouble, QColor(0x7A, 0x2E, 0x0E, 240), !frame_);
     else if (!frame_)
-        paintBanner(painter, *this, tr("Opening…"), Qt::transparent, true);
+        paintBanner(painter, *this, notice_.isEmpty() ? tr("Opening…") : notice_, Qt::transparent, true);
     else if (!notice_.isEmpty())
         paintBanner(painter, *this, notice_, noticeColour, false);
     if (!caption_.isEmpty())

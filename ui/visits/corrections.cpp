@@ -81,8 +81,6 @@ void Corrections::askForName(const std::vector<Candidate>& faces, const Correcti
                                        : QString();
     auto* dialog = new EnrolDialog(parts_.gallery, people_, faces, {}, note, window_);
     dialog->correct(correction);
-    if (const std::optional<std::int64_t> stranger = correction.stranger)
-        connect(dialog, &QDialog::accepted, this, [this, id = *stranger] { parts_.supplies.strangers.forget(id); });
     dialog_ = dialog;
     dialog->open();
 }
@@ -94,10 +92,21 @@ void Corrections::disown(const Visit& visit) {
 void Corrections::disown(const std::string& name, const std::vector<Candidate>& faces, Correction correction) {
     for (const Candidate& face : faces)
         correction.faces.push_back(face.sample);
-    const QString summary = faces.empty() ? tr("Took the visit from %1; its face is no longer known")
-                                          : tr("That face is no longer taken for %1");
-    parts_.gallery.edit(summary.arg(QString::fromStdString(name)),
-                        [correction](Gallery& gallery) { return gallery.correct(correction); });
+    const QString person = QString::fromStdString(name);
+    const auto correct = [this, correction](const QString& summary) {
+        parts_.gallery.edit(summary, [correction](Gallery& gallery) { return gallery.correct(correction); });
+    };
+    if (faces.empty())
+        return correct(tr("Took the visit from %1; its face is no longer known").arg(person));
+    // It may be a stranger's, of whom nothing is stored unasked.
+    dialog_ = ask(window_,
+                  tr("So that this face isn't taken for %1 again, the gallery will store numbers that describe it, but "
+                     "no picture.")
+                      .arg(person),
+                  tr("&Correct"), [=](bool agreed) {
+                      if (agreed)
+                          correct(tr("That face is no longer taken for %1").arg(person));
+                  });
 }
 
 } // namespace mien

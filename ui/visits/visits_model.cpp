@@ -26,6 +26,9 @@ VisitsModel::VisitsModel(ViewerParts& parts, const PeopleModel& people) : parts_
     connect(&parts.feed, &Feed::sourceChanged, this, &VisitsModel::showSource);
     connect(&parts.feed, &Feed::visitsUpdated, this, &VisitsModel::apply);
     connect(&parts.wall, &CameraWall::visitsUpdated, this, &VisitsModel::apply);
+    auto* poll = new QTimer(this);
+    connect(poll, &QTimer::timeout, this, &VisitsModel::pollStored);
+    poll->start(std::chrono::seconds(2));
 }
 
 /// The demo plays when there is no camera, and must not seem to have wiped the log.
@@ -47,6 +50,7 @@ void VisitsModel::showSource() {
     beginResetModel();
     sourceRows_.clear();
     sourceNow_ = 0;
+    lastBeforeRewind_ = 0;
     choice_.reset();
     chooseList();
     endResetModel();
@@ -105,31 +109,69 @@ void VisitsModel::apply(const VisitUpdate& update) {
     Rows& rows = update.source.isCameraOrStream() ? liveRows_ : sourceRows_;
     // The event may be older or newer than the window's own state.
     const std::shared_ptr<const GalleryState> gallery = parts_.gallery.watcher().state();
-    for (const auto& [kind, visit, host] : update.events) {
-        if (Row row{visit, kind != Left && kind != Up}; kind != Absorbed && kind != Erased && row.follow(*gallery)) {
-            put(rows, std::move(row));
-        } else if (const auto listed = std::ranges::lower_bound(rows, listOrder(visit), {}, listOrder);
-                   listed != rows.end() && listed->id == visit.id) {
-            erase(rows, listed - rows.begin());
-        }
-    }
     if (update.source.isCameraOrStream())
         liveNow_ = std::max(liveNow_, update.now);
-    else if (std::exchange(sourceNow_, update.now) > update.now && !update.source.isLive())
-        rewind(update.now);
+    else if (std::exchange(sourceNow_, update.now) > update.now && !sourceRows_.empty())
+        lastBeforeRewind_ = std::ranges::max(sourceRows_, {}, &Row::id).id;
+    for (const auto& [kind, visit, host] : update.events) {
+        if (Row row{visit, kind != Left && kind != Up}; kind == Absorbed || kind == Erased || !row.follow(*gallery))
+            eraseVisit(rows, visit);
+        else if (update.source.isLive())
+            put(rows, std::move(row));
+        else
+            putReplayed(std::move(row));
+    }
     // Every row's span moves with the time. A view repaints only those that it shows.
     if (rowCount() > 0)
         Q_EMIT dataChanged(index(0), index(rowCount() - 1));
 }
 
-/// What follows a seek back will be seen again.
-void VisitsModel::rewind(double seconds) {
-    for (std::size_t place = sourceRows_.size(); place-- > 0;) {
-        Row& row = sourceRows_[place];
-        row.left = std::min(row.left, seconds);
-        if (row.arrived >= seconds && !row.isOpen)
-            erase(sourceRows_, place);
-    }
+/// What a video shows again after a seek back joins the visit that is listed for it, which keeps any correction.
+void VisitsModel::putReplayed(Row row) {
+    const auto isSame = [&](const Row& listed) {
+        const bool isSamePerson =
+            listed.recognisedAs == row.recognisedAs || (row.person && listed.person == row.person);
+        return listed.id < row.id && listed.id <= lastBeforeRewind_ && listed.arrived <= row.left &&
+               row.arrived <= listed.left && isSamePerson &&
+               (!listed.stranger || !row.stranger || listed.stranger == row.stranger);
+    };
+    const auto earlier = std::ranges::find_if(sourceRows_, isSame);
+    if (earlier == sourceRows_.end())
+        return put(sourceRows_, std::move(row));
+    Row joined = *earlier;
+    eraseVisit(sourceRows_, row);
+    if (row.arrived < joined.arrived)
+        eraseVisit(sourceRows_, joined);
+    joined.arrived = std::min(joined.arrived, row.arrived);
+    joined.left = std::max(joined.left, row.left);
+    joined.isOpen = row.isOpen;
+    joined.tracks = row.tracks;
+    put(sourceRows_, std::move(joined));
+}
+
+void VisitsModel::eraseVisit(Rows& rows, const Visit& visit) {
+    if (const auto listed = std::ranges::lower_bound(rows, listOrder(visit), {}, listOrder);
+        listed != rows.end() && listed->id == visit.id)
+        erase(rows, listed - rows.begin());
+}
+
+/// Storing visits changes no revision, so those of another program must be looked for.
+void VisitsModel::pollStored() {
+    if (!areKept_ || !parts_.wall.isWatchedElsewhere())
+        return;
+    const auto recent = [](const Gallery& file) {
+        const Period lately{static_cast<double>(std::time(nullptr)) - 60};
+        std::vector<StoredVisit> all = file.visits(lately);
+        std::ranges::copy(file.outages(lately), std::back_inserter(all));
+        return all;
+    };
+    const auto list = [this](const std::vector<StoredVisit>& stored) {
+        for (const StoredVisit& visit : stored)
+            put(liveRows_, {{visit, visit.person}, false, true});
+        if (rowCount() > 0)
+            Q_EMIT dataChanged(index(0), index(rowCount() - 1));
+    };
+    parts_.gallery.use(Access::Read, this, recent, list, [](const Error&) {}); // the People panel tells of a bad file
 }
 
 void VisitsModel::followGallery() {
@@ -153,18 +195,19 @@ void VisitsModel::loadStored(bool storesListedFirst) {
     for (const Row& row : liveRows_)
         if (storesListedFirst && !row.isOpen)
             listed.push_back(row);
-    const auto latest = [listed, &strangers = parts_.supplies.strangers](Gallery& file) {
+    const auto latest = [listed](Gallery& file) {
         if (!listed.empty())
             file.storeVisits(listed);
-        strangers.adopt(file.strangers());
         std::vector<StoredVisit> all;
         std::ranges::merge(file.visits({}, mostListed), file.outages({}, mostListed), std::back_inserter(all), {},
                            listOrder, listOrder);
         all.erase(all.begin(), all.end() - std::min<std::ptrdiff_t>(std::ssize(all), mostListed));
-        return all;
+        return std::pair(all, file.strangers());
     };
-    parts_.gallery.use(listed.empty() ? Access::Read : Access::Amend, this, latest,
-                       [this](const std::vector<StoredVisit>& stored) { mergeStored(stored); });
+    parts_.gallery.use(listed.empty() ? Access::Read : Access::Amend, this, latest, [this](const auto& stored) {
+        parts_.supplies.strangers.adopt(stored.second);
+        mergeStored(stored.first);
+    });
 }
 
 /// Stored visits that this run didn't see are from earlier ones, or came back through an undo.
@@ -203,7 +246,7 @@ QString VisitsModel::timesOf(const Row& visit) const {
         return withDay && !isToday ? QLocale().toString(time.date(), "d MMM ") + clock : clock;
     };
     const double length = visit.left - visit.arrived;
-    const bool isInView = visit.isOpen && (visit.isOutage || now() - visit.left < 1);
+    const bool isInView = visit.isOpen && (visit.isOutage || std::abs(now() - visit.left) < 1);
     return tr("%1 – %2 · %3")
         .arg(moment(visit.arrived, true), isInView ? tr("now") : moment(visit.left, false),
              length < 90 ? tr("%1 s").arg(qRound(length)) : tr("%1 min").arg(qRound(length / 60)));
@@ -233,6 +276,17 @@ QVariant VisitsModel::thumbnailOf(const Row& visit) const {
     return visit.person ? people_.indexOf(*visit.person).data(RowDelegate::thumbnailRole) : QImage();
 }
 
+QPointF VisitsModel::spanOf(const Row& visit) const {
+    double start = 0;
+    double end = std::max({now(), rows().back().left, source_.duration});
+    if (isByCalendar()) {
+        const Day day = dayAround(visit.arrived);
+        start = std::max(rows().front().arrived, day.from);
+        end = std::min(end, day.to);
+    }
+    return QPointF(visit.arrived - start, visit.left - start) / (std::max({end, visit.left, start + 1}) - start);
+}
+
 QVariant VisitsModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid())
         return {};
@@ -251,11 +305,8 @@ QVariant VisitsModel::data(const QModelIndex& index, int role) const {
         return thumbnailOf(visit);
     case Qt::BackgroundRole:
         return visit.isOutage ? QBrush(outageColour) : QVariant();
-    case spanRole: {
-        const double start = isByCalendar() ? rows().front().arrived : 0;
-        const double end = std::max({now(), visit.left, rows().back().left, source_.duration, start + 1});
-        return QPointF(visit.arrived - start, visit.left - start) / (end - start);
-    }
+    case spanRole:
+        return spanOf(visit);
     default:
         return {};
     }

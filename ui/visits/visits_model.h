@@ -15,7 +15,7 @@ class VisitsModel : public QAbstractListModel {
     Q_OBJECT
 
 public:
-    /// Where the visit lies between the earliest arrival and now, as a QPointF of two fractions.
+    /// Where the visit lies in its video, or in the listed part of its day, as a QPointF of two fractions.
     static constexpr int spanRole = Qt::UserRole + 2;
     static constexpr int cameraRole = Qt::UserRole + 3;
 
@@ -55,13 +55,16 @@ private:
     void apply(const VisitUpdate& update);
     void put(Rows& rows, Row row);
     void erase(Rows& rows, std::size_t place);
-    void rewind(double seconds);
+    void eraseVisit(Rows& rows, const Visit& visit);
+    void putReplayed(Row row);
+    void pollStored();
     void followGallery();
     void loadStored(bool storesListedFirst);
     void mergeStored(const std::vector<StoredVisit>& stored);
     std::optional<StrangerBook::Stranger> strangerOf(const Visit& visit) const;
     QString titleOf(const Row& visit) const;
     QString timesOf(const Row& visit) const;
+    QPointF spanOf(const Row& visit) const;
     QVariant thumbnailOf(const Row& visit) const;
 
     ViewerParts& parts_;
@@ -72,6 +75,7 @@ private:
     bool areKept_ = false;
     double liveNow_ = 0;
     double sourceNow_ = 0;
+    std::int64_t lastBeforeRewind_ = 0; ///< the highest id in a video's list then
     Rows liveRows_;
     Rows sourceRows_;
 };

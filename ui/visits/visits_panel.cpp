@@ -58,7 +58,7 @@ VisitsPanel::VisitsPanel(ViewerParts& parts, VisitsModel& visits, Corrections& c
             parts_.feed.seek(visits_.at(index).arrived);
     });
 
-    QLabel* paused = plainLabel(tr("No visits are logged while the Names layer is off."));
+    QLabel* paused = plainLabel(tr("While the Names layer is off, only saved cameras log visits."));
     const auto showPaused = [paused, &parts] { paused->setHidden(parts.settings.layers().names); };
     connect(&parts.settings, &ViewSettings::changed, this, showPaused);
     auto* open = new QPushButton(tr("&Attendance…"));

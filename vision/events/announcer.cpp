@@ -35,6 +35,9 @@ std::vector<Event> Announcer::follow(const VisitUpdate& update) {
     using Kind = VisitEvent::Kind;
     const bool isLive = update.source.isLive();
     const double time = isLive ? calendarNow() : update.now;
+    // One that was opened anew has a new log, which knows of no outage.
+    if (update.hasPictures && down_.erase(update.camera) > 0)
+        add({Event::Kind::CameraUp, update.camera, time});
     for (const auto& [kind, visit, host] : update.events) {
         if (kind == Kind::Arrived) {
             open_.push_back({{Event::Kind::Arrived, update.camera, time, isLive, ++arrivals_, visit.name}, visit.id});
@@ -48,8 +51,10 @@ std::vector<Event> Announcer::follow(const VisitUpdate& update) {
             tell(Event::Kind::Named, host, visit.name, time);
         } else if (kind == Kind::Left || kind == Kind::Erased) {
             tell(Event::Kind::Left, visit.id, kind == Kind::Left ? visit.name : "", time);
-        } else if (kind == Kind::Down || kind == Kind::Up) {
-            add({kind == Kind::Down ? Event::Kind::CameraDown : Event::Kind::CameraUp, update.camera, time});
+        } else if (kind == Kind::Down && down_.insert(update.camera).second) {
+            add({Event::Kind::CameraDown, update.camera, time});
+        } else if (kind == Kind::Up && down_.erase(update.camera) > 0) {
+            add({Event::Kind::CameraUp, update.camera, time});
         }
     }
     return std::exchange(told_, {});

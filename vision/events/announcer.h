@@ -23,6 +23,7 @@ private:
     void add(Event event);
 
     std::vector<Arrival> open_;
+    std::set<std::string> down_;
     std::vector<Event> told_;
     std::int64_t arrivals_ = 0;
 };

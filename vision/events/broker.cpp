@@ -138,7 +138,7 @@ Broker::Broker(const std::string& url, std::filesystem::path authorities)
     baseTopic.erase(baseTopic.find_last_not_of('/') + 1).erase(0, 1);
     if (baseTopic.empty())
         baseTopic = "mien";
-    if (address.path().find_first_of("+#?$@") != std::string::npos ||
+    if (address.location.find_first_of("+#?$@") != std::string::npos ||
         mosquitto_validate_utf8(baseTopic.c_str(), static_cast<int>(baseTopic.size())) != MOSQ_ERR_SUCCESS)
         throw Error("The topic in %1 must be text without +, #, ?, @ or $. A password can't have a bare slash here.",
                     {name});

@@ -81,9 +81,8 @@ std::vector<Message> Topics::follow(const Event& event) {
         addDiscovery(event.camera, messages);
     Camera& camera = entry->second;
     camera.present = event.present;
-    // A camera that was opened anew says no "up", so an arrival counts as one.
-    if (event.kind != Event::Kind::Left && event.kind != Event::Kind::Named)
-        camera.isUp = event.kind != Event::Kind::CameraDown;
+    if (event.kind >= Event::Kind::CameraDown)
+        camera.isUp = event.kind == Event::Kind::CameraUp;
     addState(event.camera, messages);
     messages.push_back({topicOf(event.camera, "event"), event.json(true), false});
     return messages;

@@ -61,6 +61,8 @@ struct Correction {
 
 /// A visit's change of hands, for the programs that hold it in memory.
 struct Reassignment {
+    static constexpr std::int64_t everyVisit = 0; ///< in place of a visit's id
+
     std::optional<PersonId> from;
     std::optional<PersonId> to;
 };
@@ -88,6 +90,8 @@ public:
             std::optional<PersonId> wrong;
             std::vector<std::int64_t> samples;
             std::vector<std::int64_t> corrections;
+            std::optional<Sample> stranger = {}; ///< as they were kept, with their visits
+            std::vector<std::int64_t> strangersVisits = {};
         };
         std::optional<Corrected> corrected = {};
     };
@@ -139,6 +143,8 @@ public:
     Undo removeSample(PersonId person, std::int64_t sample);
     /// Corrects the log, and keeps the mistake from being repeated. Someone new needs a face.
     Undo correct(const Correction& correction);
+    /// Erases the faces that were said not to be someone's and are nobody's samples. Returns how many.
+    int forgetCorrections();
     /// Those of the latest corrections, by visit, each visit's in order.
     std::multimap<std::int64_t, Reassignment> reassignments() const;
     /// Returns false, and changes nothing, if this file never had the change, or if the samples' owner has been removed
@@ -179,7 +185,8 @@ private:
     std::vector<Sample> samplesFrom(Database::Statement row) const;
     std::vector<Sample> correctionsOf(PersonId person) const;
     void insertDescriptors(std::int64_t sample, const Descriptors& descriptors);
-    void insertCorrection(PersonId person, const Sample& face);
+    /// If the face is someone else's `sample`, it is erased with that.
+    void insertCorrection(PersonId person, const Sample& face, std::optional<std::int64_t> sample = {});
     void insertVisit(const StoredVisit& visit);
     void takeBack(const Undo& change, const Undo::Corrected& corrected);
     double strangersExpiry() const;

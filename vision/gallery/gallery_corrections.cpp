@@ -7,13 +7,14 @@ namespace mien {
 
 std::vector<Sample> Gallery::correctionsOf(PersonId person) const {
     return samplesFrom(database_.query(
-        "SELECT id, model, numbers, NULL, '', 0, NULL FROM corrections WHERE person = ? ORDER BY id", person));
+        "SELECT id, model, numbers, NULL, '', 0, NULL FROM corrections WHERE person = ? AND sample IS NULL ORDER BY id",
+        person));
 }
 
-void Gallery::insertCorrection(PersonId person, const Sample& face) {
+void Gallery::insertCorrection(PersonId person, const Sample& face, std::optional<std::int64_t> sample) {
     for (const Descriptor& descriptor : face.descriptors)
-        database_.run("INSERT OR REPLACE INTO corrections VALUES (?, ?, ?, ?)", face.id, person,
-                      std::string(descriptor.model().id), bytesOf(descriptor.values()));
+        database_.run("INSERT OR REPLACE INTO corrections VALUES (?, ?, ?, ?, ?)", face.id, person,
+                      std::string(descriptor.model().id), bytesOf(descriptor.values()), sample);
 }
 
 std::multimap<std::int64_t, Reassignment> Gallery::reassignments() const {
@@ -41,14 +42,21 @@ Gallery::Undo Gallery::correct(const Correction& correction) {
         }
         if (correction.wrong && correction.wrong == undo.samplesOwner)
             throw Error("Mien takes this face for %1 already.", {name});
-        for (Sample face : correction.wrong ? correction.faces : std::vector<Sample>()) {
+        // A face that the right person had already can't be tied to its sample, which does nearly as well alone.
+        const bool rulesOut = correction.wrong && (name.empty() || added.samples.size() == correction.faces.size());
+        for (std::size_t i = 0; rulesOut && i < correction.faces.size(); ++i) {
+            Sample face = correction.faces[i];
             added.corrections.push_back(face.id = randomId());
-            insertCorrection(correction.wrong.value_or(0), face);
+            insertCorrection(correction.wrong.value_or(0), face,
+                             name.empty() ? std::nullopt : std::optional(added.samples[i]));
         }
+        for (const Sample& kept : correction.stranger ? strangers() : std::vector<Sample>())
+            if (kept.id == correction.stranger)
+                added.stranger = kept;
 
         std::set<std::int64_t> visits(correction.visits.begin(), correction.visits.end());
         for (auto row = database_.query("SELECT id FROM visits WHERE stranger = ?", correction.stranger); row.next();)
-            visits.insert(row.integer(0));
+            visits.insert(added.strangersVisits.emplace_back(row.integer(0)));
         for (const std::int64_t visit : visits) {
             database_.run("INSERT INTO reassignments VALUES (NULL, ?, ?, ?, ?)", own, visit, correction.wrong,
                           undo.samplesOwner);
@@ -74,8 +82,30 @@ void Gallery::takeBack(const Undo& change, const Undo::Corrected& corrected) {
         database_.run("DELETE FROM corrections WHERE id = ?", id);
     for (const std::int64_t id : corrected.samples)
         database_.run("DELETE FROM samples WHERE id = ? AND person = ?", id, change.person);
-    database_.run("DELETE FROM people WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM samples WHERE person = ?1)",
+    if (corrected.stranger) {
+        storeStranger(*corrected.stranger);
+        for (const std::int64_t visit : corrected.strangersVisits)
+            database_.run(
+                "UPDATE visits SET stranger = (SELECT id FROM strangers WHERE id = ?) WHERE id = ? AND person IS NULL",
+                corrected.stranger->id, visit);
+    }
+    if (!change.samplesOwner || database_.integer("SELECT id FROM samples WHERE person = ?", change.person))
+        return;
+    // They were never enrolled, then, so their visits since are a stranger's.
+    database_.run("INSERT INTO reassignments VALUES (NULL, ?, ?, ?, NULL)", revision(), Reassignment::everyVisit,
                   change.person);
+    database_.run("UPDATE visits SET person = NULL WHERE person = ?", change.person);
+    database_.run("DELETE FROM people WHERE id = ?", change.person);
+}
+
+int Gallery::forgetCorrections() {
+    std::int64_t count = 0;
+    changing([&] {
+        count = database_.integer("SELECT count(DISTINCT id) FROM corrections WHERE sample IS NULL").value_or(0);
+        database_.run("DELETE FROM corrections WHERE sample IS NULL");
+    });
+    compact();
+    return static_cast<int>(count);
 }
 
 } // namespace mien

@@ -61,6 +61,7 @@ constexpr std::array newTablesOfFormat2{
     person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
     model TEXT NOT NULL,
     numbers BLOB NOT NULL,
+    sample INTEGER REFERENCES samples ON DELETE CASCADE,
     PRIMARY KEY (id, model)))",
     R"(reassignments (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -99,6 +100,7 @@ ALTER TABLE visits ADD COLUMN camera INTEGER REFERENCES cameras ON DELETE SET NU
 ALTER TABLE visits ADD COLUMN stranger INTEGER REFERENCES strangers ON DELETE SET NULL;
 CREATE INDEX visits_by_stranger ON visits (stranger) WHERE stranger NOT NULL;
 CREATE INDEX corrections_by_person ON corrections (person);
+CREATE INDEX corrections_by_sample ON corrections (sample);
 
 DELETE FROM settings WHERE key = 'revision';
 PRAGMA user_version = 2;

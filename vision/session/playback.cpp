@@ -2,6 +2,7 @@
 
 #include "vision/diagnostics.h"
 #include "vision/pipeline/analyse.h"
+#include "vision/sources/urls.h"
 
 namespace mien {
 
@@ -43,6 +44,10 @@ Playback::Controls Playback::takeControls() {
 
 void Playback::run(const std::stop_token& stop, const PlaybackRequest& request) {
     try {
+        if (request.refusal) {
+            events_.opened({SourceKind::Stream, withoutPassword(request.address)});
+            throw Error(*request.refusal);
+        }
         const std::unique_ptr<Source> source =
             openSource(request.address, {request.cameraMode, request.waitForLiveSource, events_.trouble});
         const SourceInfo info = source->info();

@@ -10,8 +10,9 @@ namespace mien {
 struct PlaybackRequest {
     std::string address;
     std::string cameraMode = {};
-    bool waitForLiveSource = true; ///< even if it has never worked
-    bool isPaced = true;           ///< if not, a video plays as fast as it can be analysed
+    bool waitForLiveSource = true;     ///< even if it has never worked
+    bool isPaced = true;               ///< if not, a video plays as fast as it can be analysed
+    std::optional<Error> refusal = {}; ///< of a stream, which then fails without being tried
 };
 
 /// Plays a source through the pipeline in real time, on a thread of its own. Its controls return at once.

@@ -54,6 +54,7 @@ void VisitSession::endVisits() {
 
 void VisitSession::setDown(bool isDown) {
     const auto note = [&](const GalleryState& /*state*/) {
+        hasPictures_ = false;
         // The last frame's time is older than the trouble if the camera was paused.
         const Clock::time_point now = Clock::now();
         log_.setDown(isDown, calendarSeconds(isDown ? std::max(lastCaptured_, now - longestFrameDelay) : now));
@@ -67,6 +68,7 @@ void VisitSession::add(const FrameResult& result) {
         // A paused camera's frame comes again when the settings change, long after its visits have ended.
         if (std::exchange(lastCaptured_, result.frame.captured) == result.frame.captured && source_.isLive())
             return;
+        hasPictures_ = !log_.isDown();
         // Without names, everyone would be logged as a stranger.
         std::vector<Face> faces =
             result.settings.analyses.has(Analysis::Recognition) ? result.faces : std::vector<Face>();
@@ -86,7 +88,7 @@ void VisitSession::advance(const std::function<void(const GalleryState&)>& step,
     const double before = log_.now();
     step(*state);
 
-    const VisitUpdate update{source_, log_.now(), log_.takeEvents(), place_.camera};
+    const VisitUpdate update{source_, log_.now(), log_.takeEvents(), place_.camera, hasPictures_};
     if (state->visitDays > 0 && source_.isCameraOrStream())
         for (const VisitEvent& event : update.events)
             unstored_.insert_or_assign(event.visit.id, event).first->second.visit.dropPictures();

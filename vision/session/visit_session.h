@@ -11,6 +11,7 @@ struct VisitUpdate {
     double now = 0; ///< seconds since 1970 for a live source, else into the file, where a seek may turn it back
     std::vector<VisitEvent> events;
     std::string camera = {};
+    bool hasPictures = false; ///< it has given one since it was last down
 };
 
 /// Where a source's visits take place.
@@ -61,8 +62,9 @@ private:
     const Events events_;
     const VisitPlace place_;
 
-    std::mutex logMutex_; // for the four below
+    std::mutex logMutex_; // for the five below
     VisitLog log_;
+    bool hasPictures_ = false;
     std::shared_ptr<const GalleryState> followed_;
     Clock::time_point lastCaptured_ = Clock::now();
     std::map<std::int64_t, VisitEvent> unstored_; ///< each visit's latest

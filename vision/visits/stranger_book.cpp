@@ -52,11 +52,6 @@ void StrangerBook::withdraw(std::int64_t id) {
         strangers_.erase(found);
 }
 
-void StrangerBook::forget(std::int64_t id) {
-    const std::lock_guard lock(mutex_);
-    strangers_.erase(id);
-}
-
 void StrangerBook::forgetThoseLastSeenBefore(double seconds) {
     const std::lock_guard lock(mutex_);
     std::erase_if(strangers_,

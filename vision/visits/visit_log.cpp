@@ -17,9 +17,10 @@ bool Visit::follow(const GalleryState& gallery) {
         return found ? std::optional(found->id) : id;
     };
     std::optional<PersonId> owner = current(recognisedAs);
-    for (auto [entry, end] = gallery.reassignments.equal_range(id); entry != end; ++entry)
-        if (owner == current(entry->second.from))
-            owner = current(entry->second.to);
+    for (const std::int64_t key : {id, Reassignment::everyVisit})
+        for (auto [entry, end] = gallery.reassignments.equal_range(key); entry != end; ++entry)
+            if (owner == current(entry->second.from))
+                owner = current(entry->second.to);
     const Person* now = owner ? gallery.find(*owner) : nullptr;
     if (owner && !now)
         return false;

@@ -53,6 +53,7 @@ public:
         : camera_(std::move(camera)), strangers_(strangers) {}
 
     double now() const { return now_; }
+    bool isDown() const { return outage_.has_value(); }
 
     /// A step back in time ends all visits.
     void add(const std::vector<Face>& faces, double seconds);

@@ -73,6 +73,14 @@ std::string StreamAddress::path() const {
     return location.substr(std::min(location.find_first_of("/?"), location.size()));
 }
 
+void StreamAddress::setSecret(const std::string& secret) {
+    const std::size_t empty = (location + '&').find("=&");
+    if (user.empty() && empty != std::string::npos)
+        location.insert(empty + 1, percentEncoded(secret));
+    else
+        password = secret;
+}
+
 std::string StreamAddress::login() const {
     return user.empty() && password.empty() ? "" : percentEncoded(user) + ':' + percentEncoded(password) + '@';
 }

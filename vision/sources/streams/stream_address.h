@@ -21,6 +21,9 @@ struct StreamAddress {
     /// From its first slash.
     std::string path() const;
 
+    /// As the password or, without a user, as the value that the query leaves empty, such as in "?token=".
+    void setSecret(const std::string& secret);
+
     /// Without the user, the password and the fingerprint.
     std::string url() const { return scheme + "://" + location; }
     /// "user:password@", escaped, or nothing.
