@@ -89,7 +89,7 @@ Broker brokerOf(const WatchOptions& options) {
 
 /// If nobody reads any longer, it sets `cause` and stops the run.
 Recipient printer(const std::shared_ptr<std::atomic<int>>& cause, const std::stop_source& run) {
-    return recipientOf("standard output", [cause, run](const Event& event, const std::stop_token& /*stop*/) {
+    return recipientOf("standard output", [cause, run](const WatchEvent& event, const std::stop_token& /*stop*/) {
         try {
             print(event.json() + '\n');
         } catch (const OutputClosed& closed) {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Checks the format of all code and lints it. Everything must have been built, as by ./run test.
+# usage: lint.sh [--each-alone]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/install_packages.sh
@@ -17,5 +18,5 @@ files '*.py' | xargs -0 pycodestyle --max-line-length=120 --ignore=E203,W503
 # The other engines are installed only for a comparison, so their types are unknown here.
 files '*.py' | xargs -0 /usr/bin/mypy --strict --ignore-missing-imports --cache-dir=build/mypy
 
-files '*.cpp' | xargs -0 scripts/tidy.py
+files '*.cpp' | xargs -0 scripts/tidy.py "$@"
 echo "Format and lint are clean."

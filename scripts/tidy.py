@@ -2,8 +2,9 @@
 """Runs clang-tidy on the named sources, with the flags that build/ compiles them with.
 
 Nearly all of clang-tidy's time goes on matching the libraries' headers, so the sources of one library are checked
-together, as one translation unit. Their private names must therefore differ. Each source is also parsed alone, without
-precompiled headers, which shows missing includes and runs the one check that sees only the main file.
+together, as one translation unit. Their private names must therefore differ. One check sees only the main file, so a
+source that it applies to is also parsed alone. With --each-alone all are, which shows includes that only a precompiled
+header makes up for, and takes twice as long.
 """
 
 import json
@@ -19,6 +20,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "build/tidy"
 MAIN_FILE_CHECKS = "--checks=-*,misc-unused-using-decls"
+USING_DECLARATION = re.compile(r"\busing\s+[\w:]*::\w+\s*[;,]")
 # Highway includes the first again for each instruction set, and the second redefines the C library's functions.
 ALWAYS_ALONE = {"kernels.cpp", "fake_camera.cpp"}
 
@@ -61,8 +63,10 @@ def tidy(arguments: list[str]) -> bool:
 def main() -> None:
     flags = flags_by_source()
     groups = defaultdict(list)
+    each_alone = "--each-alone" in sys.argv
     for name in sys.argv[1:]:
-        groups[group_of(ROOT / name)].append(ROOT / name)
+        if name != "--each-alone":
+            groups[group_of(ROOT / name)].append(ROOT / name)
     WORK.mkdir(exist_ok=True)
 
     together, alone = [], []
@@ -72,7 +76,11 @@ def main() -> None:
             continue
         all_flags = dict.fromkeys(flag for source in sources for flag in flags[source])
         together.append([str(write_unit(name, sources)), "--", *all_flags])
-        alone += [[MAIN_FILE_CHECKS, str(source), "--", *flags[source]] for source in sources]
+        alone += [
+            [MAIN_FILE_CHECKS, str(source), "--", *flags[source]]
+            for source in sources
+            if each_alone or USING_DECLARATION.search(source.read_text())
+        ]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         sys.exit(not all(list(pool.map(tidy, together + alone))))
 

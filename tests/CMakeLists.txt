@@ -22,6 +22,10 @@ function(mien_add_test path)
     add_executable(${name}_test ${path}_test.cpp)
     set_target_properties(${name}_test PROPERTIES AUTOMOC ON UNITY_BUILD OFF)
     target_link_libraries(${name}_test PRIVATE mien_testing ${ARGN})
+    # It compiles sooner. And at -O3 with a precompiled header, GCC 12's bug 105651 shows as other warnings too.
+    if(NOT path MATCHES "^models/")
+        target_compile_options(${name}_test PRIVATE -O1)
+    endif()
     if(NOT ARGN MATCHES "mien_ui|Qt6::Gui")
         target_precompile_headers(${name}_test REUSE_FROM mien_testing)
     endif()
@@ -62,8 +66,8 @@ foreach(suite IN ITEMS commands watch)
     mien_add_test(app/${suite} mien_scenes)
 endforeach()
 
-# With a precompiled header, GCC 12's bug 105651 shows as other warnings too, at -O3.
-set_source_files_properties(vision/cameras_test.cpp vision/transfer_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
+# The long ones first, so that none runs alone at the end.
+set_tests_properties(app/commands ui/people ui/watching ui/window vision/streams vision/web PROPERTIES COST 60)
 
 # Labels the suites, and makes a target <label>_suites that builds them.
 function(mien_group_tests label)

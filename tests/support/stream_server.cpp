@@ -81,6 +81,8 @@ std::string StreamServer::answer(const std::string& request, bool& isPlaying) {
         return "HTTP/1.0" + status + "Content-Type: multipart/x-mixed-replace; boundary=frame\r\n\r\n";
 
     const std::size_t sequence = request.find("CSeq:");
+    if (sequence == std::string::npos)
+        return {}; // the client's reports on the same connection, which may hold any bytes
     const std::string head =
         "RTSP/1.0" + status + request.substr(sequence, request.find('\n', sequence) + 1 - sequence) + "Session: 1\r\n";
     if (request.starts_with("SETUP"))

@@ -271,7 +271,7 @@ private Q_SLOTS:
 
     void aCallSeesOnlyTheKeptPersonWhoIsRemembered() {
         const cv::Mat picture = scene(sideBySide(0));
-        plugIn(0, {.picture = [=](int) { return picture; }});
+        plugIn(0, {.picture = [=](int) { return picture.clone(); }});
         Desk desk;
         desk.launch();
         keepHopper(desk);

@@ -11,6 +11,7 @@
 #include <QJsonObject>
 
 #include <latch>
+#include <random>
 
 using namespace mien;
 using namespace mien::test;
@@ -60,7 +61,7 @@ private Q_SLOTS:
             std::mt19937 random(seed);
             VisitLog log;
             Announcer announcer;
-            std::vector<Event> told;
+            std::vector<WatchEvent> told;
             std::map<int, PersonId> tracks;
             for (int step = 0; step < 600; ++step) {
                 if (const int track = static_cast<int>(random() % 4); random() % 12 == 0 && tracks.erase(track) == 0)
@@ -82,8 +83,8 @@ private Q_SLOTS:
             }
             QVERIFY(announcer.endAll().empty() && told.back().present.empty());
             std::map<std::int64_t, std::string> stories;
-            for (const Event& event : told)
-                stories[event.visit] += Event::kindNames.at(static_cast<std::size_t>(event.kind))[0];
+            for (const WatchEvent& event : told)
+                stories[event.visit] += WatchEvent::kindNames.at(static_cast<std::size_t>(event.kind))[0];
             QCOMPARE(stories.rbegin()->first, std::ssize(stories));
             for (const auto& [id, story] : stories)
                 QVERIFY2(story == "al" || story == "anl",
@@ -98,32 +99,32 @@ private Q_SLOTS:
         QVERIFY(announcer.follow(updateOf(VisitEvent::Kind::Down, 2, "")).empty());
         VisitUpdate working = updateOf(VisitEvent::Kind::Continues, 3, "");
         working.hasPictures = true;
-        QVERIFY(announcer.follow(working).at(0).kind == Event::Kind::CameraUp);
+        QVERIFY(announcer.follow(working).at(0).kind == WatchEvent::Kind::CameraUp);
         QVERIFY(announcer.follow(working).empty());
     }
 
     void anEventIsOneLineOfJson() {
-        QCOMPARE((Event{Event::Kind::Arrived, "door", 0.3000001, false, 7, "A"}.json()),
+        QCOMPARE((WatchEvent{WatchEvent::Kind::Arrived, "door", 0.3000001, false, 7, "A"}.json()),
                  "{\"event\":\"arrived\",\"camera\":\"door\",\"time\":0.3,\"visit\":7,\"name\":\"A\"}");
         qputenv("TZ", "XYZ-2");
         tzset();
-        QCOMPARE((Event{Event::Kind::CameraDown, "door", 60}.json()),
+        QCOMPARE((WatchEvent{WatchEvent::Kind::CameraDown, "door", 60}.json()),
                  "{\"event\":\"camera-down\",\"camera\":\"door\",\"time\":\"1970-01-01T02:01:00+02:00\"}");
-        QVERIFY(jsonIn(toQString(Event{Event::Kind::Left, "\xff\n"}.json()))["name"].isNull());
+        QVERIFY(jsonIn(toQString(WatchEvent{WatchEvent::Kind::Left, "\xff\n"}.json()))["name"].isNull());
     }
 
     void aStuckRecipientLosesTheOldestAndHoldsUpNobody() {
         Inbox<Error> warnings;
-        Inbox<Event> slow;
-        Inbox<Event> quick;
+        Inbox<WatchEvent> slow;
+        Inbox<WatchEvent> quick;
         std::latch released(1);
-        const auto stuck = [&](const Event& event, const std::stop_token&) {
+        const auto stuck = [&](const WatchEvent& event, const std::stop_token&) {
             slow.handler()(event);
             released.wait();
         };
         std::optional<EventHub> hub;
         hub.emplace(std::vector{recipientOf("the slow one", stuck),
-                                recipientOf("quick", [&](const Event& event,
+                                recipientOf("quick", [&](const WatchEvent& event,
                                                          const std::stop_token&) { quick.handler()(event); })},
                     warnings.handler());
         hub->tell(updateOf(VisitEvent::Kind::Arrived, 0, "Ada"));
@@ -146,9 +147,9 @@ private Q_SLOTS:
 
     void filesWaitForASlowRecipientAndTheEndOwesDepartures() {
         Inbox<Error> warnings;
-        Inbox<Event> got;
+        Inbox<WatchEvent> got;
         {
-            const auto slowly = [&](const Event& event, const std::stop_token&) {
+            const auto slowly = [&](const WatchEvent& event, const std::stop_token&) {
                 std::this_thread::sleep_for(100us);
                 got.handler()(event);
             };
@@ -158,7 +159,7 @@ private Q_SLOTS:
             hub.tell(updateOf(VisitEvent::Kind::Arrived, 5, "Bo"));
         }
         QCOMPARE(got.size(), 3002U);
-        QVERIFY(got.last().kind == Event::Kind::Left && got.last().name == "Bo");
+        QVERIFY(got.last().kind == WatchEvent::Kind::Left && got.last().name == "Bo");
         QCOMPARE(allOf(warnings), "");
     }
 

@@ -260,9 +260,9 @@ private Q_SLOTS:
     void seekingWorksBeyondAJumpOfTheClock() {
         for (const std::string suffix : {".ts", ".vob"}) {
             for (const char* offset : {"0", "900"}) {
-                const std::string first = readFile(convert(clip_, {"-output_ts_offset", offset}, "first" + suffix));
-                const fs::path joined = scratch_.write(
-                    "joined" + suffix, first + readFile(convert(clip_, {"-vf", "hflip"}, "second" + suffix)));
+                std::string both = readFile(convert(clip_, {"-output_ts_offset", offset}, "first" + suffix));
+                both += readFile(convert(clip_, {"-vf", "hflip"}, "second" + suffix));
+                const fs::path joined = scratch_.write("joined" + suffix, both);
                 const std::vector<Frame> frames = readAll(joined);
                 QCOMPARE(frames.size(), 120U);
                 const std::unique_ptr<Source> source = openSource(joined);

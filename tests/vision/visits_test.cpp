@@ -4,6 +4,8 @@
 #include "vision/visits/visit_csv.h"
 #include "vision/visits/visit_log.h"
 
+#include <random>
+
 using namespace mien;
 using namespace mien::test;
 

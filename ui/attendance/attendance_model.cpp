@@ -5,6 +5,8 @@
 #include <QCollator>
 #include <QDateTime>
 
+#include <set>
+
 namespace mien {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include "ui/cameras/keyring.h"
 
+#include <memory>
+
 namespace mien {
 
 /// A camera or stream that is opened at every start. They are in the window's settings file.

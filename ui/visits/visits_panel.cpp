@@ -35,7 +35,7 @@ protected:
     }
 };
 
-QToolButton* buttonFor(QAction* action) {
+QToolButton* wideButton(QAction* action) {
     auto* button = new QToolButton;
     button->setDefaultAction(action);
     button->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
@@ -104,9 +104,9 @@ QLayout* VisitsPanel::createCorrections(QAction* undo) {
     list_->setContextMenuPolicy(Qt::ActionsContextMenu);
     list_->addActions({name_, disown_});
     auto* row = new QHBoxLayout;
-    row->addWidget(buttonFor(name_), 1);
-    row->addWidget(buttonFor(disown_), 1);
-    row->addWidget(buttonFor(undo));
+    row->addWidget(wideButton(name_), 1);
+    row->addWidget(wideButton(disown_), 1);
+    row->addWidget(wideButton(undo));
     return row;
 }
 

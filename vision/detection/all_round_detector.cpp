@@ -85,7 +85,8 @@ private:
         };
         constexpr double darkLevel = 40;
         const cv::Scalar mean = cv::mean(picture.pixels());
-        return {std::ranges::max({0, 2, 4, 6}, {}, uprightIn), std::max({mean[0], mean[1], mean[2]}) < darkLevel};
+        return {std::ranges::max(std::array{0, 2, 4, 6}, {}, uprightIn),
+                std::max({mean[0], mean[1], mean[2]}) < darkLevel};
     }
 
     /// Each view beside the `main` one is another chance for a false alarm. And a large face is plain to see, so a

@@ -9,7 +9,7 @@ double calendarNow() {
 
 } // namespace
 
-void Announcer::add(Event event) {
+void Announcer::add(WatchEvent event) {
     std::set<std::int64_t> counted;
     for (const Arrival& arrival : open_)
         if (arrival.event.camera == event.camera && counted.insert(arrival.log).second)
@@ -17,53 +17,54 @@ void Announcer::add(Event event) {
     told_.push_back(std::move(event));
 }
 
-void Announcer::tell(Event::Kind kind, std::int64_t log, const std::string& name, double time) {
-    std::vector<Event> events;
+void Announcer::tell(WatchEvent::Kind kind, std::int64_t log, const std::string& name, double time) {
+    std::vector<WatchEvent> events;
     for (Arrival& arrival : open_) {
-        if (arrival.log == log && (std::exchange(arrival.event.name, name) != name || kind == Event::Kind::Left)) {
-            Event& event = events.emplace_back(arrival.event);
+        if (arrival.log == log && (std::exchange(arrival.event.name, name) != name || kind == WatchEvent::Kind::Left)) {
+            WatchEvent& event = events.emplace_back(arrival.event);
             std::tie(event.kind, event.time) = std::pair(kind, time);
         }
     }
-    if (kind == Event::Kind::Left)
+    if (kind == WatchEvent::Kind::Left)
         std::erase_if(open_, [&](const Arrival& arrival) { return arrival.log == log; });
-    for (Event& event : events)
+    for (WatchEvent& event : events)
         add(std::move(event));
 }
 
-std::vector<Event> Announcer::follow(const VisitUpdate& update) {
+std::vector<WatchEvent> Announcer::follow(const VisitUpdate& update) {
     using Kind = VisitEvent::Kind;
     const bool isLive = update.source.isLive();
     const double time = isLive ? calendarNow() : update.now;
     // One that was opened anew has a new log, which knows of no outage.
     if (update.hasPictures && down_.erase(update.camera) > 0)
-        add({Event::Kind::CameraUp, update.camera, time});
+        add({WatchEvent::Kind::CameraUp, update.camera, time});
     for (const auto& [kind, visit, host] : update.events) {
         if (kind == Kind::Arrived) {
-            open_.push_back({{Event::Kind::Arrived, update.camera, time, isLive, ++arrivals_, visit.name}, visit.id});
+            open_.push_back(
+                {{WatchEvent::Kind::Arrived, update.camera, time, isLive, ++arrivals_, visit.name}, visit.id});
             add(open_.back().event);
         } else if (kind == Kind::Named) {
-            tell(Event::Kind::Named, visit.id, visit.name, time);
+            tell(WatchEvent::Kind::Named, visit.id, visit.name, time);
         } else if (kind == Kind::Absorbed) {
             // It can't be taken back, so it goes on under its name and ends with the visit that it is part of.
             for (Arrival& arrival : open_)
                 arrival.log = arrival.log == visit.id ? host : arrival.log;
-            tell(Event::Kind::Named, host, visit.name, time);
+            tell(WatchEvent::Kind::Named, host, visit.name, time);
         } else if (kind == Kind::Left || kind == Kind::Erased) {
-            tell(Event::Kind::Left, visit.id, kind == Kind::Left ? visit.name : "", time);
+            tell(WatchEvent::Kind::Left, visit.id, kind == Kind::Left ? visit.name : "", time);
         } else if (kind == Kind::Down && down_.insert(update.camera).second) {
-            add({Event::Kind::CameraDown, update.camera, time});
+            add({WatchEvent::Kind::CameraDown, update.camera, time});
         } else if (kind == Kind::Up && down_.erase(update.camera) > 0) {
-            add({Event::Kind::CameraUp, update.camera, time});
+            add({WatchEvent::Kind::CameraUp, update.camera, time});
         }
     }
     return std::exchange(told_, {});
 }
 
-std::vector<Event> Announcer::endAll() {
+std::vector<WatchEvent> Announcer::endAll() {
     while (!open_.empty()) {
         const Arrival arrival = open_.front();
-        tell(Event::Kind::Left, arrival.log, arrival.event.name,
+        tell(WatchEvent::Kind::Left, arrival.log, arrival.event.name,
              arrival.event.isLive ? calendarNow() : arrival.event.time);
     }
     return std::exchange(told_, {});

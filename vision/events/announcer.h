@@ -8,23 +8,23 @@ namespace mien {
 /// Turns the visit logs of any number of cameras into events, in which each arrival has exactly one departure.
 class Announcer {
 public:
-    std::vector<Event> follow(const VisitUpdate& update);
+    std::vector<WatchEvent> follow(const VisitUpdate& update);
     /// The departures that are still owed.
-    std::vector<Event> endAll();
+    std::vector<WatchEvent> endAll();
 
 private:
     struct Arrival {
-        Event event;      ///< as last told
+        WatchEvent event; ///< as last told
         std::int64_t log; ///< the id of the log's visit with which it ends
     };
 
     /// Tells `kind` of the arrivals that belong to a visit of the log.
-    void tell(Event::Kind kind, std::int64_t log, const std::string& name, double time);
-    void add(Event event);
+    void tell(WatchEvent::Kind kind, std::int64_t log, const std::string& name, double time);
+    void add(WatchEvent event);
 
     std::vector<Arrival> open_;
     std::set<std::string> down_;
-    std::vector<Event> told_;
+    std::vector<WatchEvent> told_;
     std::int64_t arrivals_ = 0;
 };
 

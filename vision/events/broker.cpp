@@ -104,7 +104,7 @@ private:
 
 void publishUntil(const std::stop_token& stop, BrokerLink& link, Topics& topics, EventQueue& queue) {
     while (!stop.stop_requested()) {
-        if (const std::optional<Event> event = queue.next(stop, 500ms); !event)
+        if (const std::optional<WatchEvent> event = queue.next(stop, 500ms); !event)
             link.keepAlive();
         else if (link.publish(topics.follow(*event), stop))
             queue.delivered();

@@ -8,7 +8,7 @@
 
 namespace mien {
 
-std::string Event::json(bool withEventType) const {
+std::string WatchEvent::json(bool withEventType) const {
     using Fields = nlohmann::ordered_json;
     const char* kindName = kindNames.at(static_cast<std::size_t>(kind));
     Fields fields{{"event", kindName}, {"camera", camera}};

@@ -8,7 +8,7 @@
 namespace mien {
 
 /// What other programs are told.
-struct Event {
+struct WatchEvent {
     enum class Kind { Arrived, Named, Left, CameraDown, CameraUp };
     static constexpr std::array kindNames{"arrived", "named", "left", "camera-down", "camera-up"};
 

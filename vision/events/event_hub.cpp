@@ -44,8 +44,8 @@ void EventHub::tell(const VisitUpdate& update) {
     post(announcer_.follow(update));
 }
 
-void EventHub::post(const std::vector<Event>& events) {
-    for (const Event& event : events) {
+void EventHub::post(const std::vector<WatchEvent>& events) {
+    for (const WatchEvent& event : events) {
         for (const Line& line : lines_) {
             if (patientUntil_ && line.canBeWaitedFor)
                 line.queue->waitForRoom(*patientUntil_);

@@ -30,7 +30,7 @@ private:
         std::jthread thread;
     };
 
-    void post(const std::vector<Event>& events);
+    void post(const std::vector<WatchEvent>& events);
 
     std::optional<std::stop_token> patientUntil_;
     std::mutex mutex_;

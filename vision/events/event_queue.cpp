@@ -11,7 +11,7 @@ void EventQueue::waitForRoom(const std::stop_token& stop) {
     changed_.wait(lock, stop, [this] { return waiting_.size() < limits::waitingEvents; });
 }
 
-void EventQueue::push(Event event) {
+void EventQueue::push(WatchEvent event) {
     const std::lock_guard lock(mutex_);
     if (waiting_.size() >= limits::waitingEvents) {
         waiting_.pop_front();
@@ -23,7 +23,7 @@ void EventQueue::push(Event event) {
     changed_.notify_all();
 }
 
-std::optional<Event> EventQueue::next(const std::stop_token& stop, std::chrono::milliseconds patience) {
+std::optional<WatchEvent> EventQueue::next(const std::stop_token& stop, std::chrono::milliseconds patience) {
     std::unique_lock lock(mutex_);
     if (!underWay_ && changed_.wait_for(lock, stop, patience, [this] { return !waiting_.empty(); })) {
         underWay_ = std::move(waiting_.front());
@@ -74,10 +74,10 @@ void EventQueue::sayMissed() {
         say(Error("Events that never reached %1: %2.", {recipient_, std::to_string(missed)}));
 }
 
-Recipient recipientOf(std::string name, std::function<void(const Event&, const std::stop_token&)> deliver) {
+Recipient recipientOf(std::string name, std::function<void(const WatchEvent&, const std::stop_token&)> deliver) {
     return {std::move(name), [deliver = std::move(deliver)](EventQueue& queue, const std::stop_token& stop) {
                 while (!stop.stop_requested()) {
-                    const std::optional<Event> event = queue.next(stop, std::chrono::hours(1));
+                    const std::optional<WatchEvent> event = queue.next(stop, std::chrono::hours(1));
                     if (!event)
                         continue;
                     try {

@@ -19,10 +19,10 @@ public:
     EventQueue(std::string recipient, Warn warn) : recipient_(std::move(recipient)), warn_(std::move(warn)) {}
 
     void waitForRoom(const std::stop_token& stop);
-    void push(Event event);
+    void push(WatchEvent event);
 
     /// The same event, until `delivered`. Nothing if there is none within that time.
-    std::optional<Event> next(const std::stop_token& stop, std::chrono::milliseconds patience);
+    std::optional<WatchEvent> next(const std::stop_token& stop, std::chrono::milliseconds patience);
     void delivered();
 
     /// Returns whether all have been delivered.
@@ -44,8 +44,8 @@ private:
     std::condition_variable_any changed_;
     Warn warn_;
     std::string lastWarning_;
-    std::deque<Event> waiting_;
-    std::optional<Event> underWay_;
+    std::deque<WatchEvent> waiting_;
+    std::optional<WatchEvent> underWay_;
     std::size_t missed_ = 0;
 };
 
@@ -59,6 +59,6 @@ struct Recipient {
 };
 
 /// A recipient that takes one event at a time. An Error that it throws is said.
-Recipient recipientOf(std::string name, std::function<void(const Event&, const std::stop_token&)> deliver);
+Recipient recipientOf(std::string name, std::function<void(const WatchEvent&, const std::stop_token&)> deliver);
 
 } // namespace mien

@@ -67,7 +67,7 @@ pid_t startHook(const std::filesystem::path& program, const std::string& line) {
 } // namespace
 
 Recipient hookRecipient(const std::filesystem::path& program, std::chrono::seconds patience) {
-    return recipientOf(program, [=](const Event& event, const std::stop_token& stop) {
+    return recipientOf(program, [=](const WatchEvent& event, const std::stop_token& stop) {
         const pid_t child = startHook(program, event.json() + '\n');
         const auto deadline = std::chrono::steady_clock::now() + patience;
         int status = 0;

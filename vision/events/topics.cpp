@@ -40,7 +40,7 @@ void Topics::addDiscovery(const std::string& camera, std::vector<Message>& messa
         messages.push_back({"homeassistant/" + component + '/' + id + "/config", payloadText(config)});
     };
     add("event", "visitor", false,
-        {{"name", "Visitor"}, {"state_topic", topicOf(camera, "event")}, {"event_types", Event::kindNames}});
+        {{"name", "Visitor"}, {"state_topic", topicOf(camera, "event")}, {"event_types", WatchEvent::kindNames}});
     add("sensor", "people", true,
         {{"name", "People"},
          {"state_topic", topicOf(camera, "people")},
@@ -74,15 +74,15 @@ std::vector<Message> Topics::state() const {
     return messages;
 }
 
-std::vector<Message> Topics::follow(const Event& event) {
+std::vector<Message> Topics::follow(const WatchEvent& event) {
     std::vector<Message> messages;
     const auto [entry, isNew] = cameras_.try_emplace(event.camera);
     if (isNew)
         addDiscovery(event.camera, messages);
     Camera& camera = entry->second;
     camera.present = event.present;
-    if (event.kind >= Event::Kind::CameraDown)
-        camera.isUp = event.kind == Event::Kind::CameraUp;
+    if (event.kind >= WatchEvent::Kind::CameraDown)
+        camera.isUp = event.kind == WatchEvent::Kind::CameraUp;
     addState(event.camera, messages);
     messages.push_back({topicOf(event.camera, "event"), event.json(true), false});
     return messages;

@@ -21,7 +21,7 @@ public:
     /// All that a broker should retain, for one that may have lost it.
     std::vector<Message> state() const;
     /// The event, after the state that it changes.
-    std::vector<Message> follow(const Event& event);
+    std::vector<Message> follow(const WatchEvent& event);
 
 private:
     struct Camera {

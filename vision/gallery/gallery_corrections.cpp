@@ -3,6 +3,8 @@
 #include "vision/gallery/names.h"
 #include "vision/recognition/recognition_model.h"
 
+#include <set>
+
 namespace mien {
 
 std::vector<Sample> Gallery::correctionsOf(PersonId person) const {

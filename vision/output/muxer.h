@@ -4,6 +4,8 @@
 #include "vision/output/video_writer.h"
 #include "vision/sources/ffmpeg.h"
 
+#include <optional>
+
 namespace mien {
 
 /// Puts packets into the container that a file's name asks for. All members throw Error.
