@@ -38,10 +38,11 @@ Watched watchedOf(const SavedCamera& camera) {
             done();
         });
     });
-    if (!address)
-        throw Error("The keyring has no password for %1. Give it in the environment, as %2.",
-                    {camera.name, passwordVariableOf(camera.name)});
-    return {camera.name, {*address, camera.mode, true, false}, true, true};
+    Watched watched{camera.name, {address.value_or(camera.address), camera.mode, true, false}, true, true};
+    if (!address) // which must not keep the others from being watched
+        watched.request.refusal = Error("The keyring has no password for %1. Give it in the environment, as %2.",
+                                        {camera.name, passwordVariableOf(camera.name)});
+    return watched;
 }
 
 Watched watchedOf(const std::string& argument, const std::string& mode, const std::vector<Watched>& earlier) {

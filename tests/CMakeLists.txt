@@ -51,7 +51,7 @@ add_library(mien_fake_camera OBJECT support/camera_formats.cpp support/fake_came
 target_link_libraries(mien_fake_camera PUBLIC mien_vision ${CMAKE_DL_LIBS})
 
 foreach(suite IN ITEMS blur copies covers detector diagnostics enrolment events gallery matcher migration photos pipeline
-        playback session streams tracker transfer videos visits web)
+        playback recipients session streams tracker transfer videos visits web)
     mien_add_test(vision/${suite} mien_scenes)
 endforeach()
 mien_add_test(vision/colour mien_scenes Qt6::Gui)
@@ -76,7 +76,7 @@ function(mien_group_tests label)
     add_custom_target(${label}_suites DEPENDS ${programs})
 endfunction()
 mien_group_tests(memory models/kernels models/loader models/networks models/yunet vision/events vision/gallery
-    vision/migration vision/photos vision/pipeline vision/session vision/transfer)
+    vision/migration vision/photos vision/pipeline vision/recipients vision/session vision/transfer)
 # ThreadSanitizer can't see how a TBB that was built without it synchronises.
 mien_group_tests(thread vision/events vision/gallery vision/migration vision/session)
 

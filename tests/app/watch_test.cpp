@@ -107,7 +107,11 @@ private Q_SLOTS:
         MIEN_CONTAINS(mien({"cameras", "--save", "Front door=" + door.url("me:right@")}).errors,
                       "MIEN_PASSWORD_FRONT_DOOR");
         QCOMPARE(mien({"cameras", "--saved"}).output, toQString("Front door\t" + door.url() + '\n'));
-        MIEN_CONTAINS(mien({"watch"}).errors, "MIEN_PASSWORD_FRONT_DOOR");
+        const Run refused = mien({"watch", "Front door", "a=b.mp4"});
+        MIEN_CONTAINS(refused.errors, "MIEN_PASSWORD_FRONT_DOOR");
+        QCOMPARE(refused.status, 1);
+        QVERIFY(storyOf(refused).contains("camera-down Front door") &&
+                storyOf(refused).contains("left a=b.mp4 Hopper"));
         QCOMPARE(door.connections.load(), 0);
 
         Mosquitto mosquitto("p@ss/word");

@@ -54,11 +54,14 @@ void Mosquitto::start() {
     require(QTest::qWaitFor(
                 [&] {
                     QProcess subscribing;
-                    subscribing.start("mosquitto_sub", lasting + QStringList{"-E"});
+                    // Under the listener's name only once, or it would take the messages that wait for that.
+                    subscribing.start("mosquitto_sub",
+                                      (hasRun_ ? clientOptions() : lasting) + QStringList{"-t", "#", "-E"});
                     return subscribing.waitForFinished() && subscribing.exitCode() == 0;
                 },
                 60'000),
             "mosquitto");
+    hasRun_ = true;
     listener_.start("mosquitto_sub", lasting + QStringList{"-v"});
 }
 

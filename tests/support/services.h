@@ -43,6 +43,7 @@ private:
     bool usesTls_;
     int port_;
     int ownPort_; ///< for the test's own clients, without a login
+    bool hasRun_ = false;
     QString heard_;
     Daemon broker_;
     Daemon listener_;

@@ -36,8 +36,10 @@ private Q_SLOTS:
         for (const Behaviour fault : {Behaviour::Drop, Behaviour::Stall}) {
             const int connections = server_->connections;
             server_->behaviour = fault;
-            MIEN_SOON(server_->connections > connections);
             MIEN_SOON(!reading.trouble().empty());
+            const std::size_t frames = reading.frames().size();
+            MIEN_SOON(server_->connections > connections);
+            QCOMPARE(reading.frames().size(), frames); // what the decoder held back would pass for a recovery
             MIEN_CONTAINS(reading.trouble(), server_->url());
             server_->behaviour = Behaviour::Serve;
             MIEN_SOON(reading.trouble().empty());

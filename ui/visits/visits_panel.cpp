@@ -51,7 +51,7 @@ VisitsPanel::VisitsPanel(ViewerParts& parts, VisitsModel& visits, Corrections& c
       disown_(new QAction(tr("Not This Person"), this)) {
     list_->setPlaceholder(tr("Who comes into view, and when, is listed here."));
     which_->setAccessibleName(tr("Visits of"));
-    which_->addItems({tr("Of this video"), tr("Of cameras and streams")});
+    which_->addItems({tr("Of what is playing"), tr("Of cameras and streams")});
     connect(which_, &QComboBox::activated, &visits, [&visits](int item) { visits.setShowsCameras(item == 1); });
     connect(list_, &QListView::activated, this, [this](const QModelIndex& index) {
         if (!visits_.showsCameras())

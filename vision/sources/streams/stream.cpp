@@ -37,9 +37,10 @@ public:
         contact_.notePicture();
         const std::optional<double> seconds = decoder_.value().advance();
         const bool hasEnd = transport_->isMadeOfFiles() || demuxer_.duration() > 0;
-        if (!seconds) {
+        // Giving up flushes out a picture that is seconds old, and would pass for the camera being back.
+        if (!seconds || hasGivenUp_) {
             transport_->explainFailure();
-            if (!hasEnd || !origin_ || contact_.shouldGiveUp())
+            if (!hasEnd || !origin_ || hasGivenUp_ || contact_.shouldGiveUp())
                 throw Error("The connection to %1 was lost.", {contact_.name});
             // One spoilt snapshot is no reason to give a camera up.
             if (decoder_.value().seconds() > 0)
@@ -59,8 +60,12 @@ private:
     Demuxer open() {
         ffmpeg::captureMessages();
         AVFormatContext* format = avformat_alloc_context();
-        format->interrupt_callback = {
-            [](void* contact) { return static_cast<StreamContact*>(contact)->shouldGiveUp() ? 1 : 0; }, &contact_};
+        const auto isInterrupted = [](void* self) {
+            auto& reader = *static_cast<StreamReader*>(self);
+            reader.hasGivenUp_ = reader.hasGivenUp_ || reader.contact_.shouldGiveUp();
+            return reader.hasGivenUp_ ? 1 : 0;
+        };
+        format->interrupt_callback = {isInterrupted, this};
         ffmpeg::Options options{{"analyzeduration", "500000"}, {"fpsprobesize", "0"}};
         int status = 0;
         try {
@@ -85,6 +90,7 @@ private:
     }
 
     StreamContact contact_;
+    bool hasGivenUp_ = false;
     std::unique_ptr<Transport> transport_;
     Demuxer demuxer_;
     std::optional<VideoDecoder> decoder_;
