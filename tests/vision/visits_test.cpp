@@ -167,6 +167,10 @@ private Q_SLOTS:
             QCOMPARE(nameOf(twin), "Hopper");
             const Gallery::Undo undo = gallery.correct({hopper, name, {twin}, {1}});
             QCOMPARE(nameOf(twin), name);
+            QVERIFY(GalleryState(gallery)
+                        .matcher->compareWith("Hopper", twin.descriptors, Strictness::Lenient)
+                        .value()
+                        .margin < 0);
             QCOMPARE(nameOf(enrolmentOf(Who::Hopper).samples[0]), "Hopper");
             QVERIFY(listed.follow(GalleryState(gallery)) && listed.name == name);
             QCOMPARE(gallery.visits().at(0).name, name);
@@ -234,6 +238,8 @@ private Q_SLOTS:
                  "2026-03-29,Ada,2026-03-29T00:00:00+01:00,2026-03-29T05:00:00+02:00,14400.00\n"
                  "2026-10-25,'=Bo,2026-10-25T00:00:00+02:00,2026-10-26T00:00:00+01:00,90000.00\n");
         QCOMPARE(attendanceOf(visits, {spring.from, spring.to}).size(), 1U);
+        for (const double left : {1e12, double{NAN}})
+            MIEN_CONTAINS(errorOf([&] { attendanceOf({{1, 1, "A", spring.from, left}}); }), "impossible times");
         for (const char* date : {"2026-02-30", "29.03.2026", "2026-03-29x", ""})
             MIEN_CONTAINS(errorOf([&] { dayOf(date); }), "is not a date");
     }

@@ -26,9 +26,13 @@ std::vector<std::string> CameraWall::names() const {
     return names;
 }
 
+std::size_t CameraWall::placeOf(const std::string& name) const {
+    return std::ranges::find(cameras_, name, [](const auto& camera) { return camera->saved.name; }) - cameras_.begin();
+}
+
 CameraWall::Camera* CameraWall::find(const std::string& name) const {
-    const auto found = std::ranges::find(cameras_, name, [](const auto& camera) { return camera->saved.name; });
-    return found == cameras_.end() ? nullptr : found->get();
+    const std::size_t place = placeOf(name);
+    return place < cameras_.size() ? cameras_[place].get() : nullptr;
 }
 
 CameraWall::Camera* CameraWall::shown() const {
@@ -94,12 +98,10 @@ void CameraWall::remove(std::size_t place) {
     });
 }
 
-CameraWall::Camera& CameraWall::save(const std::string& name, const std::string& address, const QString& mode,
-                                     bool isShown) {
+void CameraWall::save(const std::string& name, const std::string& address, const QString& mode, bool isShown) {
     const SavedCamera saved = SavedCamera::checked(name, address, mode.toStdString(), SavedCamera::all());
     saved.save();
-    const std::vector<std::string> known = names();
-    const std::size_t place = std::ranges::find(known, saved.name) - known.begin();
+    const std::size_t place = placeOf(saved.name);
     isShown = isShown || (shown() && shown()->saved.name == saved.name);
     if (place < cameras_.size())
         remove(place);
@@ -113,12 +115,10 @@ CameraWall::Camera& CameraWall::save(const std::string& name, const std::string&
             Q_EMIT warned(tr("%1 The password will be asked for at each start.").arg(Text::of(*failure)));
     });
     Q_EMIT changed();
-    return camera;
 }
 
 void CameraWall::forget(const std::string& name) {
-    const std::vector<std::string> known = names();
-    const std::size_t place = std::ranges::find(known, name) - known.begin();
+    const std::size_t place = placeOf(name);
     if (place == cameras_.size())
         return;
     cameras_[place]->saved.forget(this, [this](const std::optional<Error>& failure) {

@@ -35,7 +35,7 @@ public:
     /// Starts them all, and has the window's feed follow this one.
     void show(Camera& camera);
     /// Saves and opens it, in place of any of that name. Throws Error.
-    Camera& save(const std::string& name, const std::string& address, const QString& mode, bool isShown);
+    void save(const std::string& name, const std::string& address, const QString& mode, bool isShown);
     /// Throws Error.
     void forget(const std::string& name);
 
@@ -47,6 +47,7 @@ Q_SIGNALS:
     void visitsUpdated(const mien::VisitUpdate& update);
 
 private:
+    std::size_t placeOf(const std::string& name) const;
     Camera& add(const SavedCamera& saved, std::size_t place);
     void open(Camera& camera);
     void remove(std::size_t place);

@@ -79,7 +79,8 @@ std::vector<SavedCamera> SavedCamera::all() {
     // A value with a comma that someone typed into the file is read as a list.
     const auto text = [&](const char* key) { return file.value(key).toStringList().join(',').toStdString(); };
     std::vector<SavedCamera> cameras;
-    const int count = std::min(file.beginReadArray("cameras"), int{limits::cameras});
+    // More than the limit are read, so that it is said and none is lost. This only bounds a count that is damaged.
+    const int count = std::min(file.beginReadArray("cameras"), 10'000);
     for (int index = 0; index < count; ++index) {
         file.setArrayIndex(index);
         if (!text("address").empty())

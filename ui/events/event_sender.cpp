@@ -24,7 +24,6 @@ EventSender::~EventSender() {
 void EventSender::restart(const std::optional<std::string>& broker) {
     if (broker)
         typedBroker_ = broker;
-    isStarting_ = true;
     const auto startIfLatest = [this, own = ++restarts_](const std::optional<std::string>& address) {
         if (own == restarts_)
             start(address);
@@ -62,7 +61,6 @@ void EventSender::start(const std::optional<std::string>& broker) {
     }
     announced_ = wall_.names();
     hub_ = std::make_shared<EventHub>(recipients, warn);
-    isStarting_ = false;
     for (const VisitUpdate& update : std::exchange(missed_, {}))
         hub_->tell(update);
 }
@@ -73,7 +71,7 @@ void EventSender::follow(const VisitUpdate& update) {
     // Not sooner, or looking at a photo would tell the broker that a running `mien watch` has gone.
     if (restarts_ == 0)
         restart();
-    if (!isStarting_)
+    if (hub_)
         return hub_->tell(update);
     VisitUpdate news = update;
     std::erase_if(news.events, [](const VisitEvent& event) { return event.kind == VisitEvent::Kind::Continues; });

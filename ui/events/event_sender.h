@@ -27,11 +27,10 @@ private:
     const Preferences& preferences_;
     const CameraWall& wall_;
     int restarts_ = 0;
-    bool isStarting_ = false;
     std::vector<VisitUpdate> missed_; ///< while it starts
     std::optional<std::string> typedBroker_;
     std::vector<std::string> announced_; ///< the cameras
-    std::shared_ptr<EventHub> hub_;
+    std::shared_ptr<EventHub> hub_;      ///< null while it starts
     SerialPool pool_;
 };
 

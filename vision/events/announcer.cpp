@@ -1,13 +1,6 @@
 #include "vision/events/announcer.h"
 
 namespace mien {
-namespace {
-
-double calendarNow() {
-    return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
-}
-
-} // namespace
 
 void Announcer::add(WatchEvent event) {
     std::set<std::int64_t> counted;
@@ -34,7 +27,7 @@ void Announcer::tell(WatchEvent::Kind kind, std::int64_t log, const std::string&
 std::vector<WatchEvent> Announcer::follow(const VisitUpdate& update) {
     using Kind = VisitEvent::Kind;
     const bool isLive = update.source.isLive();
-    const double time = isLive ? calendarNow() : update.now;
+    const double time = isLive ? calendarSeconds() : update.now;
     // One that was opened anew has a new log, which knows of no outage.
     if (update.hasPictures && down_.erase(update.camera) > 0)
         add({WatchEvent::Kind::CameraUp, update.camera, time});
@@ -65,7 +58,7 @@ std::vector<WatchEvent> Announcer::endAll() {
     while (!open_.empty()) {
         const Arrival arrival = open_.front();
         tell(WatchEvent::Kind::Left, arrival.log, arrival.event.name,
-             arrival.event.isLive ? calendarNow() : arrival.event.time);
+             arrival.event.isLive ? calendarSeconds() : arrival.event.time);
     }
     return std::exchange(told_, {});
 }

@@ -1,5 +1,6 @@
 #include "vision/events/broker.h"
 
+#include "vision/clock.h"
 #include "vision/events/topics.h"
 #include "vision/sources/streams/stream_address.h"
 #include "vision/sources/urls.h"
@@ -162,9 +163,7 @@ Recipient brokerRecipient(const Broker& broker, const std::vector<std::string>& 
                 publishUntil(stop, link, topics, queue);
             } catch (const Error& error) {
                 queue.warn(error);
-                std::mutex mutex;
-                std::unique_lock lock(mutex);
-                std::condition_variable_any().wait_for(lock, stop, pause, [] { return false; });
+                sleepUntil(Clock::now() + pause, stop);
             }
         }
     };

@@ -41,9 +41,9 @@ void EventQueue::delivered() {
     changed_.notify_all();
 }
 
-bool EventQueue::waitUntilEmpty(std::chrono::steady_clock::time_point deadline, const std::stop_token& stop) {
+void EventQueue::waitUntilEmpty(std::chrono::steady_clock::time_point deadline, const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
-    return changed_.wait_until(lock, stop, deadline, [this] { return waiting_.empty() && !underWay_; });
+    changed_.wait_until(lock, stop, deadline, [this] { return waiting_.empty() && !underWay_; });
 }
 
 void EventQueue::close() {

@@ -25,8 +25,7 @@ public:
     std::optional<WatchEvent> next(const std::stop_token& stop, std::chrono::milliseconds patience);
     void delivered();
 
-    /// Returns whether all have been delivered.
-    bool waitUntilEmpty(std::chrono::steady_clock::time_point deadline, const std::stop_token& stop);
+    void waitUntilEmpty(std::chrono::steady_clock::time_point deadline, const std::stop_token& stop);
     /// Says how many were never delivered. No warning follows.
     void close();
 

@@ -150,7 +150,7 @@ Roster Gallery::roster() const {
         }
         for (auto owner = database_.query("SELECT DISTINCT person FROM corrections JOIN people ON people.id = person");
              owner.next();)
-            for (const Sample& face : correctionsOf(owner.integer(0)))
+            for (const Sample& face : correctionsOf(owner.integer(0), true))
                 roster.addCorrection(owner.integer(0), face.descriptors);
     });
     return roster;

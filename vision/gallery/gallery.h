@@ -183,7 +183,8 @@ private:
     void requireUnused(const std::string& name, PersonId exceptBy) const;
     std::vector<Sample> samplesWhere(const char* column, std::int64_t value, bool withCrops) const;
     std::vector<Sample> samplesFrom(Database::Statement row) const;
-    std::vector<Sample> correctionsOf(PersonId person) const;
+    /// Those that are tied to someone else's sample come and go with that.
+    std::vector<Sample> correctionsOf(PersonId person, bool withTied) const;
     void insertDescriptors(std::int64_t sample, const Descriptors& descriptors);
     /// If the face is someone else's `sample`, it is erased with that.
     void insertCorrection(PersonId person, const Sample& face, std::optional<std::int64_t> sample = {});

@@ -7,10 +7,10 @@
 
 namespace mien {
 
-std::vector<Sample> Gallery::correctionsOf(PersonId person) const {
-    return samplesFrom(database_.query(
-        "SELECT id, model, numbers, NULL, '', 0, NULL FROM corrections WHERE person = ? AND sample IS NULL ORDER BY id",
-        person));
+std::vector<Sample> Gallery::correctionsOf(PersonId person, bool withTied) const {
+    return samplesFrom(database_.query("SELECT id, model, numbers, NULL, '', 0, NULL FROM corrections "
+                                       "WHERE person = ? AND (? OR sample IS NULL) ORDER BY id",
+                                       person, std::int64_t{withTied}));
 }
 
 void Gallery::insertCorrection(PersonId person, const Sample& face, std::optional<std::int64_t> sample) {

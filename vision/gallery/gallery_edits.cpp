@@ -23,7 +23,7 @@ Gallery::Undo Gallery::changingPerson(PersonId person, const std::function<void(
     Undo before;
     before.revision = changing([&] {
         if (auto row = database_.query("SELECT name FROM people WHERE id = ?", person); row.next())
-            before = {person, {row.text(0), samplesOf(person)}, visitsOf(person), {}, 0, correctionsOf(person)};
+            before = {person, {row.text(0), samplesOf(person)}, visitsOf(person), {}, 0, correctionsOf(person, false)};
         else
             throw Error("That person is no longer in the gallery.");
         work();

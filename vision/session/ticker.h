@@ -1,8 +1,8 @@
 #pragma once
 
+#include "vision/clock.h"
 #include "vision/gallery/database.h"
 
-#include <condition_variable>
 #include <functional>
 #include <thread>
 
@@ -14,12 +14,8 @@ namespace mien {
                                               std::function<void(const std::stop_token&)> tick) {
     return std::jthread([pause, tick = std::move(tick)](const std::stop_token& stop) {
         Database::stopWaitingOn(stop);
-        std::mutex mutex;
-        std::condition_variable_any never;
-        for (std::unique_lock lock(mutex); !stop.stop_requested();) {
+        for (; !stop.stop_requested(); sleepUntil(Clock::now() + pause, stop))
             tick(stop);
-            never.wait_for(lock, stop, pause, [] { return false; });
-        }
     });
 }
 

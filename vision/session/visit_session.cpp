@@ -11,11 +11,6 @@ using namespace std::chrono_literals;
 
 constexpr auto longestFrameDelay = 3s;
 
-double calendarSeconds(Clock::time_point moment) {
-    const auto calendar = std::chrono::system_clock::now() - (Clock::now() - moment);
-    return std::chrono::duration<double>(calendar.time_since_epoch()).count();
-}
-
 } // namespace
 
 std::string cameraNameOf(const SourceInfo& source) {

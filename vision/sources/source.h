@@ -1,18 +1,16 @@
 #pragma once
 
+#include "vision/clock.h"
 #include "vision/sources/photo.h"
 
 #include <opencv2/core.hpp>
 
-#include <chrono>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <stop_token>
 
 namespace mien {
-
-using Clock = std::chrono::steady_clock;
 
 struct Frame {
     cv::Mat pixels;     ///< upright 8-bit BGR, never changed once read

@@ -1,5 +1,7 @@
 #include "vision/visits/attendance.h"
 
+#include "vision/error.h"
+
 namespace mien {
 namespace {
 
@@ -29,10 +31,10 @@ double Attendance::seconds() const {
 
 std::vector<Attendance> attendanceOf(std::vector<StoredVisit> visits, Period days) {
     constexpr double longestVisit = 3650 * 86400.0; // no gallery keeps more, so it is damage
-    std::erase_if(visits, [](const StoredVisit& visit) {
-        return !visit.person ||
-               !(visit.arrived >= 0 && visit.left - visit.arrived <= longestVisit && visit.left < 1e11);
-    });
+    std::erase_if(visits, [](const StoredVisit& visit) { return !visit.person; });
+    for (const StoredVisit& visit : visits)
+        if (!(visit.arrived >= 0 && visit.left - visit.arrived <= longestVisit && visit.left < 1e11))
+            throw Error("The gallery is damaged: a visit of %1 has impossible times.", {visit.name});
     if (!std::ranges::is_sorted(visits, {}, &StoredVisit::arrived))
         std::ranges::sort(visits, {}, &StoredVisit::arrived);
 

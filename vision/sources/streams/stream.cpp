@@ -3,18 +3,10 @@
 #include "vision/sources/streams/transport.h"
 #include "vision/sources/video_decoder.h"
 
-#include <condition_variable>
-
 namespace mien {
 namespace {
 
 using namespace std::chrono_literals;
-
-void sleepUntil(Clock::time_point time, const std::stop_token& stop) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any().wait_until(lock, stop, time, [] { return false; });
-}
 
 /// One connection's pictures.
 class StreamReader {
