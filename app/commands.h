@@ -9,6 +9,7 @@ void addViewer(Syntax program);
 void addAnalyze(Syntax program);
 void addEnroll(Syntax program);
 void addCompare(Syntax program);
+void addAlbums(Syntax program);
 void addVisits(Syntax program);
 void addWatch(Syntax program);
 void addBlur(Syntax program);

@@ -1,7 +1,7 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/json_output.h"
-#include "vision/faces/quality.h"
+#include "vision/enrolment/enrolment.h"
 
 namespace mien {
 namespace {
@@ -12,23 +12,14 @@ struct CompareOptions {
 };
 
 int compare(const SharedOptions& shared, const CompareOptions& options) {
-    const AnalysisSettings settings = shared.settings({Analysis::Recognition});
+    const AnalysisSettings settings = shared.settings();
+    const Analyzer analyzer;
     std::vector<Descriptors> faces;
-    const auto takeLargest = [&](const PhotoResult& photo) {
-        if (photo.error)
-            throw Error(*photo.error);
-        tell(photo.warnings);
-        const std::string name = photo.file;
-        if (photo.faces.empty())
-            throw Error("No face was found in %1.", {name});
-        if (photo.faces.size() > 1)
-            tell(name + " has " + std::to_string(photo.faces.size()) + " faces; the largest is used.");
-        if (!isFitForNaming(photo.faces.front()))
-            tell("The face in " + name + " is too small, dark, blurred or turned for a reliable answer.");
-        faces.push_back(photo.faces.front().descriptors);
-    };
-    const std::vector<std::filesystem::path> photos(options.photos.begin(), options.photos.end());
-    analysePhotos(Analyzer(), photos, settings, takeLargest);
+    for (const std::string& photo : options.photos) {
+        const LargestFace largest = largestFaceIn(photo, analyzer, settings);
+        tell(largest.warnings);
+        faces.push_back(largest.face.descriptors);
+    }
 
     const Comparison comparison = compareFaces(faces.at(0), faces.at(1), settings.strictness);
     print(options.json ? comparisonJson(comparison)

@@ -1,6 +1,7 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/json_output.h"
+#include "vision/albums/erasure.h"
 #include "vision/enrolment/transfer.h"
 #include "vision/extension.h"
 #include "vision/limits.h"
@@ -48,9 +49,13 @@ int mergePeople(const SharedOptions& options, const TwoNames& names) {
 
 int removePerson(const SharedOptions& options, const std::string& name) {
     const Person person = enrolled(options, name);
-    Gallery(options.gallery, Access::Amend).remove(person.id);
+    Gallery gallery(options.gallery, Access::Amend);
+    const Erasure erasure = erasePerson(person.id, gallery);
     print("Erased " + person.name + ", with " + counted(person.samples, "sample", "samples") + " and any visits.\n");
-    return 0;
+    if (const auto faces = static_cast<std::int64_t>(erasure.countFaces()); faces > 0)
+        print("Erased " + counted(faces, "face", "faces") + " from the remembered folders.\n");
+    tell(erasure.failures);
+    return erasure.failures.empty() ? 0 : 1;
 }
 
 int checkGallery(const SharedOptions& options) {

@@ -20,11 +20,13 @@ std::string line(const Json& json) {
     return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+Json boxJson(const cv::Rect2f& box) {
+    return {rounded(box.x, 1), rounded(box.y, 1), rounded(box.width, 1), rounded(box.height, 1)};
+}
+
 Json faceJson(const Face& face, const FaceFields& fields) {
     const std::vector<std::string>& labels = fields.expressionLabels;
-    const cv::Rect2f& box = face.detection.box;
-    Json json{{"box", {rounded(box.x, 1), rounded(box.y, 1), rounded(box.width, 1), rounded(box.height, 1)}},
-              {"score", rounded(face.detection.score, 4)}};
+    Json json{{"box", boxJson(face.detection.box)}, {"score", rounded(face.detection.score, 4)}};
     if (face.track)
         json["track"] = *face.track;
     if (face.landmarks) {
@@ -93,6 +95,21 @@ std::string peopleJson(const std::vector<Person>& people) {
     Json list = Json::array();
     for (const Person& person : people)
         list.push_back({{"name", person.name}, {"samples", person.samples}});
+    return line(list);
+}
+
+std::string groupsJson(const Album& album, const std::vector<FaceGroup>& groups) {
+    Json list = Json::array();
+    for (const FaceGroup& group : groups) {
+        Json faces = Json::array();
+        for (const std::size_t index : group.faces) {
+            const AlbumFace& face = album.faces[index];
+            faces.push_back({{"source", album.fileOf(index).native()}, {"box", boxJson(face.detection.box)}});
+            for (const std::filesystem::path& copy : std::span(album.photos[face.photo].files).subspan(1))
+                faces.back()["copies"].push_back(copy.native());
+        }
+        list.push_back({{"name", group.person ? Json(group.person->name) : Json()}, {"faces", std::move(faces)}});
+    }
     return line(list);
 }
 

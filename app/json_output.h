@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vision/gallery/gallery.h"
+#include "vision/albums/groups.h"
 #include "vision/pipeline/analyse.h"
 #include "vision/sources/camera_devices.h"
 
@@ -19,6 +19,7 @@ std::string frameJson(const std::string& source, const FrameResult& result, cons
 std::string photoJson(const PhotoResult& photo, const FaceFields& fields);
 std::string errorJson(const std::string& source, const Error& error);
 std::string peopleJson(const std::vector<Person>& people);
+std::string groupsJson(const Album& album, const std::vector<FaceGroup>& groups);
 std::string comparisonJson(const Comparison& comparison);
 std::string camerasJson(const std::vector<CameraDevice>& cameras);
 std::string timingsJson(const Kernels& kernels, const std::vector<Timing>& timings);

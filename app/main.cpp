@@ -14,8 +14,8 @@ int run(int count, const char* const* arguments) {
     using namespace mien;
     try {
         return Syntax::run(count, arguments, [](Syntax program) {
-            for (const auto add : {addViewer, addAnalyze, addEnroll, addCompare, addVisits, addWatch, addBlur,
-                                   addGallery, addCameras, addBench})
+            for (const auto add : {addViewer, addAnalyze, addEnroll, addCompare, addAlbums, addVisits, addWatch,
+                                   addBlur, addGallery, addCameras, addBench})
                 add(program);
         });
     } catch (const OutputClosed& closed) {

@@ -58,8 +58,10 @@ int runViewer(const SharedOptions& options, const std::string& source) {
 } // namespace
 
 void addViewer(Syntax program) {
-    program.byDefault("SOURCE", "A camera's number, path or id, a video, a photo, an RTSP or HTTP stream, or \"demo\"",
-                      runViewer);
+    program.byDefault(
+        "SOURCE",
+        "A camera's number, path or id, a video, a photo, a folder of photos, an RTSP or HTTP stream, or \"demo\"",
+        runViewer);
 }
 
 } // namespace mien

@@ -1,5 +1,7 @@
 #include "ui/main_window.h"
 
+#include "ui/albums/photo_steps.h"
+#include "ui/albums/photos_page.h"
 #include "ui/cameras/camera_grid.h"
 #include "ui/cameras/cameras_menu.h"
 #include "ui/common/drops.h"
@@ -28,8 +30,6 @@
 #include <QShortcut>
 #include <QStackedWidget>
 #include <QStatusBar>
-#include <QTabBar>
-#include <QTabWidget>
 #include <QToolBar>
 #include <QToolButton>
 #include <QVBoxLayout>
@@ -58,13 +58,13 @@ MainWindow::MainWindow(const Launch& launch)
     resizeDocks({dock_}, {20 * fontMetrics().height()}, Qt::Horizontal);
     restoreGeometry(preferences_.geometry);
     restoreState(preferences_.layout);
-    tabs_->setCurrentIndex(preferences_.panel);
-    view_->setFocus();
+    sidePanel_->setChecked(!dock_->isHidden());
 
     const auto complain = [this](const QString& message) {
         showMessage(QApplication::activeModalWidget() ? QApplication::activeModalWidget() : this, message);
     };
     connect(&parts_.gallery, &GalleryService::failed, this, complain);
+    connect(photos_, &PhotosPage::failed, this, complain);
     connect(&parts_.feed, &Feed::storingVisitsFailed, this, complain);
     connect(&parts_.wall, &CameraWall::warned, this, complain);
     connect(cameras_, &CamerasMenu::emptied, sources_, [this] { sources_->openDefault({}, {}); });
@@ -74,26 +74,64 @@ MainWindow::MainWindow(const Launch& launch)
     });
     connect(&parts_.feed, &Feed::sourceChanged, this, &MainWindow::showSource);
     parts_.settings.setMinFace(launch.minFace);
-    const QString mode = QString::fromStdString(launch.cameraMode);
-    if (!launch.source.empty())
-        parts_.feed.open(launch.source, mode);
-    else if (parts_.wall.cameras().empty())
-        sources_->openDefault(preferences_.camera, mode.isEmpty() ? preferences_.cameraMode : mode);
+    launchMode_ = QString::fromStdString(launch.cameraMode);
+    if (isFolder(launch.source)) {
+        photos_->folders().open(launch.source);
+    } else {
+        if (!launch.source.empty())
+            parts_.feed.open(launch.source, launchMode_);
+        goTo(static_cast<Place>(std::clamp(preferences_.panel, 0, panels_->count() - 1)));
+        view_->setFocus();
+    }
+    showSource();
+}
+
+/// Not before the picture is first shown, so that opening a folder switches no camera on.
+void MainWindow::openDefaultSource() {
+    if (std::exchange(hasTriedSource_, true) || !parts_.feed.address().empty() || parts_.feed.leader())
+        return;
+    if (parts_.wall.cameras().empty())
+        sources_->openDefault(preferences_.camera, launchMode_.isEmpty() ? preferences_.cameraMode : launchMode_);
     else if (parts_.wall.isWatchedElsewhere())
         view_->setNotice(
             tr("“mien watch” is watching the saved cameras, so they are not opened here. The visits that it "
                "keeps are listed under Visits."));
     else // once the window is up, since a camera may ask for its password
         QTimer::singleShot(0, cameras_, &CamerasMenu::showAll);
-    showSource();
+}
+
+void MainWindow::goTo(Place place) {
+    navigation_->setPlace(place);
+    if (place != Place::Photos) {
+        panels_->setCurrentIndex(static_cast<int>(place));
+        openDefaultSource();
+    }
+    arrange();
+}
+
+/// Shows what belongs to the place. Full screen leaves only the picture.
+void MainWindow::arrange() {
+    const bool showsPhotos = navigation_->place() == Place::Photos;
+    const bool hasFrame = !isFullScreen() || showsPhotos;
+    pages_->setCurrentIndex(showsPhotos ? 1 : 0);
+    for (QWidget* widget : std::initializer_list<QWidget*>{menuBar(), navigation_, statusBar()})
+        widget->setVisible(hasFrame);
+    toolBar_->setVisible(hasFrame && !showsPhotos);
+    photoTools_->setVisible(showsPhotos);
+    // Their keys move among the faces there.
+    for (QAction* action : transport_->commands() + QList{steps_->previous, steps_->next})
+        action->setVisible(!showsPhotos);
+    transport_->setVisible(hasFrame && !steps_->isActive());
+    dock_->setVisible(hasFrame && !showsPhotos && sidePanel_->isChecked());
 }
 
 MainWindow::~MainWindow() {
-    if (hiddenForFullScreen_.isEmpty()) {
+    if (!isFullScreen()) {
+        dock_->setVisible(sidePanel_->isChecked());
         preferences_.geometry = saveGeometry();
         preferences_.layout = saveState();
     }
-    preferences_.panel = tabs_->currentIndex();
+    preferences_.panel = panels_->currentIndex();
     preferences_.save();
     // Children use the members, and would otherwise outlive them.
     while (auto* child = findChild<QWidget*>({}, Qt::FindDirectChildrenOnly))
@@ -105,8 +143,34 @@ void MainWindow::createCentre() {
     connect(&parts_.presenter, &Presenter::frameChanged, view_, &VideoView::setFrame);
     connect(&parts_.feed, &Feed::troubleChanged, view_, &VideoView::setTrouble);
     transport_ = new TransportBar(parts_.feed, parts_.presenter);
-    setCentralWidget(new QWidget);
-    auto* layout = new QVBoxLayout(centralWidget());
+    steps_ = new PhotoSteps(parts_.feed);
+    photos_ = new PhotosPage(parts_, people_, this);
+    pages_ = new QStackedWidget;
+    pages_->addWidget(new QWidget);
+    pages_->addWidget(photos_);
+    setCentralWidget(pages_);
+    navigation_ = new Navigation;
+    addToolBar(Qt::LeftToolBarArea, navigation_);
+    connect(navigation_, &Navigation::chosen, this, [this](Place place) {
+        if (place != Place::Photos)
+            sidePanel_->setChecked(true);
+        goTo(place);
+        (place == Place::Photos ? static_cast<QWidget*>(photos_) : panels_->currentWidget()->findChild<QListView*>())
+            ->setFocus();
+    });
+    connect(&photos_->folders(), &FolderActions::opened, this, [this] { goTo(Place::Photos); });
+    connect(&photos_->groupView(), &GroupView::openRequested, steps_, &PhotoSteps::open);
+    connect(&photos_->groupView(), &GroupView::openRequested, this, [this] {
+        goTo(Place::Viewer);
+        view_->setFocus();
+    });
+    connect(steps_, &PhotoSteps::activeChanged, this, &MainWindow::arrange);
+    connect(steps_->back, &QAction::triggered, this, [this] { goTo(Place::Photos); });
+    connect(sources_, &SourceMenu::chosen, this, [this] {
+        if (navigation_->place() == Place::Photos)
+            goTo(Place::Viewer);
+    });
+    auto* layout = new QVBoxLayout(pages_->widget(0));
     layout->setContentsMargins({});
     layout->setSpacing(0);
     grid_ = new CameraGrid(parts_.wall, parts_.feed);
@@ -117,6 +181,7 @@ void MainWindow::createCentre() {
     connect(grid_, &CameraGrid::chosen, cameras_, &CamerasMenu::enlarge);
     layout->addWidget(pictures, 1);
     layout->addWidget(transport_);
+    layout->addWidget(steps_);
     connect(view_, &VideoView::faceClicked, &corrections_, &Corrections::askAboutFace);
     connect(sources_, &SourceMenu::fellBack, view_, &VideoView::setNotice);
     connect(&parts_.feed, &Feed::warned, view_, &VideoView::setNotice);
@@ -133,31 +198,30 @@ void MainWindow::createPanels() {
     connect(faces, &FacesPanel::nameRequested, &corrections_, &Corrections::askAboutFace);
     connect(peoplePanel_, &PeoplePanel::photosDropped, &peopleActions_, &PeopleActions::enrolFiles,
             Qt::QueuedConnection);
-    tabs_ = new QTabWidget;
-    tabs_->setDocumentMode(true);
-    tabs_->tabBar()->setExpanding(true);
-    tabs_->tabBar()->setAccessibleName(tr("Panels"));
-    tabs_->addTab(faces, tr("In View"));
-    tabs_->addTab(peoplePanel_, tr("People"));
-    tabs_->addTab(new VisitsPanel(parts_, visits_, corrections_, peopleActions_.undo, watch_.attendance), tr("Visits"));
+    panels_ = new QStackedWidget;
+    panels_->addWidget(faces);
+    panels_->addWidget(peoplePanel_);
+    panels_->addWidget(new VisitsPanel(parts_, visits_, corrections_, peopleActions_.undo, watch_.attendance));
     connect(&parts_.gallery, &GalleryService::changed, this, [this] {
         if (parts_.gallery.state().trouble)
-            tabs_->setCurrentWidget(peoplePanel_);
+            goTo(Place::People);
     });
 
     dock_ = new QDockWidget(tr("Side &Panel"));
     dock_->setObjectName("panel");
     dock_->setFeatures(QDockWidget::DockWidgetClosable);
     dock_->setTitleBarWidget(new QWidget);
-    dock_->setWidget(tabs_);
-    dock_->toggleViewAction()->setIcon(iconOf("panel"));
-    dock_->toggleViewAction()->setShortcut(Qt::Key_F9);
+    dock_->setWidget(panels_);
+    sidePanel_ = new QAction(iconOf("panel"), dock_->windowTitle(), this);
+    sidePanel_->setShortcut(Qt::Key_F9);
+    sidePanel_->setCheckable(true);
+    connect(sidePanel_, &QAction::toggled, this, &MainWindow::arrange);
     addDockWidget(Qt::RightDockWidgetArea, dock_);
 }
 
 void MainWindow::createMenus() {
     QMenu* file = menuBar()->addMenu(tr("&File"));
-    file->addAction(sources_->openFileAction());
+    file->addActions({sources_->openFileAction(), photos_->folders().choose});
     file->addSeparator();
     file->addActions({editors_.editFile, editors_.editFolder, editors_.reopenPlan});
     file->addSeparator();
@@ -167,7 +231,7 @@ void MainWindow::createMenus() {
 
     menuBar()->addMenu(sources_);
     sources_->addSeparator();
-    sources_->addActions(transport_->commands());
+    sources_->addActions(transport_->commands() + QList{steps_->previous, steps_->next});
 
     menuBar()->addMenu(cameras_);
     cameras_->addSeparator();
@@ -180,22 +244,17 @@ void MainWindow::createMenus() {
     view->addActions({menus_.mirror, output_.blur});
     view->addMenu(menus_.covers);
     view->addSeparator();
-    const QStringList tabNames{tr("Faces &in View"), tr("P&eople"), tr("&Visits")};
-    for (int tab = 0; tab < tabs_->count(); ++tab) {
-        view->addAction(tabNames[tab], Qt::ALT | static_cast<Qt::Key>(Qt::Key_1 + tab), this, [this, tab] {
-            dock_->show();
-            tabs_->setCurrentIndex(tab);
-            tabs_->currentWidget()->findChild<QListView*>()->setFocus();
-        });
-    }
-    view->addAction(dock_->toggleViewAction());
+    view->addActions(navigation_->places());
+    view->addAction(sidePanel_);
     view->addSeparator();
     view->addMenu(menus_.appearance);
     fullScreen_ = view->addAction(iconOf("full-screen"), tr("&Full Screen"), Qt::Key_F11, this,
                                   [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
     fullScreen_->setObjectName("fullScreen");
     new QShortcut(Qt::Key_Escape, this, [this] {
-        if (parts_.wall.shown() && cameras_->grid->isVisible() && !cameras_->grid->isChecked())
+        if (steps_->isVisible() && !isFullScreen())
+            goTo(Place::Photos);
+        else if (parts_.wall.shown() && cameras_->grid->isVisible() && !cameras_->grid->isChecked())
             cameras_->showAll();
         else
             setWindowState(windowState() & ~Qt::WindowFullScreen);
@@ -204,8 +263,10 @@ void MainWindow::createMenus() {
     QMenu* people = menuBar()->addMenu(tr("&People"));
     people->addActions({peopleActions_.guided, peopleActions_.fromPhotos});
     people->addAction(tr("&Search"), QKeySequence::Find, this, [this] {
-        dock_->show();
-        tabs_->setCurrentWidget(peoplePanel_);
+        if (navigation_->place() == Place::Photos)
+            return photos_->focusFilter();
+        sidePanel_->setChecked(true);
+        goTo(Place::People);
         peoplePanel_->focusSearch();
     });
     people->addAction(peopleActions_.undo);
@@ -214,6 +275,8 @@ void MainWindow::createMenus() {
     people->addSeparator();
     people->addActions({peopleActions_.importFolder, peopleActions_.importFile, peopleActions_.exportGallery,
                         peopleActions_.exportJson});
+
+    photos_->addActionsTo(*menuBar()->addMenu(tr("Ph&otos")));
 
     QMenu* help = menuBar()->addMenu(tr("&Help"));
     help->addAction(tr("&User Guide"), QKeySequence::HelpContents, this, [this] { Manual::open(this); })
@@ -229,11 +292,19 @@ void MainWindow::createMenus() {
 }
 
 void MainWindow::createToolBar() {
-    toolBar_ = addToolBar(tr("Tools"));
-    toolBar_->setObjectName("tools");
-    toolBar_->setMovable(false);
-    toolBar_->setIconSize({20, 20});
-    toolBar_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    const auto addTools = [this](const char* name) {
+        QToolBar* bar = addToolBar(tr("Tools"));
+        bar->setObjectName(name);
+        bar->setMovable(false);
+        bar->setIconSize({20, 20});
+        bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        return bar;
+    };
+    toolBar_ = addTools("tools");
+    photoTools_ = addTools("photoTools");
+    photoTools_->addActions(photos_->tools());
+    photoTools_->addSeparator();
+    photoTools_->addAction(peopleActions_.undo);
     const auto addMenuButton = [this](QMenu* menu, const QString& icon, const QString& name) {
         auto* button = new QToolButton;
         button->setMenu(menu);
@@ -256,7 +327,7 @@ void MainWindow::createToolBar() {
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     toolBar_->addWidget(gap);
-    for (QAction* action : {fullScreen_, dock_->toggleViewAction()}) {
+    for (QAction* action : {fullScreen_, sidePanel_}) {
         action->setPriority(QAction::LowPriority); // shown without its text
         toolBar_->addAction(action);
     }
@@ -280,6 +351,7 @@ void MainWindow::createStatusBar() {
     });
     const auto announce = [this](const QString& message) { statusBar()->showMessage(message, 10'000); };
     connect(&parts_.gallery, &GalleryService::announced, this, announce);
+    connect(photos_, &PhotosPage::announced, this, announce);
     connect(&output_, &OutputActions::announced, this, announce);
     connect(sources_, &SourceMenu::announced, this, announce);
     connect(&watch_.events, &EventSender::warned, this,
@@ -322,19 +394,20 @@ void MainWindow::copyDiagnostics() {
 
 void MainWindow::changeEvent(QEvent* event) {
     QMainWindow::changeEvent(event);
-    if (event->type() != QEvent::WindowStateChange || isFullScreen() != hiddenForFullScreen_.isEmpty())
-        return;
-    if (isFullScreen()) {
-        hiddenForFullScreen_ = {menuBar(), toolBar_, transport_, dock_, statusBar()};
-        hiddenForFullScreen_.removeIf([](const QWidget* widget) { return widget->isHidden(); });
-    }
-    for (QWidget* widget : std::as_const(hiddenForFullScreen_))
-        widget->setVisible(!isFullScreen());
-    if (!isFullScreen())
-        hiddenForFullScreen_.clear();
+    if (event->type() == QEvent::WindowStateChange)
+        arrange();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    const auto agree = [this] {
+        mayLoseCorrections_ = true;
+        QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
+    };
+    if (!mayLoseCorrections_ && photos_->folders().wouldLoseCorrections()) {
+        event->ignore();
+        return photos_->folders().confirmLeaving(agree);
+    }
+    mayLoseCorrections_ = false;
     event->setAccepted(editors_.closeEditors());
 }
 
@@ -347,7 +420,9 @@ void MainWindow::dropEvent(QDropEvent* event) {
     const std::vector<std::filesystem::path> files = filesIn(*event);
     if (files.size() == 1 && files.front().extension() == planExtension)
         editors_.openPlan(files.front());
-    else if (files.size() == 1 && !isFolder(files.front()))
+    else if (navigation_->place() == Place::Photos || (files.size() == 1 && isFolder(files.front())))
+        photos_->take(files);
+    else if (files.size() == 1)
         parts_.feed.open(files.front());
     else
         peopleActions_.enrolFiles(files);

@@ -2,6 +2,7 @@
 
 #include "ui/editor/editor_launcher.h"
 #include "ui/events/watch_actions.h"
+#include "ui/navigation.h"
 #include "ui/network_menus.h"
 #include "ui/people/people_actions.h"
 #include "ui/settings_menus.h"
@@ -10,7 +11,7 @@
 
 #include <QMainWindow>
 
-class QTabWidget;
+class QStackedWidget;
 class QToolButton;
 
 namespace mien {
@@ -18,6 +19,8 @@ namespace mien {
 class CameraGrid;
 class CamerasMenu;
 class PeoplePanel;
+class PhotosPage;
+class PhotoSteps;
 class SourceMenu;
 class TransportBar;
 class VideoView;
@@ -51,6 +54,9 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
+    void openDefaultSource();
+    void goTo(Place place);
+    void arrange();
     void createCentre();
     void createPanels();
     void createMenus();
@@ -79,12 +85,20 @@ private:
     CameraGrid* grid_ = nullptr;
     TransportBar* transport_ = nullptr;
     QDockWidget* dock_ = nullptr;
-    QTabWidget* tabs_ = nullptr;
+    QStackedWidget* pages_ = nullptr;
+    QStackedWidget* panels_ = nullptr;
+    PhotosPage* photos_ = nullptr;
+    PhotoSteps* steps_ = nullptr;
+    Navigation* navigation_ = nullptr;
+    QToolBar* photoTools_ = nullptr;
+    QAction* sidePanel_ = nullptr;
     PeoplePanel* peoplePanel_ = nullptr;
     QToolBar* toolBar_ = nullptr;
     QToolButton* sourceButton_ = nullptr;
     QAction* fullScreen_ = nullptr;
-    QList<QWidget*> hiddenForFullScreen_;
+    QString launchMode_;
+    bool hasTriedSource_ = false;
+    bool mayLoseCorrections_ = false;
 };
 
 } // namespace mien

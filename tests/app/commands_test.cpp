@@ -1,9 +1,11 @@
 #include "models/core/kernels.h"
+#include "tests/support/albums.h"
 #include "tests/support/program.h"
 #include "tests/support/scenes.h"
 #include "tests/support/seeded_mobilenet.h"
 #include "tests/support/stream_server.h"
 #include "tests/support/testing.h"
+#include "vision/digest.h"
 #include "vision/locations.h"
 #include "vision/privacy/plan_file.h"
 #include "vision/sources/photo.h"
@@ -35,6 +37,37 @@ private Q_SLOTS:
         QCOMPARE(run.face()["expression"], "happy");
         QVERIFY(run.face()["name"].isNull());
         QVERIFY(fs::is_empty(home_->path()));
+    }
+
+    void foldersAreGroupedAndSearched() {
+        const fs::path folder = writeAlbum(files_ / "album");
+        fs::copy_file(folder / "Collins1.jpg", files_ / "album/later/again.jpg");
+        const QJsonArray groups =
+            QJsonDocument::fromJson(mien({"group", "album", "album/later", "--json"}).output.toUtf8()).array();
+        QCOMPARE(groups.size(), 2);
+        QVERIFY(groups[0][u"name"].isNull() && groups[0][u"faces"].toArray().size() == 4);
+        QCOMPARE(groups[1][u"faces"][0].toObject().keys(), QStringList({"box", "source"}));
+        const QString hoppers = "album/CollinsHopper4.jpg\nalbum/later/Hopper1.jpg\nalbum/later/Hopper2.jpg\n";
+        QCOMPARE(mien({"find", hopper_, "album"}).output, hoppers);
+        QVERIFY(fs::is_empty(home_->path()));
+        MIEN_CONTAINS(mien({"find", "Grace", "album"}).errors, "neither an enrolled person nor a photo");
+        MIEN_CONTAINS(mien({"group", "album", "--save-crops", "album"}).errors, "new or empty folder");
+
+        mien({"enroll", "Grace", hopper_});
+        QCOMPARE(mien({"find", "Grace", "album", "--remember"}).output, hoppers);
+        QCOMPARE(mien({"find", collins_, "album", "--copies"}).output.count('\n'), 5);
+        files_.write("album/torn.jpg", "torn");
+        const Run listed = mien({"group", "album"});
+        QCOMPARE(listed.status, 1);
+        MIEN_CONTAINS(listed.errors, "torn.jpg");
+        MIEN_CONTAINS(listed.output, "Grace: 3 photos\n  album/CollinsHopper4.jpg\n");
+        MIEN_CONTAINS(mien({"gallery", "remove", "Grace"}).output, "3 faces from the remembered folders");
+        QCOMPARE(mien({"find", hopper_, "album"}).output, "");
+
+        fs::remove_all(folder);
+        MIEN_CONTAINS(mien({"folders", "list"}).output, "/album\n");
+        QCOMPARE(mien({"folders", "forget", "album/"}).status, 0);
+        QCOMPARE(mien({"folders", "list"}).output, "");
     }
 
     void inputsKeepTheirOrderAndAFailureItsPlace() {
@@ -135,7 +168,7 @@ private Q_SLOTS:
         QVERIFY(usual > 20'000 && blackAfter({"--style", "solid", "--size", "150"}) > 1.8 * usual);
 
         const CoverTrack corner{CoverTrack::Kind::Drawn, {{{0, {0, 0, 30, 30}}}}};
-        writePlan(files_ / "pair.mienplan", {{fingerprintOf(pair_), {640, 360}, 1, 0, {}, {{1, corner}}}, pair_});
+        writePlan(files_ / "pair.mienplan", {{digestOfFile(pair_), {640, 360}, 1, 0, {}, {{1, corner}}}, pair_});
         QVERIFY(blackAfter({"--plan", "pair.mienplan", "--style", "solid"}) >= 900);
         QVERIFY(isShown(readPhoto(files_ / "out.png"), readPhoto(pair_), sideBySide(0)[0]));
         MIEN_CONTAINS(mien({"blur", hopper_, "out.png", "--plan", "pair.mienplan"}).errors, "made for another file");

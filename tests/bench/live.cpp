@@ -1,6 +1,7 @@
 // The real window on a simulated 720p camera at 30 fps: delay from the driver's hand-over to the painted frame,
 // processor load and memory. With several cameras, each one's rate in the grid.
-// usage: live_bench [FACES [CAMERAS]]      It needs a display, or QT_QPA_PLATFORM=offscreen.
+// With a folder, the camera's figures while that is scanned.
+// usage: live_bench [FACES [CAMERAS | FOLDER]]      It needs a display, or QT_QPA_PLATFORM=offscreen.
 #include "tests/bench/measure.h"
 #include "tests/support/fake_camera.h"
 #include "tests/support/window.h"
@@ -68,7 +69,8 @@ void measureGrid(int faces, int cameras) {
 int main(int count, char** arguments) {
     const QApplication application(count, arguments);
     cv::setNumThreads(0);
-    if (count > 2) {
+    const bool scans = count > 2 && std::filesystem::is_directory(arguments[2]);
+    if (count > 2 && !scans) {
         measureGrid(std::stoi(arguments[1]), std::stoi(arguments[2]));
         return 0;
     }
@@ -96,6 +98,10 @@ int main(int count, char** arguments) {
                              .count());
     });
     runFor(2s);
+    if (scans) {
+        Desk::drop(*desk.window, {std::filesystem::absolute(arguments[2])});
+        desk.trigger("place-camera");
+    }
     delays.clear();
     const double before = processorSeconds();
     runFor(10s);

@@ -15,7 +15,6 @@
 #include <QMessageBox>
 #include <QPushButton>
 #include <QSignalSpy>
-#include <QTabWidget>
 
 using namespace mien;
 using namespace mien::test;
@@ -23,7 +22,7 @@ using namespace mien::test;
 namespace {
 
 QListView& showPeople(Desk& desk) {
-    desk.window->findChild<QTabWidget*>()->setCurrentIndex(1);
+    desk.trigger("place-person");
     return desk.child<QListView>("Enrolled people");
 }
 

@@ -2,6 +2,8 @@
 
 #include <QObject>
 
+#include <filesystem>
+
 class QDBusVariant;
 
 namespace mien {
@@ -21,6 +23,9 @@ public:
     bool prefersDark() const { return prefersDark_; }
 
     static void notify(const QString& title);
+
+    /// Opens its folder, with the file selected if the file manager can do that.
+    static void showInFileManager(const std::filesystem::path& file);
 
 Q_SIGNALS:
     void colourSchemeChanged();

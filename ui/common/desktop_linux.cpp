@@ -3,8 +3,8 @@
 #include <QDBusConnection>
 #include <QDBusPendingCallWatcher>
 #include <QDBusPendingReply>
-
-#include <filesystem>
+#include <QDesktopServices>
+#include <QUrl>
 
 namespace mien {
 namespace {
@@ -53,6 +53,28 @@ void Desktop::adoptSetting(const QString& group, const QString& key, const QDBus
         return;
     prefersDark_ = value.variant().toUInt() == 1;
     Q_EMIT colourSchemeChanged();
+}
+
+void Desktop::showInFileManager(const std::filesystem::path& file) {
+    const auto urlOf = [](const std::filesystem::path& path) { // in bytes, since a name need not be UTF-8
+        std::error_code error;
+        return "file://" + QByteArray(std::filesystem::absolute(path, error).c_str()).toPercentEncoding("/");
+    };
+    const auto openFolder = [folder = QUrl::fromEncoded(urlOf(file.parent_path()))] {
+        QDesktopServices::openUrl(folder);
+    };
+    if (!isReachable())
+        return openFolder();
+    const QString service = "org.freedesktop.FileManager1";
+    QDBusMessage message =
+        QDBusMessage::createMethodCall(service, "/org/freedesktop/FileManager1", service, "ShowItems");
+    message << QStringList{urlOf(file)} << "";
+    auto* watcher = new QDBusPendingCallWatcher(QDBusConnection::sessionBus().asyncCall(message));
+    connect(watcher, &QDBusPendingCallWatcher::finished, watcher, [=] {
+        watcher->deleteLater();
+        if (watcher->isError())
+            openFolder();
+    });
 }
 
 void Desktop::notify(const QString& title) {

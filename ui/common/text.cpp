@@ -62,6 +62,14 @@ QString Text::moment(double seconds) {
     return QString::fromStdString(momentText(seconds));
 }
 
+QString Text::faces(std::size_t count) {
+    return count == 1 ? tr("1 face") : tr("%Ln faces", nullptr, static_cast<int>(count));
+}
+
+QString Text::photos(std::size_t count) {
+    return count == 1 ? tr("1 photo") : tr("%Ln photos", nullptr, static_cast<int>(count));
+}
+
 QString Text::samples(int count) {
     return count == 1 ? tr("1 sample") : tr("%Ln samples", nullptr, count);
 }

@@ -37,6 +37,8 @@ public:
     static QString moment(double seconds);
 
     static QString samples(int count);
+    static QString faces(std::size_t count);
+    static QString photos(std::size_t count);
 
     /// In the order of `CoverStyle::Fill`.
     static QStringList coverFills() { return {tr("Blur"), tr("Pixelate"), tr("Solid")}; }

@@ -1,6 +1,7 @@
 #include "ui/people/gallery_service.h"
 
 #include "ui/common/text.h"
+#include "vision/albums/erasure.h"
 
 namespace mien {
 
@@ -29,10 +30,40 @@ void GalleryService::remember(Step step) {
 void GalleryService::edit(const QString& summary, const std::function<Gallery::Undo(Gallery&)>& change,
                           const std::function<void()>& done, Access access) {
     use(access, this, change, [this, summary, done](Gallery::Undo before) {
-        remember({summary, std::move(before)});
-        Q_EMIT announced(summary);
+        record({summary, std::move(before)});
         done();
     });
+}
+
+void GalleryService::remove(const Person& person) {
+    const auto erase = [id = person.id, open = openIndex_.lock()](Gallery& gallery) {
+        return std::make_shared<const Erasure>(erasePerson(id, gallery, open));
+    };
+    use(Access::Amend, this, erase, [this, person](const std::shared_ptr<const Erasure>& erasure) {
+        const auto restore = [this, erasure] {
+            runInBackground(
+                pool_, this, [erasure] { erasure->restoreFaces(); }, [this] { Q_EMIT facesChanged(); },
+                [this](const Error& error) { fail(error); });
+        };
+        const QString name = QString::fromStdString(person.name);
+        const std::size_t faces = erasure->countFaces();
+        record({faces == 0 ? tr("Removed %1").arg(name)
+                           : tr("Removed %1, and %2 found in photos").arg(name, Text::faces(faces)),
+                erasure->change, restore});
+        Q_EMIT facesChanged();
+        if (!erasure->failures.empty())
+            Q_EMIT failed(Text::of(erasure->failures));
+    });
+}
+
+void GalleryService::record(Step step) {
+    Q_EMIT announced(step.summary);
+    remember(std::move(step));
+}
+
+void GalleryService::dropStepsWithoutChange() {
+    std::erase_if(history_, [](const Step& step) { return !step.change; });
+    Q_EMIT historyChanged();
 }
 
 void GalleryService::undo() {
@@ -42,14 +73,17 @@ void GalleryService::undo() {
     history_.pop_back();
     Q_EMIT historyChanged();
     use(
-        Access::Amend, this, [step](Gallery& gallery) { return gallery.undo(step.undo); },
+        step.change ? Access::Amend : Access::Read, this,
+        [change = step.change](Gallery& gallery) { return !change || gallery.undo(*change); },
         [this, step](bool isUndone) {
-            if (isUndone)
-                Q_EMIT announced(tr("Undone: %1").arg(step.summary));
-            else
+            if (!isUndone) {
                 Q_EMIT failed(tr("“%1” can't be undone, since the gallery has been replaced, or another program has "
                                  "removed or merged that person.")
                                   .arg(step.summary));
+                return;
+            }
+            step.undoRest();
+            Q_EMIT announced(tr("Undone: %1").arg(step.summary));
         },
         // If it can't be undone yet, such as while the name is taken, it can be tried again.
         [this, step](const Error& error) {

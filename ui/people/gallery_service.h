@@ -7,6 +7,8 @@
 
 namespace mien {
 
+class PhotoIndex;
+
 /// The window's side of the gallery: a `GalleryWatcher` that is used in the background, and the history for undo.
 class GalleryService : public QObject {
     Q_OBJECT
@@ -27,25 +29,35 @@ public:
             std::move(done), onFailure ? onFailure : [this](const Error& error) { fail(error); });
     }
 
-    /// Makes a change that `undo` can take back. `summary` says what was done.
+    /// What `undo` can take back.
+    struct Step {
+        QString summary;                          ///< what was done
+        std::optional<Gallery::Undo> change = {}; ///< to the gallery, if any
+        std::function<void()> undoRest = [] {};   ///< what went with it, afterwards
+    };
+
+    /// Makes a change that `undo` can take back.
     void edit(
         const QString& summary, const std::function<Gallery::Undo(Gallery&)>& change,
         const std::function<void()>& done = [] {}, Access access = Access::Amend);
+    /// From the remembered folders too, and from the open one.
+    void remove(const Person& person);
+    void setOpenIndex(const std::shared_ptr<PhotoIndex>& index) { openIndex_ = index; }
+    /// Announces a step that has been made, and adds it to the history.
+    void record(Step step);
+    void dropStepsWithoutChange();
     bool canUndo() const { return !history_.empty(); }
     void undo();
 
 Q_SIGNALS:
     void changed();
     void historyChanged();
+    /// A removal has erased faces from folders, or its undo has brought them back.
+    void facesChanged();
     void announced(const QString& message);
     void failed(const QString& message);
 
 private:
-    struct Step {
-        QString summary;
-        Gallery::Undo undo;
-    };
-
     void remember(Step step);
     void fail(const Error& error);
 
@@ -53,6 +65,7 @@ private:
     std::shared_ptr<const GalleryState> state_ = watcher_.state();
     GalleryWatcher::Subscription subscription_;
     std::deque<Step> history_;
+    std::weak_ptr<PhotoIndex> openIndex_;
     SerialPool pool_;
 };
 

@@ -47,8 +47,9 @@ PeopleActions::PeopleActions(ViewerParts& parts, PeopleModel& people, QWidget* w
       importFolder(new QAction(tr("Import a &Folder of Photos…"), this)),
       importFile(new QAction(tr("&Import a Gallery or JSON…"), this)),
       exportGallery(new QAction(tr("E&xport the Gallery…"), this)),
-      exportJson(new QAction(tr("Export &JSON for face-api.js…"), this)), undo(new QAction(tr("&Undo"), this)),
-      gallery_(parts.gallery), people_(people), parts_(parts), window_(window) {
+      exportJson(new QAction(tr("Export &JSON for face-api.js…"), this)),
+      undo(new QAction(iconOf("undo"), tr("&Undo"), this)), gallery_(parts.gallery), people_(people), parts_(parts),
+      window_(window) {
     guided->setObjectName("guided");
     guided->setIconText(tr("Enrol"));
     guided->setToolTip(tr("Enrol the person in front of the camera, in about ten seconds"));

@@ -224,16 +224,16 @@ void PeoplePanel::askToMerge() {
 
 void PeoplePanel::remove() {
     if (selected_)
-        gallery_.edit(tr("Removed %1").arg(nameOf(*selected_)),
-                      [id = selected_->id](Gallery& gallery) { return gallery.remove(id); });
+        gallery_.remove(*selected_);
 }
 
 void PeoplePanel::removeSample() {
     if (!selected_ || samples_->selectedItems().isEmpty())
         return;
+    if (selected_->samples == 1)
+        return remove();
     const qint64 id = samples_->selectedItems().first()->data(sampleIdRole).toLongLong();
-    const QString summary = selected_->samples > 1 ? tr("Removed a sample of %1") : tr("Removed %1");
-    gallery_.edit(summary.arg(nameOf(*selected_)),
+    gallery_.edit(tr("Removed a sample of %1").arg(nameOf(*selected_)),
                   [person = selected_->id, id](Gallery& gallery) { return gallery.removeSample(person, id); });
 }
 

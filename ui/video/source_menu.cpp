@@ -14,15 +14,15 @@ SourceMenu::SourceMenu(Feed& feed, QWidget* window)
     addSeparator();
     openFile_ = addAction(iconOf("open"), tr("&Open File…"), QKeySequence::Open, this, [this] {
         FileDialogs::open(parentWidget(), tr("Open a Photo or Video"), FileDialogs::mediaFilter(),
-                          [this](const QString& file) { feed_.open(file.toStdString()); });
+                          [this](const QString& file) { choose(file.toStdString()); });
     });
-    const auto openStream = [this](const std::string& address) { feed_.open(address); };
+    const auto openStream = [this](const std::string& address) { choose(address); };
     addAction(tr("Open &Stream…"), Qt::CTRL | Qt::Key_L, this,
               [=, this] { StreamDialogs::askForAddress(parentWidget(), openStream); });
     connect(&feed, &Feed::failed, this, [=, this](const Error& error) {
         StreamDialogs::askToMend(parentWidget(), feed_.address(), error, openStream);
     });
-    demo_ = addAction(tr("&Demo"), this, [this] { feed_.open("demo"); });
+    demo_ = addAction(tr("&Demo"), this, [this] { choose("demo"); });
     demo_->setCheckable(true);
 
     // A new device's permissions are set a moment after it appears.
@@ -38,6 +38,11 @@ SourceMenu::SourceMenu(Feed& feed, QWidget* window)
         rebuild();
     });
     rescan();
+}
+
+void SourceMenu::choose(const std::string& address, const QString& mode) {
+    feed_.open(address, mode);
+    Q_EMIT chosen();
 }
 
 void SourceMenu::scan(const std::function<void()>& then) {
@@ -94,7 +99,7 @@ void SourceMenu::rebuild() {
         auto* action = new QAction(Text::literal(text), this);
         action->setCheckable(true);
         action->setChecked(isCurrent);
-        connect(action, &QAction::triggered, this, [=, this] { feed_.open(id, mode); });
+        connect(action, &QAction::triggered, this, [=, this] { choose(id, mode); });
         return action;
     };
 

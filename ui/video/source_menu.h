@@ -23,12 +23,15 @@ public:
     void rescan();
 
 Q_SIGNALS:
+    /// By the user.
+    void chosen();
     /// Why the demo is playing in place of a camera.
     void fellBack(const QString& reason);
     void announced(const QString& message);
     void cameraChosen(const QString& id, const QString& mode);
 
 private:
+    void choose(const std::string& address, const QString& mode = {});
     void scan(const std::function<void()>& then);
     void rebuild();
     const CameraDevice* cameraInUse() const;

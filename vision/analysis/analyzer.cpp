@@ -2,6 +2,7 @@
 
 #include "models/networks.h"
 #include "vision/analysis/landmarks.h"
+#include "vision/background_work.h"
 #include "vision/locations.h"
 
 #include <tbb/global_control.h>
@@ -73,7 +74,7 @@ int Analyzer::cores() const {
 }
 
 void Analyzer::inArena(const std::function<void()>& work) const {
-    parts_->arena.execute(work);
+    isBackgroundThread() ? work() : parts_->arena.execute(work);
 }
 
 void Analyzer::locate(const Picture& picture, Face& face, const Landmarks* guess) const {

@@ -39,7 +39,8 @@ public:
     const FaceDetector& addDetector(const std::string& name, std::unique_ptr<FaceDetector> detector);
 
     int cores() const;
-    /// Calls `work` so that its parallel loops, and any flow graph that it builds, run on the shared threads.
+    /// Calls `work` so that its parallel loops, and any flow graph that it builds, run on the shared threads. A
+    /// background thread keeps them to itself.
     void inArena(const std::function<void()>& work) const;
 
     /// Sets the landmarks and the pose. `guess`, such as the last frame's points, saves the first of two passes.

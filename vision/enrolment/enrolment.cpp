@@ -26,6 +26,28 @@ void findFacesToEnrol(const Analyzer& analyzer, std::span<const std::filesystem:
     progress.throwIfCancelled();
 }
 
+LargestFace largestFaceIn(const std::filesystem::path& photo, const Analyzer& analyzer,
+                          const AnalysisSettings& settings) {
+    LargestFace largest;
+    const auto takeLargest = [&](const PhotoResult& result) {
+        if (result.error)
+            throw Error(*result.error);
+        if (result.faces.empty())
+            throw Error("No face was found in %1.", {photo});
+        largest = {result.faces.front(), result.warnings};
+        if (result.faces.size() > 1)
+            largest.warnings.push_back(
+                Error("%1 has %2 faces; the largest is used.", {photo, std::to_string(result.faces.size())}));
+        if (!isFitForNaming(largest.face))
+            largest.warnings.push_back(
+                Error("The face in %1 is too small, dark, blurred or turned for a reliable answer.", {photo}));
+    };
+    analysePhotos(analyzer, std::span(&photo, 1),
+                  {.analyses = {Analysis::Recognition}, .detector = settings.detector, .minFace = settings.minFace},
+                  takeLargest);
+    return largest;
+}
+
 void sortFromLeft(std::vector<Face>& faces) {
     std::ranges::stable_sort(faces, {}, [](const Face& face) { return centreOf(face.detection.box).x; });
 }

@@ -12,6 +12,15 @@ void findFacesToEnrol(const Analyzer& analyzer, std::span<const std::filesystem:
                       AnalysisSettings settings, const std::function<void(PhotoResult)>& sink,
                       const Progress& progress = {});
 
+struct LargestFace {
+    Face face;
+    std::vector<Error> warnings;
+};
+
+/// Described, to be compared or searched for. Throws Error if the photo can't be read or has no face.
+LargestFace largestFaceIn(const std::filesystem::path& photo, const Analyzer& analyzer,
+                          const AnalysisSettings& settings = {});
+
 void sortFromLeft(std::vector<Face>& faces);
 
 /// The only face, or number `which`, counted from 1. Otherwise throws Error, naming `source` and saying why.

@@ -55,6 +55,13 @@ cv::Point2f Square::fractionsOf(cv::Point2f point) const {
     return pointOf(complexOf(point - centre) / std::polar(side, angle) + Complex(0.5F, 0.5F));
 }
 
+Detection scaled(Detection detection, float factor) {
+    detection.box = {detection.box.tl() * factor, detection.box.size() * factor};
+    for (cv::Point2f& point : detection.points)
+        point *= factor;
+    return detection;
+}
+
 Square squareAround(const cv::Rect2f& box) {
     return {centreOf(box), std::max(box.width, box.height)};
 }

@@ -26,6 +26,9 @@ inline cv::Rect2f boxAround(cv::Point2f centre, cv::Size2f size) {
     return {centre - cv::Point2f(size) / 2, size};
 }
 
+/// As it is in a picture that is `factor` times as large.
+Detection scaled(Detection detection, float factor);
+
 /// The upright square with the box's centre and longer side.
 Square squareAround(const cv::Rect2f& box);
 

@@ -27,8 +27,9 @@ void Database::stopWaitingOn(std::stop_token stop) {
     stopOfThisThread = std::move(stop);
 }
 
-Database::Database(std::filesystem::path file, Mode mode)
-    : file_(std::move(file)), lockMark_(mode == Mode::InMemory || mode == Mode::Scratch ? nullptr : markLocked(file_)),
+Database::Database(std::filesystem::path file, Mode mode, Role role)
+    : file_(std::move(file)), role_(role),
+      lockMark_(mode == Mode::InMemory || mode == Mode::Scratch ? nullptr : markLocked(file_)),
       connection_(nullptr, sqlite3_close_v2) {
     sqlite3* opened = nullptr;
     // An absolute path can't be taken for a URI or for ":memory:".
@@ -41,8 +42,7 @@ Database::Database(std::filesystem::path file, Mode mode)
     if (std::error_code error; mode == Mode::Scratch)
         std::filesystem::remove(name, error);
     if (status != SQLITE_OK && sqlite3_system_errno(opened) != 0)
-        throw Error("The gallery %1 can't be used: %2. Nothing was changed.",
-                    {file_, std::generic_category().message(sqlite3_system_errno(opened))});
+        failAsUnusable(std::generic_category().message(sqlite3_system_errno(opened)));
     check(status);
     sqlite3_busy_handler(opened, waitForLock, nullptr);
     // The default rollback journal is deleted at each commit; a write-ahead log would keep old pages about.
@@ -70,6 +70,13 @@ void Database::dump(std::ostream& stream) const {
     const std::int64_t pageBytes = integer("PRAGMA page_size").value();
     for (std::int64_t page = 0, pages = integer("PRAGMA page_count").value(); page < pages; ++page)
         stream << bytesAt(page * pageBytes, static_cast<int>(pageBytes));
+}
+
+void Database::copyTo(const Database& other) const {
+    sqlite3_backup* backup = sqlite3_backup_init(other.connection_.get(), "main", connection_.get(), "main");
+    const int status = backup ? sqlite3_backup_step(backup, -1) : SQLITE_NOMEM;
+    sqlite3_backup_finish(backup);
+    other.check(status);
 }
 
 std::optional<std::string> Database::vacuum() const {
@@ -125,7 +132,15 @@ void Database::transaction(const char* begin, const std::function<void()>& work)
     }
 }
 
+void Database::failAsUnusable(const std::string& cause) const {
+    if (role_ == Role::PhotoIndex)
+        throw Error("The photo index %1 can't be used: %2.", {file_, cause});
+    throw Error("The gallery %1 can't be used: %2. Nothing was changed.", {file_, cause});
+}
+
 void Database::failAsDamaged(const std::string& detail) const {
+    if (role_ == Role::PhotoIndex)
+        throw Error("The photo index %1 is damaged (%2). Forget its folder, and scan that again.", {file_, detail});
     throw Error("The gallery %1 is damaged (%2), and was left as it is. Restore a copy, or move it away to start anew.",
                 {file_, detail});
 }
@@ -139,13 +154,15 @@ void Database::check(int status) const {
     case SQLITE_FULL:
         throw Error("The disk that holds %1 is full. Nothing was changed.", {file_});
     case SQLITE_BUSY:
+        if (role_ != Role::Gallery)
+            failAsUnusable(lastCause());
         throw Error("Another program keeps the gallery %1 locked. Try again when it has finished.", {file_});
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
     case SQLITE_ERROR: // our statements are right, so the tables are wrong
         failAsDamaged(sqlite3_errmsg(connection_.get()));
     default:
-        throw Error("The gallery %1 can't be used: %2. Nothing was changed.", {file_, lastCause()});
+        failAsUnusable(lastCause());
     }
 }
 

@@ -69,8 +69,11 @@ public:
         Scratch,  ///< the same, but on the disk beside that file, without a name
     };
 
+    /// What messages call the file.
+    enum class Role { Gallery, PhotoIndex };
+
     /// Opens an existing file, without reading it yet.
-    Database(std::filesystem::path file, Mode mode);
+    Database(std::filesystem::path file, Mode mode, Role role = Role::Gallery);
 
     /// Connections wait 30 s for a file that another program has locked. On this thread, they give up at `stop`.
     static void stopWaitingOn(std::stop_token stop);
@@ -110,6 +113,8 @@ public:
     std::optional<std::string> vacuum() const;
     /// The bytes of the file.
     void dump(std::ostream& stream) const;
+    /// Replaces all that `other` holds, in one transaction. One in memory must have the same page size.
+    void copyTo(const Database& other) const;
 
     /// Commits all that `work` does or, if it throws, none of it.
     void writing(const std::function<void()>& work) const { transaction("BEGIN IMMEDIATE", work); }
@@ -121,10 +126,12 @@ public:
 private:
     void transaction(const char* begin, const std::function<void()>& work) const;
     void check(int status) const;
+    [[noreturn]] void failAsUnusable(const std::string& cause) const;
     std::string lastCause() const;
     std::string bytesAt(std::int64_t offset, int count) const;
 
     std::filesystem::path file_;
+    Role role_;
     std::shared_ptr<const void> lockMark_;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
 };

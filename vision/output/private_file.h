@@ -8,6 +8,9 @@
 // Faces are personal data, so every file that Mien makes is for its owner alone.
 namespace mien {
 
+/// And those above it. If that fails, writing a file in it will say why.
+void createPrivateFolder(const std::filesystem::path& folder);
+
 /// Makes an empty file, and the folders above it, unless it exists. Throws Error.
 void createPrivateFile(const std::filesystem::path& file);
 

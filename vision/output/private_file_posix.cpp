@@ -16,13 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void createPrivateFolder(const fs::path& folder) {
-    if (std::error_code error; folder.empty() || fs::exists(folder, error) || error)
-        return;
-    createPrivateFolder(folder.parent_path());
-    mkdir(folder.c_str(), 0700);
-}
-
 bool flushToDisk(const fs::path& path) {
     const int handle = open(path.c_str(), O_RDONLY | O_CLOEXEC);
     if (handle < 0)
@@ -32,6 +25,13 @@ bool flushToDisk(const fs::path& path) {
 }
 
 } // namespace
+
+void createPrivateFolder(const fs::path& folder) {
+    if (std::error_code error; folder.empty() || fs::exists(folder, error) || error)
+        return;
+    createPrivateFolder(folder.parent_path());
+    mkdir(folder.c_str(), 0700);
+}
 
 void createPrivateFile(const fs::path& file) {
     createPrivateFolder(file.parent_path());

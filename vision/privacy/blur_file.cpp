@@ -1,5 +1,6 @@
 #include "vision/privacy/blur_file.h"
 
+#include "vision/digest.h"
 #include "vision/pipeline/analyse.h"
 #include "vision/privacy/plan_builder.h"
 #include "vision/privacy/plan_file.h"
@@ -17,7 +18,7 @@ AnalysisSettings hidingSettings(const BlurRequest& request) {
 }
 
 BlurResult findCovers(const Analyzer& analyzer, const BlurRequest& request, const Progress& progress) {
-    const std::string fingerprint = fingerprintOf(request.input, progress);
+    const std::string fingerprint = digestOfFile(request.input, progress);
     const std::unique_ptr<Source> source = openSource(request.input);
     const double duration = std::max(source->info().duration, 1e-3);
     AnalysisSettings settings = hidingSettings(request);

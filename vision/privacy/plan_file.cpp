@@ -1,13 +1,10 @@
 #include "vision/privacy/plan_file.h"
 
+#include "vision/digest.h"
 #include "vision/json_text.h"
 #include "vision/limits.h"
 #include "vision/output/private_file.h"
 #include "vision/sources/input_file.h"
-
-extern "C" {
-#include <libavutil/hash.h>
-}
 
 #include <fstream>
 #include <set>
@@ -173,28 +170,8 @@ void writePlan(const std::filesystem::path& file, const SavedPlan& saved) {
     pending.commit();
 }
 
-std::string fingerprintOf(const std::string& address, const Progress& progress) {
-    const std::filesystem::path file = wholeFileOf(address);
-    requireReadableFile(file);
-    AVHashContext* made = nullptr;
-    if (av_hash_alloc(&made, "murmur3") < 0)
-        throw std::bad_alloc();
-    const auto release = [](AVHashContext* context) { av_hash_freep(&context); };
-    const std::unique_ptr<AVHashContext, decltype(release)> hash(made);
-    av_hash_init(made);
-    std::ifstream input(file, std::ios::binary);
-    std::vector<char> bytes(1 << 20);
-    while (input.read(bytes.data(), std::ssize(bytes)).gcount() > 0) {
-        av_hash_update(made, reinterpret_cast<const std::uint8_t*>(bytes.data()), input.gcount());
-        progress.throwIfCancelled();
-    }
-    std::array<char, 2 * AV_HASH_MAX_SIZE + 1> digits{};
-    av_hash_final_hex(made, reinterpret_cast<std::uint8_t*>(digits.data()), digits.size());
-    return digits.data();
-}
-
 void requirePlanFor(const std::string& address, const CoverPlan& plan, const Progress& progress) {
-    if (fingerprintOf(address, progress) != plan.fingerprint)
+    if (digestOfFile(address, progress) != plan.fingerprint)
         throw Error("The plan was made for another file than %1, or that has been changed since.", {address});
 }
 

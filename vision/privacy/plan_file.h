@@ -18,9 +18,6 @@ struct SavedPlan {
 SavedPlan readPlan(const std::filesystem::path& file);
 void writePlan(const std::filesystem::path& file, const SavedPlan& saved);
 
-/// Of all the bytes of a photo or video, so that it may be renamed but not changed.
-std::string fingerprintOf(const std::string& address, const Progress& progress = {});
-
 /// Refuses a plan for another file.
 void requirePlanFor(const std::string& address, const CoverPlan& plan, const Progress& progress = {});
 

@@ -15,16 +15,16 @@ constexpr float certainMargin = 0.08F;
 /// Scored in full beyond those that are asked for, since the rough order may differ a little.
 constexpr std::size_t spareCandidates = 8;
 
-float allowance(Strictness strictness) {
-    return strictness == Strictness::Strict ? -0.03F : strictness == Strictness::Lenient ? 0.02F : 0;
-}
-
 /// Each further sample is another chance for a stranger to come close to one.
 float handicap(std::size_t samples) {
     return samples > 1 ? 0.025F * std::log10(static_cast<float>(samples)) : 0;
 }
 
 } // namespace
+
+float allowance(Strictness strictness) {
+    return strictness == Strictness::Strict ? -0.03F : strictness == Strictness::Lenient ? 0.02F : 0;
+}
 
 void Roster::addPerson(PersonId person, std::string name) {
     places_[person] = members_.size();

@@ -11,6 +11,9 @@ class NeighbourIndex;
 
 enum class Strictness { Strict, Balanced, Lenient };
 
+/// What it adds to a margin.
+float allowance(Strictness strictness);
+
 /// The enrolled people's descriptors, packed for a `Matcher`.
 class Roster {
 public:

@@ -26,6 +26,7 @@ const RecognitionModel mobileFaceModel{
                 Workspace& workspace) { return outputsOf(forward(networks.mobileFaceNet, crop, workspace)); },
     .calibration = {.centres = "centres-mobilefacenet.json",
                     .crowdingNeighbours = 15,
+                    .usualCrowding = 1.21F,
                     .galleryLimit = -0.101F,
                     .limitPerDecade = 0.062F,
                     .pairLimit = -0.061F,

@@ -18,34 +18,8 @@ WorkspacePool::Lease leaseWorkspace() {
     return pool.lease();
 }
 
-/// Each row of `size` values at unit length.
-std::vector<float> unitRows(std::span<const float> rows, int size) {
-    std::vector<float> units(rows.begin(), rows.end());
-    for (std::size_t first = 0; first < units.size(); first += size) {
-        const std::span row(&units[first], size);
-        const float factor = 1 / std::sqrt(std::transform_reduce(row.begin(), row.end(), row.begin(), 1e-18F));
-        for (float& value : row)
-            value *= factor;
-    }
-    return units;
-}
-
 float distanceFromCosine(float cosine) {
     return std::sqrt(std::max(2 - 2 * cosine, 0.0F));
-}
-
-/// A layer whose outputs are the dot products of its input with each row.
-Convolution cosinesWith(const std::vector<float>& units, int size) {
-    Filter filter{.inputs = size, .outputs = static_cast<int>(units.size() / size)};
-    filter.weights.resize(units.size());
-    cv::transpose(cv::Mat(units).reshape(1, filter.outputs),
-                  cv::Mat(size, filter.outputs, CV_32F, filter.weights.data()));
-    return {bestKernels(), filter};
-}
-
-FeatureMap cosinesOf(const std::vector<float>& units, int size, const Convolution& with, Workspace& workspace) {
-    const Shape shape{1, static_cast<int>(units.size() / size), size};
-    return run({&with}, Tensor::packed(const_cast<float*>(units.data()), shape), workspace);
 }
 
 Convolution loadCentres(const RecognitionModel& model) {
@@ -87,7 +61,32 @@ void keepLarger(Lanes& kept, Lanes& other) {
     }
 }
 
-/// Some regions of descriptor space are crowded, and strangers there look alike. Less is more crowded.
+} // namespace
+
+std::vector<float> unitRows(std::span<const float> rows, int size) {
+    std::vector<float> units(rows.begin(), rows.end());
+    for (std::size_t first = 0; first < units.size(); first += size) {
+        const std::span row(&units[first], size);
+        const float factor = 1 / std::sqrt(std::transform_reduce(row.begin(), row.end(), row.begin(), 1e-18F));
+        for (float& value : row)
+            value *= factor;
+    }
+    return units;
+}
+
+Convolution cosinesWith(const std::vector<float>& units, int size, std::vector<float> bias) {
+    Filter filter{.inputs = size, .outputs = static_cast<int>(units.size() / size), .bias = std::move(bias)};
+    filter.weights.resize(units.size());
+    cv::transpose(cv::Mat(units).reshape(1, filter.outputs),
+                  cv::Mat(size, filter.outputs, CV_32F, filter.weights.data()));
+    return {bestKernels(), filter};
+}
+
+FeatureMap cosinesOf(const std::vector<float>& units, int size, const Convolution& with, Workspace& workspace) {
+    const Shape shape{1, static_cast<int>(units.size() / size), size};
+    return run({&with}, Tensor::packed(const_cast<float*>(units.data()), shape), workspace);
+}
+
 std::vector<float> crowdingOf(const std::vector<float>& units, const RecognitionModel& model) {
     const int neighbours = model.calibration.crowdingNeighbours;
     const auto workspace = leaseWorkspace();
@@ -112,8 +111,6 @@ std::vector<float> crowdingOf(const std::vector<float>& units, const Recognition
     }
     return crowding;
 }
-
-} // namespace
 
 NeighbourIndex::NeighbourIndex(const RecognitionModel& model, DescriptorRows rows)
     : model_(&model), rows_(std::move(rows)) {

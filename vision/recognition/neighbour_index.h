@@ -8,6 +8,17 @@
 
 namespace mien {
 
+/// Each row of `size` values at unit length.
+std::vector<float> unitRows(std::span<const float> rows, int size);
+
+/// Some regions of descriptor space are crowded, and strangers there look alike. Less is more crowded.
+std::vector<float> crowdingOf(const std::vector<float>& units, const RecognitionModel& model);
+
+/// A layer whose outputs are the dot products of its input with each row, and `bias`.
+Convolution cosinesWith(const std::vector<float>& units, int size, std::vector<float> bias = {});
+/// A pixel for each row of `units`.
+FeatureMap cosinesOf(const std::vector<float>& units, int size, const Convolution& with, Workspace& workspace);
+
 /// Many descriptors of one model, to be scored against one face. `Calibration` says what a score is. Immutable.
 class NeighbourIndex {
 public:

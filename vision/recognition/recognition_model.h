@@ -15,6 +15,7 @@ struct Networks;
 struct Calibration {
     const char* centres;    ///< in the data folder: the fitted centres of unrelated faces
     int crowdingNeighbours; ///< a descriptor's crowding is its mean distance to this many nearest centres
+    float usualCrowding;    ///< its mean among unrelated faces
     float galleryLimit;     ///< the score that earns a name, before the gallery's size is allowed for
     float limitPerDecade;   ///< by how much that falls for ten times as many people
     float pairLimit;        ///< the score at which two faces are one person's

@@ -13,6 +13,7 @@ const RecognitionModel resnetModel{
                 Workspace& workspace) { return outputsOf(forward(networks.embedding, crop, workspace)); },
     .calibration = {.centres = "centres.json",
                     .crowdingNeighbours = 3,
+                    .usualCrowding = 0.35F,
                     .galleryLimit = 0.061F,
                     .limitPerDecade = 0.031F,
                     .pairLimit = 0.06F,

@@ -44,6 +44,7 @@ struct FolderWalk {
     std::set<fs::path> entered = {};
     std::vector<fs::path> files = {};
     std::vector<fs::path> passedOver = {};
+    Progress progress = {};
 
     void addFile(const fs::path& file);
     void walk(const fs::path& folder);
@@ -72,6 +73,7 @@ void FolderWalk::walk(const fs::path& folder) {
 
     std::sort(entries.begin(), entries.end());
     for (const fs::path& entry : entries) {
+        progress.throwIfCancelled();
         if (fs::is_directory(entry, error))
             walk(entry);
         else
@@ -86,8 +88,8 @@ bool isFolder(const std::string& address) {
     return address != "demo" && fs::is_directory(address, error);
 }
 
-FolderListing photosBelow(const fs::path& folder) {
-    FolderWalk found;
+FolderListing photosBelow(const fs::path& folder, const std::stop_token& stop) {
+    FolderWalk found{.progress = {.stop = stop}};
     found.walk(folder);
     FolderListing listing{std::move(found.files)};
     if (!found.passedOver.empty())

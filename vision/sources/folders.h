@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vision/error.h"
+#include "vision/progress.h"
 
 #include <filesystem>
 #include <optional>
@@ -18,8 +18,8 @@ struct FolderListing {
 
 /// The photos in and below a folder, in the order of their names' bytes. Hidden files and a NAS's own folders are left
 /// out, and a folder that several links lead to is entered once. A file that is named like a photo, or a folder that
-/// can't be listed, is included even so: reading it will say what is wrong.
-FolderListing photosBelow(const std::filesystem::path& folder);
+/// can't be listed, is included even so: reading it will say what is wrong. Throws Cancelled.
+FolderListing photosBelow(const std::filesystem::path& folder, const std::stop_token& stop = {});
 
 /// The same with the videos, and without what is in the folder `leftOut`. Throws Error if there is nothing.
 FolderListing mediaBelow(const std::filesystem::path& folder, const std::filesystem::path& leftOut = {});

@@ -56,9 +56,9 @@ bool isPhoto(const std::string& address) {
            !(format == PhotoFormat::Jpeg && jpegKindOf(*peekAt(address)) == JpegKind::Motion);
 }
 
-Photo loadPhoto(const std::string& address) {
-    StoredPhoto stored = decodeAnyPhoto({wholeFileOf(address), address});
-    Photo photo{std::move(stored.pixels), {.quality = stored.quality}, {}};
+Photo loadPhoto(const std::string& address, const MostReduction& mostReduction) {
+    StoredPhoto stored = decodeAnyPhoto({wholeFileOf(address), address, mostReduction});
+    Photo photo{std::move(stored.pixels), {.quality = stored.quality}, {}, stored.reduction};
     cv::Mat& alpha = photo.traits.alpha;
     if (photo.pixels.channels() == 4 && !stored.isInk) {
         cv::extractChannel(photo.pixels, alpha, 3);

@@ -5,6 +5,7 @@
 #include <opencv2/core.hpp>
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 
 namespace mien {
@@ -19,13 +20,18 @@ struct Photo {
     cv::Mat pixels; ///< upright 8-bit BGR in sRGB, over white where it is transparent
     PhotoTraits traits;
     std::vector<Error> warnings; ///< of what wasn't read, naming the file
+    int reduction = 1;           ///< the file's picture is this many times as wide as `pixels`
 };
+
+/// For a picture's full size, by how much it may be shrunk.
+using MostReduction = std::function<double(cv::Size)>;
 
 /// Whether the content is one still picture, whatever the name, even if in a format that `loadPhoto` refuses.
 bool isPhoto(const std::string& address);
 
-/// Reads JPEG, PNG, TIFF, BMP, WebP, HEIC, AVIF and cameras' RAW files. Throws Error, naming the file.
-Photo loadPhoto(const std::string& address);
+/// Reads JPEG, PNG, TIFF, BMP, WebP, HEIC, AVIF and cameras' RAW files. Throws Error, naming the file. Only a JPEG
+/// is ever reduced, since that saves time there.
+Photo loadPhoto(const std::string& address, const MostReduction& mostReduction = {});
 
 /// Makes libheif use the decoders that came with the program, if any did. Call it before there are other threads.
 void preferBundledPhotoDecoders();

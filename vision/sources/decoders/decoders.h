@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vision/error.h"
+#include "vision/sources/photo.h"
 
 #include <opencv2/core.hpp>
 
@@ -17,6 +17,7 @@ namespace mien {
 struct PhotoFile {
     std::filesystem::path path;
     std::string name; ///< for messages
+    MostReduction mostReduction = {};
 
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> open() const;
     void requireSize(std::uint64_t width, std::uint64_t height) const;
@@ -33,6 +34,7 @@ struct StoredPhoto {
     std::optional<int> quality = {};
     bool hasMorePictures = false;
     bool isPartlyDamaged = false;
+    int reduction = 1;
 };
 
 StoredPhoto decodeBmp(const PhotoFile& file);

@@ -100,6 +100,12 @@ StoredPhoto decodeJpeg(const PhotoFile& file, std::span<const unsigned char> pre
     StoredPhoto photo{.isInk = reader.num_components == 4};
     reader.readMarkers(photo);
     reader.out_color_space = photo.isInk ? JCS_CMYK : JCS_EXT_BGR;
+    // By halves, since libjpeg-turbo's other scales take longer than the full size.
+    const cv::Size size(static_cast<int>(reader.image_width), static_cast<int>(reader.image_height));
+    while (file.mostReduction && photo.reduction < DCTSIZE && 2 * photo.reduction <= file.mostReduction(size))
+        photo.reduction *= 2;
+    reader.scale_num = 1;
+    reader.scale_denom = photo.reduction;
     jpeg_start_decompress(&reader);
     photo.quality = reader.quant_tbl_ptrs[reader.comp_info[0].quant_tbl_no] ? reader.quality() : 95;
     photo.pixels.create(static_cast<int>(reader.output_height), static_cast<int>(reader.output_width),

@@ -13,7 +13,8 @@ std::optional<StoredPhoto> largePreview(const PhotoFile& file, libraw_data_t& ra
     try {
         StoredPhoto preview =
             decodeJpeg(file, {reinterpret_cast<const unsigned char*>(raw.thumbnail.thumb), raw.thumbnail.tlength});
-        if (std::max(preview.pixels.cols, preview.pixels.rows) < 0.9 * std::max(raw.sizes.width, raw.sizes.height))
+        if (preview.reduction * std::max(preview.pixels.cols, preview.pixels.rows) <
+            0.9 * std::max(raw.sizes.width, raw.sizes.height))
             return std::nullopt;
         constexpr std::array orientationOfFlip{1, 2, 4, 3, 5, 8, 6, 7};
         preview.orientation = orientationOfFlip.at(raw.sizes.flip & 7);

@@ -1,0 +1,125 @@
+// A folder of 100,000 made-up faces: grouping, searching, the views, and scanning again.
+// usage: album_bench [FACES]      It needs a display, or QT_QPA_PLATFORM=offscreen.
+#include "tests/bench/measure.h"
+#include "tests/support/albums.h"
+#include "tests/support/window.h"
+#include "ui/albums/photos_page.h"
+#include "vision/albums/clustering.h"
+
+#include <QApplication>
+#include <QScrollBar>
+
+#include <sys/resource.h>
+
+using namespace mien;
+using namespace mien::test;
+
+namespace {
+
+/// As in a family's photos: a few people with thousands of faces, and a third who are seen once.
+unsigned personOf(unsigned face) {
+    cv::RNG random(std::mt19937_64{face}());
+    return random.uniform(0, 3) == 0 ? 10'000 + face
+                                     : static_cast<unsigned>(std::pow(3000.0, random.uniform(0.0, 1.0)));
+}
+
+void fill(PhotoIndex& index, unsigned faces, const std::vector<unsigned char>& thumbnail) {
+    std::vector<PhotoIndex::Entry> entries;
+    for (unsigned face = 0; face < faces; ++face) {
+        const IndexedPhoto photo = madeUpPhoto(face, {viewOf(personOf(face), face)});
+        entries.push_back({photo.photo.files[0], "", std::to_string(face), photo, {thumbnail}});
+        if (entries.size() == 1000 || face + 1 == faces)
+            index.store(std::exchange(entries, {}));
+    }
+}
+
+void measureGrouping(PhotoIndex& index) {
+    std::shared_ptr<Album> album;
+    std::vector<FaceGroup> groups;
+    const double loading = millisecondsFor([&] { album = std::make_shared<Album>(index.photos()); });
+    const double grouping = millisecondsFor([&] {
+        cluster(*album);
+        index.storeClusters(*album);
+        groups = Grouper(album, std::make_shared<GalleryState>(), Strictness::Balanced).groups();
+    });
+    std::set<unsigned> people;
+    for (unsigned face = 0; face < album->faces.size(); ++face)
+        people.insert(personOf(face));
+    std::size_t found = 0;
+    const double searching =
+        millisecondsFor([&] { found = facesLike(viewOf(1, 1 << 20), *album, groups, Strictness::Balanced).size(); });
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    std::printf("%zu faces of %zu people: loaded in %.1f s, %zu groups in %.1f s, at most %ld MB; a search finds %zu "
+                "in %.0f ms\n",
+                album->faces.size(), people.size(), loading / 1000, groups.size(), grouping / 1000,
+                usage.ru_maxrss / 1000, found, searching);
+}
+
+void measureViews(Desk& desk, const std::filesystem::path& folder) {
+    desk.launch(folder);
+    auto& groups = desk.child<QListView>("Groups");
+    auto& tiles = desk.child<QListView>("Faces and photos");
+    const auto waitForGroups = [&](int unlike) {
+        return millisecondsFor(
+            [&] { static_cast<void>(QTest::qWaitFor([&] { return groups.model()->rowCount() != unlike; }, 600'000)); });
+    };
+    const double opening = waitForGroups(0);
+    QTest::qWait(5000);
+    const double choosing = millisecondsFor([&] {
+        groups.setCurrentIndex(groups.model()->index(groups.model()->rowCount() - 1, 0));
+        tiles.repaint();
+    });
+    std::vector<double> scrolls(200);
+    for (double& time : scrolls) {
+        time = millisecondsFor([&] {
+            tiles.verticalScrollBar()->triggerAction(QScrollBar::SliderPageStepAdd);
+            tiles.viewport()->repaint();
+            QCoreApplication::processEvents();
+        });
+        QTest::qWait(30);
+    }
+    std::printf(
+        "the window opens it in %.1f s, shows %d faces in %.0f ms, and scrolls a page in %.1f ms (95%%: %.1f)\n",
+        opening / 1000, tiles.model()->rowCount(), choosing, percentile(scrolls, 0.5), percentile(scrolls, 0.95));
+    groups.setCurrentIndex(groups.model()->index(0, 0));
+    tiles.setCurrentIndex(tiles.model()->index(0, 0));
+    desk.trigger("takeOut");
+    std::printf("a correction shows after %.0f ms\n", waitForGroups(groups.model()->rowCount()));
+}
+
+/// Returns a face's thumbnail.
+std::vector<unsigned char> measureRescan(const Scratch& scratch) {
+    const std::filesystem::path photo = writeShot(scratch.path(), {Who::Hopper}, 1);
+    for (int copy = 0; copy < 10'000; ++copy) {
+        const std::filesystem::path folder = scratch / "many" / std::to_string(copy / 100);
+        std::filesystem::create_directories(folder);
+        std::filesystem::create_hard_link(photo, folder / (std::to_string(copy) + ".jpg"));
+    }
+    PhotoIndex index(scratch / "many", scratch / "many.index");
+    index.remember();
+    scanFolder(index, analyzer());
+    std::printf("10,000 unchanged photos are scanned in %.0f ms\n",
+                millisecondsFor([&] { scanFolder(index, analyzer()); }));
+    return index.thumbnailOf(index.photos().at(0).faces.at(0).id);
+}
+
+} // namespace
+
+int main(int count, char** arguments) {
+    const QApplication application(count, arguments);
+    cv::setNumThreads(0);
+    Desk desk;
+    const std::filesystem::path folder = desk.home / "empty";
+    std::filesystem::create_directory(folder);
+    {
+        PhotoIndex index(folder, indexFileOf(folder, desk.galleryFile()));
+        fill(index, count > 1 ? std::stoi(arguments[1]) : 100'000, measureRescan(desk.home));
+        measureGrouping(index);
+        index.remember();
+    }
+    std::printf("the index takes %ju MB on disk\n",
+                std::filesystem::file_size(indexFileOf(folder, desk.galleryFile())) / 1'000'000);
+    Gallery(desk.galleryFile(), Access::Write).add(std::array{Enrolment{"A", {{viewOf(1, 1 << 20)}}}});
+    measureViews(desk, folder);
+}

@@ -1,0 +1,209 @@
+#include "tests/support/albums.h"
+#include "tests/support/fake_camera.h"
+#include "tests/support/window.h"
+#include "ui/albums/photos_page.h"
+
+#include <QAbstractItemModelTester>
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QPushButton>
+
+using namespace mien;
+using namespace mien::test;
+namespace fs = std::filesystem;
+
+namespace {
+
+struct PhotoDesk : Desk {
+    PhotosPage& page() { return *window->findChild<PhotosPage*>(); }
+    QListView& groups() { return child<QListView>("Groups"); }
+    QListView& tiles() { return child<QListView>("Faces and photos"); }
+
+    /// Empty until all is done.
+    QString listed() {
+        QStringList rows;
+        for (int row = 0; row < groups().model()->rowCount(); ++row)
+            rows << rowsOf(groups())[row] + ' ' +
+                        groups().model()->index(row, 0).data(RowDelegate::subtitleRole).toString().section(' ', 0, 0);
+        return page().album().status().isScanning || page().album().status().isGrouping ? QString() : rows.join(", ");
+    }
+
+    static void select(QListView& list, int row,
+                       QItemSelectionModel::SelectionFlag how = QItemSelectionModel::ClearAndSelect) {
+        list.selectionModel()->setCurrentIndex(list.model()->index(row, 0), how);
+    }
+
+    void name(const QString& text) {
+        trigger("nameGroup");
+        QTest::keyClicks(&child<QLineEdit>("Name of the group"), text);
+        QTest::keyClick(&child<QLineEdit>("Name of the group"), Qt::Key_Return);
+    }
+
+    void agree() { dialog<QMessageBox>()->button(QMessageBox::Yes)->click(); }
+
+    fs::path folder = writeAlbum(home / "photos");
+};
+
+} // namespace
+
+class FoldersTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void init() {
+        plugIn(0, {.picture = [](int) { return scene(sideBySide(0)); }});
+    }
+
+    void fromAFolderToANamedGroupToLiveVideo() {
+        PhotoDesk desk;
+        desk.launch();
+        const QAbstractItemModelTester groups(desk.groups().model());
+        const QAbstractItemModelTester tiles(desk.tiles().model());
+        MIEN_SOON(desk.faces().size() == 2);
+        Desk::drop(*desk.window, {desk.folder});
+        MIEN_SOON(desk.listed() == "Unnamed 4, Unnamed 3");
+        QVERIFY(desk.page().isVisible() && !fs::exists(desk.galleryFile()));
+        PhotoDesk::select(desk.groups(), 1);
+        desk.name("<b>Grace</b>");
+        MIEN_SOON(desk.listed() == "Unnamed 4, <b>Grace</b> 3");
+        QCOMPARE(desk.groups().currentIndex().row(), 1);
+        QCOMPARE(Gallery(desk.galleryFile(), Access::Read).people().at(0).samples, 3);
+
+        desk.trigger("place-camera");
+        MIEN_SOON(desk.namesOnScreen() == QStringList({"<b>Grace</b>", "Unknown"}));
+        QCOMPARE(nameAt(desk.faces(), faceOf(sideBySide(0)[1])), "<b>Grace</b>");
+        desk.trigger("undo");
+        MIEN_SOON(desk.listed() == "Unnamed 4, Unnamed 3");
+        QVERIFY(Gallery(desk.galleryFile(), Access::Read).people().empty());
+        QVERIFY(rememberedFolders(desk.galleryFile()).empty());
+    }
+
+    void correctionsHoldAndCanBeUndone() {
+        PhotoDesk desk;
+        desk.launch(desk.folder);
+        MIEN_SOON(desk.listed() == "Unnamed 4, Unnamed 3");
+        QCOMPARE(streamingMode(0).format, 0U);
+        PhotoDesk::select(desk.groups(), 1);
+        PhotoDesk::select(desk.tiles(), 0);
+        desk.trigger("takeOut");
+        MIEN_SOON(desk.listed() == "Unnamed 4, Unnamed 2, Unnamed 1");
+        PhotoDesk::select(desk.groups(), 0);
+        PhotoDesk::select(desk.groups(), 2, QItemSelectionModel::Select);
+        desk.trigger("mergeGroups");
+        MIEN_SOON(desk.listed() == "Unnamed 5, Unnamed 2");
+        PhotoDesk::select(desk.groups(), 1);
+        desk.trigger("ignoreGroup");
+        MIEN_SOON(desk.listed() == "Unnamed 5, Ignored 2");
+        desk.trigger("scan");
+        MIEN_SOON(desk.listed() == "Unnamed 5, Ignored 2");
+
+        QVERIFY(!desk.window->close());
+        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "corrections of its groups will be lost");
+        desk.dialog<QMessageBox>()->reject();
+        for (const QString before :
+             {"Unnamed 5, Unnamed 2", "Unnamed 4, Unnamed 2, Unnamed 1", "Unnamed 4, Unnamed 3"}) {
+            desk.trigger("undo");
+            MIEN_SOON(desk.listed() == before);
+        }
+    }
+
+    void aWrongNameIsCorrectedWithoutRenamingAnyone() {
+        PhotoDesk desk;
+        Gallery(desk.galleryFile(), Access::Write).add(std::array{enrolmentOf(Who::Hopper)});
+        desk.launch(desk.folder);
+        MIEN_SOON(desk.listed() == "Unnamed 4, Hopper 3");
+        PhotoDesk::select(desk.groups(), 1);
+        desk.name("Twin");
+        for (QAbstractButton* button : desk.dialog<QMessageBox>()->buttons())
+            if (button->text() == "&Someone Else")
+                button->click();
+        MIEN_SOON(desk.listed() == "Unnamed 4, Twin 3");
+        QCOMPARE(Gallery(desk.galleryFile(), Access::Read).people().size(), 2U);
+    }
+
+    void whatIsDoneToPartOfASearchLeavesTheRestOfItsGroup() {
+        PhotoDesk desk;
+        desk.launch(desk.folder);
+        MIEN_SOON(desk.listed() == "Unnamed 4, Unnamed 3");
+        Desk::drop(*desk.window, {writePhoto(desk.home / "who.png", portrait(Who::Hopper))});
+        MIEN_SOON(desk.listed().startsWith("Like your photo 3"));
+        PhotoDesk::select(desk.tiles(), 0);
+        desk.trigger("ignoreGroup");
+        MIEN_SOON(desk.listed() == "Like your photo 2, Unnamed 4, Unnamed 2, Ignored 1");
+    }
+
+    void aFaceThatIsTakenOutIsNoLongerASample() {
+        PhotoDesk desk;
+        desk.launch(desk.folder);
+        MIEN_SOON(desk.listed() == "Unnamed 4, Unnamed 3");
+        PhotoDesk::select(desk.groups(), 1);
+        desk.name("Grace");
+        MIEN_SOON(desk.listed() == "Unnamed 4, Grace 3");
+        PhotoDesk::select(desk.tiles(), 0);
+        desk.trigger("takeOut");
+        MIEN_SOON(desk.listed() == "Unnamed 4, Grace 2, Unnamed 1");
+        MIEN_SOON(Gallery(desk.galleryFile(), Access::Read).people().at(0).samples == 2);
+        desk.trigger("undo");
+        MIEN_SOON(desk.listed() == "Unnamed 4, Grace 3");
+        QCOMPARE(Gallery(desk.galleryFile(), Access::Read).people().at(0).samples, 3);
+    }
+
+    void fromRememberingThroughARemovalToForgetting() {
+        PhotoDesk desk;
+        Gallery(desk.galleryFile(), Access::Write).add(std::array{enrolmentOf(Who::Hopper)});
+        desk.launch(desk.folder);
+        MIEN_SOON(desk.listed() == "Unnamed 4, Hopper 3");
+        PhotoDesk::select(desk.groups(), 0);
+        desk.trigger("ignoreGroup");
+        desk.trigger("remember");
+        desk.agree();
+        MIEN_SOON(desk.page().album().rememberedAsOpen());
+
+        writeShot(desk.folder, {Who::Collins}, 5);
+        desk.launch(desk.folder);
+        MIEN_SOON(desk.listed() == "Hopper 3, Ignored 5");
+        QCOMPARE(desk.page().album().status().report.analysed, 1U);
+        desk.trigger("place-person");
+        choose(desk.child<QListView>("Enrolled people"), "Hopper");
+        desk.child<QPushButton>("remove").click();
+        MIEN_SOON(desk.listed() == "Ignored 5" && desk.action("undo").isEnabled());
+        desk.trigger("undo");
+        MIEN_SOON(desk.listed() == "Hopper 3, Ignored 5");
+
+        desk.trigger("remember");
+        desk.agree();
+        MIEN_SOON(!desk.page().album().rememberedAsOpen());
+        QVERIFY(!fs::exists(indexFileOf(desk.folder, desk.galleryFile()).parent_path()));
+    }
+
+    void aDroppedPhotoFindsPhotosToStepThroughAndCopy() {
+        PhotoDesk desk;
+        desk.home.write("photos/torn.jpg", "torn");
+        desk.launch(desk.folder);
+        MIEN_SOON(desk.listed() == "Unnamed 4, Unnamed 3");
+        desk.child<QPushButton>("scanProblems").click();
+        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "torn.jpg");
+        desk.dialog<QMessageBox>()->reject();
+
+        Desk::drop(desk.page(), {writePhoto(desk.home / "who.png", portrait(Who::Hopper))});
+        MIEN_SOON(desk.listed() == "Like your photo 3, Unnamed 4, Unnamed 3");
+        desk.child<QAction>("showPhotos").trigger();
+        QCOMPARE(rowsOf(desk.tiles()), QStringList({"CollinsHopper4.jpg", "Hopper1.jpg", "Hopper2.jpg"}));
+        PhotoDesk::select(desk.tiles(), 1);
+        desk.trigger("openPhoto");
+        MIEN_SOON(desk.view().isVisible() && desk.faces().size() == 1);
+        desk.trigger("previousPhoto");
+        MIEN_SOON(desk.faces().size() == 2);
+        QVERIFY(!desk.action("previousPhoto").isEnabled() && desk.action("nextPhoto").isEnabled());
+
+        desk.child<QAction>("backToPhotos").trigger();
+        QVERIFY(!desk.action("nextPhoto").isEnabled()); // its key is the grid's again
+        fs::create_directory(desk.home / "copies");
+        desk.trigger("copyPhotos");
+        Q_EMIT desk.dialog<QFileDialog>()->fileSelected(toQString(desk.home / "copies"));
+        MIEN_SOON(std::distance(fs::directory_iterator(desk.home / "copies"), {}) == 3);
+    }
+};
+
+QTEST_MAIN(FoldersTest)
+#include "folders_test.moc"

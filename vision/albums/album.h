@@ -1,0 +1,81 @@
+#pragma once
+
+#include "vision/faces/face.h"
+#include "vision/recognition/likeness.h"
+
+#include <filesystem>
+
+namespace mien {
+
+/// Where the user has put a face. The numbers are stored.
+struct Mark {
+    enum class Kind {
+        None = 0,
+        Together = 1, ///< with the others of this id, who may be recognised as anyone
+        Apart = 2,    ///< the same, but taken out of a group, so they get no name unless the user gives it
+        Ignored = 3,
+        Person = 4 ///< whose id it has
+    };
+
+    Kind kind = Kind::None;
+    std::int64_t id = 0;
+
+    bool operator==(const Mark&) const = default;
+};
+
+/// How far a face's descriptors can be trusted. The numbers are stored.
+enum class Clarity {
+    Poor = 0, ///< too small, dark, blurred or turned to be grouped or named
+    Fair = 1, ///< must match strictly
+    Good = 2
+};
+
+struct AlbumFace {
+    /// The `separation` below which two faces are from one shot, resized or retouched.
+    static constexpr float sameShot = 0.5F;
+
+    std::int64_t id = 0; ///< in its index
+    Detection detection; ///< in the pixels of the file's full size
+    Clarity clarity = Clarity::Poor;
+    std::vector<cv::float16_t> numbers = {};  ///< all models' descriptors, one after another
+    std::optional<std::int64_t> cluster = {}; ///< shared with those that are like it; nothing until that is known
+    Mark mark = {};
+    std::size_t photo = 0; ///< its place in the album
+
+    static std::vector<cv::float16_t> numbersOf(const Descriptors& descriptors);
+    static std::size_t countNumbers();
+    Descriptors descriptors() const;
+};
+
+/// A small grey copy, by which a picture is known in another size or format.
+using Fingerprint = std::array<unsigned char, 256>;
+
+struct AlbumPhoto {
+    std::vector<std::filesystem::path> files = {}; ///< the one that was analysed, and then its copies
+    cv::Size size = {};
+    Fingerprint fingerprint = {};
+    std::string warning = {}; ///< of what wasn't read
+};
+
+/// What an index holds of one picture.
+struct IndexedPhoto {
+    AlbumPhoto photo;
+    std::vector<AlbumFace> faces;
+};
+
+/// The photos of some folders and their faces, in the order of the paths. Copies of a photo are one photo.
+struct Album {
+    Album() = default;
+    explicit Album(std::vector<IndexedPhoto> indexed);
+
+    const std::filesystem::path& fileOf(std::size_t face) const { return photos[faces[face].photo].files.front(); }
+    /// Each once, and in order.
+    std::vector<std::size_t> photosOf(std::span<const std::size_t> someFaces) const;
+    bool isClustered() const;
+
+    std::vector<AlbumPhoto> photos;
+    std::vector<AlbumFace> faces;
+    std::vector<Likeness> likenesses; ///< of the faces
+};
+
+} // namespace mien
