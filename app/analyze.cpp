@@ -5,10 +5,12 @@
 #include "app/naming.h"
 #include "ui/common/appearance.h"
 #include "ui/video/overlay.h"
+#include "vision/csv.h"
 #include "vision/output/copy_writer.h"
 #include "vision/pipeline/analyse.h"
 #include "vision/sources/folders.h"
 #include "vision/sources/urls.h"
+#include "vision/timeline/face_row.h"
 
 namespace mien {
 namespace {
@@ -16,6 +18,8 @@ namespace {
 struct AnalyzeOptions {
     std::vector<std::string> inputs;
     bool descriptors = false;
+    bool eyes = false;
+    bool csv = false;
     bool everyFrame = false;
     std::filesystem::path render;
 };
@@ -47,11 +51,13 @@ public:
 
     int run() {
         if (options_.render == standardOutput)
-            throw Error("--render can't go to standard output, which has the JSON.");
+            throw Error("--render can't go to standard output, which has the results.");
         if (!options_.render.empty() && inputs_.size() != 1)
             throw Error("--render takes one photo or video, not %1.", {std::to_string(inputs_.size())});
         if (std::ranges::none_of(inputs_, &SourceInfo::isLive))
             upgradedMatcher(analyzer_, live_.gallery());
+        if (options_.csv)
+            printCsvHeader();
         while (done_ < inputs_.size() && !live_.stop().stop_requested()) {
             if (inputs_[done_].kind == SourceKind::Photo && options_.render.empty())
                 analyseRunOfPhotos();
@@ -65,8 +71,14 @@ public:
     }
 
 private:
+    void printCsvHeader() {
+        print(csv_.header(!std::ranges::all_of(inputs_, isAscii, &SourceInfo::name) ||
+                          !live_.gallery().state()->hasOnlyAsciiNames()));
+    }
+
     AnalysisSettings settings() {
         AnalysisSettings settings = shared_.settings();
+        settings.analyses.set(Analysis::Eyes, options_.eyes);
         settings.everyFrame = options_.everyFrame;
         settings.matcher = live_.gallery().state()->matcher;
         return settings;
@@ -74,7 +86,7 @@ private:
 
     void fail(const std::string& source, const std::exception& exception, bool printsLine = true) {
         const Error error = Error::naming(source, exception);
-        if (printsLine)
+        if (printsLine && !options_.csv)
             print(errorJson(source, error));
         tell(error.what());
         failed_ = true;
@@ -94,6 +106,8 @@ private:
             tell(photo.warnings);
             if (photo.error)
                 fail(photo.file, *photo.error);
+            else if (options_.csv)
+                print(csv_.lines(photo.file, photo.faces, 0, 0));
             else
                 print(photoJson(photo, {analyzer_.expressionLabels(), options_.descriptors}));
             ++done_;
@@ -103,7 +117,8 @@ private:
     }
 
     void report(const std::string& name, const FrameResult& result) {
-        print(frameJson(name, result, {analyzer_.expressionLabels(), options_.descriptors}));
+        print(options_.csv ? csv_.lines(name, result.faces, result.index, result.frame.seconds)
+                           : frameJson(name, result, {analyzer_.expressionLabels(), options_.descriptors}));
         if (result.error)
             fail(name, *result.error, false);
         if (rendering_) {
@@ -172,6 +187,7 @@ private:
     const SharedOptions& shared_;
     const AnalyzeOptions& options_;
     Analyzer analyzer_;
+    FaceCsv csv_{analyzer_.expressionLabels()};
     std::optional<CopyWriter> rendering_;
     std::atomic<bool> failed_ = false;
     LiveRun live_;
@@ -181,6 +197,8 @@ private:
 };
 
 int analyze(const SharedOptions& shared, const AnalyzeOptions& options) {
+    if (options.csv && options.descriptors)
+        throw UsageError("--csv has no columns for --descriptors");
     return AnalyzeRun(shared, options).run();
 }
 
@@ -191,6 +209,8 @@ void addAnalyze(Syntax program) {
     command.add("INPUT", options.inputs, "Photos, folders of photos, videos, cameras, streams, or - for standard input")
         .required();
     command.add("--descriptors", options.descriptors, "Add each face's embeddings");
+    command.add("--eyes", options.eyes, "Add each face's lids, irises, gaze and blinks");
+    command.add("--csv", options.csv, "Print a row of CSV for each face and frame instead");
     command.add("--every-frame", options.everyFrame,
                 "Run the whole search and every network on every frame of a video");
     command.add("--render", options.render, "Also write the photo or video with the viewer's overlay");

@@ -23,7 +23,7 @@ struct SharedOptions {
     std::string cameraMode;
     bool verbose = false;
 
-    AnalysisSettings settings(Analyses analyses = Analyses::all()) const {
+    AnalysisSettings settings(Analyses analyses = Analyses::usual()) const {
         return {.analyses = analyses,
                 .detector = detector,
                 .minFace = minFace,

@@ -20,8 +20,28 @@ std::string line(const Json& json) {
     return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+Json pointJson(cv::Point2f point) {
+    return Json::array({rounded(point.x, 2), rounded(point.y, 2)});
+}
+
 Json boxJson(const cv::Rect2f& box) {
     return {rounded(box.x, 1), rounded(box.y, 1), rounded(box.width, 1), rounded(box.height, 1)};
+}
+
+Json eyesJson(const Eyes& eyes) {
+    Json json{{"open", eyes.areOpen},
+              {"openness", Json::array({rounded(eyes.openness[0], 3), rounded(eyes.openness[1], 3)})},
+              {"gaze", eyes.areOpen ? Json::array({rounded(eyes.gaze.x, 3), rounded(eyes.gaze.y, 3)}) : Json()}};
+    if (eyes.blinks)
+        json["blinks"] = *eyes.blinks;
+    for (const Eyes::Shape& eye : eyes.shapes) {
+        Json& outline = json["lids"].emplace_back();
+        for (const cv::Point2f& point : eye.outline)
+            outline.push_back(pointJson(point));
+        json["irises"].push_back(
+            Json::array({rounded(eye.iris.x, 2), rounded(eye.iris.y, 2), rounded(eye.irisRadius, 2)}));
+    }
+    return json;
 }
 
 Json faceJson(const Face& face, const FaceFields& fields) {
@@ -32,7 +52,7 @@ Json faceJson(const Face& face, const FaceFields& fields) {
     if (face.landmarks) {
         Json& points = json["landmarks"];
         for (const cv::Point2f& point : *face.landmarks)
-            points.push_back(Json::array({rounded(point.x, 2), rounded(point.y, 2)}));
+            points.push_back(pointJson(point));
         json["pose"] = {{"yaw", rounded(face.pose.yaw, 1)},
                         {"pitch", rounded(face.pose.pitch, 1)},
                         {"roll", rounded(face.pose.roll, 1)}};
@@ -51,6 +71,8 @@ Json faceJson(const Face& face, const FaceFields& fields) {
         for (std::size_t i = 0; i < labels.size(); ++i)
             all[labels[i]] = rounded(face.expressions.at(i), 4);
     }
+    if (face.eyes)
+        json["eyes"] = eyesJson(*face.eyes);
     if (fields.withDescriptor && !face.descriptors.empty()) {
         for (const Descriptor& descriptor : face.descriptors) {
             const std::string_view id = descriptor.model().id;

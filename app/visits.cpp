@@ -14,18 +14,22 @@ struct VisitsOptions {
     bool byDay = false;
     bool outages = false;
     bool withCamera = false;
+    bool withBlinks = false;
     std::string from;
     std::string to;
+
+    VisitLayout layout(TimeFormat times) const { return {times, withCamera, withBlinks}; }
+    Analyses analyses() const { return Analyses{Analysis::Recognition}.set(Analysis::Eyes, withBlinks); }
 };
 
-void printHeader(const Gallery& gallery) {
-    print(csvHeader(visitColumns, !std::ranges::all_of(gallery.people(), isAscii, &Person::name)));
+void printHeader(const Gallery& gallery, const VisitLayout& layout) {
+    print(layout.header(!std::ranges::all_of(gallery.people(), isAscii, &Person::name)));
 }
 
-void printEnded(const std::vector<VisitEvent>& events, TimeFormat format) {
+void printEnded(const std::vector<VisitEvent>& events, const VisitLayout& layout) {
     for (const auto& [kind, visit, host] : events)
         if (kind == VisitEvent::Kind::Left && !visit.isOutage)
-            print(visitCsvRow(visit.name, visit.arrived, visit.left, format));
+            print(layout.row(visit));
 }
 
 Period daysAskedFor(const VisitsOptions& options) {
@@ -44,16 +48,12 @@ std::string storedCsv(const Gallery& gallery, const VisitsOptions& options) {
     const Period days = daysAskedFor(options);
     if (options.byDay)
         return attendanceCsv(attendanceOf(gallery.visits(days), days));
+    const VisitLayout layout = options.layout(TimeFormat::Calendar);
     std::string rows;
     for (const StoredVisit& visit : options.outages ? gallery.outages(days) : gallery.visits(days))
-        rows += options.withCamera ? visitCsvRowWithCamera(visit)
-                                   : visitCsvRow(visit.isOutage ? visit.camera : visit.name, visit.arrived, visit.left,
-                                                 TimeFormat::Calendar);
-    return csvHeader(options.outages      ? outageColumns
-                     : options.withCamera ? visitColumnsWithCamera
-                                          : visitColumns,
-                     !isAscii(rows) || !std::ranges::all_of(gallery.people(), isAscii, &Person::name)) +
-           rows;
+        rows += layout.row(visit);
+    const bool needsMark = !isAscii(rows) || !std::ranges::all_of(gallery.people(), isAscii, &Person::name);
+    return (options.outages ? csvHeader(outageColumns, needsMark) : layout.header(needsMark)) + rows;
 }
 
 int printStoredVisits(const Gallery& gallery, const VisitsOptions& options) {
@@ -63,27 +63,30 @@ int printStoredVisits(const Gallery& gallery, const VisitsOptions& options) {
     return 0;
 }
 
-int printLiveVisits(const SharedOptions& shared, const std::string& address) {
+int printLiveVisits(const SharedOptions& shared, const VisitsOptions& options) {
+    const VisitLayout layout = options.layout(TimeFormat::Calendar);
     const Analyzer analyzer;
     LiveRun live(analyzer, shared);
-    live.start(address, shared.settings({Analysis::Recognition}),
-               {.opened = [&](const SourceInfo&) { printHeader(Gallery(shared.gallery, Access::Read)); },
+    live.start(options.input, shared.settings(options.analyses()),
+               {.opened = [&](const SourceInfo&) { printHeader(Gallery(shared.gallery, Access::Read), layout); },
                 .failed = [](const Error& error) { throw error; }},
-               [](const VisitUpdate& update) { printEnded(update.events, TimeFormat::Calendar); });
+               [layout](const VisitUpdate& update) { printEnded(update.events, layout); });
     live.finish();
     return 0;
 }
 
-int printFileVisits(const SharedOptions& shared, const std::string& file) {
+int printFileVisits(const SharedOptions& shared, const VisitsOptions& options) {
+    const std::string& file = options.input;
+    const VisitLayout layout = options.layout(TimeFormat::SecondsIntoFile);
     GalleryWatcher gallery(shared.gallery);
     openForNaming(gallery, shared);
     const std::unique_ptr<Source> source = openSource(file);
     if (source->info().kind == SourceKind::Photo)
         throw Error("%1 is a photo; visits need a video, a camera or a stream.", {file});
-    AnalysisSettings settings = shared.settings({Analysis::Recognition});
+    AnalysisSettings settings = shared.settings(options.analyses());
     const Analyzer analyzer;
     settings.matcher = upgradedMatcher(analyzer, gallery);
-    gallery.use(Access::Read, printHeader);
+    gallery.use(Access::Read, [&](const Gallery& people) { printHeader(people, layout); });
 
     VisitLog log;
     std::optional<Error> failure;
@@ -101,7 +104,7 @@ int printFileVisits(const SharedOptions& shared, const std::string& file) {
     log.endAll();
     std::vector<VisitEvent> events = log.takeEvents();
     std::ranges::sort(events, {}, [](const VisitEvent& event) { return event.visit.id; });
-    printEnded(events, TimeFormat::SecondsIntoFile);
+    printEnded(events, layout);
 
     if (failure || interruption().stop_requested())
         tell(failure ? failure->what() : "Interrupted.");
@@ -115,12 +118,13 @@ int printVisits(const SharedOptions& shared, const VisitsOptions& options) {
         std::ranges::count(std::array{options.byDay, options.outages, options.withCamera}, true);
     if (layouts > 1)
         throw UsageError("visits takes only one of --by-day, --outages and --with-camera");
+    if (options.withBlinks && (options.byDay || options.outages))
+        throw UsageError("--with-blinks doesn't go with --by-day or --outages");
     if (options.stored)
         return printStoredVisits(Gallery(shared.gallery, Access::Read), options);
     if (layouts > 0 || !options.from.empty() || !options.to.empty())
         throw UsageError("--by-day, --outages, --with-camera, --from and --to need --stored");
-    return isLive(kindOf(options.input)) ? printLiveVisits(shared, options.input)
-                                         : printFileVisits(shared, options.input);
+    return isLive(kindOf(options.input)) ? printLiveVisits(shared, options) : printFileVisits(shared, options);
 }
 
 } // namespace
@@ -132,6 +136,7 @@ void addVisits(Syntax program) {
     command.add("--by-day", options.byDay,
                 "With --stored: each person's first and last time, and time in view, by day");
     command.add("--with-camera", options.withCamera, "With --stored: add a column for the camera");
+    command.add("--with-blinks", options.withBlinks, "Add a column for whether the face was seen to blink");
     command.add("--outages", options.outages, "With --stored: when cameras gave no picture");
     command.add("--from", options.from, "With --stored: the first day, such as 2026-03-29").shownAs("DATE");
     command.add("--to", options.to, "With --stored: the last day").shownAs("DATE");

@@ -139,8 +139,9 @@ int watch(const SharedOptions& shared, const WatchOptions& options) {
         recipients, [](const Error& warning) { tell(warning.what()); },
         hasOnlyFiles ? std::optional(run.stop()) : std::nullopt);
     for (const Watched& source : sources)
-        run.start(source.request, shared.settings({Analysis::Recognition}), troublesOf(source, hasFailed),
-                  [&events = *hub](const VisitUpdate& update) { events.tell(update); }, {source.name, &strangers});
+        run.start(source.request, shared.settings({Analysis::Recognition, Analysis::Eyes}),
+                  troublesOf(source, hasFailed), [&events = *hub](const VisitUpdate& update) { events.tell(update); },
+                  {source.name, &strangers});
     run.finish();
     hub.reset();
 

@@ -44,6 +44,7 @@ std::vector<Timing> timeNetworks(const Networks& networks, std::chrono::millisec
     timeOne("age-gender", networks.ageGender);
     timeOne("expression", networks.expression);
     timeOne("mobilefacenet", networks.mobileFaceNet);
+    timeOne("iris", networks.iris);
     if (networks.yunet)
         time("yunet", {384, 640, 3}, [&](const Tensor& input) { networks.yunet->forward(input, workspace); });
     if (networks.classifier)

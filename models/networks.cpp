@@ -45,7 +45,7 @@ Networks::Networks(const fs::path& folder, const Weights& mtcnn, const fs::path&
       embedding(read(folder, "face_recognition"), kernels),
       mobileFaceNet(Weights(folder / "mobilefacenet.json"), kernels), ageGender(read(folder, "age_gender"), kernels),
       expression(read(folder, "face_expression"), DenseNet::Size::Full, DenseNet::expressionOutputs, kernels),
-      yunet(readYuNet(folder / yunetFile, kernels)) {}
+      iris(Weights(folder / "iris.json"), kernels), yunet(readYuNet(folder / yunetFile, kernels)) {}
 
 const std::vector<std::string>& Networks::expressionLabels() const {
     static const std::vector<std::string> builtIn{"neutral", "happy",     "sad",      "angry",

@@ -3,6 +3,7 @@
 #include "models/nets/age_gender_net.h"
 #include "models/nets/dense_net.h"
 #include "models/nets/embedding_net.h"
+#include "models/nets/iris_net.h"
 #include "models/nets/mobile_face_net.h"
 #include "models/nets/mobilenet_v2.h"
 #include "models/nets/mtcnn.h"
@@ -41,6 +42,7 @@ struct Networks {
     MobileFaceNet mobileFaceNet;
     AgeGenderNet ageGender;
     DenseNet expression;
+    IrisNet iris;
     std::optional<YuNet> yunet;
 
 private:

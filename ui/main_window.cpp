@@ -7,39 +7,39 @@
 #include "ui/common/drops.h"
 #include "ui/common/icons.h"
 #include "ui/common/messages.h"
-#include "ui/common/text.h"
-#include "ui/diagnostics.h"
+#include "ui/common/tool_bar.h"
+#include "ui/editor/editor_page.h"
 #include "ui/faces/faces_panel.h"
-#include "ui/manual.h"
+#include "ui/faces/welcome_card.h"
+#include "ui/help_menu.h"
 #include "ui/people/people_panel.h"
+#include "ui/timeline/timeline.h"
+#include "ui/video/face_view.h"
 #include "ui/video/rate_meter.h"
+#include "ui/video/source_button.h"
 #include "ui/video/source_menu.h"
-#include "ui/video/transport_bar.h"
-#include "ui/video/video_view.h"
+#include "ui/video/viewer_page.h"
 #include "ui/visits/visits_panel.h"
 #include "vision/sources/folders.h"
 
 #include <QApplication>
-#include <QClipboard>
 #include <QDockWidget>
-#include <QFileInfo>
 #include <QListView>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QScreen>
 #include <QShortcut>
 #include <QStackedWidget>
 #include <QStatusBar>
-#include <QToolBar>
-#include <QToolButton>
-#include <QVBoxLayout>
 
 namespace mien {
 
 MainWindow::MainWindow(const Launch& launch)
-    : parts_(launch.gallery), menus_(preferences_, parts_.settings, launch.strictness, this),
-      networks_(preferences_, parts_.settings, parts_.analyzer, launch.detector, launch.expressionModel, this),
-      sources_(new SourceMenu(parts_.feed, this)), cameras_(new CamerasMenu(parts_.wall, parts_.feed, this)) {
+    : parts_(launch.gallery), choices_(preferences_, parts_, launch, this), sources_(new SourceMenu(parts_.feed, this)),
+      cameras_(new CamerasMenu(parts_.wall, parts_.feed, this)), help_(new HelpMenu(this)),
+      settings_(createSettingsAction(tr("Setti&ngs…"), "settings", SettingsDialog::Page::View)) {
+    settings_->setIcon(iconOf("settings"));
+    settings_->setIconText(tr("Settings"));
+    settings_->setShortcut(Qt::CTRL | Qt::Key_Comma);
     setWindowTitle(tr("Mien"));
     QApplication::setWindowIcon(QIcon(":/mien.png"));
     setAcceptDrops(true);
@@ -60,9 +60,7 @@ MainWindow::MainWindow(const Launch& launch)
     restoreState(preferences_.layout);
     sidePanel_->setChecked(!dock_->isHidden());
 
-    const auto complain = [this](const QString& message) {
-        showMessage(QApplication::activeModalWidget() ? QApplication::activeModalWidget() : this, message);
-    };
+    const auto complain = [this](const QString& message) { showMessage(frontmost(this), message); };
     connect(&parts_.gallery, &GalleryService::failed, this, complain);
     connect(photos_, &PhotosPage::failed, this, complain);
     connect(&parts_.feed, &Feed::storingVisitsFailed, this, complain);
@@ -72,8 +70,6 @@ MainWindow::MainWindow(const Launch& launch)
         preferences_.camera = id;
         preferences_.cameraMode = mode;
     });
-    connect(&parts_.feed, &Feed::sourceChanged, this, &MainWindow::showSource);
-    parts_.settings.setMinFace(launch.minFace);
     launchMode_ = QString::fromStdString(launch.cameraMode);
     if (isFolder(launch.source)) {
         photos_->folders().open(launch.source);
@@ -81,9 +77,19 @@ MainWindow::MainWindow(const Launch& launch)
         if (!launch.source.empty())
             parts_.feed.open(launch.source, launchMode_);
         goTo(static_cast<Place>(std::clamp(preferences_.panel, 0, panels_->count() - 1)));
-        view_->setFocus();
+        viewer_->setFocus();
     }
-    showSource();
+}
+
+QAction* MainWindow::createSettingsAction(const QString& text, const char* objectName, SettingsDialog::Page page) {
+    auto* action = new QAction(text, this);
+    action->setObjectName(objectName);
+    connect(action, &QAction::triggered, this, [this, page] {
+        auto* dialog = new SettingsDialog(preferences_, choices_, parts_, people_, watch_.events, this);
+        dialog->showPage(page);
+        dialog->open();
+    });
+    return action;
 }
 
 /// Not before the picture is first shown, so that opening a folder switches no camera on.
@@ -93,7 +99,7 @@ void MainWindow::openDefaultSource() {
     if (parts_.wall.cameras().empty())
         sources_->openDefault(preferences_.camera, launchMode_.isEmpty() ? preferences_.cameraMode : launchMode_);
     else if (parts_.wall.isWatchedElsewhere())
-        view_->setNotice(
+        viewer_->view->setNotice(
             tr("“mien watch” is watching the saved cameras, so they are not opened here. The visits that it "
                "keeps are listed under Visits."));
     else // once the window is up, since a camera may ask for its password
@@ -102,7 +108,7 @@ void MainWindow::openDefaultSource() {
 
 void MainWindow::goTo(Place place) {
     navigation_->setPlace(place);
-    if (place != Place::Photos) {
+    if (showsPicture(place)) {
         panels_->setCurrentIndex(static_cast<int>(place));
         openDefaultSource();
     }
@@ -111,18 +117,18 @@ void MainWindow::goTo(Place place) {
 
 /// Shows what belongs to the place. Full screen leaves only the picture.
 void MainWindow::arrange() {
-    const bool showsPhotos = navigation_->place() == Place::Photos;
-    const bool hasFrame = !isFullScreen() || showsPhotos;
-    pages_->setCurrentIndex(showsPhotos ? 1 : 0);
+    const Place place = navigation_->place();
+    const bool isViewing = showsPicture(place);
+    const bool hasFrame = !isFullScreen() || !isViewing;
+    pages_->setCurrentIndex(isViewing ? 0 : place == Place::Photos ? 1 : 2);
     for (QWidget* widget : std::initializer_list<QWidget*>{menuBar(), navigation_, statusBar()})
         widget->setVisible(hasFrame);
-    toolBar_->setVisible(hasFrame && !showsPhotos);
-    photoTools_->setVisible(showsPhotos);
-    // Their keys move among the faces there.
-    for (QAction* action : transport_->commands() + QList{steps_->previous, steps_->next})
-        action->setVisible(!showsPhotos);
-    transport_->setVisible(hasFrame && !steps_->isActive());
-    dock_->setVisible(hasFrame && !showsPhotos && sidePanel_->isChecked());
+    // Every place has a bar, so that the buttons that lead between them stay under the pointer.
+    toolBar_->setVisible(hasFrame && isViewing);
+    editorTools_->setVisible(place == Place::Editor);
+    photoTools_->setVisible(place == Place::Photos);
+    viewer_->setState(isViewing, hasFrame);
+    dock_->setVisible(hasFrame && isViewing && sidePanel_->isChecked());
 }
 
 MainWindow::~MainWindow() {
@@ -139,60 +145,48 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::createCentre() {
-    view_ = new VideoView;
-    connect(&parts_.presenter, &Presenter::frameChanged, view_, &VideoView::setFrame);
-    connect(&parts_.feed, &Feed::troubleChanged, view_, &VideoView::setTrouble);
-    transport_ = new TransportBar(parts_.feed, parts_.presenter);
-    steps_ = new PhotoSteps(parts_.feed);
+    viewer_ = new ViewerPage(parts_, preferences_, *cameras_);
     photos_ = new PhotosPage(parts_, people_, this);
     pages_ = new QStackedWidget;
-    pages_->addWidget(new QWidget);
+    pages_->addWidget(viewer_);
     pages_->addWidget(photos_);
+    pages_->addWidget(new EditorPage(editors_, parts_.feed));
     setCentralWidget(pages_);
-    navigation_ = new Navigation;
+    navigation_ = new Navigation(settings_);
     addToolBar(Qt::LeftToolBarArea, navigation_);
     connect(navigation_, &Navigation::chosen, this, [this](Place place) {
-        if (place != Place::Photos)
+        if (showsPicture(place))
             sidePanel_->setChecked(true);
         goTo(place);
-        (place == Place::Photos ? static_cast<QWidget*>(photos_) : panels_->currentWidget()->findChild<QListView*>())
-            ->setFocus();
+        (showsPicture(place) ? panels_->currentWidget()->findChild<QListView*>() : pages_->currentWidget())->setFocus();
     });
     connect(&photos_->folders(), &FolderActions::opened, this, [this] { goTo(Place::Photos); });
-    connect(&photos_->groupView(), &GroupView::openRequested, steps_, &PhotoSteps::open);
+    connect(&photos_->groupView(), &GroupView::openRequested, viewer_->steps, &PhotoSteps::open);
     connect(&photos_->groupView(), &GroupView::openRequested, this, [this] {
         goTo(Place::Viewer);
-        view_->setFocus();
+        viewer_->setFocus();
     });
-    connect(steps_, &PhotoSteps::activeChanged, this, &MainWindow::arrange);
-    connect(steps_->back, &QAction::triggered, this, [this] { goTo(Place::Photos); });
+    connect(viewer_->steps->back, &QAction::triggered, this, [this] { goTo(Place::Photos); });
     connect(sources_, &SourceMenu::chosen, this, [this] {
-        if (navigation_->place() == Place::Photos)
+        if (!showsPicture(navigation_->place()))
             goTo(Place::Viewer);
     });
-    auto* layout = new QVBoxLayout(pages_->widget(0));
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    grid_ = new CameraGrid(parts_.wall, parts_.feed);
-    auto* pictures = new QStackedWidget;
-    pictures->addWidget(view_);
-    pictures->addWidget(grid_);
-    connect(cameras_->grid, &QAction::toggled, pictures, &QStackedWidget::setCurrentIndex);
-    connect(grid_, &CameraGrid::chosen, cameras_, &CamerasMenu::enlarge);
-    layout->addWidget(pictures, 1);
-    layout->addWidget(transport_);
-    layout->addWidget(steps_);
-    connect(view_, &VideoView::faceClicked, &corrections_, &Corrections::askAboutFace);
-    connect(sources_, &SourceMenu::fellBack, view_, &VideoView::setNotice);
-    connect(&parts_.feed, &Feed::warned, view_, &VideoView::setNotice);
-    connect(&parts_.feed, &Feed::sourceChanged, view_, [this] {
-        if (!parts_.feed.source() || parts_.feed.leader())
-            view_->setNotice({});
-    });
+    connect(sources_, &SourceMenu::fellBack, viewer_->view, &VideoView::setNotice);
+    connect(viewer_->view, &FaceView::nameRequested, &corrections_, &Corrections::askAboutFace);
+    connect(&peopleActions_, &PeopleActions::nameRequested, &corrections_, &Corrections::askAboutFace);
 }
 
 void MainWindow::createPanels() {
-    auto* faces = new FacesPanel;
+    const auto alias = [this](const QString& text, QAction* action) {
+        auto* same = new QAction(action->icon(), text, this);
+        connect(same, &QAction::triggered, action, &QAction::trigger);
+        return same;
+    };
+    auto* welcome = new WelcomeCard(parts_.gallery, preferences_.showsWelcome,
+                                    {alias(tr("Open a photo or video"), sources_->openFileAction()),
+                                     alias(tr("Find people in a folder"), photos_->folders().choose),
+                                     alias(tr("Hide faces in a copy"), navigation_->places().last())});
+    auto* faces = new FacesPanel(parts_.choice, welcome);
     connect(&parts_.presenter, &Presenter::frameChanged, faces, &FacesPanel::setFrame);
     peoplePanel_ = new PeoplePanel(parts_.gallery, people_, parts_.settings, peopleActions_.undo);
     connect(faces, &FacesPanel::nameRequested, &corrections_, &Corrections::askAboutFace);
@@ -201,7 +195,8 @@ void MainWindow::createPanels() {
     panels_ = new QStackedWidget;
     panels_->addWidget(faces);
     panels_->addWidget(peoplePanel_);
-    panels_->addWidget(new VisitsPanel(parts_, visits_, corrections_, peopleActions_.undo, watch_.attendance));
+    panels_->addWidget(new VisitsPanel(parts_, visits_, corrections_, peopleActions_.undo, watch_.attendance,
+                                       createSettingsAction(tr("Change…"), "keeping", SettingsDialog::Page::Visits)));
     connect(&parts_.gallery, &GalleryService::changed, this, [this] {
         if (parts_.gallery.state().trouble)
             goTo(Place::People);
@@ -225,34 +220,34 @@ void MainWindow::createMenus() {
     file->addSeparator();
     file->addActions({editors_.editFile, editors_.editFolder, editors_.reopenPlan});
     file->addSeparator();
-    file->addActions({output_.snapshot, output_.record, output_.send, output_.sendOverlay});
+    file->addActions(
+        {output_.snapshot, output_.record, output_.send, output_.sendOverlay, viewer_->timeline->exportTable});
     file->addSeparator();
+    file->addAction(settings_);
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
     menuBar()->addMenu(sources_);
     sources_->addSeparator();
-    sources_->addActions(transport_->commands() + QList{steps_->previous, steps_->next});
+    sources_->addActions(viewer_->movements());
 
     menuBar()->addMenu(cameras_);
     cameras_->addSeparator();
-    cameras_->addActions({watch_.attendance, watch_.configure});
+    cameras_->addActions(
+        {watch_.attendance, createSettingsAction(tr("Alerts and &Events…"), "events", SettingsDialog::Page::Alerts)});
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
-    view->addMenu(menus_.layers);
-    view->addMenu(networks_.detector);
-    view->addMenu(networks_.classifier);
-    view->addActions({menus_.mirror, output_.blur});
-    view->addMenu(menus_.covers);
+    view->addMenu(choices_.layers);
+    view->addMenu(viewer_->zoom);
+    view->addActions({choices_.mirror, output_.blur});
     view->addSeparator();
     view->addActions(navigation_->places());
-    view->addAction(sidePanel_);
     view->addSeparator();
-    view->addMenu(menus_.appearance);
+    view->addActions({sidePanel_, viewer_->timeline->shown});
     fullScreen_ = view->addAction(iconOf("full-screen"), tr("&Full Screen"), Qt::Key_F11, this,
                                   [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
     fullScreen_->setObjectName("fullScreen");
     new QShortcut(Qt::Key_Escape, this, [this] {
-        if (steps_->isVisible() && !isFullScreen())
+        if (viewer_->steps->isVisible() && !isFullScreen())
             goTo(Place::Photos);
         else if (parts_.wall.shown() && cameras_->grid->isVisible() && !cameras_->grid->isChecked())
             cameras_->showAll();
@@ -271,62 +266,38 @@ void MainWindow::createMenus() {
     });
     people->addAction(peopleActions_.undo);
     people->addSeparator();
-    people->addMenu(menus_.matching);
-    people->addSeparator();
     people->addActions({peopleActions_.importFolder, peopleActions_.importFile, peopleActions_.exportGallery,
                         peopleActions_.exportJson});
 
     photos_->addActionsTo(*menuBar()->addMenu(tr("Ph&otos")));
 
-    QMenu* help = menuBar()->addMenu(tr("&Help"));
-    help->addAction(tr("&User Guide"), QKeySequence::HelpContents, this, [this] { Manual::open(this); })
-        ->setObjectName("manual");
-    help->addAction(tr("Copy &Diagnostics"), this, &MainWindow::copyDiagnostics)->setObjectName("diagnostics");
-    help->addAction(tr("&About Mien"), this, &MainWindow::showAbout);
+    menuBar()->addMenu(help_);
 
     // Shortcuts must outlive the menu bar, which full screen hides.
-    for (const QMenu* menu : std::initializer_list<QMenu*>{file, sources_, cameras_, view, menus_.layers, people, help})
+    for (const QMenu* menu :
+         std::initializer_list<QMenu*>{file, sources_, cameras_, view, choices_.layers, viewer_->zoom, people, help_})
         for (QAction* action : menu->actions())
             if (!action->shortcut().isEmpty())
                 addAction(action);
 }
 
 void MainWindow::createToolBar() {
-    const auto addTools = [this](const char* name) {
-        QToolBar* bar = addToolBar(tr("Tools"));
-        bar->setObjectName(name);
-        bar->setMovable(false);
-        bar->setIconSize({20, 20});
-        bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-        return bar;
-    };
-    toolBar_ = addTools("tools");
-    photoTools_ = addTools("photoTools");
+    addToolBar(toolBar_ = new ToolBar(tr("Tools"), "tools"));
+    addToolBar(photoTools_ = new ToolBar(tr("Tools"), "photoTools"));
+    addToolBar(editorTools_ = new ToolBar(tr("Tools"), "editorTools"));
     photoTools_->addActions(photos_->tools());
     photoTools_->addSeparator();
     photoTools_->addAction(peopleActions_.undo);
-    const auto addMenuButton = [this](QMenu* menu, const QString& icon, const QString& name) {
-        auto* button = new QToolButton;
-        button->setMenu(menu);
-        button->setIcon(iconOf(icon));
-        button->setText(name + "  ");
-        button->setAccessibleName(name);
-        button->setPopupMode(QToolButton::InstantPopup);
-        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-        toolBar_->addWidget(button);
-        return button;
-    };
-    sourceButton_ = addMenuButton(sources_, "camera", tr("Source"));
+    editorTools_->addActions({editors_.editFile, editors_.editFolder, editors_.reopenPlan});
+
+    toolBar_->addWidget(new SourceButton(parts_.feed, sources_));
     toolBar_->addActions({cameras_->grid, sources_->openFileAction()});
     toolBar_->addSeparator();
     toolBar_->addActions({peopleActions_.guided, output_.blur});
-    addMenuButton(menus_.layers, "layers", tr("Layers"));
+    toolBar_->addMenu(choices_.layers);
     toolBar_->addSeparator();
     toolBar_->addActions({output_.snapshot, output_.record});
-
-    auto* gap = new QWidget;
-    gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    toolBar_->addWidget(gap);
+    toolBar_->addStretch();
     for (QAction* action : {fullScreen_, sidePanel_}) {
         action->setPriority(QAction::LowPriority); // shown without its text
         toolBar_->addAction(action);
@@ -337,8 +308,8 @@ void MainWindow::createStatusBar() {
     auto* meter = new RateMeter;
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addPermanentWidget(meter);
-    connect(view_, &VideoView::framePainted, meter, &RateMeter::count);
-    connect(grid_, &CameraGrid::framePainted, meter, &RateMeter::count);
+    connect(viewer_->view, &VideoView::framePainted, meter, &RateMeter::count);
+    connect(viewer_->grid, &CameraGrid::framePainted, meter, &RateMeter::count);
     auto* sending = new QLabel(tr("Sending to the virtual camera"));
     statusBar()->insertPermanentWidget(0, sending);
     sending->hide();
@@ -354,42 +325,9 @@ void MainWindow::createStatusBar() {
     connect(photos_, &PhotosPage::announced, this, announce);
     connect(&output_, &OutputActions::announced, this, announce);
     connect(sources_, &SourceMenu::announced, this, announce);
+    connect(help_, &HelpMenu::announced, this, announce);
     connect(&watch_.events, &EventSender::warned, this,
             [this](const QString& message) { statusBar()->showMessage(message); });
-}
-
-void MainWindow::showSource() {
-    QString name = tr("Source");
-    if (parts_.feed.leader()) {
-        name = QString::fromStdString(parts_.feed.cameraName());
-    } else if (const std::optional<SourceInfo>& source = parts_.feed.source()) {
-        name = source->kind == SourceKind::Demo ? tr("Demo") : QString::fromStdString(source->name);
-        if (!source->isLive())
-            name = QFileInfo(name).fileName();
-        else if (source->name == source->cameraId) // it is absent, so its name is unknown
-            name = tr("Camera %1").arg(name);
-    }
-    sourceButton_->setText(Text::literal(fontMetrics().elidedText(name, Qt::ElideMiddle, 12 * fontMetrics().height())) +
-                           "  ");
-}
-
-void MainWindow::showAbout() {
-    const QString text = tr("Mien %1\nReal-time face analysis that works offline, under the MIT licence.\n\n"
-                            "Click a face to name it. Strangers are stored only if you ask for that.\n\n"
-                            "Age, gender and expression are estimates. A photo held to the camera is recognised too, "
-                            "so Mien is not for logins or locks.\n\n"
-                            "The trained networks are those of face-api.js, MTCNN, dlib, MobileFaceNet and YuNet.");
-    const std::optional<Error> missing = warningOfMissingYuNet();
-    showMessage(
-        this, text.arg(QApplication::applicationVersion()) + (missing ? "\n\n" + Text::of(*missing) : QString()), false)
-        ->setIconPixmap(QApplication::windowIcon().pixmap(64));
-}
-
-void MainWindow::copyDiagnostics() {
-    runInBackground(pool_, this, diagnosticsReport, [this](const QString& report) {
-        QGuiApplication::clipboard()->setText(report);
-        statusBar()->showMessage(tr("Copied, to paste into a bug report. It holds no names or passwords."), 10'000);
-    });
 }
 
 void MainWindow::changeEvent(QEvent* event) {
@@ -420,6 +358,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
     const std::vector<std::filesystem::path> files = filesIn(*event);
     if (files.size() == 1 && files.front().extension() == planExtension)
         editors_.openPlan(files.front());
+    else if (files.size() == 1 && navigation_->place() == Place::Editor)
+        editors_.open(files.front());
     else if (navigation_->place() == Place::Photos || (files.size() == 1 && isFolder(files.front())))
         photos_->take(files);
     else if (files.size() == 1)

@@ -6,7 +6,7 @@
 
 namespace mien {
 
-Navigation::Navigation() : QToolBar(tr("Places")), group_(new QActionGroup(this)) {
+Navigation::Navigation(QAction* settings) : QToolBar(tr("Places")), group_(new QActionGroup(this)) {
     setObjectName("places");
     setMovable(false);
     setIconSize({24, 24});
@@ -17,13 +17,21 @@ Navigation::Navigation() : QToolBar(tr("Places")), group_(new QActionGroup(this)
         action->setCheckable(true);
         action->setShortcut(Qt::ALT | static_cast<Qt::Key>(Qt::Key_1 + static_cast<int>(place)));
         action->setToolTip(action->shortcut().toString(QKeySequence::NativeText));
-        widgetForAction(action)->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-        widgetForAction(action)->setMinimumSize(4 * fontMetrics().height(), 36 + fontMetrics().height());
     };
     add(Place::Viewer, "camera", tr("V&iewer"));
     add(Place::People, "person", tr("P&eople"));
     add(Place::Visits, "visits", tr("&Visits"));
     add(Place::Photos, "photos", tr("P&hotos"));
+    add(Place::Editor, "blur", tr("E&ditor"));
+    auto* gap = new QWidget;
+    gap->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
+    addWidget(gap);
+    addAction(settings);
+    int width = 4 * fontMetrics().height();
+    for (QAction* action : places() + QList{settings})
+        width = std::max(width, widgetForAction(action)->sizeHint().width());
+    for (QAction* action : places() + QList{settings})
+        widgetForAction(action)->setMinimumSize(width, 38 + fontMetrics().height());
     setPlace(Place::Viewer);
 }
 

@@ -14,6 +14,7 @@ void forEach(AnyPreferences& all, Visit visit) {
     visit("layers/names", all.layers.names);
     visit("layers/ageGender", all.layers.ageGender);
     visit("layers/expression", all.layers.expression);
+    visit("layers/eyes", all.layers.eyes);
     visit("view/mirrorCameras", all.mirrorCameras);
     visit("view/blurring", all.blurring);
     visit("hiding/style", all.coverStyle.fill);
@@ -36,6 +37,9 @@ void forEach(AnyPreferences& all, Visit visit) {
     visit("window/geometry", all.geometry);
     visit("window/layout", all.layout);
     visit("window/panel", all.panel);
+    visit("window/welcome", all.showsWelcome);
+    visit("timeline/videos", all.chartsVideos);
+    visit("timeline/live", all.chartsLive);
 }
 
 } // namespace

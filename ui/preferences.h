@@ -37,6 +37,9 @@ struct Preferences {
     QByteArray geometry;
     QByteArray layout;
     int panel = 0;
+    bool chartsVideos = true;
+    bool chartsLive = false;
+    bool showsWelcome = true;
 };
 
 } // namespace mien

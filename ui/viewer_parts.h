@@ -2,6 +2,7 @@
 
 #include "ui/cameras/camera_wall.h"
 #include "ui/people/gallery_service.h"
+#include "ui/video/face_choice.h"
 #include "vision/enrolment/sample_upgrade.h"
 
 namespace mien {
@@ -23,6 +24,7 @@ struct ViewerParts {
     ViewSettings settings;
     FeedSupplies supplies{analyzer, gallery.watcher(), settings};
     Presenter presenter{settings};
+    FaceChoice choice{presenter};
     Feed feed{supplies, presenter};
     CameraWall wall{supplies, feed};
     std::shared_ptr<const Analyzer> upgradingWith;

@@ -14,6 +14,7 @@ constexpr std::uintmax_t planBytes = std::uintmax_t{128} << 20;
 constexpr int jsonDepth = 16;
 constexpr int jsonEntryValues = 4'000'000;
 constexpr int nameCharacters = 200;
+constexpr std::size_t timelineRows = 1'000'000;
 constexpr int cameras = 16;
 constexpr int strangers = 500; ///< whose faces are remembered
 constexpr int strangerDays = 30;

@@ -91,7 +91,9 @@ Outputs mapsOf(const YuNet& network, Workspace& workspace) {
 /// Those whose weights are here.
 std::map<QString, Outputs> runAll(const Networks& networks, Workspace& workspace) {
     const AgeGenderNet::Output person = forwardOne(networks.ageGender, workspace);
+    const IrisNet::Output eye = forwardOne(networks.iris, workspace);
     std::map<QString, Outputs> all{
+        {"iris", {{"points", {eye.begin(), eye.end()}}}},
         {"mobilefacenet", {{"embedding", valuesOf(forwardOne(networks.mobileFaceNet, workspace))}}},
         {"pnet", cellsOf(networks.pnet, workspace)},
         {"rnet", verdictOf(networks.rnet, workspace)},
@@ -155,7 +157,7 @@ private Q_SLOTS:
     void allMatchTheGoldenOutputsOnEveryTarget() {
         const QJsonObject golden =
             QJsonDocument::fromJson(readFile(MIEN_TEST_DATA "/golden_outputs.json").c_str()).object();
-        QCOMPARE(golden.size(), 12);
+        QCOMPARE(golden.size(), 13);
         for (const Kernels* kernels : supportedKernels(Precision::Float)) {
             const auto results = runAll(Networks(MIEN_WEIGHTS, mobileNet_, *kernels), workspace_);
             double worst = 0;
@@ -208,6 +210,7 @@ private Q_SLOTS:
         if (networks.yunet)
             forwardOne(*networks.yunet, fresh);
         forwardOne(networks.ageGender, fresh);
+        forwardOne(networks.iris, fresh);
         forwardOne(networks.classifier->network, fresh);
         QCOMPARE(allocations - before, 0);
     }

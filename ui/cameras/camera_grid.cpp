@@ -29,7 +29,6 @@ void CameraGrid::rebuild() {
         tile->setToolTip(tr("Click to enlarge"));
         tile->setCursor(Qt::PointingHandCursor);
         tile->setFocusPolicy(Qt::TabFocus);
-        tile->setFacesClickable(false);
         tile->setMinimumSize(1, 1);
         tile->setFrame(camera->presenter.frame());
         tile->setTrouble(camera->feed.trouble());

@@ -34,7 +34,7 @@ SaveCameraDialog::SaveCameraDialog(const QString& name, bool asksForAddress, con
     form->addRow(problem);
     form->addRow(buttons);
     problem->hide();
-    problem->setStyleSheet("font-weight: bold");
+    problem->setFont(bolder(problem->font()));
 
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(buttons, &QDialogButtonBox::accepted, this, [=, this] {

@@ -1,5 +1,6 @@
 #include "ui/common/appearance.h"
 
+#include "ui/common/flat_style.h"
 #include "vision/locations.h"
 
 #include <QApplication>
@@ -21,8 +22,11 @@ QPalette paletteFrom(const QColor& window, const QColor& base, const QColor& tex
     }
     palette.setColor(QPalette::Base, base);
     palette.setColor(QPalette::AlternateBase, window);
+    faint.setAlpha(150);
     palette.setColor(QPalette::PlaceholderText, faint);
-    palette.setColor(QPalette::Highlight, QColor(0x2F, 0x7F, 0xD0));
+    palette.setColor(QPalette::ToolTipBase, base);
+    palette.setColor(QPalette::ToolTipText, text);
+    palette.setColor(QPalette::Highlight, QColor(0x2B, 0x6C, 0xD0));
     palette.setColor(QPalette::Link, base.lightness() < 128 ? 0x7DB8F2 : 0x1A5FB4);
     palette.setColor(QPalette::HighlightedText, Qt::white);
     palette.setColor(QPalette::Disabled, QPalette::Light, window);
@@ -33,12 +37,16 @@ QPalette paletteFrom(const QColor& window, const QColor& base, const QColor& tex
 } // namespace
 
 void applyAppearance(Appearance appearance, bool desktopPrefersDark) {
+    const bool isOwnLook = qEnvironmentVariableIsEmpty("QT_STYLE_OVERRIDE");
+    if (isOwnLook && !qobject_cast<FlatStyle*>(QApplication::style()))
+        QApplication::setStyle(new FlatStyle);
     QApplication::setPalette(QPalette());
     const bool isDark = QApplication::palette().color(QPalette::Window).lightness() < 128;
-    if (!isDark && (appearance == Appearance::Dark || (appearance == Appearance::System && desktopPrefersDark)))
-        QApplication::setPalette(paletteFrom(0x33363B, 0x24262A, 0xEEEFF1));
-    else if (isDark && appearance == Appearance::Light)
-        QApplication::setPalette(paletteFrom(0xEFEFEF, 0xFFFFFF, 0x1B1C1E));
+    const bool wantsDark =
+        appearance == Appearance::System ? isDark || desktopPrefersDark : appearance == Appearance::Dark;
+    if (isOwnLook || wantsDark != isDark)
+        QApplication::setPalette(wantsDark ? paletteFrom(0x292B30, 0x1E2024, 0xECEEF1)
+                                           : paletteFrom(0xF2F3F5, 0xFFFFFF, 0x1B1D21));
 }
 
 void ensureFonts() {

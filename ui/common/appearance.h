@@ -4,7 +4,8 @@ namespace mien {
 
 enum class Appearance { System, Light, Dark };
 
-/// Keeps the platform's own palette wherever it is already as light or dark as is wanted.
+/// Mien's own style and colours, unless $QT_STYLE_OVERRIDE names a style. That keeps the platform's palette too, if it
+/// is as light or dark as is wanted.
 void applyAppearance(Appearance appearance, bool desktopPrefersDark);
 
 /// On a system without any font, such as a server, uses those that the relocatable archive brings.

@@ -45,10 +45,7 @@ QWidget* buttonFor(QAction* action, bool isFlat) {
 
 EmptyState::EmptyState(const QString& icon, const QString& title, const QString& text, const QList<QAction*>& actions)
     : title_(plainLabel(title)), text_(plainLabel(text)), links_(new QVBoxLayout) {
-    QFont large = font();
-    large.setPointSizeF(1.5 * large.pointSizeF());
-    large.setBold(true);
-    title_->setFont(large);
+    title_->setFont(bolder(font(), 1.5));
     auto* buttons = new QHBoxLayout;
     buttons->addStretch();
     for (QAction* action : actions)
@@ -73,8 +70,8 @@ EmptyState::EmptyState(const QString& icon, const QString& title, const QString&
 }
 
 void EmptyState::setText(const QString& title, const QString& text) {
-    title_->setText(title);
-    text_->setText(text);
+    title_->setText(Text::wrappable(title));
+    text_->setText(Text::wrappable(text));
 }
 
 void EmptyState::setLinks(const QList<QAction*>& actions) {

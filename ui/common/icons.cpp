@@ -18,7 +18,9 @@ public:
 
     void paint(QPainter* painter, const QRect& place, QIcon::Mode mode, QIcon::State /*state*/) override {
         const QPalette::ColorGroup group = mode == QIcon::Disabled ? QPalette::Disabled : QPalette::Active;
-        drawIcon(*painter, name_, place, QGuiApplication::palette().color(group, QPalette::ButtonText));
+        drawIcon(*painter, name_, place,
+                 QGuiApplication::palette().color(group, mode == QIcon::Selected ? QPalette::HighlightedText
+                                                                                 : QPalette::ButtonText));
     }
 
     QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {

@@ -3,6 +3,7 @@
 #include "ui/common/text.h"
 
 #include <QAbstractButton>
+#include <QApplication>
 
 namespace mien {
 
@@ -20,8 +21,18 @@ QLabel* plainLabel(const QString& text) {
     auto* label = new QLabel;
     label->setTextFormat(Qt::PlainText);
     label->setWordWrap(true);
-    label->setText(text);
+    label->setText(Text::wrappable(text));
     return label;
+}
+
+QLabel* hintLabel(const QString& text) {
+    QLabel* label = plainLabel(text);
+    label->setForegroundRole(QPalette::PlaceholderText);
+    return label;
+}
+
+QWidget* frontmost(QWidget* window) {
+    return QApplication::activeModalWidget() ? QApplication::activeModalWidget() : window;
 }
 
 QMessageBox* showMessage(QWidget* parent, const QString& text, bool isFailure, const QString& details) {

@@ -1,5 +1,6 @@
 #include "ui/common/row_list.h"
 
+#include "ui/common/icons.h"
 #include "ui/common/images.h"
 
 #include <QApplication>
@@ -19,7 +20,8 @@ RowList::RowList(QAbstractItemModel* model, QAbstractItemDelegate* delegate, con
     setVerticalScrollMode(ScrollPerPixel);
 }
 
-void RowList::setPlaceholder(const QString& text) {
+void RowList::setPlaceholder(const QString& text, const QString& icon) {
+    icon_ = icon;
     placeholder_ = text;
     viewport()->update();
 }
@@ -29,8 +31,16 @@ void RowList::paintEvent(QPaintEvent* event) {
     if (model()->rowCount() > 0)
         return;
     QPainter painter(viewport());
+    constexpr int flags = Qt::AlignCenter | Qt::TextWordWrap;
+    constexpr int side = 40;
+    QRect place = fontMetrics().boundingRect(viewport()->rect().adjusted(20, 0, -20, 0), flags, placeholder_);
+    if (!placeholder_.isEmpty() && place.top() > side) {
+        place.translate(0, side / 2);
+        drawIcon(painter, icon_, QRectF(place.center().x() - side / 2.0, place.top() - side - 8, side, side),
+                 palette().color(QPalette::Disabled, QPalette::Text));
+    }
     painter.setOpacity(0.7);
-    painter.drawText(viewport()->rect().adjusted(24, 0, -24, 0), Qt::AlignCenter | Qt::TextWordWrap, placeholder_);
+    painter.drawText(QRect(20, place.top(), viewport()->width() - 40, place.height()), flags, placeholder_);
 }
 
 void RowList::keyPressEvent(QKeyEvent* event) {
@@ -54,13 +64,18 @@ void RowDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, c
     drawThumbnail(*painter, QRect(inner.topLeft(), QSize(side, side)), index.data(thumbnailRole).value<QImage>());
 
     QRect text = inner.adjusted(side + 10, (inner.height() - 2 * line - extraHeight(option)) / 2, 0, 0);
+    const QString note = option.fontMetrics.elidedText(noteOf(index), Qt::ElideRight, text.width() / 2);
+    painter->setOpacity(0.75);
+    painter->drawText(text, Qt::TextSingleLine | Qt::AlignRight, note);
+    const int titleWidth = text.width() - (note.isEmpty() ? 0 : option.fontMetrics.horizontalAdvance(note) + margin);
     const auto drawLine = [&](int role, bool isTitle) {
         QFont font = option.font;
         font.setBold(isTitle);
         painter->setFont(font);
         painter->setOpacity(isTitle ? 1 : 0.75);
         painter->drawText(text, Qt::TextSingleLine,
-                          QFontMetrics(font).elidedText(index.data(role).toString(), Qt::ElideRight, text.width()));
+                          QFontMetrics(font).elidedText(index.data(role).toString(), Qt::ElideRight,
+                                                        isTitle ? titleWidth : text.width()));
         text.setTop(text.top() + line);
     };
     drawLine(Qt::DisplayRole, true);

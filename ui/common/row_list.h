@@ -10,7 +10,8 @@ class RowList : public QListView {
 public:
     RowList(QAbstractItemModel* model, QAbstractItemDelegate* delegate, const QString& accessibleName);
 
-    void setPlaceholder(const QString& text);
+    /// `icon` is a name for `drawIcon`.
+    void setPlaceholder(const QString& text, const QString& icon = "person");
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -18,6 +19,7 @@ protected:
 
 private:
     QString placeholder_;
+    QString icon_;
 };
 
 /// Paints a row as a thumbnail, a title and a line under it.
@@ -31,6 +33,8 @@ public:
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override;
 
 protected:
+    /// A few words at the end of the title's line.
+    virtual QString noteOf(const QModelIndex& /*index*/) const { return {}; }
     /// Further lines under the subtitle, for `paintExtra` to fill. The painter's pen has the text's colour.
     virtual int extraHeight(const QStyleOptionViewItem& /*option*/) const { return 0; }
     virtual void paintExtra(QPainter& /*painter*/, const QRect& /*place*/, const QStyleOptionViewItem& /*option*/,

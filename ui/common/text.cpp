@@ -4,6 +4,7 @@
 #include "vision/privacy/plan_report.h"
 
 #include <QLibraryInfo>
+#include <QRegularExpression>
 #include <QTranslator>
 
 namespace mien {
@@ -68,6 +69,28 @@ QString Text::faces(std::size_t count) {
 
 QString Text::photos(std::size_t count) {
     return count == 1 ? tr("1 photo") : tr("%Ln photos", nullptr, static_cast<int>(count));
+}
+
+QString Text::blinks(int count) {
+    return count == 1 ? tr("1 blink") : tr("%Ln blinks", nullptr, count);
+}
+
+QString Text::of(const EyeState& eyes) {
+    const QString state = eyes.areOpen ? tr("eyes open") : tr("eyes shut");
+    return eyes.blinks ? tr("%1, %2").arg(state, blinks(*eyes.blinks)) : state;
+}
+
+QString Text::wrappable(const QString& text) {
+    // \X is a whole character with its accents.
+    static const QRegularExpression longWord(R"(\S{40,})");
+    static const QRegularExpression piece(R"((\X{10})(?=\X))");
+    QString result;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch& word : longWord.globalMatch(text)) {
+        result.append(text.mid(done, word.capturedStart() - done)).append(word.captured().replace(piece, "\\1\u200B"));
+        done = word.capturedEnd();
+    }
+    return result + text.mid(done);
 }
 
 QString Text::samples(int count) {

@@ -43,6 +43,13 @@ public:
     /// In the order of `CoverStyle::Fill`.
     static QStringList coverFills() { return {tr("Blur"), tr("Pixelate"), tr("Solid")}; }
 
+    /// Lets a label wrap within a very long word, such as a name without spaces.
+    static QString wrappable(const QString& text);
+
+    static QString blinks(int count);
+    /// Such as "eyes open, 3 blinks".
+    static QString of(const EyeState& eyes);
+
     /// For menus and buttons, where an ampersand would mark a shortcut.
     static QString literal(QString text) { return text.replace('&', "&&"); }
 };

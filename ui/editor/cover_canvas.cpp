@@ -40,7 +40,7 @@ CoverCanvas::CoverCanvas(Preview& preview) : preview_(preview) {
     setAccessibleName(tr("Picture"));
     for (const auto signal : {&Preview::planChanged, &Preview::selectionChanged})
         connect(&preview, signal, this, [this] { update(); });
-    connect(&preview, &Preview::shotChanged, this, [this] { setView(zoom_, centre_); });
+    connect(&preview, &Preview::shotChanged, this, &CoverCanvas::showZoom);
     connect(&preview, &Preview::revealed, this, &CoverCanvas::bringSelectedIntoView);
     connect(&preview, &Preview::documentChanged, this, [this] {
         drag_.reset();
@@ -49,57 +49,39 @@ CoverCanvas::CoverCanvas(Preview& preview) : preview_(preview) {
     });
 }
 
-double CoverCanvas::scale() const {
-    const QSizeF picture = preview_.shot().size.expandedTo({1, 1});
-    return zoom_ * std::min(width() / picture.width(), height() / picture.height());
-}
-
-QTransform CoverCanvas::pictureToView() const {
-    return QTransform::fromTranslate(width() / 2.0, height() / 2.0)
-        .scale(scale(), scale())
-        .translate(-centre_.x(), -centre_.y());
-}
-
 void CoverCanvas::setNotice(const QString& text) {
     setAccessibleDescription(notice_ = text);
     update();
 }
 
-void CoverCanvas::setView(double zoom, QPointF centre) {
-    constexpr double largestScale = 16;
-    zoom_ = std::max(std::min(zoom, largestScale * zoom_ / scale()), 1.0);
-    const QSizeF picture = preview_.shot().size.expandedTo({1, 1});
-    const QSizeF half = (QSizeF(size()) / scale()).boundedTo(picture) / 2;
-    centre_ = {std::clamp(centre.x(), half.width(), picture.width() - half.width()),
-               std::clamp(centre.y(), half.height(), picture.height() - half.height())};
-    preview_.setViewport(pictureToView().inverted().mapRect(QRectF(rect())), scale() * devicePixelRatioF());
+void CoverCanvas::showZoom() {
+    zoom_.setSizes(preview_.shot().size, size());
+    preview_.setViewport(pictureToView().inverted().mapRect(QRectF(rect())), zoom_.scale() * devicePixelRatioF());
     update();
-}
-
-void CoverCanvas::zoomAt(QPointF point, double factor) {
-    const QPointF under = pictureToView().inverted().map(point);
-    setView(zoom_ * factor, centre_);
-    setView(zoom_, centre_ + under - pictureToView().inverted().map(point));
 }
 
 void CoverCanvas::zoomBy(double factor) {
     const std::optional<QRectF> box = draft_ ? draft_ : selectedBox();
-    setView(zoom_ * factor, box ? box->center() : centre_);
+    zoom_.magnify(factor, box ? box->center() : zoom_.centre());
+    showZoom();
 }
 
 void CoverCanvas::fit() {
-    setView(1, centre_);
+    zoom_.fit();
+    showZoom();
 }
 
 void CoverCanvas::pan(QPointF shift) {
-    setView(zoom_, centre_ + QPointF(shift.x() * width(), shift.y() * height()) / scale());
+    zoom_.pan(shift);
+    showZoom();
 }
 
 void CoverCanvas::bringSelectedIntoView() {
     if (const CoverTrack* track = preview_.selectedTrack()) {
         const QRectF box = toQt(track->at(preview_.shot().seconds).value_or(track->portrait()).box);
         if (!QRectF(rect()).contains(pictureToView().mapRect(box)))
-            setView(zoom_, box.center());
+            zoom_.centreOn(box.center());
+        showZoom();
     }
 }
 
@@ -124,10 +106,10 @@ int CoverCanvas::trackAt(QPointF point) const {
 }
 
 void CoverCanvas::startDraft() {
-    const double side = std::min(width(), height()) / 6.0 / scale();
+    const double side = std::min(width(), height()) / 6.0 / zoom_.scale();
     preview_.setPlaying(false);
     preview_.select(0);
-    draft_ = QRectF(centre_ - QPointF(side, side) / 2, QSizeF(side, side));
+    draft_ = QRectF(zoom_.centre() - QPointF(side, side) / 2, QSizeF(side, side));
     setFocus();
     update();
     Q_EMIT draftChanged();
@@ -150,7 +132,7 @@ void CoverCanvas::nudge(QPoint move, QSize growth) {
     const std::optional<QRectF> box = draft_ ? draft_ : selectedBox();
     if (!box)
         return;
-    const double step = std::max(std::min(box->width(), box->height()) / 10, 2 / scale());
+    const double step = std::max(std::min(box->width(), box->height()) / 10, 2 / zoom_.scale());
     const QSizeF picture = preview_.shot().size;
     const QPointF centre = box->center() + QPointF(move) * step;
     QRectF next({}, (box->size() + QSizeF(growth) * step).expandedTo({leastBoxSide, leastBoxSide}));
@@ -159,7 +141,9 @@ void CoverCanvas::nudge(QPoint move, QSize growth) {
         draft_ = next;
     else
         preview_.document()->adjust(preview_.selected(), preview_.shot().seconds, toBox(next));
-    setView(zoom_, rect().contains(pictureToView().map(next.center()).toPoint()) ? centre_ : next.center());
+    if (!rect().contains(pictureToView().map(next.center()).toPoint()))
+        zoom_.centreOn(next.center());
+    showZoom();
 }
 
 void CoverCanvas::paintEvent(QPaintEvent* /*event*/) {
@@ -198,11 +182,12 @@ void CoverCanvas::paintOutlines(QPainter& painter) const {
 }
 
 void CoverCanvas::resizeEvent(QResizeEvent* /*event*/) {
-    setView(zoom_, centre_);
+    showZoom();
 }
 
 void CoverCanvas::wheelEvent(QWheelEvent* event) {
-    zoomAt(event->position(), std::pow(1.25, event->angleDelta().y() / 120.0));
+    zoom_.magnifyAt(event->position(), std::pow(1.25, event->angleDelta().y() / 120.0));
+    showZoom();
 }
 
 CoverCanvas::Drag CoverCanvas::dragFrom(QPointF point) const {
@@ -246,12 +231,12 @@ void CoverCanvas::mouseMoveEvent(QMouseEvent* event) {
     constexpr double clickReach = 3;
     drag_->hasMoved = drag_->hasMoved || (event->position() - drag_->from).manhattanLength() > clickReach;
     if (drag_->kind == Drag::Kind::Pan)
-        setView(zoom_, centre_ + drag_->anchor - point);
+        zoom_.centreOn(zoom_.centre() + drag_->anchor - point);
     else if (drag_->kind == Drag::Kind::Move)
         drag_->box.translate(point - std::exchange(drag_->anchor, point));
     else
         drag_->box = QRectF(drag_->anchor, point).normalized();
-    update();
+    showZoom();
 }
 
 void CoverCanvas::mouseReleaseEvent(QMouseEvent* event) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/common/zoom.h"
 #include "ui/editor/preview.h"
 
 #include <QWidget>
@@ -14,7 +15,7 @@ class CoverCanvas : public QWidget {
 public:
     explicit CoverCanvas(Preview& preview);
 
-    QTransform pictureToView() const;
+    QTransform pictureToView() const { return zoom_.pictureToView(); }
     /// Shown in place of the picture while there is none, and else above it.
     void setNotice(const QString& text);
 
@@ -54,9 +55,7 @@ private:
         bool hasMoved = false;
     };
 
-    double scale() const;
-    void setView(double zoom, QPointF centre);
-    void zoomAt(QPointF point, double factor);
+    void showZoom();
     void bringSelectedIntoView();
     std::optional<QRectF> selectedBox() const;
     int trackAt(QPointF point) const;
@@ -65,8 +64,7 @@ private:
     void paintOutlines(QPainter& painter) const;
 
     Preview& preview_;
-    double zoom_ = 1; ///< 1 fits the view
-    QPointF centre_;  ///< the picture's point in the middle of the view
+    Zoom zoom_;
     QString notice_;
     std::optional<Drag> drag_;
     std::optional<QRectF> draft_;

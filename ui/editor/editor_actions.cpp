@@ -110,9 +110,9 @@ void EditorActions::createViewMenu() {
     peek->setToolTip(tr("See what is under the covers. It doesn't change what is saved."));
     viewMenu->addSeparator();
     add(viewMenu, tr("Zoom &In"), {Qt::Key_Plus, Qt::Key_Equal, QKeySequence::ZoomIn}, Needs::Document,
-        [this] { canvas_.zoomBy(1.5); });
+        [this] { canvas_.zoomBy(Zoom::step); });
     add(viewMenu, tr("Zoom &Out"), {Qt::Key_Minus, QKeySequence::ZoomOut}, Needs::Document,
-        [this] { canvas_.zoomBy(1 / 1.5); });
+        [this] { canvas_.zoomBy(1 / Zoom::step); });
     add(viewMenu, tr("&Fit"), {Qt::Key_0, Qt::CTRL | Qt::Key_0}, Needs::Document, [this] { canvas_.fit(); });
     QMenu* pan = viewMenu->addMenu(tr("&Pan"));
     const QStringList ways{tr("Left"), tr("Right"), tr("Up"), tr("Down")};

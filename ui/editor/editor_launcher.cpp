@@ -1,6 +1,7 @@
 #include "ui/editor/editor_launcher.h"
 
 #include "ui/common/file_dialogs.h"
+#include "ui/common/icons.h"
 #include "ui/common/long_task.h"
 #include "ui/editor/editor_window.h"
 #include "vision/sources/folders.h"
@@ -11,9 +12,9 @@
 namespace mien {
 
 EditorLauncher::EditorLauncher(ViewerParts& parts, QWidget* window)
-    : editFile(new QAction(tr("&Hide Faces in a Copy…"), this)),
-      editFolder(new QAction(tr("Hide Faces in a &Folder…"), this)),
-      reopenPlan(new QAction(tr("Reopen a &Plan…"), this)), parts_(parts), window_(window) {
+    : editFile(new QAction(iconOf("blur"), tr("&Hide Faces in a Copy…"), this)),
+      editFolder(new QAction(iconOf("folder"), tr("Hide Faces in a &Folder…"), this)),
+      reopenPlan(new QAction(iconOf("refresh"), tr("Reopen a &Plan…"), this)), parts_(parts), window_(window) {
     editFile->setObjectName("editFile");
     editFile->setShortcut(Qt::CTRL | Qt::Key_H);
     editFolder->setObjectName("editFolder");
@@ -21,8 +22,7 @@ EditorLauncher::EditorLauncher(ViewerParts& parts, QWidget* window)
     connect(editFile, &QAction::triggered, this, [this] {
         if (const std::optional<SourceInfo>& source = parts_.feed.source(); source && !source->isLive())
             return openFile(parts_.feed.address());
-        FileDialogs::open(window_, tr("Hide Faces in a Copy"), FileDialogs::mediaFilter(),
-                          [this](const QString& file) { openFile(file.toStdString()); });
+        chooseFile();
     });
     connect(editFolder, &QAction::triggered, this, [this] {
         FileDialogs::openFolder(window_, tr("Hide Faces in a Folder"),
@@ -36,6 +36,16 @@ EditorLauncher::EditorLauncher(ViewerParts& parts, QWidget* window)
         action->setEnabled(false);
         connect(&parts.analyzer, &SharedAnalyzer::loaded, action, [action] { action->setEnabled(true); });
     }
+}
+
+void EditorLauncher::chooseFile() {
+    FileDialogs::open(window_, tr("Hide Faces in a Copy"), FileDialogs::mediaFilter(),
+                      [this](const QString& file) { openFile(file.toStdString()); });
+}
+
+void EditorLauncher::open(const std::filesystem::path& path) {
+    if (editFile->isEnabled())
+        isFolder(path) ? openFolder(path) : openFile(path);
 }
 
 void EditorLauncher::openFile(const std::filesystem::path& file) {
@@ -100,6 +110,7 @@ void EditorLauncher::launch(std::vector<EditorFiles::Entry> entries, const Cover
     editor->createWinId();
     editor->windowHandle()->setTransientParent(nullptr);
     editor->show();
+    Q_EMIT launched(editor);
 }
 
 bool EditorLauncher::closeEditors() {

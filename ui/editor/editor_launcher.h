@@ -15,6 +15,9 @@ class EditorLauncher : public QObject {
 public:
     EditorLauncher(ViewerParts& parts, QWidget* window);
 
+    void chooseFile();
+    /// A photo, a video or a folder of them.
+    void open(const std::filesystem::path& path);
     void openFolder(const std::filesystem::path& folder);
     void openPlan(const std::filesystem::path& file);
     /// Returns false if one stays open, to ask about unsaved work.
@@ -23,6 +26,9 @@ public:
     QAction* const editFile;
     QAction* const editFolder;
     QAction* const reopenPlan;
+
+Q_SIGNALS:
+    void launched(QWidget* editor);
 
 private:
     void openFile(const std::filesystem::path& file);

@@ -2,19 +2,15 @@
 
 #include "ui/attendance/attendance_window.h"
 #include "ui/common/desktop.h"
-#include "ui/events/events_dialog.h"
 
 #include <QAction>
 
 namespace mien {
 
-WatchActions::WatchActions(ViewerParts& parts, Preferences& preferences, PeopleModel& people, const VisitsModel& visits,
-                           QWidget* window)
-    : attendance(new QAction(tr("Atte&ndance…"), this)), configure(new QAction(tr("Alerts and &Events…"), this)),
-      alerts(preferences), events(preferences, parts.wall) {
+WatchActions::WatchActions(ViewerParts& parts, Preferences& preferences, const VisitsModel& visits, QWidget* window)
+    : attendance(new QAction(tr("Atte&ndance…"), this)), alerts(preferences), events(preferences, parts.wall) {
     attendance->setObjectName("attendance");
     attendance->setShortcut(Qt::CTRL | Qt::Key_T);
-    configure->setObjectName("events");
     const auto follow = [this](const VisitUpdate& update) {
         alerts.follow(update);
         events.follow(update);
@@ -28,11 +24,6 @@ WatchActions::WatchActions(ViewerParts& parts, Preferences& preferences, PeopleM
             attendanceWindow_ = new AttendanceWindow(parts.gallery, visits, window);
         attendanceWindow_->show();
         attendanceWindow_->activateWindow();
-    });
-    connect(configure, &QAction::triggered, this, [this, &preferences, &people, window] {
-        auto* dialog = new EventsDialog(preferences, people, window);
-        connect(dialog, &EventsDialog::recipientsChanged, &events, &EventSender::restart);
-        dialog->open();
     });
 }
 

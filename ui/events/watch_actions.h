@@ -16,11 +16,9 @@ class WatchActions : public QObject {
     Q_OBJECT
 
 public:
-    WatchActions(ViewerParts& parts, Preferences& preferences, PeopleModel& people, const VisitsModel& visits,
-                 QWidget* window);
+    WatchActions(ViewerParts& parts, Preferences& preferences, const VisitsModel& visits, QWidget* window);
 
     QAction* const attendance;
-    QAction* const configure;
     Alerts alerts;
     EventSender events;
 

@@ -6,10 +6,25 @@
 
 namespace mien {
 
+QString FacesModel::titleOf(const ViewFrame& frame, std::size_t face) {
+    const Face& one = frame.result.faces.at(face);
+    const OverlayStyle& style = frame.style;
+    if (!style.visibility.shows(one))
+        return tr("Hidden face");
+    if (style.layers.names && one.identity)
+        return QString::fromStdString(one.identity->name);
+    return style.layers.names && style.marksStrangers ? tr("Unknown")
+                                                      : tr("Face %1").arg(numberOf(frame.result.faces, face));
+}
+
+QModelIndex FacesModel::indexOf(std::optional<int> number) const {
+    return index(static_cast<int>(std::ranges::find(rows_, number.value_or(0), &Row::track) - rows_.begin()));
+}
+
 void FacesModel::show(const ViewFramePtr& frame) {
     std::vector<Row> wanted;
     for (std::size_t i = 0; frame && i < frame->result.faces.size(); ++i)
-        wanted.push_back({frame->result.faces[i].track.value_or(static_cast<int>(i) + 1), i, frame->result.faces[i]});
+        wanted.push_back({numberOf(frame->result.faces, i), i, frame->result.faces[i]});
 
     for (int row = rowCount() - 1; row >= 0; --row) {
         if (std::ranges::count(wanted, rows_[row].track, &Row::track) == 0) {
@@ -43,11 +58,7 @@ QVariant FacesModel::data(const QModelIndex& index, int role) const {
     const OverlayStyle& style = frame_->style;
     switch (role) {
     case Qt::DisplayRole:
-        if (!style.visibility.shows(row.face))
-            return tr("Hidden face");
-        if (style.layers.names && row.face.identity)
-            return QString::fromStdString(row.face.identity->name);
-        return style.layers.names && style.marksStrangers ? tr("Unknown") : tr("Face %1").arg(row.track);
+        return titleOf(*frame_, row.index);
     case RowDelegate::subtitleRole:
     case Qt::AccessibleDescriptionRole:
         return row.face.ageGender ? Text::of(*row.face.ageGender) : QString();

@@ -3,10 +3,12 @@
 #include "ui/common/messages.h"
 #include "ui/common/row_list.h"
 #include "ui/common/text.h"
+#include "ui/video/labels.h"
 
 #include <QLabel>
 #include <QPainter>
 #include <QPushButton>
+#include <QScopedValueRollback>
 #include <QVBoxLayout>
 
 #include <numeric>
@@ -17,6 +19,12 @@ namespace {
 class FaceDelegate : public RowDelegate {
 public:
     explicit FaceDelegate(const FacesModel& model) : model_(model) {}
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        RowDelegate::paint(painter, option, index);
+        paintBadge(*painter, option.rect.topLeft() + QPoint(margin, margin), model_.number(index.row()), option.font,
+                   colourOf(model_.face(index.row()), model_.frame()->style));
+    }
 
 protected:
     static constexpr int bars = 3;
@@ -56,36 +64,55 @@ private:
 
 } // namespace
 
-FacesPanel::FacesPanel() : model_(new FacesModel) {
+FacesPanel::FacesPanel(FaceChoice& choice, QWidget* welcome)
+    : choice_(choice), model_(new FacesModel),
+      list_(new RowList(model_, new FaceDelegate(*model_), tr("Faces in view"))), name_(new QPushButton) {
     model_->setParent(this);
-    auto* list = new RowList(model_, new FaceDelegate(*model_), tr("Faces in view"));
-    list->setPlaceholder(tr("No face in view"));
-    auto* name = new QPushButton(tr("&Name This Face…"));
-    name->setEnabled(false);
-    QLabel* caveat = plainLabel(tr("Age, gender and expression are estimates, and are often wrong."));
+    list_->setPlaceholder(tr("No face in view"));
+    name_->setObjectName("nameFace");
 
     auto* layout = new QVBoxLayout(this);
-    layout->addWidget(list);
-    layout->addWidget(caveat);
-    layout->addWidget(name);
+    layout->addWidget(welcome);
+    layout->addWidget(list_, 1);
+    layout->addWidget(hintLabel(tr("Age, gender and expression are estimates, and are often wrong.")));
+    layout->addWidget(name_);
 
-    const auto chosenRow = [this, list] {
-        const QModelIndexList selected = list->selectionModel()->selectedIndexes();
-        return model_->rowCount() == 1 ? 0 : selected.isEmpty() ? -1 : selected.first().row();
-    };
-    const auto request = [this](int row) { Q_EMIT nameRequested(model_->frame(), model_->faceIndex(row)); };
-    connect(list, &QListView::activated, this, [=](const QModelIndex& index) { request(index.row()); });
-    connect(name, &QPushButton::clicked, this, [=] { request(chosenRow()); });
-    connect(list->selectionModel(), &QItemSelectionModel::selectionChanged, this,
-            [=] { name->setEnabled(chosenRow() >= 0); });
+    connect(list_, &QListView::activated, this, [this](const QModelIndex& index) {
+        Q_EMIT nameRequested(model_->frame(), model_->faceIndex(index.row()));
+    });
+    connect(name_, &QPushButton::clicked, this, [this] {
+        Q_EMIT nameRequested(model_->frame(), choice_.orLargestAmong(model_->frame()->result.faces).value());
+    });
+    connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this](const QItemSelection& rows) {
+        if (!isFollowing_)
+            choice_.choose(rows.isEmpty() ? std::nullopt : std::optional(model_->number(rows.first().top())));
+    });
+    connect(&choice, &FaceChoice::changed, this, &FacesPanel::showChoice);
 
     // Nobody reads numbers at the frame rate.
     throttle_.setSingleShot(true);
     throttle_.setInterval(120);
-    connect(&throttle_, &QTimer::timeout, this, [=, this] {
-        model_->show(newest_);
-        name->setEnabled(chosenRow() >= 0);
-    });
+    connect(&throttle_, &QTimer::timeout, this, &FacesPanel::showFaces);
+    showChoice();
+}
+
+void FacesPanel::showFaces() {
+    const QScopedValueRollback following(isFollowing_, true);
+    model_->show(newest_);
+    showChoice();
+}
+
+void FacesPanel::showChoice() {
+    const QScopedValueRollback following(isFollowing_, true);
+    const QModelIndex chosen = model_->indexOf(choice_.number());
+    if (!chosen.isValid())
+        list_->clearSelection();
+    else if (!list_->selectionModel()->isSelected(chosen))
+        list_->setCurrentIndex(chosen);
+    name_->setEnabled(model_->rowCount() > 0);
+    name_->setText(chosen.isValid() && model_->face(chosen.row()).identity ? tr("Correct the &Name…")
+                   : chosen.isValid() || model_->rowCount() < 2            ? tr("&Name This Face…")
+                                                                           : tr("&Name the Largest Face…"));
 }
 
 void FacesPanel::setFrame(const ViewFramePtr& frame) {

@@ -1,18 +1,24 @@
 #pragma once
 
 #include "ui/faces/faces_model.h"
+#include "ui/video/face_choice.h"
 
 #include <QTimer>
 #include <QWidget>
 
+class QPushButton;
+
 namespace mien {
+
+class RowList;
 
 /// The faces in view, each with its crop, its estimates and bars for its likeliest expressions.
 class FacesPanel : public QWidget {
     Q_OBJECT
 
 public:
-    FacesPanel();
+    /// `welcome` goes above them.
+    FacesPanel(FaceChoice& choice, QWidget* welcome);
 
     void setFrame(const ViewFramePtr& frame);
 
@@ -20,9 +26,16 @@ Q_SIGNALS:
     void nameRequested(const mien::ViewFramePtr& frame, std::size_t face);
 
 private:
+    void showFaces();
+    void showChoice();
+
+    FaceChoice& choice_;
     FacesModel* model_;
+    RowList* list_;
+    QPushButton* name_;
     ViewFramePtr newest_;
     QTimer throttle_;
+    bool isFollowing_ = false; ///< the selection changes, but not by the user's hand
 };
 
 } // namespace mien

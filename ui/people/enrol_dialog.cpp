@@ -72,7 +72,7 @@ EnrolDialog::EnrolDialog(GalleryService& gallery, PeopleModel& people, std::vect
     auto* layout = new QFormLayout(this);
     layout->setVerticalSpacing(10);
     layout->setSizeConstraint(QLayout::SetFixedSize);
-    faces_->setMinimumWidth(440);
+    faces_->setMinimumWidth(isChoice ? 440 : 320);
     if (isChoice)
         layout->addRow(plainLabel(tr("Click the faces that are this person's. The highlighted ones are enrolled.")));
     layout->addRow(faces_);
@@ -82,10 +82,10 @@ EnrolDialog::EnrolDialog(GalleryService& gallery, PeopleModel& people, std::vect
     layout->addRow(tr("&Name:"), name_);
     layout->addRow(warningRow_);
     if (!candidates_.empty()) {
-        layout->addRow(plainLabel(tr("The name, a small picture of the face and numbers that describe it are stored on "
-                                     "this computer only, in %1.")
-                                      .arg(shortPath(gallery.file()))));
-        layout->addRow(plainLabel(tr("Make sure that you have this person's consent.")));
+        layout->addRow(plainLabel(tr("Ask for this person's consent first.")));
+        layout->addRow(hintLabel(tr("To know them again, Mien keeps their name and this face. Both are stored on this "
+                                    "computer only, in %1, until you remove them under People.")
+                                     .arg(shortPath(gallery.file()))));
     }
     layout->addRow(buttons);
     enrol_->setDefault(true); // only works once the button is in the dialog
@@ -139,7 +139,7 @@ void EnrolDialog::review() {
     if (candidates_.size() == 1 && candidates_.front().isPoor)
         warnings << tr("This face is small, dark, blurred or turned away, so it makes a poor sample.");
 
-    warning_->setText(warnings.join('\n'));
+    warning_->setText(Text::wrappable(warnings.join('\n')));
     warningRow_->setVisible(!warnings.isEmpty());
     enrol_->setEnabled(hasName && (!chosen.samples.empty() || correction_));
 }

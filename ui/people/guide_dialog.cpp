@@ -14,15 +14,12 @@
 
 namespace mien {
 
-GuideDialog::GuideDialog(const Presenter& presenter, ViewSettings& settings, QWidget* parent)
-    : QDialog(parent), presenter_(presenter), settings_(settings), view_(new VideoView), prompt_(plainLabel()),
-      progress_(new QProgressBar), kept_(new ThumbnailStrip(56, 1, tr("Samples so far"))) {
+GuideDialog::GuideDialog(const Presenter& presenter, ViewSettings& settings, std::optional<int> track, QWidget* parent)
+    : QDialog(parent), presenter_(presenter), settings_(settings), view_(new VideoView), guide_(track),
+      prompt_(plainLabel()), progress_(new QProgressBar), kept_(new ThumbnailStrip(56, 1, tr("Samples so far"))) {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Guided Enrolment"));
-    QFont large = font();
-    large.setPointSizeF(fontInfo().pointSizeF() * 1.7);
-    large.setBold(true);
-    prompt_->setFont(large);
+    prompt_->setFont(bolder(font(), 1.7));
     prompt_->setAlignment(Qt::AlignCenter);
     progress_->setTextVisible(false);
     progress_->setFixedHeight(8);
@@ -34,7 +31,6 @@ GuideDialog::GuideDialog(const Presenter& presenter, ViewSettings& settings, QWi
     enough_ = buttons->addButton(tr("&Use These"), QDialogButtonBox::AcceptRole);
     enough_->setEnabled(false);
     view_->setFrame(presenter.frame());
-    view_->setFacesClickable(false);
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(prompt_);
     layout->addWidget(view_, 1);

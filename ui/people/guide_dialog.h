@@ -19,10 +19,12 @@ class GuideDialog : public QDialog {
     Q_OBJECT
 
 public:
-    GuideDialog(const Presenter& presenter, ViewSettings& settings, QWidget* parent);
+    /// It follows `track`, or else the first face that is alone in view.
+    GuideDialog(const Presenter& presenter, ViewSettings& settings, std::optional<int> track, QWidget* parent);
 
     VideoView& view() const { return *view_; }
     std::vector<Face> views() const { return guide_.views(); }
+    std::optional<int> track() const { return guide_.track(); }
 
     void done(int result) override;
 

@@ -4,6 +4,7 @@
 #include "ui/common/icons.h"
 #include "ui/common/long_task.h"
 #include "ui/common/messages.h"
+#include "ui/common/placement.h"
 #include "ui/people/guide_dialog.h"
 #include "ui/people/import_dialog.h"
 #include "ui/video/video_view.h"
@@ -42,7 +43,7 @@ Gathered gatherFaces(const Analyzer& analyzer, const std::vector<std::filesystem
 } // namespace
 
 PeopleActions::PeopleActions(ViewerParts& parts, PeopleModel& people, QWidget* window)
-    : guided(new QAction(iconOf("add-person"), tr("&Guided Enrolment…"), this)),
+    : guided(new QAction(iconOf("add-person"), tr("&Enrol the Face in View…"), this)),
       fromPhotos(new QAction(tr("Enrol from &Photos…"), this)),
       importFolder(new QAction(tr("Import a &Folder of Photos…"), this)),
       importFile(new QAction(tr("&Import a Gallery or JSON…"), this)),
@@ -52,7 +53,7 @@ PeopleActions::PeopleActions(ViewerParts& parts, PeopleModel& people, QWidget* w
       window_(window) {
     guided->setObjectName("guided");
     guided->setIconText(tr("Enrol"));
-    guided->setToolTip(tr("Enrol the person in front of the camera, in about ten seconds"));
+    guided->setToolTip(tr("Teach Mien who this is. With a camera, it takes about ten seconds"));
     guided->setShortcut(Qt::CTRL | Qt::Key_E);
     fromPhotos->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_E);
     exportGallery->setObjectName("exportGallery");
@@ -62,7 +63,7 @@ PeopleActions::PeopleActions(ViewerParts& parts, PeopleModel& people, QWidget* w
     undo->setToolTip(tr("Take back the last correction, rename, merge or removal"));
 
     const auto importChosen = [this](const QString& path) { import(path.toStdString()); };
-    connect(guided, &QAction::triggered, this, &PeopleActions::guide);
+    connect(guided, &QAction::triggered, this, &PeopleActions::enrolFromSource);
     connect(fromPhotos, &QAction::triggered, this, [this] {
         FileDialogs::openMany(window_, tr("Photos of One Person"), FileDialogs::photoFilter(),
                               [this](const QStringList& names) {
@@ -83,7 +84,7 @@ PeopleActions::PeopleActions(ViewerParts& parts, PeopleModel& people, QWidget* w
     connect(undo, &QAction::triggered, &gallery_, &GalleryService::undo);
 
     const auto showState = [this] {
-        guided->setEnabled(parts_.feed.source() && parts_.feed.source()->kind != SourceKind::Photo);
+        guided->setEnabled(parts_.analyzer.get() != nullptr);
         fromPhotos->setEnabled(parts_.analyzer.get() != nullptr);
         importFolder->setEnabled(parts_.analyzer.get() != nullptr);
         exportGallery->setEnabled(!gallery_.state().people.empty());
@@ -101,17 +102,32 @@ void PeopleActions::askForName(std::vector<Candidate> candidates, const QString&
     if (dialog_ && dialog_->isVisible())
         return; // a double click
     dialog_ = new EnrolDialog(gallery_, people_, std::move(candidates), {}, skipped, window_);
-    dialog_->open();
+    openClearOf(*dialog_, parts_.choice.placeOnScreen());
+}
+
+void PeopleActions::enrolFromSource() {
+    const ViewFramePtr frame = parts_.presenter.frame();
+    if (parts_.feed.source() && parts_.feed.source()->isCameraOrStream())
+        guide();
+    else if (const std::optional<std::size_t> face =
+                 frame ? parts_.choice.orLargestAmong(frame->result.faces) : std::nullopt)
+        Q_EMIT nameRequested(frame, *face);
+    else
+        fromPhotos->trigger();
 }
 
 void PeopleActions::guide() {
-    auto* dialog = new GuideDialog(parts_.presenter, parts_.settings, window_);
+    const ViewFramePtr frame = parts_.presenter.frame();
+    const bool isChosenInView = frame && parts_.choice.among(frame->result.faces);
+    auto* dialog = new GuideDialog(parts_.presenter, parts_.settings,
+                                   isChosenInView ? parts_.choice.number() : std::nullopt, window_);
     connect(&parts_.feed, &Feed::troubleChanged, &dialog->view(), &VideoView::setTrouble);
     parts_.feed.setPaused(false);
     connect(dialog, &QDialog::accepted, this, [this, dialog, origin = parts_.feed.cameraName()] {
         std::vector<Candidate> candidates;
         for (const Face& face : dialog->views())
             candidates.push_back(Candidate::of(face, origin));
+        parts_.choice.choose(dialog->track());
         askForName(std::move(candidates));
     });
     dialog->open();

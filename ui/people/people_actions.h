@@ -24,7 +24,12 @@ public:
     QAction* const exportJson;
     QAction* const undo;
 
+Q_SIGNALS:
+    /// "Enrol" asks for this where nobody can follow prompts: in a photo, a video or the demo.
+    void nameRequested(const mien::ViewFramePtr& frame, std::size_t face);
+
 private:
+    void enrolFromSource();
     void guide();
     void import(const std::filesystem::path& path);
     void confirmImport(const std::shared_ptr<Import>& found);

@@ -51,7 +51,8 @@ QInputDialog* question(QWidget* parent, const QString& title, const QString& tex
     auto* dialog = new QInputDialog(parent);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(title);
-    dialog->setLabelText(Text::literal(text));
+    dialog->setLabelText(Text::literal(Text::wrappable(text)));
+    dialog->findChild<QLabel*>()->setWordWrap(true);
     dialog->findChild<QLabel*>()->setTextFormat(Qt::PlainText);
     return dialog;
 }

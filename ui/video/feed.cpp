@@ -24,11 +24,11 @@ Feed::~Feed() {
     supplies_.closing.waitForDone();
 }
 
-/// A saved camera goes on logging while the names aren't drawn.
+/// A saved camera goes on logging while the names and eyes aren't drawn.
 AnalysisSettings Feed::analysis() const {
     AnalysisSettings settings = supplies_.settings.analysis();
     if (!camera_.empty())
-        settings.analyses.set(Analysis::Recognition);
+        settings.analyses.set(Analysis::Recognition).set(Analysis::Eyes);
     return settings;
 }
 
@@ -177,6 +177,13 @@ void Feed::setPaused(bool paused) {
         session_->setPaused(paused);
     if (std::exchange(paused_, paused) != paused)
         Q_EMIT pausedChanged();
+}
+
+void Feed::step(int frames) {
+    setPaused(true);
+    ended_ = ended_ && frames > 0;
+    if (session_)
+        session_->step(frames);
 }
 
 void Feed::seek(double seconds) {

@@ -52,6 +52,8 @@ public:
     void close(const std::function<void()>& closed = [] {});
     void setPaused(bool paused);
     void seek(double seconds);
+    /// Pauses a video, and moves it by that many frames.
+    void step(int frames);
 
 Q_SIGNALS:
     /// `source` has changed: first to nothing, and again when the new one is open.

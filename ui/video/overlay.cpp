@@ -1,111 +1,107 @@
 #include "ui/video/overlay.h"
 
 #include "ui/common/images.h"
-#include "ui/common/text.h"
+#include "ui/video/labels.h"
 
 #include <QPainter>
+#include <QPainterPath>
 #include <QtMath>
 
 namespace mien {
 namespace {
 
-const QColor namedColour(0x4A, 0xDE, 0x80);
-const QColor unnamedColour(0x7D, 0xD3, 0xFC);
-const QColor halo(0, 0, 0, 110);
+constexpr QColor halo(0, 0, 0, 110);
 
-QFont bold(QFont font) {
-    font.setBold(true);
-    return font;
+/// A run of the 68 points, and the least width of a face on screen, in pixels, at which it is drawn.
+struct Contour {
+    std::vector<int> points;
+    qreal fromWidth;
+    bool isEye = false;
+};
+
+const std::vector<Contour>& faceContours() {
+    static const std::vector<Contour> contours{{{0, 2, 4, 6, 7, 8, 9, 10, 12, 14, 16}, 28},
+                                               {{17, 18, 19, 20, 21}, 44},
+                                               {{22, 23, 24, 25, 26}, 44},
+                                               {{27, 28, 29, 30}, 80},
+                                               {{31, 32, 33, 34, 35}, 44},
+                                               {{36, 37, 38, 39}, 60, true},
+                                               {{39, 40, 41, 36}, 80, true},
+                                               {{42, 43, 44, 45}, 60, true},
+                                               {{45, 46, 47, 42}, 80, true},
+                                               {{48, 49, 50, 51, 52, 53, 54}, 60},
+                                               {{54, 55, 56, 57, 58, 59, 48}, 44},
+                                               {{60, 61, 62, 63, 64}, 130},
+                                               {{64, 65, 66, 67, 60}, 130}};
+    return contours;
 }
 
-qreal paddingFor(const QFontMetricsF& metrics) {
-    return metrics.height() / 3;
+/// A Catmull-Rom curve through the points.
+void addCurve(QPainterPath& path, const QPolygonF& points) {
+    const auto at = [&](qsizetype i) { return points[std::clamp<qsizetype>(i, 0, points.size() - 1)]; };
+    path.moveTo(at(0));
+    for (qsizetype i = 0; i + 1 < points.size(); ++i)
+        path.cubicTo(at(i) + (at(i + 1) - at(i - 1)) / 6, at(i + 1) - (at(i + 2) - at(i)) / 6, at(i + 1));
 }
 
-Label wordsFor(const Face& face, const OverlayStyle& style, bool isRoomy) {
-    Label label;
-    if (!style.visibility.shows(face))
-        return label;
-    if (style.layers.names && face.identity)
-        label.title = QString::fromStdString(face.identity->name);
-    else if (style.layers.names && style.marksStrangers && isRoomy)
-        label.title = Text::tr("Unknown");
-    if (isRoomy && style.layers.ageGender && face.ageGender)
-        label.lines << Text::of(*face.ageGender);
-    if (isRoomy && style.layers.expression && !face.expressions.empty())
-        label.lines << Text::expression(face.expressions, style.expressionLabels);
-    return label;
+void addEyes(QPainterPath& path, const Eyes& eyes, const QTransform& toView) {
+    for (const Eyes::Shape& eye : eyes.shapes) {
+        for (const std::size_t first : {0, 8}) {
+            QPolygonF lid;
+            for (std::size_t i = first; i <= first + 8; i += 2)
+                lid << toView.map(toQt(eye.outline[i % eye.outline.size()]));
+            addCurve(path, lid);
+        }
+        if (eyes.areOpen)
+            path.addEllipse(toView.map(toQt(eye.iris)), eye.irisRadius * toView.m22(), eye.irisRadius * toView.m22());
+    }
 }
 
-/// Shortens the label's lines to `widest`, and returns its size.
-QSizeF fit(Label& label, const QFont& font, qreal widest) {
-    const qreal padding = paddingFor(QFontMetricsF(font));
-    QSizeF size;
-    const auto add = [&](QString& text, const QFontMetricsF& metrics) {
-        text = metrics.elidedText(text, Qt::ElideRight, widest - 2 * padding);
-        size = {std::max(size.width(), metrics.horizontalAdvance(text)),
-                std::max(size.height(), 0.0) + metrics.height()};
-    };
-    if (!label.title.isEmpty())
-        add(label.title, QFontMetricsF(bold(font)));
-    for (QString& line : label.lines)
-        add(line, QFontMetricsF(font));
-    return size + QSizeF(2 * padding, padding);
-}
-
-QRectF movedInside(QRectF place, const QRectF& view) {
-    place.moveLeft(std::max(std::min(place.left(), view.right() - place.width()), view.left()));
-    place.moveTop(std::max(std::min(place.top(), view.bottom() - place.height()), view.top()));
-    return place;
-}
-
-void paintLandmarks(QPainter& painter, const Landmarks& points, const QTransform& toView, const QColor& colour,
-                    qreal radius) {
-    // Stamping one dot is many times cheaper than rasterising 68 circles.
-    const qreal ratio = painter.device()->devicePixelRatioF();
-    const int side = qCeil(2 * (radius + 1) * ratio);
-    QImage dot(side, side, QImage::Format_ARGB32_Premultiplied);
-    dot.setDevicePixelRatio(ratio);
-    dot.fill(Qt::transparent);
-    const QPointF middle = QPointF(side, side) / (2 * ratio);
-    QPainter stamp(&dot);
-    stamp.setRenderHint(QPainter::Antialiasing);
-    stamp.setPen(Qt::NoPen);
-    stamp.setBrush(halo);
-    stamp.drawEllipse(middle, radius + 0.5, radius + 0.5);
-    stamp.setBrush(colour);
-    stamp.drawEllipse(middle, radius, radius);
-    stamp.end();
-    for (const cv::Point2f& point : points)
-        painter.drawImage(toView.map(toQt(point)) - middle, dot);
+QPainterPath contoursOf(const Face& face, const Layers& layers, const QTransform& toView, qreal width) {
+    constexpr qreal eyesFromWidth = 60;
+    const bool drawsEyes = layers.eyes && face.eyes && width >= eyesFromWidth;
+    QPainterPath path;
+    if (drawsEyes)
+        addEyes(path, *face.eyes, toView);
+    for (const Contour& contour : faceContours()) {
+        if (!layers.landmarks || !face.landmarks || width < contour.fromWidth || (contour.isEye && drawsEyes))
+            continue;
+        QPolygonF points;
+        for (const int index : contour.points)
+            points << toView.map(toQt((*face.landmarks)[index]));
+        addCurve(path, points);
+    }
+    return path;
 }
 
 /// A line from the tip of the nose, the way that the face points.
-QLineF gaze(const Face& face) {
+QLineF headDirection(const Face& face) {
     const qreal yaw = qDegreesToRadians(face.pose.yaw);
     const QPointF direction(qSin(yaw), -qSin(qDegreesToRadians(face.pose.pitch)) * qCos(yaw));
     const QPointF nose = toQt(face.landmarks.value()[30]);
     return {nose, nose + QTransform().rotate(face.pose.roll).map(direction) * face.detection.box.width};
 }
 
-void paintLabel(QPainter& painter, const Label& label, const QFont& font, const QColor& titleColour) {
-    const QFontMetricsF metrics(font);
-    const qreal padding = paddingFor(metrics);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(QColor(14, 17, 22, 210));
-    painter.drawRoundedRect(label.place, padding, padding);
-
-    QPointF baseline = label.place.topLeft() + QPointF(padding, padding / 2 + metrics.ascent());
-    const auto write = [&](const QString& text, const QFont& style, const QColor& colour) {
-        painter.setFont(style);
-        painter.setPen(colour);
-        painter.drawText(baseline, text);
-        baseline.ry() += metrics.height();
-    };
-    if (!label.title.isEmpty())
-        write(label.title, bold(font), titleColour);
-    for (const QString& line : label.lines)
-        write(line, font, Qt::white);
+void paintFace(QPainter& painter, const Face& face, const QTransform& toView, const OverlayStyle& style, qreal unit,
+               bool isChosen) {
+    const QRectF box = toView.mapRect(toQt(face.detection.box));
+    const QColor colour = colourOf(face, style);
+    const qreal weight = std::clamp(box.width() / 40, unit, 2 * unit);
+    // Each line is drawn twice, over a dark halo, so that it shows on any background.
+    for (const QPen& pen : {QPen(halo, weight + 1.4 * unit), QPen(colour, weight)}) {
+        painter.setPen(pen);
+        if (style.layers.boxes)
+            painter.drawRoundedRect(box, box.width() / 16, box.width() / 16);
+        if (style.layers.pose && face.landmarks)
+            painter.drawLine(toView.map(headDirection(face)));
+    }
+    if (isChosen) {
+        const qreal gap = weight + unit;
+        painter.setPen(QPen(Qt::white, 2 * unit));
+        painter.drawRoundedRect(box.adjusted(-gap, -gap, gap, gap), box.width() / 16 + gap, box.width() / 16 + gap);
+    }
+    painter.strokePath(contoursOf(face, style.layers, toView, box.width()),
+                       QPen(colour, std::clamp(box.width() / 170, 0.6, 1.6 * unit)));
 }
 
 } // namespace
@@ -115,74 +111,32 @@ QTransform pictureToView(cv::Size picture, const QRectF& view, bool mirrored) {
         .scale((mirrored ? -1 : 1) * view.width() / picture.width, view.height() / picture.height);
 }
 
-std::vector<Label> layOutLabels(const std::vector<Face>& faces, cv::Size picture, const QRectF& view,
-                                const OverlayStyle& style, const QFont& font) {
-    const QTransform toView = pictureToView(picture, view, style.mirrored);
-    const qreal line = QFontMetricsF(font).height();
-    std::vector<QRectF> boxes(faces.size());
-    std::ranges::transform(faces, boxes.begin(),
-                           [&](const Face& face) { return toView.mapRect(toQt(face.detection.box)); });
-
-    std::vector<Label> labels;
-    std::vector<QRectF> taken = boxes;
-    const auto isFree = [&](const QRectF& place) {
-        return std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(place); });
-    };
-    for (std::size_t i = 0; i < faces.size(); ++i) {
-        const QRectF& box = boxes[i];
-        Label label;
-        // In a crowd a label gives up its estimates, which the panel has too, before it covers anything.
-        for (const bool isRoomy : {true, false}) {
-            label = wordsFor(faces[i], style, isRoomy);
-            if (label.title.isEmpty() && label.lines.isEmpty())
-                break;
-            const QSizeF size = fit(label, font, std::min(view.width(), 18 * line));
-            const qreal left = box.center().x() - size.width() / 2;
-            const QRectF below = movedInside({QPointF(left, box.bottom() + line / 3), size}, view);
-            const QRectF above = movedInside({QPointF(left, box.top() - line / 3 - size.height()), size}, view);
-            label.place = isFree(below) || !isFree(above) ? below : above;
-            if (isFree(label.place) || box.width() > size.width() * 0.6)
-                break;
-        }
-        taken.push_back(label.place);
-        labels.push_back(label);
-    }
-    return labels;
+QColor colourOf(const Face& face, const OverlayStyle& style) {
+    constexpr QColor named(0x4A, 0xDE, 0x80);
+    constexpr QColor unnamed(0x7D, 0xD3, 0xFC);
+    return style.layers.names && face.identity && style.visibility.shows(face) ? named : unnamed;
 }
 
 void paintOverlay(QPainter& painter, const std::vector<Face>& faces, cv::Size picture, const QRectF& view,
-                  const OverlayStyle& style) {
+                  const OverlayStyle& style, const Emphasis& emphasis) {
     const QTransform toView = pictureToView(picture, view, style.mirrored);
     const QFont font = painter.font();
     const qreal unit = QFontMetricsF(font).height() / 16;
-    const auto colourOf = [&](const Face& face) {
-        return style.layers.names && face.identity ? namedColour : unnamedColour;
-    };
+    OverlayStyle bare = style;
+    bare.layers = {false, false, false, false, false, false, false};
 
     painter.save();
     painter.setClipRect(view);
     painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
     painter.setBrush(Qt::NoBrush);
-    for (const Face& face : faces) {
-        if (!style.visibility.shows(face))
-            continue;
-        const QRectF box = toView.mapRect(toQt(face.detection.box));
-        // Each line is drawn twice, over a dark halo, so that it shows on any background.
-        for (const QPen& pen : {QPen(halo, 3.6 * unit), QPen(colourOf(face), 2 * unit)}) {
-            painter.setPen(pen);
-            if (style.layers.boxes)
-                painter.drawRoundedRect(box, box.width() / 16, box.width() / 16);
-            if (style.layers.pose && face.landmarks)
-                painter.drawLine(toView.map(gaze(face)));
-        }
-        if (style.layers.landmarks && face.landmarks)
-            paintLandmarks(painter, *face.landmarks, toView, colourOf(face),
-                           std::clamp(box.width() / 70, 0.5, 2.4 * unit));
-    }
-    const std::vector<Label> labels = layOutLabels(faces, picture, view, style, font);
     for (std::size_t i = 0; i < faces.size(); ++i)
-        if (!labels[i].place.isEmpty())
-            paintLabel(painter, labels[i], font, colourOf(faces[i]));
+        paintFace(painter, faces[i], toView, style.visibility.shows(faces[i]) ? style : bare, unit,
+                  i == emphasis.chosen);
+    const std::vector<Label> labels = layOutLabels(faces, picture, view, style, font, emphasis);
+    for (const bool isOnTop : {false, true})
+        for (std::size_t i = 0; i < faces.size(); ++i)
+            if (!labels[i].place.isEmpty() && isOnTop == (i == emphasis.chosen || i == emphasis.hovered))
+                paintLabel(painter, labels[i], font, colourOf(faces[i], style));
     painter.restore();
 }
 

@@ -3,6 +3,7 @@
 #include "vision/analysis/analyses.h"
 #include "vision/privacy/visibility.h"
 
+#include <QColor>
 #include <QRectF>
 #include <QTransform>
 
@@ -17,13 +18,15 @@ struct Layers {
     bool names = true;
     bool ageGender = true;
     bool expression = true;
+    bool eyes = true;
 
     Analyses analyses() const {
         return Analyses()
             .set(Analysis::Landmarks, landmarks || pose)
             .set(Analysis::Recognition, names)
             .set(Analysis::AgeGender, ageGender)
-            .set(Analysis::Expression, expression);
+            .set(Analysis::Expression, expression)
+            .set(Analysis::Eyes, eyes);
     }
     bool operator==(const Layers&) const = default;
 };
@@ -39,20 +42,25 @@ struct OverlayStyle {
 /// From a picture's pixels to the rectangle in which it is shown.
 QTransform pictureToView(cv::Size picture, const QRectF& view, bool mirrored);
 
-struct Label {
-    QString title; ///< the name; may be empty
-    QStringList lines;
-    QRectF place;
-};
+/// What the picture and the panel call a face: its track, or in a photo its place from 1.
+inline int numberOf(const std::vector<Face>& faces, std::size_t index) {
+    return faces[index].track.value_or(static_cast<int>(index) + 1);
+}
 
-/// Each face's label, beside its box, wholly inside `view` and, where there is room, clear of the others.
-std::vector<Label> layOutLabels(const std::vector<Face>& faces, cv::Size picture, const QRectF& view,
-                                const OverlayStyle& style, const QFont& font);
+QColor colourOf(const Face& face, const OverlayStyle& style);
+
+/// What only the window adds. A face that is singled out shows its details even in a crowd.
+struct Emphasis {
+    std::optional<std::size_t> chosen = {};
+    std::optional<std::size_t> hovered = {};
+    QString hint = {};   ///< a last line for the chosen face
+    QRectF visible = {}; ///< the part of a magnified picture that is on screen; null for all of it
+};
 
 /// Draws the faces over a picture that is shown in `view`. The painter's font sets the size of all that is drawn.
 /// The window, snapshots, recordings and `--render` all use this.
 void paintOverlay(QPainter& painter, const std::vector<Face>& faces, cv::Size picture, const QRectF& view,
-                  const OverlayStyle& style);
+                  const OverlayStyle& style, const Emphasis& emphasis = {});
 
 /// The picture at its own size, with the overlay. Works on any thread.
 cv::Mat withOverlay(const cv::Mat& pixels, const std::vector<Face>& faces, const OverlayStyle& style);

@@ -6,31 +6,23 @@
 #include <QAction>
 #include <QHBoxLayout>
 #include <QLabel>
-#include <QProxyStyle>
 #include <QSlider>
 #include <QToolButton>
 
 namespace mien {
 namespace {
 
-/// A click on the groove goes straight there, as in any player.
-class JumpingStyle : public QProxyStyle {
-public:
-    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
-                  QStyleHintReturn* data) const override {
-        return hint == SH_Slider_AbsoluteSetButtons ? int{Qt::LeftButton}
-                                                    : QProxyStyle::styleHint(hint, option, widget, data);
-    }
-};
-
 constexpr int stepsPerSecond = 100;
 constexpr double skipSeconds = 5;
 
 } // namespace
 
-TransportBar::TransportBar(Feed& feed, const Presenter& presenter)
+TransportBar::TransportBar(Feed& feed, const Presenter& presenter, QAction* timeline)
     : feed_(feed), pause_(new QAction(this)), back_(new QAction(tr("&Back 5 Seconds"), this)),
-      forward_(new QAction(tr("&Forward 5 Seconds"), this)), slider_(new QSlider(Qt::Horizontal)), time_(new QLabel) {
+      forward_(new QAction(tr("&Forward 5 Seconds"), this)),
+      frameBack_(new QAction(iconOf("frame-back"), tr("P&revious Frame"), this)),
+      frameOn_(new QAction(iconOf("frame-on"), tr("Ne&xt Frame"), this)), slider_(new QSlider(Qt::Horizontal)),
+      time_(new QLabel) {
     pause_->setObjectName("pause");
     pause_->setShortcuts({Qt::Key_Space, Qt::CTRL | Qt::Key_P});
     back_->setShortcut(Qt::CTRL | Qt::Key_Left);
@@ -38,13 +30,13 @@ TransportBar::TransportBar(Feed& feed, const Presenter& presenter)
     connect(pause_, &QAction::triggered, this, [this] { feed_.setPaused(!feed_.isPaused()); });
     connect(back_, &QAction::triggered, this, [this] { skip(-skipSeconds); });
     connect(forward_, &QAction::triggered, this, [this] { skip(skipSeconds); });
+    frameBack_->setObjectName("frameBack");
+    frameBack_->setShortcut(Qt::Key_Comma);
+    frameOn_->setObjectName("frameOn");
+    frameOn_->setShortcut(Qt::Key_Period);
+    connect(frameBack_, &QAction::triggered, this, [this] { feed_.step(-1); });
+    connect(frameOn_, &QAction::triggered, this, [this] { feed_.step(1); });
 
-    auto* button = new QToolButton;
-    button->setDefaultAction(pause_);
-    button->setAutoRaise(true);
-    auto* style = new JumpingStyle;
-    style->setParent(this);
-    slider_->setStyle(style);
     time_->setObjectName("position");
     slider_->setAccessibleName(tr("Position"));
     slider_->setSingleStep(stepsPerSecond);
@@ -53,10 +45,21 @@ TransportBar::TransportBar(Feed& feed, const Presenter& presenter)
             [this] { feed_.seek(static_cast<double>(slider_->sliderPosition()) / stepsPerSecond); });
 
     auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(6, 2, 10, 2);
-    layout->addWidget(button);
+    layout->setContentsMargins(6, 2, 6, 2);
+    layout->setSpacing(4);
+    const auto addButton = [layout](QAction* action) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
+        button->setAutoRaise(true);
+        layout->addWidget(button);
+        return button;
+    };
+    addButton(pause_);
+    seekingControls_ = {addButton(frameBack_), addButton(frameOn_), slider_};
     layout->addWidget(slider_, 1);
     layout->addWidget(time_);
+    layout->addStretch();
+    addButton(timeline)->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     connect(&feed, &Feed::sourceChanged, this, &TransportBar::showState);
     connect(&feed, &Feed::pausedChanged, this, &TransportBar::showState);
     connect(&feed, &Feed::troubleChanged, this, &TransportBar::showPosition);
@@ -73,9 +76,10 @@ void TransportBar::showState() {
     pause_->setEnabled(source.kind != SourceKind::Photo && (!feed_.leader() || feed_.isPaused()));
     pause_->setText(feed_.isPaused() ? tr("&Play") : tr("&Pause"));
     pause_->setIcon(iconOf(feed_.isPaused() ? "play" : "pause"));
-    back_->setEnabled(canSeek);
-    forward_->setEnabled(canSeek);
-    slider_->setVisible(canSeek);
+    for (QAction* action : {back_, forward_, frameBack_, frameOn_})
+        action->setEnabled(canSeek);
+    for (QWidget* control : std::as_const(seekingControls_))
+        control->setVisible(canSeek);
     // Stopping short of the very end leaves a frame to show there.
     slider_->setMaximum(static_cast<int>(std::clamp(source.duration - 0.1, 0.0, 1e7) * stepsPerSecond));
     showPosition();

@@ -14,10 +14,11 @@ class TransportBar : public QWidget {
     Q_OBJECT
 
 public:
-    TransportBar(Feed& feed, const Presenter& presenter);
+    /// `timeline` gets a button.
+    TransportBar(Feed& feed, const Presenter& presenter, QAction* timeline);
 
-    /// Pause, back and forward, for a menu.
-    QList<QAction*> commands() const { return {pause_, back_, forward_}; }
+    /// For a menu.
+    QList<QAction*> commands() const { return {pause_, back_, forward_, frameBack_, frameOn_}; }
 
 private:
     void showState();
@@ -29,6 +30,9 @@ private:
     QAction* pause_;
     QAction* back_;
     QAction* forward_;
+    QAction* frameBack_;
+    QAction* frameOn_;
+    QList<QWidget*> seekingControls_;
     QSlider* slider_;
     QLabel* time_;
 };

@@ -13,7 +13,6 @@ VideoView::VideoView() {
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMinimumSize(320, 180);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    setMouseTracking(true);
     setFocusPolicy(Qt::ClickFocus);
     setAccessibleName(tr("Video"));
 }
@@ -103,26 +102,11 @@ void VideoView::paintPicture(QPainter& painter, const ViewFrame& frame) {
     QFont labelFont = font();
     labelFont.setPixelSize(std::max(fontInfo().pixelSize(), height() / 52));
     painter.setFont(labelFont);
-    paintOverlay(painter, frame.result.faces, frame.pixels.size(), place, frame.style);
-}
-
-std::optional<std::size_t> VideoView::faceAt(QPointF point) const {
-    if (!painted_ || !facesClickable_)
-        return std::nullopt;
-    const QTransform toView = pictureToView(painted_->pixels.size(), pictureRect(), painted_->style.mirrored);
-    const std::vector<Face>& faces = painted_->result.faces;
-    for (std::size_t i = 0; i < faces.size(); ++i)
-        if (toView.mapRect(toQt(faces[i].detection.box)).contains(point))
-            return i;
-    return std::nullopt;
+    paintOverlay(painter, frame.result.faces, frame.pixels.size(), place, frame.style, emphasisFor(frame));
 }
 
 void VideoView::mouseReleaseEvent(QMouseEvent* event) {
-    if (event->button() != Qt::LeftButton)
-        return;
-    if (const std::optional<std::size_t> face = faceAt(event->position()))
-        Q_EMIT faceClicked(painted_, *face);
-    else
+    if (event->button() == Qt::LeftButton)
         Q_EMIT activated();
 }
 
@@ -131,14 +115,6 @@ void VideoView::keyPressEvent(QKeyEvent* event) {
         Q_EMIT activated();
     else
         QWidget::keyPressEvent(event);
-}
-
-void VideoView::mouseMoveEvent(QMouseEvent* event) {
-    if (!facesClickable_)
-        return;
-    const bool isOverFace = faceAt(event->position()).has_value();
-    setCursor(isOverFace ? Qt::PointingHandCursor : Qt::ArrowCursor);
-    setToolTip(isOverFace ? tr("Click to name this face, or to correct its name") : QString());
 }
 
 } // namespace mien

@@ -14,10 +14,10 @@ public:
     VideoView();
 
     /// Null while a source opens.
-    void setFrame(const ViewFramePtr& frame);
+    virtual void setFrame(const ViewFramePtr& frame);
 
     /// Where the picture is, on whole device pixels.
-    QRectF pictureRect() const;
+    virtual QRectF pictureRect() const;
 
     const QString& trouble() const { return trouble_; }
     void setTrouble(const QString& message);
@@ -30,13 +30,10 @@ public:
     /// A name in the picture's lower corner, highlighted if `isCurrent`.
     void setCaption(const QString& text, bool isCurrent);
 
-    void setFacesClickable(bool clickable) { facesClickable_ = clickable; }
-
     QSize sizeHint() const override { return {960, 540}; }
 
 Q_SIGNALS:
-    void faceClicked(const mien::ViewFramePtr& frame, std::size_t face);
-    /// Clicked beside any clickable face, or Enter was pressed.
+    /// Clicked, or Enter was pressed.
     void activated();
     /// A frame has reached the screen for the first time.
     void framePainted(mien::Clock::time_point captured);
@@ -45,10 +42,12 @@ protected:
     void paintEvent(QPaintEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
-    void mouseMoveEvent(QMouseEvent* event) override;
+
+    /// The frame that the user sees, which may be older than the newest.
+    const ViewFramePtr& painted() const { return painted_; }
+    virtual Emphasis emphasisFor(const ViewFrame& /*frame*/) const { return {}; }
 
 private:
-    std::optional<std::size_t> faceAt(QPointF point) const;
     void paintCaption(QPainter& painter) const;
     void paintPicture(QPainter& painter, const ViewFrame& frame);
 
@@ -59,7 +58,6 @@ private:
     QString notice_;
     QString caption_;
     bool isCurrent_ = false;
-    bool facesClickable_ = true;
 };
 
 } // namespace mien

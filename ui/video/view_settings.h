@@ -21,7 +21,7 @@ public:
     AnalysisSettings analysis() const {
         // A kept name is checked on every frame, so that nobody borrows it for even one.
         const bool keepsSomeone = visibility_.hidesFaces && !visibility_.keptPeople.empty();
-        return {.analyses = layers_.analyses(),
+        return {.analyses = layers_.analyses().set(Analysis::Eyes, layers_.eyes || isEnrolling_),
                 .detector = detector_,
                 .minFace = minFace_,
                 .describesEveryFrame = isEnrolling_ || keepsSomeone,
@@ -55,7 +55,7 @@ public:
         set(visibility_.keptPeople, kept);
     }
 
-    /// Every face is then described afresh in every frame.
+    /// Every face is then described afresh in every frame, with its eyes.
     void setEnrolling(bool on) { set(isEnrolling_, on); }
 
 Q_SIGNALS:

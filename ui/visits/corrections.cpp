@@ -1,6 +1,7 @@
 #include "ui/visits/corrections.h"
 
 #include "ui/common/messages.h"
+#include "ui/common/placement.h"
 #include "ui/common/text.h"
 
 #include <QPushButton>
@@ -30,6 +31,7 @@ Correction Corrections::correctionOf(const Visit& visit) const {
 }
 
 void Corrections::askAboutFace(const ViewFramePtr& frame, std::size_t face) {
+    parts_.choice.choose(numberOf(frame->result.faces, face));
     // A track's descriptor may be some frames old, or switched off, so this very frame is described.
     const auto describe = [analyzer = parts_.analyzer.get(), frame, face, origin = parts_.feed.cameraName()] {
         Face chosen = frame->result.faces.at(face);
@@ -64,11 +66,11 @@ void Corrections::offerChoices(const Identity& identity, const Candidate& face, 
     offer(tr("&Not This Person"), "notThisPerson", [=, this] { disown(identity.name, {face}, correction); });
     offer(tr("Right: &Add a Sample…"), "addSample", [=, this] {
         dialog_ = new EnrolDialog(parts_.gallery, people_, {face}, name, {}, window_);
-        dialog_->open();
+        openClearOf(*dialog_, parts_.choice.placeOnScreen());
     });
     box->setDefaultButton(QMessageBox::Cancel);
     dialog_ = box;
-    box->open();
+    openClearOf(*box, parts_.choice.placeOnScreen());
 }
 
 void Corrections::askForName(const Visit& visit) {
@@ -82,7 +84,7 @@ void Corrections::askForName(const std::vector<Candidate>& faces, const Correcti
     auto* dialog = new EnrolDialog(parts_.gallery, people_, faces, {}, note, window_);
     dialog->correct(correction);
     dialog_ = dialog;
-    dialog->open();
+    openClearOf(*dialog, parts_.choice.placeOnScreen());
 }
 
 void Corrections::disown(const Visit& visit) {
@@ -99,14 +101,13 @@ void Corrections::disown(const std::string& name, const std::vector<Candidate>& 
     if (faces.empty())
         return correct(tr("Took the visit from %1; its face is no longer known").arg(person));
     // It may be a stranger's, of whom nothing is stored unasked.
-    dialog_ = ask(window_,
-                  tr("So that this face isn't taken for %1 again, the gallery will store numbers that describe it, but "
-                     "no picture.")
-                      .arg(person),
-                  tr("&Correct"), [=](bool agreed) {
-                      if (agreed)
-                          correct(tr("That face is no longer taken for %1").arg(person));
-                  });
+    dialog_ = ask(
+        window_,
+        tr("So that this face isn't taken for %1 again, Mien will keep its measurements, but no picture.").arg(person),
+        tr("&Correct"), [=](bool agreed) {
+            if (agreed)
+                correct(tr("That face is no longer taken for %1").arg(person));
+        });
 }
 
 } // namespace mien

@@ -144,6 +144,7 @@ void VisitsModel::putReplayed(Row row) {
         eraseVisit(sourceRows_, joined);
     joined.arrived = std::min(joined.arrived, row.arrived);
     joined.left = std::max(joined.left, row.left);
+    joined.noteBlink(row.blinked);
     joined.isOpen = row.isOpen;
     joined.tracks = row.tracks;
     put(sourceRows_, std::move(joined));
@@ -224,11 +225,11 @@ void VisitsModel::mergeStored(const std::vector<StoredVisit>& stored) {
 }
 
 std::string VisitsModel::csv() const {
-    std::string text = csvHeader(visitColumns, !std::ranges::all_of(rows(), isAscii, &Visit::name));
+    const VisitLayout layout{isByCalendar() ? TimeFormat::Calendar : TimeFormat::SecondsIntoFile};
+    std::string text = layout.header(!std::ranges::all_of(rows(), isAscii, &Visit::name));
     for (const Row& visit : rows())
         if (!visit.isOutage)
-            text += visitCsvRow(visit.name, visit.arrived, visit.left,
-                                isByCalendar() ? TimeFormat::Calendar : TimeFormat::SecondsIntoFile);
+            text += layout.row(visit);
     return text;
 }
 
@@ -292,6 +293,7 @@ QVariant VisitsModel::data(const QModelIndex& index, int role) const {
         return {};
     const Row& visit = at(index);
     const QString camera = showsCameras_ ? QString::fromStdString(visit.camera) : QString();
+    const QString blink = !visit.blinked ? QString() : *visit.blinked ? tr("blinked") : tr("no blink seen");
     switch (role) {
     case Qt::DisplayRole:
         return titleOf(visit);
@@ -299,8 +301,13 @@ QVariant VisitsModel::data(const QModelIndex& index, int role) const {
         return timesOf(visit);
     case cameraRole:
         return camera;
-    case Qt::AccessibleDescriptionRole:
-        return camera.isEmpty() ? timesOf(visit) : timesOf(visit) + " · " + camera;
+    case blinkRole:
+        return blink;
+    case Qt::AccessibleDescriptionRole: {
+        QStringList parts{timesOf(visit), camera, blink};
+        parts.removeAll(QString());
+        return parts.join(" · ");
+    }
     case RowDelegate::thumbnailRole:
         return thumbnailOf(visit);
     case Qt::BackgroundRole:

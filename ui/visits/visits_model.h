@@ -18,6 +18,7 @@ public:
     /// Where the visit lies in its video, or in the listed part of its day, as a QPointF of two fractions.
     static constexpr int spanRole = Qt::UserRole + 2;
     static constexpr int cameraRole = Qt::UserRole + 3;
+    static constexpr int blinkRole = Qt::UserRole + 4;
 
     struct Row : Visit {
         bool isOpen = false;

@@ -6,8 +6,8 @@
 #include "ui/visits/csv_export.h"
 
 #include <QAction>
+#include <QBoxLayout>
 #include <QComboBox>
-#include <QFormLayout>
 #include <QPainter>
 #include <QPushButton>
 #include <QToolButton>
@@ -17,6 +17,7 @@ namespace {
 
 class VisitDelegate : public RowDelegate {
 protected:
+    QString noteOf(const QModelIndex& index) const override { return index.data(VisitsModel::blinkRole).toString(); }
     int extraHeight(const QStyleOptionViewItem& option) const override { return option.fontMetrics.height(); }
 
     void paintExtra(QPainter& painter, const QRect& place, const QStyleOptionViewItem& option,
@@ -45,11 +46,11 @@ QToolButton* wideButton(QAction* action) {
 } // namespace
 
 VisitsPanel::VisitsPanel(ViewerParts& parts, VisitsModel& visits, Corrections& corrections, QAction* undo,
-                         QAction* attendance)
+                         QAction* attendance, QAction* keeping)
     : parts_(parts), visits_(visits), corrections_(corrections), which_(new QComboBox),
       list_(new RowList(&visits, new VisitDelegate, tr("Visits"))), name_(new QAction(this)),
       disown_(new QAction(tr("Not This Person"), this)) {
-    list_->setPlaceholder(tr("Who comes into view, and when, is listed here."));
+    list_->setPlaceholder(tr("Who comes into view, and when, is listed here."), "visits");
     which_->setAccessibleName(tr("Visits of"));
     which_->addItems({tr("Of what is playing"), tr("Of cameras and streams")});
     connect(which_, &QComboBox::activated, &visits, [&visits](int item) { visits.setShowsCameras(item == 1); });
@@ -74,11 +75,11 @@ VisitsPanel::VisitsPanel(ViewerParts& parts, VisitsModel& visits, Corrections& c
     layout->addWidget(which_);
     layout->addWidget(list_, 1);
     layout->addLayout(createCorrections(undo));
-    layout->addLayout(createKeeping());
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(open);
     buttons->addWidget(save);
     layout->addLayout(buttons);
+    layout->addLayout(createKeepingNote(keeping));
 
     connect(&visits, &QAbstractItemModel::rowsInserted, this, &VisitsPanel::showState);
     connect(&visits, &QAbstractItemModel::rowsRemoved, this, &VisitsPanel::showState);
@@ -110,58 +111,20 @@ QLayout* VisitsPanel::createCorrections(QAction* undo) {
     return row;
 }
 
-QLayout* VisitsPanel::createKeeping() {
-    QComboBox* visits =
-        createRetention(tr("Until Mien closes"), {0, 1, 7, 30, 90, 365}, &GalleryState::visitDays,
-                        &Gallery::setVisitDays, tr("Erase the stored visits that are older than that?"));
-    visits->setAccessibleName(tr("Keep visits"));
-    visits->setToolTip(tr("Only the name, camera and times of visits from cameras and streams are stored"));
-    QComboBox* strangers =
-        createRetention(tr("Never on disk"), {0, 1, 7, 30}, &GalleryState::strangerDays, &Gallery::setStrangerDays,
-                        tr("Erase the strangers' faces that are older than that?"));
-    strangers->setAccessibleName(tr("Keep strangers"));
-    strangers->setToolTip(
-        tr("Stores a picture of each stranger, to know them again after a restart. Visits must be kept too."));
-    strangers->setEnabled(false);
-    connect(&parts_.gallery, &GalleryService::changed, strangers,
-            [this, strangers] { strangers->setEnabled(parts_.gallery.state().visitDays > 0); });
-    auto* form = new QFormLayout;
-    form->addRow(tr("&Keep visits:"), visits);
-    form->addRow(tr("Keep st&rangers:"), strangers);
-    return form;
-}
-
-QComboBox* VisitsPanel::createRetention(const QString& none, const std::set<int>& usual, int GalleryState::*current,
-                                        void (Gallery::*set)(int), const QString& question) {
-    auto* choice = new QComboBox;
-    GalleryService& gallery = parts_.gallery;
-    const auto showKept = [=, &gallery] {
-        std::set<int> offered = usual;
-        offered.insert(gallery.state().*current);
-        choice->clear();
-        for (const int days : offered)
-            choice->addItem(days == 0 ? none : days == 1 ? tr("For 1 day") : tr("For %n days", nullptr, days), days);
-        choice->setCurrentIndex(choice->findData(gallery.state().*current));
+QLayout* VisitsPanel::createKeepingNote(QAction* keeping) {
+    QLabel* note = hintLabel();
+    const auto showKept = [this, note] {
+        const int days = parts_.gallery.state().visitDays;
+        note->setText(days == 0   ? tr("Visits are forgotten when Mien closes.")
+                      : days == 1 ? tr("Cameras' visits are kept for 1 day.")
+                                  : tr("Cameras' visits are kept for %n days.", nullptr, days));
     };
-    const auto keepFor = [=, &gallery](int days) {
-        gallery.use(
-            Access::Write, choice, [=](Gallery& file) { (file.*set)(days); }, [] {},
-            [=, &gallery](const Error& error) {
-                showKept();
-                Q_EMIT gallery.failed(Text::of(error));
-            });
-    };
-    connect(&gallery, &GalleryService::changed, choice, showKept);
-    connect(choice, &QComboBox::activated, this, [=, this, &gallery] {
-        if (const int days = choice->currentData().toInt(); days > gallery.state().*current)
-            keepFor(days);
-        else if (days < gallery.state().*current)
-            ask(this, days == 0 ? tr("Erase all that are stored?") : question, tr("&Erase"), [=](bool agreed) {
-                agreed ? keepFor(days) : showKept();
-            })->setDefaultButton(QMessageBox::Cancel);
-    });
+    connect(&parts_.gallery, &GalleryService::changed, note, showKept);
     showKept();
-    return choice;
+    auto* row = new QHBoxLayout;
+    row->addWidget(note, 1);
+    row->addWidget(wideButton(keeping));
+    return row;
 }
 
 const VisitsModel::Row* VisitsPanel::selected() const {

@@ -10,20 +10,18 @@ namespace mien {
 
 class RowList;
 
-/// A timeline of who is and was in view, with its corrections, its export, and the choices of what is kept.
+/// A timeline of who is and was in view, with its corrections, its export, and a note of what is kept.
 class VisitsPanel : public QWidget {
     Q_OBJECT
 
 public:
     /// The actions get buttons.
-    VisitsPanel(ViewerParts& parts, VisitsModel& visits, Corrections& corrections, QAction* undo, QAction* attendance);
+    VisitsPanel(ViewerParts& parts, VisitsModel& visits, Corrections& corrections, QAction* undo, QAction* attendance,
+                QAction* keeping);
 
 private:
     QLayout* createCorrections(QAction* undo);
-    QLayout* createKeeping();
-    /// `none` is the text for 0 days.
-    QComboBox* createRetention(const QString& none, const std::set<int>& usual, int GalleryState::*current,
-                               void (Gallery::*set)(int), const QString& question);
+    QLayout* createKeepingNote(QAction* keeping);
     const VisitsModel::Row* selected() const;
     void showState();
 

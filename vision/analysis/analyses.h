@@ -5,7 +5,7 @@
 namespace mien {
 
 /// What can be computed of a face that has been found. All the others need the landmarks, and bring them along.
-enum class Analysis { Landmarks, Recognition, AgeGender, Expression };
+enum class Analysis { Landmarks, Recognition, AgeGender, Expression, Eyes };
 
 class Analyses {
 public:
@@ -19,6 +19,8 @@ public:
         every.bits_ = ~0U;
         return every;
     }
+    /// The eyes cost two more networks on every frame, so they must be asked for.
+    static constexpr Analyses usual() { return all().set(Analysis::Eyes, false); }
 
     constexpr bool empty() const { return bits_ == 0; }
     constexpr bool has(Analysis analysis) const { return (bits_ & bitOf(analysis)) != 0; }

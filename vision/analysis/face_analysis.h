@@ -36,11 +36,12 @@ struct FaceAnalysis {
 };
 
 extern const FaceAnalysis expressionAnalysis;
+extern const FaceAnalysis eyesAnalysis;
 extern const FaceAnalysis ageGenderAnalysis;
 extern const FaceAnalysis recognitionAnalysis;
 
 /// The slowest comes last, since the graph starts with the work that it was given last.
-inline constexpr std::array faceAnalyses{&expressionAnalysis, &ageGenderAnalysis, &recognitionAnalysis};
+inline constexpr std::array faceAnalyses{&expressionAnalysis, &eyesAnalysis, &ageGenderAnalysis, &recognitionAnalysis};
 
 /// What the networks that estimate a face's attributes were trained on.
 inline cv::Mat attributeCrop(const Picture& picture, const Face& face, int side) {

@@ -10,7 +10,7 @@ class Analyzer;
 
 /// What the user asks for.
 struct AnalysisSettings {
-    Analyses analyses = Analyses::all();
+    Analyses analyses = Analyses::usual();
     std::string detector = {};        ///< see `Analyzer::detector`
     int minFace = 0;                  ///< in the input's pixels; 0 suits its size
     bool everyFrame = false;          ///< video: the whole search and every analysis on every frame

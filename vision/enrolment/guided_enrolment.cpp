@@ -40,6 +40,7 @@ const char* wordsFor(Prompt prompt) {
                                translatable("Too dark: face a light"),
                                translatable("Too bright: turn away from the light"),
                                translatable("Hold still for a moment"),
+                               translatable("Open your eyes"),
                                translatable("Look straight at the camera"),
                                translatable("Turn a little to your left"),
                                translatable("Turn a little to your right"),
@@ -63,22 +64,31 @@ const Face* GuidedEnrolment::subjectAmong(const std::vector<Face>& faces) {
     return nullptr;
 }
 
-Prompt GuidedEnrolment::consider(const Face& face) {
+Prompt GuidedEnrolment::nextView() const {
+    const auto missing = std::find(views_.begin(), views_.end(), std::nullopt) - views_.begin();
+    return static_cast<Prompt>(static_cast<int>(Prompt::LookAhead) + missing);
+}
+
+Prompt GuidedEnrolment::consider(const Face& face, double seconds) {
+    constexpr double blinkSeconds = 0.7;
     if (const Flaw flaw = flawForEnrolling(face); flaw != Flaw::None)
         return remedyFor(flaw);
     track_ = face.track;
+    const auto rank = [](const Face& one) { return std::pair(!one.eyes || one.eyes->areOpen, one.quality.sharpness); };
+    shutSince_ = rank(face).first ? std::nullopt : std::optional(shutSince_.value_or(seconds));
+    if (shutSince_ && seconds - *shutSince_ < shutEyesSeconds)
+        return seconds - *shutSince_ < blinkSeconds ? nextView() : Prompt::OpenEyes;
     std::optional<Face>& kept = views_.at(viewOf(face.pose, views_[0]));
-    if (!kept || face.quality.sharpness > kept->quality.sharpness)
+    if (!kept || rank(face) > rank(*kept))
         kept = face;
-    const auto missing = std::find(views_.begin(), views_.end(), std::nullopt) - views_.begin();
-    return static_cast<Prompt>(static_cast<int>(Prompt::LookAhead) + missing);
+    return nextView();
 }
 
 Prompt GuidedEnrolment::add(const std::vector<Face>& faces, double seconds) {
     if (fractionDone_ >= 1)
         return Prompt::Done;
     const Face* subject = subjectAmong(faces);
-    const Prompt prompt = subject                       ? consider(*subject)
+    const Prompt prompt = subject                       ? consider(*subject, seconds)
                           : !track_ && faces.size() > 1 ? Prompt::OnePersonOnly
                                                         : Prompt::ShowFace;
     if (const std::size_t count = views().size(); count > 0) {

@@ -12,6 +12,7 @@ enum class Prompt {
     MoreLight,
     LessLight,
     HoldStill,
+    OpenEyes,
     LookAhead,
     TurnLeft,
     TurnRight,
@@ -29,6 +30,9 @@ public:
     /// It is done when it has every view, or this long after the first.
     static constexpr double patienceSeconds = 10;
 
+    /// Eyes that stay shut for this long are taken as they are: some people can't open theirs.
+    static constexpr double shutEyesSeconds = 4;
+
     /// Follows `track`, or else the first face that is alone in view.
     explicit GuidedEnrolment(std::optional<int> track = {}) : track_(track) {}
 
@@ -37,15 +41,18 @@ public:
 
     /// The frontal view first.
     std::vector<Face> views() const;
+    std::optional<int> track() const { return track_; }
     double fractionDone() const { return fractionDone_; }
 
 private:
     const Face* subjectAmong(const std::vector<Face>& faces);
-    Prompt consider(const Face& face);
+    Prompt consider(const Face& face, double seconds);
+    Prompt nextView() const;
 
     std::optional<int> track_;
     std::array<std::optional<Face>, 5> views_; // in the order of their prompts
     std::optional<double> started_;
+    std::optional<double> shutSince_;
     double fractionDone_ = 0;
 };
 

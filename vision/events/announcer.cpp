@@ -32,9 +32,13 @@ std::vector<WatchEvent> Announcer::follow(const VisitUpdate& update) {
     if (update.hasPictures && down_.erase(update.camera) > 0)
         add({WatchEvent::Kind::CameraUp, update.camera, time});
     for (const auto& [kind, visit, host] : update.events) {
+        for (Arrival& arrival : open_)
+            if (arrival.log == visit.id)
+                arrival.event.blinked = visit.blinked;
         if (kind == Kind::Arrived) {
             open_.push_back(
-                {{WatchEvent::Kind::Arrived, update.camera, time, isLive, ++arrivals_, visit.name}, visit.id});
+                {{WatchEvent::Kind::Arrived, update.camera, time, isLive, ++arrivals_, visit.name, {}, visit.blinked},
+                 visit.id});
             add(open_.back().event);
         } else if (kind == Kind::Named) {
             tell(WatchEvent::Kind::Named, visit.id, visit.name, time);

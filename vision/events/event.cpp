@@ -16,6 +16,7 @@ std::string WatchEvent::json(bool withEventType) const {
     if (kind < Kind::CameraDown) {
         fields["visit"] = visit;
         fields["name"] = name.empty() ? Fields() : Fields(name);
+        fields["blinked"] = blinked ? Fields(*blinked) : Fields();
     }
     if (withEventType)
         fields["event_type"] = kindName;

@@ -20,6 +20,7 @@ struct WatchEvent {
     std::string name = {};  ///< empty for a stranger
     /// The names of all whom the camera shows from then on, which the JSON leaves out.
     std::vector<std::string> present = {};
+    std::optional<bool> blinked = {}; ///< so far; nothing if the eyes were never judged
 
     /// One line, without its end. Home Assistant wants the kind as "event_type" too.
     std::string json(bool withEventType = false) const;

@@ -47,6 +47,26 @@ struct AgeGender {
     float female = 0; ///< probability
 };
 
+/// Of both eyes, the one on the picture's left first.
+struct EyeState {
+    bool areOpen = true;
+    std::array<float, 2> openness = {}; ///< the gap between the lids, over the eye's width
+    cv::Point2f gaze = {};          ///< the irises' offset in the eyes, to the picture's right and up, in eye widths
+    std::optional<int> blinks = {}; ///< in a video, since the track began
+    bool endsBlink = false;         ///< a blink is counted in this frame
+
+    float meanOpenness() const { return (openness[0] + openness[1]) / 2; }
+};
+
+struct Eyes : EyeState {
+    struct Shape {
+        std::array<cv::Point2f, 16> outline; ///< in order round the eye, with the corners at 0 and 8
+        cv::Point2f iris;
+        float irisRadius = 0;
+    };
+    std::array<Shape, 2> shapes = {};
+};
+
 /// Drawn at random, so that it means the same person or nobody, whichever gallery it is looked up in.
 using PersonId = std::int64_t;
 
@@ -78,6 +98,7 @@ struct Face {
     std::optional<Identity> identity;
     std::optional<AgeGender> ageGender;
     std::vector<float> expressions; ///< probabilities, in the order of the labels
+    std::optional<Eyes> eyes;       ///< also empty if they are too small or turned to judge
 };
 
 inline std::size_t likeliest(const std::vector<float>& probabilities) {

@@ -42,6 +42,10 @@ struct StoredVisit {
     std::string camera = {};
     std::optional<std::int64_t> stranger = {}; ///< the same for all the visits of one who isn't enrolled
     bool isOutage = false;                     ///< no visit, but a time in which the camera gave no picture
+    std::optional<bool> blinked = {};          ///< nothing if the eyes were never judged
+
+    /// Adds what was seen of the eyes at another time.
+    void noteBlink(std::optional<bool> seen) { blinked = std::max(blinked, seen); }
 };
 
 /// Seconds since 1970.

@@ -98,6 +98,7 @@ ALTER TABLE crops ADD COLUMN points BLOB;
 
 ALTER TABLE visits ADD COLUMN camera INTEGER REFERENCES cameras ON DELETE SET NULL;
 ALTER TABLE visits ADD COLUMN stranger INTEGER REFERENCES strangers ON DELETE SET NULL;
+ALTER TABLE visits ADD COLUMN blinked INTEGER;
 CREATE INDEX visits_by_stranger ON visits (stranger) WHERE stranger NOT NULL;
 CREATE INDEX corrections_by_person ON corrections (person);
 CREATE INDEX corrections_by_sample ON corrections (sample);
@@ -115,7 +116,7 @@ CREATE TEMP VIEW descriptors AS
     FROM main.samples;
 CREATE TEMP VIEW crops AS SELECT *, NULL AS points FROM main.crops;
 CREATE TEMP VIEW visits AS
-    SELECT id, new AS person, arrived, departed, NULL AS camera, NULL AS stranger
+    SELECT id, new AS person, arrived, departed, NULL AS camera, NULL AS stranger, NULL AS blinked
     FROM main.visits LEFT JOIN renumbered ON old = person;
 )";
 

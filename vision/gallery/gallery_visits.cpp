@@ -9,14 +9,14 @@ namespace mien {
 namespace {
 
 const std::string namedVisits =
-    "SELECT visits.id, person, people.name, arrived, departed, cameras.name, stranger, 0 FROM visits "
+    "SELECT visits.id, person, people.name, arrived, departed, cameras.name, stranger, 0, blinked FROM visits "
     "LEFT JOIN people ON people.id = person LEFT JOIN cameras ON cameras.id = camera ";
 
 std::vector<StoredVisit> visitsFrom(Database::Statement row) {
     std::vector<StoredVisit> visits;
     while (row.next())
         visits.push_back({row.integer(0), row.integerOrNull(1), row.text(2), row.real(3), row.real(4), row.text(5),
-                          row.integerOrNull(6), row.integer(7) != 0});
+                          row.integerOrNull(6), row.integer(7) != 0, std::optional<bool>(row.integerOrNull(8))});
     std::ranges::sort(visits, {}, [](const StoredVisit& visit) { return std::pair(visit.arrived, visit.id); });
     return visits;
 }
@@ -52,7 +52,7 @@ std::vector<StoredVisit> Gallery::visits(Period period, std::int64_t most) const
 
 std::vector<StoredVisit> Gallery::outages(Period period, std::int64_t most) const {
     return visitsFrom(
-        database_.query("SELECT outages.id, NULL, '', began, ended, name, NULL, 1 FROM outages LEFT JOIN cameras "
+        database_.query("SELECT outages.id, NULL, '', began, ended, name, NULL, 1, NULL FROM outages LEFT JOIN cameras "
                         "ON cameras.id = camera WHERE ended >= ? AND began < ? ORDER BY ended DESC LIMIT ?",
                         std::max(period.from, expiry(visitDays())), period.to, most));
 }
@@ -79,10 +79,10 @@ void Gallery::insertVisit(const StoredVisit& visit) {
         database_.run("INSERT OR REPLACE INTO outages VALUES (?, ?, ?, ?)", visit.id, camera, visit.arrived,
                       visit.left);
     else
-        database_.run("INSERT OR REPLACE INTO visits (id, person, arrived, departed, camera, stranger) "
-                      "VALUES (?, ?, ?, ?, ?, (SELECT id FROM strangers WHERE id = ?))",
+        database_.run("INSERT OR REPLACE INTO visits (id, person, arrived, departed, camera, stranger, blinked) "
+                      "VALUES (?, ?, ?, ?, ?, (SELECT id FROM strangers WHERE id = ?), ?)",
                       visit.id, visit.person, visit.arrived, visit.left, camera,
-                      visit.person ? std::nullopt : visit.stranger);
+                      visit.person ? std::nullopt : visit.stranger, std::optional<std::int64_t>(visit.blinked));
 }
 
 void Gallery::storeVisits(std::span<const StoredVisit> visits, std::span<const std::int64_t> dropped) {

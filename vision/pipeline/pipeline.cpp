@@ -1,5 +1,6 @@
 #include "vision/pipeline/pipeline.h"
 
+#include "vision/background_work.h"
 #include "vision/tracking/search_planner.h"
 #include "vision/tracking/track_memory.h"
 
@@ -157,6 +158,9 @@ public:
         rethrowSinkFailure();
         waiting_ = std::move(job);
         admit();
+        lock.unlock();
+        if (isBackgroundThread()) // its arena has no workers
+            nodes_->graph().wait_for_all();
     }
 
     void drain() {

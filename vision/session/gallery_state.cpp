@@ -1,5 +1,7 @@
 #include "vision/session/gallery_state.h"
 
+#include "vision/csv.h"
+
 namespace mien {
 
 GalleryState::GalleryState(const Gallery& gallery) {
@@ -23,6 +25,10 @@ const Person* GalleryState::find(PersonId id) const {
     for (std::size_t step = 0; step < merges.size() && !people.contains(id) && merges.contains(id); ++step)
         id = merges.at(id);
     return people.contains(id) ? &people.at(id) : nullptr;
+}
+
+bool GalleryState::hasOnlyAsciiNames() const {
+    return std::ranges::all_of(people, [](const auto& entry) { return isAscii(entry.second.name); });
 }
 
 void GalleryState::correctNames(std::vector<Face>& faces) const {

@@ -14,6 +14,8 @@ struct GalleryState {
     /// The enrolled person who has this id, or into whom its owner was merged. Null if there is none.
     const Person* find(PersonId id) const;
 
+    bool hasOnlyAsciiNames() const;
+
     /// Brings names that an earlier state gave up to date, and takes away those of people who are gone.
     void correctNames(std::vector<Face>& faces) const;
 

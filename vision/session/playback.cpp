@@ -8,6 +8,24 @@ namespace mien {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+/// The time of the frame that is `count` before the one at `seconds`, or of the first. Frames needn't be evenly spaced.
+double timeOfEarlierFrame(Source& source, double seconds, std::size_t count, const std::stop_token& stop) {
+    for (double reach = 0.05 * static_cast<double>(count + 1);; reach *= 4) {
+        source.seek(std::max(seconds - reach, 0.0));
+        std::vector<double> earlier;
+        for (std::optional<Frame> frame; (frame = source.read(stop)) && frame->seconds < seconds;)
+            earlier.push_back(frame->seconds);
+        if (earlier.size() >= count)
+            return earlier[earlier.size() - count];
+        if (reach >= seconds || stop.stop_requested())
+            return 0;
+    }
+}
+
+} // namespace
+
 Playback::Playback(const Analyzer& analyzer, PlaybackRequest request, AnalysisSettings settings, Events events)
     : analyzer_(analyzer), events_(std::move(events)), controls_{std::move(settings)},
       thread_([this, request = std::move(request)](const std::stop_token& stop) { run(stop, request); }) {}
@@ -34,11 +52,16 @@ void Playback::seek(double seconds) {
     control([&](Controls& controls) { controls.seek = seconds; });
 }
 
+void Playback::step(int frames) {
+    control([&](Controls& controls) { controls.steps += frames; });
+}
+
 Playback::Controls Playback::takeControls() {
     const std::lock_guard lock(mutex_);
     Controls taken = controls_;
     controls_.settingsChanged = false;
     controls_.seek.reset();
+    controls_.steps -= std::min(controls_.steps, 1); // forwards, one at a time
     return taken;
 }
 
@@ -120,12 +143,19 @@ void Playback::playVideo(const std::stop_token& stop, Source& source, bool isPac
     readNext();
     tellWarnings(source);
     while (!stop.stop_requested()) {
-        const Controls controls = takeControls();
+        Controls controls = takeControls();
+        try {
+            if (controls.steps < 0 && shown && !controls.seek)
+                controls.seek = timeOfEarlierFrame(source, shown->seconds, -controls.steps, stop);
+        } catch (const Error& error) {
+            events_.trouble(error);
+        }
         if (controls.seek) {
             source.seek(*controls.seek);
             readNext();
         }
-        if (next && (controls.seek || !shown || (!controls.paused && Clock::now() >= dueTime()))) {
+        if (next &&
+            (controls.seek || controls.steps > 0 || !shown || (!controls.paused && Clock::now() >= dueTime()))) {
             // After a pause or a hitch it goes on from here; it doesn't race to catch up.
             if (const Clock::duration late = Clock::now() - dueTime(); controls.seek || !shown || late > 100ms)
                 origin += late;
@@ -144,7 +174,9 @@ void Playback::playVideo(const std::stop_token& stop, Source& source, bool isPac
 
         std::unique_lock lock(mutex_);
         const bool paused = controls.paused;
-        const auto woken = [&] { return controls_.seek || controls_.paused != paused || controls_.settingsChanged; };
+        const auto woken = [&] {
+            return controls_.seek || controls_.steps != 0 || controls_.paused != paused || controls_.settingsChanged;
+        };
         if (paused)
             changed_.wait(lock, stop, woken);
         else if (next)

@@ -40,6 +40,8 @@ public:
     void setPaused(bool paused);
     /// Shows the frame at that time, even while paused.
     void seek(double seconds);
+    /// Moves a paused video by that many frames, on or back.
+    void step(int frames);
 
 private:
     struct Controls {
@@ -47,6 +49,7 @@ private:
         bool settingsChanged = false;
         bool paused = false;
         std::optional<double> seek = {};
+        int steps = 0;
     };
 
     template <typename Change>

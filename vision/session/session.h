@@ -18,6 +18,7 @@ public:
     void configure(const AnalysisSettings& settings);
     void setPaused(bool paused) { playback_.setPaused(paused); }
     void seek(double seconds) { playback_.seek(seconds); }
+    void step(int frames) { playback_.step(frames); }
 
 private:
     Playback::Events relay(const Playback::Events& events, const VisitSession::Events& visits, const VisitPlace& place,

@@ -97,6 +97,8 @@ void TrackMemory::steady(Track& track, Face& face, double seconds, Analyses anal
         if (smoother)
             smoother->update(face, elapsed);
     }
+    if (face.eyes)
+        face.eyes->blinks = track.blinks += face.eyes->endsBlink ? 1 : 0;
 }
 
 std::vector<Face> TrackMemory::update(std::vector<Sighting> sightings, double seconds, Analyses analyses,

@@ -32,6 +32,7 @@ private:
         std::optional<Identity> identity;
         bool identityIsStale = true;
 
+        int blinks = 0;
         Estimates estimates;
         /// Shown in their place after an abrupt change, until a descriptor confirms who the face is.
         std::optional<Estimates> provisional;

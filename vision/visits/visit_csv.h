@@ -1,8 +1,8 @@
 #pragma once
 
+#include "vision/csv.h"
 #include "vision/visits/attendance.h"
 
-// A name that a spreadsheet would run as a formula gets an apostrophe before it.
 namespace mien {
 
 enum class TimeFormat {
@@ -10,18 +10,18 @@ enum class TimeFormat {
     Calendar, ///< times are seconds since 1970, written in ISO 8601 with the local offset
 };
 
-constexpr std::string_view visitColumns = "name,arrived,left,seconds";
-constexpr std::string_view visitColumnsWithCamera = "name,arrived,left,seconds,camera";
 constexpr std::string_view outageColumns = "camera,down,up,seconds";
 
-/// Excel reads UTF-8 only after a byte-order mark, while some scripts trip over one. So it is there only if needed.
-std::string csvHeader(std::string_view columns, bool hasNonAsciiNames);
+/// Further columns must be asked for, since scripts count on the first four.
+struct VisitLayout {
+    TimeFormat times = TimeFormat::Calendar;
+    bool withCamera = false;
+    bool withBlinks = false;
 
-bool isAscii(const std::string& text);
-
-/// Also an outage's, with its camera for the name.
-std::string visitCsvRow(const std::string& name, double arrived, double left, TimeFormat format);
-std::string visitCsvRowWithCamera(const StoredVisit& visit);
+    std::string header(bool hasNonAsciiNames) const;
+    /// An outage has its camera for the name.
+    std::string row(const StoredVisit& visit) const;
+};
 
 /// With its header.
 std::string attendanceCsv(std::span<const Attendance> days);

@@ -99,6 +99,8 @@ void VisitLog::see(const Face& face, double seconds) {
     if (own->thumbnail.empty() || (isNamed && !own->person))
         own->thumbnail = face.chip;
     keepIfBetter(*own, face);
+    if (face.eyes)
+        own->noteBlink(face.eyes->endsBlink);
     if (!isNamed || !face.identity)
         return;
 
@@ -115,6 +117,7 @@ void VisitLog::see(const Face& face, double seconds) {
     if (later->arrived - earlier->left <= longestAbsence) {
         earlier->left = seconds;
         earlier->tracks.merge(later->tracks);
+        earlier->noteBlink(later->blinked);
         settleStranger(*later);
         announce(*earlier);
         report(Absorbed, *later, earlier->id);

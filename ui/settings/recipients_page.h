@@ -1,41 +1,35 @@
 #pragma once
 
-#include "ui/people/people_model.h"
 #include "ui/preferences.h"
 
-#include <QDialog>
+#include <QWidget>
 
-class QCheckBox;
-class QGroupBox;
 class QLabel;
 class QLineEdit;
 
 namespace mien {
 
-/// Chooses the desktop alerts, and the program and broker that get events. Accepting it saves the preferences.
-class EventsDialog : public QDialog {
+/// Chooses the program and the broker that get events.
+class RecipientsPage : public QWidget {
     Q_OBJECT
 
 public:
-    EventsDialog(Preferences& preferences, PeopleModel& people, QWidget* parent);
+    /// `window` outlives the page, for the keyring's answer.
+    RecipientsPage(Preferences& preferences, QWidget* window);
 
-    void accept() override;
+    /// Puts what was typed into the preferences, or says what is wrong with it and returns false.
+    bool apply();
 
 Q_SIGNALS:
     /// With the broker's whole address, unless its password is the one that was saved before.
     void recipientsChanged(const std::optional<std::string>& broker);
 
 private:
-    QWidget* createAlerts(PeopleModel& people);
-    QWidget* createRecipients();
     QLayout* withBrowser(QLineEdit* field, const QString& title);
     std::string typedBroker() const;
 
     Preferences& preferences_;
-    QSet<QString> muted_;
-    QGroupBox* alerts_;
-    QCheckBox* strangers_;
-    QCheckBox* outages_;
+    QWidget* window_;
     QLineEdit* hook_;
     QLineEdit* broker_;
     QLineEdit* password_;

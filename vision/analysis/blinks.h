@@ -1,0 +1,27 @@
+#pragma once
+
+#include <deque>
+
+namespace mien {
+
+/// Finds blinks in one person's eye openness. A blink is a brief dip below their own recent level, so narrow eyes, a
+/// smile and eyes that stay shut are none.
+class BlinkFinder {
+public:
+    /// Returns whether a blink ends with this frame. A long gap starts afresh.
+    bool add(float openness, double elapsedSeconds);
+
+private:
+    struct Reading {
+        double seconds;
+        float openness;
+    };
+
+    float level() const;
+
+    std::deque<Reading> before_; ///< from outside any dip
+    std::deque<Reading> dip_;
+    double now_ = 0;
+};
+
+} // namespace mien
