@@ -20,7 +20,7 @@ appstreamcli validate --no-net "$work"/deb/usr/share/metainfo/*.xml
 mkdir "$work/any folder"
 tar -xf mien-*.tar.xz -C "$work/any folder" --strip-components=1
 "$root/packaging/try_installed.sh" "$work/any folder" "$work/second home"
-heif-enc -o "$work/photo.heic" "$root/resources/demo/hopper.jpg"
+heif-enc -o "$work/photo.heic" "$root/tests/data/hopper.jpg"
 LIBHEIF_PLUGIN_PATH=$work/nowhere "$work/any folder/bin/mien" analyze "$work/photo.heic" >/dev/null
 
 # The suites that read and write media, on the archive's own libraries.

@@ -16,8 +16,8 @@ expect() {
 }
 
 expect '"expression":"happy"' "$("$mien" analyze "$photos/collins.jpg" --render drawn.png)"
-"$mien" enroll Grace "$photos/hopper.jpg"
-expect '"name":"Grace"' "$("$mien" analyze "$photos/hopper.jpg")"
+"$mien" enroll Julien "$photos/tanguy.jpg"
+expect '"name":"Julien"' "$("$mien" analyze "$photos/tanguy.jpg")"
 expect '"name":null' "$("$mien" analyze "$photos/collins.jpg")"
 
 Xvfb -displayfd 3 -screen 0 1280x800x24 3>display 2>/dev/null &
@@ -37,5 +37,5 @@ for _ in {1..60}; do
 done
 xdotool key ctrl+q
 wait "$viewer"
-expect '"name":"Grace"' "$("$mien" analyze Mien\ *.png --matching lenient)"
+expect '"name":"Julien"' "$("$mien" analyze Mien\ *.png --matching lenient)"
 echo "$mien works."

@@ -210,6 +210,7 @@ void MainWindow::createPanels() {
     sidePanel_ = new QAction(iconOf("panel"), dock_->windowTitle(), this);
     sidePanel_->setShortcut(Qt::Key_F9);
     sidePanel_->setCheckable(true);
+    sidePanel_->setChecked(true);
     connect(sidePanel_, &QAction::toggled, this, &MainWindow::arrange);
     addDockWidget(Qt::RightDockWidgetArea, dock_);
 }

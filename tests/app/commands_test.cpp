@@ -439,6 +439,24 @@ private Q_SLOTS:
         }
         MIEN_CONTAINS(mien({"blur", folder / "moving.png", folder / "out.png"}).errors, "holds several pictures");
     }
+
+    void eyesAndCsvAreThereWhenAskedFor() {
+        QVERIFY(!mien({"analyze", collins_}).face().contains("eyes"));
+        const QJsonObject eyes = mien({"analyze", "--eyes", collins_}).face()["eyes"].toObject();
+        QVERIFY(eyes["open"].toBool() && eyes["gaze"].toArray().size() == 2 && !eyes.contains("blinks"));
+        QCOMPARE(eyes["lids"].toArray().at(1).toArray().size(), 16);
+
+        writeVideo(files_ / "=pair.mp4", sideBySide, 4);
+        const Run run = mien({"analyze", "--csv", "=pair.mp4", "absent.jpg", hopper_});
+        QCOMPARE(run.status, 1);
+        MIEN_CONTAINS(run.errors, "absent.jpg");
+        const QStringList rows = run.output.split('\n', Qt::SkipEmptyParts);
+        QCOMPARE(rows.size(), 1 + 4 * 2 + 1);
+        QVERIFY(rows[0].startsWith("source,frame,time,track,name,") && rows[8].startsWith("'=pair.mp4,3,0.100000,"));
+        QCOMPARE(mien({"analyze", "--csv", "--descriptors", hopper_}).status, 2);
+        QVERIFY(
+            mien({"visits", "--with-blinks", "=pair.mp4"}).output.startsWith("name,arrived,left,seconds,blinked\n"));
+    }
 };
 
 QTEST_GUILESS_MAIN(CommandsTest)

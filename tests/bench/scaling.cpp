@@ -3,7 +3,6 @@
 #include "models/core/tensor.h"
 #include "tests/bench/measure.h"
 #include "tests/support/scenes.h"
-#include "vision/sources/demo.h"
 
 #include <cstdio>
 

@@ -36,11 +36,18 @@ def main(program: str, folder: str, home: str) -> None:
     print(f"group: {right / count_pairs(group.total() for group in groups):.1%} of the pairs are right, "
           f"{right / count_pairs(map(len, photos.values())):.1%} are found")
 
+    def enrol(name: str) -> bool:
+        """A photo with several large faces is refused, and its person left out."""
+        try:
+            mien("enroll", name, *photos[name][:2])
+        except subprocess.CalledProcessError:
+            return False
+        return True
+
     sought = [name for name, files in photos.items() if len(files) >= 4][:40]
     for by_name in (False, True):
         if by_name:
-            for name in sought:
-                mien("enroll", name, photos[name][0], photos[name][1])
+            sought = [name for name in sought if enrol(name)]
         found = listed = due = 0
         for name in sought:
             given = set(photos[name][:2 if by_name else 1])

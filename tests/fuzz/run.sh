@@ -26,7 +26,7 @@ seed_gallery_json() {
 
 seed_photo_format() {
     for format in jpg png tiff bmp webp; do
-        ffmpeg -v error -y -i "$root/resources/demo/hopper.jpg" -s 8x8 "corpus/seed.$format"
+        ffmpeg -v error -y -i "$root/tests/data/hopper.jpg" -s 8x8 "corpus/seed.$format"
     done
     cat corpus/seed.jpg corpus/seed.jpg >corpus/two
     sources=(vision/sources/photo_format.cpp)

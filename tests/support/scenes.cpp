@@ -1,10 +1,11 @@
 #include "tests/support/scenes.h"
 
 #include "vision/enrolment/enrolment.h"
+#include "vision/locations.h"
 #include "vision/output/photo_writer.h"
 #include "vision/output/video_writer.h"
 #include "vision/recognition/recognition_model.h"
-#include "vision/sources/demo.h"
+#include "vision/sources/photo.h"
 
 #include <QProcess>
 #include <opencv2/imgproc.hpp>
@@ -14,12 +15,28 @@
 namespace mien::test {
 
 const cv::Mat& portrait(Who who) {
-    static const std::array<cv::Mat, 2> portraits = demoPortraits();
+    static const std::array<cv::Mat, 2> portraits{loadPhoto(dataFolder() / "demo/collins.jpg").pixels,
+                                                  loadPhoto(MIEN_TEST_DATA "/hopper.jpg").pixels};
     return portraits.at(static_cast<std::size_t>(who));
 }
 
 std::string nameOf(Who who) {
     return who == Who::Collins ? "Collins" : "Hopper";
+}
+
+void drawPortrait(cv::Mat& canvas, const cv::Mat& portrait, cv::Point2f centre, double scale, double degrees) {
+    const cv::Size2f size = portrait.size();
+    const cv::RotatedRect outline(centre, size * static_cast<float>(scale), static_cast<float>(degrees));
+    const cv::Rect part = outline.boundingRect() & cv::Rect({}, canvas.size());
+    if (part.empty())
+        return;
+    const double c = scale * std::cos(degrees * CV_PI / 180);
+    const double s = scale * std::sin(degrees * CV_PI / 180);
+    const cv::Point2d middle = cv::Point2d(portrait.size()) / 2;
+    const cv::Point2d target = centre - cv::Point2f(part.tl());
+    const cv::Matx23d transform(c, -s, target.x - c * middle.x + s * middle.y, s, c,
+                                target.y - s * middle.x - c * middle.y);
+    cv::warpAffine(portrait, canvas(part), transform, part.size(), cv::INTER_LINEAR, cv::BORDER_TRANSPARENT);
 }
 
 cv::Mat scene(const std::vector<Placed>& portraits, cv::Size size) {
@@ -32,6 +49,23 @@ cv::Mat scene(const std::vector<Placed>& portraits, cv::Size size) {
 cv::Point2f faceOf(const Placed& portrait) {
     return portrait.centre +
            (portrait.who == Who::Collins ? cv::Point2f(0, -78) : cv::Point2f(4, -52)) * portrait.scale;
+}
+
+cv::Mat withEyesShut(const cv::Mat& pixels) {
+    cv::Mat shut = pixels.clone();
+    for (const Face& face : analyzer().analyse(pixels, {.analyses = {Analysis::Landmarks}})) {
+        const Landmarks& points = face.landmarks.value();
+        for (const std::size_t corner : {36, 42}) {
+            const cv::Point2f middle = (points[corner] + points[corner + 3]) / 2;
+            const int width = cvRound(cv::norm(points[corner + 3] - points[corner]));
+            const cv::Scalar skin =
+                cv::mean(pixels(cv::Rect(cv::Point(middle) + cv::Point(-2, width * 2 / 3), cv::Size(5, 5))));
+            cv::ellipse(shut, middle, {width * 2 / 3, width * 2 / 5}, 0, 0, 360, skin * 0.9, cv::FILLED, cv::LINE_AA);
+            cv::ellipse(shut, middle, {width / 2, width / 6}, 0, 0, 180, skin * 0.2, std::max(width / 12, 1),
+                        cv::LINE_AA);
+        }
+    }
+    return shut;
 }
 
 const Analyzer& analyzer() {

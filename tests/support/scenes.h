@@ -3,7 +3,7 @@
 #include "vision/gallery/gallery.h"
 #include "vision/pipeline/pipeline.h"
 
-// Scenes composed from the two demo portraits, in which it is known who is where.
+// Scenes composed from two portraits, in which it is known who is where.
 namespace mien::test {
 
 enum class Who { Collins, Hopper };
@@ -15,8 +15,14 @@ struct Placed {
     double degrees = 0;
 };
 
+/// With its middle at `centre`.
+void drawPortrait(cv::Mat& canvas, const cv::Mat& portrait, cv::Point2f centre, double scale, double degrees = 0);
+
 /// Later portraits cover earlier ones.
 cv::Mat scene(const std::vector<Placed>& portraits, cv::Size size = {640, 360});
+
+/// With lids painted over the eyes of its upright faces.
+cv::Mat withEyesShut(const cv::Mat& pixels);
 
 /// About where the nose of an upright portrait is.
 cv::Point2f faceOf(const Placed& portrait);

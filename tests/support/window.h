@@ -3,11 +3,14 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
 #include "ui/main_window.h"
-#include "ui/video/video_view.h"
+#include "ui/video/face_view.h"
+#include "ui/video/labels.h"
 
 #include <QAbstractButton>
 #include <QAction>
+#include <QComboBox>
 #include <QDropEvent>
+#include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListView>
@@ -60,7 +63,7 @@ public:
     std::filesystem::path galleryFile() const { return home / "gallery.db"; }
     ViewFramePtr frame() { return window->parts().presenter.frame(); }
     std::vector<Face> faces() { return frame() ? frame()->result.faces : std::vector<Face>(); }
-    VideoView& view() { return *window->centralWidget()->findChild<VideoView*>(); }
+    FaceView& view() { return *window->findChild<FaceView*>(); }
 
     template <typename Child>
     Child& child(const QString& name) {
@@ -98,6 +101,27 @@ public:
     void click(cv::Point2f point) {
         view().repaint();
         QTest::mouseClick(&view(), Qt::LeftButton, {}, inView(point));
+    }
+
+    /// The first click chooses the face, unless it is chosen already.
+    void clickToName(cv::Point2f point) {
+        window->parts().choice.choose(std::nullopt);
+        click(point);
+        click(point);
+    }
+
+    /// Picks an item of one of the settings' lists, and leaves the dialog open.
+    void pickSetting(const QString& name, int index) {
+        if (!dialog<SettingsDialog>())
+            trigger("settings");
+        auto& list = child<QComboBox>(name);
+        list.setCurrentIndex(index);
+        Q_EMIT list.activated(index);
+    }
+
+    void answerFileDialog(const std::filesystem::path& file) {
+        dialog<QFileDialog>()->findChild<QLineEdit*>("fileNameEdit")->setText(toQString(file));
+        static_cast<QDialog*>(dialog<QFileDialog>())->accept();
     }
 
     /// The names that the overlay shows, in alphabetical order.

@@ -1,7 +1,7 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
 #include "ui/common/text.h"
-#include "ui/video/overlay.h"
+#include "ui/video/labels.h"
 
 #include <QFont>
 
@@ -56,6 +56,28 @@ private Q_SLOTS:
         }
     }
 
+    void inACrowdEveryFaceHasItsNumberAndOnlyTheChosenOneItsDetails() {
+        cv::RNG random(2);
+        std::vector<Face> faces;
+        for (int i = 0; i < 24; ++i) {
+            const cv::Point corner(20 + i % 8 * 76 + random.uniform(0, 20), 30 + i / 8 * 100 + random.uniform(0, 20));
+            faces.push_back(labelledFace(cv::Rect(corner, cv::Size(28, 34))));
+            faces.back().identity.reset();
+        }
+        const QRectF view(0, 0, 640, 360);
+        const std::vector<Label> plain = layOutLabels(faces, {640, 360}, view, style, {});
+        const std::vector<Label> pointed = layOutLabels(faces, {640, 360}, view, style, {}, {.hovered = 9});
+        for (std::size_t i = 0; i < faces.size(); ++i) {
+            QCOMPARE(plain[i].number, static_cast<int>(i) + 1);
+            QVERIFY(plain[i].lines.isEmpty() && plain[i].place.intersects(plain[i].box.adjusted(-10, -10, 10, 10)));
+            for (const Label& other : plain)
+                QVERIFY(!plain[i].place.intersects(other.box) &&
+                        (&other == &plain[i] || !plain[i].place.intersects(other.place)));
+            QCOMPARE(pointed[i].lines.size(), i == 9 ? 2 : 0);
+            QVERIFY(i == 9 || pointed[i].place == plain[i].place);
+        }
+    }
+
     void labelsAreReadableOnAnyBackground() {
         const Face face = labelledFace({200, 60, 120, 150});
         for (const int shade : {0, 128, 255}) {
@@ -77,12 +99,12 @@ private Q_SLOTS:
     }
 
     void withEveryLayerOffNothingIsDrawn() {
-        const cv::Mat pixels = scene(sideBySide(0));
-        const std::vector<Face> faces = analyzer().analyse(pixels);
-        OverlayStyle bare{{false, false, false, false, false, false}, analyzer().expressionLabels(), true};
+        const cv::Mat pixels = portrait(Who::Collins);
+        const std::vector<Face> faces = analyzer().analyse(pixels, {.analyses = Analyses::all()});
+        OverlayStyle bare{{false, false, false, false, false, false, false}, analyzer().expressionLabels(), true};
         QCOMPARE(difference(withOverlay(pixels, faces, bare), pixels), 0);
         for (bool Layers::*layer : {&Layers::boxes, &Layers::landmarks, &Layers::pose, &Layers::names,
-                                    &Layers::ageGender, &Layers::expression}) {
+                                    &Layers::ageGender, &Layers::expression, &Layers::eyes}) {
             OverlayStyle one = bare;
             one.layers.*layer = true;
             QVERIFY(difference(withOverlay(pixels, faces, one), pixels) > 0);

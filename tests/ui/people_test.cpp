@@ -50,7 +50,7 @@ private Q_SLOTS:
         desk.launch();
         MIEN_SOON(desk.faces().size() == 2);
         QVERIFY(!std::filesystem::exists(desk.galleryFile()));
-        desk.click(faceOf(sideBySide(0)[1]));
+        desk.clickToName(faceOf(sideBySide(0)[1]));
         MIEN_SOON(desk.dialog<EnrolDialog>());
         MIEN_CONTAINS(allText(*desk.dialog<EnrolDialog>()), "stored on this computer only, in ~/gallery.db");
         MIEN_CONTAINS(allText(*desk.dialog<EnrolDialog>()), "consent");
@@ -243,7 +243,8 @@ private Q_SLOTS:
         MIEN_CONTAINS(model->csv(), "\nHopper,2");
         QCOMPARE(stored(), 0U);
 
-        QTest::keyClick(&desk.child<QComboBox>("Keep visits"), Qt::Key_Down);
+        desk.pickSetting("Keep visits", 1);
+        desk.dialog<SettingsDialog>()->accept();
         MIEN_SOON(stored() == 2);
         tester.reset();
         desk.launch();
@@ -354,7 +355,7 @@ private Q_SLOTS:
         desk.home.write("gallery.db", "my notes");
         desk.launch();
         MIEN_SOON(desk.faces().size() == 2);
-        desk.click(faceOf(sideBySide(0)[0]));
+        desk.clickToName(faceOf(sideBySide(0)[0]));
         MIEN_SOON(desk.dialog<EnrolDialog>());
         typeName(*desk.dialog<EnrolDialog>(), "Eileen");
         MIEN_SOON(desk.dialog<QMessageBox>());

@@ -5,7 +5,6 @@
 #include "ui/attendance/attendance_window.h"
 #include "ui/cameras/camera_grid.h"
 #include "ui/cameras/save_camera_dialog.h"
-#include "ui/events/events_dialog.h"
 
 #include <QAbstractItemModelTester>
 #include <QComboBox>
@@ -196,7 +195,8 @@ private Q_SLOTS:
         comeTwice(desk);
         MIEN_SOON(titlesOf(desk) == QStringList({"Stranger 1", "Stranger 1"}));
         QVERIFY(!std::filesystem::exists(desk.galleryFile()));
-        QTest::keyClick(&desk.child<QComboBox>("Keep visits"), Qt::Key_Down);
+        desk.pickSetting("Keep visits", 1);
+        desk.dialog<SettingsDialog>()->accept();
         const auto stored = [&] {
             std::string names;
             for (const StoredVisit& visit : Gallery(desk.galleryFile(), Access::Read).visits())
@@ -245,7 +245,7 @@ private Q_SLOTS:
             return desk.namesOnScreen() == QStringList{onScreen} && titlesOf(desk) == QStringList{listed};
         };
         MIEN_SOON(isShownAs("Hopper", "Hopper"));
-        desk.click(faceOf(visitor));
+        desk.clickToName(faceOf(visitor));
         MIEN_SOON(desk.dialog<QMessageBox>());
         desk.child<QPushButton>("someoneElse").click();
         MIEN_SOON(desk.dialog<EnrolDialog>());
@@ -360,7 +360,7 @@ private Q_SLOTS:
         Gallery(desk.galleryFile(), Access::Write).add(std::array{enrolmentOf(Who::Hopper)});
         desk.launch("demo");
         desk.trigger("events");
-        EventsDialog& dialog = *desk.dialog<EventsDialog>();
+        SettingsDialog& dialog = *desk.dialog<SettingsDialog>();
         dialog.findChild<QGroupBox*>()->setChecked(true);
         desk.child<QLineEdit>("Program").setText(toQString(hook));
         desk.child<QLineEdit>("Broker").setText(toQString(mosquitto.url("me:right@")));

@@ -74,7 +74,7 @@ private Q_SLOTS:
         MIEN_SOON(desk.faces().size() == 2);
         QVERIFY(desk.faces()[0].landmarks && desk.faces()[0].ageGender && !desk.faces()[0].expressions.empty());
 
-        for (const char* layer : {"boxes", "landmarks", "names", "ageGender", "expression"})
+        for (const char* layer : {"boxes", "landmarks", "names", "ageGender", "expression", "eyes"})
             desk.trigger(layer);
         MIEN_SOON(!desk.faces().at(0).landmarks && !desk.faces().at(0).ageGender);
         const auto onScreen = [&] {
@@ -202,9 +202,8 @@ private Q_SLOTS:
         Desk desk;
         const std::filesystem::path model = writeSeededMobileNet(desk.home.path());
         const auto choose = [&](const std::filesystem::path& file) {
-            desk.trigger("ownClassifier");
-            desk.dialog<QFileDialog>()->findChild<QLineEdit*>("fileNameEdit")->setText(toQString(file));
-            static_cast<QDialog*>(desk.dialog<QFileDialog>())->accept();
+            desk.pickSetting("Classifier", 1);
+            desk.answerFileDialog(file);
         };
         const auto firstClass = [&] { return desk.frame() ? desk.frame()->style.expressionLabels.at(0) : ""; };
         desk.launch("demo");
@@ -215,7 +214,7 @@ private Q_SLOTS:
         desk.dialog<QMessageBox>()->accept();
         choose(model);
         MIEN_SOON(firstClass() == "class 0");
-        desk.trigger("mtcnn");
+        desk.pickSetting("Detector", 1);
 
         desk.launch("demo");
         MIEN_SOON(firstClass() == "class 0");

@@ -60,8 +60,9 @@ private Q_SLOTS:
     }
 
     void anEventIsOneLineOfJson() {
-        QCOMPARE((WatchEvent{WatchEvent::Kind::Arrived, "door", 0.3000001, false, 7, "A"}.json()),
-                 "{\"event\":\"arrived\",\"camera\":\"door\",\"time\":0.3,\"visit\":7,\"name\":\"A\"}");
+        QCOMPARE(
+            (WatchEvent{WatchEvent::Kind::Arrived, "door", 0.3000001, false, 7, "A"}.json()),
+            "{\"event\":\"arrived\",\"camera\":\"door\",\"time\":0.3,\"visit\":7,\"name\":\"A\",\"blinked\":null}");
         qputenv("TZ", "XYZ-2");
         tzset();
         QCOMPARE((WatchEvent{WatchEvent::Kind::CameraDown, "door", 60}.json()),

@@ -271,7 +271,7 @@ private Q_SLOTS:
 
     void namesStayTextInCsv() {
         const auto field = [](const std::string& name) {
-            const std::string row = visitCsvRow(name, 1, 2.5, TimeFormat::SecondsIntoFile);
+            const std::string row = VisitLayout{TimeFormat::SecondsIntoFile}.row({0, {}, name, 1, 2.5});
             return row.substr(0, row.rfind(",1.00,2.50,1.50\n"));
         };
         QCOMPARE(field(""), "");
@@ -280,14 +280,14 @@ private Q_SLOTS:
         for (const std::string formula : {"=1+1", "+1", "-1", "@SUM(A1)"})
             QCOMPARE(field(formula), "'" + formula);
         QCOMPARE(field("a;=1"), "\"a;'=1\"");
-        QCOMPARE(csvHeader(visitColumns, false), "name,arrived,left,seconds\n");
-        QVERIFY(csvHeader(visitColumns, true).starts_with("\xEF\xBB\xBFname"));
+        QCOMPARE(VisitLayout().header(false), "name,arrived,left,seconds\n");
+        QVERIFY(VisitLayout().header(true).starts_with("\xEF\xBB\xBFname"));
     }
 
     void liveTimesHaveTheirOffset() {
         qputenv("TZ", "XYZ-5:30");
         tzset();
-        QCOMPARE(visitCsvRow("A", 1'700'000'000, 1'700'000'061.5, TimeFormat::Calendar),
+        QCOMPARE(VisitLayout().row({0, {}, "A", 1'700'000'000, 1'700'000'061.5}),
                  "A,2023-11-15T03:43:20+05:30,2023-11-15T03:44:21+05:30,61.50\n");
     }
 };

@@ -22,7 +22,7 @@ QPalette paletteFrom(const QColor& window, const QColor& base, const QColor& tex
     }
     palette.setColor(QPalette::Base, base);
     palette.setColor(QPalette::AlternateBase, window);
-    faint.setAlpha(150);
+    faint.setAlpha(170);
     palette.setColor(QPalette::PlaceholderText, faint);
     palette.setColor(QPalette::ToolTipBase, base);
     palette.setColor(QPalette::ToolTipText, text);

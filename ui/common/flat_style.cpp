@@ -212,10 +212,13 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
         drawPrimitive(PE_PanelButtonCommand, option, painter, widget);
         if (button && button->features.testFlag(QStyleOptionButton::HasMenu))
             paintChevron(*painter, QPointF(option->rect.right() - 10, option->rect.center().y() + 1), *option);
-    } else if (element == CE_PushButtonLabel && button && isMainButton(*option)) {
-        QStyleOptionButton light = *button;
-        light.palette.setBrush(QPalette::ButtonText, option->palette.highlightedText());
-        QProxyStyle::drawControl(element, &light, painter, widget);
+    } else if (element == CE_PushButtonLabel && button) {
+        QStyleOptionButton label = *button;
+        if (isMainButton(*option))
+            label.palette.setBrush(QPalette::ButtonText, option->palette.highlightedText());
+        if (!label.icon.isNull())
+            label.text.prepend(' ');
+        QProxyStyle::drawControl(element, &label, painter, widget);
     } else if (element == CE_MenuBarItem && item) {
         painter->fillRect(option->rect, option->palette.window());
         if (isIn(*option, State_Selected))
@@ -246,7 +249,10 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
         paintButton(*painter, *option, isIn(*option, State_AutoRaise));
         QStyleOptionToolButton label = *tool;
         const bool hasMenu = tool->features.testFlag(QStyleOptionToolButton::HasMenu);
-        label.rect.adjust(3, 3, hasMenu ? -17 : -3, -3);
+        const bool hasBoth = tool->toolButtonStyle == Qt::ToolButtonTextBesideIcon && !tool->icon.isNull();
+        label.rect.adjust(hasBoth ? 5 : 3, 3, hasMenu ? -17 : -3, -3);
+        if (hasBoth)
+            label.text.prepend(' ');
         drawControl(CE_ToolButtonLabel, &label, painter, widget);
         if (hasMenu)
             paintChevron(*painter, QPointF(option->rect.right() - 10, option->rect.center().y() + 1), *option);

@@ -36,6 +36,7 @@ Timeline::Timeline(ViewerParts& parts, Preferences& preferences)
 
     auto* heading = new QHBoxLayout;
     heading->setContentsMargins(8, 0, 6, 0);
+    heading->setSpacing(12);
     heading->addWidget(title_);
     heading->addWidget(status_, 1);
     heading->addWidget(button);
@@ -128,6 +129,7 @@ void Timeline::followChoice() {
 void Timeline::showStatus() {
     const double duration = parts_.feed.source().value_or(SourceInfo()).duration;
     const FaceTable& table = history_.table();
+    const bool hasOthers = parts_.presenter.frame() && parts_.presenter.frame()->result.faces.size() > 1;
     if (isLive())
         exportTable->setEnabled(!table.rows().empty());
     if (!history_.trouble().isEmpty())
@@ -140,7 +142,7 @@ void Timeline::showStatus() {
     else if (const Layers& layers = parts_.settings.layers(); isLive() && (!layers.expression || !layers.eyes))
         status_->setText(tr("A layer that is off has no chart."));
     else
-        status_->setText(parts_.choice.number() ? QString() : tr("Click a face to chart it."));
+        status_->setText(hasOthers && !parts_.choice.number() ? tr("Click a face to chart it.") : QString());
 }
 
 void Timeline::save(const QString& file) {

@@ -101,7 +101,7 @@ void paintFace(QPainter& painter, const Face& face, const QTransform& toView, co
         painter.drawRoundedRect(box.adjusted(-gap, -gap, gap, gap), box.width() / 16 + gap, box.width() / 16 + gap);
     }
     painter.strokePath(contoursOf(face, style.layers, toView, box.width()),
-                       QPen(colour, std::clamp(box.width() / 170, 0.6, 1.6 * unit)));
+                       QPen(colour, std::clamp(box.width() / 170, 0.8, 1.6 * unit)));
 }
 
 } // namespace

@@ -36,7 +36,12 @@ bool BlinkFinder::add(float openness, double elapsedSeconds) {
     now_ += elapsedSeconds;
 
     const float usual = level();
-    if (usual >= leastLevel && openness < usual * (dip_.empty() ? dipsBelow : recoversAbove)) {
+    const bool isLow = usual >= leastLevel && openness < usual * (dip_.empty() ? dipsBelow : recoversAbove);
+    // Eyes that were shut may open to a narrower level than before.
+    const auto wasShut = [&](const Reading& one) { return one.openness < std::min(shutOpenness, openness / 2); };
+    if (isLow && openness > leastLevel && std::ranges::any_of(dip_, wasShut) && openness <= dip_.back().openness) {
+        before_.clear();
+    } else if (isLow) {
         dip_.push_back({now_, openness});
         if (now_ - dip_.front().seconds > longestBlinkSeconds)
             before_ = std::exchange(dip_, {});

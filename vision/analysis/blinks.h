@@ -4,6 +4,9 @@
 
 namespace mien {
 
+/// Shut eyes measure about 0.1, and the narrowest open ones 0.17.
+constexpr float shutOpenness = 0.16F;
+
 /// Finds blinks in one person's eye openness. A blink is a brief dip below their own recent level, so narrow eyes, a
 /// smile and eyes that stay shut are none.
 class BlinkFinder {

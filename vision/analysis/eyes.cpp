@@ -8,7 +8,6 @@ namespace {
 
 constexpr float leastEyeWidth = 12; // pixels
 constexpr float mostYawForEyes = 40;
-constexpr float shutBelow = 0.15F;
 
 /// The eye between two of the 68 points. The network knows only the picture's left one, so the other is mirrored.
 Eyes::Shape findEye(const Networks& networks, const Picture& picture, const Landmarks& points, bool isRight,
@@ -50,7 +49,7 @@ void measureEyes(const Networks& networks, const Picture& picture, Face& face, W
         const cv::Point2f offset = (eye.iris - (eye.outline[0] + eye.outline[8]) / 2) / width;
         eyes.gaze += cv::Point2f(offset.x, -offset.y) / 2;
     }
-    eyes.areOpen = eyes.meanOpenness() >= shutBelow;
+    eyes.areOpen = eyes.meanOpenness() >= shutOpenness;
     face.eyes = eyes;
 }
 

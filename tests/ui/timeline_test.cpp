@@ -1,0 +1,143 @@
+#include "tests/support/fake_camera.h"
+#include "tests/support/window.h"
+#include "ui/timeline/charts.h"
+#include "ui/timeline/timeline.h"
+#include "vision/pipeline/analyse.h"
+
+#include <QMessageBox>
+
+using namespace mien;
+using namespace mien::test;
+
+namespace {
+
+const FaceHistory& historyOf(Desk& desk) {
+    return desk.window->findChild<Timeline*>()->history();
+}
+
+double shownSeconds(Desk& desk) {
+    return desk.frame() ? desk.frame()->result.frame.seconds : -1;
+}
+
+std::string analysedAsCsv(const std::string& file, const std::shared_ptr<const Matcher>& matcher) {
+    const FaceCsv csv(analyzer().expressionLabels());
+    std::string text = csv.header(false);
+    const auto add = [&](const FrameResult& result) {
+        text += csv.lines(file, result.faces, result.index, result.frame.seconds);
+    };
+    analyseSource(analyzer(), *openSource(file), {.analyses = Analyses::all(), .matcher = matcher}, add, {});
+    return text;
+}
+
+} // namespace
+
+class TimelineTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void cleanup() { unplugAll(); }
+
+    void aVideoIsChartedForTheChosenFaceAndTheCursorSeeks() {
+        Desk desk;
+        desk.launch(writeVideo(desk.home / "clip.mp4", sideBySide, 60));
+        MIEN_SOON(desk.frame());
+        desk.window->parts().feed.setPaused(true);
+        const FaceTable& table = historyOf(desk).table();
+        MIEN_SOON(!historyOf(desk).isPassing());
+        QCOMPARE(table.rows().size(), 120U);
+
+        auto& charts = desk.child<Charts>("Charts");
+        QVERIFY(charts.isVisible());
+        QTest::mouseClick(&charts, Qt::LeftButton, {}, charts.rect().center());
+        MIEN_SOON(std::abs(shownSeconds(desk) - 1) < 0.04 && desk.faces().size() == 2);
+        for (const Placed& placed : sideBySide(30)) {
+            desk.click(faceOf(placed));
+            const auto isCharted = [&] {
+                const std::vector<const FaceRow*> rows = table.rowsOf(charts.tracks(), 0, 2);
+                return rows.size() == 60 && rows[30]->box.contains(faceOf(placed));
+            };
+            MIEN_SOON(isCharted());
+        }
+    }
+
+    void stepsGoFrameByFrameEvenIfTheFramesAreUneven() {
+        Desk desk;
+        const std::filesystem::path clip =
+            convertVideo(writeVideo(desk.home / "even.mp4", sideBySide, 20),
+                         {"-vf", "select=not(between(n\\,3\\,14))", "-fps_mode", "vfr"}, desk.home / "clip.mp4");
+        const std::vector<Frame> frames = readAll(clip);
+        QCOMPARE(frames.size(), 8U);
+        desk.launch(clip);
+        MIEN_SOON(shownSeconds(desk) == frames.back().seconds && desk.window->parts().feed.isPaused());
+        for (std::size_t i = frames.size() - 1; i-- > 0;) {
+            desk.trigger("frameBack");
+            MIEN_SOON(shownSeconds(desk) == frames[i].seconds);
+        }
+        for (int press = 0; press < 4; ++press)
+            desk.trigger("frameOn");
+        MIEN_SOON(shownSeconds(desk) == frames[4].seconds);
+        QVERIFY(desk.window->parts().feed.isPaused());
+    }
+
+    void theExportIsWhatTheCommandWritesWithTheNamesOfNow() {
+        Desk desk;
+        const std::filesystem::path clip = writeVideo(desk.home / "clip.mp4", sideBySide, 20);
+        desk.launch(clip);
+        MIEN_SOON(historyOf(desk).table().rows().size() == 40 && !historyOf(desk).isPassing());
+        const auto exportTo = [&](const std::filesystem::path& file) {
+            desk.trigger("exportTable");
+            desk.answerFileDialog(file);
+        };
+        exportTo(desk.home / "before.csv");
+        MIEN_SOON(std::filesystem::exists(desk.home / "before.csv"));
+        QCOMPARE(readFile(desk.home / "before.csv"), analysedAsCsv(clip, nullptr));
+
+        Gallery(desk.galleryFile(), Access::Write).add(std::array{enrolmentOf(Who::Hopper)});
+        MIEN_SOON(desk.window->parts().gallery.state().matcher);
+        exportTo(desk.home / "after.csv");
+        MIEN_SOON(std::filesystem::exists(desk.home / "after.csv"));
+        MIEN_CONTAINS(readFile(desk.home / "after.csv"), ",Hopper,");
+        QCOMPARE(readFile(desk.home / "after.csv"), analysedAsCsv(clip, desk.window->parts().gallery.state().matcher));
+    }
+
+    void aVideoThatIsCutShortSaysSo() {
+        Desk desk;
+        const std::string whole =
+            readFile(convertVideo(writeVideo(desk.home / "a.mp4", crossing, 45), {"-g", "5"}, desk.home / "a.mkv"));
+        desk.launch(desk.home.write("cut.mkv", whole.substr(0, whole.size() * 2 / 3)));
+        MIEN_SOON(historyOf(desk).trouble().contains("cut.mkv"));
+        QVERIFY(!historyOf(desk).table().rows().empty());
+        desk.trigger("exportTable");
+        desk.answerFileDialog(desk.home / "part.csv");
+        MIEN_SOON(desk.dialog<QMessageBox>());
+        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "cut.mkv");
+    }
+
+    void aCameraIsChartedOnlyWhileThatIsWanted() {
+        plugIn(0, {.picture = [](int) { return scene(sideBySide(0)); }});
+        Desk desk;
+        desk.launch();
+        MIEN_SOON(desk.faces().size() == 2);
+        QVERIFY(!desk.child<Charts>("Charts").isVisible() && historyOf(desk).table().rows().empty());
+        desk.trigger("timeline");
+        desk.launch();
+        MIEN_SOON(historyOf(desk).table().rowsOf(desk.child<Charts>("Charts").tracks(), 0, INFINITY).size() > 10);
+        desk.trigger("timeline");
+        QVERIFY(historyOf(desk).table().rows().empty());
+    }
+
+    void blinksBetweenPaintedFramesAreMarked() {
+        std::vector<FaceRow> rows;
+        for (const int count : {4, 4, 6, 7}) {
+            Face face;
+            face.eyes.emplace().blinks = count;
+            rows.emplace_back(face, 0, count);
+        }
+        QCOMPARE(blinksIn(std::array{&std::as_const(rows)[0], &std::as_const(rows)[1], &std::as_const(rows)[2],
+                                     &std::as_const(rows)[3]}),
+                 std::vector<double>({6, 6, 7}));
+    }
+};
+
+QTEST_MAIN(TimelineTest)
+#include "timeline_test.moc"
