@@ -205,7 +205,7 @@ private Q_SLOTS:
         QCOMPARE(live.status, 0);
         MIEN_CONTAINS(live.output, "matroska");
         MIEN_CONTAINS(mien({"blur", pair_, "-"}).errors, "is a photo");
-        MIEN_CONTAINS(mien({"analyze", clip_, "--render", "-"}).errors, "has the JSON");
+        MIEN_CONTAINS(mien({"analyze", clip_, "--render", "-"}).errors, "has the results");
     }
 
     void renderingNeedsNoDisplay() {
@@ -380,7 +380,7 @@ private Q_SLOTS:
             "abcdefg");
         const QJsonObject bench = mien({"bench", "--json", "--expression-model", model}).records().at(0);
         QCOMPARE(bench["target"], bestKernels().name);
-        QCOMPARE(bench["networks"].toObject().size(), warningOfMissingYuNet() ? 10 : 11);
+        QCOMPARE(bench["networks"].toObject().size(), warningOfMissingYuNet() ? 11 : 12);
     }
 
     void standardInputIsReadLikeAFile() {

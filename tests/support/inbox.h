@@ -23,7 +23,10 @@ public:
     }
 
     std::size_t size() const { return all().size(); }
-    Item last() const { return all().at(size() - 1); }
+    Item last() const {
+        const std::lock_guard lock(mutex_);
+        return items_.at(items_.size() - 1);
+    }
 
 private:
     mutable std::mutex mutex_;

@@ -60,9 +60,14 @@ cv::Mat withEyesShut(const cv::Mat& pixels) {
             const int width = cvRound(cv::norm(points[corner + 3] - points[corner]));
             const cv::Scalar skin =
                 cv::mean(pixels(cv::Rect(cv::Point(middle) + cv::Point(-2, width * 2 / 3), cv::Size(5, 5))));
-            cv::ellipse(shut, middle, {width * 2 / 3, width * 2 / 5}, 0, 0, 360, skin * 0.9, cv::FILLED, cv::LINE_AA);
-            cv::ellipse(shut, middle, {width / 2, width / 6}, 0, 0, 180, skin * 0.2, std::max(width / 12, 1),
-                        cv::LINE_AA);
+            cv::Mat lid(pixels.size(), CV_8UC3, skin);
+            cv::ellipse(lid, cv::Point(middle) + cv::Point(0, width / 10), {width * 11 / 20, width / 5}, 0, 0, 180,
+                        skin * 0.15, std::max(width / 14, 1), cv::LINE_AA);
+            cv::GaussianBlur(lid, lid, {}, 1);
+            cv::Mat share = cv::Mat::zeros(pixels.size(), CV_32F);
+            cv::ellipse(share, middle, {width * 3 / 4, width * 3 / 10}, 0, 0, 360, 1, cv::FILLED);
+            cv::GaussianBlur(share, share, {}, width / 20.0);
+            cv::blendLinear(lid, shut, share, cv::Mat(1 - share), shut);
         }
     }
     return shut;

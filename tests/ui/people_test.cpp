@@ -320,7 +320,7 @@ private Q_SLOTS:
         writePhoto(desk.home / "photos/Grace.jpg", portrait(Who::Hopper));
         writePhoto(desk.home / "photos/Eileen.jpg", scene(sideBySide(0)));
         for (const bool agrees : {false, true}) {
-            Desk::drop(*desk.window, {desk.home / "photos"});
+            Desk::drop(*showPeople(desk).parentWidget(), {desk.home / "photos"});
             MIEN_SOON(desk.dialog<ImportDialog>());
             ImportDialog& dialog = *desk.dialog<ImportDialog>();
             MIEN_CONTAINS(allText(dialog), "Grace: 1 sample");

@@ -61,7 +61,8 @@ QStringList faultsOf(QWidget& window) {
     if (window.size().expandedTo(room) != room)
         faults << QString("too large: %1x%2").arg(window.width()).arg(window.height());
     // Of Qt's own, and the users' and tests' names and numbers.
-    static const QRegularExpression notOurs(R"(^(&?OK|&?Cancel|&?Close|Hopper|Collins|.*\.(png|mp4)|/.*|[^A-Za-z]*)$)");
+    static const QRegularExpression notOurs(
+        R"(^(&?OK|&?Cancel|&?Close|Save|Undo|Redo|Hopper|Collins|.*\.(png|mp4)|/.*|[^A-Za-z]*)$)");
     for (const QWidget* widget : window.findChildren<QWidget*>()) {
         const bool hasText = qobject_cast<const QAbstractButton*>(widget) || qobject_cast<const QLabel*>(widget) ||
                              qobject_cast<const QComboBox*>(widget);

@@ -82,6 +82,9 @@ private Q_SLOTS:
     void aZoomedPictureIsPannedAndStillClicked() {
         Desk desk;
         openPair(desk);
+        desk.window->showNormal();
+        desk.window->resize(1200, 600);
+        QCoreApplication::processEvents();
         const QRectF fitted = desk.view().pictureRect();
         const cv::Point2f second = centreOf(desk.faces()[1].detection.box);
         desk.click(second);

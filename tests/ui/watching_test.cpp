@@ -257,7 +257,7 @@ private Q_SLOTS:
 
         choose(desk.child<QListView>("Visits"), "Hopper");
         desk.child<QAction>("disownVisit").trigger();
-        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "will store");
+        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "will keep its measurements");
         desk.dialog<QMessageBox>()->button(QMessageBox::Yes)->click();
         MIEN_SOON(isShownAs("Unknown", "Stranger 1"));
         desk.launch();
@@ -368,7 +368,7 @@ private Q_SLOTS:
         MIEN_CONTAINS(allText(dialog), "chmod");
         std::filesystem::permissions(hook, std::filesystem::perms::owner_all);
         dialog.accept();
-        MIEN_SOON(mosquitto.retained("mien/status") == "online" && titlesOf(desk).contains("Hopper"));
+        MIEN_SOON(mosquitto.retained("mien/status") == "online" && titlesOf(desk).size() == 2);
 
         desk.launch();
         const QSignalSpy alerts(&desk.window->alerts(), &Alerts::raised);

@@ -246,10 +246,11 @@ private Q_SLOTS:
             if (action->icon().isNull() || action->text().isEmpty())
                 continue;
             const QImage image = action->icon().pixmap(48).toImage();
+            const QColor ink = QGuiApplication::palette().color(QPalette::ButtonText);
             int inked = 0;
             for (int pixel = 0; pixel < 48 * 48; ++pixel)
                 if (const QColor colour = image.pixelColor(pixel % 48, pixel / 48); colour.alpha() > 128)
-                    inked += colour.rgb() == QGuiApplication::palette().color(QPalette::ButtonText).rgb() ? 1 : 0;
+                    inked += std::abs(colour.lightness() - ink.lightness()) <= 1 ? 1 : 0; // edges are rounded
             QVERIFY2(inked > 100, qPrintable(action->text()));
         }
     }

@@ -111,7 +111,8 @@ private Q_SLOTS:
     }
 
     void aSessionNamesFromTheGalleryAsItChanges() {
-        for (const std::string& address : {photo_.string(), std::string("demo")}) {
+        for (const std::string& address :
+             {writePhoto(scratch_ / "collins.jpg", portrait(Who::Collins)).string(), std::string("demo")}) {
             const Scratch home;
             Heard heard;
             GalleryWatcher watcher(home / "g.db");
@@ -122,9 +123,9 @@ private Q_SLOTS:
             };
             MIEN_SOON(heard.results.size() > 0);
             Gallery other(home / "g.db", Access::Write);
-            other.add(std::array{enrolmentOf(Who::Hopper)});
+            other.add(std::array{enrolmentOf(Who::Collins)});
             MIEN_SOON(isNamed());
-            other.remove(other.personNamed("Hopper").id);
+            other.remove(other.personNamed("Collins").id);
             MIEN_SOON(!isNamed());
         }
     }

@@ -113,7 +113,7 @@ QWidget* EditorWindow::createStrip() {
     for (QAction* action : {actions_->toggle, actions_->confirm, actions_->remove})
         buttons->addWidget(buttonFor(action));
     auto* panel = new QWidget;
-    panel->setFixedWidth(17 * fontMetrics().height());
+    strip_->setMinimumWidth(16 * fontMetrics().height());
     auto* layout = new QVBoxLayout(panel);
     layout->addWidget(counts);
     layout->addWidget(strip_);

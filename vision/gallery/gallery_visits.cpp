@@ -16,7 +16,8 @@ std::vector<StoredVisit> visitsFrom(Database::Statement row) {
     std::vector<StoredVisit> visits;
     while (row.next())
         visits.push_back({row.integer(0), row.integerOrNull(1), row.text(2), row.real(3), row.real(4), row.text(5),
-                          row.integerOrNull(6), row.integer(7) != 0, std::optional<bool>(row.integerOrNull(8))});
+                          row.integerOrNull(6), row.integer(7) != 0,
+                          row.integerOrNull(8) ? std::optional(row.integer(8) != 0) : std::nullopt});
     std::ranges::sort(visits, {}, [](const StoredVisit& visit) { return std::pair(visit.arrived, visit.id); });
     return visits;
 }
