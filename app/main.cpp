@@ -1,5 +1,6 @@
 #include "app/commands.h"
 #include "app/console.h"
+#include "app/memory.h"
 #include "vision/diagnostics.h"
 #include "vision/sources/input_file.h"
 #include "vision/sources/photo.h"
@@ -31,6 +32,7 @@ int run(int count, const char* const* arguments) {
 
 int main(int count, char** arguments) {
     umask(0077);
+    mien::keepFramesMemory();
     mien::preferBundledPhotoDecoders();
     mien::catchInterrupts();
     mien::stopWaitingForInputOn(mien::interruption());

@@ -15,7 +15,7 @@ target_link_libraries(mien_models PRIVATE hwy::hwy nlohmann_json::nlohmann_json 
 
 # Register blocks are arrays of vectors, which SVE's sizeless types can't form. Those CPUs run the NEON kernels.
 add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
-# Otherwise GCC keeps each integer sum twice, as two vector types, and spills them: a third slower.
+# Otherwise GCC keeps each integer sum twice, as two vector types, and copies them in every step: a third slower.
 set_source_files_properties(core/kernels.cpp PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-coalesce-vars>")
 

@@ -38,14 +38,14 @@ std::vector<Timing> timeNetworks(const Networks& networks, std::chrono::millisec
     time("pnet", {288, 384, 3}, [&](const Tensor& input) { networks.pnet.forward(input, workspace); });
     timeCrops("rnet", networks.rnet, 64);
     timeCrops("onet", networks.onet, 8);
-    timeOne("landmarks-tiny", networks.tinyLandmarks);
-    timeOne("landmarks", networks.landmarks);
-    timeOne("embedding", networks.embedding);
-    timeOne("age-gender", networks.ageGender);
-    timeOne("expression", networks.expression);
-    timeOne("mobilefacenet", networks.mobileFaceNet);
-    timeOne("iris", networks.iris);
-    if (networks.yunet)
+    timeOne("landmarks-tiny", *networks.tinyLandmarks);
+    timeOne("landmarks", *networks.landmarks);
+    timeOne("embedding", *networks.embedding);
+    timeOne("age-gender", *networks.ageGender);
+    timeOne("expression", *networks.expression);
+    timeOne("mobilefacenet", *networks.mobileFaceNet);
+    timeOne("iris", *networks.iris);
+    if (networks.hasYuNet)
         time("yunet", {384, 640, 3}, [&](const Tensor& input) { networks.yunet->forward(input, workspace); });
     if (networks.classifier)
         timeOne("mobilenet-v2", networks.classifier->network);

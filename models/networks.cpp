@@ -8,8 +8,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Weights read(const fs::path& folder, const std::string& model) {
-    return Weights(folder / (model + "_model-weights_manifest.json"));
+fs::path manifestOf(const fs::path& folder, const std::string& model) {
+    return folder / (model + "_model-weights_manifest.json");
+}
+
+/// A manifest that is missing is reported at once.
+template <typename Network, typename... Arguments>
+OnDemand<Network> onDemand(const fs::path& manifest, const Kernels& kernels, Arguments... arguments) {
+    if (std::error_code error; !fs::exists(manifest, error))
+        static_cast<void>(Weights(manifest));
+    return OnDemand<Network>([=, &kernels] { return Network(Weights(manifest), arguments..., kernels); });
 }
 
 fs::path labelsBeside(const fs::path& model) {
@@ -18,10 +26,9 @@ fs::path labelsBeside(const fs::path& model) {
     return fs::exists(lines, error) ? lines : model.parent_path() / "metadata.json";
 }
 
-std::optional<YuNet> readYuNet(const fs::path& file, const Kernels& kernels) {
+YuNet readYuNet(const fs::path& file, const Kernels& kernels) {
     try {
-        std::error_code error;
-        return fs::exists(file, error) ? std::make_optional<YuNet>(readOnnxConvolutions(file), kernels) : std::nullopt;
+        return YuNet(readOnnxConvolutions(file), kernels);
     } catch (const std::logic_error&) {
         throw ModelError(file, "is not the YuNet that Mien runs");
     }
@@ -33,19 +40,24 @@ Classifier::Classifier(const fs::path& model, const Kernels& kernels)
     : network(Weights(model), kernels), labels(readLabels(labelsBeside(model), network.classes())) {}
 
 Networks::Networks(const fs::path& folder, const fs::path& expressionModel, const Kernels& kernels)
-    : Networks(folder, read(folder, "mtcnn"), expressionModel, kernels) {}
+    : Networks(folder, Weights(manifestOf(folder, "mtcnn")), expressionModel, kernels) {}
 
 Networks::Networks(const fs::path& folder, const Weights& mtcnn, const fs::path& expressionModel,
                    const Kernels& kernels)
     : kernels(kernels),
       classifier(expressionModel.empty() ? std::nullopt : std::make_optional<Classifier>(expressionModel, kernels)),
       pnet(mtcnn, kernels), rnet(mtcnn, kernels), onet(mtcnn, kernels),
-      tinyLandmarks(read(folder, "face_landmark_68_tiny"), DenseNet::Size::Tiny, DenseNet::landmarkOutputs, kernels),
-      landmarks(read(folder, "face_landmark_68"), DenseNet::Size::Full, DenseNet::landmarkOutputs, kernels),
-      embedding(read(folder, "face_recognition"), kernels),
-      mobileFaceNet(Weights(folder / "mobilefacenet.json"), kernels), ageGender(read(folder, "age_gender"), kernels),
-      expression(read(folder, "face_expression"), DenseNet::Size::Full, DenseNet::expressionOutputs, kernels),
-      iris(Weights(folder / "iris.json"), kernels), yunet(readYuNet(folder / yunetFile, kernels)) {}
+      tinyLandmarks(onDemand<DenseNet>(manifestOf(folder, "face_landmark_68_tiny"), kernels, DenseNet::Size::Tiny,
+                                       DenseNet::landmarkOutputs)),
+      landmarks(onDemand<DenseNet>(manifestOf(folder, "face_landmark_68"), kernels, DenseNet::Size::Full,
+                                   DenseNet::landmarkOutputs)),
+      embedding(onDemand<EmbeddingNet>(manifestOf(folder, "face_recognition"), kernels)),
+      mobileFaceNet(onDemand<MobileFaceNet>(folder / "mobilefacenet.json", kernels)),
+      ageGender(onDemand<AgeGenderNet>(manifestOf(folder, "age_gender"), kernels)),
+      expression(onDemand<DenseNet>(manifestOf(folder, "face_expression"), kernels, DenseNet::Size::Full,
+                                    DenseNet::expressionOutputs)),
+      iris(onDemand<IrisNet>(folder / "iris.json", kernels)), hasYuNet(fs::exists(folder / yunetFile)),
+      yunet([file = folder / yunetFile, &kernels] { return readYuNet(file, kernels); }) {}
 
 const std::vector<std::string>& Networks::expressionLabels() const {
     static const std::vector<std::string> builtIn{"neutral", "happy",     "sad",      "angry",

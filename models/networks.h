@@ -8,6 +8,7 @@
 #include "models/nets/mobilenet_v2.h"
 #include "models/nets/mtcnn.h"
 #include "models/nets/yunet.h"
+#include "models/on_demand.h"
 
 namespace mien {
 
@@ -19,7 +20,8 @@ struct Classifier {
     std::vector<std::string> labels;
 };
 
-/// All the networks, loaded and packed. Immutable, so any number of threads may share them.
+/// All the networks. MTCNN and the classifier load at once, and each of the others when it is first used, which may
+/// throw ModelError. Any number of threads may share them.
 struct Networks {
     /// Its weights may be absent.
     static constexpr const char* yunetFile = "yunet_n_dynamic.onnx";
@@ -36,14 +38,15 @@ struct Networks {
     PNet pnet;
     RNet rnet;
     ONet onet;
-    DenseNet tinyLandmarks;
-    DenseNet landmarks;
-    EmbeddingNet embedding;
-    MobileFaceNet mobileFaceNet;
-    AgeGenderNet ageGender;
-    DenseNet expression;
-    IrisNet iris;
-    std::optional<YuNet> yunet;
+    OnDemand<DenseNet> tinyLandmarks;
+    OnDemand<DenseNet> landmarks;
+    OnDemand<EmbeddingNet> embedding;
+    OnDemand<MobileFaceNet> mobileFaceNet;
+    OnDemand<AgeGenderNet> ageGender;
+    OnDemand<DenseNet> expression;
+    OnDemand<IrisNet> iris;
+    bool hasYuNet;
+    OnDemand<YuNet> yunet;
 
 private:
     Networks(const std::filesystem::path& folder, const Weights& mtcnn, const std::filesystem::path& expressionModel,

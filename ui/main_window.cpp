@@ -77,7 +77,7 @@ MainWindow::MainWindow(const Launch& launch)
         if (!launch.source.empty())
             parts_.feed.open(launch.source, launchMode_);
         goTo(static_cast<Place>(std::clamp(preferences_.panel, 0, panels_->count() - 1)));
-        viewer_->setFocus();
+        viewer_->view->setFocus();
     }
 }
 
@@ -164,7 +164,7 @@ void MainWindow::createCentre() {
     connect(&photos_->groupView(), &GroupView::openRequested, viewer_->steps, &PhotoSteps::open);
     connect(&photos_->groupView(), &GroupView::openRequested, this, [this] {
         goTo(Place::Viewer);
-        viewer_->setFocus();
+        viewer_->view->setFocus();
     });
     connect(viewer_->steps->back, &QAction::triggered, this, [this] { goTo(Place::Photos); });
     connect(sources_, &SourceMenu::chosen, this, [this] {
@@ -321,7 +321,9 @@ void MainWindow::createStatusBar() {
         const int count = parts_.gallery.state().samplesToUpgrade;
         upgrading->setText(count > 0 ? tr("Older samples still to update: %Ln", nullptr, count) : QString());
     });
-    const auto announce = [this](const QString& message) { statusBar()->showMessage(message, 10'000); };
+    const auto announce = [this](const QString& message) {
+        statusBar()->showMessage(fontMetrics().elidedText(message, Qt::ElideMiddle, width() * 4 / 5), 10'000);
+    };
     connect(&parts_.gallery, &GalleryService::announced, this, announce);
     connect(photos_, &PhotosPage::announced, this, announce);
     connect(&output_, &OutputActions::announced, this, announce);

@@ -29,10 +29,20 @@ void copyPadded(const Tensor& from, int top, int left, const Tensor& to) {
 
 Convolution::Convolution(const Kernels& kernels, const Filter& filter, int stride, Padding padding)
     : Layer(kernels, {filter.height, filter.width, stride, padding}, filter.inputs, filter.outputs),
-      // Integers need each window gathered into one row, which for a picture's three channels costs what they save.
-      weights_(kernels, 1, filter.height * filter.width * filter.inputs, filter.outputs, filter.inputs > 3),
+      // A product of integers gathers each window into one row, which for three channels costs what it saves.
+      weights_(kernels, 1, filter.height * filter.width * filter.inputs, filter.outputs,
+               filter.inputs > 3 ? PackedMatrices::Form::Best : PackedMatrices::Form::Floats),
       epilogue_(kernels, filter) {
     weights_.set(0, filter.weights.data());
+    if (kernels.precision == Precision::Reduced && filter.height == 3 && filter.width == 3 && filter.inputs == 3 &&
+        stride <= 2) {
+        const std::ptrdiff_t outputs = filter.outputs;
+        std::vector<float> padded(outputs * 3 * pictureRowDepth);
+        for (int line = 0; line < 3; ++line)
+            std::copy_n(&filter.weights[outputs * line * 9], outputs * 9, &padded[outputs * line * pictureRowDepth]);
+        pictureWeights_.emplace(kernels, 1, 3 * pictureRowDepth, filter.outputs, PackedMatrices::Form::Picture)
+            .set(0, padded.data());
+    }
 }
 
 void Convolution::compute(const Maps& maps, Workspace& workspace) const {
@@ -43,8 +53,12 @@ void Convolution::compute(const Maps& maps, Workspace& workspace) const {
     const int channels = maps.input.channels;
     const bool wholeVectors = maps.input.pixelStride % kernels().lanes == 0;
 
-    if (w.height == 1 && w.width == 1 && (w.stride == 1 || out.width >= narrowestInPlace) &&
-        (wholeVectors || !weights_.areIntegers())) {
+    if (pictureWeights_ && maps.input.pixelStride == 3 && out.width >= narrowestPicture && !maps.residual.data) {
+        const FeatureMap scratch = workspace.allocate(
+            {(out.height - 1) * w.stride + 3, 1, (maps.input.width + 3) * 3 / 2}, floatsPerCacheLine);
+        kernels().convolvePicture(maps, *pictureWeights_->panels(), epilogue_.get(), scratch);
+    } else if (w.height == 1 && w.width == 1 && (w.stride == 1 || out.width >= narrowestInPlace) &&
+               (wholeVectors || !weights_.areIntegers())) {
         const Tensor& in = maps.input;
         multiply({{out.height, out.width, channels}, in.data, in.pixelStride * w.stride, in.rowStride * w.stride}, 1,
                  maps, workspace);

@@ -4,6 +4,8 @@
 #include "models/core/layer.h"
 #include "models/core/packed_matrices.h"
 
+#include <optional>
+
 namespace mien {
 
 /// A convolution of any size and stride as a matrix product. A dense layer is one whose window covers its input.
@@ -17,6 +19,7 @@ private:
     void multiply(const Tensor& input, int segments, const Maps& maps, Workspace& workspace) const;
 
     PackedMatrices weights_;
+    std::optional<PackedMatrices> pictureWeights_;
     PackedEpilogue epilogue_;
 };
 

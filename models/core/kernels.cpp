@@ -1,5 +1,7 @@
 #include "models/core/kernels.h"
 
+#include <string>
+
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "models/core/kernels.cpp"
@@ -7,27 +9,34 @@
 #include <hwy/highway.h>
 
 #include "models/core/kernels/depthwise-inl.h"
+#include "models/core/kernels/picture-inl.h"
 #include "models/core/kernels/pooling-inl.h"
 #include "models/core/kernels/quantised-inl.h"
 #include "models/core/kernels/winograd-inl.h"
 
 namespace mien::HWY_NAMESPACE {
 
-const Kernels* kernelTable(Precision precision) {
-    const auto table = [](Precision offered) {
-        return Kernels{hwy::TargetName(HWY_TARGET),
+const Kernels* kernelTable(Precision precision, bool mayFuse) {
+    static const std::string fusedName = hwy::TargetName(HWY_TARGET) + std::string("+VNNI");
+    const auto table = [](Precision offered, bool fuses) {
+        return Kernels{fuses ? fusedName.c_str() : hwy::TargetName(HWY_TARGET),
                        offered,
+                       fuses,
                        lanes,
                        panelVectors,
                        multiply,
+                       convolvePicture,
                        winograd,
                        depthwise,
                        maxPool,
                        averagePool};
     };
-    static const Kernels floats = table(Precision::Float);
-    static const Kernels reduced = table(Precision::Reduced);
-    return hasIntegerProducts && precision == Precision::Reduced ? &reduced : &floats;
+    static const Kernels floats = table(Precision::Float, false);
+    static const Kernels reduced = table(Precision::Reduced, false);
+    static const Kernels fused = table(Precision::Reduced, cpuFusesProducts());
+    if (!hasIntegerProducts || precision == Precision::Float)
+        return &floats;
+    return mayFuse && fused.fusesProducts ? &fused : &reduced;
 }
 
 } // namespace mien::HWY_NAMESPACE
@@ -38,7 +47,7 @@ namespace mien {
 HWY_EXPORT(kernelTable);
 
 const Kernels& bestKernels(Precision precision) {
-    return *HWY_DYNAMIC_DISPATCH(kernelTable)(precision);
+    return *HWY_DYNAMIC_DISPATCH(kernelTable)(precision, true);
 }
 
 std::vector<const Kernels*> supportedKernels(Precision precision) {
@@ -46,6 +55,8 @@ std::vector<const Kernels*> supportedKernels(Precision precision) {
     for (const auto target : hwy::SupportedAndGeneratedTargets()) {
         hwy::SetSupportedTargetsForTest(target);
         tables.push_back(&bestKernels(precision));
+        if (tables.back()->fusesProducts)
+            tables.push_back(HWY_DYNAMIC_DISPATCH(kernelTable)(precision, false));
     }
     hwy::SetSupportedTargetsForTest(0);
     return tables;

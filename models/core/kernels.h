@@ -21,16 +21,30 @@ struct Epilogue {
 /// No element can then overflow 16 bits, and by Cauchy-Schwarz no sum of products can overflow 32.
 constexpr float quantisedLength = 32700;
 
+constexpr int mostQuantisedRows = 64; ///< at a time
+
+/// A row of a 3x3 window on a picture is nine values. A tenth, with a weight of zero, makes whole pairs.
+constexpr int pictureRowDepth = 10;
+constexpr int narrowestPicture = 12;
+
 /// Adding this leaves the nearest integer in a float's low bits.
 constexpr float integerRounder = 0x1.8p23F;
 
 /// A depth x outputs matrix in panels a few vectors wide. Each 32-bit word is a float or, if there are scales,
-/// the 16-bit integers of two successive rows.
+/// the 16-bit integers of two rows. In each whole two vectors of rows those are a vector apart, which spares the
+/// input a shuffle. After them, and for a picture, they are neighbours.
 struct Panels {
     const float* words = nullptr;
     const float* scales = nullptr; ///< one for each output
     int vectors = 0;               ///< the outputs' width
+    bool areFused = false;         ///< see `Kernels::fusesProducts`
 };
+
+/// The rows of words that hold `depth` rows of integers.
+constexpr int pairsIn(int depth, int lanes) {
+    const int apart = divideRoundingUp(depth, lanes) / 2 * lanes;
+    return apart + divideRoundingUp(depth > 2 * apart ? depth - 2 * apart : 0, 2);
+}
 
 /// output[row] = input[row] x weights. A row of the input is `segments` runs of `depth` floats, so that a
 /// convolution's window can be read where it lies. Strides count floats.
@@ -49,7 +63,8 @@ struct MatrixProduct {
     const float* residual = nullptr; ///< may be the output itself
     std::ptrdiff_t residualStride = 0;
     Epilogue epilogue = {};
-    Tensor scratch = {}; ///< for integer weights: see `PackedMatrix::scratch`
+    Tensor scratch = {};              ///< for integer weights: see `PackedMatrices::scratch`
+    const float* rowScales = nullptr; ///< the kernels' own, once they have quantised the input
 };
 
 /// The maps of a windowed operation. Output pixel (y, x) sees the input from
@@ -78,10 +93,14 @@ struct WinogradPlan {
 struct Kernels {
     const char* name;
     Precision precision;
+    bool fusesProducts; ///< of integers, by VNNI
     int lanes;
     int panelVectors; ///< the widest block of output vectors that a product holds in registers
 
     void (*multiply)(const MatrixProduct&);
+    /// 3x3 at stride 1 or 2, from three packed channels to at least `narrowestPicture` columns, in integers only.
+    /// `scratch` has room for the padded input at two bytes a value, and for one more in each row.
+    void (*convolvePicture)(const Maps&, const Panels&, const Epilogue&, const Tensor& scratch);
     void (*winograd)(const Maps&, const WinogradPlan&);
     /// 3x3 at stride 1 or 2. `weights` is 9 rows of whole vectors. `rectifyInput` applies ReLU to what is read.
     void (*depthwise)(const Maps&, const float* weights, const Epilogue&, bool rectifyInput);

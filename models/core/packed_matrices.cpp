@@ -27,7 +27,7 @@ std::uint32_t nearestShort(float value) {
     return std::bit_cast<std::uint32_t>(value + integerRounder) & 0xFFFF;
 }
 
-/// `lower` is null below the last row of an odd depth.
+/// `lower` is null beyond the last row.
 void packPairs(const float* upper, const float* lower, const float* scales, int count, float* words) {
     for (int i = 0; i < count; ++i) {
         const float factor = 1 / scales[i];
@@ -39,9 +39,10 @@ void packPairs(const float* upper, const float* lower, const float* scales, int 
 
 } // namespace
 
-PackedMatrices::PackedMatrices(const Kernels& kernels, int count, int depth, int outputs, bool allowIntegers)
-    : kernels_(&kernels), depth_(depth), outputs_(outputs),
-      integers_(allowIntegers && kernels.precision == Precision::Reduced && repaysConversion(depth, outputs)),
+PackedMatrices::PackedMatrices(const Kernels& kernels, int count, int depth, int outputs, Form form)
+    : kernels_(&kernels), depth_(depth), outputs_(outputs), isForPicture_(form == Form::Picture),
+      integers_(isForPicture_ ||
+                (form == Form::Best && kernels.precision == Precision::Reduced && repaysConversion(depth, outputs))),
       panels_(count) {
     const std::size_t columns = static_cast<std::size_t>(count) * roundUp(outputs, kernels.lanes);
     words_ = AlignedFloats::uninitialised(columns * wordRows());
@@ -51,22 +52,27 @@ PackedMatrices::PackedMatrices(const Kernels& kernels, int count, int depth, int
 void PackedMatrices::set(int index, const float* matrix) {
     const int lanes = kernels_->lanes;
     const int vectors = divideRoundingUp(outputs_, lanes);
+    const int vectorsDeep = divideRoundingUp(depth_, lanes);
     const std::ptrdiff_t firstColumn = std::ptrdiff_t{index} * vectors * lanes;
     float* words = words_.data() + firstColumn * wordRows();
     float* scales = integers_ ? scales_.data() + firstColumn : nullptr;
-    panels_[index] = {words, scales, vectors};
+    panels_[index] = {words, scales, vectors, kernels_->fusesProducts};
     if (integers_)
         findScales(matrix, depth_, outputs_, scales);
 
     for (int first = 0; first < outputs_;) {
         const int width = evenPart(vectors - first / lanes, kernels_->panelVectors) * lanes;
         const int present = std::min(width, outputs_ - first);
-        for (std::ptrdiff_t row = 0; row < depth_; row += integers_ ? 2 : 1, words += width) {
-            const float* from = matrix + row * outputs_ + first;
+        for (int row = 0; row < wordRows(); ++row, words += width) {
+            const auto rowAt = [&](std::ptrdiff_t number) {
+                return number < depth_ ? matrix + number * outputs_ + first : nullptr;
+            };
+            const bool areApart = !isForPicture_ && row < vectorsDeep / 2 * lanes;
+            const int upper = areApart ? row + row / lanes * lanes : 2 * row;
             if (integers_)
-                packPairs(from, row + 1 < depth_ ? from + outputs_ : nullptr, scales + first, present, words);
+                packPairs(rowAt(upper), rowAt(upper + (areApart ? lanes : 1)), scales + first, present, words);
             else
-                std::copy_n(from, present, words);
+                std::copy_n(rowAt(row), present, words);
             std::fill(words + present, words + width, 0.0F);
         }
         first += width;
@@ -74,11 +80,10 @@ void PackedMatrices::set(int index, const float* matrix) {
 }
 
 FeatureMap PackedMatrices::scratch(int rows, Workspace& workspace) const {
-    constexpr int mostRows = 240;
-    if (!integers_)
-        return {};
-    // Each row follows a cache line that ends with its scale.
-    return workspace.allocate({std::min(rows, mostRows), 1, floatsPerCacheLine + wordRows()}, floatsPerCacheLine);
+    return integers_
+               ? workspace.allocate({std::min(rows, mostQuantisedRows), 1, roundUp(depth_, 2 * kernels_->lanes) / 2},
+                                    kernels_->lanes)
+               : FeatureMap();
 }
 
 } // namespace mien

@@ -8,8 +8,13 @@ namespace mien {
 /// Weight matrices of one size, laid out for `Kernels::multiply`, one after the other in memory.
 class PackedMatrices {
 public:
-    /// `allowIntegers` is false where the input rows can't take the form that integer products need.
-    PackedMatrices(const Kernels& kernels, int count, int depth, int outputs, bool allowIntegers);
+    enum class Form {
+        Floats,
+        Best,    ///< integers, if the kernels have them and they repay the conversion
+        Picture, ///< integers, for `Kernels::convolvePicture`
+    };
+
+    PackedMatrices(const Kernels& kernels, int count, int depth, int outputs, Form form);
 
     /// Packs a row-major depth x outputs matrix as number `index`.
     void set(int index, const float* matrix);
@@ -21,11 +26,12 @@ public:
     FeatureMap scratch(int rows, Workspace& workspace) const;
 
 private:
-    int wordRows() const { return integers_ ? divideRoundingUp(depth_, 2) : depth_; }
+    int wordRows() const { return isForPicture_ ? depth_ / 2 : integers_ ? pairsIn(depth_, kernels_->lanes) : depth_; }
 
     const Kernels* kernels_;
     int depth_;
     int outputs_;
+    bool isForPicture_;
     bool integers_;
     AlignedFloats words_;
     std::vector<float> scales_;

@@ -31,7 +31,8 @@ void blend(const Taps& shares, const float* taps, std::size_t tapStride, std::si
 
 WinogradConvolution::WinogradConvolution(const Kernels& kernels, const Filter& filter, int tile, Padding padding)
     : Layer(kernels, {3, 3, 1, padding}, filter.inputs, filter.outputs), tile_(tile),
-      weights_(kernels, (tile + 2) * (tile + 2), filter.inputs, filter.outputs, true), epilogue_(kernels, filter) {
+      weights_(kernels, (tile + 2) * (tile + 2), filter.inputs, filter.outputs, PackedMatrices::Form::Best),
+      epilogue_(kernels, filter) {
     require(filter.height == 3 && filter.width == 3, "Winograd's method takes a 3x3 filter");
     require(tile >= 2 && tile <= 4, "Winograd's method takes tiles of 2, 3 or 4");
     const std::vector<Taps>& shares = tapShares[tile - 2];

@@ -155,6 +155,19 @@ private Q_SLOTS:
         });
     }
 
+    void firstLayerOnAPicture() {
+        sweep([](Case& draw, const Kernels& kernels) {
+            const Filter filter = draw.filter(3, 3, 3, draw.between(1, 90));
+            const int stride = draw.between(1, 2);
+            const Padding padding = draw.padding();
+            Map input = draw.map({draw.between(3, 9), draw.between(10, 70), 3});
+            if (draw.between(0, 9) == 0)
+                std::ranges::fill(input.values, draw.coin() ? 0.0F : 3.0F);
+            const Convolution layer(kernels, filter, stride, padding);
+            return draw.error({&layer}, input, convolve(input, filter, stride, padding), {}, true);
+        });
+    }
+
     void pointwiseAndDense() {
         sweep([](Case& draw, const Kernels& kernels) {
             const Filter filter = draw.filter(1, 1, draw.between(1, 200), draw.between(1, 150));

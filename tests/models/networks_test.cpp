@@ -90,21 +90,21 @@ Outputs mapsOf(const YuNet& network, Workspace& workspace) {
 
 /// Those whose weights are here.
 std::map<QString, Outputs> runAll(const Networks& networks, Workspace& workspace) {
-    const AgeGenderNet::Output person = forwardOne(networks.ageGender, workspace);
-    const IrisNet::Output eye = forwardOne(networks.iris, workspace);
+    const AgeGenderNet::Output person = forwardOne(*networks.ageGender, workspace);
+    const IrisNet::Output eye = forwardOne(*networks.iris, workspace);
     std::map<QString, Outputs> all{
         {"iris", {{"points", {eye.begin(), eye.end()}}}},
-        {"mobilefacenet", {{"embedding", valuesOf(forwardOne(networks.mobileFaceNet, workspace))}}},
+        {"mobilefacenet", {{"embedding", valuesOf(forwardOne(*networks.mobileFaceNet, workspace))}}},
         {"pnet", cellsOf(networks.pnet, workspace)},
         {"rnet", verdictOf(networks.rnet, workspace)},
         {"onet", verdictOf(networks.onet, workspace)},
-        {"landmarks-tiny", {{"points", valuesOf(forwardOne(networks.tinyLandmarks, workspace))}}},
-        {"landmarks", {{"points", valuesOf(forwardOne(networks.landmarks, workspace))}}},
-        {"embedding", {{"descriptor", valuesOf(forwardOne(networks.embedding, workspace))}}},
+        {"landmarks-tiny", {{"points", valuesOf(forwardOne(*networks.tinyLandmarks, workspace))}}},
+        {"landmarks", {{"points", valuesOf(forwardOne(*networks.landmarks, workspace))}}},
+        {"embedding", {{"descriptor", valuesOf(forwardOne(*networks.embedding, workspace))}}},
         {"age-gender", {{"age", {person.years}}, {"gender_logits", {person.genderLogits[0], person.genderLogits[1]}}}},
-        {"expression", {{"logits", valuesOf(forwardOne(networks.expression, workspace))}}},
+        {"expression", {{"logits", valuesOf(forwardOne(*networks.expression, workspace))}}},
         {"mobilenet-v2", {{"logits", valuesOf(forwardOne(networks.classifier->network, workspace))}}}};
-    if (networks.yunet)
+    if (networks.hasYuNet)
         all["yunet"] = mapsOf(*networks.yunet, workspace);
     if (std::filesystem::exists(MIEN_TEACHABLE_MACHINE)) {
         const Classifier exported(MIEN_TEACHABLE_MACHINE, networks.kernels);
@@ -197,6 +197,7 @@ private Q_SLOTS:
 
     void aForwardPassAllocatesNothing() {
         const Networks networks(MIEN_WEIGHTS, mobileNet_);
+        runAll(networks, workspace_); // which loads them
         Workspace fresh;
         std::array<Verdict, 1> verdict;
         const long before = allocations;
@@ -204,21 +205,35 @@ private Q_SLOTS:
         networks.pnet.forward(formulaPicture(fresh, PNet::format, 200, 300, false), fresh);
         networks.rnet.forward(formulaPicture(fresh, RNet::format, 24, 24, false), verdict, fresh);
         networks.onet.forward(formulaPicture(fresh, ONet::format, 48, 48, false), verdict, fresh);
-        forwardOne(networks.landmarks, fresh);
-        forwardOne(networks.embedding, fresh);
-        forwardOne(networks.mobileFaceNet, fresh);
-        if (networks.yunet)
+        forwardOne(*networks.landmarks, fresh);
+        forwardOne(*networks.embedding, fresh);
+        forwardOne(*networks.mobileFaceNet, fresh);
+        if (networks.hasYuNet)
             forwardOne(*networks.yunet, fresh);
-        forwardOne(networks.ageGender, fresh);
-        forwardOne(networks.iris, fresh);
+        forwardOne(*networks.ageGender, fresh);
+        forwardOne(*networks.iris, fresh);
         forwardOne(networks.classifier->network, fresh);
         QCOMPARE(allocations - before, 0);
+    }
+
+    void aNetworkLoadsWhenItIsFirstUsedButMustBeThere() {
+        const Scratch copy;
+        for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(MIEN_WEIGHTS))
+            if (entry.path().filename() != "iris.bin")
+                std::filesystem::create_symlink(entry.path(), copy.path() / entry.path().filename());
+        const Networks networks(copy.path());
+        forwardOne(*networks.landmarks, workspace_);
+        QVERIFY(networks.landmarks.isMade() && !networks.embedding.isMade());
+        for (int use = 0; use < 2; ++use)
+            MIEN_CONTAINS(errorOf([&] { forwardOne(*networks.iris, workspace_); }), "iris.bin");
+        std::filesystem::remove(copy / "iris.json");
+        MIEN_CONTAINS(errorOf([&] { Networks(copy.path()).expressionLabels(); }), "iris.json");
     }
 
     void aWrongInputShapeIsRefused() {
         const Networks networks(MIEN_WEIGHTS);
         const FeatureMap small = workspace_.allocate({100, 100, 3});
-        MIEN_CONTAINS(errorOf([&] { networks.embedding.forward(small, workspace_); }), "shape");
+        MIEN_CONTAINS(errorOf([&] { networks.embedding->forward(small, workspace_); }), "shape");
     }
 
     void aClassifierTakesItsNamesFromTheLabelsFile() {

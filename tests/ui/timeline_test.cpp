@@ -60,6 +60,31 @@ private Q_SLOTS:
         }
     }
 
+    void facesKeepTheirNumbersAcrossASeek() {
+        Desk desk;
+        desk.launch(convertVideo(writeVideo(desk.home / "fast.mp4", sideBySide, 30),
+                                 {"-vf", "setpts=10*PTS", "-r", "3"}, desk.home / "clip.mp4"));
+        MIEN_SOON(desk.faces().size() == 2);
+        Feed& feed = desk.window->parts().feed;
+        feed.setPaused(true);
+        const auto number = [&] { return faceAt(desk.faces(), faceOf(sideBySide(15)[0]))->track; };
+        const std::optional<int> first = number();
+        for (const double seconds : {9.0, 1.0}) {
+            feed.seek(seconds);
+            MIEN_SOON(std::abs(shownSeconds(desk) - seconds) < 0.01);
+            QCOMPARE(number(), first);
+        }
+    }
+
+    void tabReachesTheCharts() {
+        Desk desk;
+        desk.launch(writeVideo(desk.home / "clip.mp4", sideBySide, 5));
+        MIEN_SOON(desk.child<Charts>("Charts").isVisible() && desk.window->isActiveWindow());
+        for (int press = 0; press < 8 && !desk.child<Charts>("Charts").hasFocus(); ++press)
+            QTest::keyClick(desk.window->focusWidget(), Qt::Key_Tab);
+        QVERIFY(desk.child<Charts>("Charts").hasFocus());
+    }
+
     void stepsGoFrameByFrameEvenIfTheFramesAreUneven() {
         Desk desk;
         const std::filesystem::path clip =

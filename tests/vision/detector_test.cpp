@@ -188,8 +188,8 @@ private Q_SLOTS:
             const FeatureMap input =
                 normalised(picture.crop(levelSquare(*found.landmarks, 1.25F), 112), DenseNet::format, workspace);
             for (const auto network : {&Networks::landmarks, &Networks::tinyLandmarks}) {
-                const FeatureMap a = (exact.networks().*network).forward(input, workspace);
-                const FeatureMap b = (analyzer().networks().*network).forward(input, workspace);
+                const FeatureMap a = (exact.networks().*network)->forward(input, workspace);
+                const FeatureMap b = (analyzer().networks().*network)->forward(input, workspace);
                 for (int i = 0; i < a.channels; i += 2)
                     worst[2] = std::max<double>(worst[2],
                                                 112 * std::hypot(a.data[i] - b.data[i], a.data[i + 1] - b.data[i + 1]));

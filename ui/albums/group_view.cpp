@@ -37,7 +37,8 @@ GroupView::GroupView(AlbumEdits& edits, Thumbnails& thumbnails, QAbstractItemMod
     tools->addSeparator();
     tools->addAction(showPhotos_);
     auto* top = new QHBoxLayout;
-    top->addWidget(nameField_, 1);
+    top->addWidget(nameField_, 1, Qt::AlignTop);
+    tools->layout()->setContentsMargins({});
     top->addWidget(tools);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -145,6 +146,8 @@ void GroupView::showState() {
         hint_->setText(tr("These are different people. Double-click a face to see its photo."));
     else if (shown.kind == Found)
         hint_->setText(tr("The most alike come first. A name applies to those that you select, or else to all."));
+    else if (shown.person && showPhotos_->isChecked())
+        hint_->setText(tr("Double-click a photo to open it."));
     else if (shown.person)
         hint_->setText(tr("The least typical faces come last. Take out any that is someone else."));
     else

@@ -127,8 +127,10 @@ void AttendanceWindow::reload() {
 }
 
 void AttendanceWindow::summarise() {
-    QStringList parts{model_->rowCount() == 0 ? tr("Nobody was found on these days.")
-                                              : tr("People: %L1.").arg(model_->countPeople())};
+    QStringList parts{
+        model_->rowCount() == 0
+            ? tr("No camera or stream saw anyone enrolled on these days. Videos and the demo don't count.")
+            : tr("People: %L1.").arg(model_->countPeople())};
     if (!model_->outages().empty())
         parts << tr("Orange marks when a camera gave no picture.");
     if (gallery_.state().visitDays == 0)

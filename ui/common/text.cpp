@@ -77,7 +77,7 @@ QString Text::blinks(int count) {
 
 QString Text::of(const EyeState& eyes) {
     const QString state = eyes.areOpen ? tr("eyes open") : tr("eyes shut");
-    return eyes.blinks ? tr("%1, %2").arg(state, blinks(*eyes.blinks)) : state;
+    return eyes.blinks ? tr("%1, %2 seen").arg(state, blinks(*eyes.blinks)) : state;
 }
 
 QString Text::wrappable(const QString& text) {

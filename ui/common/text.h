@@ -47,7 +47,7 @@ public:
     static QString wrappable(const QString& text);
 
     static QString blinks(int count);
-    /// Such as "eyes open, 3 blinks".
+    /// Such as "eyes open, 3 blinks seen".
     static QString of(const EyeState& eyes);
 
     /// For menus and buttons, where an ampersand would mark a shortcut.

@@ -167,7 +167,7 @@ void CoverCanvas::paintOutlines(QPainter& painter) const {
     const PlanDocument& document = *preview_.document();
     for (const Cover& cover : document.plan().coversAt(preview_.shot().seconds))
         drawOutline(painter, toView.mapRect(toQt(cover.box)),
-                    QPen(TrackLooks::colour(*document.track(cover.track)), cover.isVisible ? 2.5 : 1.2));
+                    QPen(TrackLooks::colour(*document.track(cover.track)), cover.isVisible ? 3 : 1.8));
 
     const bool isDragged = drag_ && drag_->hasMoved && drag_->kind != Drag::Kind::Pan;
     const std::optional<QRectF> active = isDragged ? drag_->box : draft_ ? draft_ : selectedBox();

@@ -53,6 +53,7 @@ public:
         alerted->setSourceModel(&people);
         auto* list = new QListView;
         list->setModel(alerted);
+        list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         list->setUniformItemSizes(true);
         list->setAccessibleName(tr("People to be alerted of"));
         auto* layout = new QVBoxLayout(this);

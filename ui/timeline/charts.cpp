@@ -6,6 +6,7 @@
 
 #include <QMouseEvent>
 #include <QPainter>
+#include <QScreen>
 
 namespace mien {
 namespace {
@@ -25,7 +26,7 @@ Charts::Charts(const FaceTable& table) : table_(table) {
 }
 
 QSize Charts::sizeHint() const {
-    return {320, 11 * fontMetrics().height()};
+    return {320, std::max(11 * fontMetrics().height(), screen()->availableSize().height() / 5)};
 }
 
 QSize Charts::minimumSizeHint() const {
@@ -119,7 +120,8 @@ void Charts::redraw() {
 }
 
 void Charts::paintRuler(QPainter& painter) const {
-    constexpr std::array steps{1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21'600, 86'400};
+    constexpr std::array steps =
+        std::to_array<double>({0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21'600, 86'400});
     const double least = 5.0 * fontMetrics().height() * length_ / width();
     const double step = *std::min(std::ranges::lower_bound(steps, least), steps.end() - 1);
     const double top = placeOf(laneCount - 1).bottom();
@@ -127,7 +129,7 @@ void Charts::paintRuler(QPainter& painter) const {
     painter.setPen(palette().color(QPalette::PlaceholderText));
     for (int tick = qCeil(std::max(from_, 0.0) / step); tick * step <= from_ + length_; ++tick) {
         const double x = xOf(tick * step);
-        const QString text = Text::clock(tick * step);
+        const QString text = step < 1 ? Text::moment(tick * step + 0.01) : Text::clock(tick * step);
         painter.drawLine(QLineF(x, top, x, top + 6));
         if (x + 4 + fontMetrics().horizontalAdvance(text) < width())
             painter.drawText(QPointF(x + 4, top + 2 + fontMetrics().ascent()), text);
@@ -167,7 +169,7 @@ void Charts::paintLegend(QPainter& painter, std::size_t index, const FaceRow* ro
         at.rx() += metrics.horizontalAdvance(isStacked ? name : name + " -00.0") + (name == series.name ? 24 : 18);
     }
     if (lane.kind == Lane::Kind::Dips)
-        painter.drawText(at, Text::blinks(blinks_));
+        painter.drawText(at, (isZoomed_ ? tr("%1 in this part") : tr("%1 in all")).arg(Text::blinks(blinks_)));
 }
 
 void Charts::paintEvent(QPaintEvent* /*event*/) {

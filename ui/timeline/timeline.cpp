@@ -119,8 +119,11 @@ void Timeline::followChoice() {
         if (charts_->tracks().contains(
                 table.trackAt(frame->result.frame.seconds, faces[i].detection.box).value_or(0))) {
             chartedNumber_ = numberOf(faces, i);
-            title_->setText(title_->fontMetrics().elidedText(FacesModel::titleOf(*frame, i), Qt::ElideRight,
-                                                             12 * fontMetrics().height()));
+            const QString title = FacesModel::titleOf(*frame, i);
+            const bool needsNumber = faces.size() > 1 && !title.endsWith(QString::number(*chartedNumber_));
+            title_->setText(
+                title_->fontMetrics().elidedText(needsNumber ? tr("%1 · %2").arg(*chartedNumber_).arg(title) : title,
+                                                 Qt::ElideRight, 12 * fontMetrics().height()));
         }
     }
     showStatus();

@@ -155,7 +155,8 @@ void Feed::startIfReady() {
         onGuiThread(troubled),
         onGuiThread(ended),
         onGuiThread([this](const Error& error) { failForGood(error); }),
-        onGuiThread([this](const std::vector<Error>& warnings) { Q_EMIT warned(Text::of(warnings)); })};
+        onGuiThread([this](const std::vector<Error>& warnings) { Q_EMIT warned(Text::of(warnings)); }),
+        presenter_.captureSink()};
     const VisitSession::Events visits{
         onGuiThread([this](const VisitUpdate& update) { Q_EMIT visitsUpdated(update); }, true),
         onGuiThread([this](const Error& error) { Q_EMIT storingVisitsFailed(Text::of(error)); }, true)};

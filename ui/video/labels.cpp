@@ -86,7 +86,7 @@ public:
               QPointF(box.right() + gap, centred.y()), QPointF(box.left() - gap - size.width(), centred.y())}) {
             const QRectF candidate = movedInside({corner, size}, visible_);
             // Only a clearly better side wins, or labels would hop about as boxes jitter.
-            if (const qreal share = coveredBy(candidate) / (size.width() * size.height()); share < least - 0.1)
+            if (const qreal share = coveredBy(candidate, box) / (size.width() * size.height()); share < least - 0.1)
                 std::tie(least, label.place) = std::tie(share, candidate);
         }
         return least;
@@ -95,11 +95,12 @@ public:
     void take(const QRectF& place) { taken_.push_back(place); }
 
 private:
-    qreal coveredBy(const QRectF& place) const {
+    /// A face that fills the view leaves no other place, and can spare a corner.
+    qreal coveredBy(const QRectF& place, const QRectF& own) const {
         qreal area = 0;
         for (const QRectF& other : taken_)
             if (const QRectF both = other & place; !both.isEmpty())
-                area += both.width() * both.height();
+                area += both.width() * both.height() * (other == own && own.width() > 1.5 * place.width() ? 0.12 : 1);
         return area;
     }
 
@@ -148,7 +149,7 @@ std::vector<Label> layOutLabels(const std::vector<Face>& faces, cv::Size picture
                 continue;
             labels[i] = wordsFor(faces, i, style, detail);
             labels[i].box = boxes[i];
-            if (room.place(labels[i]) < 0.15 || boxes[i].width() > labels[i].place.width() * 0.8)
+            if (room.place(labels[i]) < 0.15)
                 break;
         }
         room.take(labels[i].place);

@@ -2,13 +2,18 @@
 
 #include "vision/privacy/redactor.h"
 
+#include <deque>
+
 namespace mien {
 
 /// What one source's threads share with the window. A later source gets its own, so stale results go nowhere.
 struct Presenter::Mailbox {
-    std::mutex redacting; // for the two below; the GUI thread never takes it
+    std::mutex redacting; // for those below; the GUI thread never takes it
     Redactor redactor;
     std::optional<FrameResult> latest;
+    std::deque<Clock::time_point> awaited; ///< the frames that were captured after that one's
+    bool isLagging = false;
+    std::optional<Frame> ahead; ///< the last that was shown without its results
 
     std::mutex exchanging;
     Visibility visibility;
@@ -25,6 +30,27 @@ ResultSink Presenter::restart() {
     mailbox_->visibility = settings_.visibility();
     Q_EMIT frameChanged(frame_ = nullptr);
     return [this, mailbox = mailbox_](FrameResult result) { post(mailbox, std::move(result)); };
+}
+
+std::function<void(const Frame&)> Presenter::captureSink() {
+    return [this, mailbox = mailbox_](const Frame& frame) {
+        constexpr std::size_t laggingFrames = 5;
+        // The camera must not wait while faces are being hidden.
+        const std::unique_lock redacting(mailbox->redacting, std::try_to_lock);
+        if (!redacting || !mailbox->latest)
+            return;
+        mailbox->awaited.push_back(frame.captured);
+        if (mailbox->awaited.size() >= laggingFrames) {
+            mailbox->awaited.pop_front();
+            mailbox->isLagging = true;
+        }
+        std::unique_lock lock(mailbox->exchanging);
+        if (!mailbox->isLagging || mailbox->visibility.hidesFaces)
+            return;
+        lock.unlock();
+        mailbox->ahead = frame;
+        deliver(mailbox);
+    };
 }
 
 void Presenter::follow(const Presenter& leader) {
@@ -51,13 +77,27 @@ void Presenter::post(const std::shared_ptr<Mailbox>& mailbox, std::optional<Fram
         mailbox->latest = std::move(result);
     if (!mailbox->latest)
         return;
+    std::erase_if(mailbox->awaited, [&](Clock::time_point one) { return one <= mailbox->latest->frame.captured; });
+    mailbox->isLagging = mailbox->isLagging && mailbox->awaited.size() > 1;
+    deliver(mailbox);
+}
+
+/// The caller holds `redacting`.
+void Presenter::deliver(const std::shared_ptr<Mailbox>& mailbox) {
+    const FrameResult& latest = mailbox->latest.value();
     std::unique_lock lock(mailbox->exchanging);
     const Visibility visibility = mailbox->visibility;
     lock.unlock();
-    const cv::Mat pixels = mailbox->redactor.redact(*mailbox->latest, visibility);
+    std::optional<Frame>& ahead = mailbox->ahead;
+    if (ahead && (visibility.hidesFaces || ahead->captured <= latest.frame.captured ||
+                  ahead->pixels.size() != latest.frame.pixels.size()))
+        ahead.reset();
+    ViewFrame frame{latest, mailbox->redactor.redact(latest, visibility), {.visibility = visibility}};
+    if (ahead)
+        std::tie(frame.pixels, frame.captured) = std::tie(ahead->pixels, ahead->captured);
 
     lock.lock();
-    if (std::exchange(mailbox->newest, ViewFrame{*mailbox->latest, pixels, {.visibility = visibility}}))
+    if (std::exchange(mailbox->newest, std::move(frame)))
         return; // the GUI thread has yet to come for the one before
     const auto collect = [this, mailbox] {
         std::unique_lock collecting(mailbox->exchanging);

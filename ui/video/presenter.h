@@ -16,6 +16,9 @@ public:
 
     /// Forgets the last source, and returns where the next one's results go. That must not outlive this.
     ResultSink restart();
+    /// Where that source's frames go as they are captured. While the analysis is several behind, they are shown with
+    /// its latest results, unless faces are to be hidden.
+    std::function<void(const Frame&)> captureSink();
     /// Shows the other's frames, until the next `restart`.
     void follow(const Presenter& leader);
     void describeSource(bool isCamera, std::vector<std::string> expressionLabels);
@@ -33,6 +36,7 @@ private:
     struct Mailbox;
 
     void post(const std::shared_ptr<Mailbox>& mailbox, std::optional<FrameResult> result);
+    void deliver(const std::shared_ptr<Mailbox>& mailbox);
     void followSettings();
     void present(ViewFrame frame);
 

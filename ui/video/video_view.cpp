@@ -68,8 +68,8 @@ void VideoView::paintEvent(QPaintEvent* /*event*/) {
     if (!caption_.isEmpty())
         paintCaption(painter);
 
-    if (frame_ && (!before || before->result.frame.captured != frame_->result.frame.captured))
-        Q_EMIT framePainted(frame_->result.frame.captured);
+    if (frame_ && (!before || before->captured != frame_->captured))
+        Q_EMIT framePainted(frame_->captured);
 }
 
 void VideoView::paintCaption(QPainter& painter) const {

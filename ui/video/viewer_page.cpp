@@ -15,7 +15,8 @@ namespace mien {
 ViewerPage::ViewerPage(ViewerParts& parts, Preferences& preferences, CamerasMenu& cameras)
     : QSplitter(Qt::Vertical), view(new FaceView(parts.choice)), grid(new CameraGrid(parts.wall, parts.feed)),
       timeline(new Timeline(parts, preferences)), steps(new PhotoSteps(parts.feed)), zoom(new QMenu(tr("&Zoom"), this)),
-      transport_(new TransportBar(parts.feed, parts.presenter, timeline->shown)), showsGrid_(cameras.grid) {
+      feed_(parts.feed), transport_(new TransportBar(parts.feed, parts.presenter, timeline->shown)),
+      showsGrid_(cameras.grid) {
     auto* pictures = new QStackedWidget;
     pictures->addWidget(view);
     pictures->addWidget(grid);
@@ -30,7 +31,6 @@ ViewerPage::ViewerPage(ViewerParts& parts, Preferences& preferences, CamerasMenu
     addWidget(timeline);
     setStretchFactor(0, 1);
     setChildrenCollapsible(false);
-    setFocusProxy(view);
     createZoomMenu();
 
     connect(&parts.presenter, &Presenter::frameChanged, view, &VideoView::setFrame);
@@ -44,6 +44,7 @@ ViewerPage::ViewerPage(ViewerParts& parts, Preferences& preferences, CamerasMenu
     connect(grid, &CameraGrid::chosen, &cameras, &CamerasMenu::enlarge);
     connect(showsGrid_, &QAction::toggled, this, &ViewerPage::arrange);
     connect(timeline->shown, &QAction::toggled, this, &ViewerPage::arrange);
+    connect(&parts.feed, &Feed::sourceChanged, this, &ViewerPage::arrange);
     connect(steps, &PhotoSteps::activeChanged, this, &ViewerPage::arrange);
 }
 
@@ -75,7 +76,8 @@ void ViewerPage::setState(bool isCurrent, bool hasFrame) {
 }
 
 void ViewerPage::arrange() {
-    transport_->setVisible(hasFrame_ && !steps->isActive());
+    const bool isPhoto = feed_.source() && feed_.source()->kind == SourceKind::Photo;
+    transport_->setVisible(hasFrame_ && !steps->isActive() && !isPhoto);
     timeline->setVisible(hasFrame_ && timeline->shown->isChecked() && !showsGrid_->isChecked());
 }
 

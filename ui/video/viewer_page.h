@@ -39,6 +39,7 @@ private:
     void createZoomMenu();
     void arrange();
 
+    const Feed& feed_;
     TransportBar* transport_;
     QAction* showsGrid_;
     bool hasFrame_ = true;

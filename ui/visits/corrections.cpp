@@ -56,6 +56,8 @@ void Corrections::offerChoices(const Identity& identity, const Candidate& face, 
     const QString name = QString::fromStdString(identity.name);
     QMessageBox* box =
         createBox(window_, QMessageBox::NoIcon, tr("Mien takes this face for %1.").arg(name), {}, QMessageBox::Cancel);
+    box->setInformativeText(
+        tr("If it is a stranger's, choose Not This Person. To mend the spelling, rename them under People."));
     box->setIconPixmap(QPixmap::fromImage(face.picture).scaledToWidth(96, Qt::SmoothTransformation));
     const auto offer = [&](const QString& text, const char* objectName, const std::function<void()>& action) {
         QPushButton* button = box->addButton(text, QMessageBox::ActionRole);

@@ -8,7 +8,7 @@ namespace {
 
 void estimateAgeAndGender(const Networks& networks, const Picture& picture, Face& face, Workspace& workspace) {
     AgeGenderNet::Output output =
-        forward(networks.ageGender, attributeCrop(picture, face, AgeGenderNet::format.side), workspace);
+        forward(*networks.ageGender, attributeCrop(picture, face, AgeGenderNet::format.side), workspace);
     softmax(output.genderLogits);
     face.ageGender = {std::max(output.years, 0.0F), output.genderLogits[1]};
 }

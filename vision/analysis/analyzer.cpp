@@ -39,7 +39,7 @@ struct Analyzer::Parts {
 
 Analyzer::Analyzer(const AnalyzerOptions& options) : parts_(std::make_unique<Parts>(options)) {
     const FaceDetector& mtcnn = addDetector("mtcnn", makeMtcnnDetector(networks(), parts_->workspaces));
-    if (networks().yunet)
+    if (networks().hasYuNet)
         addDetector("both",
                     makePairedDetector(addDetector("yunet", makeYuNetDetector(networks(), parts_->workspaces)), mtcnn));
 }

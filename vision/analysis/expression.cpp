@@ -10,7 +10,7 @@ void estimateExpression(const Networks& networks, const Picture& picture, Face& 
     const auto logitsOf = [&](const auto& network) {
         return outputsOf(forward(network, attributeCrop(picture, face, network.format.side), workspace));
     };
-    face.expressions = networks.classifier ? logitsOf(networks.classifier->network) : logitsOf(networks.expression);
+    face.expressions = networks.classifier ? logitsOf(networks.classifier->network) : logitsOf(*networks.expression);
     softmax(face.expressions);
 }
 

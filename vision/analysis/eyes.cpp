@@ -19,7 +19,7 @@ Eyes::Shape findEye(const Networks& networks, const Picture& picture, const Land
     cv::Mat crop = picture.crop(square, side);
     if (isRight)
         cv::flip(crop, crop, 1);
-    const IrisNet::Output found = forward(networks.iris, crop, workspace);
+    const IrisNet::Output found = forward(*networks.iris, crop, workspace);
     const auto point = [&](std::size_t index) {
         const float across = found.at(3 * index) / side;
         return square.at(isRight ? 1 - across : across, found.at(3 * index + 1) / side);

@@ -28,12 +28,14 @@ Landmarks findLandmarks(const Networks& networks, const Picture& picture, const 
             points[i] = square.at(fractions.data[2 * i], fractions.data[2 * i + 1]);
         return points;
     };
-    const auto refine = [&](const Landmarks& rough) { return pointsIn(networks.landmarks, levelSquare(rough, 1.25F)); };
+    const auto refine = [&](const Landmarks& rough) {
+        return pointsIn(*networks.landmarks, levelSquare(rough, 1.25F));
+    };
 
     Landmarks points = guess ? refine(*guess) : Landmarks();
     // Points that feed on themselves from frame to frame could drift off the face.
     if (!guess || !agrees(points, detection, 0.12))
-        points = refine(pointsIn(networks.tinyLandmarks, uprightSquare(detection)));
+        points = refine(pointsIn(*networks.tinyLandmarks, uprightSquare(detection)));
     // On a very blurred face the networks put all their points in one clump.
     return agrees(points, detection, 0.25) ? points : averageLandmarks(detection);
 }

@@ -28,6 +28,7 @@ SearchPolicy::SearchPolicy(const AnalysisSettings& settings, const Analyzer& ana
                                                                : tuning.sweepSeconds),
       occasionalSweepSeconds(settings.reachesBack ? tuning.reachingOccasionalSweepSeconds
                                                   : tuning.occasionalSweepSeconds),
+      skipsUnchanged(!settings.everyFrame && !settings.forHiding && !settings.describesEveryFrame),
       analyses(settings.analyses), dueEveryFrame(settings.everyFrame ? Analyses::all() : Analyses()),
       slackSeconds(settings.reachesBack ? tuning.reachingSlackSeconds : 0) {
     if (settings.describesEveryFrame) {

@@ -35,6 +35,7 @@ struct SearchPolicy {
     Sensitivity sensitivity;
     double sweepSeconds; ///< in which the whole picture is searched; 0 for every frame
     double occasionalSweepSeconds;
+    bool skipsUnchanged; ///< parts of the picture and faces. Never when hiding, where a miss costs too much
     Analyses analyses;
     Analyses dueEveryFrame;
     double slackSeconds; ///< for which even those may pause while a face looks the same

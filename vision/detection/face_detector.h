@@ -58,6 +58,9 @@ public:
     /// The regions that together cover all faces from `minFace` pixels up.
     virtual std::vector<SearchRegion> plan(cv::Size picture, int minFace) const = 0;
 
+    /// As little of the region as holds all its faces that touch `changed`, which is in the picture's pixels.
+    virtual SearchRegion narrowed(const SearchRegion& region, const cv::Rect2f& /*changed*/) const { return region; }
+
     /// The faces in the regions, best first. At high sensitivity, some score below `ScoreScale::face`.
     virtual std::vector<Detection> search(const Picture& picture, std::span<const SearchRegion> regions,
                                           Sensitivity sensitivity) const = 0;

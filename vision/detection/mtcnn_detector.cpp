@@ -68,6 +68,7 @@ public:
         return {.certain = 0.99F, .face = usual.confirm, .steady = 0.8F, .continues = 0.6F, .clearlyBetter = 0.05F};
     }
     std::vector<SearchRegion> plan(cv::Size picture, int minFace) const override;
+    SearchRegion narrowed(const SearchRegion& region, const cv::Rect2f& changed) const override;
     std::vector<Detection> search(const Picture& picture, std::span<const SearchRegion> tiles,
                                   Sensitivity sensitivity) const override;
     std::vector<Detection> confirm(const Picture& picture, std::span<const Expected> faces) const override;
@@ -107,6 +108,19 @@ std::vector<SearchRegion> MtcnnDetector::plan(cv::Size picture, int minFace) con
                                   (std::min(step.width, columns - column) - 1) * stride + cell,
                                   (std::min(step.height, rows - row) - 1) * stride + cell}});
     }
+}
+
+/// On the same grid of cells.
+SearchRegion MtcnnDetector::narrowed(const SearchRegion& region, const cv::Rect2f& changed) const {
+    constexpr float stride = PNet::cellStride;
+    const auto onGrid = [&](cv::Point2f point) {
+        const cv::Point2f inPart = point * region.scale - cv::Point2f(region.part.tl());
+        return region.part.tl() + cv::Point(cvFloor(inPart.x / stride), cvFloor(inPart.y / stride)) * PNet::cellStride;
+    };
+    const cv::Point reach(cell + PNet::cellStride, cell + PNet::cellStride);
+    SearchRegion part = region;
+    part.part &= cv::Rect(onGrid(changed.tl()) - reach, onGrid(changed.br()) + reach);
+    return std::min(part.part.width, part.part.height) < cell ? region : part;
 }
 
 std::vector<Detection> MtcnnDetector::propose(const Picture& picture, const SearchRegion& tile, float threshold) const {

@@ -37,7 +37,8 @@ std::vector<cv::Range> tileSpans(int side) {
 
 class YuNetDetector : public FaceDetector {
 public:
-    YuNetDetector(const YuNet& network, WorkspacePool& workspaces) : network_(network), workspaces_(workspaces) {}
+    YuNetDetector(const OnDemand<YuNet>& network, WorkspacePool& workspaces)
+        : network_(network), workspaces_(workspaces) {}
 
     ScoreScale scores() const override {
         return {.certain = 0.87F, .face = 0.77F, .steady = 0.65F, .continues = 0.5F, .clearlyBetter = 0.05F};
@@ -88,7 +89,7 @@ public:
 private:
     std::vector<Detection> detect(const Picture& picture, const SearchRegion& tile, float threshold) const {
         const auto workspace = workspaces_.lease();
-        const std::array maps = forward(network_, picture.scaledPart(tile.scale, tile.part), *workspace);
+        const std::array maps = forward(*network_, picture.scaledPart(tile.scale, tile.part), *workspace);
         std::vector<Detection> found;
         for (std::size_t level = 0; level < maps.size(); ++level) {
             const float stride = static_cast<float>(YuNet::strides[level]) / tile.scale;
@@ -124,14 +125,14 @@ private:
                (inPicture & seen).area() >= 0.999F * inPicture.area();
     }
 
-    const YuNet& network_;
+    const OnDemand<YuNet>& network_;
     WorkspacePool& workspaces_;
 };
 
 } // namespace
 
 std::unique_ptr<FaceDetector> makeYuNetDetector(const Networks& networks, WorkspacePool& workspaces) {
-    return std::make_unique<YuNetDetector>(networks.yunet.value(), workspaces);
+    return std::make_unique<YuNetDetector>(networks.yunet, workspaces);
 }
 
 } // namespace mien

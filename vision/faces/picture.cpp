@@ -102,24 +102,7 @@ cv::Mat Picture::sample(cv::Point2f corner, cv::Point2f step, cv::Size size, Bor
     }
     const cv::Point2f down(-step.y, step.x);
     const cv::Point2f first = corner + (step + down) / 2 - cv::Point2f(0.5F, 0.5F);
-
-    // warpAffine addresses its source with 16 bits, so it is given only the part that it reads.
-    const cv::Point2f across = step * size.width;
-    const cv::Point2f along = down * size.height;
-    const auto [left, right] =
-        std::minmax({first.x, first.x + across.x, first.x + along.x, first.x + across.x + along.x});
-    const auto [top, bottom] =
-        std::minmax({first.y, first.y + across.y, first.y + along.y, first.y + across.y + along.y});
-    const cv::Rect reach(cv::Point(cvFloor(left), cvFloor(top)), cv::Point(cvFloor(right) + 1, cvFloor(bottom) + 1));
-    const cv::Rect part = (reach - cv::Point(1, 1) + cv::Size(3, 3)) & cv::Rect({}, halvings_[level].size());
-    if (part.empty())
-        return cv::Mat::zeros(size, pixels().type());
-
-    const cv::Point2f origin = first - cv::Point2f(part.tl());
-    cv::Mat result;
-    cv::warpAffine(halvings_[level](part), result, cv::Matx23f(step.x, down.x, origin.x, step.y, down.y, origin.y),
-                   size, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP,
-                   border == Border::Black ? cv::BORDER_CONSTANT : cv::BORDER_REPLICATE);
+    cv::Mat result = resample(halvings_[level], first, step, size, border);
     if (view_.isBrightened)
         cv::LUT(result, brighteningCurve(), result);
     return result;

@@ -1,11 +1,9 @@
 #pragma once
 
 #include "vision/faces/geometry.h"
+#include "vision/faces/resampling.h"
 
 namespace mien {
-
-/// What a crop shows beyond the picture.
-enum class Border { Black, Repeated };
 
 /// A slanted view takes in the corners.
 cv::Size sizeInView(cv::Size picture, View view);

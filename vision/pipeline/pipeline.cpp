@@ -22,6 +22,7 @@ struct Job {
     }
 
     FrameResult result;
+    std::size_t order = 0; ///< among the jobs that enter the graph
     SearchPolicy policy;
     std::vector<SearchRegion> regions;
     std::optional<Picture> picture;
@@ -51,7 +52,7 @@ struct FaceTask {
     const FaceAnalysis* analysis = nullptr;
 };
 
-constexpr auto orderOf = [](const JobPtr& job) -> std::size_t { return job->result.index; };
+constexpr auto orderOf = [](const JobPtr& job) { return job->order; };
 
 /// The graph's nodes and the state that they carry from frame to frame.
 class Nodes {
@@ -64,11 +65,24 @@ public:
     }
 
     flow::graph& graph() { return graph_; }
-    void start(const JobPtr& job) { search_.try_put(job); }
+    void start(const JobPtr& job) {
+        job->order = started_++;
+        search_.try_put(job);
+    }
+
+    /// Only for the job whose turn it is to be followed.
+    bool hasNothingToDo(const Job& job) const { return job.regions.empty() && follower_.isIdle(); }
+    /// Takes such a job through on the calling thread. Waking a worker would cost more than all the rest.
+    void pass(const JobPtr& job) {
+        follower_.pass(job->result.frame.seconds);
+        identify(job);
+    }
 
 private:
     JobPtr search(const JobPtr& job) const {
         job->attempt([&] {
+            if (job->regions.empty() && followerWasIdle_)
+                return;
             const Picture& picture = job->picture.emplace(job->result.frame.pixels);
             job->found = job->policy.detector->search(picture, job->regions, job->policy.sensitivity);
         });
@@ -77,6 +91,10 @@ private:
 
     void follow(const JobPtr& job) {
         job->attempt([&] {
+            if (hasNothingToDo(*job))
+                return follower_.pass(job->result.frame.seconds);
+            if (!job->picture)
+                job->picture.emplace(job->result.frame.pixels);
             // Isolated, or while it waits for its faces this thread could take on another frame's long search.
             Follower::Result followed = tbb::this_task_arena::isolate([&] {
                 return follower_.follow(job->picture.value(), job->result.frame.seconds, job->found, job->policy);
@@ -84,6 +102,7 @@ private:
             job->sightings = std::move(followed.sightings);
             job->result.doubtful = std::move(followed.doubtful);
         });
+        followerWasIdle_ = follower_.isIdle();
         for (Sighting& sighting : job->sightings) {
             for (const FaceAnalysis* analysis : faceAnalyses) {
                 if (sighting.due.has(analysis->id)) {
@@ -108,6 +127,8 @@ private:
     void identify(const JobPtr& job) {
         const AnalysisSettings& settings = job->result.settings;
         job->attempt([&] {
+            if (job->result.frame.followsSeek)
+                memory_.skipTo(job->result.frame.seconds);
             job->result.faces = memory_.update(std::move(job->sightings), job->result.frame.seconds,
                                                job->policy.analyses, settings.matcher, settings.strictness);
         });
@@ -117,8 +138,10 @@ private:
 
     const Analyzer& analyzer_;
     Follower follower_;
+    std::atomic<bool> followerWasIdle_ = true; ///< decides only which stage prepares the picture, if any
     TrackMemory memory_;
     ResultSink publish_;
+    std::size_t started_ = 0;
 
     flow::graph graph_;
     flow::function_node<JobPtr, JobPtr> search_{graph_, flow::unlimited,
@@ -157,8 +180,13 @@ public:
         changed_.wait(lock, [this] { return policy_ == Policy::DropStale || !waiting_; });
         rethrowSinkFailure();
         waiting_ = std::move(job);
-        admit();
+        const JobPtr admitted = admit();
+        const bool passes = admitted && running_ == 1 && nodes_->hasNothingToDo(*admitted);
+        if (admitted && !passes)
+            nodes_->start(admitted);
         lock.unlock();
+        if (passes)
+            nodes_->pass(admitted);
         if (isBackgroundThread()) // its arena has no workers
             nodes_->graph().wait_for_all();
     }
@@ -170,16 +198,16 @@ public:
     }
 
 private:
-    /// Frames are numbered here, after any dropping, since the sequencers allow no gaps.
-    void admit() {
+    /// Frames are numbered here, after any dropping.
+    JobPtr admit() {
         if (!waiting_ || running_ == permits_)
-            return;
-        const JobPtr job = std::move(waiting_);
+            return nullptr;
+        JobPtr job = std::move(waiting_);
         ++running_;
         job->result.index = admitted_++;
         job->attempt(
             [&] { job->regions = planner_.plan(job->result.frame.pixels, job->result.frame.seconds, job->policy); });
-        nodes_->start(job);
+        return job;
     }
 
     void publish(FrameResult result) {
@@ -193,7 +221,8 @@ private:
         const std::lock_guard lock(mutex_);
         sinkFailure_ = failure;
         --running_;
-        admit();
+        if (const JobPtr next = admit())
+            nodes_->start(next);
         changed_.notify_all();
     }
 

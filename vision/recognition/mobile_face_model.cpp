@@ -23,7 +23,7 @@ const RecognitionModel mobileFaceModel{
     .side = MobileFaceNet::format.side,
     .align = fivePointSquare,
     .embed = [](const Networks& networks, const cv::Mat& crop,
-                Workspace& workspace) { return outputsOf(forward(networks.mobileFaceNet, crop, workspace)); },
+                Workspace& workspace) { return outputsOf(forward(*networks.mobileFaceNet, crop, workspace)); },
     .calibration = {.centres = "centres-mobilefacenet.json",
                     .crowdingNeighbours = 15,
                     .usualCrowding = 1.21F,

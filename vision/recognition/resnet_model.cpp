@@ -10,7 +10,7 @@ const RecognitionModel resnetModel{
     .side = EmbeddingNet::format.side,
     .align = chipSquare,
     .embed = [](const Networks& networks, const cv::Mat& crop,
-                Workspace& workspace) { return outputsOf(forward(networks.embedding, crop, workspace)); },
+                Workspace& workspace) { return outputsOf(forward(*networks.embedding, crop, workspace)); },
     .calibration = {.centres = "centres.json",
                     .crowdingNeighbours = 3,
                     .usualCrowding = 0.35F,

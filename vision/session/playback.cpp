@@ -110,7 +110,7 @@ void Playback::playLive(const std::stop_token& stop, Source& source) {
     while (std::optional<Frame> frame = source.read(stop)) {
         const Controls controls = takeControls();
         if (!controls.paused || !shown)
-            shown = std::move(frame);
+            events_.captured(shown.emplace(std::move(*frame)));
         else if (!controls.settingsChanged)
             continue;
         pipeline.submit(*shown, controls.settings);
@@ -161,6 +161,7 @@ void Playback::playVideo(const std::stop_token& stop, Source& source, bool isPac
                 origin += late;
             shown = next;
             shown->captured = Clock::now();
+            shown->followsSeek = controls.seek.has_value();
             pipeline.submit(*shown, submitted = controls.settings);
             readNext();
         } else if (shown && controls.paused && controls.settings != submitted) {

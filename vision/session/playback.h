@@ -31,6 +31,8 @@ public:
         std::function<void(const Error&)> failed = [](const Error&) {};
         /// Of what a file holds and isn't shown.
         std::function<void(const std::vector<Error>&)> warned = [](const std::vector<Error>&) {};
+        /// Each frame of a live source as it comes, whether or not it will have a result.
+        std::function<void(const Frame&)> captured = [](const Frame&) {};
     };
 
     Playback(const Analyzer& analyzer, PlaybackRequest request, AnalysisSettings settings, Events events);

@@ -17,6 +17,7 @@ struct Frame {
     double seconds = 0; ///< into the file, or since a live source opened
     Clock::time_point captured = Clock::now();
     PhotoTraits traits = {};
+    bool followsSeek = false;
 };
 
 /// A video is cut short or damaged. It has given all the frames that it can.

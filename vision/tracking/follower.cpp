@@ -1,25 +1,24 @@
 #include "vision/tracking/follower.h"
 
 #include "vision/faces/smoothing.h"
+#include "vision/tracking/appearance.h"
 #include "vision/tracking/tuning.h"
 
-#include <opencv2/imgproc.hpp>
 #include <tbb/parallel_for.h>
 
 namespace mien {
 namespace {
 
-cv::Mat appearanceOf(const Picture& picture, const Landmarks& points) {
-    cv::Mat grey;
-    cv::cvtColor(picture.crop(chipSquare(points), tuning.appearanceSide), grey, cv::COLOR_BGR2GRAY);
-    cv::Mat appearance;
-    grey.convertTo(appearance, CV_32F, 1, -cv::mean(grey)[0]);
-    cv::normalize(appearance, appearance);
-    return appearance;
+/// In a crowd, routine work comes less often, so that the frame rate holds.
+double paceFor(std::size_t faces) {
+    return std::clamp(static_cast<double>(faces) / tuning.crowdFaces, 1.0, tuning.slowestPace);
 }
 
-double changeBetween(const cv::Mat& before, const cv::Mat& after) {
-    return before.empty() ? 1 : 1 - before.dot(after);
+template <typename Points>
+Points movedBy(Points points, cv::Point2f move) {
+    for (cv::Point2f& point : points)
+        point += move;
+    return points;
 }
 
 } // namespace
@@ -33,13 +32,41 @@ bool Follower::Schedule::take(double now, double interval) {
     return true;
 }
 
+/// Finds the faces that have only shifted a little since the networks saw them, and so need none now.
+void Follower::carry(const Picture& picture, double seconds, const SearchPolicy& policy) {
+    const double pace = paceFor(tracker_.tracklets().size());
+    for (const Tracker::Tracklet& tracklet : tracker_.tracklets()) {
+        State& state = states_[tracklet.id];
+        state.carriedBy.reset();
+        // Faces that arrived together drift apart, so that they aren't all measured in the same frames.
+        const double longest = tuning.carriedSeconds * (pace + (pace - 1) * 0.15 * (tracklet.id % 5));
+        if (!policy.skipsUnchanged || !state.landmarks || state.frame != frame_ - 1 ||
+            state.measuredAppearance.empty() || seconds - state.measuredAt > longest ||
+            tracklet.detection.score < policy.detector->scores().face)
+            continue;
+        Square square = chipSquare(*state.landmarks);
+        const cv::Point2f from = square.centre;
+        for (int step = 0; step < 2; ++step)
+            square.centre += moveTowards(state.measuredAppearance, picture, square);
+        if (cv::norm(square.centre - from) < square.side / 8 &&
+            changeBetween(state.measuredAppearance, appearanceOf(picture, square)) < tuning.carriedChange * pace * pace)
+            state.carriedBy = square.centre - from;
+    }
+}
+
 /// The known faces, confirmed where they are expected, and the newly found ones: one detection for each.
 std::vector<Detection> Follower::detect(const Picture& picture, double seconds, const std::vector<Detection>& found,
                                         const SearchPolicy& policy) const {
     const FaceDetector& detector = *policy.detector;
     std::vector<FaceDetector::Expected> expected;
-    for (const Tracker::Tracklet& tracklet : tracker_.tracklets())
-        expected.push_back({tracklet.expectedBox(seconds), tracklet.inView, tracklet.detection.view});
+    std::vector<Detection> views;
+    for (const Tracker::Tracklet& tracklet : tracker_.tracklets()) {
+        const Detection& last = tracklet.detection;
+        if (const std::optional<cv::Point2f>& move = states_.at(tracklet.id).carriedBy)
+            views.push_back({last.box + *move, last.score, movedBy(last.points, *move), last.view});
+        else
+            expected.push_back({tracklet.expectedBox(seconds), tracklet.inView, last.view});
+    }
     expected.insert(expected.end(), doubts_.begin(), doubts_.end());
     // The search for hiding covers most of the frame, so most faces need no second look.
     std::erase_if(expected, [&](const FaceDetector::Expected& known) {
@@ -48,7 +75,7 @@ std::vector<Detection> Follower::detect(const Picture& picture, double seconds, 
                           intersectionOverUnion(face.box, known.box) > 0.5F;
                });
     });
-    std::vector<Detection> views = detector.confirm(picture, expected);
+    std::ranges::copy(detector.confirm(picture, expected), std::back_inserter(views));
     views.insert(views.end(), found.begin(), found.end());
 
     std::vector<Detection> faces;
@@ -69,6 +96,7 @@ Follower::Result Follower::follow(const Picture& picture, double seconds, const 
                                   const SearchPolicy& policy) {
     ++frame_;
     tracker_.advanceTo(seconds);
+    carry(picture, seconds, policy);
     const std::vector<Detection> detections = detect(picture, seconds, found, policy);
     tracker_.update(detections, policy.detector->scores());
 
@@ -91,8 +119,7 @@ Follower::Result Follower::follow(const Picture& picture, double seconds, const 
             doubts_.push_back({detection.box, true, detection.view});
     }
 
-    // In a crowd, routine refreshes come less often, so that the frame rate holds.
-    const double crowdPace = std::clamp(static_cast<double>(shown.size()) / tuning.crowdFaces, 1.0, tuning.slowestPace);
+    const double crowdPace = paceFor(shown.size());
     result.sightings.resize(shown.size());
     tbb::parallel_for(std::size_t{0}, shown.size(), [&](std::size_t i) {
         Sighting& sighting = result.sightings[i];
@@ -114,25 +141,34 @@ void Follower::locate(const Picture& picture, double seconds, State& state, Sigh
     if (state.frame != frame_ - 1)
         state.landmarks.reset();
 
-    // The box jitters more than the points do, so it moves the guess only when the face has really moved.
-    std::optional<Landmarks> guess = state.landmarks;
-    const cv::Point2f move = centre - state.centre;
-    if (guess && cv::norm(move) > tuning.leastMove * face.detection.box.height)
-        for (cv::Point2f& point : *guess)
-            point += move;
-    analyzer_.locate(picture, face, guess ? &*guess : nullptr);
-
-    const cv::Mat appearance = appearanceOf(picture, face.landmarks.value());
-    sighting.mayBeSomeoneElse = !state.landmarks || changeBetween(state.appearance, appearance) > tuning.abruptChange;
-    if (state.landmarks && !sighting.mayBeSomeoneElse) {
-        face.landmarks = smoothed(*state.landmarks, face.landmarks.value(), seconds - state.seconds);
+    if (state.landmarks && state.carriedBy) {
+        face.landmarks = movedBy(*state.landmarks, *state.carriedBy);
         face.pose = estimatePose(*face.landmarks);
+    } else {
+        // The box jitters more than the points do, so it moves the guess only when the face has really moved.
+        std::optional<Landmarks> guess = state.landmarks;
+        if (const cv::Point2f move = centre - state.centre;
+            guess && cv::norm(move) > tuning.leastMove * face.detection.box.height)
+            guess = movedBy(*guess, move);
+        analyzer_.locate(picture, face, guess ? &*guess : nullptr);
+
+        const cv::Mat appearance = appearanceOf(picture, chipSquare(face.landmarks.value()));
+        sighting.mayBeSomeoneElse =
+            !state.landmarks || changeBetween(state.appearance, appearance) > tuning.abruptChange;
+        if (state.landmarks && !sighting.mayBeSomeoneElse) {
+            face.landmarks = smoothed(*state.landmarks, face.landmarks.value(), seconds - state.seconds);
+            face.pose = estimatePose(*face.landmarks);
+        }
+        state.appearance = appearance;
+        state.measuredAt = seconds;
+        // One pass from a detector's box is rougher than the next.
+        state.measuredAppearance =
+            sighting.mayBeSomeoneElse ? cv::Mat() : appearanceOf(picture, chipSquare(*face.landmarks));
     }
     state.frame = frame_;
     state.seconds = seconds;
     state.centre = centre;
     state.landmarks = face.landmarks;
-    state.appearance = appearance;
 }
 
 void Follower::schedule(State& state, Sighting& sighting, const SearchPolicy& policy, double crowdPace) {

@@ -30,6 +30,10 @@ public:
     Result follow(const Picture& picture, double seconds, const std::vector<Detection>& found,
                   const SearchPolicy& policy);
 
+    /// Then a frame in which nothing was searched needs no `follow`.
+    bool isIdle() const { return tracker_.tracklets().empty() && doubts_.empty(); }
+    void pass(double seconds) { tracker_.advanceTo(seconds); }
+
 private:
     struct Schedule {
         double last = -INFINITY;
@@ -47,8 +51,13 @@ private:
         std::optional<Landmarks> landmarks;
         cv::Mat appearance;
         std::map<Analysis, Schedule> schedules;
+
+        double measuredAt = 0;                ///< when the networks last found it
+        cv::Mat measuredAppearance;           ///< of then
+        std::optional<cv::Point2f> carriedBy; ///< its move into this frame, if that is all that happened
     };
 
+    void carry(const Picture& picture, double seconds, const SearchPolicy& policy);
     std::vector<Detection> detect(const Picture& picture, double seconds, const std::vector<Detection>& found,
                                   const SearchPolicy& policy) const;
     void locate(const Picture& picture, double seconds, State& state, Sighting& sighting) const;

@@ -15,18 +15,32 @@ bool SearchPlanner::isCut(const cv::Mat& pixels) {
     return cut;
 }
 
-void SearchPlanner::Sweep::take(double share, std::vector<SearchRegion>& due) {
-    if (share >= 1) {
-        credit = 0;
-        due.insert(due.end(), regions.begin(), regions.end());
-        return;
+void SearchPlanner::Sweep::take(double share, std::vector<Turn*>& due) {
+    for (Turn& turn : turns) {
+        credit = share >= 1 ? 0 : credit + turn.region.part.area() * share;
+        if (share >= 1)
+            due.push_back(&turn);
     }
-    for (const SearchRegion& region : regions)
-        credit += region.part.area() * share;
-    for (std::size_t taken = 0; credit > 0 && taken < regions.size(); ++taken, next = (next + 1) % regions.size()) {
-        due.push_back(regions[next]);
-        credit -= regions[next].part.area();
+    for (std::size_t taken = 0; credit > 0 && taken < turns.size(); ++taken, next = (next + 1) % turns.size()) {
+        due.push_back(&turns[next]);
+        credit -= turns[next].region.part.area();
     }
+}
+
+std::optional<SearchRegion> SearchPlanner::changedPartOf(Turn& turn, double seconds,
+                                                         const FaceDetector& detector) const {
+    const SearchRegion& region = turn.region;
+    if (turn.frame == 0 || region.view != View() || seconds - turn.wholeAt >= tuning.stillSweepSeconds) {
+        turn.frame = changes_.frame();
+        turn.wholeAt = seconds;
+        return region;
+    }
+    const cv::Rect2f part(cv::Point2f(region.part.tl()) / region.scale, cv::Point2f(region.part.br()) / region.scale);
+    const cv::Rect2f changed = changes_.changedIn(part, turn.frame, FaceDetector::smallestMinFace / region.scale);
+    if (changed.empty())
+        return std::nullopt;
+    turn.frame = changes_.frame();
+    return detector.narrowed(region, changed);
 }
 
 std::vector<SearchRegion> SearchPlanner::plan(const cv::Mat& pixels, double seconds, const SearchPolicy& policy) {
@@ -36,7 +50,7 @@ std::vector<SearchRegion> SearchPlanner::plan(const cv::Mat& pixels, double seco
         plannedFor_ = wanted;
         usual_ = occasional_ = {};
         for (const SearchRegion& region : policy.detector->plan(pixels.size(), policy.minFace))
-            (region.isOccasional ? occasional_ : usual_).regions.push_back(region);
+            (region.isOccasional ? occasional_ : usual_).turns.push_back({region});
         startsAfresh = true;
     }
     const bool cut = isCut(pixels);
@@ -46,10 +60,20 @@ std::vector<SearchRegion> SearchPlanner::plan(const cv::Mat& pixels, double seco
     if (startsAfresh || cut)
         lastCut_ = seconds;
 
-    std::vector<SearchRegion> due;
+    std::vector<Turn*> due;
     usual_.take(startsAfresh || cut || elapsed >= policy.sweepSeconds ? 1 : elapsed / policy.sweepSeconds, due);
     occasional_.take(startsAfresh ? 1 : elapsed / policy.occasionalSweepSeconds, due);
-    return due;
+
+    if (policy.skipsUnchanged)
+        changes_.add(pixels, std::max(policy.minFace / tuning.changeCellsInFace, 4));
+    std::vector<SearchRegion> regions;
+    for (Turn* turn : due) {
+        if (startsAfresh || !policy.skipsUnchanged)
+            turn->frame = 0;
+        if (const std::optional<SearchRegion> region = changedPartOf(*turn, seconds, *policy.detector))
+            regions.push_back(*region);
+    }
+    return regions;
 }
 
 } // namespace mien

@@ -101,6 +101,15 @@ void TrackMemory::steady(Track& track, Face& face, double seconds, Analyses anal
         face.eyes->blinks = track.blinks += face.eyes->endsBlink ? 1 : 0;
 }
 
+void TrackMemory::skipTo(double seconds) {
+    const double shift = seconds - tuning.trackMemorySeconds - lastFrame_;
+    if (std::abs(seconds - lastFrame_) <= tuning.trackMemorySeconds)
+        return;
+    for (Track& track : tracks_)
+        track.lastSeen += shift;
+    lastFrame_ += shift;
+}
+
 std::vector<Face> TrackMemory::update(std::vector<Sighting> sightings, double seconds, Analyses analyses,
                                       const std::shared_ptr<const Matcher>& matcher, Strictness strictness) {
     const bool rulesChanged = matcher != matcher_ || strictness != strictness_;

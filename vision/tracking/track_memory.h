@@ -17,6 +17,9 @@ public:
     std::vector<Face> update(std::vector<Sighting> sightings, double seconds, Analyses analyses,
                              const std::shared_ptr<const Matcher>& matcher, Strictness strictness);
 
+    /// The next frame is at that time, by a seek. Those who were just in view keep their tracks if it shows them.
+    void skipTo(double seconds);
+
 private:
     using Estimates = std::map<Analysis, std::unique_ptr<Smoother>>;
 

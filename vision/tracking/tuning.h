@@ -12,6 +12,10 @@ inline constexpr struct TrackingTuning {
     double reachingOccasionalSweepSeconds = 1;
     double calmBeforeCutSeconds = 0.3; ///< without which a cut doesn't earn a search of the occasional regions
     double cutLevels = 25;             ///< a mean change of the pixels, out of 255, that counts as a cut
+    int changeLevels = 10;             ///< by which a part of the picture must change to be searched again
+    int changeCellsInFace = 4;         ///< across the smallest face
+    double changedShareOfFace = 0.3;   ///< less is noise
+    double stillSweepSeconds = 3; ///< what hasn't changed is still searched this often, for a face that is hard to see
 
     // Linking detections into tracklets
     double trackMemorySeconds = 1;    ///< a face that is out of sight keeps its tracklet for this long
@@ -30,8 +34,10 @@ inline constexpr struct TrackingTuning {
     double leastMove = 0.04;            ///< of the box's height; less is jitter
     double crowdFaces = 8;              ///< beyond this many, refreshes slow down in proportion
     double slowestPace = 3;
-    double settledPace = 4;   ///< by this, an analysis that has settled slows down
-    float facingDegrees = 35; ///< the yaw within which a run counts towards that
+    double carriedChange = 0.002; ///< a face that changes less is moved along without the networks
+    double carriedSeconds = 0.07; ///< for at most this long. In a crowd, both grow with the pace
+    double settledPace = 4;       ///< by this, an analysis that has settled slows down
+    float facingDegrees = 35;     ///< the yaw within which a run counts towards that
 
     // Remembering people. See `separation`, which is 1 where two faces are still surely the same.
     double recallSeconds = 5; ///< a face that returns within this time gets its track id back

@@ -37,49 +37,57 @@ public:
     }
 
     HWY_INLINE void run(const Tensor output, int padLeft, const Epilogue epilogue, std::ptrdiff_t channel) {
-        const Vector bias = load(epilogue.bias + channel);
-        Vector current[Rows];
-        Vector next[Rows];
-        int x = -padLeft;
-        loadColumn(x++);
-        start(current, bias);
+        bias_ = load(epilogue.bias + channel);
+        x_ = -padLeft;
+        loadColumn<false>();
+        start(current_);
         if constexpr (Stride == 1) {
-            loadColumn(x++);
-            add(current, 1);
-            start(next, bias);
+            loadColumn<false>();
+            add(current_, 1);
+            start(next_);
         }
-        for (int out = 0; out < output.width; ++out) {
-            if constexpr (Stride == 2) {
-                loadColumn(x++);
-                add(current, 1);
-            }
-            loadColumn(x++);
-            add(current, 2);
-            activate(current, epilogue, channel);
-            MIEN_UNROLL
-            for (int r = 0; r < Rows; ++r)
-                store(current[r], output.at(r, out) + channel);
-            if constexpr (Stride == 1) {
-                MIEN_UNROLL
-                for (int r = 0; r < Rows; ++r)
-                    current[r] = next[r];
-                add(current, 1);
-                start(next, bias);
-            } else {
-                start(current, bias);
-            }
-        }
+        const std::ptrdiff_t inside = HWY_MIN(output.width, (width_ - x_) / Stride);
+        int out = 0;
+        for (; out < inside; ++out)
+            step<true>(output, out, epilogue, channel);
+        for (; out < output.width; ++out)
+            step<false>(output, out, epilogue, channel);
     }
 
 private:
-    HWY_INLINE void loadColumn(int x) {
-        const bool present = static_cast<unsigned>(x) < static_cast<unsigned>(width_);
+    template <bool Inside>
+    HWY_INLINE void step(const Tensor& output, int out, const Epilogue& epilogue, std::ptrdiff_t channel) {
+        if constexpr (Stride == 2) {
+            loadColumn<Inside>();
+            add(current_, 1);
+        }
+        loadColumn<Inside>();
+        add(current_, 2);
+        activate(current_, epilogue, channel);
+        MIEN_UNROLL
+        for (int r = 0; r < Rows; ++r)
+            store(current_[r], output.at(r, out) + channel);
+        if constexpr (Stride == 1) {
+            MIEN_UNROLL
+            for (int r = 0; r < Rows; ++r)
+                current_[r] = next_[r];
+            add(current_, 1);
+            start(next_);
+        } else {
+            start(current_);
+        }
+    }
+
+    template <bool Inside>
+    HWY_INLINE void loadColumn() {
+        const bool present = Inside || (x_ >= 0 && x_ < width_);
         MIEN_UNROLL
         for (int r = 0; r < inputRows; ++r) {
-            column_[r] = HWY_LIKELY(present) ? load(rows_[r] + x * pixelStride_) : zero();
+            column_[r] = present ? load(rows_[r] + x_ * pixelStride_) : zero();
             if constexpr (Rectify)
                 column_[r] = hn::Max(column_[r], zero());
         }
+        ++x_;
     }
 
     HWY_INLINE void add(Vector (&sums)[Rows], int kernelColumn) const {
@@ -91,25 +99,36 @@ private:
         }
     }
 
-    HWY_INLINE void start(Vector (&sums)[Rows], Vector bias) const {
+    HWY_INLINE void start(Vector (&sums)[Rows]) const {
         MIEN_UNROLL
         for (int r = 0; r < Rows; ++r)
-            sums[r] = bias;
+            sums[r] = bias_;
         add(sums, 0);
     }
 
     Vector weights_[3][3];
     Vector column_[inputRows];
+    Vector bias_;
+    Vector current_[Rows];
+    Vector next_[Rows];
     const float* rows_[inputRows];
-    int width_;
+    std::ptrdiff_t x_ = 0;
+    std::ptrdiff_t width_;
     std::ptrdiff_t pixelStride_;
 };
 
 template <int Stride, int Rows, bool Rectify>
 HWY_NOINLINE void depthwiseRows(const Maps& maps, int y, const float* weights, const Epilogue& epilogue) {
-    for (std::ptrdiff_t channel = 0; channel < maps.input.channels; channel += lanes)
-        DepthwiseSweep<Stride, Rows, Rectify>(maps, y, channel, weights)
-            .run(maps.output.rows(y, Rows), maps.padLeft, epilogue, channel);
+    // Unrolled, so that each activation gets a loop without branches.
+    MIEN_UNROLL
+    for (int kind = 0; kind <= static_cast<int>(Activation::Prelu); ++kind) {
+        const Epilogue known{epilogue.bias, static_cast<Activation>(kind), epilogue.slopes};
+        if (known.activation != epilogue.activation)
+            continue;
+        for (std::ptrdiff_t channel = 0; channel < maps.input.channels; channel += lanes)
+            DepthwiseSweep<Stride, Rows, Rectify>(maps, y, channel, weights)
+                .run(maps.output.rows(y, Rows), maps.padLeft, known, channel);
+    }
 }
 
 template <int Stride, bool Rectify>
@@ -130,7 +149,19 @@ void depthwiseMap(const Maps& maps, const float* weights, const Epilogue& epilog
 inline void depthwise(const Maps& maps, const float* weights, const Epilogue& epilogue, bool rectifyInput) {
     const auto kernel = maps.stride == 1 ? (rectifyInput ? depthwiseMap<1, true> : depthwiseMap<1, false>)
                                          : (rectifyInput ? depthwiseMap<2, true> : depthwiseMap<2, false>);
-    kernel(maps, weights, epilogue);
+    // Each row is read once for every vector of channels and every output row that sees it. In a narrow band, all
+    // but the first of those find it in the L1 cache.
+    constexpr int bandFloats = 2048;
+    constexpr int narrowestBand = 14;
+    const int widest = HWY_MAX(narrowestBand, bandFloats / static_cast<int>(maps.input.pixelStride));
+    for (int x = 0; x < maps.output.width;) {
+        const int width = evenPart(maps.output.width - x, widest);
+        Maps band = maps;
+        band.output = maps.output.crop(0, x, maps.output.height, width);
+        band.padLeft -= x * maps.stride;
+        kernel(band, weights, epilogue);
+        x += width;
+    }
 }
 
 } // namespace mien::HWY_NAMESPACE

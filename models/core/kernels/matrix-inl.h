@@ -31,6 +31,7 @@ HWY_INLINE void prefetch(const float* from, std::ptrdiff_t ahead) {
 /// A kind of arithmetic says how sums start, grow and end.
 struct FloatProducts {
     using Sum = Vector;
+    static constexpr bool hasSegments = true;
     static HWY_INLINE Sum start(Vector bias) { return bias; }
     static HWY_INLINE Sum add(Sum sum, Vector value, Vector weight) { return hn::MulAdd(value, weight, sum); }
     static HWY_INLINE Vector end(Sum sum, const float* /*rowScale*/, const float* /*scales*/, Vector /*bias*/) {
@@ -81,7 +82,7 @@ HWY_NOINLINE void multiplyBlocks(const MatrixProduct& product, std::ptrdiff_t ch
                 }
                 weights += panelWidth;
             } while (++input != end);
-        } while (++segment != p.segments);
+        } while (Products::hasSegments && ++segment != p.segments);
 
         Vector results[Vectors][Rows];
         MIEN_UNROLL
@@ -89,8 +90,8 @@ HWY_NOINLINE void multiplyBlocks(const MatrixProduct& product, std::ptrdiff_t ch
             const std::ptrdiff_t offset = channel + v * lanes;
             MIEN_UNROLL
             for (int r = 0; r < Rows; ++r)
-                results[v][r] = Products::end(sums[v][r], p.input + (row + r) * p.inputStride - 1,
-                                              p.weights.scales + offset, load(biasAt(v)));
+                results[v][r] =
+                    Products::end(sums[v][r], p.rowScales + row + r, p.weights.scales + offset, load(biasAt(v)));
             if (p.residual) {
                 MIEN_UNROLL
                 for (int r = 0; r < Rows; ++r)

@@ -1,0 +1,146 @@
+// Included once for each instruction set.
+#if defined(MIEN_PICTURE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef MIEN_PICTURE_INL_H
+#undef MIEN_PICTURE_INL_H
+#else
+#define MIEN_PICTURE_INL_H
+#endif
+
+#include "models/core/kernels/quantised-inl.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+HWY_BEFORE_NAMESPACE();
+namespace mien::HWY_NAMESPACE {
+
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+
+// A network's first layer. Its windows are too short to repay a scale each, so the whole strip gets one, and the
+// windows are read where they lie.
+
+/// The strip as integers, with its padding.
+struct QuantisedPicture {
+    std::int16_t* values;
+    std::ptrdiff_t rowStride;
+    float scale;
+};
+
+inline float largestIn(const Tensor& picture) {
+    const std::ptrdiff_t count = std::ptrdiff_t{picture.width} * 3;
+    Vector largest[2] = {splat(1e-30F), splat(1e-30F)}; // keeps a picture of zeros finite
+    for (int y = 0; y < picture.height; ++y) {
+        const float* row = picture.at(y, 0);
+        std::ptrdiff_t i = 0;
+        for (; i + 2 * lanes <= count; i += 2 * lanes)
+            for (int half = 0; half < 2; ++half)
+                largest[half] = hn::Max(largest[half], hn::Abs(load(row + i + half * lanes)));
+        for (; i < count; ++i)
+            largest[0] = hn::Max(largest[0], splat(std::abs(row[i])));
+    }
+    return hn::GetLane(hn::MaxOfLanes(Floats(), hn::Max(largest[0], largest[1])));
+}
+
+inline QuantisedPicture quantisePicture(const Maps& maps, const Tensor& scratch) {
+    const hn::Rebind<std::int16_t, Floats> shorts;
+    const float factor = quantisedLength / (std::sqrt(27.0F) * largestIn(maps.input));
+    const QuantisedPicture picture{reinterpret_cast<std::int16_t*>(scratch.data), 2 * scratch.rowStride, 1 / factor};
+    const std::ptrdiff_t count = std::ptrdiff_t{maps.input.width} * 3;
+    std::memset(scratch.data, 0, scratch.height * scratch.rowStride * sizeof(float));
+    for (int y = 0; y < maps.input.height; ++y) {
+        const float* from = maps.input.at(y, 0);
+        std::int16_t* to = picture.values + (y + maps.padTop) * picture.rowStride + std::ptrdiff_t{maps.padLeft} * 3;
+        for (std::ptrdiff_t next = 0; next < count; next += lanes) {
+            const std::ptrdiff_t i = HWY_MIN(next, count - lanes);
+            hn::StoreU(hn::DemoteTo(shorts, hn::NearestInt(load(from + i) * splat(factor))), shorts, to + i);
+        }
+    }
+    return picture;
+}
+
+template <typename Products, int Stride, int Vectors>
+HWY_NOINLINE void convolvePanel(const QuantisedPicture picture, const Tensor output, const float* weights,
+                                const float* scales, const Epilogue epilogue, std::ptrdiff_t channel) {
+    constexpr std::ptrdiff_t pixels = HWY_MIN(narrowestPicture, registers * 3 / 4 / Vectors);
+    for (int y = 0; y < output.height; ++y) {
+        for (int next = 0; next < output.width; next += pixels) {
+            const int x = HWY_MIN(next, output.width - pixels); // the last block overlaps the one before
+            typename Products::Sum sums[Vectors][pixels];
+            MIEN_UNROLL
+            for (int v = 0; v < Vectors; ++v) {
+                MIEN_UNROLL
+                for (int p = 0; p < pixels; ++p)
+                    sums[v][p] = Products::start(zero());
+            }
+            const float* words = weights;
+            const std::int16_t* row = picture.values + (y * picture.rowStride + std::ptrdiff_t{x} * 3) * Stride;
+            _Pragma("GCC unroll 1") for (int line = 0; line < 3; ++line, row += picture.rowStride) {
+                MIEN_UNROLL
+                for (int pair = 0; pair < pictureRowDepth; pair += 2, words += Vectors * lanes) {
+                    // Neighbouring windows share words, which GCC would keep on the stack rather than load again.
+                    asm volatile("" : "+r"(row));
+                    Vector weight[Vectors];
+                    MIEN_UNROLL
+                    for (int v = 0; v < Vectors; ++v)
+                        weight[v] = load(words + v * lanes);
+                    MIEN_UNROLL
+                    for (int p = 0; p < pixels; ++p) {
+                        float word = 0;
+                        std::memcpy(&word, row + pair + std::ptrdiff_t{p} * 3 * Stride, sizeof word);
+                        MIEN_UNROLL
+                        for (int v = 0; v < Vectors; ++v)
+                            sums[v][p] = Products::add(sums[v][p], splat(word), weight[v]);
+                    }
+                }
+            }
+            MIEN_UNROLL
+            for (int v = 0; v < Vectors; ++v) {
+                const std::ptrdiff_t offset = channel + v * lanes;
+                Vector results[pixels];
+                MIEN_UNROLL
+                for (int p = 0; p < pixels; ++p)
+                    results[p] =
+                        Products::end(sums[v][p], &picture.scale, scales + offset, load(epilogue.bias + offset));
+                activate(results, epilogue, offset);
+                MIEN_UNROLL
+                for (int p = 0; p < pixels; ++p)
+                    store(results[p], output.at(y, x + p) + offset);
+            }
+        }
+    }
+}
+
+template <typename Products, int... Index>
+void convolvePanels(const Maps& maps, const Panels& weights, const Epilogue& epilogue, const Tensor& scratch,
+                    std::integer_sequence<int, Index...> /*widths*/) {
+    static constexpr std::array byStride{std::array{convolvePanel<Products, 1, Index + 1>...},
+                                         std::array{convolvePanel<Products, 2, Index + 1>...}};
+    const QuantisedPicture picture = quantisePicture(maps, scratch);
+    for (std::ptrdiff_t done = 0; done < weights.vectors;) {
+        const int vectors = evenPart(weights.vectors - done, panelVectors);
+        byStride[maps.stride - 1][vectors - 1](picture, maps.output,
+                                               weights.words + done * lanes * 3 * pictureRowDepth / 2, weights.scales,
+                                               epilogue, done * lanes);
+        done += vectors;
+    }
+}
+
+inline void convolvePicture(const Maps& maps, const Panels& weights, const Epilogue& epilogue, const Tensor& scratch) {
+    constexpr auto widths = std::make_integer_sequence<int, panelVectors>();
+    if (weights.areFused)
+        convolvePanels<FusedProducts>(maps, weights, epilogue, scratch, widths);
+    else
+        convolvePanels<IntegerProducts>(maps, weights, epilogue, scratch, widths);
+}
+
+#else
+
+constexpr std::nullptr_t convolvePicture = nullptr;
+
+#endif
+
+} // namespace mien::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
