@@ -34,7 +34,7 @@ set(CPACK_PACKAGE_CONTACT "${MIEN_MAINTAINER}")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "real-time face analysis that works offline")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Mien finds the faces in a camera, video or photo, and estimates each one's age,
 gender and expression. It names the people whom you enrol, watches doors and
-keeps attendance, hides bystanders and records.
+keeps attendance, sorts photos by person, hides bystanders and records.
 The trained networks are included.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION video)

@@ -10,7 +10,10 @@
       Mien finds the faces in a camera, video or photo, and estimates each one's age, gender and expression.
       It names the people whom you enrol, and leaves strangers unnamed.
     </p>
-    <p>It can list who came and when, hide bystanders, and record what it shows. Nothing leaves your computer.</p>
+    <p>
+      It watches doors, sorts photos by person, hides bystanders, and charts expression, gaze and blinks.
+      It works offline.
+    </p>
   </description>
   <launchable type="desktop-id">mien.desktop</launchable>
   <provides>

@@ -1,9 +1,19 @@
 #!/usr/bin/env bash
 # Writes the .deb, the relocatable archive and their checksums to BUILD/packages.
-# usage: build_packages.sh BUILD [--quick]    --quick takes Debian's libraries as they are, for a far larger archive
+# usage: build_packages.sh BUILD [--quick] [--sources]
+#   --quick     takes Debian's libraries as they are, for a far larger archive
+#   --sources   also writes the sources that whoever distributes the archive must offer
 set -euo pipefail
 umask 022
 build=$(realpath "$1")
+quick=false sources=false
+for option in "${@:2}"; do
+    case $option in
+    --quick) quick=true ;;
+    --sources) sources=true ;;
+    *) echo "The options are --quick and --sources, not $option." >&2 && exit 2 ;;
+    esac
+done
 out=$build/packages
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -11,7 +21,7 @@ name=mien-$("$build/mien" --version | cut -d' ' -f2)-linux-$(uname -m)
 tree=$work/$name
 lean=$work/no-lean-libraries
 compression=(-1)
-if [[ ${2-} != --quick ]]; then
+if ! $quick; then
     pkgconf --atleast-version 1.18 libheif ||
         { echo "The archive needs libheif 1.18. On Debian 12, enable backports, or add --quick." >&2 && exit 1; }
     lean=$build/lean-libraries
@@ -68,7 +78,8 @@ cp -rL /usr/share/common-licenses "$notices"
 cat >"$notices/README" <<'TEXT'
 The libraries and fonts in this archive are those of the Debian packages below, whose notices are in this folder.
 Some are under the GPL, such as x264, x265 and the FFmpeg built with them, so the archive as a whole may be passed
-on only under the GPL, version 3. "apt-get source NAME=VERSION" on Debian gets each one's source.
+on only under the GPL, version 3. Their sources are in the "-sources.tar" of the same name, or from
+"apt-get source NAME=VERSION" on Debian.
 Unless the archive was made with --quick, FFmpeg, OpenCV and ICU have parts left out, by build_lean_libraries.sh.
 
 TEXT
@@ -81,7 +92,11 @@ install -m 644 "$(dirname "$0")/build_lean_libraries.sh" "$notices"
 done
 
 tar -C "$work" --owner=0 --group=0 --sort=name -cf - "$name" | xz --threads=0 "${compression[@]}" >"$out/$name.tar.xz"
+if $sources; then
+    "$(dirname "$0")/gather_sources.sh" "$notices" "$work/$name-sources"
+    tar -C "$work" --owner=0 --group=0 --sort=name -cf "$out/$name-sources.tar" "$name-sources"
+fi
 cd "$out"
-sha256sum -- *.deb *.tar.xz >SHA256SUMS
-du -h -- *.deb *.tar.xz
+sha256sum -- mien* >SHA256SUMS
+du -h -- mien*
 echo "The archive needs $(objdump -p "$tree/bin/mien" "$tree"/lib/*.so* | grep -oE 'GLIBC_[0-9.]+' | sort -V | tail -n 1)."

@@ -20,6 +20,12 @@ appstreamcli validate --no-net "$work"/deb/usr/share/metainfo/*.xml
 mkdir "$work/any folder"
 tar -xf mien-*.tar.xz -C "$work/any folder" --strip-components=1
 "$root/packaging/try_installed.sh" "$work/any folder" "$work/second home"
+for file in lib/systemd/user/mien-watch.service share/doc/mien/copyright; do
+    cmp "$work/deb/usr/$file" "$work/any folder/$file"
+done
+for prefix in "$work/deb/usr" "$work/any folder"; do
+    diff --recursive "$root/build/share/mien/weights" "$prefix/share/mien/weights"
+done
 heif-enc -o "$work/photo.heic" "$root/tests/data/hopper.jpg"
 LIBHEIF_PLUGIN_PATH=$work/nowhere "$work/any folder/bin/mien" analyze "$work/photo.heic" >/dev/null
 

@@ -1,23 +1,26 @@
 #!/usr/bin/env bash
-# Proves the packages, or the README's two commands, in a minimal Debian 12 that has neither Qt nor OpenCV.
-# usage, as root, after ./run package: test_in_clean_root.sh packages|source
+# Proves the packages, or the README's two commands, in a minimal Debian that has neither Qt nor OpenCV.
+# usage, as root, after ./run package: test_in_clean_root.sh packages|source [RELEASE [EARLIER.deb]]
+# RELEASE is bookworm or trixie. The .deb is tried only on this machine's own release, and over EARLIER.deb if given.
 set -euo pipefail
 project=$(realpath "$(dirname "$0")/..")
 # shellcheck source=scripts/install_packages.sh
 source "$project/scripts/install_packages.sh"
-[[ ${1-} =~ ^(packages|source)$ ]] || { echo "usage: $0 packages|source" >&2 && exit 2; }
+[[ ${1-} =~ ^(packages|source)$ ]] || { echo "usage: $0 packages|source [RELEASE [EARLIER.deb]]" >&2 && exit 2; }
+own=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+release=${2-$own}
 install_packages debootstrap
 root=$(mktemp -d)
 trap 'rm -rf --one-file-system "$root"' EXIT
 chmod 755 "$root"
 
 # The same mirror, reached the same way, as this machine uses.
-mirror=$(mirror_of bookworm)
-debootstrap --variant=minbase bookworm "$root" ${mirror:+"$mirror"} >/dev/null
+mirror=$(mirror_of "$own")
+debootstrap --variant=minbase "$release" "$root" ${mirror:+"$mirror"} >/dev/null
 cp /etc/hosts "$root/etc/"
 apt-config dump Acquire::http >"$root/etc/apt/apt.conf.d/90host"
 mkdir "$root/given"
-cp "$project/packaging/try_installed.sh" "$root/given/"
+cp "$project"/packaging/try_{installed,upgrade}.sh "$project/tests/data/gallery-v1.db" "$root/given/"
 
 # Runs the script on standard input in the root. Its mounts and processes end with it.
 inside() {
@@ -27,16 +30,20 @@ inside() {
 }
 
 if [[ $1 == packages ]]; then
-    cp "$project"/build/packages/* "$root/given/"
+    cp "$project"/build/packages/*.{deb,tar.xz} "$root/given/"
+    [[ $release == "$own" ]] || rm "$root"/given/*.deb
+    [[ -z ${3-} ]] || cp "$3" "$root/given/earlier.deb"
     inside <<'STEPS'
 apt-get update -qq
-apt-get install -y -qq --no-install-recommends xdotool xvfb xz-utils >/dev/null
+apt-get install -y -qq --no-install-recommends xauth xdotool xvfb xz-utils >/dev/null
 if dpkg-query --show | grep -E 'qt6|opencv'; then exit 1; fi
 mkdir "/opt/any folder"
 tar -xf /given/mien-*.tar.xz -C "/opt/any folder" --strip-components=1
 /given/try_installed.sh "/opt/any folder"
 rm -r "/opt/any folder"
 
+compgen -G '/given/mien_*.deb' >/dev/null || exit 0
+[[ ! -f /given/earlier.deb ]] || /given/try_upgrade.sh /given/earlier.deb /given/mien_*.deb /given/gallery-v1.db
 apt-get install -y -qq --no-install-recommends /given/mien_*.deb >/dev/null
 /given/try_installed.sh /usr /home/user
 sha256sum /home/user/.local/share/mien/gallery.db >/tmp/gallery.sum
@@ -62,4 +69,4 @@ cmake --install build --prefix "/opt/any prefix" >/dev/null
 /given/try_installed.sh "/opt/any prefix"
 STEPS
 fi
-echo "The $1 test passed."
+echo "The $1 test passed on $release."

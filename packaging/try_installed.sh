@@ -15,7 +15,7 @@ expect() {
     grep -q -- "$1" <<<"$2" || { echo "Expected $1 in: ${2:0:300}" >&2 && return 1; }
 }
 
-expect '"expression":"happy"' "$("$mien" analyze "$photos/collins.jpg" --render drawn.png)"
+expect '"expression":"happy".*"open":true' "$("$mien" analyze "$photos/collins.jpg" --eyes --render drawn.png)"
 "$mien" enroll Julien "$photos/tanguy.jpg"
 expect '"name":"Julien"' "$("$mien" analyze "$photos/tanguy.jpg")"
 expect '"name":null' "$("$mien" analyze "$photos/collins.jpg")"

@@ -51,7 +51,7 @@ add_library(mien_fake_camera OBJECT support/camera_formats.cpp support/fake_came
 target_link_libraries(mien_fake_camera PUBLIC mien_vision ${CMAKE_DL_LIBS})
 
 foreach(suite IN ITEMS albums blur copies covers detector diagnostics enrolment events eyes gallery grouping matcher migration
-        photos pipeline playback recipients session streams table tracker transfer videos visits web)
+        photos pipeline playback recipients session streams table thinning tracker transfer videos visits web)
     mien_add_test(vision/${suite} mien_scenes)
 endforeach()
 mien_add_test(vision/colour mien_scenes Qt6::Gui)
@@ -60,6 +60,7 @@ foreach(suite IN ITEMS editor folders overlay people timeline translation viewer
     mien_add_test(ui/${suite} mien_scenes mien_fake_camera mien_ui)
 endforeach()
 mien_add_test(ui/desktop mien_ui Qt6::DBus)
+target_compile_definitions(desktop_test PRIVATE MIEN_DESKTOP_ENTRY="${PROJECT_SOURCE_DIR}/packaging/mien.desktop")
 target_compile_definitions(translation_test PRIVATE MIEN_TRANSLATE="${PROJECT_SOURCE_DIR}/scripts/translate.sh")
 foreach(suite IN ITEMS commands watch)
     mien_add_test(app/${suite} mien_scenes)
@@ -75,7 +76,7 @@ function(mien_group_tests label)
     add_custom_target(${label}_suites DEPENDS ${programs})
 endfunction()
 mien_group_tests(memory models/kernels models/loader models/networks models/yunet vision/events vision/gallery
-    vision/migration vision/photos vision/pipeline vision/recipients vision/session vision/transfer)
+    vision/migration vision/photos vision/pipeline vision/recipients vision/session vision/thinning vision/transfer)
 # ThreadSanitizer can't see how a TBB that was built without it synchronises.
 mien_group_tests(thread vision/events vision/gallery vision/migration vision/session)
 
@@ -95,10 +96,10 @@ foreach(user IN ITEMS commands_test watch_test soak_bench)
     target_compile_definitions(${user} PRIVATE MIEN_PROGRAM="$<TARGET_FILE:mien>")
     add_dependencies(${user} mien)
 endforeach()
-add_executable(anonymity_eval eval/anonymity.cpp)
-target_link_libraries(anonymity_eval PRIVATE mien_vision)
-add_executable(peak_bench bench/peak.cpp)
-target_link_libraries(peak_bench PRIVATE mien_models)
+foreach(evaluation IN ITEMS anonymity precision)
+    add_executable(${evaluation}_eval eval/${evaluation}.cpp)
+    target_link_libraries(${evaluation}_eval PRIVATE mien_vision)
+endforeach()
 
 # With one core TBB has no worker threads, which the graph must survive.
 find_program(TASKSET taskset)

@@ -34,13 +34,16 @@ Convolution::Convolution(const Kernels& kernels, const Filter& filter, int strid
                filter.inputs > 3 ? PackedMatrices::Form::Best : PackedMatrices::Form::Floats),
       epilogue_(kernels, filter) {
     weights_.set(0, filter.weights.data());
-    if (kernels.precision == Precision::Reduced && filter.height == 3 && filter.width == 3 && filter.inputs == 3 &&
-        stride <= 2) {
+    const int size = filter.height;
+    if (kernels.precision == Precision::Reduced && filter.inputs == 3 && filter.width == size &&
+        ((size == 3 && stride <= 2) || (size == 7 && stride == 2))) {
         const std::ptrdiff_t outputs = filter.outputs;
-        std::vector<float> padded(outputs * 3 * pictureRowDepth);
-        for (int line = 0; line < 3; ++line)
-            std::copy_n(&filter.weights[outputs * line * 9], outputs * 9, &padded[outputs * line * pictureRowDepth]);
-        pictureWeights_.emplace(kernels, 1, 3 * pictureRowDepth, filter.outputs, PackedMatrices::Form::Picture)
+        const int rowDepth = pictureRowDepth(size);
+        std::vector<float> padded(outputs * size * rowDepth);
+        for (int line = 0; line < size; ++line)
+            std::copy_n(&filter.weights[outputs * line * 3 * size], outputs * 3 * size,
+                        &padded[outputs * line * rowDepth]);
+        pictureWeights_.emplace(kernels, 1, size * rowDepth, filter.outputs, PackedMatrices::Form::Picture)
             .set(0, padded.data());
     }
 }
@@ -55,8 +58,8 @@ void Convolution::compute(const Maps& maps, Workspace& workspace) const {
 
     if (pictureWeights_ && maps.input.pixelStride == 3 && out.width >= narrowestPicture && !maps.residual.data) {
         const FeatureMap scratch = workspace.allocate(
-            {(out.height - 1) * w.stride + 3, 1, (maps.input.width + 3) * 3 / 2}, floatsPerCacheLine);
-        kernels().convolvePicture(maps, *pictureWeights_->panels(), epilogue_.get(), scratch);
+            {(out.height - 1) * w.stride + w.height, 1, (maps.input.width + w.width) * 3 / 2}, floatsPerCacheLine);
+        kernels().convolvePicture(maps, w.height, *pictureWeights_->panels(), epilogue_.get(), scratch);
     } else if (w.height == 1 && w.width == 1 && (w.stride == 1 || out.width >= narrowestInPlace) &&
                (wholeVectors || !weights_.areIntegers())) {
         const Tensor& in = maps.input;

@@ -21,10 +21,12 @@ struct Epilogue {
 /// No element can then overflow 16 bits, and by Cauchy-Schwarz no sum of products can overflow 32.
 constexpr float quantisedLength = 32700;
 
-constexpr int mostQuantisedRows = 64; ///< at a time
+constexpr int mostQuantisedRows = 72; ///< at a time: whole blocks of six or eight
 
-/// A row of a 3x3 window on a picture is nine values. A tenth, with a weight of zero, makes whole pairs.
-constexpr int pictureRowDepth = 10;
+/// The values in a row of a window on a picture, and one with a weight of zero to make whole pairs.
+constexpr int pictureRowDepth(int size) {
+    return 3 * size + 1;
+}
 constexpr int narrowestPicture = 12;
 
 /// Adding this leaves the nearest integer in a float's low bits.
@@ -98,9 +100,9 @@ struct Kernels {
     int panelVectors; ///< the widest block of output vectors that a product holds in registers
 
     void (*multiply)(const MatrixProduct&);
-    /// 3x3 at stride 1 or 2, from three packed channels to at least `narrowestPicture` columns, in integers only.
-    /// `scratch` has room for the padded input at two bytes a value, and for one more in each row.
-    void (*convolvePicture)(const Maps&, const Panels&, const Epilogue&, const Tensor& scratch);
+    /// 3x3 at stride 1 or 2, or 7x7 at stride 2, from three packed channels to at least `narrowestPicture` columns, in
+    /// integers only. `scratch` has room for the padded input at two bytes a value, and for one more in each row.
+    void (*convolvePicture)(const Maps&, int size, const Panels&, const Epilogue&, const Tensor& scratch);
     void (*winograd)(const Maps&, const WinogradPlan&);
     /// 3x3 at stride 1 or 2. `weights` is 9 rows of whole vectors. `rectifyInput` applies ReLU to what is read.
     void (*depthwise)(const Maps&, const float* weights, const Epilogue&, bool rectifyInput);

@@ -12,9 +12,10 @@ from pathlib import Path
 from statistics import geometric_mean, median
 
 import numpy as np
+import onnx
 
 from engines import Run, onnx_runtime, openvino
-from onnx_networks import WORKLOADS, Net, read_weights
+from onnx_networks import WORKLOADS, Net, Shape, read_weights
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -40,38 +41,49 @@ def milliseconds(run: Run) -> float:
     return 1000 * median(timeit.repeat(run, number=1, repeat=calls))
 
 
+def write_yunet(published: Path, shape: Shape, model: Path) -> None:
+    network = onnx.load(published)
+    for axis, length in zip(network.graph.input[0].type.tensor_type.shape.dim, shape):
+        axis.dim_value = length
+    onnx.save(network, model)
+
+
+def peers_for(model: Path, shape: Shape) -> list[Run]:
+    picture = np.random.default_rng(0).uniform(-0.5, 0.5, shape).astype("f4")
+    runs = [engine(model, picture) for engine in (onnx_runtime, openvino)]
+    np.testing.assert_allclose(runs[0](), runs[1](), rtol=1e-3, atol=1e-3)
+    return runs
+
+
 def compare(build: Path, rounds: int, scratch: Path) -> None:
     classifier = write_untrained_mobilenet(scratch)
-    peers: dict[str, list[Run]] = {}
-    work = {}
+    folder = build / "share/mien/weights"
+    peers = {}
     for name, (weights, shape, topology) in WORKLOADS.items():
-        pinned = build / f"share/mien/weights/{weights}_model-weights_manifest.json"
-        net = Net(read_weights(classifier if weights == "mobilenet" else pinned), shape)
+        manifests = [*folder.glob(weights + "_model-*.json"), folder / f"{weights}.json"]
+        net = Net(read_weights(classifier if weights == "mobilenet" else manifests[0]), shape)
         model = scratch / f"{name}.onnx"
         model.write_bytes(net.serialised(topology(net)))
-        picture = np.random.default_rng(0).uniform(-0.5, 0.5, shape).astype("f4")
-        peers[name] = [engine(model, picture) for engine in (onnx_runtime, openvino)]
-        np.testing.assert_allclose(peers[name][0](), peers[name][1](), rtol=1e-3, atol=1e-3)
-        work[name] = net.multiply_adds
+        peers[name] = peers_for(model, shape)
+    for published in folder.glob("yunet*.onnx"):
+        write_yunet(published, (1, 3, 384, 640), scratch / "yunet.onnx")
+        peers["yunet"] = peers_for(scratch / "yunet.onnx", (1, 3, 384, 640))
 
     times = defaultdict(list)
-    peaks = []
     for _ in range(rounds):
-        peaks.append(float(subprocess.check_output([build / "tests/peak_bench"])))
         bench = [str(build / "mien"), "bench", "--json", "--expression-model", str(classifier)]
         ours = [json.loads(subprocess.check_output(command))["networks"] for command in (bench, [*bench, "--float"])]
         for name, runs in peers.items():
             times[name].append([ours[0][name], ours[1][name], *map(milliseconds, runs)])
 
-    print("| Workload | Mien | Mien, floats only | ONNX Runtime | OpenVINO | Speed-up | Share of peak |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
+    print("| Workload | Mien | Mien, floats only | ONNX Runtime | OpenVINO | Speed-up |")
+    print("|---|--:|--:|--:|--:|--:|")
     gains = []
     for name, rows in times.items():
         typical = np.median(rows, axis=0)
         gains.append(min(typical[2:]) / typical[0])
-        share = work[name] / typical[0] / 1e6 / median(peaks)
-        print(f"| `{name}` | {' | '.join(f'{time:.2f}' for time in typical)} | {gains[-1]:.2f}× | {share:.0%} |")
-    print(f"\nGeometric mean {geometric_mean(gains):.2f}×; peak {median(peaks):.0f} G multiply-adds a second")
+        print(f"| `{name}` | {' | '.join(f'{time:.2f}' for time in typical)} | {gains[-1]:.2f}× |")
+    print(f"\nGeometric mean {geometric_mean(gains):.2f}×")
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """Mien's networks as ONNX models, with scales and batch norms folded, for other engines to run the same work."""
 
+import itertools
 import json
 from collections.abc import Callable
 from pathlib import Path
@@ -35,7 +36,6 @@ class Net:
         self.sizes: dict[str, tuple[int, ...]] = {"input": shape[1:]}
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
-        self.multiply_adds = 0
 
     def add(self, kind: str, inputs: list[str | Array], size: tuple[int, ...] | None = None, **options: Any) -> str:
         names = []
@@ -60,9 +60,7 @@ class Net:
         """`kernel` is height x width x in x out; it is depthwise if it has one input and `x` has more."""
         groups = self.sizes[x][0] // kernel.shape[2]
         inputs = [x, kernel.transpose(3, 2, 0, 1).copy(), *([] if bias is None else [bias])]
-        y = self.slide("Conv", inputs, kernel.shape[3], kernel.shape[0], step, same, group=groups)
-        self.multiply_adds += kernel.size * self.sizes[y][1] * self.sizes[y][2] * self.shape[0]
-        return y
+        return self.slide("Conv", inputs, kernel.shape[3], kernel.shape[0], step, same, group=groups)
 
     def pool(self, x: str, side: int, same: bool, kind: str = "MaxPool") -> str:
         return self.slide(kind, [x], self.sizes[x][0], side, 2, same)
@@ -70,11 +68,17 @@ class Net:
     def relu(self, x: str) -> str:
         return self.add("Relu", [x])
 
+    def prelu(self, x: str, slopes: Array) -> str:
+        return self.add("PRelu", [x, slopes.reshape(-1, 1, 1)])
+
+    def grown(self, x: str, size: tuple[int, ...]) -> str:
+        more = [wanted - present for wanted, present in zip(size, self.sizes[x])]
+        return self.add("Pad", [x], size, pads=[0] * 5 + more) if any(more) else x
+
     def mean(self, x: str) -> str:
         return self.add("GlobalAveragePool", [x], (self.sizes[x][0], 1, 1))
 
     def dense(self, x: str, matrix: Array, bias: Array) -> str:
-        self.multiply_adds += matrix.size * self.shape[0]
         return self.add("Gemm", [self.add("Flatten", [x]), matrix.T.copy(), bias], (len(bias), 1, 1), transB=1)
 
     def head(self, x: str, name: str) -> str:
@@ -107,7 +111,7 @@ def mtcnn(net: Net, name: str, pools: list[tuple[int, bool] | None]) -> list[str
     x = "input"
     for number, pool in enumerate(pools, 1):
         x = convolve(x, f"conv{number}" if f"{name}/conv{number}/bias" in net.weights else "fc1")
-        x = net.add("PRelu", [x, net.weights[f"{name}/prelu{number}_alpha"][:, None, None]])
+        x = net.prelu(x, net.weights[f"{name}/prelu{number}_alpha"])
         x = net.pool(x, *pool) if pool else x
     if name == "pnet":
         return [convolve(x, "conv4_1"), convolve(x, "conv4_2")]
@@ -131,17 +135,13 @@ def embedding(net: Net) -> list[str]:
         )
         return net.conv(x, kernel * scale, bias * scale + shift, step, same=step == 1)
 
-    def grown(x: str, size: tuple[int, ...]) -> str:
-        more = [wanted - present for wanted, present in zip(size, net.sizes[x])]
-        return net.add("Pad", [x], size, pads=[0] * 5 + more) if any(more) else x
-
     x = net.pool(net.relu(scaled("input", "conv32_down", 2)), 3, False)
     for name in [key.partition("/")[0] for key in net.weights if key.endswith("conv2/conv/bias")]:
         halves = "down" in name
         y = scaled(net.relu(scaled(x, name + "/conv1", 1 + halves)), name + "/conv2")
         x = net.pool(x, 2, False, "AveragePool") if halves else x
         size = (net.sizes[y][0], *net.sizes[x][1:])
-        x = net.relu(net.add("Add", [grown(y, size), grown(x, size)]))
+        x = net.relu(net.add("Add", [net.grown(y, size), net.grown(x, size)]))
     return [net.dense(net.mean(x), net.weights["fc"], np.zeros(128, "f4"))]
 
 
@@ -185,7 +185,57 @@ def mobilenet(net: Net) -> list[str]:
     return [net.dense(x, net.weights["dense_1/kernel"], net.weights["dense_1/bias"])]
 
 
-# The workloads of `mien bench`: the weights' name, the input's shape, and the topology.
+def mobile_face_net(net: Net) -> list[str]:
+    def unit(x: str, name: str, step: int = 1, has_prelu: bool = True, same: bool = True) -> str:
+        name = "MobileFaceNet/" + name
+        kind = "depthwise" if "Separable" in name else "Conv2D"
+        kernel = net.weights[f"{name}/{kind}_weights"]
+        bias = net.weights[f"{name}/{kind}_bn_offset"]
+        x = net.conv(x, kernel.swapaxes(2, 3) if kind == "depthwise" else kernel, bias, step, same)
+        return net.prelu(x, -2 * net.weights[name + "/mul"]) if has_prelu else x
+
+    x = unit(unit("input", "MobileFaceNet/Conv2d_0", 2), "MobileFaceNet/SeparableConv2d")
+    x = unit(x, "MobileFaceNet/Conv", has_prelu=False)
+    for stage, blocks, first_step in (2, 5, 2), (3, 1, 2), (4, 6, 1), (5, 1, 2), (6, 2, 1):
+        for block in range(blocks):
+            name = f"MobileFaceNet/Conv2d_{stage}_InvResBlock_{block}/"
+            y = unit(unit(x, name + "Conv"), name + "SeparableConv2d", 1 if block else first_step)
+            y = unit(y, name + "Conv_1", has_prelu=False)
+            x = net.add("Add", [y, x]) if net.sizes[x] == net.sizes[y] else y
+    x = unit(x, "MobileFaceNet/Conv2d_7")
+    for name in "SeparableConv2d", "Conv", "LinearConv1x1":
+        x = unit(x, "Logits/" + name, has_prelu=False, same=False)
+    return [x]
+
+
+def iris(net: Net) -> list[str]:
+    numbers = itertools.count()
+
+    def unit(x: str, residual: str | None = None) -> str:
+        number = next(numbers)
+        name = "StatefulPartitionedCall/model/{}" + (f"_{number}/" if number else "/")
+        kernel, bias = (net.weights[name.format("conv2d") + "Conv2D_" + part] for part in ("weights", "bn_offset"))
+        x = net.conv(x, kernel, bias, min(len(kernel), 2))
+        if residual:
+            residual = residual if net.sizes[residual] == net.sizes[x] else net.pool(residual, 2, False)
+            x = net.add("Add", [x, net.grown(residual, net.sizes[x])])
+        return net.prelu(x, net.weights[name.format("p_re_lu") + "Neg"])
+
+    def blocks(x: str, depthwise: range) -> str:
+        for tensor in depthwise:
+            x = unit(net.conv(unit(x), net.weights[f"unknown_{tensor}"].swapaxes(2, 3)), x)
+        return x
+
+    def head(x: str, first: int, last: int) -> str:
+        x = blocks(x, range(first, first + 8 * 26, 26))
+        return net.conv(x, net.weights[f"unknown_{last}"], net.weights[f"unknown_{last + 1}"], same=False)
+
+    trunk = blocks(unit("input"), range(12, 12 + 10 * 13, 13))
+    return [head(trunk, 149, 344), head(trunk, 148, 346)]
+
+
+# The workloads of `mien bench`, but for YuNet, which is ONNX already: the weights' name,
+# the input's shape, and the topology.
 WORKLOADS: dict[str, tuple[str, Shape, Callable[[Net], list[str]]]] = {
     "pnet": ("mtcnn", (1, 3, 288, 384), lambda net: mtcnn(net, "pnet", [(2, True), None, None])),
     "rnet": ("mtcnn", (64, 3, 24, 24), lambda net: mtcnn(net, "rnet", [(3, True), (3, False), None, None])),
@@ -196,4 +246,6 @@ WORKLOADS: dict[str, tuple[str, Shape, Callable[[Net], list[str]]]] = {
     "age-gender": ("age_gender", (1, 3, 112, 112), age_gender),
     "expression": ("face_expression", (1, 3, 112, 112), lambda net: dense_net(net, 4)),
     "mobilenet-v2": ("mobilenet", (1, 3, 224, 224), mobilenet),
+    "mobilefacenet": ("mobilefacenet", (1, 3, 112, 112), mobile_face_net),
+    "iris": ("iris", (1, 3, 64, 64), iris),
 }

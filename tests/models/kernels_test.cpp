@@ -157,10 +157,11 @@ private Q_SLOTS:
 
     void firstLayerOnAPicture() {
         sweep([](Case& draw, const Kernels& kernels) {
-            const Filter filter = draw.filter(3, 3, 3, draw.between(1, 90));
-            const int stride = draw.between(1, 2);
+            const int size = draw.coin() ? 3 : 7;
+            const Filter filter = draw.filter(size, size, 3, draw.between(1, 90));
+            const int stride = size == 7 ? 2 : draw.between(1, 2);
             const Padding padding = draw.padding();
-            Map input = draw.map({draw.between(3, 9), draw.between(10, 70), 3});
+            Map input = draw.map({draw.between(size, 11), draw.between(10, 70), 3});
             if (draw.between(0, 9) == 0)
                 std::ranges::fill(input.values, draw.coin() ? 0.0F : 3.0F);
             const Convolution layer(kernels, filter, stride, padding);

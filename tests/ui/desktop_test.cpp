@@ -1,10 +1,12 @@
 #include "tests/support/testing.h"
 #include "ui/common/desktop.h"
+#include "ui/common/file_dialogs.h"
 
 #include <QDBusConnection>
 #include <QDBusMessage>
 #include <QDBusVariant>
 #include <QDBusVirtualObject>
+#include <QMimeDatabase>
 #include <QProcess>
 
 using namespace mien;
@@ -62,6 +64,20 @@ private Q_SLOTS:
                << "color-scheme" << QVariant::fromValue(QDBusVariant(2U));
         QVERIFY(QDBusConnection("services").send(change));
         MIEN_SOON(!desktop.prefersDark());
+    }
+
+    void theDesktopEntryListsEveryFormatThatCanBeOpened() {
+        const QStringList listed =
+            toQString(readFile(MIEN_DESKTOP_ENTRY)).section("MimeType=", 1).section('\n', 0, 0).split(';');
+        const auto isListed = [&](const QMimeType& type) { return listed.contains(type.name()); };
+        int formats = 0;
+        for (const QRegularExpressionMatch& pattern :
+             QRegularExpression(R"(\*\.[a-z0-9]+)").globalMatch(FileDialogs::mediaFilter())) {
+            const QList<QMimeType> types = QMimeDatabase().mimeTypesForFileName(pattern.captured().replace('*', 'a'));
+            QVERIFY2(types.isEmpty() || std::ranges::any_of(types, isListed), qPrintable(pattern.captured()));
+            formats += types.isEmpty() ? 0 : 1;
+        }
+        QVERIFY(formats > 25);
     }
 
     void aNotificationArrives() {

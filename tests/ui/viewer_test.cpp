@@ -104,6 +104,37 @@ private Q_SLOTS:
         QCOMPARE(desk.view().pictureRect(), fitted);
     }
 
+    void thePictureRunsAheadOfALaggingAnalysisUnlessFacesAreHidden() {
+        for (const bool hides : {false, true}) {
+            ViewSettings settings;
+            settings.setHidesFaces(hides);
+            Presenter presenter(settings);
+            const ResultSink analysed = presenter.restart();
+            const auto captured = presenter.captureSink();
+            std::vector<Frame> frames;
+            for (int i = 0; i < 12; ++i)
+                frames.push_back({scene(crossing(i)), i / 30.0, Clock::time_point(std::chrono::seconds(i))});
+            const auto shown = [&] {
+                QCoreApplication::processEvents();
+                return std::ranges::find(frames, presenter.frame()->captured, &Frame::captured) - frames.begin();
+            };
+            const auto analyse = [&](int i) { analysed({frames[i], settings.analysis(), i, {}, {}, {}}); };
+            analyse(0);
+            captured(frames[1]);
+            captured(frames[2]);
+            QCOMPARE(shown(), 0);
+            for (int i = 3; i < 10; ++i)
+                captured(frames[i]);
+            QCOMPARE(shown(), hides ? 0 : 9);
+            analyse(2);
+            QCOMPARE(shown(), hides ? 2 : 9);
+            QCOMPARE(presenter.frame()->result.index, 2);
+            analyse(9);
+            captured(frames[10]);
+            QCOMPARE(shown(), 9);
+        }
+    }
+
     void aDialogOpensClearOfTheFace() {
         QWidget window;
         const QRect room = window.screen()->availableGeometry();

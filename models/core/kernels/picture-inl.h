@@ -42,9 +42,9 @@ inline float largestIn(const Tensor& picture) {
     return hn::GetLane(hn::MaxOfLanes(Floats(), hn::Max(largest[0], largest[1])));
 }
 
-inline QuantisedPicture quantisePicture(const Maps& maps, const Tensor& scratch) {
+inline QuantisedPicture quantisePicture(const Maps& maps, int size, const Tensor& scratch) {
     const hn::Rebind<std::int16_t, Floats> shorts;
-    const float factor = quantisedLength / (std::sqrt(27.0F) * largestIn(maps.input));
+    const float factor = quantisedLength / (std::sqrt(static_cast<float>(3 * size * size)) * largestIn(maps.input));
     const QuantisedPicture picture{reinterpret_cast<std::int16_t*>(scratch.data), 2 * scratch.rowStride, 1 / factor};
     const std::ptrdiff_t count = std::ptrdiff_t{maps.input.width} * 3;
     std::memset(scratch.data, 0, scratch.height * scratch.rowStride * sizeof(float));
@@ -59,7 +59,7 @@ inline QuantisedPicture quantisePicture(const Maps& maps, const Tensor& scratch)
     return picture;
 }
 
-template <typename Products, int Stride, int Vectors>
+template <typename Products, int Size, int Stride, int Vectors>
 HWY_NOINLINE void convolvePanel(const QuantisedPicture picture, const Tensor output, const float* weights,
                                 const float* scales, const Epilogue epilogue, std::ptrdiff_t channel) {
     constexpr std::ptrdiff_t pixels = HWY_MIN(narrowestPicture, registers * 3 / 4 / Vectors);
@@ -75,9 +75,9 @@ HWY_NOINLINE void convolvePanel(const QuantisedPicture picture, const Tensor out
             }
             const float* words = weights;
             const std::int16_t* row = picture.values + (y * picture.rowStride + std::ptrdiff_t{x} * 3) * Stride;
-            _Pragma("GCC unroll 1") for (int line = 0; line < 3; ++line, row += picture.rowStride) {
+            _Pragma("GCC unroll 1") for (int line = 0; line < Size; ++line, row += picture.rowStride) {
                 MIEN_UNROLL
-                for (int pair = 0; pair < pictureRowDepth; pair += 2, words += Vectors * lanes) {
+                for (int pair = 0; pair < pictureRowDepth(Size); pair += 2, words += Vectors * lanes) {
                     // Neighbouring windows share words, which GCC would keep on the stack rather than load again.
                     asm volatile("" : "+r"(row));
                     Vector weight[Vectors];
@@ -112,26 +112,28 @@ HWY_NOINLINE void convolvePanel(const QuantisedPicture picture, const Tensor out
 }
 
 template <typename Products, int... Index>
-void convolvePanels(const Maps& maps, const Panels& weights, const Epilogue& epilogue, const Tensor& scratch,
+void convolvePanels(const Maps& maps, int size, const Panels& weights, const Epilogue& epilogue, const Tensor& scratch,
                     std::integer_sequence<int, Index...> /*widths*/) {
-    static constexpr std::array byStride{std::array{convolvePanel<Products, 1, Index + 1>...},
-                                         std::array{convolvePanel<Products, 2, Index + 1>...}};
-    const QuantisedPicture picture = quantisePicture(maps, scratch);
+    static constexpr std::array byWindow{std::array{convolvePanel<Products, 3, 1, Index + 1>...},
+                                         std::array{convolvePanel<Products, 3, 2, Index + 1>...},
+                                         std::array{convolvePanel<Products, 7, 2, Index + 1>...}};
+    const QuantisedPicture picture = quantisePicture(maps, size, scratch);
     for (std::ptrdiff_t done = 0; done < weights.vectors;) {
         const int vectors = evenPart(weights.vectors - done, panelVectors);
-        byStride[maps.stride - 1][vectors - 1](picture, maps.output,
-                                               weights.words + done * lanes * 3 * pictureRowDepth / 2, weights.scales,
-                                               epilogue, done * lanes);
+        byWindow[size == 7 ? 2 : maps.stride - 1][vectors - 1](
+            picture, maps.output, weights.words + done * lanes * size * pictureRowDepth(size) / 2, weights.scales,
+            epilogue, done * lanes);
         done += vectors;
     }
 }
 
-inline void convolvePicture(const Maps& maps, const Panels& weights, const Epilogue& epilogue, const Tensor& scratch) {
+inline void convolvePicture(const Maps& maps, int size, const Panels& weights, const Epilogue& epilogue,
+                            const Tensor& scratch) {
     constexpr auto widths = std::make_integer_sequence<int, panelVectors>();
     if (weights.areFused)
-        convolvePanels<FusedProducts>(maps, weights, epilogue, scratch, widths);
+        convolvePanels<FusedProducts>(maps, size, weights, epilogue, scratch, widths);
     else
-        convolvePanels<IntegerProducts>(maps, weights, epilogue, scratch, widths);
+        convolvePanels<IntegerProducts>(maps, size, weights, epilogue, scratch, widths);
 }
 
 #else

@@ -131,7 +131,7 @@ void quantiseRows(const float* input, std::ptrdiff_t inputStride, int rows, int 
 inline void multiplyQuantised(const MatrixProduct& product) {
     MatrixProduct part = product;
     float* const quantised = product.scratch.data;
-    float scales[mostQuantisedRows];
+    float scales[roundUp(mostQuantisedRows, lanes)];
     part.rowScales = scales;
     part.input = quantised;
     part.inputStride = product.scratch.rowStride;
@@ -142,7 +142,8 @@ inline void multiplyQuantised(const MatrixProduct& product) {
                           : vectors == 8 ? quantiseRows<8>
                                          : quantiseRows<0>;
     for (int first = 0; first < product.rows; first += part.rows) {
-        part.rows = evenPart(product.rows - first, product.scratch.height);
+        const int left = product.rows - first;
+        part.rows = HWY_MIN(roundUp(evenPart(left, mostQuantisedRows), 24), left);
         for (int row = 0; row < part.rows; row += lanes)
             quantise(product.input + (first + row) * product.inputStride, product.inputStride,
                      HWY_MIN(lanes, part.rows - row), vectors, quantised + row * part.inputStride, part.inputStride,
