@@ -220,7 +220,7 @@ private Q_SLOTS:
         const Scratch copy;
         for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(MIEN_WEIGHTS))
             if (entry.path().filename() != "iris.bin")
-                std::filesystem::create_symlink(entry.path(), copy.path() / entry.path().filename());
+                std::filesystem::copy_file(entry.path(), copy.path() / entry.path().filename());
         const Networks networks(copy.path());
         forwardOne(*networks.landmarks, workspace_);
         QVERIFY(networks.landmarks.isMade() && !networks.embedding.isMade());

@@ -72,7 +72,7 @@ private Q_SLOTS:
         const auto isListed = [&](const QMimeType& type) { return listed.contains(type.name()); };
         int formats = 0;
         for (const QRegularExpressionMatch& pattern :
-             QRegularExpression(R"(\*\.[a-z0-9]+)").globalMatch(FileDialogs::mediaFilter())) {
+             QRegularExpression(R"(\*\.[a-z0-9]+\b)").globalMatch(FileDialogs::mediaFilter())) {
             const QList<QMimeType> types = QMimeDatabase().mimeTypesForFileName(pattern.captured().replace('*', 'a'));
             QVERIFY2(types.isEmpty() || std::ranges::any_of(types, isListed), qPrintable(pattern.captured()));
             formats += types.isEmpty() ? 0 : 1;

@@ -111,9 +111,9 @@ private Q_SLOTS:
             Presenter presenter(settings);
             const ResultSink analysed = presenter.restart();
             const auto captured = presenter.captureSink();
-            std::vector<Frame> frames;
+            std::vector<Frame> frames(12);
             for (int i = 0; i < 12; ++i)
-                frames.push_back({scene(crossing(i)), i / 30.0, Clock::time_point(std::chrono::seconds(i))});
+                frames[i] = {scene(crossing(i)), i / 30.0, Clock::time_point(std::chrono::seconds(i))};
             const auto shown = [&] {
                 QCoreApplication::processEvents();
                 return std::ranges::find(frames, presenter.frame()->captured, &Frame::captured) - frames.begin();

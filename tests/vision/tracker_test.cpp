@@ -99,7 +99,7 @@ private Q_SLOTS:
         }
     }
 
-    void theWholePictureIsSearchedInEverySweep() {
+    void aPictureThatChangesIsSearchedWholeInEverySweep() {
         const cv::Mat still = scene({}, {1280, 720});
         const SearchPolicy policy({.minFace = 40}, analyzer(), still.size(), Medium::Video);
         const std::size_t tiles = policy.detector->plan(still.size(), 40).size();
@@ -108,7 +108,8 @@ private Q_SLOTS:
         std::map<std::tuple<float, int, int>, int> lastSearched;
         std::size_t searched = 0;
         for (int frame = 1; frame <= 60; ++frame) {
-            for (const SearchRegion& tile : planner.plan(still, frame / 30.0, policy)) {
+            for (const SearchRegion& tile :
+                 planner.plan(still + cv::Scalar::all(frame % 2 * 15), frame / 30.0, policy)) {
                 MIEN_AT_MOST(frame - std::exchange(lastSearched[{tile.scale, tile.part.x, tile.part.y}], frame), 4);
                 ++searched;
             }

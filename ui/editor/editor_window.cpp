@@ -22,7 +22,7 @@
 namespace mien {
 namespace {
 
-QToolButton* buttonFor(QAction* action) {
+QToolButton* toolButtonFor(QAction* action) {
     auto* button = new QToolButton;
     button->setDefaultAction(action);
     button->setAutoRaise(!action->icon().isNull());
@@ -111,7 +111,7 @@ QWidget* EditorWindow::createStrip() {
     });
     auto* buttons = new QHBoxLayout;
     for (QAction* action : {actions_->toggle, actions_->confirm, actions_->remove})
-        buttons->addWidget(buttonFor(action));
+        buttons->addWidget(toolButtonFor(action));
     auto* panel = new QWidget;
     strip_->setMinimumWidth(16 * fontMetrics().height());
     auto* layout = new QVBoxLayout(panel);
@@ -124,7 +124,7 @@ QWidget* EditorWindow::createStrip() {
 QWidget* EditorWindow::createTimeBar() {
     auto* controls = new QHBoxLayout;
     for (QAction* action : {actions_->frameBack, actions_->play, actions_->frameOn})
-        controls->addWidget(buttonFor(action));
+        controls->addWidget(toolButtonFor(action));
     auto* time = new QLabel;
     controls->addWidget(time, 1);
     auto* bar = new QWidget;

@@ -168,8 +168,9 @@ void Charts::paintLegend(QPainter& painter, std::size_t index, const FaceRow* ro
         painter.setOpacity(1);
         at.rx() += metrics.horizontalAdvance(isStacked ? name : name + " -00.0") + (name == series.name ? 24 : 18);
     }
-    if (lane.kind == Lane::Kind::Dips)
-        painter.drawText(at, (isZoomed_ ? tr("%1 in this part") : tr("%1 in all")).arg(Text::blinks(blinks_)));
+    const bool isPartial = isZoomed_ || table_.end() < duration_ - 1;
+    if (lane.kind == Lane::Kind::Dips && !tracks_.empty())
+        painter.drawText(at, (isPartial ? tr("%1 in this part") : tr("%1 in all")).arg(Text::blinks(blinks_)));
 }
 
 void Charts::paintEvent(QPaintEvent* /*event*/) {

@@ -135,8 +135,8 @@ void paintLane(QPainter& painter, const QRectF& place, const Lane& lane, FaceRow
             if (lane.kind == Lane::Kind::Stacked) {
                 painter.setPen(Qt::NoPen);
                 painter.setBrush(lane.series[i].colour);
-                painter.drawPolygon(line +
-                                    QPolygonF({{line.last().x(), place.bottom()}, {line.first().x(), place.bottom()}}));
+                line << QPointF(line.last().x(), place.bottom()) << QPointF(line.first().x(), place.bottom());
+                painter.drawPolygon(line);
             } else {
                 // Piece by piece: Qt strokes a long jagged line many times more slowly.
                 painter.setPen(QPen(lane.series[i].colour, 1.4, Qt::SolidLine, Qt::RoundCap));

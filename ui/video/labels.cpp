@@ -95,12 +95,13 @@ public:
     void take(const QRectF& place) { taken_.push_back(place); }
 
 private:
-    /// A face that fills the view leaves no other place, and can spare a corner.
+    /// Its own face counts most, unless that is so large that it leaves no other place and can spare a corner.
     qreal coveredBy(const QRectF& place, const QRectF& own) const {
         qreal area = 0;
+        const qreal ownWeight = own.width() > 1.5 * place.width() ? 0.12 : 3;
         for (const QRectF& other : taken_)
             if (const QRectF both = other & place; !both.isEmpty())
-                area += both.width() * both.height() * (other == own && own.width() > 1.5 * place.width() ? 0.12 : 1);
+                area += both.width() * both.height() * (other == own ? ownWeight : 1);
         return area;
     }
 
@@ -131,7 +132,7 @@ QPolygonF pointerOf(const Label& label, qreal reach) {
 std::vector<Label> layOutLabels(const std::vector<Face>& faces, cv::Size picture, const QRectF& view,
                                 const OverlayStyle& style, const QFont& font, const Emphasis& emphasis) {
     const QTransform toView = pictureToView(picture, view, style.mirrored);
-    const QRectF visible = emphasis.visible.isNull() ? view : view & emphasis.visible;
+    const QRectF visible = emphasis.visible.isNull() ? view : emphasis.visible;
     std::vector<QRectF> boxes(faces.size());
     std::ranges::transform(faces, boxes.begin(),
                            [&](const Face& face) { return toView.mapRect(toQt(face.detection.box)); });

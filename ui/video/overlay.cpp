@@ -132,6 +132,7 @@ void paintOverlay(QPainter& painter, const std::vector<Face>& faces, cv::Size pi
     for (std::size_t i = 0; i < faces.size(); ++i)
         paintFace(painter, faces[i], toView, style.visibility.shows(faces[i]) ? style : bare, unit,
                   i == emphasis.chosen);
+    painter.setClipping(false);
     const std::vector<Label> labels = layOutLabels(faces, picture, view, style, font, emphasis);
     for (const bool isOnTop : {false, true})
         for (std::size_t i = 0; i < faces.size(); ++i)

@@ -54,7 +54,7 @@ struct Emphasis {
     std::optional<std::size_t> chosen = {};
     std::optional<std::size_t> hovered = {};
     QString hint = {};   ///< a last line for the chosen face
-    QRectF visible = {}; ///< the part of a magnified picture that is on screen; null for all of it
+    QRectF visible = {}; ///< where labels may be, which may be less or more than the picture; null for just that
 };
 
 /// Draws the faces over a picture that is shown in `view`. The painter's font sets the size of all that is drawn.

@@ -7,7 +7,7 @@
 namespace mien {
 namespace {
 
-constexpr double sameMoment = 1e-3; // seconds
+constexpr double sameFrameSeconds = 1e-3; // seconds
 
 } // namespace
 
@@ -28,7 +28,7 @@ bool FaceTable::add(const std::vector<Face>& faces, std::int64_t frame, double s
 }
 
 std::deque<FaceRow>::const_iterator FaceTable::firstFrom(double seconds) const {
-    return std::ranges::lower_bound(rows_, seconds - sameMoment, {}, &FaceRow::seconds);
+    return std::ranges::lower_bound(rows_, seconds - sameFrameSeconds, {}, &FaceRow::seconds);
 }
 
 void FaceTable::dropBefore(double seconds) {
@@ -39,7 +39,7 @@ void FaceTable::dropBefore(double seconds) {
 std::optional<int> FaceTable::trackAt(double seconds, const cv::Rect2f& box) const {
     std::optional<int> track;
     float most = 0.3F;
-    for (auto row = firstFrom(seconds); row != rows_.end() && row->seconds <= seconds + sameMoment; ++row)
+    for (auto row = firstFrom(seconds); row != rows_.end() && row->seconds <= seconds + sameFrameSeconds; ++row)
         if (const float overlap = intersectionOverUnion(row->box, box); overlap > most)
             std::tie(track, most) = std::tie(row->track, overlap);
     return track;
@@ -62,7 +62,7 @@ std::set<int> FaceTable::tracksLike(int track) const {
 
 std::vector<const FaceRow*> FaceTable::rowsOf(const std::set<int>& tracks, double from, double to) const {
     std::vector<const FaceRow*> found;
-    for (auto row = firstFrom(from); row != rows_.end() && row->seconds <= to + sameMoment; ++row)
+    for (auto row = firstFrom(from); row != rows_.end() && row->seconds <= to + sameFrameSeconds; ++row)
         if (tracks.contains(row->track.value_or(0)) && (found.empty() || found.back()->frame != row->frame))
             found.push_back(&*row);
     return found;
