@@ -4,6 +4,8 @@
 #include "ui/viewer_parts.h"
 #include "vision/enrolment/transfer.h"
 
+#include <QPointer>
+
 namespace mien {
 
 /// The ways into and out of the gallery: guided enrolment, photos, import and export.

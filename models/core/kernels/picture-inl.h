@@ -63,6 +63,7 @@ template <typename Products, int Size, int Stride, int Vectors>
 HWY_NOINLINE void convolvePanel(const QuantisedPicture picture, const Tensor output, const float* weights,
                                 const float* scales, const Epilogue epilogue, std::ptrdiff_t channel) {
     constexpr std::ptrdiff_t pixels = HWY_MIN(narrowestPicture, registers * 3 / 4 / Vectors);
+    constexpr int rowDepth = pictureRowDepth(Size);
     for (int y = 0; y < output.height; ++y) {
         for (int next = 0; next < output.width; next += pixels) {
             const int x = HWY_MIN(next, output.width - pixels); // the last block overlaps the one before
@@ -77,7 +78,7 @@ HWY_NOINLINE void convolvePanel(const QuantisedPicture picture, const Tensor out
             const std::int16_t* row = picture.values + (y * picture.rowStride + std::ptrdiff_t{x} * 3) * Stride;
             _Pragma("GCC unroll 1") for (int line = 0; line < Size; ++line, row += picture.rowStride) {
                 MIEN_UNROLL
-                for (int pair = 0; pair < pictureRowDepth(Size); pair += 2, words += Vectors * lanes) {
+                for (int pair = 0; pair < rowDepth; pair += 2, words += Vectors * lanes) {
                     // Neighbouring windows share words, which GCC would keep on the stack rather than load again.
                     asm volatile("" : "+r"(row));
                     Vector weight[Vectors];
