@@ -92,11 +92,11 @@ install -m 644 "$(dirname "$0")/build_lean_libraries.sh" "$notices"
 done
 
 tar -C "$work" --owner=0 --group=0 --sort=name -cf - "$name" | xz --threads=0 "${compression[@]}" >"$out/$name.tar.xz"
+(cd "$out" && sha256sum -- mien* >SHA256SUMS)
 if $sources; then
     "$(dirname "$0")/gather_sources.sh" "$notices" "$work/$name-sources"
     tar -C "$work" --owner=0 --group=0 --sort=name -cf "$out/$name-sources.tar" "$name-sources"
+    (cd "$out" && sha256sum -- "$name-sources.tar" >>SHA256SUMS)
 fi
-cd "$out"
-sha256sum -- mien* >SHA256SUMS
-du -h -- mien*
+du -h -- "$out"/mien*
 echo "The archive needs $(objdump -p "$tree/bin/mien" "$tree"/lib/*.so* | grep -oE 'GLIBC_[0-9.]+' | sort -V | tail -n 1)."

@@ -13,7 +13,7 @@ mapfile -t wanted < <(sed -nE 's/^([^ ]+): ([^ ]+=[^ ]+)$/\1 \2/p' "$notices/REA
     if grep -qE 'GPL|General Public' "$notices/$package.copyright"; then echo "$origin"; fi
 done | sort -u)
 download_sources "${wanted[@]}" >&2 || {
-    echo 'A mirror has only the newest version of each source. Run "apt-get upgrade", and package again.' >&2
+    echo 'The mirror lacks some sources. If it has only newer versions, run "apt-get upgrade" and package again.' >&2
     exit 1
 }
 rm -r sources.list lists cache

@@ -8,13 +8,14 @@ target_compile_definitions(mien_testing PUBLIC
     MIEN_TEACHABLE_MACHINE="${PROJECT_SOURCE_DIR}/../shared/weights/teachable-machine/model.json"
     MIEN_WEIGHTS="${MIEN_BUILD_DATA_DIR}/weights")
 
-# One precompiled header serves every suite without widgets.
+# One precompiled header serves the suites of vision/ and app/.
 set(common_headers <QTemporaryDir> <QTest> <filesystem> <fstream> <random> <set> <span> <thread>)
 if(NOT MIEN_MODELS_ONLY)
     list(APPEND common_headers <opencv2/core.hpp> <condition_variable> <list>)
     target_link_libraries(mien_testing PUBLIC opencv_core)
 endif()
 target_precompile_headers(mien_testing PRIVATE ${common_headers})
+target_compile_options(mien_testing PRIVATE -O1)
 
 # Builds the suite in <path>_test.cpp; further arguments are libraries.
 function(mien_add_test path)
@@ -22,12 +23,12 @@ function(mien_add_test path)
     add_executable(${name}_test ${path}_test.cpp)
     set_target_properties(${name}_test PROPERTIES AUTOMOC ON UNITY_BUILD OFF)
     target_link_libraries(${name}_test PRIVATE mien_testing ${ARGN})
-    # It compiles sooner. And at -O3 with a precompiled header, GCC 12's bug 105651 shows as other warnings too.
+    # -O1 compiles sooner. The precompiled header serves only the level that it was made at.
     if(NOT path MATCHES "^models/")
         target_compile_options(${name}_test PRIVATE -O1)
-    endif()
-    if(NOT ARGN MATCHES "mien_ui|Qt6::Gui")
-        target_precompile_headers(${name}_test REUSE_FROM mien_testing)
+        if(NOT ARGN MATCHES "mien_ui|Qt6::Gui")
+            target_precompile_headers(${name}_test REUSE_FROM mien_testing)
+        endif()
     endif()
     add_test(NAME ${path} COMMAND ${name}_test)
     set_tests_properties(${path} PROPERTIES

@@ -111,7 +111,7 @@ private Q_SLOTS:
         MIEN_SOON(mosquitto.retained("mien/hall/status") == "offline");
         hub.reset();
         QCOMPARE(mosquitto.retained("mien/status"), "offline");
-        QCOMPARE(jsonIn(mosquitto.retained("mien/a___/people"))["names"], QJsonArray());
+        QCOMPARE(jsonIn(mosquitto.retained("mien/a___/people")).value("names"), QJsonValue(QJsonArray()));
         QCOMPARE(allOf(warnings), "");
     }
 
