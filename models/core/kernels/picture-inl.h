@@ -76,7 +76,8 @@ HWY_NOINLINE void convolvePanel(const QuantisedPicture picture, const Tensor out
             }
             const float* words = weights;
             const std::int16_t* row = picture.values + (y * picture.rowStride + std::ptrdiff_t{x} * 3) * Stride;
-            _Pragma("GCC unroll 1") for (int line = 0; line < Size; ++line, row += picture.rowStride) {
+            MIEN_DONT_UNROLL
+            for (int line = 0; line < Size; ++line, row += picture.rowStride) {
                 MIEN_UNROLL
                 for (int pair = 0; pair < rowDepth; pair += 2, words += Vectors * lanes) {
                     // Neighbouring windows share words, which GCC would keep on the stack rather than load again.

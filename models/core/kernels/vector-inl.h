@@ -13,6 +13,7 @@
 // Register blocks are arrays of vectors; they stay in registers only if every loop over them is unrolled.
 #ifndef MIEN_UNROLL
 #define MIEN_UNROLL _Pragma("GCC unroll 16")
+#define MIEN_DONT_UNROLL _Pragma("GCC unroll 1")
 #endif
 
 HWY_BEFORE_NAMESPACE();
