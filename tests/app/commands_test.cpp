@@ -168,7 +168,8 @@ private Q_SLOTS:
         QVERIFY(usual > 20'000 && blackAfter({"--style", "solid", "--size", "150"}) > 1.8 * usual);
 
         const CoverTrack corner{CoverTrack::Kind::Drawn, {{{0, {0, 0, 30, 30}}}}};
-        writePlan(files_ / "pair.mienplan", {{digestOfFile(pair_), {640, 360}, 1, 0, {}, {{1, corner}}}, pair_});
+        const CoverPlan plan{digestOfFile(pair_), {640, 360}, 1, 0, {}, {{1, corner}}};
+        writePlan(files_ / "pair.mienplan", {plan, pair_});
         QVERIFY(blackAfter({"--plan", "pair.mienplan", "--style", "solid"}) >= 900);
         QVERIFY(isShown(readPhoto(files_ / "out.png"), readPhoto(pair_), sideBySide(0)[0]));
         MIEN_CONTAINS(mien({"blur", hopper_, "out.png", "--plan", "pair.mienplan"}).errors, "made for another file");
