@@ -9,10 +9,13 @@ DepthwiseConvolution::DepthwiseConvolution(const Kernels& kernels, const Filter&
       rectifyInput_(rectifyInput) {
     require(filter.height == 3 && filter.width == 3 && filter.inputs == 1, "a depthwise filter is 3x3x1");
     require(stride <= 2, "a depthwise layer has a stride of 1 or 2");
-    const std::size_t padded = roundUp(filter.outputs, kernels.lanes);
-    weights_ = AlignedFloats::zeros(9 * padded);
-    for (std::size_t tap = 0; tap < 9; ++tap)
-        std::copy_n(filter.weights.data() + tap * filter.outputs, filter.outputs, weights_.data() + tap * padded);
+    const std::size_t lanes = kernels.lanes;
+    const std::size_t channels = filter.outputs;
+    weights_ = AlignedFloats::zeros(std::size_t{9} * roundUp(filter.outputs, kernels.lanes));
+    for (std::size_t first = 0; first < channels; first += lanes)
+        for (std::size_t tap = 0; tap < 9; ++tap)
+            std::copy_n(filter.weights.data() + tap * channels + first, std::min(lanes, channels - first),
+                        weights_.data() + 9 * first + tap * lanes);
 }
 
 void DepthwiseConvolution::compute(const Maps& maps, Workspace& /*workspace*/) const {

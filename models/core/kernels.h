@@ -104,7 +104,8 @@ struct Kernels {
     /// integers only. `scratch` has room for the padded input at two bytes a value, and for one more in each row.
     void (*convolvePicture)(const Maps&, int size, const Panels&, const Epilogue&, const Tensor& scratch);
     void (*winograd)(const Maps&, const WinogradPlan&);
-    /// 3x3 at stride 1 or 2. `weights` is 9 rows of whole vectors. `rectifyInput` applies ReLU to what is read.
+    /// 3x3 at stride 1 or 2. `weights` has 9 vectors for each vector of channels. `rectifyInput` applies ReLU to what
+    /// is read.
     void (*depthwise)(const Maps&, const float* weights, const Epilogue&, bool rectifyInput);
     /// A 2x2 or 3x3 window, plus any residual.
     void (*maxPool)(const Maps&, int size);

@@ -20,7 +20,7 @@ constexpr int blockRows(int vectors) {
     return HWY_MIN(8, registers * 3 / 4 / vectors);
 }
 
-constexpr float noBias[lanes] = {};
+constexpr float noBias[panelVectors * lanes] = {};
 
 /// The address may lie beyond the array: a prefetch never faults.
 HWY_INLINE void prefetch(const float* from, std::ptrdiff_t ahead) {
@@ -33,75 +33,84 @@ struct FloatProducts {
     using Sum = Vector;
     static constexpr bool hasSegments = true;
     static HWY_INLINE Sum start(Vector bias) { return bias; }
-    static HWY_INLINE Sum add(Sum sum, Vector value, Vector weight) { return hn::MulAdd(value, weight, sum); }
-    static HWY_INLINE Vector end(Sum sum, const float* /*rowScale*/, const float* /*scales*/, Vector /*bias*/) {
-        return sum;
+
+    template <int Vectors, int Rows>
+    static HWY_INLINE void add(Sum (&sums)[Vectors][Rows], int row, Vector value, const Vector (&weights)[Vectors]) {
+        MIEN_UNROLL
+        for (int v = 0; v < Vectors; ++v)
+            sums[v][row] = hn::MulAdd(value, weights[v], sums[v][row]);
+    }
+
+    template <int Vectors, int Rows>
+    static HWY_INLINE void end(const Sum (&sums)[Vectors][Rows], const float* /*rowScales*/, const float* /*scales*/,
+                               const float* /*bias*/, Vector (&results)[Vectors][Rows]) {
+        MIEN_UNROLL
+        for (int i = 0; i < Vectors * Rows; ++i)
+            results[i / Rows][i % Rows] = sums[i / Rows][i % Rows];
     }
 };
 
-/// Multiplies `blocks` blocks of `Rows` rows, from `firstRow` on, by the panel that starts at output `channel`.
-template <typename Products, int Vectors, int Rows>
-HWY_NOINLINE void multiplyBlocks(const MatrixProduct& product, std::ptrdiff_t channel, std::ptrdiff_t firstRow,
-                                 int blocks) {
+/// Adds a run of the input, in `Rows` rows, times as many rows of a panel. Returns the panel's next row.
+template <typename Products, bool FetchesAhead, int Vectors, int Rows>
+HWY_INLINE const float* addRun(typename Products::Sum (&sums)[Vectors][Rows], const float* input,
+                               const MatrixProduct& p, const float* weights, std::ptrdiff_t ahead = 0) {
     constexpr std::ptrdiff_t panelWidth = Vectors * lanes;
-    const MatrixProduct p = product; // a copy, since vector stores may alias anything
-    const std::ptrdiff_t depth = std::ptrdiff_t{p.segments} * p.depth;
-    const auto biasAt = [&](int v) { return p.epilogue.bias ? p.epilogue.bias + channel + v * lanes : noBias; };
+    const std::ptrdiff_t stride = p.inputStride;
+    const float* const end = input + p.depth;
+    do {
+        Vector weight[Vectors];
+        MIEN_UNROLL
+        for (int v = 0; v < Vectors; ++v)
+            weight[v] = load(weights + v * lanes);
+        if constexpr (FetchesAhead)
+            prefetch(weights, ahead);
+        if constexpr (FetchesAhead && panelWidth > floatsPerCacheLine)
+            prefetch(weights, ahead + floatsPerCacheLine);
+        MIEN_UNROLL
+        for (int r = 0; r < Rows; ++r)
+            Products::add(sums, r, splat(input[r * stride]), weight);
+        weights += panelWidth;
+    } while (++input != end);
+    return weights;
+}
 
-    for (std::ptrdiff_t row = firstRow; blocks > 0; --blocks, row += Rows) {
+/// Multiplies `blocks` blocks of `Rows` rows, from `row` on, by the panel that starts at output `channel`.
+template <typename Products, int Vectors, int Rows>
+HWY_NOINLINE void multiplyBlocks(const MatrixProduct& p, std::ptrdiff_t channel, std::ptrdiff_t row, int blocks) {
+    constexpr std::ptrdiff_t panelWidth = Vectors * lanes;
+    const std::ptrdiff_t depth = Products::hasSegments ? std::ptrdiff_t{p.segments} * p.depth : p.depth;
+    const float* const panel = p.weights.words + channel * depth;
+    const float* const bias = p.epilogue.bias ? p.epilogue.bias + channel : noBias;
+
+    for (; blocks > 0; --blocks, row += Rows) {
         typename Products::Sum sums[Vectors][Rows];
         MIEN_UNROLL
         for (int v = 0; v < Vectors; ++v) {
             MIEN_UNROLL
             for (int r = 0; r < Rows; ++r)
-                sums[v][r] = Products::start(load(biasAt(v)));
+                sums[v][r] = Products::start(load(bias + v * lanes));
         }
 
-        // Large networks' weights come from memory, so the blocks take turns to fetch the next panel meanwhile.
-        const std::ptrdiff_t ahead = panelWidth * depth + row / Rows % 2 * 2 * floatsPerCacheLine;
-        const float* weights = p.weights.words + channel * depth;
-        int segment = 0;
-        do {
-            const float* input = p.input + row * p.inputStride + segment * p.segmentStride;
-            const float* const end = input + p.depth;
-            do {
-                Vector weight[Vectors];
-                MIEN_UNROLL
-                for (int v = 0; v < Vectors; ++v)
-                    weight[v] = load(weights + v * lanes);
-                if constexpr (Vectors > 1)
-                    prefetch(weights, ahead);
-                if constexpr (panelWidth / floatsPerCacheLine > 2)
-                    prefetch(weights, ahead + floatsPerCacheLine);
-                MIEN_UNROLL
-                for (int r = 0; r < Rows; ++r) {
-                    const Vector value = splat(input[r * p.inputStride]);
-                    MIEN_UNROLL
-                    for (int v = 0; v < Vectors; ++v)
-                        sums[v][r] = Products::add(sums[v][r], value, weight[v]);
-                }
-                weights += panelWidth;
-            } while (++input != end);
-        } while (Products::hasSegments && ++segment != p.segments);
+        const float* input = p.input + row * p.inputStride;
+        if constexpr (Products::hasSegments) {
+            const float* weights = panel;
+            int segment = 0;
+            do
+                weights = addRun<Products, false>(sums, input + segment * p.segmentStride, p, weights);
+            while (++segment != p.segments);
+        } else if (row < (panelWidth > 2 * floatsPerCacheLine ? 2 * Rows : Rows)) {
+            // Large networks' weights come from memory, so the first blocks take turns to fetch the next panel.
+            addRun<Products, true>(sums, input, p, panel, panelWidth * depth + (row > 0 ? 2 * floatsPerCacheLine : 0));
+        } else {
+            addRun<Products, false>(sums, input, p, panel);
+        }
 
         Vector results[Vectors][Rows];
-        MIEN_UNROLL
-        for (int v = 0; v < Vectors; ++v) {
-            const std::ptrdiff_t offset = channel + v * lanes;
-            MIEN_UNROLL
-            for (int r = 0; r < Rows; ++r)
-                results[v][r] =
-                    Products::end(sums[v][r], p.rowScales + row + r, p.weights.scales + offset, load(biasAt(v)));
-            if (p.residual) {
-                MIEN_UNROLL
-                for (int r = 0; r < Rows; ++r)
-                    results[v][r] = results[v][r] + load(p.residual + (row + r) * p.residualStride + offset);
-            }
-            activate(results[v], p.epilogue, offset);
-            MIEN_UNROLL
-            for (int r = 0; r < Rows; ++r)
-                store(results[v][r], p.output + (row + r) * p.outputStride + offset);
-        }
+        Products::end(sums, p.rowScales + row, p.weights.scales + channel, bias, results);
+        if (p.residual)
+            addBlock(results, p.residual + row * p.residualStride + channel, p.residualStride);
+        activate(results, p.epilogue, channel);
+        storeBlock(results, p.output + row * p.outputStride + channel, p.outputStride);
     }
 }
 

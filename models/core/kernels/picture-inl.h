@@ -29,31 +29,34 @@ struct QuantisedPicture {
 
 inline float largestIn(const Tensor& picture) {
     const std::ptrdiff_t count = std::ptrdiff_t{picture.width} * 3;
-    Vector largest[2] = {splat(1e-30F), splat(1e-30F)}; // keeps a picture of zeros finite
+    Vector largest = splat(1e-30F); // keeps a picture of zeros finite
     for (int y = 0; y < picture.height; ++y) {
-        const float* row = picture.at(y, 0);
-        std::ptrdiff_t i = 0;
-        for (; i + 2 * lanes <= count; i += 2 * lanes)
-            for (int half = 0; half < 2; ++half)
-                largest[half] = hn::Max(largest[half], hn::Abs(load(row + i + half * lanes)));
-        for (; i < count; ++i)
-            largest[0] = hn::Max(largest[0], splat(std::abs(row[i])));
+        const float* const row = picture.at(y, 0);
+        for (std::ptrdiff_t next = 0; next < count; next += 2 * lanes) {
+            const float* const from = row + HWY_MIN(next, count - 2 * lanes);
+            largest = larger(largest, larger(hn::Abs(load(from)), hn::Abs(load(from + lanes))));
+        }
     }
-    return hn::GetLane(hn::MaxOfLanes(Floats(), hn::Max(largest[0], largest[1])));
+    return hn::GetLane(hn::MaxOfLanes(Floats(), largest));
 }
 
 inline QuantisedPicture quantisePicture(const Maps& maps, int size, const Tensor& scratch) {
-    const hn::Rebind<std::int16_t, Floats> shorts;
-    const float factor = quantisedLength / (std::sqrt(static_cast<float>(3 * size * size)) * largestIn(maps.input));
+    static_assert(3 * narrowestPicture >= 2 * lanes);
+    const hn::Repartition<std::int16_t, Floats> shorts;
+    const Tensor input = maps.input;
+    const float factor = quantisedLength / (std::sqrt(static_cast<float>(3 * size * size)) * largestIn(input));
+    const auto rounded = [&](const float* from) HWY_ATTR {
+        return hn::BitCast(shorts, hn::MulAdd(load(from), splat(factor), splat(integerRounder)));
+    };
     const QuantisedPicture picture{reinterpret_cast<std::int16_t*>(scratch.data), 2 * scratch.rowStride, 1 / factor};
-    const std::ptrdiff_t count = std::ptrdiff_t{maps.input.width} * 3;
+    const std::ptrdiff_t count = std::ptrdiff_t{input.width} * 3;
     std::memset(scratch.data, 0, scratch.height * scratch.rowStride * sizeof(float));
-    for (int y = 0; y < maps.input.height; ++y) {
-        const float* from = maps.input.at(y, 0);
+    for (int y = 0; y < input.height; ++y) {
+        const float* from = input.at(y, 0);
         std::int16_t* to = picture.values + (y + maps.padTop) * picture.rowStride + std::ptrdiff_t{maps.padLeft} * 3;
-        for (std::ptrdiff_t next = 0; next < count; next += lanes) {
-            const std::ptrdiff_t i = HWY_MIN(next, count - lanes);
-            hn::StoreU(hn::DemoteTo(shorts, hn::NearestInt(load(from + i) * splat(factor))), shorts, to + i);
+        for (std::ptrdiff_t next = 0; next < count; next += 2 * lanes) {
+            const std::ptrdiff_t i = HWY_MIN(next, count - 2 * lanes);
+            hn::StoreU(hn::ConcatEven(shorts, rounded(from + i + lanes), rounded(from + i)), shorts, to + i);
         }
     }
     return picture;
@@ -90,25 +93,21 @@ HWY_NOINLINE void convolvePanel(const QuantisedPicture picture, const Tensor out
                     for (int p = 0; p < pixels; ++p) {
                         float word = 0;
                         std::memcpy(&word, row + pair + std::ptrdiff_t{p} * 3 * Stride, sizeof word);
-                        MIEN_UNROLL
-                        for (int v = 0; v < Vectors; ++v)
-                            sums[v][p] = Products::add(sums[v][p], splat(word), weight[v]);
+                        Products::add(sums, p, splat(word), weight);
                     }
                 }
             }
+            Vector results[Vectors][pixels];
             MIEN_UNROLL
             for (int v = 0; v < Vectors; ++v) {
-                const std::ptrdiff_t offset = channel + v * lanes;
-                Vector results[pixels];
+                const Vector scale = load(scales + channel + v * lanes) * splat(picture.scale);
+                const Vector bias = load(epilogue.bias + channel + v * lanes);
                 MIEN_UNROLL
                 for (int p = 0; p < pixels; ++p)
-                    results[p] =
-                        Products::end(sums[v][p], &picture.scale, scales + offset, load(epilogue.bias + offset));
-                activate(results, epilogue, offset);
-                MIEN_UNROLL
-                for (int p = 0; p < pixels; ++p)
-                    store(results[p], output.at(y, x + p) + offset);
+                    results[v][p] = hn::MulAdd(hn::ConvertTo(Floats(), sums[v][p]), scale, bias);
             }
+            activate(results, epilogue, channel);
+            storeBlock(results, output.at(y, x) + channel, output.pixelStride);
         }
     }
 }

@@ -22,23 +22,47 @@ namespace mien::HWY_NAMESPACE {
 constexpr bool hasIntegerProducts = true;
 
 struct IntegerProducts {
-    using Integers = hn::RebindToSigned<Floats>;
     using Sum = hn::Vec<Integers>;
     static constexpr bool hasSegments = false;
     static HWY_INLINE Sum start(Vector /*bias*/) { return hn::Zero(Integers()); }
 
-    static HWY_INLINE Sum add(Sum sum, Vector values, Vector weights) {
+    /// The empty statements fix the order. GCC lacks the registers to mix rows, and Zen 3 shares out the work
+    /// best when a row's products all come before its sums.
+    template <int Vectors, int Rows>
+    static HWY_INLINE void add(Sum (&sums)[Vectors][Rows], int row, Vector values, const Vector (&weights)[Vectors]) {
         const hn::Repartition<std::int16_t, Floats> pairs;
-        Sum unusedOnX86 = hn::Zero(Integers());
-        sum = hn::ReorderWidenMulAccumulate(Integers(), hn::BitCast(pairs, values), hn::BitCast(pairs, weights), sum,
-                                            unusedOnX86);
-        // Keeps GCC from reordering the rows, for which it lacks the registers.
-        asm volatile("" : "+v"(sum.raw));
-        return sum;
+        Sum products[Vectors];
+        MIEN_UNROLL
+        for (int v = 0; v < Vectors; ++v) {
+            Sum unusedOnX86 = start(values);
+            products[v] = hn::ReorderWidenMulAccumulate(Integers(), hn::BitCast(pairs, values),
+                                                        hn::BitCast(pairs, weights[v]), start(values), unusedOnX86);
+            asm volatile("" : "+v"(products[v].raw));
+        }
+        MIEN_UNROLL
+        for (int v = 0; v < Vectors; ++v) {
+            sums[v][row] = sums[v][row] + products[v];
+            keepInPlace(sums[v][row], products[v]);
+        }
     }
 
-    static HWY_INLINE Vector end(Sum sum, const float* rowScale, const float* scales, Vector bias) {
-        return hn::MulAdd(hn::ConvertTo(Floats(), sum), splat(*rowScale) * load(scales), bias);
+    /// Rows first and then columns, so that few scales need registers at a time.
+    template <int Vectors, int Rows>
+    static HWY_INLINE void end(const Sum (&sums)[Vectors][Rows], const float* rowScales, const float* scales,
+                               const float* bias, Vector (&results)[Vectors][Rows]) {
+        MIEN_UNROLL
+        for (int r = 0; r < Rows; ++r) {
+            MIEN_UNROLL
+            for (int v = 0; v < Vectors; ++v) {
+                results[v][r] = hn::ConvertTo(Floats(), sums[v][r]) * splat(rowScales[r]);
+                asm volatile("" : "+v"(results[v][r].raw));
+            }
+        }
+        changeBlock(results, [=](Vector x, int v) HWY_ATTR {
+            x = hn::MulAdd(x, load(scales + v * lanes), load(bias + v * lanes));
+            asm volatile("" : "+v"(x.raw));
+            return x;
+        });
     }
 };
 
@@ -47,14 +71,19 @@ struct IntegerProducts {
 /// VNNI multiplies and adds in one instruction, to the same sums. Highway has no target for its 256-bit form, and
 /// wants more of a CPU for the other.
 struct FusedProducts : IntegerProducts {
-    static HWY_INLINE Sum add(Sum sum, Vector values, Vector weights) {
-        if constexpr (lanes == 16)
-            asm volatile("vpdpwssd %2, %1, %0" : "+v"(sum.raw) : "v"(weights.raw), "v"(values.raw));
-        else
-            asm volatile("%{vex%} vpdpwssd %2, %1, %0" : "+x"(sum.raw) : "x"(weights.raw), "x"(values.raw));
-        // GCC would give a sum the register of an operand that dies here, and spill to get it back.
-        asm volatile("" : : "v"(weights.raw), "v"(values.raw));
-        return sum;
+    template <int Vectors, int Rows>
+    static HWY_INLINE void add(Sum (&sums)[Vectors][Rows], int row, Vector values, const Vector (&weights)[Vectors]) {
+        MIEN_UNROLL
+        for (int v = 0; v < Vectors; ++v) {
+            Sum sum = sums[v][row];
+            if constexpr (lanes == 16)
+                asm volatile("vpdpwssd %2, %1, %0" : "+v"(sum.raw) : "v"(weights[v].raw), "v"(values.raw));
+            else
+                asm volatile("%{vex%} vpdpwssd %2, %1, %0" : "+x"(sum.raw) : "x"(weights[v].raw), "x"(values.raw));
+            // GCC would give a sum the register of an operand that dies here, and spill to get it back.
+            asm volatile("" : : "v"(weights[v].raw), "v"(values.raw));
+            sums[v][row] = sum;
+        }
     }
 };
 
@@ -75,7 +104,11 @@ inline bool cpuFusesProducts() {
 #endif
 
 /// Lane r of the result is the sum of vector r's lanes. Each round adds neighbouring lanes, and halves the vectors.
-HWY_INLINE Vector sumsOfLanes(Vector (&sums)[lanes]) {
+HWY_INLINE Vector sumsOfLanes(const Vector* vectors) {
+    Vector sums[lanes];
+    MIEN_UNROLL
+    for (int i = 0; i < lanes; ++i)
+        sums[i] = vectors[i];
     MIEN_UNROLL
     for (int i = 0; i < lanes - 1; ++i) {
         const Vector low = sums[2 * i % lanes];
@@ -85,45 +118,52 @@ HWY_INLINE Vector sumsOfLanes(Vector (&sums)[lanes]) {
     return sums[lanes - 2];
 }
 
-/// Writes up to a vector of rows as 16-bit integers, paired as `Panels` says, and a whole vector of their scales.
+/// Writes rows as 16-bit integers, paired as `Panels` says, and their scales in whole vectors.
 /// `Vectors` is the rows' length if that is known when compiling, and else 0.
 template <int Vectors>
 void quantiseRows(const float* input, std::ptrdiff_t inputStride, int rows, int vectors, float* output,
                   std::ptrdiff_t outputStride, float* scales) {
     const std::ptrdiff_t depth = (Vectors > 0 ? Vectors : vectors) * lanes;
-    const float* from[lanes];
-    Vector squares[lanes];
-    MIEN_UNROLL
-    for (int r = 0; r < lanes; ++r) {
-        from[r] = input + HWY_MIN(r, rows - 1) * inputStride;
-        squares[r] = splat(1e-30F); // keeps a row of zeros finite
+    Vector squares[roundUp(mostQuantisedRows, lanes)];
+    const float* from = input;
+    for (int r = 0; r < rows; ++r, from += inputStride) {
+        Vector even = splat(1e-30F); // keeps a row of zeros finite
+        Vector odd = zero();
+        std::ptrdiff_t k = 0;
+        for (; k + 2 * lanes <= depth; k += 2 * lanes) {
+            even = hn::MulAdd(load(from + k), load(from + k), even);
+            odd = hn::MulAdd(load(from + k + lanes), load(from + k + lanes), odd);
+        }
+        if (k < depth)
+            even = hn::MulAdd(load(from + k), load(from + k), even);
+        squares[r] = even + odd;
     }
-    for (std::ptrdiff_t k = 0; k < depth; k += lanes) {
-        MIEN_UNROLL
-        for (int r = 0; r < lanes; ++r)
-            squares[r] = hn::MulAdd(load(from[r] + k), load(from[r] + k), squares[r]);
+    for (int r = rows; r % lanes != 0; ++r)
+        squares[r] = splat(1);
+
+    float factors[roundUp(mostQuantisedRows, lanes)];
+    for (int r = 0; r < rows; r += lanes) {
+        // The approximation errs by less than the room that `quantisedLength` leaves.
+        const Vector factor = hn::ApproximateReciprocalSqrt(sumsOfLanes(squares + r)) * splat(quantisedLength);
+        store(factor, factors + r);
+        store(splat(1) / factor, scales + r);
     }
-    // The approximation errs by less than the room that `quantisedLength` leaves.
-    const Vector factor = hn::ApproximateReciprocalSqrt(sumsOfLanes(squares)) * splat(quantisedLength);
-    float factors[lanes];
-    store(factor, factors);
-    store(splat(1) / factor, scales);
 
     const hn::Repartition<std::int16_t, Floats> shorts;
     for (int r = 0; r < rows; ++r, input += inputStride, output += outputStride) {
         const Vector rowFactor = splat(factors[r]);
         const auto rounded = [&](std::ptrdiff_t k) HWY_ATTR {
-            return hn::BitCast(IntegerProducts::Integers(),
-                               hn::MulAdd(load(input + k), rowFactor, splat(integerRounder)));
+            return hn::BitCast(Integers(), hn::MulAdd(load(input + k), rowFactor, splat(integerRounder)));
         };
         std::ptrdiff_t k = 0;
-        for (; k + 2 * lanes <= depth; k += 2 * lanes) {
+        float* to = output;
+        for (; k + 2 * lanes <= depth; k += 2 * lanes, to += lanes) {
             const auto high = hn::BitCast(shorts, hn::ShiftLeft<16>(rounded(k + lanes)));
-            store(hn::BitCast(Floats(), hn::OddEven(high, hn::BitCast(shorts, rounded(k)))), output + k / 2);
+            store(hn::BitCast(Floats(), hn::OddEven(high, hn::BitCast(shorts, rounded(k)))), to);
         }
         if (k < depth) {
             const auto last = hn::BitCast(shorts, rounded(k));
-            store(hn::BitCast(Floats(), hn::ConcatEven(shorts, last, last)), output + k / 2);
+            store(hn::BitCast(Floats(), hn::ConcatEven(shorts, last, last)), to);
         }
     }
 }
@@ -144,10 +184,8 @@ inline void multiplyQuantised(const MatrixProduct& product) {
     for (int first = 0; first < product.rows; first += part.rows) {
         const int left = product.rows - first;
         part.rows = HWY_MIN(roundUp(evenPart(left, mostQuantisedRows), 24), left);
-        for (int row = 0; row < part.rows; row += lanes)
-            quantise(product.input + (first + row) * product.inputStride, product.inputStride,
-                     HWY_MIN(lanes, part.rows - row), vectors, quantised + row * part.inputStride, part.inputStride,
-                     scales + row);
+        quantise(product.input + first * product.inputStride, product.inputStride, part.rows, vectors, quantised,
+                 part.inputStride, scales);
         part.output = product.output + first * product.outputStride;
         part.residual = product.residual ? product.residual + first * product.residualStride : nullptr;
         (product.weights.areFused ? multiplyPanels<FusedProducts> : multiplyPanels<IntegerProducts>)(part);

@@ -12,7 +12,7 @@
 
 // Register blocks are arrays of vectors; they stay in registers only if every loop over them is unrolled.
 #ifndef MIEN_UNROLL
-#define MIEN_UNROLL _Pragma("GCC unroll 16")
+#define MIEN_UNROLL _Pragma("GCC unroll 32")
 #define MIEN_DONT_UNROLL _Pragma("GCC unroll 1")
 #endif
 
@@ -22,6 +22,7 @@ namespace mien::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 using Floats = hn::ScalableTag<float>;
+using Integers = hn::RebindToSigned<Floats>;
 using Vector = hn::Vec<Floats>;
 
 constexpr std::ptrdiff_t lanes = hn::MaxLanes(Floats());
@@ -43,29 +44,80 @@ HWY_INLINE Vector zero() {
     return hn::Zero(Floats());
 }
 
-/// Applies the activation to a block of sums that all belong to the vector at `channel`.
-template <int Count>
-HWY_INLINE void activate(Vector (&sums)[Count], const Epilogue& epilogue, std::ptrdiff_t channel) {
-    switch (epilogue.activation) {
-    case Activation::None:
-        break;
-    case Activation::Relu:
+// Against zero, and among positive values, floats compare as their bits do. Integer units then spare the multipliers.
+
+HWY_INLINE Vector larger(Vector a, Vector b) {
+    return hn::BitCast(Floats(), hn::Max(hn::BitCast(Integers(), a), hn::BitCast(Integers(), b)));
+}
+
+HWY_INLINE Vector smaller(Vector a, Vector b) {
+    return hn::BitCast(Floats(), hn::Min(hn::BitCast(Integers(), a), hn::BitCast(Integers(), b)));
+}
+
+/// Moves a pointer on. Left to itself, GCC works out every address of a block beforehand, and keeps them on the stack.
+template <typename T>
+HWY_INLINE void advance(T*& pointer, std::ptrdiff_t stride) {
+    pointer += stride;
+    asm("" : "+r"(pointer));
+}
+
+/// Fixes a sum's place in the order of work. GCC would also give it the register of an operand that dies here, and
+/// then copy or spill to get it back.
+template <typename Sum, typename Operand>
+HWY_INLINE void keepInPlace([[maybe_unused]] Sum& sum, [[maybe_unused]] Operand operand) {
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+    asm volatile("" : "+v"(sum.raw) : "v"(operand.raw));
+#endif
+}
+
+// A block holds `Vectors` vectors of channels, from `channel` on, for each of `Count` pixels.
+
+template <int Vectors, int Count, typename Change>
+HWY_INLINE void changeBlock(Vector (&block)[Vectors][Count], const Change& change) {
+    MIEN_UNROLL
+    for (int v = 0; v < Vectors; ++v) {
         MIEN_UNROLL
         for (int i = 0; i < Count; ++i)
-            sums[i] = hn::Max(sums[i], zero());
-        break;
-    case Activation::Relu6:
-        MIEN_UNROLL
-        for (int i = 0; i < Count; ++i)
-            sums[i] = hn::Min(hn::Max(sums[i], zero()), splat(6));
-        break;
-    case Activation::Prelu:
+            block[v][i] = change(block[v][i], v);
+    }
+}
+
+template <int Vectors, int Count>
+HWY_INLINE void activate(Vector (&block)[Vectors][Count], const Epilogue& epilogue, std::ptrdiff_t channel) {
+    if (epilogue.activation == Activation::None)
+        return;
+    if (epilogue.activation == Activation::Prelu) {
         // Slopes may be negative or above 1, so this is not max(x, slope * x).
-        const Vector slope = load(epilogue.slopes + channel);
+        const float* const slopes = epilogue.slopes + channel;
+        changeBlock(block, [slopes](Vector x, int v) HWY_ATTR {
+            return hn::MulAdd(smaller(x, zero()), load(slopes + v * lanes) - splat(1), x);
+        });
+        return;
+    }
+    changeBlock(block, [](Vector x, int /*v*/) HWY_ATTR { return larger(x, zero()); });
+    if (epilogue.activation == Activation::Relu6)
+        changeBlock(block, [](Vector x, int /*v*/) HWY_ATTR { return smaller(x, splat(6)); });
+}
+
+template <int Vectors, int Count>
+HWY_INLINE void addBlock(Vector (&block)[Vectors][Count], const float* from, std::ptrdiff_t pixelStride,
+                         int count = Count) {
+    MIEN_UNROLL
+    for (int i = 0; i < Count && i < count; ++i, advance(from, pixelStride)) {
         MIEN_UNROLL
-        for (int i = 0; i < Count; ++i)
-            sums[i] = hn::IfThenElse(hn::Lt(sums[i], zero()), hn::Mul(sums[i], slope), sums[i]);
-        break;
+        for (int v = 0; v < Vectors; ++v)
+            block[v][i] = block[v][i] + load(from + v * lanes);
+    }
+}
+
+template <int Vectors, int Count>
+HWY_INLINE void storeBlock(const Vector (&block)[Vectors][Count], float* to, std::ptrdiff_t pixelStride,
+                           int count = Count) {
+    MIEN_UNROLL
+    for (int i = 0; i < Count && i < count; ++i, advance(to, pixelStride)) {
+        MIEN_UNROLL
+        for (int v = 0; v < Vectors; ++v)
+            store(block[v][i], to + v * lanes);
     }
 }
 

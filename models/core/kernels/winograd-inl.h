@@ -71,17 +71,20 @@ HWY_INLINE void fromPoints(const Vector (&p)[6], Vector (&y)[4]) {
 
 /// Transforms the Side x Side input pixels at (top, left) into one row of `points`.
 template <int Side, bool Inside>
-void transformInput(const Tensor input, int top, int left, float* points, std::ptrdiff_t pointStride) {
+void transformInput(const Tensor& input, int top, int left, float* points, std::ptrdiff_t pointStride) {
     for (std::ptrdiff_t channel = 0; channel < input.channels; channel += lanes) {
         Vector rows[Side][Side];
+        const float* row = input.at(top, left) + channel;
         MIEN_UNROLL
         for (int y = 0; y < Side; ++y) {
             Vector pixels[Side];
+            const float* from = row;
+            advance(row, input.rowStride);
             MIEN_UNROLL
-            for (int x = 0; x < Side; ++x) {
+            for (int x = 0; x < Side; ++x, advance(from, input.pixelStride)) {
                 const bool present = Inside || (static_cast<unsigned>(top + y) < static_cast<unsigned>(input.height) &&
                                                 static_cast<unsigned>(left + x) < static_cast<unsigned>(input.width));
-                pixels[x] = present ? load(input.at(top + y, left + x) + channel) : zero();
+                pixels[x] = present ? load(from) : zero();
             }
             toPoints(pixels, rows[y]);
         }
@@ -95,7 +98,7 @@ void transformInput(const Tensor input, int top, int left, float* points, std::p
                 column[y] = rows[y][x];
             toPoints(column, result);
             MIEN_UNROLL
-            for (int y = 0; y < Side; ++y, to += pointStride)
+            for (int y = 0; y < Side; ++y, advance(to, pointStride))
                 store(result[y], to);
         }
     }
@@ -103,8 +106,8 @@ void transformInput(const Tensor input, int top, int left, float* points, std::p
 
 /// Transforms one row of `points` into the pixels of `output`, which is a whole tile or what the map's edge leaves.
 template <int Tile, bool Whole>
-void transformOutput(const float* points, std::ptrdiff_t pointStride, const Tensor output, const Tensor residual,
-                     const Epilogue epilogue) {
+void transformOutput(const float* points, std::ptrdiff_t pointStride, const Tensor& output, const Tensor& residual,
+                     const Epilogue& epilogue) {
     constexpr int side = Tile + 2;
     for (std::ptrdiff_t channel = 0; channel < output.channels; channel += lanes) {
         Vector columns[side][Tile];
@@ -113,7 +116,7 @@ void transformOutput(const float* points, std::ptrdiff_t pointStride, const Tens
         for (int x = 0; x < side; ++x) {
             Vector column[side];
             MIEN_UNROLL
-            for (int y = 0; y < side; ++y, from += pointStride)
+            for (int y = 0; y < side; ++y, advance(from, pointStride))
                 column[y] = load(from);
             fromPoints(column, columns[x]);
         }
@@ -123,23 +126,17 @@ void transformOutput(const float* points, std::ptrdiff_t pointStride, const Tens
             if (!Whole && y >= output.height)
                 break;
             Vector row[side];
-            Vector pixels[Tile];
+            Vector block[1][Tile];
+            Vector(&pixels)[Tile] = block[0];
             MIEN_UNROLL
             for (int x = 0; x < side; ++x)
                 row[x] = columns[x][y];
             row[1] = row[1] + bias; // the point 1 reaches every pixel with weight 1
             fromPoints(row, pixels);
-            if (residual.data) {
-                MIEN_UNROLL
-                for (int x = 0; x < Tile; ++x)
-                    if (Whole || x < output.width)
-                        pixels[x] = pixels[x] + load(residual.at(y, x) + channel);
-            }
-            activate(pixels, epilogue, channel);
-            MIEN_UNROLL
-            for (int x = 0; x < Tile; ++x)
-                if (Whole || x < output.width)
-                    store(pixels[x], output.at(y, x) + channel);
+            if (residual.data)
+                addBlock(block, residual.at(y, 0) + channel, residual.pixelStride, Whole ? Tile : output.width);
+            activate(block, epilogue, channel);
+            storeBlock(block, output.at(y, 0) + channel, output.pixelStride, Whole ? Tile : output.width);
         }
     }
 }
