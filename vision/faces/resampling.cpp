@@ -71,6 +71,9 @@ constexpr ShareVectors shareVectors;
 [[gnu::always_inline]] inline void sampleInside(const uchar* origin, std::size_t rowStep, GridPoint at, uchar* to) {
     using namespace cv;
     const uchar* upper = origin + at.row() * rowStep + at.column() * 3;
+    // The rows of the next line of samples are seldom in the cache. A prefetch beyond the picture never faults.
+    for (const std::size_t rows : {3, 4})
+        __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(upper) + rows * rowStep));
     const v_int16x8 above = v_reinterpret_as_s16(v_load_expand(upper));
     const v_int16x8 below = v_reinterpret_as_s16(v_load_expand(upper + rowStep));
     const v_int16x8 both =

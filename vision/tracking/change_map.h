@@ -17,10 +17,11 @@ public:
     cv::Rect2f changedIn(const cv::Rect2f& part, int frame, float faceSide) const;
 
 private:
-    cv::Mat reference_; ///< each cell's colour when it last changed
+    cv::Mat_<cv::Vec3s> reference_; ///< each cell's summed colour when it last changed
     cv::Mat_<int> changedAt_;
     cv::Size2f cell_;
     int frame_ = 0;
+    int lastChange_ = 0;
 };
 
 } // namespace mien

@@ -75,14 +75,13 @@ struct FusedProducts : IntegerProducts {
     static HWY_INLINE void add(Sum (&sums)[Vectors][Rows], int row, Vector values, const Vector (&weights)[Vectors]) {
         MIEN_UNROLL
         for (int v = 0; v < Vectors; ++v) {
-            Sum sum = sums[v][row];
+            auto& sum = sums[v][row].raw;
             if constexpr (lanes == 16)
-                asm volatile("vpdpwssd %2, %1, %0" : "+v"(sum.raw) : "v"(weights[v].raw), "v"(values.raw));
+                asm volatile("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(weights[v].raw), "v"(values.raw));
             else
-                asm volatile("%{vex%} vpdpwssd %2, %1, %0" : "+x"(sum.raw) : "x"(weights[v].raw), "x"(values.raw));
-            // GCC would give a sum the register of an operand that dies here, and spill to get it back.
-            asm volatile("" : : "v"(weights[v].raw), "v"(values.raw));
-            sums[v][row] = sum;
+                asm volatile("%{vex%} vpdpwssd %2, %1, %0" : "+x"(sum) : "x"(weights[v].raw), "x"(values.raw));
+            keepInPlace(sums[v][row], values);
+            keepInPlace(sums[v][row], weights[v]);
         }
     }
 };
