@@ -69,6 +69,17 @@ class VisitsTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void anOutageIsNeverListedBeforeThoseInTheLastFrame() {
+        for (const double early : {0.0, 1e-6, 0.5}) {
+            VisitLog log;
+            log.add({seen(1, 1)}, 100);
+            const Visit visit = log.takeEvents().back().visit;
+            log.setDown(true, 100 - early);
+            const Visit outage = log.takeEvents().back().visit;
+            QVERIFY(outage.isOutage && std::pair(visit.arrived, visit.id) < std::pair(outage.arrived, outage.id));
+        }
+    }
+
     void onlyALongAbsenceSplitsAVisit() {
         QCOMPARE(visitsIn({{0, 10, seen(1, 1)}, {14, 20, seen(2, 1)}}), "Ada 0-20;");
         QCOMPARE(visitsIn({{0, 10, seen(1, 1)}, {16, 20, seen(2, 1)}}), "Ada 0-10;Ada 16-20;");

@@ -159,6 +159,7 @@ void VisitLog::add(const std::vector<Face>& faces, double seconds) {
 
 void VisitLog::setDown(bool isDown, double seconds) {
     if (isDown && !outage_) {
+        seconds = std::max(seconds, now_); // the last frame's time, read off the calendar again, may come out earlier
         outage_ = Visit{{.id = nextId_++,
                          .person = {},
                          .name = {},

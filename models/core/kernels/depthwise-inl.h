@@ -17,71 +17,70 @@ namespace mien::HWY_NAMESPACE {
 constexpr int widestDepthwiseBlock = 8;
 constexpr int tallestDepthwiseBlock = registers / 16;
 
-/// The sums of `Rows` x `Columns` output pixels, for one vector of channels. They are independent, which keeps the
-/// multipliers busy, and each input is loaded once. Only the outermost rows and columns read can be padding.
+constexpr int inputsFor(int outputs, int stride) {
+    return (outputs - 1) * stride + 3;
+}
+
+/// Adds one row of the input to a block of output pixels, in one vector of channels. Their sums are independent, which
+/// keeps the multipliers busy, and each input is loaded once. Only the outermost columns can be padding.
 template <int Stride, bool Rectify, int Rows, int Columns>
-struct DepthwiseBlock {
-    static constexpr int inputRows = (Rows - 1) * Stride + 3;
-    static constexpr int inputColumns = (Columns - 1) * Stride + 3;
-
-    Vector sums[Rows][1][Columns];
-
-    HWY_INLINE void addRow(int row, const float* from, std::ptrdiff_t pixelStride, bool hasLeft, bool hasRight,
-                           const float* weights) {
-        const auto sees = [row](int r) { return row - r * Stride >= 0 && row - r * Stride < 3; };
-        Vector taps[Rows][3];
+HWY_INLINE void addInputRow(Vector (&sums)[Rows][1][Columns], int row, const float* from, std::ptrdiff_t pixelStride,
+                            bool hasLeft, bool hasRight, const float* weights) {
+    constexpr int inputColumns = inputsFor(Columns, Stride);
+    const auto sees = [row](int r) { return row - r * Stride >= 0 && row - r * Stride < 3; };
+    Vector taps[Rows][3];
+    MIEN_UNROLL
+    for (int i = 0; i < Rows * 3; ++i)
+        taps[i / 3][i % 3] = sees(i / 3) ? load(weights + ((row - i / 3 * Stride) * 3 + i % 3) * lanes) : zero();
+    MIEN_UNROLL
+    for (int column = 0; column < inputColumns; ++column, advance(from, pixelStride)) {
+        const bool present = (column > 0 || hasLeft) && (column < inputColumns - 1 || hasRight);
+        if (HWY_UNLIKELY(!present))
+            continue;
+        const Vector value = Rectify ? larger(load(from), zero()) : load(from);
         MIEN_UNROLL
-        for (int i = 0; i < Rows * 3; ++i)
-            taps[i / 3][i % 3] = sees(i / 3) ? load(weights + ((row - i / 3 * Stride) * 3 + i % 3) * lanes) : zero();
-        MIEN_UNROLL
-        for (int column = 0; column < inputColumns; ++column, advance(from, pixelStride)) {
-            const bool present = (column > 0 || hasLeft) && (column < inputColumns - 1 || hasRight);
-            if (HWY_UNLIKELY(!present))
-                continue;
-            const Vector value = Rectify ? larger(load(from), zero()) : load(from);
-            MIEN_UNROLL
-            for (int i = 0; i < Rows * 3; ++i) {
-                const int start = column - i % 3;
-                if (sees(i / 3) && start >= 0 && start % Stride == 0 && start / Stride < Columns) {
-                    Vector& sum = sums[i / 3][0][start / Stride];
-                    sum = hn::MulAdd(value, taps[i / 3][i % 3], sum);
-                    keepInPlace(sum, value);
-                }
+        for (int i = 0; i < Rows * 3; ++i) {
+            const int start = column - i % 3;
+            if (sees(i / 3) && start >= 0 && start % Stride == 0 && start / Stride < Columns) {
+                Vector& sum = sums[i / 3][0][start / Stride];
+                sum = hn::MulAdd(value, taps[i / 3][i % 3], sum);
+                keepInPlace(sum, value);
             }
         }
     }
-};
+}
 
 /// Computes `Columns` columns from `x` on, in the rows from `y` to `end`.
 template <int Stride, bool Rectify, int Rows, int Columns>
 HWY_NOINLINE void depthwiseBand(const Maps& maps, int x, int y, int end, const float* weights,
                                 const Epilogue& epilogue) {
-    using Block = DepthwiseBlock<Stride, Rectify, Rows, Columns>;
+    constexpr int inputRows = inputsFor(Rows, Stride);
     const Tensor& input = maps.input;
     const int left = x * Stride - maps.padLeft;
     const bool hasLeft = left >= 0;
-    const bool hasRight = left + Block::inputColumns <= input.width;
+    const bool hasRight = left + inputsFor(Columns, Stride) <= input.width;
     const std::ptrdiff_t pixelStride = input.pixelStride;
 
     for (; y < end; y += Rows) {
         const int top = y * Stride - maps.padTop;
-        const bool hasBottom = top + Block::inputRows <= input.height;
+        const bool hasBottom = top + inputRows <= input.height;
         const float* const corner = input.at(top, left);
         float* const output = maps.output.at(y, x);
         for (std::ptrdiff_t channel = 0; channel < input.channels; channel += lanes) {
-            Block block;
+            Vector sums[Rows][1][Columns];
             MIEN_UNROLL
             for (int i = 0; i < Rows * Columns; ++i)
-                block.sums[i / Columns][0][i % Columns] = load(epilogue.bias + channel);
+                sums[i / Columns][0][i % Columns] = load(epilogue.bias + channel);
             const float* from = corner + channel;
             MIEN_UNROLL
-            for (int row = 0; row < Block::inputRows; ++row, advance(from, input.rowStride))
-                if (HWY_LIKELY((row > 0 || top >= 0) && (row < Block::inputRows - 1 || hasBottom)))
-                    block.addRow(row, from, pixelStride, hasLeft, hasRight, weights + 9 * channel);
+            for (int row = 0; row < inputRows; ++row, advance(from, input.rowStride))
+                if (HWY_LIKELY((row > 0 || top >= 0) && (row < inputRows - 1 || hasBottom)))
+                    addInputRow<Stride, Rectify>(sums, row, from, pixelStride, hasLeft, hasRight,
+                                                 weights + 9 * channel);
             MIEN_UNROLL
             for (int r = 0; r < Rows; ++r) {
-                activate(block.sums[r], epilogue, channel);
-                storeBlock(block.sums[r], output + r * maps.output.rowStride + channel, maps.output.pixelStride);
+                activate(sums[r], epilogue, channel);
+                storeBlock(sums[r], output + r * maps.output.rowStride + channel, maps.output.pixelStride);
             }
         }
     }
