@@ -76,20 +76,22 @@ def compare(build: Path, rounds: int, scratch: Path) -> None:
         for name, runs in peers.items():
             times[name].append([ours[0][name], ours[1][name], *map(milliseconds, runs)])
 
-    print("| Workload | Mien | Mien, floats only | ONNX Runtime | OpenVINO | Speed-up |")
-    print("|---|--:|--:|--:|--:|--:|")
+    # Where another machine shares the core, each engine's fastest round is the nearest to having it alone.
+    print("| Workload | Mien | Mien, floats only | ONNX Runtime | OpenVINO | Speed-up | Of the median rounds |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     gains = []
     for name, rows in times.items():
-        typical = np.median(rows, axis=0)
-        gains.append(min(typical[2:]) / typical[0])
-        print(f"| `{name}` | {' | '.join(f'{time:.2f}' for time in typical)} | {gains[-1]:.2f}× |")
-    print(f"\nGeometric mean {geometric_mean(gains):.2f}×")
+        fastest = np.min(rows, axis=0)
+        gains.append([min(row[2:]) / row[0] for row in (fastest, np.median(rows, axis=0))])
+        cells = [*(f"{time:.2f}" for time in fastest), *(f"{gain:.2f}×" for gain in gains[-1])]
+        print(f"| `{name}` | {' | '.join(cells)} |")
+    print("| Geometric mean | | | | |", *(f"{geometric_mean(column):.2f}× |" for column in zip(*gains)))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=ROOT / "build")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=15)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         compare(options.build, options.rounds, Path(scratch))
