@@ -97,7 +97,9 @@ private Q_SLOTS:
     void everyKindOfPlaylistGivesEveryFrame() {
         site_.write("key", "0123456789abcdef");
         const fs::path keyInfo = site_.write("key.info", "key\n" + (site_ / "key").string() + '\n');
-        segment("plain.m3u8", {"-master_pl_name", "master", "-b:v", "2M"});
+        segment("plain.m3u8", {"-b:v", "2M"});
+        // FFmpeg 7 would leave so short a clip out of its own master playlist.
+        site_.write("master", "#EXTM3U\n#EXT-X-STREAM-INF:BANDWIDTH=2200000\nplain.m3u8\n");
         segment("mp4.m3u8", {"-hls_segment_type", "fmp4"});
         segment("ranges.m3u8", {"-hls_flags", "single_file"});
         segment("secret.m3u8", {"-hls_key_info_file", keyInfo});

@@ -88,7 +88,8 @@ private:
             if (!capture().retrieve(raw) || raw.empty())
                 return {};
             if (isDecodedByOpenCv()) {
-                cv::cvtColor(raw, raw, cv::COLOR_RGB2BGR); // its Bayer code gives RGB
+                if (CV_VERSION_MAJOR == 4 && CV_VERSION_MINOR < 10) // whose Bayer code gives RGB
+                    cv::cvtColor(raw, raw, cv::COLOR_RGB2BGR);
                 return raw;
             }
             return pixelsOfCameraFrame({raw.ptr(), raw.total() * raw.elemSize()}, mode_, rowBytesOf(mode_));
