@@ -12,6 +12,7 @@ public:
     DepthwiseConvolution(const Kernels& kernels, const Filter& filter, int stride, bool rectifyInput = false);
 
     bool takesResidual() const override { return false; }
+    bool readsRings() const override { return true; }
     void compute(const Maps& maps, Workspace& workspace) const override;
 
 private:

@@ -78,6 +78,11 @@ struct Maps {
     int stride = 1;
     int padTop = 0;
     int padLeft = 0;
+    /// The input may be a ring, in which the rows from `wrapRow` on lie `wrapBack` floats earlier.
+    int wrapRow = 0;
+    std::ptrdiff_t wrapBack = 0;
+
+    const float* inputAt(int y, int x) const { return input.at(y, x) - (y < wrapRow ? 0 : wrapBack); }
 };
 
 /// A 3x3 convolution at stride 1 by Winograd's F(tile x tile, 3 x 3).

@@ -31,10 +31,15 @@ struct Stage {
     int rowMultiple = 1;
     FeatureMap storage;
     Tensor buffer;
-    int firstRow = 0; ///< the row that the buffer starts with
-    int endRow = 0;   ///< rows computed so far
+    bool isRing = false; ///< then rows wrap round the buffer, and otherwise those still needed move to its start
+    int firstRow = 0;    ///< the row that the buffer starts with
+    int endRow = 0;      ///< rows computed so far
+
+    int placeOf(int row) const { return isRing ? row % buffer.height : row - firstRow; }
 
     void dropRowsBefore(int row) {
+        if (isRing)
+            return;
         row = std::min(row, endRow);
         if (row > firstRow && row < endRow)
             std::memmove(buffer.data, buffer.at(row - firstRow, 0), (endRow - row) * buffer.rowStride * sizeof(float));
@@ -77,6 +82,7 @@ public:
             stage.storage =
                 workspace_.allocate({rows, stage.shape.width, stage.shape.channels}, stage.layer->kernels().lanes);
             stage.buffer = stage.storage;
+            stage.isRing = stage.rowMultiple == 1 && stages_[index + 1].layer->readsRings();
         }
         for (int row = 0; row < output.height; row += strip)
             produce(last_, row + strip);
@@ -106,23 +112,38 @@ private:
         if (end <= stage.endRow)
             return;
 
-        Stage& source = stages_[index - 1];
-        const Window& window = stage.layer->window();
-        const int top = stage.endRow * window.stride - stage.padTop;
-        const int first = std::max(top, 0);
-        const int needed = std::min((end - 1) * window.stride - stage.padTop + window.height, source.shape.height);
         if (index > 1) {
-            source.dropRowsBefore(first);
+            const auto [first, needed] = rowsRead(index, end);
+            stages_[index - 1].dropRowsBefore(first);
             produce(index - 1, needed);
         }
+        if (const int wrap = stage.endRow + stage.buffer.height - stage.placeOf(stage.endRow); wrap < end)
+            compute(index, wrap);
+        compute(index, end);
+    }
 
+    /// The first and the end of the rows that a stage reads, to go on up to `end`.
+    std::pair<int, int> rowsRead(int index, int end) const {
+        const Stage& stage = stages_[index];
+        const Window& window = stage.layer->window();
+        return {std::max(stage.endRow * window.stride - stage.padTop, 0),
+                std::min((end - 1) * window.stride - stage.padTop + window.height, stages_[index - 1].shape.height)};
+    }
+
+    void compute(int index, int end) {
+        Stage& stage = stages_[index];
+        const Stage& source = stages_[index - 1];
+        const int stride = stage.layer->window().stride;
+        const auto [first, needed] = rowsRead(index, end);
         const int count = end - stage.endRow;
-        const Maps maps{.input = source.buffer.rows(first - source.firstRow, needed - first),
-                        .output = stage.buffer.rows(stage.endRow - stage.firstRow, count),
+        const Maps maps{.input = source.buffer.rows(source.placeOf(first), needed - first),
+                        .output = stage.buffer.rows(stage.placeOf(stage.endRow), count),
                         .residual = index == last_ && residual_.data ? residual_.rows(stage.endRow, count) : Tensor(),
-                        .stride = window.stride,
-                        .padTop = first - top,
-                        .padLeft = stage.padLeft};
+                        .stride = stride,
+                        .padTop = first - (stage.endRow * stride - stage.padTop),
+                        .padLeft = stage.padLeft,
+                        .wrapRow = source.buffer.height - source.placeOf(first),
+                        .wrapBack = source.buffer.height * source.buffer.rowStride};
         stage.layer->compute(maps, workspace_);
         stage.endRow = end;
     }

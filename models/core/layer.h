@@ -32,6 +32,8 @@ public:
     const Kernels& kernels() const { return *kernels_; }
     const Window& window() const { return window_; }
     virtual bool takesResidual() const { return true; }
+    /// Whether it heeds `Maps::wrapRow`.
+    virtual bool readsRings() const { return false; }
 
     /// Throws std::invalid_argument if the input is smaller than the window, or has the wrong number of channels.
     Shape outputShape(Shape input) const;

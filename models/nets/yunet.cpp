@@ -49,9 +49,9 @@ std::array<FeatureMap, 3> YuNet::forward(const Tensor& picture, Workspace& works
     const auto halved = [&](const Tensor& input) { return run({&pool_}, input, workspace); };
 
     FeatureMap x = run({&entry_, &units_[0].pointwise, &units_[0].depthwise, &pool_}, picture, workspace);
-    x = through(x, 1, 2);
-    x = run({&units_[3].pointwise, &units_[3].depthwise, &units_[4].pointwise, &units_[4].depthwise, &pool_}, x,
-            workspace);
+    x = run({&units_[1].pointwise, &units_[1].depthwise, &units_[2].pointwise, &units_[2].depthwise,
+             &units_[3].pointwise, &units_[3].depthwise, &units_[4].pointwise, &units_[4].depthwise, &pool_},
+            x, workspace);
     std::array<FeatureMap, 3> maps;
     maps[0] = through(x, 5, 6);
     maps[1] = through(halved(maps[0]), 7, 8);

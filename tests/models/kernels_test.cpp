@@ -268,6 +268,25 @@ private Q_SLOTS:
         });
     }
 
+    void rowsThatWrapRoundARingAreReadInOrder() {
+        sweep([](Case& draw, const Kernels& kernels) {
+            const int size = draw.between(1, 3);
+            const std::array strides{draw.between(1, 2), draw.between(1, 2), draw.between(1, 2)};
+            const Padding padding = draw.padding();
+            const Filter opening = draw.filter(size, size, 2, draw.between(2, 20));
+            const Filter inner = draw.filter(3, 3, 1, opening.outputs);
+            const Filter outer = draw.filter(3, 3, 1, opening.outputs);
+            const Map input = draw.map({draw.between(20, 70), draw.between(60, 220), 2});
+
+            Map expected = convolveDepthwise(convolve(input, opening, strides[0], padding), inner, strides[1], false);
+            expected = convolveDepthwise(expected, outer, strides[2], false);
+            const Convolution first(kernels, opening, strides[0], padding);
+            const DepthwiseConvolution second(kernels, inner, strides[1]);
+            const DepthwiseConvolution third(kernels, outer, strides[2]);
+            return draw.error({&first, &second, &third}, input, expected, {}, true);
+        });
+    }
+
     void anInputSmallerThanTheWindowIsRefused() {
         Workspace workspace;
         const MaxPool pool(bestKernels(), 3, Padding::Valid);

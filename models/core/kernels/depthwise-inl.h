@@ -64,18 +64,20 @@ HWY_NOINLINE void depthwiseBand(const Maps& maps, int x, int y, int end, const f
     for (; y < end; y += Rows) {
         const int top = y * Stride - maps.padTop;
         const bool hasBottom = top + inputRows <= input.height;
-        const float* const corner = input.at(top, left);
+        const float* starts[inputRows];
+        MIEN_UNROLL
+        for (int row = 0; row < inputRows; ++row)
+            starts[row] = maps.inputAt(top + row, left);
         float* const output = maps.output.at(y, x);
         for (std::ptrdiff_t channel = 0; channel < input.channels; channel += lanes) {
             Vector sums[Rows][1][Columns];
             MIEN_UNROLL
             for (int i = 0; i < Rows * Columns; ++i)
                 sums[i / Columns][0][i % Columns] = load(epilogue.bias + channel);
-            const float* from = corner + channel;
             MIEN_UNROLL
-            for (int row = 0; row < inputRows; ++row, advance(from, input.rowStride))
+            for (int row = 0; row < inputRows; ++row)
                 if (HWY_LIKELY((row > 0 || top >= 0) && (row < inputRows - 1 || hasBottom)))
-                    addInputRow<Stride, Rectify>(sums, row, from, pixelStride, hasLeft, hasRight,
+                    addInputRow<Stride, Rectify>(sums, row, starts[row] + channel, pixelStride, hasLeft, hasRight,
                                                  weights + 9 * channel);
             MIEN_UNROLL
             for (int r = 0; r < Rows; ++r) {
