@@ -80,6 +80,7 @@ private:
         AnalysisSettings settings = shared_.settings();
         settings.analyses.set(Analysis::Eyes, options_.eyes);
         settings.everyFrame = options_.everyFrame;
+        settings.alternatesSides = !options_.descriptors;
         settings.matcher = live_.gallery().state()->matcher;
         return settings;
     }

@@ -4,6 +4,7 @@
 #include "ui/common/text.h"
 #include "ui/main_window.h"
 #include "vision/diagnostics.h"
+#include "vision/opencv_io.h"
 #include "vision/sources/input_file.h"
 
 #include <QApplication>
@@ -20,6 +21,7 @@ int runViewer(const SharedOptions& options, const std::string& source) {
 
     if (source == standardInput)
         wholeFileOf(source); // so that it can be wound back and played again
+    openCvIo();              // later, it would stall or fail in the middle of a paint
 
     Desktop::chooseWindowSystem();
     std::string program = "mien";

@@ -1,5 +1,6 @@
-# Fixed folders, since the program finds share/mien relative to itself.
+# Fixed folders, since the program finds share/mien and lib/mien relative to itself.
 install(TARGETS mien DESTINATION bin)
+install(TARGETS mien_opencv_io DESTINATION lib/mien)
 install(DIRECTORY "${MIEN_BUILD_DATA_DIR}" DESTINATION share
     FILE_PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
 

@@ -62,13 +62,13 @@ done
 glibc=$(dpkg-query --listfiles "libc6:$(dpkg --print-architecture)" | sed 's|.*/||')
 while read -r library path; do
     grep -qxF "$library" <<<"$glibc" || bundle "$path" "lib/$library"
-done < <(LD_LIBRARY_PATH=$lean ldd "$tree/bin/mien" "$tree/lib/libsecret-1.so.0" "$tree"/lib/plugins/*/*.so |
+done < <(LD_LIBRARY_PATH=$lean ldd "$tree/bin/mien" "$tree/lib/libsecret-1.so.0" "$tree"/lib/{mien,plugins/*}/*.so |
     awk '$2 == "=>" { print $1, $3 }' | sort -u)
 
 # The program's RPATH serves every library, except one that has a search path of its own.
 # shellcheck disable=SC2016 # $ORIGIN is for the loader
 patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "$tree/bin/mien"
-for library in "$tree"/lib/*.so* "$tree"/lib/plugins/*/*.so; do
+for library in "$tree"/lib/*.so* "$tree"/lib/{mien,plugins/*}/*.so; do
     [[ -z $(patchelf --print-rpath "$library") ]] || patchelf --remove-rpath "$library"
 done
 
@@ -99,4 +99,4 @@ if $sources; then
     (cd "$out" && sha256sum -- "$name-sources.tar" >>SHA256SUMS)
 fi
 du -h -- "$out"/mien*
-echo "The archive needs $(objdump -p "$tree/bin/mien" "$tree"/lib/*.so* | grep -oE 'GLIBC_[0-9.]+' | sort -V | tail -n 1)."
+echo "The archive needs $(objdump -p "$tree/bin/mien" "$tree"/lib/{.,mien}/*.so* | grep -oE 'GLIBC_[0-9.]+' | sort -V | tail -n 1)."

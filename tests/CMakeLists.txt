@@ -45,11 +45,11 @@ if(MIEN_MODELS_ONLY)
 endif()
 
 add_library(mien_scenes STATIC support/loopback.cpp support/scenes.cpp support/services.cpp support/stream_server.cpp)
-target_link_libraries(mien_scenes PUBLIC mien_testing mien_vision)
+target_link_libraries(mien_scenes PUBLIC mien_testing mien_vision opencv_imgcodecs)
 
 # An object library, so that its open and ioctl always replace the C library's.
 add_library(mien_fake_camera OBJECT support/camera_formats.cpp support/fake_camera.cpp)
-target_link_libraries(mien_fake_camera PUBLIC mien_vision ${CMAKE_DL_LIBS})
+target_link_libraries(mien_fake_camera PUBLIC mien_vision opencv_imgcodecs ${CMAKE_DL_LIBS})
 
 foreach(suite IN ITEMS albums blur copies covers detector diagnostics enrolment events eyes gallery grouping matcher migration
         photos pipeline playback recipients session streams table thinning tracker transfer videos visits web)
@@ -63,7 +63,7 @@ endforeach()
 mien_add_test(ui/desktop mien_ui Qt6::DBus)
 target_compile_definitions(desktop_test PRIVATE MIEN_DESKTOP_ENTRY="${PROJECT_SOURCE_DIR}/packaging/mien.desktop")
 target_compile_definitions(translation_test PRIVATE MIEN_TRANSLATE="${PROJECT_SOURCE_DIR}/scripts/translate.sh")
-foreach(suite IN ITEMS commands watch)
+foreach(suite IN ITEMS blur_command commands live_commands watch)
     mien_add_test(app/${suite} mien_scenes)
 endforeach()
 
@@ -93,7 +93,7 @@ endforeach()
 target_link_libraries(live_bench PRIVATE mien_ui mien_fake_camera)
 target_link_libraries(album_bench PRIVATE mien_ui)
 target_link_libraries(attendance_bench PRIVATE mien_ui)
-foreach(user IN ITEMS commands_test watch_test soak_bench)
+foreach(user IN ITEMS blur_command_test commands_test live_commands_test watch_test soak_bench)
     target_compile_definitions(${user} PRIVATE MIEN_PROGRAM="$<TARGET_FILE:mien>")
     add_dependencies(${user} mien)
 endforeach()

@@ -8,11 +8,19 @@ pkg_check_modules(MQTT REQUIRED IMPORTED_TARGET libmosquitto>=2.0)
 pkg_check_modules(PHOTOS REQUIRED IMPORTED_TARGET lcms2 libexif libheif libjpeg libpng libraw_r libtiff-4 libturbojpeg libwebpdemux
     libwebp)
 
+add_library(mien_opencv_io MODULE plugin/opencv_io.cpp)
+set_target_properties(mien_opencv_io PROPERTIES
+    PREFIX "" OUTPUT_NAME opencv-io LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/mien")
+target_include_directories(mien_opencv_io PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(mien_opencv_io PRIVATE opencv_imgcodecs opencv_videoio)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/plugin/opencv_io.cpp")
 add_library(mien_vision STATIC ${sources})
+add_dependencies(mien_vision mien_opencv_io)
 target_link_libraries(mien_vision
-    PUBLIC mien_models opencv_core opencv_imgproc opencv_imgcodecs TBB::tbb
-    PRIVATE opencv_videoio SQLite::SQLite3 nlohmann_json::nlohmann_json PkgConfig::FFMPEG PkgConfig::CURL
+    PUBLIC mien_models opencv_core opencv_imgproc TBB::tbb
+    PRIVATE ${CMAKE_DL_LIBS} SQLite::SQLite3 nlohmann_json::nlohmann_json PkgConfig::FFMPEG PkgConfig::CURL
         PkgConfig::MQTT PkgConfig::PHOTOS)
 target_precompile_headers(mien_vision PRIVATE <opencv2/core.hpp> <opencv2/imgproc.hpp> <condition_variable> <filesystem> <fstream>
     <functional> <list> <map> <optional> <set> <span> <thread>)

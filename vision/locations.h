@@ -10,6 +10,9 @@ std::filesystem::path programFolder();
 /// program or in a folder above it. Throws Error if there is none.
 std::filesystem::path dataFolder();
 
+/// `lib/mien` beside the program or in a folder above it, whether or not it is there.
+std::filesystem::path pluginFolder();
+
 /// `mien/gallery.db` under $XDG_DATA_HOME, which defaults to ~/.local/share.
 std::filesystem::path defaultGalleryFile();
 

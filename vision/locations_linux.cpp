@@ -14,6 +14,13 @@ fs::path fromEnvironment(const char* name) {
     return value ? value : "";
 }
 
+/// In the build it is beside the program, and once installed in the folder above.
+fs::path installedFolder(const char* name) {
+    const fs::path home = programFolder();
+    std::error_code error;
+    return (fs::is_directory(home / name, error) ? home : home.parent_path()) / name;
+}
+
 } // namespace
 
 fs::path programFolder() {
@@ -24,12 +31,14 @@ fs::path programFolder() {
 fs::path dataFolder() {
     if (fs::path chosen = fromEnvironment("MIEN_DATA_DIR"); !chosen.empty())
         return chosen;
-    const fs::path home = programFolder();
-    for (const fs::path& prefix : {home, home.parent_path()})
-        if (std::error_code error; fs::is_directory(prefix / "share/mien", error))
-            return prefix / "share/mien";
-    throw Error("Mien's models are not in %1. Reinstall Mien, or set MIEN_DATA_DIR to their folder.",
-                {home.parent_path() / "share/mien"});
+    fs::path folder = installedFolder("share/mien");
+    if (std::error_code error; !fs::is_directory(folder, error))
+        throw Error("Mien's models are not in %1. Reinstall Mien, or set MIEN_DATA_DIR to their folder.", {folder});
+    return folder;
+}
+
+fs::path pluginFolder() {
+    return installedFolder("lib/mien");
 }
 
 fs::path defaultGalleryFile() {

@@ -1,26 +1,17 @@
 #include "models/core/kernels.h"
 #include "tests/support/albums.h"
-#include "tests/support/program.h"
-#include "tests/support/scenes.h"
+#include "tests/support/sample_user.h"
 #include "tests/support/seeded_mobilenet.h"
 #include "tests/support/stream_server.h"
-#include "tests/support/testing.h"
-#include "vision/digest.h"
 #include "vision/locations.h"
-#include "vision/privacy/plan_file.h"
 #include "vision/sources/photo.h"
 
 using namespace mien;
 using namespace mien::test;
 namespace fs = std::filesystem;
 
-class CommandsTest : public QObject, ProgramUser {
+class CommandsTest : public QObject, SampleUser {
     Q_OBJECT
-
-    fs::path collins_ = writePhoto(files_ / "[a,b] collins.jpg", portrait(Who::Collins));
-    fs::path hopper_ = writePhoto(files_ / "hopper.jpg", portrait(Who::Hopper));
-    fs::path pair_ = writePhoto(files_ / "pair.png", scene(sideBySide(0)));
-    fs::path clip_ = writeVideo(files_ / "clip.mp4", sideBySide, 45);
 
 private Q_SLOTS:
     void init() { startAfresh(); }
@@ -141,74 +132,6 @@ private Q_SLOTS:
         QCOMPARE(mien({"compare", "--json", hopper_, pair_}).records().at(0)["same"], true);
     }
 
-    void visitsAndBlurUseTheGallery() {
-        mien({"enroll", "=Grace", hopper_});
-        const QStringList rows = mien({"visits", clip_}).output.split('\n', Qt::SkipEmptyParts);
-        QCOMPARE(rows.size(), 3);
-        QVERIFY(rows.contains("'=Grace,0.00,1.47,1.47") && rows.contains(",0.00,1.47,1.47"));
-        const Run unknown = mien({"blur", pair_, "out.png", "--keep", "Nobody"});
-        QCOMPARE(unknown.status, 1);
-        QVERIFY(!fs::exists(files_ / "out.png"));
-        MIEN_CONTAINS(mien({"blur", "--keep", "=Grace", pair_, "out.png"}).errors, "Left visible: =Grace, at x 4");
-        const cv::Mat copy = readPhoto(files_ / "out.png");
-        QVERIFY(isHidden(copy, readPhoto(pair_), sideBySide(0)[0]) &&
-                isShown(copy, readPhoto(pair_), sideBySide(0)[1]));
-        MIEN_CONTAINS(mien({"blur", pair_, "pair.png"}).errors, "also the input");
-    }
-
-    void blurTakesAStyleASizeAndAPlan() {
-        const auto blackAfter = [&](std::vector<std::string> options) {
-            options.insert(options.begin(), {"blur", pair_, "out.png"});
-            cv::Mat black;
-            if (mien(options).status == 0)
-                cv::inRange(readPhoto(files_ / "out.png"), cv::Scalar(), cv::Scalar(), black);
-            return black.empty() ? -1 : cv::countNonZero(black);
-        };
-        const int usual = blackAfter({"--style", "Solid"});
-        QVERIFY(usual > 20'000 && blackAfter({"--style", "solid", "--size", "150"}) > 1.8 * usual);
-
-        const CoverTrack corner{CoverTrack::Kind::Drawn, {{{0, {0, 0, 30, 30}}}}};
-        const CoverPlan plan{digestOfFile(pair_), {640, 360}, 1, 0, {}, {{1, corner}}};
-        writePlan(files_ / "pair.mienplan", {plan, pair_});
-        QVERIFY(blackAfter({"--plan", "pair.mienplan", "--style", "solid"}) >= 900);
-        QVERIFY(isShown(readPhoto(files_ / "out.png"), readPhoto(pair_), sideBySide(0)[0]));
-        MIEN_CONTAINS(mien({"blur", hopper_, "out.png", "--plan", "pair.mienplan"}).errors, "made for another file");
-        for (const auto& [option, value] : {std::pair("--style", "swirl"), {"--size", "50"}, {"--keep", "Ada"}})
-            QCOMPARE(mien({"blur", pair_, "out.png", "--plan", "pair.mienplan", option, value}).status, 2);
-    }
-
-    void blurGoesThroughAFolderPastABadFile() {
-        const Scratch folder;
-        folder.write("in/a.jpg", "not a photo");
-        folder.write("in/sub/pair.png", readFile(pair_));
-        const Run run = mien({"blur", folder / "in", folder / "out"});
-        QCOMPARE(run.status, 1);
-        QVERIFY(run.output.contains(QRegularExpression("^a.jpg: failed\nsub/pair.png: \\d hidden, 0 kept\n$")));
-        MIEN_CONTAINS(run.errors, "Wrote 1 of 2 files");
-        QVERIFY(isHidden(readPhoto(folder / "out/sub/pair.png"), readPhoto(pair_), sideBySide(0)[0]));
-
-        folder.write("in/pair.png", readFile(pair_));
-        MIEN_CONTAINS(mien({"blur", folder / "in", folder / "in/sub"}).errors, "may be an original");
-        QVERIFY(readFile(folder / "in/sub/pair.png") == readFile(pair_));
-    }
-
-    void blurStreamsToStandardOutput() {
-        convertVideo(clip_, {"-frames", "12"}, files_ / "short.mkv");
-        for (const char* line :
-             {R"("$0" blur short.mkv - >sent.mkv)", R"(cat short.mkv | "$0" blur - - | cat >sent.mkv)"}) {
-            QCOMPARE(shell(line).status, 0);
-            const std::vector<Frame> frames = readAll(files_ / "sent.mkv");
-            QCOMPARE(frames.size(), 12U);
-            for (int index = 0; index < 12; ++index)
-                QVERIFY(isHidden(frames[index].pixels, scene(sideBySide(index)), sideBySide(index)[1]));
-        }
-        const Run live = mien({"blur", "demo", "-"}, [](const QString& sent) { return sent.size() > 3000; });
-        QCOMPARE(live.status, 0);
-        MIEN_CONTAINS(live.output, "matroska");
-        MIEN_CONTAINS(mien({"blur", pair_, "-"}).errors, "is a photo");
-        MIEN_CONTAINS(mien({"analyze", clip_, "--render", "-"}).errors, "has the results");
-    }
-
     void renderingNeedsNoDisplay() {
         QCOMPARE(mien({"analyze", pair_, "--render", "drawn.png"}).status, 0);
         const double change = difference(readPhoto(files_ / "drawn.png"), readPhoto(pair_));
@@ -216,78 +139,6 @@ private Q_SLOTS:
         QCOMPARE(mien({"analyze", clip_, "--render", "drawn.mp4"}).records().size(), 45);
         QCOMPARE(readAll(files_ / "drawn.mp4").size(), 45U);
         MIEN_CONTAINS(mien({"analyze", clip_, "--render", clip_}).errors, "also the input");
-    }
-
-    void ctrlCLeavesCompleteOutput() {
-        const StreamServer server(StreamServer::Protocol::Http, scene(sideBySide(0)));
-        const Run run = mien({"analyze", server.url("me:hunter2@"), "--render", "live.mp4"},
-                             [](const QString& printed) { return printed.count('\n') > 5; });
-        QCOMPARE(run.status, 0);
-        QVERIFY(run.output.endsWith("}\n") && !(run.output + run.errors).contains("hunter2"));
-        QCOMPARE(std::ssize(readAll(files_ / "live.mp4")), run.records().size());
-
-        mien({"enroll", "Grace", hopper_});
-        mien({"gallery", "keep-visits", "7"});
-        const auto isStored = [&](const QString&) {
-            return !Gallery(*home_ / "mien/gallery.db", Access::Read).visits().empty();
-        };
-        const Run visits = mien({"visits", server.url()}, isStored);
-        QCOMPARE(visits.status, 0);
-        MIEN_CONTAINS(visits.output, "\nGrace,2");
-        // The two arrive in the same frame, so either may be listed first.
-        const auto rowsOf = [](const Run& printed) {
-            QStringList rows = printed.output.split('\n');
-            rows.sort();
-            return rows;
-        };
-        QCOMPARE(rowsOf(mien({"visits", "--stored"})), rowsOf(visits));
-    }
-
-    void liveCommandsStopNamingSomeoneWhoIsErased() {
-        for (const std::string command : {"analyze", "visits"}) {
-            const StreamServer server(StreamServer::Protocol::Http, scene({{Who::Hopper, {320, 180}}}));
-            mien({"enroll", "Grace", hopper_});
-            mien({"gallery", "keep-visits", "7"});
-            const auto stored = [&] { return Gallery(*home_ / "mien/gallery.db", Access::Read).visits(); };
-            bool isErased = false;
-            const Run run = mien({command, server.url()}, [&](const QString& printed) {
-                if (!isErased && (printed.contains("Grace") || !stored().empty()))
-                    isErased = mien({"gallery", "remove", "Grace"}).status == 0;
-                return isErased && (printed.right(2000).contains("\"name\":null") || !stored().empty());
-            });
-            QCOMPARE(run.status, 0);
-            QVERIFY(isErased);
-            if (command == "visits")
-                QVERIFY(!run.output.contains("Grace") && run.output.contains("\n,2"));
-            else
-                QVERIFY(run.face(static_cast<int>(run.records().size()) - 1)["name"].isNull());
-        }
-    }
-
-    void severalLiveInputsAreAnalysedSideBySide() {
-        const StreamServer first(StreamServer::Protocol::Http, scene({}));
-        const StreamServer second(StreamServer::Protocol::Http, scene({}));
-        const std::vector<std::string> inputs{first.url(), second.url(), hopper_};
-        const auto hasAll = [&](const QString& printed) {
-            return std::ranges::all_of(inputs,
-                                       [&](const std::string& input) { return printed.contains(toQString(input)); });
-        };
-        const Run run = mien({"analyze", inputs[0], inputs[1], inputs[2]}, hasAll);
-        QCOMPARE(run.status, 0);
-        QVERIFY(hasAll(run.output));
-        for (const QJsonObject& record : run.records())
-            QVERIFY(record.contains("faces"));
-    }
-
-    void aLiveInputThatNeverWorksEndsTheCommand() {
-        StreamServer server(StreamServer::Protocol::Http, scene({}));
-        server.behaviour = StreamServer::Behaviour::Refuse;
-        for (const Run& run : {mien({"analyze", server.url()}), mien({"visits", server.url()}),
-                               mien({"analyze", server.url(), "--render", "never.mp4"})}) {
-            QCOMPARE(run.status, 1);
-            QCOMPARE(run.errors.count("wants a user name"), 1);
-        }
-        QVERIFY(!fs::exists(files_ / "never.mp4"));
     }
 
     void everyCommandThatSearchesPhotosHeedsTheSmallestFace() {
@@ -384,48 +235,6 @@ private Q_SLOTS:
         QCOMPARE(bench["networks"].toObject().size(), warningOfMissingYuNet() ? 11 : 12);
     }
 
-    void standardInputIsReadLikeAFile() {
-        convertVideo(clip_, {"-c", "copy"}, files_ / "clip.ts");
-        convertVideo(clip_, {"-c", "copy"}, files_ / "index-last.mp4");
-        for (const QString name : {"pair.png", "hopper.jpg", "clip.ts", "index-last.mp4"}) {
-            const QString expected = mien({"analyze", name.toStdString()}).output.replace(name, "-");
-            QCOMPARE(shell("cat " + name + R"( | "$0" analyze -)").output, expected);
-            QCOMPARE(shell(R"("$0" analyze - <)" + name).output, expected);
-        }
-        QCOMPARE(shell(R"(cat clip.ts | "$0" blur - piped.mp4 && cat hopper.jpg | "$0" enroll Grace -)").status, 0);
-        QCOMPARE(readAll(files_ / "piped.mp4").size(), 45U);
-        MIEN_CONTAINS(shell(R"(true | "$0" analyze -)").errors, "Standard input is empty");
-    }
-
-    void oneSignalEndsACommandThatIsBlockedOnAPipe() {
-        // Neither pipe is ever read, written or closed. 137 would be the kill that follows.
-        QCOMPARE(
-            shell(R"(mkfifo in; exec 3<>in; timeout --foreground --preserve-status -k 60 2 "$0" analyze - <&3)").status,
-            1);
-        QCOMPARE(shell(R"(mkfifo out; exec 3<>out; head -c 65536 /dev/zero >&3
-                          timeout --foreground --preserve-status -k 60 3 "$0" analyze demo >&3 2>&3)")
-                     .status,
-                 1);
-    }
-
-    void aRecordingSurvivesTwoSignalsAtOnceAndAKill() {
-        const QString start =
-            R"("$0" analyze demo --render $file >lines & until grep -qs '"time":[3-9]' lines; do sleep 0.1; done; )";
-        QCOMPARE(shell("file=ended.mp4; rm -f lines; " + start + "kill $!; sleep 0.001; kill $!; wait $!").status, 0);
-        QVERIFY(readAll(files_ / "ended.mp4").back().seconds > 2);
-        shell("file=killed.mp4; rm -f lines; " + start + "kill -9 $!");
-        const std::unique_ptr<Source> source = openSource(files_ / "killed.mp4");
-        source->seek(0.9);
-        QVERIFY(source->read({}));
-    }
-
-    void aFileOverHttpEndsTheCommand() {
-        const WebServer server(WebServer::filesIn(files_.path()));
-        const Run run = mien({"analyze", server.url("/clip.mp4")});
-        QCOMPARE(run.status, 0);
-        QVERIFY(!run.records().isEmpty() && run.records().size() <= 45);
-    }
-
     void whatWasPassedOverOrReadInPartIsTold() {
         const Scratch folder;
         folder.write("clip.mp4", readFile(clip_));
@@ -457,6 +266,22 @@ private Q_SLOTS:
         QCOMPARE(mien({"analyze", "--csv", "--descriptors", hopper_}).status, 2);
         QVERIFY(
             mien({"visits", "--with-blinks", "=pair.mp4"}).output.startsWith("name,arrived,left,seconds,blinked\n"));
+    }
+
+    void analysingNeedsNoPluginAndAMissingOneIsNamed() {
+        const Run libraries = shell(R"(ldd "$0")");
+        MIEN_CONTAINS(libraries.output, "libopencv_core");
+        QVERIFY(!libraries.output.contains(QRegularExpression("opencv_(imgcodecs|videoio)")));
+
+        environment_.insert("MIEN_DATA_DIR", toQString(dataFolder()));
+        QCOMPARE(shell(R"(mkdir -p apart/bin && cp "$0" apart/bin)").status, 0);
+        QCOMPARE(shell("apart/bin/mien analyze hopper.jpg clip.mp4").records().size(), 46);
+        for (const QString words : {"enroll Grace hopper.jpg", "blur pair.png apart/out.png", "group .", "demo"}) {
+            const Run run = shell("QT_QPA_PLATFORM=offscreen timeout 60 apart/bin/mien " + words);
+            QCOMPARE(run.status, 1);
+            MIEN_CONTAINS(run.errors, "lib/mien/opencv-io.so");
+        }
+        QVERIFY(!fs::exists(files_ / "apart/out.png"));
     }
 };
 

@@ -90,6 +90,24 @@ private Q_SLOTS:
                              2);
     }
 
+    void alternatingSidesGivesTheSameNamesAndNearlyTheSameDistances() {
+        AnalysisSettings settings{.everyFrame = true, .matcher = matcherOf({Who::Hopper})};
+        const auto both = analyseScript(sideBySide, 40, settings);
+        settings.alternatesSides = true;
+        const auto alternating = analyseScript(sideBySide, 40, settings);
+        std::set<Sides> used;
+        for (std::size_t i = 0; i < both.size(); ++i) {
+            const Face* expected = faceAt(both[i].faces, faceOf(sideBySide(static_cast<int>(i))[1]));
+            const Face* face = faceAt(alternating[i].faces, faceOf(sideBySide(static_cast<int>(i))[1]));
+            QVERIFY(face && expected && expected->sides == Sides::Both);
+            used.insert(face->sides);
+            QCOMPARE(face->track, expected->track);
+            QCOMPARE(face->identity.value().name, expected->identity.value().name);
+            MIEN_AT_MOST(std::abs(face->identity.value().distance - expected->identity.value().distance), 0.02);
+        }
+        QCOMPARE(used.size(), 3U);
+    }
+
     void resamplingMatchesOpenCv() {
         cv::RNG random(3);
         for (int round = 0; round < 400; ++round) {

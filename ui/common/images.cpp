@@ -2,6 +2,7 @@
 
 #include "ui/common/icons.h"
 #include "vision/faces/geometry.h"
+#include "vision/opencv_io.h"
 
 #include <QPainter>
 
@@ -49,7 +50,7 @@ QImage headshot(const cv::Mat& pixels, const cv::Rect2f& box, int side) {
 }
 
 QImage fromJpeg(const std::vector<unsigned char>& bytes) {
-    return bytes.empty() ? QImage() : toImage(cv::imdecode(bytes, cv::IMREAD_COLOR));
+    return bytes.empty() ? QImage() : toImage(openCvIo().decode(bytes, cv::IMREAD_COLOR));
 }
 
 void drawThumbnail(QPainter& painter, const QRectF& place, const QImage& image) {

@@ -3,6 +3,7 @@
 #include "vision/background_work.h"
 #include "vision/digest.h"
 #include "vision/faces/quality.h"
+#include "vision/opencv_io.h"
 #include "vision/pipeline/analyse.h"
 #include "vision/sources/folders.h"
 
@@ -45,7 +46,7 @@ std::vector<unsigned char> thumbnailOf(const Face& face) {
     cv::Mat small;
     cv::resize(face.portrait.pixels, small, {96, 96}, 0, 0, cv::INTER_AREA);
     std::vector<unsigned char> jpeg;
-    cv::imencode(".jpg", small, jpeg, {cv::IMWRITE_JPEG_QUALITY, 65, cv::IMWRITE_JPEG_OPTIMIZE, 1});
+    openCvIo().encode(".jpg", small, jpeg, {cv::IMWRITE_JPEG_QUALITY, 65, cv::IMWRITE_JPEG_OPTIMIZE, 1});
     return jpeg;
 }
 

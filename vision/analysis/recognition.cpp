@@ -16,7 +16,19 @@ Portrait portraitOf(const Picture& picture, const Landmarks& points) {
     return portrait;
 }
 
-/// Each descriptor is the mean of those of the aligned face and its mirror image.
+std::vector<float> embedSides(const RecognitionModel& model, const Networks& networks, const cv::Mat& crop, Sides sides,
+                              Workspace& workspace) {
+    if (sides == Sides::Plain)
+        return model.embed(networks, crop, workspace);
+    cv::Mat mirrored;
+    cv::flip(crop, mirrored, 1);
+    std::vector<float> values = model.embed(networks, mirrored, workspace);
+    if (sides == Sides::Both)
+        std::ranges::transform(values, model.embed(networks, crop, workspace), values.begin(),
+                               [](float a, float b) { return (a + b) / 2; });
+    return values;
+}
+
 void describeFace(const Networks& networks, const Picture& picture, Face& face, Workspace& workspace) {
     face.descriptors.clear();
     face.portrait = portraitOf(picture, face.landmarks.value());
@@ -27,12 +39,7 @@ void describeFace(const Networks& networks, const Picture& picture, Face& face, 
             face.chip = crop;
             face.quality = measureQuality(crop, square.side);
         }
-        cv::Mat mirrored;
-        cv::flip(crop, mirrored, 1);
-        std::vector<float> mean = model->embed(networks, crop, workspace);
-        std::ranges::transform(mean, model->embed(networks, mirrored, workspace), mean.begin(),
-                               [](float a, float b) { return (a + b) / 2; });
-        face.descriptors.emplace_back(*model, std::move(mean));
+        face.descriptors.emplace_back(*model, embedSides(*model, networks, crop, face.sides, workspace));
     }
 }
 

@@ -30,6 +30,7 @@ SearchPolicy::SearchPolicy(const AnalysisSettings& settings, const Analyzer& ana
                                                   : tuning.occasionalSweepSeconds),
       skipsUnchanged(!settings.everyFrame && !settings.forHiding && !settings.describesEveryFrame),
       analyses(settings.analyses), dueEveryFrame(settings.everyFrame ? Analyses::all() : Analyses()),
+      alternatesSides(settings.everyFrame && settings.alternatesSides),
       slackSeconds(settings.reachesBack ? tuning.reachingSlackSeconds : 0) {
     if (settings.describesEveryFrame) {
         analyses.set(Analysis::Recognition);

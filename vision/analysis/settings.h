@@ -11,9 +11,12 @@ class Analyzer;
 /// What the user asks for.
 struct AnalysisSettings {
     Analyses analyses = Analyses::usual();
-    std::string detector = {};        ///< see `Analyzer::detector`
-    int minFace = 0;                  ///< in the input's pixels; 0 suits its size
-    bool everyFrame = false;          ///< video: the whole search and every analysis on every frame
+    std::string detector = {}; ///< see `Analyzer::detector`
+    int minFace = 0;           ///< in the input's pixels; 0 suits its size
+    bool everyFrame = false;   ///< video: the whole search and every analysis on every frame
+    /// With that, a well-known face is described as it is and mirrored in turns, which gives its track the same mean
+    /// for half the work. Not for those who use single descriptors.
+    bool alternatesSides = false;
     bool describesEveryFrame = false; ///< video: recognition on every frame, even if it isn't among `analyses`
     bool forHiding = false;           ///< a fuller search, for smaller, turned and less certain faces
     bool reachesBack = false;         ///< hiding a file: a face that is found late is still hidden from its first frame
@@ -38,6 +41,7 @@ struct SearchPolicy {
     bool skipsUnchanged; ///< parts of the picture and faces. Never when hiding, where a miss costs too much
     Analyses analyses;
     Analyses dueEveryFrame;
+    bool alternatesSides;
     double slackSeconds; ///< for which even those may pause while a face looks the same
 };
 

@@ -1,6 +1,7 @@
 #include "vision/enrolment/samples.h"
 
 #include "vision/faces/picture.h"
+#include "vision/opencv_io.h"
 
 #include <opencv2/imgcodecs.hpp>
 
@@ -10,13 +11,13 @@ namespace mien {
 
 Sample sampleOf(const Face& face, const std::string& origin) {
     Sample sample{.descriptors = face.descriptors, .origin = origin, .points = face.portrait.points};
-    cv::imencode(".jpg", face.portrait.pixels, sample.crop, {cv::IMWRITE_JPEG_QUALITY, 92});
+    openCvIo().encode(".jpg", face.portrait.pixels, sample.crop, {cv::IMWRITE_JPEG_QUALITY, 92});
     return sample;
 }
 
 cv::Mat pixelsOf(const Sample& sample) {
     try {
-        return sample.crop.empty() ? cv::Mat() : cv::imdecode(sample.crop, cv::IMREAD_COLOR);
+        return sample.crop.empty() ? cv::Mat() : openCvIo().decode(sample.crop, cv::IMREAD_COLOR);
     } catch (const cv::Exception&) {
         return {};
     }

@@ -84,6 +84,9 @@ struct Portrait {
     Landmarks points = {}; ///< in those pixels
 };
 
+/// Whether descriptors are of the aligned face, of its mirror image, or the mean of both.
+enum class Sides { Both, Plain, Mirrored };
+
 /// What is known of one face. An analysis that was switched off leaves its part empty.
 struct Face {
     Detection detection;
@@ -93,8 +96,9 @@ struct Face {
     Pose pose;       ///< with the landmarks
     Quality quality; ///< with the descriptors
     Descriptors descriptors;
-    cv::Mat chip;      ///< the aligned 150x150 BGR crop that the primary model describes
-    Portrait portrait; ///< of the same moment
+    Sides sides = Sides::Both; ///< that they are of, or are to be
+    cv::Mat chip;              ///< the aligned 150x150 BGR crop that the primary model describes
+    Portrait portrait;         ///< of the same moment
     std::optional<Identity> identity;
     std::optional<AgeGender> ageGender;
     std::vector<float> expressions; ///< probabilities, in the order of the labels

@@ -2,6 +2,7 @@
 
 #include "vision/error.h"
 #include "vision/gallery/names.h"
+#include "vision/opencv_io.h"
 #include "vision/recognition/recognition_model.h"
 
 #include <opencv2/imgcodecs.hpp>
@@ -164,7 +165,7 @@ void Gallery::check() const {
             database_.failAsDamaged("a row belongs to nobody");
         for (const Person& person : people())
             for (const Sample& sample : samplesOf(person.id))
-                if (!sample.crop.empty() && cv::imdecode(sample.crop, cv::IMREAD_GRAYSCALE).empty())
+                if (!sample.crop.empty() && openCvIo().decode(sample.crop, cv::IMREAD_GRAYSCALE).empty())
                     database_.failAsDamaged("a crop of " + person.name + " can't be decoded");
     });
 }

@@ -1,6 +1,7 @@
 #include "vision/output/photo_writer.h"
 
 #include "vision/extension.h"
+#include "vision/opencv_io.h"
 #include "vision/sources/colour.h"
 
 #include <opencv2/imgcodecs.hpp>
@@ -61,7 +62,7 @@ void PhotoWriter::write(const cv::Mat& pixels, const PhotoTraits& traits) {
 
     std::vector<unsigned char> bytes;
     const bool withAlpha = !traits.alpha.empty() && keepsAlpha();
-    if (!cv::imencode(extension, withAlpha ? unflattened(pixels, traits.alpha) : pixels, bytes, options))
+    if (!openCvIo().encode(extension, withAlpha ? unflattened(pixels, traits.alpha) : pixels, bytes, options))
         file_.fail("the picture is too large for that format");
     file_.write(
         [&](std::ostream& stream) { stream.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)); });

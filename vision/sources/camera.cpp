@@ -1,6 +1,7 @@
 #include "vision/sources/camera.h"
 
 #include "vision/diagnostics.h"
+#include "vision/opencv_io.h"
 #include "vision/sources/camera_pixels.h"
 #include "vision/sources/padded_camera.h"
 
@@ -46,21 +47,21 @@ struct CameraFinder {
 
 class Capture {
 public:
-    Capture(const CameraDevice& camera, const std::string& wantedMode) : name_(camera.name), captures_(1) {
+    Capture(const CameraDevice& camera, const std::string& wantedMode) : name_(camera.name) {
         const std::vector<CameraMode> modes = modesToTry(camera, wantedMode);
         requireIdle(camera);
-        if (!capture().open(camera.path, cv::CAP_V4L2) || !choose(modes))
+        if (!capture_->open(camera.path) || !choose(modes))
             throw Error("The camera %1 can't be started in a mode that Mien reads. Unplug it and plug it in again, or "
                         "choose another mode.",
                         {name_});
         logEvent("camera", camera.path + " started in " + mode_.text());
         if (rowBytesOf(mode_) > 0 && paddedRowBytesOf(camera) > rowBytesOf(mode_)) {
-            capture().release();
+            capture_->release();
             padded_ = connectToPaddedCamera(camera, mode_);
         } else if (!isDecodedByOpenCv()) {
             // OpenCV would hand on the last picture in place of a corrupt JPEG, crush 16 bits to their top 8, and swap
             // red and blue in some formats.
-            capture().set(cv::CAP_PROP_CONVERT_RGB, 0);
+            capture_->set(cv::CAP_PROP_CONVERT_RGB, 0);
         }
     }
 
@@ -72,20 +73,18 @@ public:
     }
 
 private:
-    cv::VideoCapture& capture() { return captures_.front(); }
     bool isDecodedByOpenCv() const { return mode_.format == "S910"; }
 
     cv::Mat nextFromOpenCv() {
         try {
-            std::vector<int> ready;
-            if (!cv::VideoCapture::waitAny(captures_, ready, 200'000'000) || ready.empty())
+            if (!capture_->grab(std::chrono::milliseconds(200)))
                 return {};
         } catch (const cv::Exception&) {
             throw Error("The camera %1 was unplugged or has stopped.", {name_});
         }
         try {
             cv::Mat raw;
-            if (!capture().retrieve(raw) || raw.empty())
+            if (!capture_->retrieve(raw) || raw.empty())
                 return {};
             if (isDecodedByOpenCv()) {
                 if (CV_VERSION_MAJOR == 4 && CV_VERSION_MINOR < 10) // whose Bayer code gives RGB
@@ -102,17 +101,17 @@ private:
     double apply(const CameraMode& mode) {
         const std::string code = mode.format + "  ";
         const std::array<std::pair<int, int>, 3> settings{
-            {{cv::CAP_PROP_FOURCC, cv::VideoWriter::fourcc(code[0], code[1], code[2], code[3])},
+            {{cv::CAP_PROP_FOURCC, code[0] | code[1] << 8 | code[2] << 16 | code[3] << 24},
              {cv::CAP_PROP_FRAME_WIDTH, mode.width},
              {cv::CAP_PROP_FRAME_HEIGHT, mode.height}}};
         for (const auto& [property, value] : settings)
-            capture().set(property, value);
-        capture().set(cv::CAP_PROP_FPS, mode.fps);
+            capture_->set(property, value);
+        capture_->set(cv::CAP_PROP_FPS, mode.fps);
         mode_ = mode;
         for (const auto& [property, value] : settings)
-            if (cvRound(capture().get(property)) != value)
+            if (cvRound(capture_->get(property)) != value)
                 return 0;
-        const double rate = capture().get(cv::CAP_PROP_FPS);
+        const double rate = capture_->get(cv::CAP_PROP_FPS);
         return rate > 0 ? rate : mode.fps;
     }
 
@@ -151,7 +150,7 @@ private:
     }
 
     std::string name_;
-    std::vector<cv::VideoCapture> captures_; // one; `waitAny`, the only read with a time-out, takes a list
+    std::unique_ptr<OpenCvCamera> capture_ = openCvIo().makeCamera();
     Connection padded_;
     CameraMode mode_;
     double lastBrightness_ = 0;

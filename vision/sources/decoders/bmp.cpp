@@ -1,6 +1,8 @@
 #include "vision/sources/decoders/decoders.h"
 #include "vision/sources/photo_format.h"
 
+#include "vision/opencv_io.h"
+
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
@@ -26,7 +28,7 @@ StoredPhoto decodeBmp(const PhotoFile& file) {
     if (!isOldKind && number(30, 4) > lastKnownCompression)
         file.failAsUnsupported("BMP with compression " + std::to_string(number(30, 4)));
 
-    cv::Mat pixels = cv::imread(file.path, cv::IMREAD_UNCHANGED);
+    cv::Mat pixels = openCvIo().read(file.path, cv::IMREAD_UNCHANGED);
     if (pixels.empty() && !isOldKind && number(28, 2) == 16)
         file.failAsUnsupported("this kind of 16-bit BMP");
     if (pixels.empty())
