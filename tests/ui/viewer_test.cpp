@@ -111,9 +111,10 @@ private Q_SLOTS:
             Presenter presenter(settings);
             const ResultSink analysed = presenter.restart();
             const auto captured = presenter.captureSink();
-            std::vector<Frame> frames(12);
-            for (int i = 0; i < 12; ++i)
-                frames[i] = {scene(crossing(i)), i / 30.0, Clock::time_point(std::chrono::seconds(i))};
+            std::vector<Frame> frames(70);
+            const cv::Mat pixels = scene(crossing(0));
+            for (int i = 0; i < 70; ++i)
+                frames[i] = {pixels, i / 30.0, Clock::time_point(std::chrono::seconds(i))};
             const auto shown = [&] {
                 QCoreApplication::processEvents();
                 return std::ranges::find(frames, presenter.frame()->captured, &Frame::captured) - frames.begin();
@@ -130,8 +131,17 @@ private Q_SLOTS:
             QCOMPARE(shown(), hides ? 2 : 9);
             QCOMPARE(presenter.frame()->result.index, 2);
             analyse(9);
-            captured(frames[10]);
-            QCOMPARE(shown(), 9);
+
+            // It waits for results again only once thirty in a row have kept up. Here one is late.
+            for (int i = 10; i < 70; ++i) {
+                captured(frames[i]);
+                QCOMPARE(shown(), hides || i > 59 ? i - 1 : i);
+                if (i == 29 && !hides) {
+                    captured(frames[++i]);
+                    analyse(i - 2);
+                }
+                analyse(i);
+            }
         }
     }
 

@@ -7,12 +7,19 @@
 namespace mien {
 
 /// What one source's threads share with the window. A later source gets its own, so stale results go nowhere.
+namespace {
+
+/// A crowd's analysis catches up now and then. Waiting for it again at once would stall the picture each time.
+constexpr int resultsToRecover = 30;
+
+} // namespace
+
 struct Presenter::Mailbox {
     std::mutex redacting; // for those below; the GUI thread never takes it
     Redactor redactor;
     std::optional<FrameResult> latest;
     std::deque<Clock::time_point> awaited; ///< the frames that were captured after that one's
-    bool isLagging = false;
+    int resultsOwed = 0;        ///< that must come in time, in a row, before the picture waits for them again
     std::optional<Frame> ahead; ///< the last that was shown without its results
 
     std::mutex exchanging;
@@ -42,10 +49,10 @@ std::function<void(const Frame&)> Presenter::captureSink() {
         mailbox->awaited.push_back(frame.captured);
         if (mailbox->awaited.size() >= laggingFrames) {
             mailbox->awaited.pop_front();
-            mailbox->isLagging = true;
+            mailbox->resultsOwed = resultsToRecover;
         }
         std::unique_lock lock(mailbox->exchanging);
-        if (!mailbox->isLagging || mailbox->visibility.hidesFaces)
+        if (mailbox->resultsOwed == 0 || mailbox->visibility.hidesFaces)
             return;
         lock.unlock();
         mailbox->ahead = frame;
@@ -78,7 +85,8 @@ void Presenter::post(const std::shared_ptr<Mailbox>& mailbox, std::optional<Fram
     if (!mailbox->latest)
         return;
     std::erase_if(mailbox->awaited, [&](Clock::time_point one) { return one <= mailbox->latest->frame.captured; });
-    mailbox->isLagging = mailbox->isLagging && mailbox->awaited.size() > 1;
+    if (mailbox->resultsOwed > 0)
+        mailbox->resultsOwed = mailbox->awaited.size() > 1 ? resultsToRecover : mailbox->resultsOwed - 1;
     deliver(mailbox);
 }
 
