@@ -19,7 +19,7 @@ list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/plugin/opencv_io.cpp")
 add_library(mien_vision STATIC ${sources})
 add_dependencies(mien_vision mien_opencv_io)
 target_link_libraries(mien_vision
-    PUBLIC mien_models opencv_core opencv_imgproc TBB::tbb
+    PUBLIC mien_models opencv_core opencv_imgproc $<TARGET_NAME_IF_EXISTS:opencv_geometry> TBB::tbb
     PRIVATE ${CMAKE_DL_LIBS} SQLite::SQLite3 nlohmann_json::nlohmann_json PkgConfig::FFMPEG PkgConfig::CURL
         PkgConfig::MQTT PkgConfig::PHOTOS)
 target_precompile_headers(mien_vision PRIVATE <opencv2/core.hpp> <opencv2/imgproc.hpp> <condition_variable> <filesystem> <fstream>

@@ -215,7 +215,7 @@ private Q_SLOTS:
         const cv::Rect2f box = pair->search(picture, pair->plan(picture.size(), 60), Sensitivity::Usual).at(0).box;
         const std::array known{FaceDetector::Expected{box, true}};
         const Detection again = pair->confirm(picture, known).at(0);
-        QVERIFY(again.score >= pair->scores().face && again.box.contains({160, 120}));
+        QVERIFY(again.score >= pair->scores().face && again.box.contains(cv::Point2f(160, 120)));
         QVERIFY(pair->confirm(Picture(scene({})), known).empty());
     }
 

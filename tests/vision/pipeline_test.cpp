@@ -1,9 +1,8 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
+#include "vision/opencv_geometry.h"
 #include "vision/pipeline/analyse.h"
 #include "vision/tracking/follower.h"
-
-#include <opencv2/imgproc.hpp>
 
 #include <future>
 #include <set>

@@ -78,8 +78,8 @@ void joinCopies(std::vector<IndexedPhoto>& all) {
 
 } // namespace
 
-std::vector<cv::float16_t> AlbumFace::numbersOf(const Descriptors& descriptors) {
-    std::vector<cv::float16_t> numbers;
+std::vector<HalfFloat> AlbumFace::numbersOf(const Descriptors& descriptors) {
+    std::vector<HalfFloat> numbers;
     numbers.reserve(countNumbers());
     for (const RecognitionModel* model : recognitionModels)
         for (const float value : findDescriptor(descriptors, *model)->values())

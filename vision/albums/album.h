@@ -7,6 +7,12 @@
 
 namespace mien {
 
+#if CV_VERSION_MAJOR == 4 && CV_VERSION_MINOR < 10
+using HalfFloat = cv::float16_t;
+#else
+using HalfFloat = cv::hfloat;
+#endif
+
 /// Where the user has put a face. The numbers are stored.
 struct Mark {
     enum class Kind {
@@ -37,12 +43,12 @@ struct AlbumFace {
     std::int64_t id = 0; ///< in its index
     Detection detection; ///< in the pixels of the file's full size
     Clarity clarity = Clarity::Poor;
-    std::vector<cv::float16_t> numbers = {};  ///< all models' descriptors, one after another
+    std::vector<HalfFloat> numbers = {};      ///< all models' descriptors, one after another
     std::optional<std::int64_t> cluster = {}; ///< shared with those that are like it; nothing until that is known
     Mark mark = {};
     std::size_t photo = 0; ///< its place in the album
 
-    static std::vector<cv::float16_t> numbersOf(const Descriptors& descriptors);
+    static std::vector<HalfFloat> numbersOf(const Descriptors& descriptors);
     static std::size_t countNumbers();
     Descriptors descriptors() const;
 };

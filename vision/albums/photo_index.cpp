@@ -86,7 +86,7 @@ AlbumFace PhotoIndex::faceFrom(const Database::Statement& row) const {
     AlbumFace face{.id = row.integer(1),
                    .detection = {{numbers[0], numbers[1], numbers[2], numbers[3]}, numbers[4]},
                    .clarity = static_cast<Clarity>(row.integer(3)),
-                   .numbers = std::vector<cv::float16_t>(AlbumFace::countNumbers()),
+                   .numbers = std::vector<HalfFloat>(AlbumFace::countNumbers()),
                    .cluster = row.integerOrNull(5),
                    .mark = markFrom(row, 6)};
     readBlob(database_, bytesOf(std::span(numbers).subspan(5)), face.detection.points);

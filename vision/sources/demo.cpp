@@ -1,9 +1,8 @@
 #include "vision/sources/demo.h"
 
 #include "vision/locations.h"
+#include "vision/opencv_geometry.h"
 #include "vision/sources/photo.h"
-
-#include <opencv2/imgproc.hpp>
 
 namespace mien {
 namespace {

@@ -1,8 +1,7 @@
 #include "vision/tracking/change_map.h"
 
+#include "vision/opencv_geometry.h"
 #include "vision/tracking/tuning.h"
-
-#include <opencv2/imgproc.hpp>
 
 namespace mien {
 
