@@ -285,12 +285,13 @@ private Q_SLOTS:
         // More than SQLite keeps in memory.
         gallery.add(std::array{madeUp("Ada", 1), madeUp("Bo", 2), madeUp("Many", 3, 6000)});
         const int watcher = inotify_init1(IN_NONBLOCK);
-        inotify_add_watch(watcher, file.parent_path().c_str(), IN_CREATE);
+        inotify_add_watch(watcher, file.parent_path().c_str(), IN_CLOSE_WRITE);
         gallery.remove(gallery.personNamed("Ada").id);
-        std::string created(4096, '\0');
-        QVERIFY(read(watcher, created.data(), created.size()) > 0);
+        std::string written(4096, '\0');
+        QVERIFY(read(watcher, written.data(), written.size()) > 0);
         close(watcher);
-        QVERIFY(created.find("etilqs_") != std::string::npos); // how SQLite's temporary files begin
+        // How SQLite's temporary files begin. Later versions make them without a name, and the kernel gives "#inode".
+        QVERIFY(written.find("etilqs_") != std::string::npos || written.find('#') != std::string::npos);
 
         std::signal(SIGXFSZ, SIG_IGN);
         rlimit usual{};

@@ -12,7 +12,7 @@ namespace {
 /// A dim room, with a sensor's noise.
 cv::Mat noisyScene(const std::vector<Placed>& portraits, double brightness, cv::RNG& random) {
     cv::Mat noise(360, 640, CV_16SC3);
-    random.fill(noise, cv::RNG::NORMAL, 0, 4);
+    random.fill(noise, cv::RNG::NORMAL, cv::Scalar::all(0), cv::Scalar::all(4));
     cv::Mat pixels;
     cv::add(scene(portraits) * brightness, noise, pixels, cv::noArray(), CV_8U);
     return pixels;

@@ -20,7 +20,8 @@ public:
         if (!std::set<std::string>{"rtsp", "rtsps", "tcp", "tls", "udp", "rtp"}.contains(address.scheme))
             throw Error("%1 can't be opened: Mien reads RTSP, RTSPS, HTTP and HTTPS.", {contact_.name},
                         Error::Need::AnotherSource);
-        options.set("protocol_whitelist", "rtp,tcp,udp");
+        // FFmpeg 8 also looks up a redirection's scheme here.
+        options.set("protocol_whitelist", "rtp,rtsp,rtsps,tcp,udp");
         options.set("format_whitelist", std::string(Demuxer::plainFormats) + ",rtsp,rtp,mpjpeg,jpeg_pipe");
         options.set("rtsp_flags", "prefer_tcp");
         std::string url = address.scheme + "://" + address.login() + address.location;
