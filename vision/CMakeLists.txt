@@ -13,6 +13,8 @@ set_target_properties(mien_opencv_io PROPERTIES
     PREFIX "" OUTPUT_NAME opencv-io LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/mien")
 target_include_directories(mien_opencv_io PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(mien_opencv_io PRIVATE opencv_imgcodecs opencv_videoio)
+# It calls nothing in libc, but lintian rejects a library that doesn't name it.
+target_link_options(mien_opencv_io PRIVATE LINKER:--push-state,--no-as-needed,-lc,--pop-state)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/plugin/opencv_io.cpp")
