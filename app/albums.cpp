@@ -113,7 +113,7 @@ std::string groupsText(const Album& album, const std::vector<FaceGroup>& groups)
 }
 
 int groupFaces(const SharedOptions& shared, const GroupOptions& options) {
-    if (!options.crops.empty())
+    if (!options.crops.empty() && !shared.force)
         requireEmptyFolder(options.crops);
     GalleryWatcher gallery(shared.gallery);
     openForNaming(gallery, shared);
@@ -125,7 +125,8 @@ int groupFaces(const SharedOptions& shared, const GroupOptions& options) {
     if (options.crops.empty())
         return hasUnreadable ? 1 : 0;
 
-    const SavedFiles crops = saveCrops(*album, groups, analyzer, options.crops, ProgressBar().progress());
+    const SavedFiles crops =
+        saveCrops(*album, groups, analyzer, shared.destination(options.crops), ProgressBar().progress());
     tell(crops.failures);
     tell("Saved " + counted(crops.saved, "crop", "crops") + " in " + options.crops.string() +
          ", leaving out faces that are too unclear. Name the folders that you want and delete the "

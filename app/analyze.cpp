@@ -21,6 +21,7 @@ struct AnalyzeOptions {
     bool eyes = false;
     bool csv = false;
     bool everyFrame = false;
+    bool keepsSubtitles = false;
     std::filesystem::path render;
 };
 
@@ -132,7 +133,8 @@ private:
     void startRendering(const SourceInfo& input) {
         if (options_.render.empty())
             return;
-        rendering_.emplace(options_.render, input);
+        rendering_.emplace(shared_.destination(options_.render), input,
+                           options_.keepsSubtitles ? Subtitles::Kept : Subtitles::LeftOut);
         startFontsWithoutDisplay();
     }
 
@@ -200,6 +202,8 @@ private:
 int analyze(const SharedOptions& shared, const AnalyzeOptions& options) {
     if (options.csv && options.descriptors)
         throw UsageError("--csv has no columns for --descriptors");
+    if (options.keepsSubtitles && options.render.empty())
+        throw UsageError("--keep-subtitles is for --render.");
     return AnalyzeRun(shared, options).run();
 }
 
@@ -215,6 +219,8 @@ void addAnalyze(Syntax program) {
     command.add("--every-frame", options.everyFrame,
                 "Run the whole search and every network on every frame of a video");
     command.add("--render", options.render, "Also write the photo or video with the viewer's overlay");
+    command.add("--keep-subtitles", options.keepsSubtitles,
+                "With --render, copy subtitle and data tracks, which can tell where a video was filmed");
 }
 
 } // namespace mien

@@ -22,6 +22,9 @@ struct BlurOptions {
     std::string style;
     std::optional<int> size;
     std::filesystem::path plan;
+    bool keepsSubtitles = false;
+
+    Subtitles subtitles() const { return keepsSubtitles ? Subtitles::Kept : Subtitles::LeftOut; }
 
     CoverStyle styleOver(CoverStyle usual) const {
         if (const auto named = std::ranges::find(CoverStyle::fillNames, style); !style.empty())
@@ -40,38 +43,50 @@ void tellOutcome(const BlurResult& result, const std::filesystem::path& output) 
         tell("Wrote " + output.string() + ". Look it over " + reviewAdvice);
 }
 
-int blurByPlan(const BlurOptions& options) {
+int blurByPlan(const SharedOptions& shared, const BlurOptions& options) {
     if (!options.kept.empty())
         throw UsageError("--keep doesn't go with --plan, which says who is visible.");
     if (isFolder(options.input) || isLive(kindOf(options.input)))
         throw UsageError("--plan is for one photo or video.");
     BlurResult result{readPlan(options.plan).plan};
     result.plan.style = options.styleOver(result.plan.style);
-    CopyWriter copy(options.output, {kindOf(options.input), options.input});
+    CopyWriter copy(shared.destination(options.output), {kindOf(options.input), options.input}, options.subtitles());
     result.warnings = renderCovers(result.plan, options.input, copy, ProgressBar().progress());
     tellOutcome(result, options.output);
     return 0;
 }
 
+void tellOfOlder(std::span<const FolderCopies::Copy> unwritten) {
+    constexpr std::size_t mostNamed = 20;
+    std::vector<Error> warnings;
+    for (const FolderCopies::Copy& copy : unwritten)
+        std::ranges::copy(warningsOfOlder(copy), std::back_inserter(warnings));
+    for (const Error& warning : std::span(warnings).first(std::min(warnings.size(), mostNamed)))
+        tell(warning.what());
+    if (warnings.size() > mostNamed)
+        tell("Older copies after those that are still there too: " + std::to_string(warnings.size() - mostNamed) + '.');
+}
+
 int blurFolder(const Analyzer& analyzer, BlurRequest request) {
     const std::filesystem::path from = request.input;
-    const std::filesystem::path to = request.output;
+    const std::filesystem::path to = request.output.path;
     if (CopyWriter::isStream(to))
         throw UsageError("The copies of a folder need a folder.");
-    const auto [copies, passedOver, replaced, isWithin] = copiesOfFolder(from, to);
-    if (isWithin && !replaced.empty())
-        throw Error("A copy would replace %1, which may be an original. Choose a folder outside %2, or an empty one.",
-                    {replaced.front(), from});
+    const auto [copies, passedOver, replaced] = copiesOfFolder(from, to);
+    if (!replaced.empty() && !request.output.mayReplace)
+        throw Error("A copy would replace %1, which may be an original. Nothing was written. Choose an empty folder, "
+                    "or add --force to replace %2 there.",
+                    {replaced.front(), counted(std::ssize(replaced), "file", "files")});
     ProgressBar bar;
     const auto share = [all = static_cast<double>(copies.size())](int count) { return count / all; };
     int done = 0;
     int failed = 0;
-    for (const auto& [input, output] : copies) {
+    for (const auto& [input, output, older] : copies) {
         const std::string name = input.lexically_relative(from);
         request.input = input;
         request.output = output;
         try {
-            createFoldersFor(output);
+            createFoldersFor(output.path);
             const BlurResult result = blurFile(analyzer, request, bar.progress().part(share(done), share(done + 1)));
             print(name + ": " + std::to_string(result.plan.count(false)) + " hidden, " +
                   std::to_string(result.plan.count(true)) + " kept\n");
@@ -80,10 +95,12 @@ int blurFolder(const Analyzer& analyzer, BlurRequest request) {
             tell(result.warnings);
         } catch (const Cancelled&) {
             tell("Interrupted after " + counted(done, "file", "files") + '.');
+            tellOfOlder(std::span(copies).subspan(done));
             return 1;
         } catch (const std::exception& exception) {
             print(name + ": failed\n");
             tell(Error::naming(input, exception).what());
+            tellOfOlder(std::span(copies).subspan(done, 1));
             ++failed;
         }
         ++done;
@@ -126,13 +143,15 @@ int blur(const SharedOptions& shared, const BlurOptions& options) {
     if (options.output == standardOutput && isOutputATerminal())
         throw UsageError("The video would go to this terminal. Pipe it into a player, or redirect it to a .mkv file.");
     if (!options.plan.empty())
-        return blurByPlan(options);
+        return blurByPlan(shared, options);
 
     const SourceKind kind = isFolder(options.input) ? SourceKind::Photo : kindOf(options.input);
     if (isLive(kind) && !CopyWriter::isStream(options.output))
         throw Error("%1 is live. Send it to a virtual camera, or to - and redirect that to a .mkv file.",
                     {withoutPassword(options.input)});
-    BlurRequest request{options.input, options.output, {}, shared.settings(), options.styleOver({})};
+    BlurRequest request{
+        options.input, shared.destination(options.output), {}, shared.settings(), options.styleOver({})};
+    request.subtitles = options.subtitles();
     const Analyzer analyzer;
     if (!options.kept.empty()) {
         GalleryWatcher gallery(shared.gallery);
@@ -171,6 +190,8 @@ void addBlur(Syntax program) {
         .within(CoverStyle::leastSize, CoverStyle::mostSize)
         .shownAs("PERCENT");
     command.add("--plan", options.plan, "Use the covers that the editor saved, and don't search");
+    command.add("--keep-subtitles", options.keepsSubtitles,
+                "Copy subtitle and data tracks, which can tell where a video was filmed");
 }
 
 } // namespace mien

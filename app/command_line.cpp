@@ -85,6 +85,7 @@ Syntax::Syntax(CLI::App& app, Parsed& parsed) : app_(&app), parsed_(&parsed) {
             .shownAs("MODE"),
         add("--expression-model", shared.expressionModel,
             "Your own MobileNetV2 model.json, in place of the expression network"),
+        add("--force", shared.force, "Replace files that exist, though never an input"),
         add("--verbose", shared.verbose, "Say what is going on, for a bug report; it adds no names or passwords")};
     for (const Parameter& one : options)
         one.option->group("Shared options");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vision/analysis/settings.h"
+#include "vision/output/destination.h"
 
 #include <filesystem>
 #include <functional>
@@ -21,7 +22,10 @@ struct SharedOptions {
     int minFace = 0;
     std::optional<Strictness> strictness;
     std::string cameraMode;
+    bool force = false;
     bool verbose = false;
+
+    Destination destination(const std::filesystem::path& path) const { return {path, force}; }
 
     AnalysisSettings settings(Analyses analyses = Analyses::usual()) const {
         return {.analyses = analyses,

@@ -96,7 +96,8 @@ int importPeople(const SharedOptions& options, const std::string& from) {
 
 int exportPeople(const SharedOptions& options, const std::filesystem::path& file) {
     const auto format = extensionOf(file) == ".json" ? ExportFormat::FaceApiJson : ExportFormat::Gallery;
-    const int people = exportGallery(Gallery(options.gallery, Access::Read), file, format, ProgressBar().progress());
+    const int people = exportGallery(Gallery(options.gallery, Access::Read), options.destination(file), format,
+                                     ProgressBar().progress());
     print("Exported " + counted(people, "person", "people") + " to " + file.string() + ".\n");
     return 0;
 }

@@ -11,7 +11,10 @@ class BlurCommandTest : public QObject, SampleUser {
     Q_OBJECT
 
 private Q_SLOTS:
-    void init() { startAfresh(); }
+    void init() {
+        startAfresh();
+        fs::remove(files_ / "out.png");
+    }
 
     void visitsAndBlurUseTheGallery() {
         mien({"enroll", "=Grace", hopper_});
@@ -30,7 +33,7 @@ private Q_SLOTS:
 
     void blurTakesAStyleASizeAndAPlan() {
         const auto blackAfter = [&](std::vector<std::string> options) {
-            options.insert(options.begin(), {"blur", pair_, "out.png"});
+            options.insert(options.begin(), {"blur", pair_, "out.png", "--force"});
             cv::Mat black;
             if (mien(options).status == 0)
                 cv::inRange(readPhoto(files_ / "out.png"), cv::Scalar(), cv::Scalar(), black);
@@ -44,7 +47,7 @@ private Q_SLOTS:
         writePlan(files_ / "pair.mienplan", {plan, pair_});
         QVERIFY(blackAfter({"--plan", "pair.mienplan", "--style", "solid"}) >= 900);
         QVERIFY(isShown(readPhoto(files_ / "out.png"), readPhoto(pair_), sideBySide(0)[0]));
-        MIEN_CONTAINS(mien({"blur", hopper_, "out.png", "--plan", "pair.mienplan"}).errors, "made for another file");
+        MIEN_CONTAINS(mien({"blur", hopper_, "other.png", "--plan", "pair.mienplan"}).errors, "made for another file");
         for (const auto& [option, value] : {std::pair("--style", "swirl"), {"--size", "50"}, {"--keep", "Ada"}})
             QCOMPARE(mien({"blur", pair_, "out.png", "--plan", "pair.mienplan", option, value}).status, 2);
     }
@@ -62,6 +65,74 @@ private Q_SLOTS:
         folder.write("in/pair.png", readFile(pair_));
         MIEN_CONTAINS(mien({"blur", folder / "in", folder / "in/sub"}).errors, "may be an original");
         QVERIFY(readFile(folder / "in/sub/pair.png") == readFile(pair_));
+    }
+
+    void noCommandReplacesAFileWithoutForceNorEverAnInput() {
+        mien({"enroll", "Grace", hopper_});
+        writePlan(files_ / "bare.mienplan", {{digestOfFile(hopper_), readPhoto(hopper_).size(), 1}, hopper_});
+        const fs::path shortClip = convertVideo(clip_, {"-frames", "2"}, files_ / "two.mp4");
+        files_.write("party/old.jpg", readFile(hopper_));
+        const std::vector<std::pair<std::string, std::vector<std::string>>> commands{
+            {"old.jpg", {"blur", hopper_, "old.jpg"}},
+            {"old.jpg", {"blur", hopper_, "old.jpg", "--plan", "bare.mienplan"}},
+            {"old.mp4", {"blur", shortClip, "old.mp4"}},
+            {"old.jpg", {"blur", "party", "."}},
+            {"old.jpg", {"analyze", hopper_, "--render", "old.jpg"}},
+            {"old.mp4", {"analyze", shortClip, "--render", "old.mp4"}},
+            {"old.db", {"gallery", "export", "old.db"}},
+            {"old.json", {"gallery", "export", "old.json"}},
+            {"crops/Grace/old.jpg", {"group", "party", "--save-crops", "crops"}}};
+        for (auto [name, words] : commands) {
+            const fs::path file = files_.write(name, "precious");
+            const Run refused = mien(words);
+            QCOMPARE(refused.status, 1);
+            MIEN_CONTAINS(refused.errors, "--force");
+            QCOMPARE(readFile(file), "precious");
+            words.emplace_back("--force");
+            QCOMPARE(mien(words).status, 0);
+            QVERIFY2(fs::file_size(file) > 1000, name.c_str());
+        }
+
+        const fs::path original = files_.write("album/Grace/a.jpg", readFile(hopper_));
+        for (const Run& run :
+             {mien({"blur", original, original, "--force"}), mien({"blur", "album", "album", "--force"}),
+              mien({"analyze", original, "--render", original, "--force"}),
+              mien({"group", "album", "--save-crops", "album", "--force"})})
+            QCOMPARE(run.status, 1);
+        QVERIFY(readFile(original) == readFile(hopper_));
+    }
+
+    void anOlderCopyThatStaysIsNamed() {
+        const Scratch folder;
+        for (const char* name : {"in/a.jpg", "in/b.jpg", "in/c.jpg"})
+            folder.write(name, readFile(hopper_));
+        QCOMPARE(mien({"blur", folder / "in", folder / "out"}).status, 0);
+        folder.write("in/b.jpg", "damaged");
+        const Run failed = mien({"blur", folder / "in", folder / "out", "--force"});
+        QCOMPARE(failed.status, 1);
+        MIEN_CONTAINS(failed.errors, "The older " + (folder / "out/b.jpg").string());
+        QCOMPARE(failed.errors.count("The older"), 1);
+
+        convertVideo(clip_, {"-vf", "loop=20:45", "-preset", "ultrafast"}, folder / "in/b long.mp4");
+        const Run stopped = mien({"blur", folder / "in", folder / "out", "--force"},
+                                 [](const QString& said) { return said.contains("a.jpg"); });
+        MIEN_CONTAINS(stopped.errors, "The older " + (folder / "out/c.jpg").string());
+        QVERIFY(!stopped.errors.contains("out/a.jpg"));
+    }
+
+    void subtitlesAreKeptOnlyIfAskedFor() {
+        const fs::path route = files_.write("route.srt", "1\n00:00:00,000 --> 00:00:00,050\nOslo\n");
+        const fs::path drone =
+            convertVideo(clip_, {"-i", route, "-t", "0.1", "-c:s", "mov_text"}, files_ / "drone.mp4");
+        for (std::vector<std::string> words :
+             {std::vector<std::string>{"blur", drone}, {"analyze", drone, "--render"}}) {
+            words.insert(words.end(), {"shared.mp4", "--force"});
+            MIEN_CONTAINS(mien(words).errors, "--keep-subtitles");
+            QCOMPARE(readFile(files_ / "shared.mp4").find("Oslo"), std::string::npos);
+            words.emplace_back("--keep-subtitles");
+            QVERIFY(!mien(words).errors.contains("--keep-subtitles"));
+            QVERIFY(readFile(files_ / "shared.mp4").find("Oslo") != std::string::npos);
+        }
     }
 
     void blurStreamsToStandardOutput() {

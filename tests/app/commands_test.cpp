@@ -212,7 +212,7 @@ private Q_SLOTS:
         const auto outputs = [&] {
             fs::remove(*home_ / "mien/gallery.db");
             mien({"gallery", "import", "people.json"});
-            return mien({"analyze", pair_, "--descriptors", "--render", "drawn.jpg"}).output +
+            return mien({"analyze", pair_, "--descriptors", "--render", "drawn.jpg", "--force"}).output +
                    mien({"visits", clip_}).output + mien({"compare", hopper_, collins_}).output;
         };
         mien({"enroll", "Grace", hopper_});

@@ -193,7 +193,7 @@ def turned(data: Path) -> None:
 
 def changed_by_blurring(folder: Path, *options: object) -> dict[str, Any]:
     """For each of the folder's BMP files, the pixels that `mien blur` alters."""
-    mien("blur", folder, SCRATCH / "hidden", *options)
+    mien("blur", folder, SCRATCH / "hidden", "--force", *options)
     return {
         file.stem: (np.asarray(Image.open(file)) != np.asarray(Image.open(SCRATCH / "hidden" / file.name))).any(2)
         for file in folder.iterdir()

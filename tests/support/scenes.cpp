@@ -146,7 +146,7 @@ std::vector<FrameResult> analyseScript(const Script& script, int frames, const A
 }
 
 std::filesystem::path writeVideo(const std::filesystem::path& file, const Script& script, int frames) {
-    VideoWriter writer(file);
+    VideoWriter writer({file, true});
     for (int frame = 0; frame < frames; ++frame)
         writer.write(scene(script(frame)), frame / 30.0);
     writer.finish();
@@ -155,7 +155,7 @@ std::filesystem::path writeVideo(const std::filesystem::path& file, const Script
 
 std::filesystem::path writePhoto(const std::filesystem::path& file, const cv::Mat& pixels) {
     std::filesystem::create_directories(file.parent_path());
-    PhotoWriter(file).write(pixels);
+    PhotoWriter({file, true}).write(pixels);
     return file;
 }
 

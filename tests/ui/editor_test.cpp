@@ -267,6 +267,42 @@ private Q_SLOTS:
         QTest::keyClick(desk.window->windowHandle(), Qt::Key_B, Qt::ControlModifier);
         QVERIFY(desk.action("blur").isChecked());
         MIEN_CONTAINS(editor.answer(QMessageBox::Cancel), "would replace: 2");
+
+        desk.home.write("out/b.jpg", "from when it was whole");
+        editor.press(Qt::Key_S, Qt::ControlModifier | Qt::AltModifier);
+        editor.choose(desk.home / "out");
+        MIEN_CONTAINS(editor.answer(QMessageBox::Yes), "would replace: 2");
+        const QString again = editor.answer();
+        MIEN_CONTAINS(again, "Saved 2 of 3");
+        MIEN_CONTAINS(again, "hidden: 1, such as " + (desk.home / "out/b.jpg").string());
+    }
+
+    void aNameThatIsTakenOnceItHasItsSuffixIsAskedAboutAndSubtitlesNeedATick() {
+        Desk desk;
+        Editing editor(desk);
+        const fs::path route = desk.home.write("route.srt", "1\n00:00:00,000 --> 00:00:00,050\nOslo\n");
+        desk.launch(convertVideo(writeVideo(desk.home / "clip.mp4", sideBySide, 3), {"-i", route, "-c:s", "mov_text"},
+                                 desk.home / "drone.mp4"));
+        MIEN_SOON(desk.frame());
+        desk.trigger("editFile");
+        QVERIFY(editor.settles());
+        const fs::path old = desk.home.write("old.mp4", "precious");
+        const auto saveAnswering = [&](QMessageBox::StandardButton button) {
+            editor.press(Qt::Key_S, Qt::ControlModifier);
+            editor.choose(desk.home / "old");
+            MIEN_CONTAINS(editor.answer(button), "old.mp4 exists already");
+        };
+        saveAnswering(QMessageBox::Cancel);
+        QVERIFY(editor.settles());
+        QCOMPARE(readFile(old), "precious");
+        saveAnswering(QMessageBox::Yes);
+        MIEN_CONTAINS(editor.answer(), "Keep Subtitles");
+        QCOMPARE(readAll(old).size(), 3U);
+        QCOMPARE(readFile(old).find("Oslo"), std::string::npos);
+        desk.trigger("keepSubtitles");
+        saveAnswering(QMessageBox::Yes);
+        QVERIFY(!editor.answer().contains("Keep Subtitles"));
+        QVERIFY(readFile(old).find("Oslo") != std::string::npos);
     }
 
     void aCallSeesOnlyTheKeptPersonWhoIsRemembered() {

@@ -18,7 +18,7 @@ class BlurTest : public QObject {
     static constexpr std::int64_t hopper = 2;
 
     cv::Mat blurred(const cv::Mat& photo, const std::set<PersonId>& kept = {}) {
-        blurFile(analyzer(), {writePhoto(scratch_ / "in.bmp", photo), scratch_ / "out.bmp", kept, known_});
+        blurFile(analyzer(), {writePhoto(scratch_ / "in.bmp", photo), {scratch_ / "out.bmp", true}, kept, known_});
         return readPhoto(scratch_ / "out.bmp");
     }
 
@@ -35,13 +35,15 @@ class BlurTest : public QObject {
     }
 
 private Q_SLOTS:
+    void init() { fs::remove(scratch_ / "out.mp4"); }
+
     void onePlanIsRenderedTwiceWithoutAnotherSearch() {
         const fs::path input = writeVideo(scratch_ / "plan.mp4", sideBySide, 5);
         CoverPlan plan = findCovers(analyzer(), {input, {}}).plan;
         for (const bool visible : {false, true}) {
             for (auto& [number, track] : plan.tracks)
                 track.isVisible = visible;
-            CopyWriter copy(scratch_ / "out.mp4", {SourceKind::Video, input});
+            CopyWriter copy({scratch_ / "out.mp4", true}, {SourceKind::Video, input});
             renderCovers(plan, input, copy);
             QCOMPARE(verdictsOn(scratch_ / "out.mp4", sideBySide, 1), visible ? "....." : "#####");
         }
@@ -158,17 +160,37 @@ private Q_SLOTS:
             folder.write(name, photo);
         for (const char* name : {"in/sub/clip.avi", "in/sub/clip.MOV", "in/notes.txt", "in/program.ts", "in/logo.svg"})
             folder.write(name, "text");
-        const auto [copies, passedOver, replaced, isWithin] = copiesOfFolder(folder / "in", folder / "in/out");
-        QVERIFY(isWithin && replaced.empty() && !copiesOfFolder(folder / "in", folder / "inner").isWithin);
+        const auto [copies, passedOver, replaced] = copiesOfFolder(folder / "in", folder / "in/out");
+        QVERIFY(replaced.empty());
         QStringList outputs;
-        for (const auto& [input, output] : copies)
-            outputs << toQString(output.lexically_relative(folder / "in/out"));
+        for (const auto& [input, output, older] : copies)
+            outputs << toQString(output.path.lexically_relative(folder / "in/out"));
         QCOMPARE(outputs, QStringList({"a.JPG", "b.heic.jpg", "b.jpg", "c.jpg", "sub/clip.MOV", "sub/clip.mp4",
                                        "sub/no suffix.jpg"}));
         MIEN_CONTAINS(passedOver.value().what(), "logo.svg");
         MIEN_CONTAINS(errorOf([&] { copiesOfFolder(folder / "in", folder / "in/sub/.."); }), "replace the originals");
         folder.write("in/in/a.JPG", photo);
         MIEN_CONTAINS(errorOf([&] { copiesOfFolder(folder / "in", folder.path()); }), "would replace the original");
+    }
+
+    void theOlderCopiesOfAFileAreKnownUnderAnyNameThatTheyHad() {
+        const Scratch folder;
+        const std::string photo = readFile(writePhoto(scratch_ / "a.jpg", scene({})));
+        for (const char* name : {"in/a.jpg", "in/b.heic", "in/c.heic", "in/c.jpg", "in/d.avi", "in/new.jpg"})
+            folder.write(name, photo);
+        for (const char* name : {"out/a.jpg", "out/b.jpg", "out/c.heic.jpg", "out/c.jpg", "out/d.mp4", "out/e.jpg"})
+            folder.write(name, photo);
+        for (const char* name : {"in/a.jpg", "in/b.heic", "in/c.heic", "in/d.avi"})
+            folder.write(name, "damaged");
+        QStringList found;
+        const FolderCopies listed = copiesOfFolder(folder / "in", folder / "out");
+        for (const auto& [input, output, older] : listed.copies) {
+            QCOMPARE(output.mayReplace, fs::exists(output.path));
+            for (const fs::path& file : older)
+                found << toQString(input.filename()) + '>' + toQString(file.filename());
+        }
+        QCOMPARE(found,
+                 QStringList({"a.jpg>a.jpg", "b.heic>b.jpg", "c.heic>c.heic.jpg", "c.jpg>c.jpg", "d.avi>d.mp4"}));
     }
 
     void soundIsCarriedOverUnchangedAndMetadataIsNot() {
@@ -203,7 +225,7 @@ private Q_SLOTS:
                                             cancel.request_stop();
                                     },
                                     cancel.get_token()};
-            MIEN_CONTAINS(errorOf([&] { blurFile(analyzer(), {input, output}, progress); }), "Cancelled");
+            MIEN_CONTAINS(errorOf([&] { blurFile(analyzer(), {input, {output, true}}, progress); }), "Cancelled");
             QCOMPARE(readFile(output), "precious");
         }
     }

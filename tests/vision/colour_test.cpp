@@ -66,7 +66,7 @@ private Q_SLOTS:
                 scratch_ / "phone.mov");
             const Frame frame = readAll(video).at(0);
             MIEN_AT_MOST(difference(frame.pixels, picture_), 8);
-            CopyWriter copy(scratch_ / "copy.mp4", {SourceKind::Video, video});
+            CopyWriter copy({scratch_ / "copy.mp4", true}, {SourceKind::Video, video});
             copy.write(frame, frame.pixels);
             copy.finish();
             const fs::path shown = convertVideo(scratch_ / "copy.mp4", {"-sws_flags", "accurate_rnd+full_chroma_int"},
@@ -111,7 +111,7 @@ private Q_SLOTS:
         cv::cvtColor(picture_, shade, cv::COLOR_BGR2GRAY);
         cv::Mat ink;
         cv::merge(std::vector<cv::Mat>{cv::Mat::zeros(picture_.size(), CV_8UC3), ~shade}, ink);
-        blurFile(analyzer(), {writePhoto(scratch_ / "ink.png", ink), scratch_ / "out.png"});
+        blurFile(analyzer(), {writePhoto(scratch_ / "ink.png", ink), {scratch_ / "out.png", true}});
         cv::extractChannel(cv::imread(scratch_ / "out.png", cv::IMREAD_UNCHANGED), shade, 3);
         for (const Placed& face : sideBySide(0))
             QCOMPARE(cv::mean(shade(cv::Rect(cv::Point(faceOf(face)) - cv::Point(20, 20), cv::Size(40, 40))))[0], 255);
@@ -120,7 +120,7 @@ private Q_SLOTS:
     void aJpegStaysAboutItsSize() {
         for (const int quality : {40, 75, 98}) {
             cv::imwrite(scratch_ / "in.jpg", picture_, {cv::IMWRITE_JPEG_QUALITY, quality});
-            blurFile(analyzer(), {scratch_ / "in.jpg", scratch_ / "out.jpg"});
+            blurFile(analyzer(), {scratch_ / "in.jpg", {scratch_ / "out.jpg", true}});
             MIEN_AT_MOST(fs::file_size(scratch_ / "out.jpg"),
                          1.1 * static_cast<double>(fs::file_size(scratch_ / "in.jpg")));
             MIEN_AT_MOST(difference(readPhoto(scratch_ / "out.jpg").rowRange(300, 360),

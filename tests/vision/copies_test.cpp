@@ -30,8 +30,8 @@ class CopiesTest : public QObject {
     }
 
     /// Returns the warnings.
-    static std::string copy(const fs::path& from, const fs::path& to) {
-        CopyWriter writer(to, {kindOf(from), from});
+    static std::string copy(const fs::path& from, const fs::path& to, Subtitles subtitles = Subtitles::LeftOut) {
+        CopyWriter writer({to, true}, {kindOf(from), from}, subtitles);
         for (const Frame& frame : readAll(from))
             writer.write(frame, frame.pixels);
         std::string warnings;
@@ -154,7 +154,7 @@ private Q_SLOTS:
         fs::path from = scratch_.write("phone.mp4", bytes);
         for (const std::string container : {"mp4", "mkv", "mov", "webm", "mp4"}) {
             const fs::path output = scratch_ / ("chain." + container);
-            const std::string warnings = copy(from, output);
+            const std::string warnings = copy(from, output, Subtitles::Kept);
             if (from.stem() == "phone")
                 MIEN_CONTAINS(warnings, "Track 3 of " + from.string() + " is sound in an unsupported format (zzzz)");
             else
@@ -166,6 +166,59 @@ private Q_SLOTS:
             MIEN_CONTAINS(text, "Grüß dich");
             MIEN_CONTAINS(text, "00:00:00,2");
             from = output;
+        }
+    }
+
+    void noCopyTellsWhereItWasFilmedUnlessSubtitlesAreKept() {
+        const fs::path route = scratch_.write("route.srt", "1\n00:00:00,200 --> 00:00:00,900\nOslo\n");
+        const fs::path notes = scratch_.write("notes.txt", ";FFMETADATA1\nlocation=+59.9139+010.7522/\ncomment=Bergen\n"
+                                                           "[CHAPTER]\nTIMEBASE=1/1\nSTART=0\nEND=1\ntitle=Bergen\n");
+        for (const std::string& kind : containers_) {
+            const Words options{"-i",
+                                route,
+                                "-i",
+                                notes,
+                                "-map_metadata",
+                                "3",
+                                "-metadata:s",
+                                "title=Bergen",
+                                "-metadata:s",
+                                "handler_name=Bergen",
+                                "-c:s",
+                                kind.starts_with("mk") || kind == "webm" ? "webvtt" : "mov_text",
+                                "-cpu-used",
+                                "8",
+                                "-deadline",
+                                "realtime"};
+            const fs::path drone = withTone(options, "drone." + kind);
+            QVERIFY(readFile(drone).find("Bergen") != std::string::npos);
+            for (const Subtitles subtitles : {Subtitles::LeftOut, Subtitles::Kept}) {
+                const fs::path output = scratch_ / ("copy." + kind);
+                const bool isTold = toQString(copy(drone, output, subtitles)).contains("--keep-subtitles");
+                QCOMPARE(isTold, subtitles == Subtitles::LeftOut);
+                QCOMPARE(readFile(output).find("Oslo") == std::string::npos, subtitles == Subtitles::LeftOut);
+                QCOMPARE(readFile(output).find("Bergen"), std::string::npos);
+                QVERIFY(!probe(output, "format_tags").contains("59.9"));
+                QCOMPARE(tonesIn(output).size(), 1U);
+            }
+        }
+    }
+
+    void aDataTrackIsKeptOnlyIfAskedForAndItsLossIsTold() {
+        // FFmpeg makes no such track, so one of subtitles is relabelled as GoPro's.
+        const fs::path route = scratch_.write("route.srt", "1\n00:00:00,000 --> 00:00:00,900\nOslo\n");
+        QByteArray bytes = QByteArray::fromStdString(readFile(withTone({"-i", route, "-c:s", "mov_text"}, "text.mp4")));
+        const fs::path gopro =
+            scratch_.write("gopro.mp4", bytes.replace("tx3g", "gpmd").replace("sbtl", "meta").toStdString());
+        MIEN_CONTAINS(probe(gopro, "stream=codec_type,codec_tag_string"), "data,gpmd");
+        for (const std::string& container : containers_) {
+            const fs::path output = scratch_ / ("copy." + container);
+            MIEN_CONTAINS(copy(gopro, output), "--keep-subtitles");
+            QCOMPARE(readFile(output).find("Oslo"), std::string::npos);
+            const bool holdsData = container == "mp4" || container == "mov";
+            QCOMPARE(toQString(copy(gopro, output, Subtitles::Kept)).contains("is data (bin_data)"), !holdsData);
+            QCOMPARE(probe(output, "stream=codec_type,codec_tag_string").contains("data,gpmd"), holdsData);
+            QCOMPARE(readFile(output).find("Oslo") != std::string::npos, holdsData);
         }
     }
 
@@ -197,12 +250,14 @@ private Q_SLOTS:
         for (const std::string& container : containers_) {
             const fs::path file = scratch_ / ("extreme." + container);
             for (const cv::Size size : {cv::Size(1, 1), {3, 500}, {500, 2}}) {
-                VideoWriter writer(file);
+                VideoWriter writer({file, true});
                 writer.write(cv::Mat::zeros(size, CV_8UC3), 0);
                 writer.finish();
                 QCOMPARE(readAll(file).size(), 1U);
             }
-            MIEN_CONTAINS(errorOf([&] { VideoWriter(file).write(cv::Mat::zeros(2, 17'000, CV_8UC3), 0); }),
+            MIEN_CONTAINS(errorOf([&] {
+                              VideoWriter({file, true}).write(cv::Mat::zeros(2, 17'000, CV_8UC3), 0);
+                          }),
                           file.string() + " can't be written: a video holds at most 16384");
         }
         MIEN_CONTAINS(errorOf([&] { PhotoWriter(scratch_ / "a.webp").write(cv::Mat::zeros(2, 17'000, CV_8UC3)); }),
@@ -234,7 +289,7 @@ private Q_SLOTS:
     }
 
     void aRecordingThatFillsItsDiskKeepsWhatCameBefore() {
-        const fs::path file = scratch_ / "full.mp4";
+        const fs::path file = scratch_ / "filling.mp4";
         rlimit usual{};
         getrlimit(RLIMIT_FSIZE, &usual);
         const rlimit small{200'000, usual.rlim_max};

@@ -339,7 +339,7 @@ private Q_SLOTS:
         cv::RNG random(4);
         for (int trial = 0; trial < 30; ++trial) {
             const SavedPlan saved{randomPlan(random), scratch_ / "in/ü clip.mp4"};
-            writePlan(scratch_ / "a.mienplan", saved);
+            writePlan({scratch_ / "a.mienplan", true}, saved);
             const SavedPlan read = readPlan(scratch_ / "a.mienplan");
             QVERIFY(read.plan == saved.plan && read.subject == saved.subject);
             QVERIFY(readPlan(scratch_.write("b.mienplan", "\xEF\xBB\xBF" + readFile(scratch_ / "a.mienplan") + "\r\n"))
@@ -349,7 +349,7 @@ private Q_SLOTS:
 
     void aSpoiltPlanIsRefusedByNameOrCanBeDrawn() {
         cv::RNG random(5);
-        writePlan(scratch_ / "a.mienplan", {randomPlan(random), scratch_ / "clip.mp4"});
+        writePlan({scratch_ / "a.mienplan", true}, {randomPlan(random), scratch_ / "clip.mp4"});
         const std::string whole = readFile(scratch_ / "a.mienplan");
         const cv::Mat pixels = texture(pictureSize, 1);
         const std::array<std::string, 8> splinters{"", "-", "e9", "null", "[]", "{}", ",", "0"};

@@ -114,7 +114,9 @@ private Q_SLOTS:
             QCOMPARE(found.people.at(1).samples.at(0).crop == odd.samples[0].crop, name == "out.db");
             QCOMPARE(gallery.add(found.people).samples, 0);
         }
-        MIEN_CONTAINS(errorOf([&] { exportGallery(gallery, scratch / "./g.db", ExportFormat::Gallery); }),
+        MIEN_CONTAINS(errorOf([&] {
+                          exportGallery(gallery, {scratch / "./g.db", true}, ExportFormat::Gallery);
+                      }),
                       "also the input");
     }
 
@@ -129,10 +131,13 @@ private Q_SLOTS:
         cancel.request_stop();
         for (const ExportFormat format : {ExportFormat::Gallery, ExportFormat::FaceApiJson}) {
             const std::filesystem::path file = scratch.write("out", "precious");
-            MIEN_CONTAINS(errorOf([&] { exportGallery(gallery, file, format, {.stop = cancel.get_token()}); }),
+            MIEN_CONTAINS(errorOf([&] {
+                              exportGallery(gallery, {file, true}, format, {.stop = cancel.get_token()});
+                          }),
                           "Cancelled");
+            MIEN_CONTAINS(errorOf([&] { exportGallery(gallery, file, format); }), "exists already");
             QCOMPARE(readFile(file), "precious");
-            exportGallery(gallery, file, format);
+            exportGallery(gallery, {file, true}, format);
             QCOMPARE(readImportFile(file).people.size(), people.size());
         }
     }

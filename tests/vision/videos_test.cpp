@@ -150,8 +150,8 @@ private Q_SLOTS:
     void anUnfinishedWriteLeavesTheOldFile() {
         const Scratch folder;
         const fs::path file = folder.write("out.mp4", "precious");
-        VideoWriter(file).write(scene({}), 0);
-        MIEN_CONTAINS(errorOf([&] { VideoWriter(file).finish(); }), "no frame");
+        VideoWriter({file, true}).write(scene({}), 0);
+        MIEN_CONTAINS(errorOf([&] { VideoWriter({file, true}).finish(); }), "no frame");
         QCOMPARE(readFile(file), "precious");
         QCOMPARE(std::distance(fs::directory_iterator(folder.path()), {}), 1);
     }
@@ -160,7 +160,7 @@ private Q_SLOTS:
         fs::create_symlink(clip_, scratch_ / "soft.mp4");
         fs::create_hard_link(clip_, scratch_ / "hard.mp4");
         for (const fs::path& output : {clip_, scratch_ / "soft.mp4", scratch_ / "hard.mp4"})
-            MIEN_CONTAINS(errorOf([&] { VideoWriter(output, clip_).finish(); }), "also the input");
+            MIEN_CONTAINS(errorOf([&] { VideoWriter({output, true}, clip_).finish(); }), "also the input");
         MIEN_CONTAINS(errorOf([&] { VideoWriter(scratch_ / "a.txt").finish(); }), "must end in .mp4");
         MIEN_CONTAINS(errorOf([&] { PhotoWriter(scratch_ / "absent/a.png").write(scene({})); }), "No such file");
     }

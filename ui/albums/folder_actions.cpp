@@ -79,12 +79,12 @@ void FolderActions::open(const std::filesystem::path& folder) {
 }
 
 void FolderActions::askToRemember() {
-    ask(window_,
-        tr("Mien will keep your corrections, and analyse only new photos the next time. For that it stores a small "
-           "picture of "
-           "every face in this folder, strangers' too, with numbers that describe it. Only your account can read "
-           "them."),
-        tr("&Remember"), [this](bool agreed) { agreed ? album_.remember() : void(); });
+    offer(window_,
+          tr("Mien will keep your corrections, and analyse only new photos the next time. For that it stores a small "
+             "picture of "
+             "every face in this folder, strangers' too, with numbers that describe it. Only your account can read "
+             "them."),
+          tr("&Remember"), [this](bool agreed) { agreed ? album_.remember() : void(); });
 }
 
 void FolderActions::askToForget(const RememberedFolder& folder) {

@@ -1,5 +1,7 @@
 #include "ui/common/file_dialogs.h"
 
+#include "ui/common/messages.h"
+
 #include <QDateTime>
 #include <QFileDialog>
 
@@ -61,10 +63,20 @@ void FileDialogs::openFolder(QWidget* parent, const QString& title, const Chosen
 }
 
 void FileDialogs::save(QWidget* parent, const QString& title, const QString& filter, const QString& suggestion,
-                       const Chosen& chosen) {
-    QFileDialog* dialog = create(parent, title, filter, chosen);
+                       const std::function<void(const Destination&)>& chosen) {
+    // The suffix isn't left to Qt, which adds it only after a desktop's own dialog has asked about the name without.
+    const auto complete = [parent, chosen, suffix = QFileInfo(suggestion).suffix()](const QString& typed) {
+        const QString file = QFileInfo(typed).fileName().contains('.') ? typed : typed + '.' + suffix;
+        const Destination destination(file.toStdString(), QFileInfo::exists(file));
+        if (file == typed || !destination.mayReplace)
+            return chosen(destination);
+        ask(parent, tr("%1 exists already. Replace it?").arg(file), tr("&Replace"), [chosen, destination](bool agreed) {
+            if (agreed)
+                chosen(destination);
+        });
+    };
+    QFileDialog* dialog = create(parent, title, filter, complete);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
     dialog->selectFile(suggestion);
     dialog->open();
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "vision/output/destination.h"
+
 #include <QCoreApplication>
 #include <QStandardPaths>
 
@@ -25,9 +27,9 @@ public:
                          const std::function<void(const QStringList&)>& chosen);
     static void openFolder(QWidget* parent, const QString& title, const Chosen& chosen);
 
-    /// A name without a suffix gets that of `suggestion`.
+    /// A name without a suffix gets that of `suggestion`. A file may be replaced only if the user has said so.
     static void save(QWidget* parent, const QString& title, const QString& filter, const QString& suggestion,
-                     const Chosen& chosen);
+                     const std::function<void(const Destination&)>& chosen);
 
     /// A path named after the present moment that no file has yet, in one of the user's folders.
     static QString freshPath(QStandardPaths::StandardLocation place, const QString& suffix);

@@ -11,9 +11,11 @@
 namespace mien {
 
 /// Runs `work(progress)` behind a progress dialog that can cancel it, then passes its result to `done`.
-/// A failure is shown to the user.
+/// A failure is shown to the user. If the user cancels, `stopped` is called once the work has ended.
+/// Returns the dialog, which is visible while the work goes on.
 template <typename Work, typename Done>
-void runLongTask(QWidget* parent, const QString& title, Work work, Done done) {
+QDialog* runLongTask(QWidget* parent, const QString& title, Work work, Done done,
+                     const std::function<void()>& stopped = {}) {
     using Result = std::invoke_result_t<Work, Progress>;
     struct Task : QProgressDialog {
         using QProgressDialog::QProgressDialog;
@@ -37,9 +39,11 @@ void runLongTask(QWidget* parent, const QString& title, Work work, Done done) {
     const auto run = [work = std::move(work), stop = task->stop.get_token()](QPromise<Result>& promise) {
         promise.addResult(work(progressOf(promise, stop)));
     };
-    const auto close = [task] {
+    const auto close = [task, stopped] {
         task->reset();
         task->deleteLater();
+        if (task->stop.stop_requested() && stopped)
+            stopped();
         return !task->stop.stop_requested();
     };
     const auto* watcher = whenFinished(
@@ -53,6 +57,7 @@ void runLongTask(QWidget* parent, const QString& title, Work work, Done done) {
                 showMessage(parent, Text::of(error));
         });
     QObject::connect(watcher, &QFutureWatcherBase::progressValueChanged, bar, &QProgressBar::setValue);
+    return task;
 }
 
 } // namespace mien

@@ -48,8 +48,16 @@ QMessageBox* ask(QWidget* parent, const QString& question, const QString& verb,
     QMessageBox* box =
         createBox(parent, QMessageBox::Question, question, details, QMessageBox::Yes | QMessageBox::Cancel);
     box->button(QMessageBox::Yes)->setText(verb);
+    box->setDefaultButton(QMessageBox::Cancel);
     QObject::connect(box, &QDialog::finished, parent, [answered](int button) { answered(button == QMessageBox::Yes); });
     box->open();
+    return box;
+}
+
+QMessageBox* offer(QWidget* parent, const QString& question, const QString& verb,
+                   const std::function<void(bool)>& answered, const QString& details) {
+    QMessageBox* box = ask(parent, question, verb, answered, details);
+    box->setDefaultButton(QMessageBox::Yes);
     return box;
 }
 

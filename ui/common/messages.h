@@ -30,8 +30,13 @@ QWidget* frontmost(QWidget* window);
 
 QMessageBox* showMessage(QWidget* parent, const QString& text, bool isFailure = true, const QString& details = {});
 
-/// Offers Cancel and a button that says `verb`, and tells `answered` whether that was chosen.
+/// Offers Cancel and a button that says `verb`, and tells `answered` whether that was chosen. Return cancels, so
+/// that nothing is lost by a slip.
 QMessageBox* ask(QWidget* parent, const QString& question, const QString& verb,
                  const std::function<void(bool)>& answered, const QString& details = {});
+
+/// The same for what does no harm, to which Return agrees.
+QMessageBox* offer(QWidget* parent, const QString& question, const QString& verb,
+                   const std::function<void(bool)>& answered, const QString& details = {});
 
 } // namespace mien

@@ -14,16 +14,9 @@
 namespace mien {
 namespace {
 
-/// What became of one file of a folder.
-struct SavedCopy {
-    std::filesystem::path input;
-    std::shared_ptr<const CoverPlan> plan = {}; ///< null if it wasn't saved
-    std::vector<Error> notes = {};
-};
-
-std::vector<Error> writeCopy(const CoverPlan& plan, const std::filesystem::path& input,
-                             const std::filesystem::path& output, const Progress& progress) {
-    CopyWriter copy(output, {kindOf(input), input});
+std::vector<Error> writeCopy(const CoverPlan& plan, const std::filesystem::path& input, const Destination& output,
+                             Subtitles subtitles, const Progress& progress) {
+    CopyWriter copy(output, {kindOf(input), input}, subtitles);
     return renderCovers(plan, input, copy, progress);
 }
 
@@ -40,6 +33,12 @@ QString linesOf(const std::vector<Error>& errors, const QString& indent = {}) {
 
 } // namespace
 
+/// What became of one file of a folder.
+struct EditorSaving::SavedCopy {
+    std::shared_ptr<const CoverPlan> plan = {}; ///< null if it wasn't saved
+    std::vector<Error> notes = {};
+};
+
 EditorSaving::EditorSaving(EditorFiles& files, std::filesystem::path folder, QWidget* window)
     : files_(files), folder_(std::move(folder)), window_(window) {}
 
@@ -48,12 +47,10 @@ void EditorSaving::afterConfirming(int unconfirmed, const std::function<void()>&
         return proceed();
     ask(window_,
         tr("Faces that Mien left visible, and you haven't confirmed: %Ln. Leave them visible?", nullptr, unconfirmed),
-        tr("Leave Visible"),
-        [proceed](bool agreed) {
+        tr("Leave Visible"), [proceed](bool agreed) {
             if (agreed)
                 proceed();
-        })
-        ->setDefaultButton(QMessageBox::Cancel);
+        });
 }
 
 void EditorSaving::showResult(const QString& text, const QString& details, bool isFailure, const QString& path,
@@ -69,12 +66,12 @@ void EditorSaving::showResult(const QString& text, const QString& details, bool 
 
 void EditorSaving::saveCopy() {
     PlanDocument* document = files_.current().document.get();
-    const auto write = [this, document](const QString& output) {
-        runLongTask(
+    const auto write = [this, document](const Destination& destination) {
+        const QString output = QString::fromStdString(destination.path);
+        task_ = runLongTask(
             window_, tr("Saving %1…").arg(QFileInfo(output).fileName()),
-            [plan = document->snapshot(), input = document->file(), output](const Progress& progress) {
-                return writeCopy(*plan, input, output.toStdString(), progress);
-            },
+            [plan = document->snapshot(), input = document->file(), destination, subtitles = subtitles_](
+                const Progress& progress) { return writeCopy(*plan, input, destination, subtitles, progress); },
             [this, document, output](const std::vector<Error>& warnings) {
                 document->history().setClean();
                 showResult(tr("Saved %1: %2.").arg(output, countsOf(document->plan())) +
@@ -122,80 +119,100 @@ void EditorSaving::prepareAll(const std::filesystem::path& to) {
             tr("Files that the copies would replace: %Ln, such as %1. Replace them?", nullptr,
                static_cast<int>(listed.replaced.size()))
                 .arg(QString::fromStdString(listed.replaced.front())),
-            tr("Replace"),
-            [this, listed, to](bool agreed) {
+            tr("Replace"), [this, listed, to](bool agreed) {
                 if (agreed)
                     writeAll(listed, to);
-            })
-            ->setDefaultButton(QMessageBox::Cancel);
+            });
     });
 }
 
 void EditorSaving::writeAll(const FolderCopies& listed, const std::filesystem::path& to) {
     std::map<std::filesystem::path, SavedCopy> known;
     for (const auto& [file, document, failure] : files_.entries())
-        known[file] = document ? SavedCopy{file, document->snapshot()} : SavedCopy{file, {}, {failure.value()}};
+        known[file] = document ? SavedCopy{document->snapshot()} : SavedCopy{{}, {failure.value()}};
 
-    const auto write = [known, copies = listed.copies](const Progress& progress) {
+    // It is read once the work has ended, which may be early.
+    const auto saved = std::make_shared<std::vector<SavedCopy>>();
+    const auto write = [known, saved, copies = listed.copies, subtitles = subtitles_](const Progress& progress) {
         const auto share = [all = static_cast<double>(copies.size())](std::size_t done) {
             return static_cast<double>(done) / all;
         };
-        std::vector<SavedCopy> saved;
-        for (const auto& [input, output] : copies) {
-            SavedCopy copy = known.contains(input)
-                                 ? known.at(input)
-                                 : SavedCopy{input, {}, {Error("It came after the folder was opened.")}};
+        for (const auto& [input, output, older] : copies) {
+            SavedCopy copy = known.contains(input) ? known.at(input)
+                                                   : SavedCopy{{}, {Error("It came after the folder was opened.")}};
             try {
                 if (copy.plan) {
-                    createFoldersFor(output);
-                    copy.notes = writeCopy(*copy.plan, input, output,
-                                           progress.part(share(saved.size()), share(saved.size() + 1)));
+                    createFoldersFor(output.path);
+                    copy.notes = writeCopy(*copy.plan, input, output, subtitles,
+                                           progress.part(share(saved->size()), share(saved->size() + 1)));
                 }
             } catch (const std::exception& exception) {
                 progress.throwIfCancelled();
-                copy = {input, {}, {Error::from(exception)}};
+                copy = {{}, {Error::from(exception)}};
             }
-            saved.push_back(copy);
+            saved->push_back(copy);
         }
-        return saved;
+        return saved->size();
     };
-    const auto summarise = [this, to, passedOver = listed.passedOver](const std::vector<SavedCopy>& saved) {
-        QString details;
-        std::set<std::filesystem::path> written;
-        for (const auto& [input, plan, notes] : saved) {
-            details += QString::fromStdString(input.lexically_relative(folder_)) + ": " +
-                       (plan ? countsOf(*plan) + linesOf(visibleFacesOf(*plan), "  ") : tr("failed")) +
-                       linesOf(notes, "  ") + '\n';
-            if (plan)
-                written.insert(input);
+    const auto conclude = [this, listed, saved, to] { summarise(listed, *saved, to); };
+    task_ = runLongTask(
+        window_, tr("Saving the copies…"), write, [conclude](std::size_t /*files*/) { conclude(); }, conclude);
+}
+
+void EditorSaving::summarise(const FolderCopies& listed, const std::vector<SavedCopy>& saved,
+                             const std::filesystem::path& to) {
+    QString details;
+    std::set<std::filesystem::path> written;
+    std::vector<std::filesystem::path> older;
+    for (std::size_t index = 0; const FolderCopies::Copy& copy : listed.copies) {
+        const bool wasReached = index < saved.size();
+        const SavedCopy outcome = wasReached ? saved[index++] : SavedCopy();
+        details += QString::fromStdString(copy.input.lexically_relative(folder_)) + ": ";
+        if (outcome.plan) {
+            details +=
+                countsOf(*outcome.plan) + linesOf(visibleFacesOf(*outcome.plan), "  ") + linesOf(outcome.notes, "  ");
+            written.insert(copy.input);
+        } else {
+            details += (wasReached ? tr("failed") : tr("cancelled")) + linesOf(outcome.notes, "  ") +
+                       linesOf(warningsOfOlder(copy), "  ");
+            older.insert(older.end(), copy.older.begin(), copy.older.end());
         }
-        for (const EditorFiles::Entry& entry : files_.entries())
-            if (written.contains(entry.file))
-                entry.document->history().setClean();
-        const QString folder = QString::fromStdString(to);
-        showResult(tr("Saved %1 of %2 files in %3.").arg(written.size()).arg(saved.size()).arg(folder) +
-                       (passedOver ? "\n\n" + Text::of(*passedOver) : QString()),
-                   details, written.size() < saved.size(), folder, tr("&Open the Folder"));
-    };
-    runLongTask(window_, tr("Saving the copies…"), write, summarise);
+        details += '\n';
+    }
+    for (const EditorFiles::Entry& entry : files_.entries())
+        if (written.contains(entry.file))
+            entry.document->history().setClean();
+
+    const QString folder = QString::fromStdString(to);
+    QString text = tr("Saved %1 of %2 files in %3.").arg(written.size()).arg(listed.copies.size()).arg(folder);
+    if (!older.empty())
+        text += "\n\n" +
+                tr("Older copies that are still there, and may show faces that you now want hidden: %Ln, such as %1.",
+                   nullptr, static_cast<int>(older.size()))
+                    .arg(QString::fromStdString(older.front()));
+    if (listed.passedOver)
+        text += "\n\n" + Text::of(*listed.passedOver);
+    showResult(text, details, written.size() < listed.copies.size(), folder, tr("&Open the Folder"));
 }
 
 void EditorSaving::savePlan() {
     PlanDocument* document = files_.current().document.get();
     const QString suggestion = QString::fromStdString(document->file().string() + planExtension);
-    FileDialogs::save(window_, tr("Save the Plan"), FileDialogs::planFilter(), suggestion,
-                      [this, document](const QString& file) {
-                          runLongTask(
-                              window_, tr("Saving %1…").arg(QFileInfo(file).fileName()),
-                              [plan = document->snapshot(), subject = document->file(), file](const Progress&) {
-                                  writePlan(file.toStdString(), {*plan, subject});
-                                  return file;
-                              },
-                              [this, document](const QString& saved) {
-                                  document->history().setClean();
-                                  Q_EMIT announced(tr("Saved %1").arg(saved));
-                              });
-                      });
+    FileDialogs::save(
+        window_, tr("Save the Plan"), FileDialogs::planFilter(), suggestion,
+        [this, document](const Destination& destination) {
+            const QString file = QString::fromStdString(destination.path);
+            task_ = runLongTask(
+                window_, tr("Saving %1…").arg(QFileInfo(file).fileName()),
+                [plan = document->snapshot(), subject = document->file(), destination, file](const Progress&) {
+                    writePlan(destination, {*plan, subject});
+                    return file;
+                },
+                [this, document](const QString& saved) {
+                    document->history().setClean();
+                    Q_EMIT announced(tr("Saved %1").arg(saved));
+                });
+        });
 }
 
 } // namespace mien

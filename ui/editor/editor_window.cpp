@@ -150,6 +150,10 @@ void EditorWindow::createMenus() {
                                &EditorSaving::saveAll);
     savePlan_ =
         file->addAction(tr("Save the &Plan…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, &saving_, &EditorSaving::savePlan);
+    QAction* subtitles = file->addAction(tr("&Keep Subtitles"));
+    subtitles->setObjectName("keepSubtitles");
+    subtitles->setCheckable(true);
+    connect(subtitles, &QAction::toggled, &saving_, &EditorSaving::keepSubtitles);
     file->addSeparator();
     previousFile_ =
         file->addAction(iconOf("previous"), tr("P&revious File"), Qt::Key_PageUp, this, [this] { files_->moveBy(-1); });
@@ -270,8 +274,7 @@ void EditorWindow::closeEvent(QCloseEvent* event) {
             discardsWork_ = agreed;
             if (agreed)
                 close();
-        })
-        ->setDefaultButton(QMessageBox::Cancel);
+        });
 }
 
 } // namespace mien

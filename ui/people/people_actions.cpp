@@ -194,15 +194,17 @@ void PeopleActions::confirmImport(const std::shared_ptr<Import>& found) {
 void PeopleActions::askToExport(ExportFormat format) {
     const bool asJson = format == ExportFormat::FaceApiJson;
     const QString filter = asJson ? tr("face-api.js JSON (*.json)") : tr("Mien galleries (*.db)");
-    FileDialogs::save(
-        window_, tr("Export"), filter, asJson ? "people.json" : "people.db", [this, format](const QString& file) {
-            runLongTask(
-                window_, tr("Writing %1…").arg(QFileInfo(file).fileName()),
-                [from = gallery_.file(), file, format](const Progress& progress) {
-                    return mien::exportGallery(Gallery(from, Access::Read), file.toStdString(), format, progress);
-                },
-                [this, file](int /*people*/) { Q_EMIT gallery_.announced(tr("Saved %1").arg(file)); });
-        });
+    FileDialogs::save(window_, tr("Export"), filter, asJson ? "people.json" : "people.db",
+                      [this, format](const Destination& destination) {
+                          const QString file = QString::fromStdString(destination.path);
+                          runLongTask(
+                              window_, tr("Writing %1…").arg(QFileInfo(file).fileName()),
+                              [from = gallery_.file(), destination, format](const Progress& progress) {
+                                  return mien::exportGallery(Gallery(from, Access::Read), destination, format,
+                                                             progress);
+                              },
+                              [this, file](int /*people*/) { Q_EMIT gallery_.announced(tr("Saved %1").arg(file)); });
+                      });
 }
 
 } // namespace mien

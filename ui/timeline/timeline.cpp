@@ -50,7 +50,7 @@ Timeline::Timeline(ViewerParts& parts, Preferences& preferences)
     connect(shown, &QAction::toggled, &history_, &FaceHistory::setGathering);
     connect(exportTable, &QAction::triggered, this, [this] {
         FileDialogs::save(window(), Text::tr("Export"), Text::tr("CSV (*.csv)"), "faces.csv",
-                          [this](const QString& file) { save(file); });
+                          [this](const Destination& file) { save(file); });
     });
     connect(charts_, &Charts::seekRequested, &parts.feed, &Feed::seek);
     connect(charts_, &Charts::stepRequested, &parts.feed, &Feed::step);
@@ -148,14 +148,15 @@ void Timeline::showStatus() {
         status_->setText(hasOthers && !parts_.choice.number() ? tr("Click a face to chart it.") : QString());
 }
 
-void Timeline::save(const QString& file) {
+void Timeline::save(const Destination& destination) {
     if (!parts_.feed.source())
         return;
-    const auto write = [file, writer = history_.csvWriter(),
+    const QString file = QString::fromStdString(destination.path);
+    const auto write = [destination, writer = history_.csvWriter(),
                         spared = std::vector<std::filesystem::path>{parts_.gallery.file(), parts_.feed.address()}](
                            const Progress& progress) {
         std::optional<Error> warning;
-        PendingFile output(file.toStdString(), spared);
+        PendingFile output(destination, spared);
         output.write([&](std::ostream& stream) { warning = writer(stream, progress); });
         output.commit();
         return warning;

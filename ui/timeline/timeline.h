@@ -2,6 +2,7 @@
 
 #include "ui/preferences.h"
 #include "ui/timeline/face_history.h"
+#include "vision/output/destination.h"
 
 #include <QTimer>
 #include <QWidget>
@@ -31,7 +32,7 @@ private:
     void showSource();
     void followChoice();
     void showStatus();
-    void save(const QString& file);
+    void save(const Destination& destination);
 
     ViewerParts& parts_;
     Preferences& preferences_;

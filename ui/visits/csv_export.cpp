@@ -11,17 +11,19 @@ namespace mien {
 
 void askToSaveCsv(QWidget* parent, GalleryService& gallery, SerialPool& pool, const QString& suggestion,
                   const std::function<std::string()>& text) {
-    FileDialogs::save(
-        parent, Text::tr("Export"), Text::tr("CSV (*.csv)"), suggestion, [=, &gallery, &pool](const QString& file) {
-            const auto write = [file, content = text(), spared = gallery.file()] {
-                PendingFile output(file.toStdString(), {spared});
-                output.write([&](std::ostream& stream) { stream << content; });
-                output.commit();
-            };
-            runInBackground(
-                pool, parent, write, [&gallery, file] { Q_EMIT gallery.announced(Text::tr("Saved %1").arg(file)); },
-                [parent](const Error& error) { showMessage(parent, Text::of(error)); });
-        });
+    FileDialogs::save(parent, Text::tr("Export"), Text::tr("CSV (*.csv)"), suggestion,
+                      [=, &gallery, &pool](const Destination& destination) {
+                          const QString file = QString::fromStdString(destination.path);
+                          const auto write = [destination, content = text(), spared = gallery.file()] {
+                              PendingFile output(destination, {spared});
+                              output.write([&](std::ostream& stream) { stream << content; });
+                              output.commit();
+                          };
+                          runInBackground(
+                              pool, parent, write,
+                              [&gallery, file] { Q_EMIT gallery.announced(Text::tr("Saved %1").arg(file)); },
+                              [parent](const Error& error) { showMessage(parent, Text::of(error)); });
+                      });
 }
 
 } // namespace mien

@@ -77,22 +77,34 @@ Sample sampleOf(const Album& album, std::size_t face, const Analyzer& analyzer) 
 void requireEmptyFolder(const fs::path& folder) {
     if (std::error_code error;
         fs::exists(folder, error) && !(fs::is_directory(folder, error) && fs::is_empty(folder, error)))
-        throw Error("%1 must be a new or empty folder, so that these groups aren't mixed with others.", {folder});
+        throw Error("%1 must be a new or empty folder, so that these groups aren't mixed with others. To write there "
+                    "all the same, add --force.",
+                    {folder});
 }
 
 SavedFiles saveCrops(const Album& album, std::span<const FaceGroup> groups, const Analyzer& analyzer,
-                     const fs::path& folder, const Progress& progress) {
+                     const Destination& folder, const Progress& progress) {
     std::vector<std::pair<std::size_t, fs::path>> crops;
     std::set<std::string> folders;
     for (std::size_t place = 0; place < groups.size(); ++place) {
         const FaceGroup& group = groups[place];
         const fs::path own =
-            folder /
+            folder.path /
             claim(group.person ? asFileName(group.person->name) : "Group " + std::to_string(place + 1), folders);
         std::set<std::string> names;
         for (const std::size_t face : group.faces)
             if (!group.isIgnored && album.faces[face].clarity != Clarity::Poor)
                 crops.emplace_back(face, own / (claim(asFileName(album.fileOf(face).stem()), names) + ".jpg"));
+    }
+    if (folder.mayReplace) {
+        std::error_code error;
+        std::set<fs::path> originals;
+        for (const AlbumPhoto& photo : album.photos)
+            for (const fs::path& file : photo.files)
+                originals.insert(fs::weakly_canonical(file, error));
+        for (const auto& [face, file] : crops)
+            if (originals.contains(fs::weakly_canonical(fs::absolute(file), error)))
+                throw Error("%1 is also the input, and won't be overwritten. Choose another name.", {file});
     }
 
     SavedFiles result;
@@ -107,7 +119,7 @@ SavedFiles saveCrops(const Album& album, std::span<const FaceGroup> groups, cons
             return result.failures.push_back(error);
         }
         createPrivateFolder(file.parent_path());
-        PendingFile crop(file);
+        PendingFile crop({file, folder.mayReplace});
         crop.write([&](std::ostream& stream) { std::ranges::copy(jpeg, std::ostreambuf_iterator(stream)); });
         crop.commit();
         const std::lock_guard lock(mutex);

@@ -2,6 +2,7 @@
 
 #include "vision/albums/groups.h"
 #include "vision/analysis/analyzer.h"
+#include "vision/output/destination.h"
 #include "vision/progress.h"
 
 // What goes back to an album's files. None of them is ever changed.
@@ -19,9 +20,10 @@ struct SavedFiles {
 /// Throws Error unless the folder is new or empty.
 void requireEmptyFolder(const std::filesystem::path& folder);
 
-/// As `Name/*.jpg`, which `readImportFolder` reads, but for poor and ignored faces. Throws Cancelled.
+/// As `Name/*.jpg`, which `readImportFolder` reads, but for poor and ignored faces. Throws Cancelled, or
+/// Error if a crop would replace one of the album's own photos.
 SavedFiles saveCrops(const Album& album, std::span<const FaceGroup> groups, const Analyzer& analyzer,
-                     const std::filesystem::path& folder, const Progress& progress = {});
+                     const Destination& folder, const Progress& progress = {});
 
 /// Under their own names and times, numbered where another file has the name. Throws Cancelled.
 SavedFiles copyPhotos(std::span<const std::filesystem::path> photos, const std::filesystem::path& folder,

@@ -27,14 +27,14 @@ Import readImportFile(const fs::path& file) {
     return {readFaceApiJson(input, file), {}};
 }
 
-int exportGallery(const Gallery& gallery, const fs::path& file, ExportFormat format, const Progress& progress) {
+int exportGallery(const Gallery& gallery, const Destination& file, ExportFormat format, const Progress& progress) {
     constexpr std::size_t peoplePerStep = 500;
     PendingFile output(file, {gallery.file()});
     const std::vector<Enrolment> everyone = gallery.everyone(format == ExportFormat::Gallery);
     if (format == ExportFormat::FaceApiJson) {
         output.write([&](std::ostream& stream) { writeFaceApiJson(stream, everyone); });
     } else {
-        Gallery copy = Gallery::scratchFor(file);
+        Gallery copy = Gallery::scratchFor(file.path);
         for (std::size_t done = 0; done < everyone.size(); done += peoplePerStep) {
             progress.report(static_cast<double>(done) / static_cast<double>(everyone.size()));
             progress.throwIfCancelled();

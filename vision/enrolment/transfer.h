@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vision/enrolment/enrolment.h"
+#include "vision/output/destination.h"
 
 // Reading is apart from `Gallery::add`, so a bad import has failed before anything is changed.
 namespace mien {
@@ -30,7 +31,6 @@ enum class ExportFormat {
 };
 
 /// Returns the number of people. Throws Error.
-int exportGallery(const Gallery& gallery, const std::filesystem::path& file, ExportFormat format,
-                  const Progress& progress = {});
+int exportGallery(const Gallery& gallery, const Destination& file, ExportFormat format, const Progress& progress = {});
 
 } // namespace mien

@@ -2,7 +2,7 @@
 
 #include "vision/error.h"
 #include "vision/locked_files.h"
-#include "vision/output/private_file.h"
+#include "vision/output/unfinished_file.h"
 
 #include <sqlite3.h>
 
@@ -32,15 +32,15 @@ Database::Database(std::filesystem::path file, Mode mode, Role role)
       lockMark_(mode == Mode::InMemory || mode == Mode::Scratch ? nullptr : markLocked(file_)),
       connection_(nullptr, sqlite3_close_v2) {
     sqlite3* opened = nullptr;
+    std::optional<UnfinishedFile> scratch;
     // An absolute path can't be taken for a URI or for ":memory:".
     const std::string name = mode == Mode::InMemory  ? ":memory:"
-                             : mode == Mode::Scratch ? createUnfinishedFileBeside(file_)
+                             : mode == Mode::Scratch ? scratch.emplace(file_).path()
                                                      : std::filesystem::absolute(file_);
     const int access = mode == Mode::ReadOnly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
     const int status = sqlite3_open_v2(name.c_str(), &opened, access | SQLITE_OPEN_NOMUTEX, nullptr);
     connection_.reset(opened);
-    if (std::error_code error; mode == Mode::Scratch)
-        std::filesystem::remove(name, error);
+    scratch.reset(); // SQLite goes on in a file without a name
     if (status != SQLITE_OK && sqlite3_system_errno(opened) != 0)
         failAsUnusable(std::generic_category().message(sqlite3_system_errno(opened)));
     check(status);

@@ -11,7 +11,8 @@ public:
         : unit_(input.time_base), isSound_(input.codecpar->codec_type == AVMEDIA_TYPE_AUDIO), muxer_(muxer) {
         output = &muxer.addTrack();
         muxer.attempt([&] { return avcodec_parameters_copy(output->codecpar, input.codecpar); });
-        output->codecpar->codec_tag = 0;
+        if (input.codecpar->codec_type != AVMEDIA_TYPE_DATA) // whose tag alone says what it is
+            output->codecpar->codec_tag = 0;
         output->time_base = unit_;
     }
 

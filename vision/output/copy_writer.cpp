@@ -22,19 +22,19 @@ cv::Mat alphaAfterDrawing(const Frame& frame, const cv::Mat& pixels) {
 
 } // namespace
 
-CopyWriter::CopyWriter(const std::filesystem::path& file, const SourceInfo& input)
-    : file_(file), isLive_(input.isLive()) {
-    if (input.kind == SourceKind::Photo && isStream(file))
+CopyWriter::CopyWriter(const Destination& file, const SourceInfo& input, Subtitles subtitles)
+    : file_(file.path), isLive_(input.isLive()) {
+    if (input.kind == SourceKind::Photo && isStream(file_))
         throw Error("%1 is a photo, and only a video can go to a virtual camera or to standard output.", {input.name});
-    if (VirtualCamera::isAddress(file)) {
-        camera_.emplace(file);
+    if (VirtualCamera::isAddress(file_)) {
+        camera_.emplace(file_);
     } else if (input.kind == SourceKind::Photo) {
         photo_.emplace(file, std::vector{wholeFileOf(input.name)});
     } else if (input.isLive()) {
         video_.emplace(file, "", VideoWriter::Purpose::Recording);
     } else {
         origin_ = 0;
-        video_.emplace(file, input.name);
+        video_.emplace(file, input.name, VideoWriter::Purpose::Copy, subtitles);
     }
 }
 

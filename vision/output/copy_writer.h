@@ -7,11 +7,11 @@
 
 namespace mien {
 
-/// Writes a source's frames again: a photo as a photo, and all else as a video, with a file's sound and subtitles.
+/// Writes a source's frames again: a photo as a photo, and all else as a video, with a file's sound.
 /// A video may also go to standard output or, in real time, to a virtual camera. All members throw Error.
 class CopyWriter {
 public:
-    CopyWriter(const std::filesystem::path& file, const SourceInfo& input);
+    CopyWriter(const Destination& file, const SourceInfo& input, Subtitles subtitles = Subtitles::LeftOut);
 
     /// Whether it is shown as it is written, rather than kept as a file.
     static bool isStream(const std::filesystem::path& file) {

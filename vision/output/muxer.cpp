@@ -28,22 +28,25 @@ const char* Muxer::containerFor(const std::filesystem::path& file) {
     return found == containers.end() ? nullptr : found->second;
 }
 
-Muxer::Muxer(const std::filesystem::path& file, const std::vector<std::filesystem::path>& inputs) : target_(file) {
-    format_ = newContainer(file, file == standardOutput ? "pipe:1"
-                                                        : "file:" + file_.emplace(file, inputs).temporary().string());
+Muxer::Muxer(const Destination& file, const std::vector<std::filesystem::path>& inputs) : target_(file.path) {
+    format_ = newContainer(
+        target_, target_ == standardOutput ? "pipe:1" : "file:" + file_.emplace(file, inputs).temporary().string());
     attempt([this] { return avio_open(&format_->pb, format_->url, AVIO_FLAG_WRITE); });
 }
 
 bool Muxer::canHold(const AVCodecParameters& codec) const {
-    // MOV would take any of Windows's codecs, under tags that no player reads.
-    if (avformat_query_codec(format_->oformat, codec.codec_id, FF_COMPLIANCE_EXPERIMENTAL) == 0)
+    // MOV would take any of Windows's codecs, under tags that no player reads. It would take any data too, though
+    // FFmpeg can describe only GoPro's.
+    const bool isData = codec.codec_type == AVMEDIA_TYPE_DATA;
+    if (isData ? codec.codec_tag != MKTAG('g', 'p', 'm', 'd')
+               : avformat_query_codec(format_->oformat, codec.codec_id, FF_COMPLIANCE_EXPERIMENTAL) == 0)
         return false;
     const ffmpeg::Owned<AVFormatContext> trial = newContainer(target(), "");
     AVStream* track = avformat_new_stream(trial.get(), nullptr);
     if (codec.codec_id == AV_CODEC_ID_NONE || avcodec_parameters_copy(track->codecpar, &codec) < 0 ||
         avio_open_dyn_buf(&trial->pb) < 0)
         return false;
-    track->codecpar->codec_tag = 0;
+    track->codecpar->codec_tag = isData ? codec.codec_tag : 0;
     const bool holds = avformat_write_header(trial.get(), nullptr) >= 0;
     std::uint8_t* written = nullptr;
     avio_close_dyn_buf(std::exchange(trial->pb, nullptr), &written);

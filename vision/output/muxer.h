@@ -14,7 +14,7 @@ public:
     /// FFmpeg's name for it, or null.
     static const char* containerFor(const std::filesystem::path& file);
 
-    Muxer(const std::filesystem::path& file, const std::vector<std::filesystem::path>& inputs);
+    Muxer(const Destination& file, const std::vector<std::filesystem::path>& inputs);
 
     const std::filesystem::path& target() const { return target_; }
     const AVOutputFormat& container() const { return *format_->oformat; }

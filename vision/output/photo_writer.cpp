@@ -35,9 +35,9 @@ const PhotoOutputFormat& outputFormatOf(const std::filesystem::path& file) {
 
 } // namespace
 
-PhotoWriter::PhotoWriter(const std::filesystem::path& file, const std::vector<std::filesystem::path>& inputs)
+PhotoWriter::PhotoWriter(const Destination& file, const std::vector<std::filesystem::path>& inputs)
     : file_(file, inputs) {
-    outputFormatOf(file);
+    outputFormatOf(file.path);
 }
 
 bool PhotoWriter::canWrite(const std::filesystem::path& file) {

@@ -9,7 +9,7 @@ namespace mien {
 class PhotoWriter {
 public:
     /// Throws Error at once if the name or the place won't do.
-    explicit PhotoWriter(const std::filesystem::path& file, const std::vector<std::filesystem::path>& inputs = {});
+    explicit PhotoWriter(const Destination& file, const std::vector<std::filesystem::path>& inputs = {});
 
     /// Going by its name.
     static bool canWrite(const std::filesystem::path& file);

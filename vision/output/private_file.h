@@ -1,8 +1,12 @@
 #pragma once
 
+#include "vision/output/destination.h"
+#include "vision/output/unfinished_file.h"
+
 #include <filesystem>
 #include <functional>
 #include <iosfwd>
+#include <optional>
 #include <vector>
 
 // Faces are personal data, so every file that Mien makes is for its owner alone.
@@ -14,9 +18,6 @@ void createPrivateFolder(const std::filesystem::path& folder);
 /// Makes an empty file, and the folders above it, unless it exists. Throws Error.
 void createPrivateFile(const std::filesystem::path& file);
 
-/// Makes an empty "mien-unfinished-…" in the folder of `target`. Throws Error, naming `target`.
-std::filesystem::path createUnfinishedFileBeside(const std::filesystem::path& target);
-
 /// Of whatever file is at a path now.
 struct FileStamp {
     std::int64_t identity = 0; ///< changes when it is replaced by another, created or deleted
@@ -27,12 +28,13 @@ struct FileStamp {
 
 FileStamp stampOf(const std::filesystem::path& file);
 
-/// A file that is written without a name, so that not even a kill leaves it behind, and replaces its target only when
+/// A file that is written without a name, so that not even a kill leaves it behind, and appears at its target only when
 /// it is whole. Where a file system can't do that, it is called "mien-unfinished-…" meanwhile.
 class PendingFile {
 public:
-    /// Throws Error if the target is one of the `inputs` under any name, or its folder can't be written.
-    explicit PendingFile(const std::filesystem::path& target, const std::vector<std::filesystem::path>& inputs = {});
+    /// Throws Error if the target is one of the `inputs` under any name, exists and may not be replaced, or is in a
+    /// folder that can't be written.
+    explicit PendingFile(const Destination& target, const std::vector<std::filesystem::path>& inputs = {});
     PendingFile(const PendingFile&) = delete;
     PendingFile& operator=(const PendingFile&) = delete;
     ~PendingFile();
@@ -43,16 +45,20 @@ public:
     /// Throws Error if what `writer` writes doesn't reach the file.
     void write(const std::function<void(std::ostream&)>& writer) const;
     /// Puts it in place, and on the disk. What is open on it may go on writing, and commit again.
+    /// Throws Error if a file that may not be replaced has come there meanwhile.
     void commit();
 
     [[noreturn]] void fail(const std::string& cause) const;
 
 private:
+    [[noreturn]] void failAsTaken() const;
+
     std::filesystem::path name_;
     std::filesystem::path resolved_;
     std::filesystem::path temporary_;
-    std::filesystem::path visibleName_;
-    int handle_ = -1;
+    std::optional<UnfinishedFile> named_;
+    int nameless_ = -1;
+    bool mayReplace_;
     bool isCommitted_ = false;
 };
 

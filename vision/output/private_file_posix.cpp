@@ -8,8 +8,6 @@
 
 #include <fstream>
 #include <mutex>
-#include <random>
-#include <utility>
 
 namespace mien {
 namespace {
@@ -46,17 +44,6 @@ void createPrivateFile(const fs::path& file) {
     close(handle);
 }
 
-fs::path createUnfinishedFileBeside(const fs::path& target) {
-    std::error_code error;
-    std::string name =
-        fs::weakly_canonical(fs::absolute(target, error), error).parent_path() / "mien-unfinished-XXXXXX";
-    const int handle = mkostemp(name.data(), O_CLOEXEC);
-    if (handle < 0)
-        throw Error("%1 can't be written: %2.", {target, lastSystemError()});
-    close(handle);
-    return name;
-}
-
 FileStamp stampOf(const fs::path& file) {
     struct stat status {};
     if (stat(file.c_str(), &status) != 0)
@@ -70,30 +57,31 @@ FileStamp stampOf(const fs::path& file) {
             hashWith(status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec)};
 }
 
-PendingFile::PendingFile(const fs::path& target, const std::vector<fs::path>& inputs) : name_(target) {
+PendingFile::PendingFile(const Destination& target, const std::vector<fs::path>& inputs)
+    : name_(target.path), mayReplace_(target.mayReplace) {
     std::error_code error;
-    resolved_ = fs::weakly_canonical(fs::absolute(target, error), error);
+    resolved_ = fs::weakly_canonical(fs::absolute(name_, error), error);
     if (error)
         fail(error.message());
     for (const fs::path& input : inputs)
-        if (fs::equivalent(target, input, error) ||
-            resolved_ == fs::weakly_canonical(fs::absolute(input, error), error))
-            throw Error("%1 is also the input, and won't be overwritten. Choose another name.", {target});
-    if (fs::exists(target, error) && !fs::is_regular_file(target, error))
-        throw Error("%1 is not a file.", {target});
+        if (fs::equivalent(name_, input, error) || resolved_ == fs::weakly_canonical(fs::absolute(input, error), error))
+            throw Error("%1 is also the input, and won't be overwritten. Choose another name.", {name_});
+    if (fs::exists(name_, error) && !fs::is_regular_file(name_, error))
+        throw Error("%1 is not a file.", {name_});
+    if (!mayReplace_ && fs::exists(fs::symlink_status(name_, error)))
+        failAsTaken();
 
-    handle_ = open(resolved_.parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-    temporary_ = "/proc/self/fd/" + std::to_string(handle_);
-    if (handle_ < 0) { // as on FAT and on network shares
-        temporary_ = visibleName_ = createUnfinishedFileBeside(target);
-        handle_ = open(temporary_.c_str(), O_RDWR | O_CLOEXEC);
-    }
+    UnfinishedFile::clearLeftovers(resolved_.parent_path());
+    nameless_ = open(resolved_.parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    if (nameless_ >= 0)
+        temporary_ = "/proc/self/fd/" + std::to_string(nameless_);
+    else // as on FAT and on network shares
+        temporary_ = named_.emplace(name_).path();
 }
 
 PendingFile::~PendingFile() {
-    if (!visibleName_.empty())
-        unlink(visibleName_.c_str());
-    close(handle_);
+    if (nameless_ >= 0)
+        close(nameless_);
 }
 
 void PendingFile::write(const std::function<void(std::ostream&)>& writer) const {
@@ -105,24 +93,26 @@ void PendingFile::write(const std::function<void(std::ostream&)>& writer) const 
 }
 
 void PendingFile::commit() {
-    if (fsync(handle_) != 0)
+    if (fsync(named_ ? named_->handle() : nameless_) != 0)
         fail(lastSystemError());
-    if (std::exchange(isCommitted_, true))
+    if (isCommitted_)
         return;
-    const auto linkTo = [this](const fs::path& name) {
-        return linkat(AT_FDCWD, temporary_.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
-    };
-    // A link can't replace a file.
-    if (visibleName_.empty() && !linkTo(resolved_)) {
-        const fs::path name = resolved_.parent_path() / ("mien-unfinished-" + std::to_string(std::random_device()()));
-        if (errno != EEXIST || !linkTo(name))
-            fail(lastSystemError());
-        visibleName_ = name;
+    isCommitted_ = named_ ? named_->moveTo(resolved_, mayReplace_)
+                          : linkat(AT_FDCWD, temporary_.c_str(), AT_FDCWD, resolved_.c_str(), AT_SYMLINK_FOLLOW) == 0;
+    if (!isCommitted_ && errno == EEXIST) {
+        if (!mayReplace_)
+            failAsTaken();
+        if (!named_) // a link can't replace a file
+            isCommitted_ = named_.emplace(name_, nameless_).moveTo(resolved_, true);
     }
-    if (!visibleName_.empty() && rename(visibleName_.c_str(), resolved_.c_str()) != 0)
+    if (!isCommitted_)
         fail(lastSystemError());
-    visibleName_.clear();
     flushToDisk(resolved_.parent_path());
+}
+
+void PendingFile::failAsTaken() const {
+    throw Error("%1 exists already, and was left as it is. Choose another name, or on the command line add --force.",
+                {name_});
 }
 
 void PendingFile::fail(const std::string& cause) const {

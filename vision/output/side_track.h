@@ -4,7 +4,7 @@
 
 namespace mien {
 
-/// Takes one sound or subtitle track of an original into a copy. All members throw Error.
+/// Takes one sound, subtitle or data track of an original into a copy. All members throw Error.
 class SideTrack {
 public:
     virtual ~SideTrack() = default;

@@ -15,22 +15,36 @@ std::string bibliographicCode(const std::string& language) {
     return at == std::string_view::npos ? language : std::string(pairs.substr(at + 5, 3));
 }
 
+Error lossOfTrack(const AVStream& input, const Demuxer& original, const Muxer& muxer) {
+    const std::vector<std::string> names{std::to_string(input.index + 1), original.name(), ffmpeg::codecNameOf(input),
+                                         muxer.target()};
+    switch (input.codecpar->codec_type) {
+    case AVMEDIA_TYPE_AUDIO:
+        return Error("Track %1 of %2 is sound in an unsupported format (%3), and is not in %4.", names);
+    case AVMEDIA_TYPE_SUBTITLE:
+        return Error("Track %1 of %2 is subtitles (%3) that %4 can't hold. An .mkv may keep them.", names);
+    default:
+        return Error("Track %1 of %2 is data (%3) that can't be written to %4.", names);
+    }
+}
+
 } // namespace
 
-SideTracks::SideTracks(Demuxer& original, Muxer& muxer) : original_(original) {
+SideTracks::SideTracks(Demuxer& original, Muxer& muxer, Subtitles subtitles) : original_(original) {
+    int leftOut = 0;
     for (const AVStream* input : original.tracks()) {
-        const bool isSound = input->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
-        if (!isSound && input->codecpar->codec_type != AVMEDIA_TYPE_SUBTITLE)
+        const AVMediaType type = input->codecpar->codec_type;
+        if (type != AVMEDIA_TYPE_AUDIO && type != AVMEDIA_TYPE_SUBTITLE && type != AVMEDIA_TYPE_DATA)
             continue;
+        if (type != AVMEDIA_TYPE_AUDIO && subtitles == Subtitles::LeftOut) {
+            ++leftOut;
+            continue;
+        }
         std::unique_ptr<SideTrack> track = copiedTrack(*input, muxer);
-        if (!track)
-            track = isSound ? convertedSound(*input, muxer) : convertedSubtitles(*input, muxer);
+        if (!track && type != AVMEDIA_TYPE_DATA)
+            track = type == AVMEDIA_TYPE_AUDIO ? convertedSound(*input, muxer) : convertedSubtitles(*input, muxer);
         if (!track) {
-            const std::vector<std::string> names{std::to_string(input->index + 1), original.name(),
-                                                 ffmpeg::codecNameOf(*input), muxer.target()};
-            warnings_.push_back(
-                isSound ? Error("Track %1 of %2 is sound in an unsupported format (%3), and is not in %4.", names)
-                        : Error("Track %1 of %2 is subtitles (%3) that %4 can't hold. An .mkv may keep them.", names));
+            warnings_.push_back(lossOfTrack(*input, original, muxer));
             continue;
         }
         track->output->disposition = input->disposition;
@@ -41,6 +55,11 @@ SideTracks::SideTracks(Demuxer& original, Muxer& muxer) : original_(original) {
         }
         tracks_[input->index] = std::move(track);
     }
+    if (leftOut > 0)
+        warnings_.push_back(
+            Error("Subtitle and data tracks of %1 that were left out, since they can tell where it was filmed: %2. To "
+                  "keep them, add --keep-subtitles, or tick File → Keep Subtitles in the editor.",
+                  {original.name(), std::to_string(leftOut)}));
 }
 
 void SideTracks::copyUntil(double seconds) {

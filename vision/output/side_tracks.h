@@ -6,11 +6,11 @@
 
 namespace mien {
 
-/// Carries an original's sound and subtitles into a copy, with their languages: as they are where the container holds
-/// them, and otherwise converted. All members throw Error.
+/// Carries an original's sound into a copy, and if asked its subtitles and data, with their languages: as they are
+/// where the container holds them, and otherwise converted. All members throw Error.
 class SideTracks {
 public:
-    SideTracks(Demuxer& original, Muxer& muxer);
+    SideTracks(Demuxer& original, Muxer& muxer, Subtitles subtitles);
 
     void copyUntil(double seconds);
     /// Returns what the copy couldn't keep.

@@ -52,7 +52,7 @@ cv::Mat fittedInto(cv::Size size, const cv::Mat& pixels) {
 
 class VideoWriter::Encoder {
 public:
-    Encoder(const fs::path& file, const std::string& original, Purpose purpose)
+    Encoder(const Destination& file, const std::string& original, Purpose purpose, Subtitles subtitles)
         : muxer_(file, {original.empty() ? fs::path() : wholeFileOf(original)}), kind_(encoderFor(muxer_)),
           track_(muxer_.addTrack()), isRecording_(purpose == Purpose::Recording) {
         if (original.empty())
@@ -60,7 +60,7 @@ public:
         const AVCodecParameters& video = *original_.emplace(original).video().codecpar;
         requireSize({video.width, video.height});
         tagsColours_ = !leavesColoursUnsaid(video);
-        sideTracks_.emplace(*original_, muxer_);
+        sideTracks_.emplace(*original_, muxer_, subtitles);
     }
 
     /// A recording that ends through another's failure is still closed properly.
@@ -167,8 +167,8 @@ private:
     std::int64_t lastGap_ = timeBase.den / 30;
 };
 
-VideoWriter::VideoWriter(const fs::path& file, const std::string& original, Purpose purpose)
-    : encoder_(std::make_unique<Encoder>(file, original, purpose)) {}
+VideoWriter::VideoWriter(const Destination& file, const std::string& original, Purpose purpose, Subtitles subtitles)
+    : encoder_(std::make_unique<Encoder>(file, original, purpose, subtitles)) {}
 
 VideoWriter::~VideoWriter() {
     try {

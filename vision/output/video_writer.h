@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vision/error.h"
+#include "vision/output/destination.h"
 
 #include <opencv2/core.hpp>
 
@@ -11,6 +12,9 @@ namespace mien {
 
 /// In the place of a video's name. It is then Matroska.
 constexpr const char* standardOutput = "-";
+
+/// What becomes of a video's subtitle and data tracks, in which drones and dashcams write where they were.
+enum class Subtitles { LeftOut, Kept };
 
 /// The picture, rounded up to an even size, between black bars if it isn't of this one.
 cv::Mat fittedInto(cv::Size size, const cv::Mat& pixels);
@@ -24,9 +28,9 @@ public:
         Recording ///< It appears with the first frame, and whatever happens, plays to within a second of the last.
     };
 
-    /// Takes along the sound and subtitles of `original`, if that names a video. It can't be the output.
-    explicit VideoWriter(const std::filesystem::path& file, const std::string& original = {},
-                         Purpose purpose = Purpose::Copy);
+    /// Takes along the sound of `original`, if that names a video. It can't be the output.
+    explicit VideoWriter(const Destination& file, const std::string& original = {}, Purpose purpose = Purpose::Copy,
+                         Subtitles subtitles = Subtitles::LeftOut);
     ~VideoWriter();
 
     /// Going by its name.

@@ -70,7 +70,8 @@ std::vector<Error> renderCovers(const CoverPlan& plan, const std::filesystem::pa
 
 BlurResult blurFile(const Analyzer& analyzer, const BlurRequest& request, const Progress& progress) {
     constexpr double searchShare = 0.8;
-    CopyWriter copy(request.output, {kindOf(request.input), request.input}); // fails before the long search
+    // This fails before the long search.
+    CopyWriter copy(request.output, {kindOf(request.input), request.input}, request.subtitles);
     BlurResult result = findCovers(analyzer, request, progress.part(0, searchShare));
     for (const Error& warning : renderCovers(result.plan, request.input, copy, progress.part(searchShare, 1)))
         if (std::ranges::count(result.warnings, std::string_view(warning.what()), &Error::what) == 0)

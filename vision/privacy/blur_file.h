@@ -13,11 +13,12 @@ namespace mien {
 
 struct BlurRequest {
     std::filesystem::path input;
-    std::filesystem::path output;
+    Destination output;
     std::set<PersonId> keptPeople = {};
     AnalysisSettings settings = {}; ///< for its matcher, strictness, detector and smallest face
     CoverStyle style = {};
     bool tellsPeopleApart = false; ///< even if nobody is kept, so that a track can be shown afterwards
+    Subtitles subtitles = Subtitles::LeftOut;
 };
 
 /// The settings with which the request's faces are searched for.

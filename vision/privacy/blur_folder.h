@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vision/error.h"
+#include "vision/output/destination.h"
 
 #include <filesystem>
 #include <optional>
@@ -13,18 +14,21 @@ std::string extensionForCopyOf(const std::filesystem::path& file);
 struct FolderCopies {
     struct Copy {
         std::filesystem::path input;
-        std::filesystem::path output;
+        Destination output;                            ///< may replace only what is among `replaced`
+        std::vector<std::filesystem::path> older = {}; ///< what an earlier run seems to have made of the input
     };
 
     std::vector<Copy> copies;
     std::optional<Error> passedOver = {};
-    std::vector<std::filesystem::path> replaced = {}; ///< the outputs that exist
-    bool isWithin = false; ///< the copies' folder is below the originals', so those may be originals too
+    std::vector<std::filesystem::path> replaced = {}; ///< the outputs that exist, and which the user must agree to lose
 };
 
 /// Where the copy of each photo and video below one folder goes in another, in the same layout. No copy takes the place
 /// of an input, or of another copy. Throws Error if there is nothing to copy, or the folders are the same.
 FolderCopies copiesOfFolder(const std::filesystem::path& from, const std::filesystem::path& to);
+
+/// For a copy that wasn't written after all.
+std::vector<Error> warningsOfOlder(const FolderCopies::Copy& copy);
 
 /// Makes the folders that a copy needs. Throws Error.
 void createFoldersFor(const std::filesystem::path& copy);

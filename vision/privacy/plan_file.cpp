@@ -141,7 +141,8 @@ SavedPlan readPlan(const std::filesystem::path& file) {
     }
 }
 
-void writePlan(const std::filesystem::path& file, const SavedPlan& saved) {
+void writePlan(const Destination& destination, const SavedPlan& saved) {
+    const std::filesystem::path& file = destination.path;
     const CoverPlan& plan = saved.plan;
     const auto text = [](const nlohmann::ordered_json& value) {
         return value.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
@@ -157,7 +158,7 @@ void writePlan(const std::filesystem::path& file, const SavedPlan& saved) {
                              {"style", CoverStyle::fillNames.at(static_cast<std::size_t>(plan.style.fill))},
                              {"size", plan.style.size}});
     head.back() = ',';
-    PendingFile pending(file, {saved.subject});
+    PendingFile pending(destination, {saved.subject});
     pending.write([&](std::ostream& output) {
         output << head << R"("tracks":[)";
         const char* separator = "\n";

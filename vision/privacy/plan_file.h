@@ -1,5 +1,6 @@
 #pragma once
 
+#include "vision/output/destination.h"
 #include "vision/privacy/cover_plan.h"
 #include "vision/progress.h"
 
@@ -16,7 +17,7 @@ struct SavedPlan {
 };
 
 SavedPlan readPlan(const std::filesystem::path& file);
-void writePlan(const std::filesystem::path& file, const SavedPlan& saved);
+void writePlan(const Destination& destination, const SavedPlan& saved);
 
 /// Refuses a plan for another file.
 void requirePlanFor(const std::string& address, const CoverPlan& plan, const Progress& progress = {});

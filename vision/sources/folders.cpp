@@ -1,6 +1,7 @@
 #include "vision/sources/folders.h"
 
 #include "vision/extension.h"
+#include "vision/output/unfinished_file.h"
 #include "vision/sources/input_file.h"
 #include "vision/sources/photo_format.h"
 
@@ -51,6 +52,8 @@ struct FolderWalk {
 };
 
 void FolderWalk::addFile(const fs::path& file) {
+    if (UnfinishedFile::isNamedLikeOne(file))
+        return;
     if (isNamedLikePhoto(file) || (takesVideos && isNamedLikeVideo(file)))
         return files.push_back(file);
     const PhotoSignature signature = photoSignatureOf(headOf(*peekAt(file)));
