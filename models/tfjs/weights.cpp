@@ -44,6 +44,29 @@ std::vector<float> decode(const std::uint8_t* bytes, std::size_t count, Convert 
     return values;
 }
 
+/// Goes through a manifest without keeping it, and stops at a limit or an error.
+struct ManifestLimits final : json::json_sax_t {
+    static constexpr int mostValues = 1'000'000;
+
+    int depth = 0;
+    int values = 0;
+
+    bool count() { return ++values <= mostValues; }
+    bool null() override { return count(); }
+    bool boolean(bool) override { return count(); }
+    bool number_integer(number_integer_t) override { return count(); }
+    bool number_unsigned(number_unsigned_t) override { return count(); }
+    bool number_float(number_float_t, const string_t&) override { return count(); }
+    bool string(string_t&) override { return count(); }
+    bool binary(binary_t&) override { return count(); }
+    bool key(string_t&) override { return true; }
+    bool start_array(std::size_t) override { return ++depth <= Weights::deepestNesting && count(); }
+    bool start_object(std::size_t size) override { return start_array(size); }
+    bool end_array() override { return --depth >= 0; }
+    bool end_object() override { return end_array(); }
+    bool parse_error(std::size_t, const std::string&, const json::exception&) override { return false; }
+};
+
 } // namespace
 
 class Weights::Parser {
@@ -85,11 +108,15 @@ private:
         std::ifstream stream(weights_.file_, std::ios::binary);
         if (!stream)
             fail("can't be opened for reading");
-        return json::parse(stream, [this](int depth, json::parse_event_t, const json&) {
-            if (depth > deepestNesting)
-                fail("the manifest nests deeper than the limit of 64 levels");
-            return true;
-        });
+        // The parser's own callback could check this, but takes quadratic time.
+        ManifestLimits limits;
+        json::sax_parse(stream, &limits);
+        if (limits.depth > deepestNesting)
+            fail("the manifest nests deeper than the limit of 64 levels");
+        if (limits.values > ManifestLimits::mostValues)
+            fail("the manifest has more than the limit of a million values");
+        stream.clear();
+        return json::parse(stream.seekg(0));
     }
 
     void readLayers(const json& layer) {

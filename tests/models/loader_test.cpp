@@ -129,6 +129,10 @@ private Q_SLOTS:
             MIEN_CONTAINS(errorOf([&] { Weights(folder.write("m.json", text)).names(); }),
                           "m.json: not a TensorFlow.js model");
         MIEN_CONTAINS(errorOf([&] { Weights(folder.write("m.json", std::string(9999, '['))).names(); }), "64 levels");
+        std::string many = "[";
+        for (int value = 0; value < 1'000'000; ++value)
+            many += "{},";
+        MIEN_CONTAINS(errorOf([&] { Weights(folder.write("m.json", many + "{}]")).names(); }), "a million values");
         MIEN_CONTAINS(errorOf([&] { Weights(folder / "absent.json").names(); }), "absent.json: No such file");
     }
 

@@ -176,6 +176,12 @@ private Q_SLOTS:
         QVERIFY(isShown(onScreen(), scene(trio(0)), trio(0)[1]) && isHidden(onScreen(), scene(trio(0)), trio(0)[2]));
         QVERIFY(editor.window().close());
 
+        SavedPlan resized = readPlan(desk.home / "work.mienplan");
+        resized.plan.size *= 2;
+        writePlan(desk.home / "resized.mienplan", resized);
+        Desk::drop(*desk.window, {desk.home / "resized.mienplan"});
+        MIEN_CONTAINS(editor.answer(), "picture of 1280x720");
+
         writeVideo(clip, sideBySide, 30);
         Desk::drop(*desk.window, {desk.home / "work.mienplan"});
         MIEN_CONTAINS(editor.answer(), "made for another file");

@@ -53,6 +53,36 @@ private Q_SLOTS:
         QVERIFY(!fs::exists(scratch_ / "never.mp4"));
     }
 
+    void aPlanWhoseCoversWouldMissIsRefused() {
+        const auto errorWith = [&](const fs::path& input, const CoverPlan& plan) {
+            const Scratch folder;
+            CopyWriter copy(folder / input.filename(), {kindOf(input), input});
+            const std::string error = errorOf([&] { renderCovers(plan, input, copy); });
+            return fs::is_empty(folder.path()) ? error : "it was written";
+        };
+        for (const fs::path& input : {writeVideo(scratch_ / "fit.mp4", sideBySide, 5),
+                                      writePhoto(scratch_ / "fit.png", scene(sideBySide(0)))}) {
+            const CoverPlan fitting = findCovers(analyzer(), {input, {}}).plan;
+            QCOMPARE(errorWith(input, fitting), "it was written");
+            for (const cv::Size size : {cv::Size(360, 640), {1280, 720}, {640, 361}}) {
+                CoverPlan plan = fitting;
+                plan.size = size;
+                MIEN_CONTAINS(errorWith(input, plan), "has 640x360");
+            }
+            for (const double seconds : {-1.0, 0.2}) {
+                CoverPlan plan = fitting;
+                plan.tracks[9] = {CoverTrack::Kind::Drawn, {{{seconds, {0, 0, 30, 30}}}}};
+                MIEN_CONTAINS(errorWith(input, plan), "Track 9 of the plan");
+            }
+            CoverPlan plan = fitting;
+            plan.lastSeconds = 133;
+            MIEN_CONTAINS(errorWith(input, plan), "ends at 133 s");
+            plan = fitting;
+            ++plan.frames;
+            MIEN_CONTAINS(errorWith(input, plan), "frames that were searched");
+        }
+    }
+
     void aPhotoLosesItsFacesHairAndMetadata() {
         const cv::Mat before = scene(sideBySide(0));
         std::string bytes = readFile(writePhoto(scratch_ / "in.jpg", before));

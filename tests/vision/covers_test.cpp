@@ -375,6 +375,14 @@ private Q_SLOTS:
         MIEN_CONTAINS(errorWith("mien-plan", "other"), "not a plan");
         MIEN_CONTAINS(errorWith("\"kind\"", "\"visible\":true,\"kind\""), "twice");
         MIEN_CONTAINS(errorWith("\"kind\"", "\"hide\":true,\"kind\""), "\"hide\" means nothing");
+        MIEN_CONTAINS(errorWith("\"version\":1", "\"novelty\":[{}],\"version\":2"), "newer Mien");
+        MIEN_CONTAINS(errorWith("\"format\":\"mien-plan\"", "\"other\":1"), "not a plan");
+        MIEN_CONTAINS(errorWith("\"version\":1,", ""), "\"version\" is missing");
+        MIEN_CONTAINS(errorWith("\"tracks\":[", "\"tracks\":[],\"tracks\":["), "twice");
+        MIEN_CONTAINS(errorWith("\"tracks\":[", "\"tracks\":[7,"), "list of paths");
+        MIEN_CONTAINS(errorWith("[[[", "[[],[["), "list of keys");
+        MIEN_CONTAINS(errorWith("[[[", "[[[0,"), "six numbers");
+        MIEN_CONTAINS(errorWith("[[[", "[[[9999,0,0,1,1,0],["), "out of order");
     }
 };
 

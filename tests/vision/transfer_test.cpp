@@ -8,6 +8,7 @@
 
 using namespace mien;
 using namespace mien::test;
+using namespace std::string_literals;
 
 namespace {
 
@@ -59,6 +60,10 @@ private Q_SLOTS:
             {entry("Bo", numbers(128, false, "1e300")), "impossible"},
             {entry("Bo", "0.5"), "list of 128"},
             {entry("", numbers(128)), "empty"},
+            {"{'descriptors': [" + numbers(127) + "], 'label': 'Bo'}", "(\"Bo\"): A descriptor has 127"},
+            {"{'descriptors': [], 'label': 'Bo', 'descriptors': []}", "twice"},
+            {entry("Bo", "{'x" + numbers(128, true).substr(2)), "Value 0 of"},
+            {entry("Bo", numbers(128, false, "[1]")), "Value 0 of"},
             {"{'label': 5}", "label"},
             {"{'label': 'Bo'}", "descriptors"},
             {"7", "label"},
@@ -73,6 +78,23 @@ private Q_SLOTS:
         MIEN_CONTAINS(errorOf([] { parse("[{"); }), "not valid JSON");
         MIEN_CONTAINS(errorOf([] { parse("\xFF\xFE["); }), "UTF-16");
         MIEN_CONTAINS(errorOf([] { parse(std::string(100'000, '[')); }), "16 levels");
+    }
+
+    void whatIsIrrelevantIsPassedOverButNoValueIsEndless() {
+        std::string others = "[{}";
+        for (int value = 0; value < 2'500'000; ++value)
+            others += ",{'a':1}";
+        others += "]";
+        MIEN_CONTAINS(errorOf([&] { parse("{'people': " + others + "}"); }), "no \"labeledDescriptors\"");
+        const auto withNote = [](const std::string& note) {
+            return parse("[{'note': " + note + ", " + entry("Ada", numbers(128)).substr(1) + "]");
+        };
+        for (const std::string& note :
+             {others, "{'label': 'Bo', 'descriptors': [[1]]}"s, "'" + std::string(15 << 20, 'a') + "'"})
+            QCOMPARE(withNote(note).at(0).name, "Ada");
+        for (const char filler : {'a', '1', ' ', '\n'})
+            MIEN_CONTAINS(errorOf([&] { withNote((filler == 'a' ? "'" : "") + std::string(17 << 20, filler)); }),
+                          "limit of 16 MiB");
     }
 
     void damagedJsonIsReadOrRefusedWithError() {

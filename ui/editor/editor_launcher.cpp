@@ -5,6 +5,7 @@
 #include "ui/common/long_task.h"
 #include "ui/editor/editor_window.h"
 #include "vision/sources/folders.h"
+#include "vision/sources/frame_reader.h"
 
 #include <QAction>
 #include <QWindow>
@@ -84,6 +85,7 @@ void EditorLauncher::adopt(const SavedPlan& saved) {
         window_, tr("Checking that the plan fits its file…"),
         [saved](const Progress& progress) {
             requirePlanFor(saved.subject, saved.plan, progress);
+            requirePlanFits(saved.subject, saved.plan, FrameReader(saved.subject).at(0));
             return saved;
         },
         [this](const SavedPlan& checked) {

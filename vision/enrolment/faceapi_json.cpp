@@ -5,6 +5,7 @@
 #include "vision/json_text.h"
 #include "vision/recognition/recognition_model.h"
 
+#include <charconv>
 #include <ostream>
 
 namespace mien {
@@ -13,81 +14,103 @@ namespace {
 using nlohmann::json;
 
 /// face-api.js's older versions have no toJSON, and serialise their private members.
-const json* member(const json& object, const std::string& key) {
-    for (const std::string& spelling : {key, '_' + key})
-        if (const auto found = object.find(spelling); found != object.end())
-            return &*found;
-    return nullptr;
+bool isMember(std::string_view key, std::string_view name) {
+    return key.substr(key.starts_with('_') ? 1 : 0) == name;
 }
 
-Descriptor descriptorFrom(const json& numbers) {
-    std::vector<float> values(resnetModel.size);
-    if (!numbers.is_structured())
-        throw Error("A descriptor must be a list of 128 numbers.");
-    if (numbers.size() != values.size())
-        throw Error("A descriptor has %1 numbers, not 128.", {std::to_string(numbers.size())});
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        const json number = numbers.is_array() ? numbers[i] : numbers.value(std::to_string(i), json());
-        if (!number.is_number())
-            throw Error("Value %1 of a descriptor is not a number.", {std::to_string(i)});
-        values[i] = static_cast<float>(std::clamp(number.get<double>(), -1e6, 1e6));
-    }
-    Descriptor descriptor(resnetModel, std::move(values));
-    if (!descriptor.isPlausible())
-        throw Error("A descriptor has impossible values.");
-    return descriptor;
-}
-
-/// Converts each entry as soon as it is parsed and then drops it, so that the document is never in memory whole.
-class Reader {
+/// Converts each descriptor as it comes, and passes over all that it doesn't know.
+class FaceApiReader {
 public:
-    explicit Reader(const std::string& name) : name_(name), origin_(std::filesystem::path(name).filename()) {}
+    explicit FaceApiReader(const std::string& name) : name_(name), origin_(std::filesystem::path(name).filename()) {}
 
-    bool keep(int depth, json::parse_event_t event, const json& parsed) {
-        using Event = json::parse_event_t;
-        if (++heldValues_ > limits::jsonEntryValues)
-            throw Error("%1 has an entry with more than the limit of %2 values.",
-                        {name_, std::to_string(limits::jsonEntryValues)});
-
-        if (event == Event::key && depth == 1)
-            topKey_ = parsed.get<std::string>();
-        const bool isTheList =
-            depth == 0 || (depth == 1 && (topKey_ == "labeledDescriptors" || topKey_ == "_labeledDescriptors"));
-        if (event == Event::array_start && isTheList) {
-            entryDepth_ = depth + 1;
-            sawList_ = true;
-        } else if (event == Event::array_end && depth + 1 == entryDepth_) {
-            entryDepth_ = -1;
-        } else if (depth == entryDepth_ &&
-                   (event == Event::object_end || event == Event::array_end || event == Event::value)) {
-            convert(parsed);
-            heldValues_ = 0;
-            return false;
-        }
-        return true;
-    }
-
-    std::vector<Enrolment> finish() {
+    std::vector<Enrolment> read(std::istream& input) {
+        const auto member = [this](const std::string& key, const json& value) {
+            return isMember(key, "labeledDescriptors") && value.is_array() ? entries() : JsonReader();
+        };
+        readJson(input, name_, {[&](const std::string& /*key*/, const json& all) {
+                     return all.is_array() ? entries() : JsonReader{member};
+                 }});
         if (!sawList_)
             throw Error("%1 has no \"labeledDescriptors\" list.", {name_});
         return std::move(enrolments_);
     }
 
 private:
-    void convert(const json& entry) {
+    struct Entry {
+        std::optional<std::string> label;
+        std::optional<std::vector<Sample>> samples;
+        std::optional<Error> fault; ///< the first; it waits for the label, which may come after it
+    };
+
+    JsonReader entries() {
+        sawList_ = true;
+        return {[this](const std::string& /*key*/, const json& entry) {
+            entry_ = {};
+            if (!entry.is_structured())
+                finishEntry();
+            return JsonReader{std::bind_front(&FaceApiReader::takeMember, this), [this] { finishEntry(); }};
+        }};
+    }
+
+    JsonReader takeMember(const std::string& key, const json& value) {
+        if ((isMember(key, "label") && entry_.label) || (isMember(key, "descriptors") && entry_.samples)) {
+            note(Error("It has \"%1\" twice.", {key}));
+        } else if (isMember(key, "label") && value.is_string()) {
+            entry_.label = value.get<std::string>();
+        } else if (isMember(key, "descriptors") && value.is_array()) {
+            entry_.samples.emplace();
+            return {[this](const std::string& /*key*/, const json& numbers) { return takeDescriptor(numbers); }};
+        }
+        return {};
+    }
+
+    JsonReader takeDescriptor(const json& numbers) {
+        if (entry_.fault)
+            return {};
+        if (!numbers.is_structured())
+            note(Error("A descriptor must be a list of 128 numbers."));
+        values_.assign(resnetModel.size, NAN);
+        count_ = 0;
+        const auto take = [this, isList = numbers.is_array()](const std::string& key, const json& number) {
+            std::size_t place = count_++;
+            const char* const end = key.data() + key.size();
+            const bool isPlace = isList || (!key.empty() && std::from_chars(key.data(), end, place).ptr == end);
+            if (isPlace && place < values_.size() && number.is_number())
+                values_[place] = static_cast<float>(std::clamp(number.get<double>(), -1e6, 1e6));
+            return JsonReader();
+        };
+        return {take, [this] { finishDescriptor(); }};
+    }
+
+    void finishDescriptor() {
+        if (count_ != values_.size())
+            return note(Error("A descriptor has %1 numbers, not 128.", {std::to_string(count_)}));
+        if (const auto gap = std::ranges::find_if(values_, [](float one) { return std::isnan(one); });
+            gap != values_.end())
+            return note(Error("Value %1 of a descriptor is not a number.", {std::to_string(gap - values_.begin())}));
+        const Descriptor descriptor(resnetModel, values_);
+        if (!descriptor.isPlausible())
+            return note(Error("A descriptor has impossible values."));
+        entry_.samples.value().push_back({.descriptors = {descriptor}, .origin = origin_});
+    }
+
+    void note(const Error& fault) {
+        if (!entry_.fault)
+            entry_.fault = fault;
+    }
+
+    void finishEntry() {
         std::string subject = std::to_string(enrolments_.size() + 1);
         try {
-            const json* label = member(entry, "label");
-            const json* descriptors = member(entry, "descriptors");
-            if (!label || !label->is_string())
+            if (!entry_.label)
                 throw Error("It has no \"label\" text.");
-            Enrolment enrolment{normalisedName(label->get<std::string>()), {}};
-            subject += " (\"" + enrolment.name + "\")";
-            if (!descriptors || !descriptors->is_array())
+            const std::string person = normalisedName(*entry_.label);
+            subject += " (\"" + person + "\")";
+            if (entry_.fault)
+                throw Error(*entry_.fault);
+            if (!entry_.samples)
                 throw Error("It has no \"descriptors\" list.");
-            for (const json& numbers : *descriptors)
-                enrolment.samples.push_back({.descriptors = {descriptorFrom(numbers)}, .origin = origin_});
-            enrolments_.push_back(std::move(enrolment));
+            enrolments_.push_back({person, std::move(*entry_.samples)});
         } catch (const Error& error) {
             throw Error("%1, entry %2: %3", {name_, subject, error.what()});
         }
@@ -95,21 +118,17 @@ private:
 
     std::string name_;
     std::string origin_;
-    std::string topKey_;
-    int entryDepth_ = -1;
     bool sawList_ = false;
-    std::int64_t heldValues_ = 0;
+    Entry entry_;
+    std::vector<float> values_; ///< of the descriptor that is being read
+    std::size_t count_ = 0;
     std::vector<Enrolment> enrolments_;
 };
 
 } // namespace
 
 std::vector<Enrolment> readFaceApiJson(std::istream& input, const std::string& name) {
-    Reader reader(name);
-    const json rest = parseJson(input, name, [&](int depth, json::parse_event_t event, const json& parsed) {
-        return reader.keep(depth, event, parsed);
-    });
-    return reader.finish();
+    return FaceApiReader(name).read(input);
 }
 
 void writeFaceApiJson(std::ostream& output, std::span<const Enrolment> everyone) {

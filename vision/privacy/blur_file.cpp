@@ -52,8 +52,13 @@ std::vector<Error> renderCovers(const CoverPlan& plan, const std::filesystem::pa
     std::int64_t frames = 0;
     try {
         while (const std::optional<Frame> frame = source->read({})) {
-            if (++frames > plan.frames)
+            // A photo is in place as soon as it is written, so every check comes before that.
+            if (++frames > plan.frames || (source->info().kind == SourceKind::Photo && plan.frames > 1))
                 break;
+            if (frames == 1)
+                requirePlanFits(input, plan, *frame);
+            if (frames == plan.frames)
+                requirePlanEndsAt(input, plan, *frame);
             progress.report(static_cast<double>(frames - 1) / static_cast<double>(plan.frames));
             progress.throwIfCancelled();
             copy.write(*frame, covered(frame->pixels, plan.coversAt(frame->seconds), plan.style));

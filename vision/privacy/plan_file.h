@@ -3,6 +3,7 @@
 #include "vision/output/destination.h"
 #include "vision/privacy/cover_plan.h"
 #include "vision/progress.h"
+#include "vision/sources/source.h"
 
 #include <filesystem>
 
@@ -21,5 +22,9 @@ void writePlan(const Destination& destination, const SavedPlan& saved);
 
 /// Refuses a plan for another file.
 void requirePlanFor(const std::string& address, const CoverPlan& plan, const Progress& progress = {});
+/// Refuses a plan whose covers would miss that file's picture, given its first frame.
+void requirePlanFits(const std::string& address, const CoverPlan& plan, const Frame& first);
+/// The same, given its last.
+void requirePlanEndsAt(const std::string& address, const CoverPlan& plan, const Frame& last);
 
 } // namespace mien
