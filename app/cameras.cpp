@@ -3,7 +3,9 @@
 #include "app/json_output.h"
 #include "app/keyring_wait.h"
 #include "app/named_source.h"
-#include "ui/cameras/saved_cameras.h"
+#include "app/saved_camera_upkeep.h"
+#include "ui/settings_file.h"
+#include "vision/sources/streams/address_secrets.h"
 #include "vision/sources/urls.h"
 
 namespace mien {
@@ -40,9 +42,11 @@ int printCameras(bool asJson) {
 }
 
 int printSavedCameras() {
-    const std::vector<SavedCamera> cameras = SavedCamera::all();
+    const std::vector<SavedCamera> cameras = tendedCameras();
     for (const SavedCamera& camera : cameras)
-        print(camera.name + '\t' + withoutPassword(camera.address) + '\n');
+        print(camera.name + '\t' +
+              (isUrl(camera.address) ? shownAddress(camera.address, camera.name) : withoutPassword(camera.address)) +
+              '\n');
     if (cameras.empty())
         tell("No camera is saved. Add one with \"mien cameras --save NAME=SOURCE\".");
     return 0;
@@ -65,12 +69,15 @@ int saveCamera(const NamedSource& source, const std::string& mode) {
     // A device's number may change, unlike its id.
     const std::string given = isCameraAddress(source.address) ? findCamera(source.address).id : source.address;
     const std::string address = keyring::withPasswordFrom(passwordVariableOf(source.name), given).value_or(given);
-    const SavedCamera camera = SavedCamera::checked(source.name, address, mode, SavedCamera::all());
+    const SavedCamera camera = SavedCamera::checked(source.name, address, mode);
     camera.save();
     changeKeyring([&](QObject* context, const keyring::Stored& done) { camera.saveSecrets(address, context, done); },
-                  " So the password is not saved: give it to \"mien watch\" as " + passwordVariableOf(camera.name) +
-                      '.');
+                  (lacksMoreThanAPassword(camera.address)
+                       ? " So the part of the address that may be a secret is not saved: give the whole address"
+                       : " So the password is not saved: give it") +
+                      (" to \"mien watch\" as " + camera.variable() + '.'));
     print("Saved " + camera.name + ".\n");
+    tendedCameras();
     return 0;
 }
 
@@ -78,10 +85,11 @@ int forgetCamera(const std::string& name) {
     const std::vector<SavedCamera> cameras = SavedCamera::all();
     const auto camera = std::ranges::find(cameras, name, &SavedCamera::name);
     if (camera == cameras.end())
-        throw Error("No saved camera is called \"%1\".", {name});
+        throw settingsFile::damage().value_or(Error("No saved camera is called \"%1\".", {name}));
     changeKeyring([&](QObject* context, const keyring::Stored& done) { camera->forget(context, done); },
                   " If it holds the camera's password, that is still there.");
     print("Forgot " + name + ".\n");
+    tendedCameras();
     return 0;
 }
 

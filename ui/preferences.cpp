@@ -1,5 +1,7 @@
 #include "ui/preferences.h"
 
+#include "ui/settings_file.h"
+
 #include <QSettings>
 
 namespace mien {
@@ -42,6 +44,17 @@ void forEach(AnyPreferences& all, Visit visit) {
     visit("timeline/live", all.chartsLive);
 }
 
+QVariantMap valuesOf(const Preferences& all) {
+    QVariantMap values;
+    forEach(all, [&]<typename Value>(const char* key, const Value& member) {
+        if constexpr (std::is_enum_v<Value>)
+            values[key] = static_cast<int>(member);
+        else
+            values[key] = member;
+    });
+    return values;
+}
+
 } // namespace
 
 Preferences Preferences::load() {
@@ -59,17 +72,25 @@ Preferences Preferences::load() {
         }
     });
     all.coverStyle.size = std::clamp(all.coverStyle.size, CoverStyle::leastSize, CoverStyle::mostSize);
+    all.stored_ = valuesOf(all);
     return all;
 }
 
-void Preferences::save() const {
-    QSettings file("mien", "mien");
-    forEach(*this, [&]<typename Value>(const char* key, const Value& member) {
-        if constexpr (std::is_enum_v<Value>)
-            file.setValue(key, static_cast<int>(member));
-        else
-            file.setValue(key, member);
-    });
+std::optional<Error> Preferences::save() {
+    const QVariantMap values = valuesOf(*this);
+    if (values == stored_)
+        return std::nullopt;
+    try {
+        settingsFile::change([&](QSettings& file) {
+            for (const auto& [key, value] : values.asKeyValueRange())
+                if (value != stored_.value(key) || !file.contains(key))
+                    file.setValue(key, value);
+        });
+    } catch (const Error& error) {
+        return error;
+    }
+    stored_ = values;
+    return std::nullopt;
 }
 
 } // namespace mien

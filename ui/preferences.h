@@ -2,10 +2,12 @@
 
 #include "ui/common/appearance.h"
 #include "ui/video/overlay.h"
+#include "vision/error.h"
 #include "vision/recognition/matcher.h"
 
 #include <QByteArray>
 #include <QString>
+#include <QVariantMap>
 
 namespace mien {
 
@@ -13,7 +15,8 @@ namespace mien {
 /// It holds no person's name and no password. The saved cameras are in the same file.
 struct Preferences {
     static Preferences load();
-    void save() const;
+    /// Writes only what has changed here, since another window may have changed the rest. Returns why it couldn't.
+    std::optional<Error> save();
 
     Layers layers;
     bool mirrorCameras = true;
@@ -40,6 +43,9 @@ struct Preferences {
     bool chartsVideos = true;
     bool chartsLive = false;
     bool showsWelcome = true;
+
+private:
+    QVariantMap stored_; ///< as last loaded or saved
 };
 
 } // namespace mien

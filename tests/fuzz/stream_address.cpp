@@ -1,5 +1,6 @@
 #include "vision/sources/streams/stream_address.h"
 
+#include "vision/sources/streams/address_secrets.h"
 #include "vision/sources/urls.h"
 
 #include <cstdlib>
@@ -7,7 +8,11 @@
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
     const std::string text(bytes, size);
     mien::StreamAddress address(text);
-    mien::withoutPassword(address.text());
+    mien::withoutPassword(text);
+    // What is saved of it leads back to it.
+    const bool isUsable = address.isClear() && mien::isUrl(text);
+    if (isUsable && !mien::isCompletedBy(mien::withoutSecrets(address.text()), address.text()))
+        std::abort();
     // Whatever the user types into the password dialog arrives whole, and leads nowhere else.
     address = mien::StreamAddress("rtsp://camera:554/live");
     address.password = text.substr(0, text.find('\0'));

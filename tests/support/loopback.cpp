@@ -92,7 +92,7 @@ int WebServer::countRequestsWith(const std::string& text) const {
 TlsFront::TlsFront(const std::string& plainUrl, const std::filesystem::path& folder, const std::string& certifiedHost) {
     const StreamAddress plain(plainUrl);
     const std::string port = std::to_string(LoopbackPort().number);
-    url = plain.scheme + "s://" + plain.login() + "127.0.0.1:" + port + plain.path();
+    url = plain.scheme + "s://" + plain.login() + "127.0.0.1:" + port + plain.path;
     certificate = folder / (port + ".pem");
     const std::filesystem::path key = folder / (port + ".key");
     const std::filesystem::path print = folder / (port + ".txt");

@@ -5,11 +5,13 @@
 #include "ui/attendance/attendance_window.h"
 #include "ui/cameras/camera_grid.h"
 #include "ui/cameras/save_camera_dialog.h"
+#include "vision/sources/streams/address_secrets.h"
 
 #include <QAbstractItemModelTester>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QGroupBox>
+#include <QInputDialog>
 #include <QMessageBox>
 #include <QPushButton>
 #include <QSignalSpy>
@@ -153,16 +155,76 @@ private Q_SLOTS:
                 password += std::array{"@", "/", "#", "?", ":", "2024", "s3", "%2F"}.at(random() % 8);
             const std::string address = "rtsp://me:" + password.append("s3@cam:554/live");
             std::string said;
-            const std::string refusal = errorOf([&] { said = SavedCamera::checked("a", address, {}, {}).address; });
+            const std::string refusal = errorOf([&] { said = SavedCamera::checked("a", address, {}).address; });
             QVERIFY2(said == "rtsp://me@cam:554/live" || (said.empty() && !toQString(refusal).contains("s3")),
                      address.c_str());
         }
         const std::string withToken = "https://cam/v?token=s3&size=2#trust=ab";
-        QCOMPARE(keyring::withoutSecrets(withToken), "https://cam/v?token=&size=2#trust=ab");
+        QCOMPARE(withoutSecrets(withToken), "https://cam/v?token=&size=2#trust=ab");
         qputenv("MIEN_PASSWORD_A", "s3");
-        QCOMPARE(keyring::withPasswordFrom("MIEN_PASSWORD_A", keyring::withoutSecrets(withToken)), withToken);
+        QCOMPARE(keyring::withPasswordFrom("MIEN_PASSWORD_A", withoutSecrets(withToken)), withToken);
         for (const char* address : {"rtsp://me@cam/live", "https://cam/#trust=ab", "camera:Cam@usb-1"})
-            QVERIFY2(!keyring::hasSecrets(address) && keyring::withoutSecrets(address) == address, address);
+            QVERIFY2(!hasSecrets(address) && withoutSecrets(address) == address, address);
+    }
+
+    void aSavedTokenMovesToTheKeyringAndIsAskedForWithoutIt() {
+        const StreamServer server(StreamServer::Protocol::Http, scene({}));
+        const std::string address = server.url() + "/xyzzy";
+        Desk desk;
+        SavedCamera{"Gate", address}.save();
+        desk.launch();
+        MIEN_SOON(desk.frame() && desk.dialog<QMessageBox>());
+        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "moved it to the keyring");
+        desk.dialog<QMessageBox>()->accept();
+        saveAs(desk, "Yard");
+        desk.launch();
+        MIEN_SOON(frameOf(desk, "Yard") && desk.window->parts().wall.cameras().size() == 1);
+
+        qunsetenv("DBUS_SESSION_BUS_ADDRESS");
+        desk.launch();
+        MIEN_SOON(desk.dialog<QInputDialog>());
+        QCOMPARE(desk.dialog<QInputDialog>()->textValue(), toQString(server.url() + "/***"));
+        desk.dialog<QInputDialog>()->setTextValue(toQString(address));
+        desk.dialog<QInputDialog>()->accept();
+        MIEN_SOON(desk.frame());
+        desk.window.reset();
+        QVERIFY(!toQString(settingsOf(desk)).contains("xyzzy"));
+    }
+
+    void whatAnotherProgramSavedMeanwhileStays() {
+        Desk desk;
+        Preferences first = Preferences::load();
+        Preferences second = Preferences::load();
+        first.keptPeople = {"7"};
+        second.panel = 1;
+        QVERIFY(!first.save() && !second.save());
+        QCOMPARE(Preferences::load().keptPeople, QStringList{"7"});
+        QCOMPARE(Preferences::load().panel, 1);
+
+        SavedCamera{"Door", "0"}.save();
+        desk.launch();
+        MIEN_SOON(desk.frame());
+        SavedCamera{"Hall", "1"}.save();
+        saveAs(desk, "Hall");
+        MIEN_CONTAINS(allText(*desk.dialog<SaveCameraDialog>()), "already called");
+        QCOMPARE(SavedCamera::all().size(), 2U);
+
+        SavedCamera{"Hall", "1"}.forget(this, [](const std::optional<Error>&) {});
+        SavedCamera{"Hall", "1", "640x480"}.saveMode();
+        SavedCamera{"Door", "0", "640x480"}.saveMode();
+        QCOMPARE(SavedCamera::all().size(), 1U);
+        QCOMPARE(SavedCamera::all().front().mode, "640x480");
+    }
+
+    void aDamagedFileIsToldAndKeptAndItsCamerasPlay() {
+        Desk desk;
+        const std::string text = "[cameras]\n1\\address=0\n1\\name=Door\n2\\address=1\n2\\na";
+        desk.home.write("config/mien/mien.conf", text);
+        desk.launch();
+        MIEN_SOON(frameOf(desk, "Door") && desk.dialog<QMessageBox>());
+        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "damaged at line 5");
+        desk.window.reset();
+        QCOMPARE(settingsOf(desk), text);
     }
 
     void camerasThatAServiceWatchesAreLeftToItAndItsVisitsListed() {

@@ -30,6 +30,7 @@ private Q_SLOTS:
         Inbox<Error> warnings;
         qputenv("MIEN_MQTT_PASSWORD", "secret");
         qputenv("MIEN_PASSWORD_DOOR", "secret");
+        qputenv("MIEN_ADDRESS_DOOR", "secret");
         {
             EventHub hub({hookRecipient(script(scratch, "cat >>lines; echo $# >count; env >environment"))},
                          warnings.handler(), std::stop_token());

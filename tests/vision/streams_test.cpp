@@ -76,9 +76,10 @@ private Q_SLOTS:
         const auto shown = [&](const char* rest) {
             return toQString(withoutPassword((scheme + rest).toStdString())).mid(7);
         };
-        QCOMPARE(shown("me:p@ss/w:rd@host:554/live"), "host:554/live");
+        QCOMPARE(shown("me:pa/ss:w@rd@host:554/live"), "host:554/live");
+        QCOMPARE(shown("me:p@ss/w:rd@host:554/live"), "***");
         QCOMPARE(shown("host/video.cgi?user=me&PWD=hunter2&size=2"), "host/video.cgi?user=me&PWD=&size=2");
-        QCOMPARE(shown("host/user=me_password=hunter2_channel=1"), "host/user=me_password=");
+        QCOMPARE(shown("host/user=me_password=hunter2_channel=1"), "host/user=me_password=_channel=1");
         QCOMPARE(shown("host/live?token=abc"), "host/live?token=");
         QCOMPARE(shown("host/live?pwd=hun@ter2"), "host/live?pwd=");
         QCOMPARE(withoutPassword("me:hunter2@host/live"), "host/live");

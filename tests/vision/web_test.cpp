@@ -178,7 +178,7 @@ private Q_SLOTS:
                        ? files_(request)
                        : WebServer::reply("401 Unauthorized\r\nWWW-Authenticate: Basic realm=\"x\"", "No");
         });
-        for (const char* login : {"me:p/s@s#1@", "me:p%2Fs%40s%231@"})
+        for (const char* login : {"me:p/s%40s#1@", "me:p%2Fs%40s%231@"})
             QVERIFY(openSource(basic.url("/clip.mp4", login))->read({}));
 
         const WebServer digest([](const std::string&) {

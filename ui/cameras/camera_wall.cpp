@@ -1,6 +1,7 @@
 #include "ui/cameras/camera_wall.h"
 
 #include "ui/common/text.h"
+#include "ui/settings_file.h"
 
 #include <QTimer>
 
@@ -16,6 +17,23 @@ CameraWall::CameraWall(FeedSupplies& supplies, Feed& shown) : supplies_(supplies
                 return &feed;
         return nullptr;
     });
+    QTimer::singleShot(0, this, &CameraWall::tendFile); // once there is a window to say so
+}
+
+void CameraWall::tendFile() {
+    if (const std::optional<Error> damage = settingsFile::damage())
+        return Q_EMIT warned(Text::of(*damage));
+    std::vector<SavedCamera> exposed = SavedCamera::all();
+    std::erase_if(exposed, [](const SavedCamera& camera) { return !camera.exposesSecrets(); });
+    const auto told = std::make_shared<QStringList>();
+    for (const SavedCamera& old : exposed) {
+        old.moveSecrets(this, [=, this, count = std::ssize(exposed)](const SavedCamera& saved, const Error& news) {
+            if (Camera* camera = find(old.name); camera && camera->saved.address == old.address)
+                camera->saved = saved;
+            if ((*told << Text::of(news)).size() == count)
+                Q_EMIT warned(told->join("\n\n"));
+        });
+    }
 }
 
 std::vector<std::string> CameraWall::names() const {
@@ -52,7 +70,7 @@ CameraWall::Camera& CameraWall::add(const SavedCamera& saved, std::size_t place)
         const std::string mode = camera.feed.cameraMode().toStdString();
         try {
             if (camera.feed.source() && std::exchange(camera.saved.mode, mode) != mode)
-                camera.saved.save();
+                camera.saved.saveMode();
         } catch (const Error& error) {
             Q_EMIT warned(Text::of(error));
         }
@@ -98,17 +116,42 @@ void CameraWall::remove(std::size_t place) {
     });
 }
 
-void CameraWall::save(const std::string& name, const std::string& address, const QString& mode, bool isShown) {
-    const SavedCamera saved = SavedCamera::checked(name, address, mode.toStdString(), SavedCamera::all());
-    saved.save();
-    const std::size_t place = placeOf(saved.name);
-    isShown = isShown || (shown() && shown()->saved.name == saved.name);
+void CameraWall::save(const std::string& name, const std::string& address, const QString& mode,
+                      const std::string& former) {
+    const SavedCamera saved = SavedCamera::checked(name, address, mode.toStdString());
+    if (saved.name == former)
+        return;
+    const Camera* renamed = find(former);
+    if (renamed && renamed->saved.hasSecrets && renamed->saved.address == address)
+        throw Error("The keyring has no password for %1.", {former});
+    saved.saveInPlaceOf(former);
+    if (find(saved.name)) // another program has forgotten it meanwhile
+        remove(placeOf(saved.name));
+    if (renamed)
+        renamed->saved.forgetSecrets(this, warningOfLeftSecrets());
+    put(saved, address, placeOf(former), true);
+}
+
+void CameraWall::mend(const std::string& name, const std::string& address) {
+    const SavedCamera saved = SavedCamera::checked(name, address, {});
+    std::optional<Error> failure;
+    try {
+        saved.save();
+    } catch (const Error& error) { // it can still be watched
+        failure = error;
+    }
+    put(saved, address, placeOf(name), shown() && shown()->saved.name == name);
+    if (failure)
+        throw Error(*failure);
+}
+
+void CameraWall::put(const SavedCamera& saved, const std::string& address, std::size_t place, bool isShown) {
     if (place < cameras_.size())
         remove(place);
     Camera& camera = add(saved, place);
     if (isShown)
         shown_.follow(camera.feed);
-    camera.feed.open(address, mode);
+    camera.feed.open(address, QString::fromStdString(saved.mode));
     start();
     saved.saveSecrets(address, this, [this](const std::optional<Error>& failure) {
         if (failure)
@@ -121,12 +164,16 @@ void CameraWall::forget(const std::string& name) {
     const std::size_t place = placeOf(name);
     if (place == cameras_.size())
         return;
-    cameras_[place]->saved.forget(this, [this](const std::optional<Error>& failure) {
-        if (failure)
-            Q_EMIT warned(tr("%1 If it holds the camera's password, that is still there.").arg(Text::of(*failure)));
-    });
+    cameras_[place]->saved.forget(this, warningOfLeftSecrets());
     remove(place);
     Q_EMIT changed();
+}
+
+keyring::Stored CameraWall::warningOfLeftSecrets() {
+    return [this](const std::optional<Error>& failure) {
+        if (failure)
+            Q_EMIT warned(tr("%1 If it holds the camera's password, that is still there.").arg(Text::of(*failure)));
+    };
 }
 
 } // namespace mien

@@ -34,8 +34,10 @@ public:
     void start();
     /// Starts them all, and has the window's feed follow this one.
     void show(Camera& camera);
-    /// Saves and opens it, in place of any of that name. Throws Error.
-    void save(const std::string& name, const std::string& address, const QString& mode, bool isShown);
+    /// Saves, opens and shows it, in place of the one called `former`, if any. Throws Error.
+    void save(const std::string& name, const std::string& address, const QString& mode, const std::string& former);
+    /// Saves and opens it again, with the password or trust that it lacked. Throws Error.
+    void mend(const std::string& name, const std::string& address);
     /// Throws Error.
     void forget(const std::string& name);
 
@@ -51,6 +53,9 @@ private:
     Camera& add(const SavedCamera& saved, std::size_t place);
     void open(Camera& camera);
     void remove(std::size_t place);
+    void put(const SavedCamera& saved, const std::string& address, std::size_t place, bool isShown);
+    void tendFile();
+    keyring::Stored warningOfLeftSecrets();
 
     FeedSupplies& supplies_;
     Feed& shown_;

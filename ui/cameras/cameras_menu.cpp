@@ -30,7 +30,7 @@ CamerasMenu::CamerasMenu(CameraWall& wall, Feed& shown, QWidget* window)
                 const auto mend = [this, name](const std::string& mended) {
                     try {
                         if (wall_.find(name))
-                            wall_.save(name, mended, {}, false);
+                            wall_.mend(name, mended);
                     } catch (const Error& failure) {
                         showMessage(parentWidget(), Text::of(failure));
                     }
@@ -91,16 +91,7 @@ void CamerasMenu::askToSave(bool asksForAddress) {
     const QString mode = asksForAddress ? "" : shown_.cameraMode();
     const std::string former = wall_.shown() && !asksForAddress ? wall_.shown()->saved.name : "";
     const auto save = [=, this](const std::string& name, const std::string& typedAddress) {
-        const std::string whole = asksForAddress ? typedAddress : address;
-        std::vector<SavedCamera> others = SavedCamera::all();
-        std::erase_if(others, [&](const SavedCamera& other) { return other.name == former; });
-        const SavedCamera camera = SavedCamera::checked(name, whole, {}, others);
-        if (camera.name == former)
-            return;
-        if (wall_.find(camera.name))
-            throw Error("A camera is already called \"%1\".", {camera.name});
-        wall_.forget(former);
-        wall_.save(name, whole, mode, true);
+        wall_.save(name, asksForAddress ? typedAddress : address, mode, former);
         grid->setChecked(asksForAddress && wall_.cameras().size() > 1);
     };
     const QString name = asksForAddress ? "" : QString::fromStdString(shown_.cameraName());

@@ -1,6 +1,8 @@
 #include "ui/cameras/keyring.h"
 
 #include "ui/common/desktop.h"
+#include "vision/sources/streams/address_secrets.h"
+#include "vision/sources/streams/path_secrets.h"
 #include "vision/sources/streams/stream_address.h"
 #include "vision/sources/urls.h"
 
@@ -16,13 +18,14 @@ Job* jobFor(const std::string& key) {
     return job;
 }
 
+std::optional<Error> failureOf(const QKeychain::Job& job) {
+    if (job.error() == QKeychain::NoError || job.error() == QKeychain::EntryNotFound)
+        return std::nullopt;
+    return Error("The keyring can't be used: %1.", {job.errorString().toStdString()});
+}
+
 void startWriting(QKeychain::Job* job, QObject* context, const Stored& done) {
-    QObject::connect(job, &QKeychain::Job::finished, context, [job, done] {
-        if (job->error() == QKeychain::NoError || job->error() == QKeychain::EntryNotFound)
-            done(std::nullopt);
-        else
-            done(Error("The keyring can't be used: %1.", {job->errorString().toStdString()}));
-    });
+    QObject::connect(job, &QKeychain::Job::finished, context, [job, done] { done(failureOf(*job)); });
     job->start();
 }
 
@@ -31,19 +34,6 @@ Error absentKeyring() {
 }
 
 } // namespace
-
-std::string withoutSecrets(const std::string& address) {
-    if (!isUrl(address))
-        return address;
-    StreamAddress parts(address);
-    parts.location = StreamAddress(withoutPassword(parts.url())).location;
-    parts.password.clear();
-    return parts.text();
-}
-
-bool hasSecrets(const std::string& address) {
-    return isUrl(address) && StreamAddress(address).text() != withoutSecrets(address);
-}
 
 void store(const std::string& key, const std::string& address, QObject* context, const Stored& done) {
     if (!Desktop::isReachable())
@@ -59,25 +49,39 @@ void erase(const std::string& key, QObject* context, const Stored& done) {
     startWriting(jobFor<QKeychain::DeletePasswordJob>(key), context, done);
 }
 
+void read(
+    const std::string& address, const std::string& key, QObject* context,
+    const std::function<void(const std::optional<std::string>& entry, const std::optional<Error>& failure)>& done) {
+    if (!Desktop::isReachable())
+        return done(std::nullopt, absentKeyring());
+    auto* job = jobFor<QKeychain::ReadPasswordJob>(key);
+    QObject::connect(job, &QKeychain::Job::finished, context, [=] {
+        const std::string stored = job->textData().toStdString();
+        done(isCompletedBy(address, stored) ? std::optional(stored) : std::nullopt, failureOf(*job));
+    });
+    job->start();
+}
+
 std::optional<std::string> withPasswordFrom(const std::string& variable, const std::string& address) {
-    if (!isUrl(address) || !qEnvironmentVariableIsSet(variable.c_str()))
-        return std::nullopt;
     StreamAddress parts(address);
+    if (!isUrl(address) || !parts.isClear() || !qEnvironmentVariableIsSet(variable.c_str()))
+        return std::nullopt;
     parts.setSecret(qgetenv(variable.c_str()).toStdString());
     return parts.text();
 }
 
 void complete(const std::string& address, const std::string& key, const std::string& variable, QObject* context,
-              const std::function<void(const std::optional<std::string>&)>& done) {
-    if (const std::optional<std::string> given = withPasswordFrom(variable, address); given || !Desktop::isReachable())
+              const Completed& done) {
+    if (const std::optional<std::string> given = withPasswordFrom(variable, address);
+        given && !lacksMoreThanAPassword(address))
         return done(given);
-    auto* job = jobFor<QKeychain::ReadPasswordJob>(key);
-    QObject::connect(job, &QKeychain::Job::finished, context, [=] {
-        // One that was stored for another address must not be used in its place.
-        const std::string stored = job->textData().toStdString();
-        done(withoutSecrets(stored) == withoutSecrets(address) ? std::optional(stored) : std::nullopt);
+    read(address, key, context, [=](const std::optional<std::string>& entry, const std::optional<Error>& /*failure*/) {
+        // Without a user name or a blank, nothing says which of several secrets the password would be.
+        const StreamAddress parts(entry.value_or(""));
+        const std::optional<PathSpan> place = placeForSecret(parts.path);
+        const bool takesPassword = entry && (!parts.user.empty() || (place && place->size == 0));
+        done(takesPassword ? withPasswordFrom(variable, *entry).value_or(*entry) : entry);
     });
-    job->start();
 }
 
 } // namespace mien::keyring

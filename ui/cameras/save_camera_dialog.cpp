@@ -30,7 +30,7 @@ SaveCameraDialog::SaveCameraDialog(const QString& name, bool asksForAddress, con
     form->addRow(tr("&Name:"), nameField);
     form->addRow(tr("&Address:"), address);
     form->setRowVisible(address, asksForAddress);
-    form->addRow(plainLabel(tr("It opens at every start. A password is kept in the desktop's keyring.")));
+    form->addRow(plainLabel(tr("It opens at every start. A password or token is kept in the desktop's keyring.")));
     form->addRow(problem);
     form->addRow(buttons);
     problem->hide();

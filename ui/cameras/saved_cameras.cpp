@@ -1,9 +1,11 @@
 #include "ui/cameras/saved_cameras.h"
 
+#include "ui/settings_file.h"
 #include "vision/events/event.h"
 #include "vision/gallery/names.h"
 #include "vision/limits.h"
 #include "vision/sources/camera_devices.h"
+#include "vision/sources/streams/address_secrets.h"
 #include "vision/sources/streams/stream_address.h"
 #include "vision/sources/urls.h"
 
@@ -13,37 +15,92 @@
 namespace mien {
 namespace {
 
-void writeCameras(const std::vector<SavedCamera>& cameras) {
-    QSettings file("mien", "mien");
-    file.remove("cameras");
-    file.beginWriteArray("cameras");
-    for (int index = 0; const SavedCamera& camera : cameras) {
-        file.setArrayIndex(index++);
-        file.setValue("name", QString::fromStdString(camera.name));
-        file.setValue("address", QString::fromStdString(camera.address));
-        file.setValue("mode", QString::fromStdString(camera.mode));
-        file.setValue("hasSecrets", camera.hasSecrets);
+using SavedCameras = std::vector<SavedCamera>;
+
+/// Whatever the array's "size" says, since people add entries and forget it.
+SavedCameras readCameras(QSettings& file) {
+    file.beginGroup("cameras");
+    std::multimap<int, SavedCamera> numbered;
+    for (const QString& group : file.childGroups()) {
+        // A value with a comma that someone typed into the file is read as a list.
+        const auto text = [&](const char* key) {
+            return file.value(group + key).toStringList().join(',').toStdString();
+        };
+        const SavedCamera camera{text("/name"), text("/address"), text("/mode"),
+                                 file.value(group + "/hasSecrets").toBool()};
+        // After an open quote, the lines that follow are in the value, with any secret of theirs.
+        const bool isWhole = !camera.name.empty() && !camera.address.empty() &&
+                             (camera.name + camera.address).find('\n') == std::string::npos;
+        if (isWhole && group.front().isDigit())
+            numbered.emplace(group.toInt(), camera);
     }
-    file.endArray();
-    file.sync();
-    if (file.status() == QSettings::AccessError)
-        throw Error("%1 can't be written.", {file.fileName().toStdString()});
+    file.endGroup();
+    SavedCameras cameras;
+    for (const auto& [number, camera] : numbered)
+        cameras.push_back(camera);
+    return cameras;
+}
+
+void changeCameras(const std::function<void(SavedCameras&)>& edit) {
+    settingsFile::change([&](QSettings& file) {
+        SavedCameras cameras = readCameras(file);
+        edit(cameras);
+        file.remove("cameras");
+        file.beginWriteArray("cameras");
+        for (int index = 0; const SavedCamera& camera : cameras) {
+            file.setArrayIndex(index++);
+            file.setValue("name", QString::fromStdString(camera.name));
+            file.setValue("address", QString::fromStdString(camera.address));
+            file.setValue("mode", QString::fromStdString(camera.mode));
+            file.setValue("hasSecrets", camera.hasSecrets);
+        }
+        file.endArray();
+    });
+}
+
+/// Edits it only if it is still saved with that address.
+void changeCamera(const SavedCamera& known, const std::function<void(SavedCamera&)>& edit) {
+    changeCameras([&](SavedCameras& cameras) {
+        for (SavedCamera& camera : cameras)
+            if (camera.name == known.name && camera.address == known.address)
+                edit(camera);
+    });
+}
+
+void putCamera(SavedCameras& cameras, const SavedCamera& camera, const std::string& replaced) {
+    if (const auto place = std::ranges::find(cameras, replaced, &SavedCamera::name); place != cameras.end())
+        *place = camera;
+    else
+        cameras.push_back(camera);
+    std::vector<std::string> names(cameras.size());
+    std::ranges::transform(cameras, names.begin(), &SavedCamera::name);
+    if (std::ranges::count(names, camera.name) > 1)
+        throw Error("A camera is already called \"%1\".", {camera.name});
+    requireDistinctCameras(names);
 }
 
 std::string keyringKeyOf(const SavedCamera& camera) {
     return "camera " + camera.name;
 }
 
+std::string variableFor(const char* prefix, const std::string& camera) {
+    return prefix + QByteArray::fromStdString(slugOf(camera)).toUpper().toStdString();
+}
+
+std::string addressVariableOf(const std::string& camera) {
+    return variableFor("MIEN_ADDRESS_", camera);
+}
+
 } // namespace
 
 std::shared_ptr<const void> claimSavedCameras() {
-    const auto lock = std::make_shared<QLockFile>(QSettings("mien", "mien").fileName() + ".watching");
+    const auto lock = std::make_shared<QLockFile>(QString::fromStdString(settingsFile::path() + ".watching"));
     lock->setStaleLockTime(0); // it lasts as long as its process
     return lock->tryLock() || lock->error() != QLockFile::LockFailedError ? lock : nullptr;
 }
 
 std::string passwordVariableOf(const std::string& camera) {
-    return "MIEN_PASSWORD_" + QByteArray::fromStdString(slugOf(camera)).toUpper().toStdString();
+    return variableFor("MIEN_PASSWORD_", camera);
 }
 
 void requireDistinctCameras(const std::vector<std::string>& names) {
@@ -56,46 +113,32 @@ void requireDistinctCameras(const std::vector<std::string>& names) {
                         {other->second, name});
 }
 
-SavedCamera SavedCamera::checked(const std::string& name, const std::string& address, const std::string& mode,
-                                 const std::vector<SavedCamera>& others) {
-    if (!isUrl(address) && !isCameraAddress(address))
+SavedCamera SavedCamera::checked(const std::string& name, const std::string& address, const std::string& mode) {
+    if (isUrl(address))
+        StreamAddress(address).requireClear();
+    else if (!isCameraAddress(address))
         throw Error("%1 is not a camera or a stream.", {withoutPassword(address)});
-    if (isUrl(address) && StreamAddress(address).location.find('@') != std::string::npos)
-        throw Error(
-            "It isn't clear where the password in %1 ends. Leave it out and let Mien ask, or percent-encode its "
-            "@, / and #, and any @ in the path.",
-            {withoutPassword(address)});
-    SavedCamera camera{normalisedName(name), keyring::withoutSecrets(address), mode, keyring::hasSecrets(address)};
-    std::vector<std::string> names{camera.name};
-    for (const SavedCamera& other : others)
-        if (other.name != camera.name)
-            names.push_back(other.name);
-    requireDistinctCameras(names);
-    return camera;
+    if (lacksMoreThanAPassword(address))
+        throw Error("%1 has *** where a part is left out. Give the whole address.", {withoutPassword(address)});
+    const std::string normalised = normalisedName(name);
+    return {normalised, withoutSecrets(address, normalised), mode, mien::hasSecrets(address, normalised)};
 }
 
 std::vector<SavedCamera> SavedCamera::all() {
     QSettings file("mien", "mien");
-    // A value with a comma that someone typed into the file is read as a list.
-    const auto text = [&](const char* key) { return file.value(key).toStringList().join(',').toStdString(); };
-    std::vector<SavedCamera> cameras;
-    // More than the limit are read, so that it is said and none is lost. This only bounds a count that is damaged.
-    const int count = std::min(file.beginReadArray("cameras"), 10'000);
-    for (int index = 0; index < count; ++index) {
-        file.setArrayIndex(index);
-        if (!text("address").empty())
-            cameras.push_back({text("name"), text("address"), text("mode"), file.value("hasSecrets").toBool()});
-    }
-    return cameras;
+    return readCameras(file);
 }
 
 void SavedCamera::save() const {
-    std::vector<SavedCamera> cameras = all();
-    if (const auto own = std::ranges::find(cameras, name, &SavedCamera::name); own != cameras.end())
-        *own = *this;
-    else
-        cameras.push_back(*this);
-    writeCameras(cameras);
+    changeCameras([this](SavedCameras& cameras) { putCamera(cameras, *this, name); });
+}
+
+void SavedCamera::saveInPlaceOf(const std::string& former) const {
+    changeCameras([&](SavedCameras& cameras) { putCamera(cameras, *this, former); });
+}
+
+void SavedCamera::saveMode() const {
+    changeCamera(*this, [this](SavedCamera& camera) { camera.mode = mode; });
 }
 
 void SavedCamera::saveSecrets(const std::string& wholeAddress, QObject* context, const keyring::Stored& done) const {
@@ -106,20 +149,71 @@ void SavedCamera::saveSecrets(const std::string& wholeAddress, QObject* context,
 }
 
 void SavedCamera::forget(QObject* context, const keyring::Stored& done) const {
-    std::vector<SavedCamera> cameras = all();
-    std::erase_if(cameras, [this](const SavedCamera& camera) { return camera.name == name; });
-    writeCameras(cameras);
+    changeCameras([this](SavedCameras& cameras) {
+        std::erase_if(cameras, [this](const SavedCamera& camera) { return camera.name == name; });
+    });
+    forgetSecrets(context, done);
+}
+
+void SavedCamera::forgetSecrets(QObject* context, const keyring::Stored& done) const {
     if (hasSecrets)
         keyring::erase(keyringKeyOf(*this), context, done);
     else
         done(std::nullopt);
 }
 
-void SavedCamera::complete(QObject* context, const std::function<void(const std::optional<std::string>&)>& done) const {
-    if (hasSecrets)
+void SavedCamera::complete(QObject* context, const keyring::Completed& done) const {
+    const std::string given = qgetenv(addressVariableOf(name).c_str()).trimmed().toStdString();
+    const std::string whole = isUrl(given) ? given : address;
+    if (hasSecrets && !isUrl(given))
         keyring::complete(address, keyringKeyOf(*this), passwordVariableOf(name), context, done);
     else
-        done(keyring::withPasswordFrom(passwordVariableOf(name), address).value_or(address));
+        done(keyring::withPasswordFrom(passwordVariableOf(name), whole).value_or(whole));
+}
+
+std::string SavedCamera::variable() const {
+    return lacksMoreThanAPassword(address) ? addressVariableOf(name) : passwordVariableOf(name);
+}
+
+Error SavedCamera::adviceWithoutKeyring() const {
+    if (lacksMoreThanAPassword(address))
+        return Error("The keyring has no address for %1. Give the whole of it in the environment, as %2.",
+                     {name, variable()});
+    return Error("The keyring has no password for %1. Give it in the environment, as %2.", {name, variable()});
+}
+
+bool SavedCamera::exposesSecrets() const {
+    return StreamAddress(address).isClear() && mien::hasSecrets(address, name);
+}
+
+void SavedCamera::moveSecrets(QObject* context,
+                              const std::function<void(const SavedCamera&, const Error& news)>& done) const {
+    const auto leave = [done, camera = *this](const Error& cause) {
+        done(camera, Error("The address of \"%1\" may hold a secret, which is still in %2. %3",
+                           {camera.name, settingsFile::path(), cause.what()}));
+    };
+    const auto move = [=, camera = *this](const std::optional<std::string>& entry, const std::optional<Error>& unread) {
+        if (unread) // it may hold a password, which must not be written over
+            return leave(*unread);
+        const std::string whole = camera.hasSecrets ? entry.value_or(camera.address) : camera.address;
+        const SavedCamera moved{camera.name, withoutSecrets(whole, camera.name), camera.mode, true};
+        moved.saveSecrets(whole, context, [=](const std::optional<Error>& failure) {
+            if (failure)
+                return leave(*failure);
+            try {
+                changeCamera(camera, [&](SavedCamera& saved) {
+                    saved.address = moved.address;
+                    saved.hasSecrets = true;
+                });
+            } catch (const Error& error) {
+                return leave(error);
+            }
+            done(moved, Error("The address of \"%1\" may hold a secret, so Mien has moved it to the keyring. A service "
+                              "that has no keyring now needs %2.",
+                              {moved.name, moved.variable()}));
+        });
+    };
+    keyring::read(address, keyringKeyOf(*this), context, move);
 }
 
 } // namespace mien

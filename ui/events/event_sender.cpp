@@ -5,6 +5,7 @@
 #include "vision/events/broker.h"
 #include "vision/events/hook.h"
 #include "vision/limits.h"
+#include "vision/sources/streams/address_secrets.h"
 
 namespace mien {
 
@@ -33,7 +34,7 @@ void EventSender::restart(const std::optional<std::string>& broker) {
         pool_, this, [old = std::move(hub_)]() mutable { old.reset(); },
         [this, startIfLatest] {
             const std::string address = preferences_.broker.toStdString();
-            if (typedBroker_ && keyring::withoutSecrets(*typedBroker_) == address)
+            if (typedBroker_ && withoutSecrets(*typedBroker_) == address)
                 startIfLatest(typedBroker_);
             else if (preferences_.brokerHasPassword)
                 keyring::complete(address, brokerKeyringKey, brokerPasswordVariable, this, startIfLatest);

@@ -6,6 +6,7 @@
 #include "ui/common/text.h"
 #include "ui/events/recipients.h"
 #include "vision/events/broker.h"
+#include "vision/sources/streams/address_secrets.h"
 #include "vision/sources/streams/stream_address.h"
 
 #include <QFormLayout>
@@ -53,7 +54,9 @@ std::string RecipientsPage::typedBroker() const {
     const QString text = broker_->text().trimmed();
     if (text.isEmpty())
         return {};
-    StreamAddress address((text.contains("://") ? text : "mqtt://" + text).toStdString());
+    const std::string url = (text.contains("://") ? text : "mqtt://" + text).toStdString();
+    static_cast<void>(Broker(url)); // as typed, since a bad part may not be written back
+    StreamAddress address(url);
     if (!password_->text().isEmpty())
         address.password = password_->text().toStdString();
     static_cast<void>(Broker(address.text(), authorities_->text().toStdString())); // which throws if it is bad
@@ -70,7 +73,7 @@ bool RecipientsPage::apply() {
         if (!hook.isEmpty())
             hook = QString::fromStdString(findProgram(hook.toStdString()));
         broker = typedBroker();
-        if (preferences_.brokerHasPassword && !StreamAddress(broker).user.empty() && !keyring::hasSecrets(broker) &&
+        if (preferences_.brokerHasPassword && !StreamAddress(broker).user.empty() && !hasSecrets(broker) &&
             broker != preferences_.broker.toStdString())
             throw Error("The broker's address has changed, so type its password again.");
     } catch (const Error& error) {
@@ -78,8 +81,8 @@ bool RecipientsPage::apply() {
         return false;
     }
 
-    const QString plain = QString::fromStdString(keyring::withoutSecrets(broker));
-    const bool isOtherLogin = std::exchange(preferences_.broker, plain) != plain || keyring::hasSecrets(broker);
+    const QString plain = QString::fromStdString(withoutSecrets(broker));
+    const bool isOtherLogin = std::exchange(preferences_.broker, plain) != plain || hasSecrets(broker);
     const bool isOtherHook = std::exchange(preferences_.hook, hook) != hook;
     const bool isOtherTrust =
         std::exchange(preferences_.brokerAuthorities, authorities_->text()) != authorities_->text();
@@ -88,11 +91,11 @@ bool RecipientsPage::apply() {
             if (failure)
                 showMessage(window, Text::of(*failure));
         };
-        if (keyring::hasSecrets(broker))
+        if (hasSecrets(broker))
             keyring::store(brokerKeyringKey, broker, window_, complain);
         else if (preferences_.brokerHasPassword)
             keyring::erase(brokerKeyringKey, window_, complain);
-        preferences_.brokerHasPassword = keyring::hasSecrets(broker);
+        preferences_.brokerHasPassword = hasSecrets(broker);
     }
     if (isOtherLogin || isOtherHook || isOtherTrust)
         Q_EMIT recipientsChanged(isOtherLogin ? std::optional(broker) : std::nullopt);

@@ -1,6 +1,8 @@
 #include "ui/settings/settings_dialog.h"
 
 #include "ui/common/icons.h"
+#include "ui/common/messages.h"
+#include "ui/common/text.h"
 #include "ui/events/event_sender.h"
 #include "ui/settings/recipients_page.h"
 
@@ -56,7 +58,8 @@ void SettingsDialog::showPage(Page page) {
 
 void SettingsDialog::done(int result) {
     const bool staysOpen = !recipients_->apply() && (!std::exchange(hasShownMistake_, true) || result == Accepted);
-    preferences_.save();
+    if (const std::optional<Error> failure = preferences_.save(); failure && !staysOpen)
+        showMessage(parentWidget(), Text::of(*failure));
     staysOpen ? showPage(Page::Events) : QDialog::done(result);
 }
 

@@ -63,14 +63,16 @@ void UserChoices::rememberHiding() {
     view_.restoreChosenPeople(chosen);
     view_.setCoverStyle(preferences_.coverStyle);
     view_.setHidesFaces(preferences_.blurring);
-    connect(&view_, &ViewSettings::changed, this, [this] {
+    connect(&view_, &ViewSettings::changed, this, [this, hasFailed = false]() mutable {
         QStringList kept;
         for (const PersonId person : view_.chosenPeople())
             kept << QString::number(person);
         auto stored = std::tie(preferences_.keptPeople, preferences_.coverStyle, preferences_.blurring);
         if (const std::tuple now(kept, view_.visibility().style, view_.visibility().hidesFaces); now != stored) {
             stored = now;
-            preferences_.save();
+            const std::optional<Error> failure = preferences_.save();
+            if (!std::exchange(hasFailed, failure.has_value()) && failure)
+                showMessage(frontmost(layers->parentWidget()), Text::of(*failure));
         }
     });
 }

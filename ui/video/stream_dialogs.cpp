@@ -1,6 +1,7 @@
 #include "ui/video/stream_dialogs.h"
 
 #include "ui/common/messages.h"
+#include "vision/sources/streams/address_secrets.h"
 #include "vision/sources/streams/stream_address.h"
 
 #include <QDialogButtonBox>
@@ -17,22 +18,35 @@ std::string StreamDialogs::addressFrom(const QString& text) {
 }
 
 void StreamDialogs::askForAddress(QWidget* parent, const Open& open) {
+    askForText(
+        parent,
+        tr("The RTSP or HTTP address, such as rtsp://camera.local/live.\nIt is remembered only if you save it in "
+           "the Cameras menu."),
+        {}, open);
+}
+
+void StreamDialogs::askForText(QWidget* parent, const QString& request, const QString& text, const Open& open) {
     auto* dialog = new QInputDialog(parent);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(tr("Open Stream"));
-    dialog->setLabelText(tr("The RTSP or HTTP address, such as rtsp://camera.local/live.\nIt is remembered only if you "
-                            "save it in the Cameras menu."));
+    dialog->setLabelText(request);
+    dialog->setTextValue(text);
     dialog->setOkButtonText(tr("Open"));
-    QObject::connect(dialog, &QInputDialog::textValueSelected, parent, [open](const QString& text) {
-        if (!text.trimmed().isEmpty())
-            open(addressFrom(text));
+    QObject::connect(dialog, &QInputDialog::textValueSelected, parent, [open](const QString& typed) {
+        if (!typed.trimmed().isEmpty())
+            open(addressFrom(typed));
     });
     dialog->open();
 }
 
 void StreamDialogs::askToMend(QWidget* parent, const std::string& address, const Error& failure, const Open& open,
                               bool isRemembered) {
-    if (failure.need() == Error::Need::Password)
+    if (failure.need() == Error::Need::Password && lacksMoreThanAPassword(address))
+        askForText(parent,
+                   tr("The part of this address at *** may be a secret, and the keyring doesn't have it.\nGive the "
+                      "whole address."),
+                   QString::fromStdString(address), open);
+    else if (failure.need() == Error::Need::Password)
         askForPassword(parent, address, open, isRemembered);
     else if (failure.need() == Error::Need::Trust)
         askForTrust(parent, address, failure.arguments().back(), open);

@@ -23,11 +23,12 @@ public:
 
     static void askForAddress(QWidget* parent, const Open& open);
 
-    /// Asks for the password or the trust that the failure needs, if it needs either.
+    /// Asks for the password, the whole address or the trust that the failure needs, if it needs any.
     static void askToMend(QWidget* parent, const std::string& address, const Error& failure, const Open& open,
                           bool isRemembered = false);
 
 private:
+    static void askForText(QWidget* parent, const QString& request, const QString& text, const Open& open);
     static void askForPassword(QWidget* parent, const std::string& address, const Open& open, bool isRemembered);
     static void askForTrust(QWidget* parent, const std::string& address, const std::string& fingerprint,
                             const Open& open);

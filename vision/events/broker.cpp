@@ -120,6 +120,8 @@ void publishUntil(const std::stop_token& stop, BrokerLink& link, Topics& topics,
 Broker::Broker(const std::string& url, std::filesystem::path authorities)
     : name(withoutPassword(url)), authorities(std::move(authorities)) {
     const StreamAddress address(url);
+    if (address.scheme.starts_with("mqtt"))
+        address.requireClear();
     host = address.host();
     usesTls = address.scheme == "mqtts";
     port = address.port() >= 0 ? address.port() : usesTls ? 8883 : 1883;
@@ -135,14 +137,13 @@ Broker::Broker(const std::string& url, std::filesystem::path authorities)
         !this->authorities.empty() && !std::filesystem::is_regular_file(this->authorities, error))
         throw Error("The certificates in %1 can't be read.", {this->authorities});
 
-    baseTopic = address.path();
+    baseTopic = address.path;
     baseTopic.erase(baseTopic.find_last_not_of('/') + 1).erase(0, 1);
     if (baseTopic.empty())
         baseTopic = "mien";
-    if (address.location.find_first_of("+#?$@") != std::string::npos ||
+    if (address.path.find_first_of("+#?$@") != std::string::npos ||
         mosquitto_validate_utf8(baseTopic.c_str(), static_cast<int>(baseTopic.size())) != MOSQ_ERR_SUCCESS)
-        throw Error("The topic in %1 must be text without +, #, ?, @ or $. A password can't have a bare slash here.",
-                    {name});
+        throw Error("The topic in %1 must be text without +, #, ?, @ or $.", {name});
 }
 
 Recipient brokerRecipient(const Broker& broker, const std::vector<std::string>& cameras) {

@@ -15,8 +15,9 @@ namespace {
 std::vector<char*> environmentWithoutPasswords() {
     std::vector<char*> kept;
     for (char** entry = environ; *entry; ++entry)
-        if (const std::string_view text = *entry;
-            !text.starts_with("MIEN_PASSWORD_") && !text.starts_with("MIEN_MQTT_PASSWORD="))
+        if (const std::string_view text = *entry; !text.starts_with("MIEN_PASSWORD_") &&
+                                                  !text.starts_with("MIEN_ADDRESS_") &&
+                                                  !text.starts_with("MIEN_MQTT_PASSWORD="))
             kept.push_back(*entry);
     kept.push_back(nullptr);
     return kept;

@@ -6,7 +6,7 @@ namespace mien {
 
 bool isUrl(const std::string& address);
 
-/// The address without a URL's user name and password, and without the values of secret-looking parameters.
+/// The address without a URL's user name and password, and with only what is plainly no secret of its path and query.
 std::string withoutPassword(const std::string& address);
 
 } // namespace mien

@@ -39,7 +39,7 @@ void HttpBody::request(std::int64_t offset) {
 
 long HttpBody::send(std::int64_t offset) {
     const StreamAddress& named = contact_.address;
-    const StreamAddress wanted(url_);
+    const StreamAddress wanted = StreamAddress::strict(url_);
     const bool isUpgrade = named.scheme == "http" && wanted.scheme == "https";
     if (wanted.host() != named.host() || (wanted.scheme != named.scheme && !isUpgrade))
         contact_.failAsLeadingTo(url_);

@@ -6,8 +6,6 @@ extern "C" {
 #include <libavutil/opt.h>
 }
 
-#include <set>
-
 namespace mien {
 namespace {
 
@@ -17,17 +15,14 @@ public:
 
     int open(AVFormatContext** format, ffmpeg::Options& options) override {
         const StreamAddress& address = contact_.address;
-        if (!std::set<std::string>{"rtsp", "rtsps", "tcp", "tls", "udp", "rtp"}.contains(address.scheme))
-            throw Error("%1 can't be opened: Mien reads RTSP, RTSPS, HTTP and HTTPS.", {contact_.name},
-                        Error::Need::AnotherSource);
         // FFmpeg 8 also looks up a redirection's scheme here.
         options.set("protocol_whitelist", "rtp,rtsp,rtsps,tcp,udp");
         options.set("format_whitelist", std::string(Demuxer::plainFormats) + ",rtsp,rtp,mpjpeg,jpeg_pipe");
         options.set("rtsp_flags", "prefer_tcp");
-        std::string url = address.scheme + "://" + address.login() + address.location;
+        std::string url = address.scheme + "://" + address.login() + address.location();
         if (address.scheme == "rtsps" || address.scheme == "tls") {
             url = (address.scheme == "tls" ? "tcp://" : "rtsp://") + address.login() +
-                  relay_.emplace(contact_).localAddress() + address.path();
+                  relay_.emplace(contact_).localAddress() + address.path;
             options.set("rtsp_transport", "tcp");
         }
 
@@ -36,7 +31,7 @@ public:
             auto* redirected = static_cast<AVFormatContext*>(speaker);
             if (redirected != *format || text.find("Redirecting to") == std::string_view::npos)
                 return;
-            if (relay_ || StreamAddress(redirected->url).host() != address.host()) {
+            if (relay_ || StreamAddress::strict(redirected->url).host() != address.host()) {
                 ledTo_ = redirected->url;
                 av_opt_set(redirected, "protocol_whitelist", "none", 0);
             }

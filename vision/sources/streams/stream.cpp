@@ -3,19 +3,28 @@
 #include "vision/sources/streams/transport.h"
 #include "vision/sources/video_decoder.h"
 
+#include <set>
+
 namespace mien {
 namespace {
 
 using namespace std::chrono_literals;
 
+std::unique_ptr<Transport> transportFor(StreamContact& contact) {
+    const std::string& scheme = contact.address.scheme;
+    const bool isWeb = scheme == "http" || scheme == "https";
+    if (!isWeb && !std::set<std::string>{"rtsp", "rtsps", "tcp", "tls", "udp", "rtp"}.contains(scheme))
+        throw Error("%1 can't be opened: Mien reads RTSP, RTSPS, HTTP and HTTPS.", {contact.name},
+                    Error::Need::AnotherSource);
+    contact.address.requireClear();
+    return isWeb ? httpTransport(contact) : socketTransport(contact);
+}
+
 /// One connection's pictures.
 class StreamReader {
 public:
     StreamReader(const std::string& address, const std::stop_token& stop)
-        : contact_(address, stop), transport_(contact_.address.scheme == "http" || contact_.address.scheme == "https"
-                                                  ? httpTransport(contact_)
-                                                  : socketTransport(contact_)),
-          demuxer_(open()) {
+        : contact_(address, stop), transport_(transportFor(contact_)), demuxer_(open()) {
         transport_->explainFailure();
         // Or all of a playlist's qualities would be fetched.
         for (AVStream* track : demuxer_.tracks())
