@@ -50,10 +50,8 @@ int runViewer(const SharedOptions& options, const std::string& source) {
                        .minFace = options.minFace,
                        .strictness = options.strictness});
     window.show();
-    const std::stop_callback onInterrupt(interruption(), [&] {
-        QMetaObject::invokeMethod(
-            &application, [] { QApplication::closeAllWindows(); }, Qt::QueuedConnection);
-    });
+    const std::stop_callback onInterrupt(
+        interruption(), [&] { QMetaObject::invokeMethod(&window, &MainWindow::interrupt, Qt::QueuedConnection); });
     return QApplication::exec();
 }
 

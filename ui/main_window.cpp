@@ -49,6 +49,7 @@ MainWindow::MainWindow(const Launch& launch)
     createMenus();
     createToolBar();
     createStatusBar();
+    guardWork();
 
     // The title bar's height isn't known yet, so on a small screen only the window manager can make it all fit.
     const QSize usual(1280, 680);
@@ -333,6 +334,17 @@ void MainWindow::createStatusBar() {
             [this](const QString& message) { statusBar()->showMessage(message); });
 }
 
+void MainWindow::guardWork() {
+    quitting_.watch([this] { return editors_.losses(); });
+    quitting_.watch([this] {
+        return photos_->folders().wouldLoseCorrections()
+                   ? QStringList(
+                         tr("The open folder isn't remembered, so your corrections of its groups will be lost."))
+                   : QStringList();
+    });
+    connect(panels_->findChild<VisitsPanel*>(), &VisitsPanel::exported, &quitting_, &QuitGuard::noteExported);
+}
+
 void MainWindow::changeEvent(QEvent* event) {
     QMainWindow::changeEvent(event);
     if (event->type() == QEvent::WindowStateChange)
@@ -340,16 +352,9 @@ void MainWindow::changeEvent(QEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    const auto agree = [this] {
-        mayLoseCorrections_ = true;
-        QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
-    };
-    if (!mayLoseCorrections_ && photos_->folders().wouldLoseCorrections()) {
-        event->ignore();
-        return photos_->folders().confirmLeaving(agree);
-    }
-    mayLoseCorrections_ = false;
-    event->setAccepted(editors_.closeEditors());
+    event->setAccepted(quitting_.mayQuit());
+    if (event->isAccepted())
+        editors_.closeEditors();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

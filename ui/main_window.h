@@ -4,6 +4,7 @@
 #include "ui/events/watch_actions.h"
 #include "ui/navigation.h"
 #include "ui/people/people_actions.h"
+#include "ui/quit_guard.h"
 #include "ui/settings/settings_dialog.h"
 #include "ui/video/output_actions.h"
 #include "ui/visits/corrections.h"
@@ -32,6 +33,8 @@ public:
 
     ViewerParts& parts() { return parts_; }
     const Alerts& alerts() const { return watch_.alerts; }
+    /// Quits for Ctrl-C or SIGTERM.
+    void interrupt() { quitting_.interrupt(); }
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -48,6 +51,7 @@ private:
     void createMenus();
     void createToolBar();
     void createStatusBar();
+    void guardWork();
     QAction* createSettingsAction(const QString& text, const char* objectName, SettingsDialog::Page page);
 
     Preferences preferences_ = Preferences::load();
@@ -60,6 +64,7 @@ private:
     PeopleActions peopleActions_{parts_, people_, this};
     Corrections corrections_{parts_, people_, visits_, this};
     WatchActions watch_{parts_, preferences_, visits_, this};
+    QuitGuard quitting_{parts_, visits_, preferences_, this};
 
     SourceMenu* sources_ = nullptr;
     CamerasMenu* cameras_ = nullptr;
@@ -79,7 +84,6 @@ private:
     QAction* fullScreen_ = nullptr;
     QString launchMode_;
     bool hasTriedSource_ = false;
-    bool mayLoseCorrections_ = false;
 };
 
 } // namespace mien

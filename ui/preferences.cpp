@@ -27,6 +27,7 @@ void forEach(AnyPreferences& all, Visit visit) {
     visit("analysis/detector", all.detector);
     visit("analysis/classifier", all.classifier);
     visit("visits/notify", all.notifies);
+    visit("visits/askBeforeQuitting", all.asksAboutVisits);
     visit("alerts/strangers", all.notifiesOfStrangers);
     visit("alerts/outages", all.notifiesOfOutages);
     visit("alerts/muted", all.mutedPeople);

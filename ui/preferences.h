@@ -26,6 +26,7 @@ struct Preferences {
     Strictness strictness = Strictness::Balanced;
     Appearance appearance = Appearance::System;
     bool notifies = false;
+    bool asksAboutVisits = true; ///< before quitting loses them
     bool notifiesOfStrangers = true;
     bool notifiesOfOutages = true;
     QStringList mutedPeople; ///< their ids

@@ -6,7 +6,11 @@ namespace mien {
 namespace {
 
 constexpr std::size_t mostSearches = 2;
-constexpr double longVideoSeconds = 60; ///< whose search alone counts as unsaved work
+constexpr double longSearchSeconds = 10;
+
+double secondsOn(const QElapsedTimer& timer) {
+    return static_cast<double>(timer.elapsed()) / 1000;
+}
 
 } // namespace
 
@@ -39,8 +43,24 @@ int EditorFiles::unconfirmed() const {
 }
 
 bool EditorFiles::hasUnsavedWork() const {
-    return std::ranges::any_of(
-        entries_, [](const Entry& entry) { return entry.document && !entry.document->history().isClean(); });
+    double searchSeconds = 0;
+    for (const Entry& entry : entries_) {
+        if (entry.document && !entry.document->history().isClean())
+            return true;
+        searchSeconds += entry.unsavedSearchSeconds;
+    }
+    for (const auto& [index, timer] : searching_)
+        searchSeconds += secondsOn(timer);
+    return searchSeconds >= longSearchSeconds;
+}
+
+void EditorFiles::markSaved(const std::set<std::filesystem::path>& files) {
+    for (Entry& entry : entries_) {
+        if (files.contains(entry.file)) {
+            entry.document->history().setClean();
+            entry.unsavedSearchSeconds = 0;
+        }
+    }
 }
 
 void EditorFiles::setStyle(const CoverStyle& style) {
@@ -56,8 +76,9 @@ void EditorFiles::searchNext() {
     for (std::size_t passed = 0; searching_.empty() && !entries_[index].isPending() && passed < entries_.size();
          ++passed)
         index = (index + 1) % entries_.size();
-    if (!entries_[index].isPending() || searching_.size() == mostSearches || !searching_.insert(index).second)
+    if (!entries_[index].isPending() || searching_.size() == mostSearches || searching_.contains(index))
         return;
+    searching_[index].start();
     request_.input = entries_[index].file;
     const auto search = [analyzer = analyzer_, request = request_,
                          stop = stop_.get_token()](QPromise<BlurResult>& promise) {
@@ -67,10 +88,8 @@ void EditorFiles::searchNext() {
         QtConcurrent::run(&pool_, search), this,
         [this, index](BlurResult found) {
             found.plan.style = request_.style;
-            const bool tookLong = found.plan.lastSeconds > longVideoSeconds;
             entries_[index].document = std::make_unique<PlanDocument>(entries_[index].file, std::move(found));
-            if (tookLong)
-                entries_[index].document->history().resetClean();
+            entries_[index].unsavedSearchSeconds = secondsOn(searching_.at(index));
             searching_.erase(index);
             searchNext();
             Q_EMIT changed();

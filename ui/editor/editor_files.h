@@ -3,6 +3,8 @@
 #include "ui/common/background.h"
 #include "ui/editor/plan_document.h"
 
+#include <QElapsedTimer>
+
 namespace mien {
 
 /// The files of one editor. They are searched in the background, once each, the current one first.
@@ -14,6 +16,7 @@ public:
         std::filesystem::path file;
         std::unique_ptr<PlanDocument> document = {};
         std::optional<Error> failure = {};
+        double unsavedSearchSeconds = 0;
 
         bool isPending() const { return !document && !failure; }
     };
@@ -29,7 +32,9 @@ public:
 
     int pending() const;
     int unconfirmed() const;
+    /// Edits, or a search that would take a while to repeat.
     bool hasUnsavedWork() const;
+    void markSaved(const std::set<std::filesystem::path>& files);
 
     const CoverStyle& style() const { return request_.style; }
     void setStyle(const CoverStyle& style);
@@ -47,7 +52,7 @@ private:
     BlurRequest request_;
     std::vector<Entry> entries_;
     std::size_t position_ = 0;
-    std::set<std::size_t> searching_;
+    std::map<std::size_t, QElapsedTimer> searching_;
     std::stop_source stop_;
     QThreadPool pool_;
 };

@@ -115,8 +115,17 @@ void EditorLauncher::launch(std::vector<EditorFiles::Entry> entries, const Cover
     Q_EMIT launched(editor);
 }
 
-bool EditorLauncher::closeEditors() {
-    return std::ranges::all_of(window_->findChildren<EditorWindow*>(), &QWidget::close);
+QStringList EditorLauncher::losses() const {
+    QStringList lines;
+    for (const EditorWindow* editor : window_->findChildren<EditorWindow*>())
+        if (const QString loss = editor->loss(); editor->isVisible() && !loss.isEmpty())
+            lines << loss;
+    return lines;
+}
+
+void EditorLauncher::closeEditors() {
+    for (EditorWindow* editor : window_->findChildren<EditorWindow*>())
+        editor->closeWithoutAsking();
 }
 
 } // namespace mien

@@ -20,8 +20,10 @@ public:
     void open(const std::filesystem::path& path);
     void openFolder(const std::filesystem::path& folder);
     void openPlan(const std::filesystem::path& file);
-    /// Returns false if one stays open, to ask about unsaved work.
-    bool closeEditors();
+    /// What closing the editors would lose.
+    QStringList losses() const;
+    /// Without asking.
+    void closeEditors();
 
     QAction* const editFile;
     QAction* const editFolder;

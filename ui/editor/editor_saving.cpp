@@ -73,7 +73,7 @@ void EditorSaving::saveCopy() {
             [plan = document->snapshot(), input = document->file(), destination, subtitles = subtitles_](
                 const Progress& progress) { return writeCopy(*plan, input, destination, subtitles, progress); },
             [this, document, output](const std::vector<Error>& warnings) {
-                document->history().setClean();
+                files_.markSaved({document->file()});
                 showResult(tr("Saved %1: %2.").arg(output, countsOf(document->plan())) +
                                (warnings.empty() ? "" : "\n") + linesOf(warnings),
                            linesOf(visibleFacesOf(document->plan())), !warnings.empty(), output, tr("&Open It"));
@@ -128,7 +128,7 @@ void EditorSaving::prepareAll(const std::filesystem::path& to) {
 
 void EditorSaving::writeAll(const FolderCopies& listed, const std::filesystem::path& to) {
     std::map<std::filesystem::path, SavedCopy> known;
-    for (const auto& [file, document, failure] : files_.entries())
+    for (const auto& [file, document, failure, searchSeconds] : files_.entries())
         known[file] = document ? SavedCopy{document->snapshot()} : SavedCopy{{}, {failure.value()}};
 
     // It is read once the work has ended, which may be early.
@@ -179,9 +179,7 @@ void EditorSaving::summarise(const FolderCopies& listed, const std::vector<Saved
         }
         details += '\n';
     }
-    for (const EditorFiles::Entry& entry : files_.entries())
-        if (written.contains(entry.file))
-            entry.document->history().setClean();
+    files_.markSaved(written);
 
     const QString folder = QString::fromStdString(to);
     QString text = tr("Saved %1 of %2 files in %3.").arg(written.size()).arg(listed.copies.size()).arg(folder);
@@ -209,7 +207,7 @@ void EditorSaving::savePlan() {
                     return file;
                 },
                 [this, document](const QString& saved) {
-                    document->history().setClean();
+                    files_.markSaved({document->file()});
                     Q_EMIT announced(tr("Saved %1").arg(saved));
                 });
         });

@@ -233,7 +233,7 @@ void EditorWindow::followAgain() {
 }
 
 void EditorWindow::showFile() {
-    const auto& [file, document, failure] = files_->current();
+    const auto& [file, document, failure, searchSeconds] = files_->current();
     const auto count = static_cast<int>(files_->entries().size());
     const int number = static_cast<int>(files_->position()) + 1;
     // "[*]" in a title stands for a mark, and twice for itself.
@@ -264,16 +264,33 @@ void EditorWindow::showFile() {
     saveAll_->setEnabled(pending == 0);
 }
 
+QString EditorWindow::loss() const {
+    const QString name = QString::fromStdString(folder_.empty() ? files_->current().file.filename() : folder_);
+    if (saving_.isUnderWay())
+        return tr("Mien hasn't finished saving the covers of %1.").arg(name);
+    return files_->hasUnsavedWork() ? tr("The covers of %1 aren't saved in a copy or a plan.").arg(name) : QString();
+}
+
+void EditorWindow::closeWithoutAsking() {
+    discardsWork_ = true;
+    close();
+}
+
 void EditorWindow::closeEvent(QCloseEvent* event) {
-    if (discardsWork_ || !files_->hasUnsavedWork())
+    const QString lost = discardsWork_ ? QString() : loss();
+    if (lost.isEmpty()) {
+        // A save is cancelled, and no question outlives its window.
+        for (QDialog* dialog : findChildren<QDialog*>(Qt::FindDirectChildrenOnly))
+            if (dialog->isVisible())
+                dialog->reject();
         return;
+    }
     event->ignore();
     raise();
-    ask(this, tr("The covers aren't saved in a copy or a plan. Close, and lose them?"), tr("Close"),
-        [this](bool agreed) {
-            discardsWork_ = agreed;
+    if (!question_ || !question_->isVisible())
+        question_ = ask(this, tr("%1 Close, and lose them?").arg(lost), tr("Close"), [this](bool agreed) {
             if (agreed)
-                close();
+                closeWithoutAsking();
         });
 }
 

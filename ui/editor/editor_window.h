@@ -25,6 +25,10 @@ public:
 
     Preview& preview() { return preview_; }
 
+    /// Says what closing it now would lose, or is empty.
+    QString loss() const;
+    void closeWithoutAsking();
+
 Q_SIGNALS:
     void styleChosen(const mien::CoverStyle& style);
 
@@ -56,6 +60,7 @@ private:
     QAction* savePlan_ = nullptr;
     QLabel* searching_;
     QProgressBar* progress_;
+    QPointer<QDialog> question_;
     bool discardsWork_ = false;
 };
 

@@ -10,7 +10,7 @@
 namespace mien {
 
 void askToSaveCsv(QWidget* parent, GalleryService& gallery, SerialPool& pool, const QString& suggestion,
-                  const std::function<std::string()>& text) {
+                  const std::function<std::string()>& text, const std::function<void()>& saved) {
     FileDialogs::save(parent, Text::tr("Export"), Text::tr("CSV (*.csv)"), suggestion,
                       [=, &gallery, &pool](const Destination& destination) {
                           const QString file = QString::fromStdString(destination.path);
@@ -21,7 +21,11 @@ void askToSaveCsv(QWidget* parent, GalleryService& gallery, SerialPool& pool, co
                           };
                           runInBackground(
                               pool, parent, write,
-                              [&gallery, file] { Q_EMIT gallery.announced(Text::tr("Saved %1").arg(file)); },
+                              [&gallery, file, saved] {
+                                  Q_EMIT gallery.announced(Text::tr("Saved %1").arg(file));
+                                  if (saved)
+                                      saved();
+                              },
                               [parent](const Error& error) { showMessage(parent, Text::of(error)); });
                       });
 }

@@ -66,8 +66,7 @@ VisitsPanel::VisitsPanel(ViewerParts& parts, VisitsModel& visits, Corrections& c
     connect(open, &QPushButton::clicked, attendance, &QAction::trigger);
     auto* save = new QPushButton(tr("E&xport CSV…"));
     save->setObjectName("exportVisits");
-    connect(save, &QPushButton::clicked, this,
-            [this] { askToSaveCsv(this, parts_.gallery, pool_, "visits.csv", [this] { return visits_.csv(); }); });
+    connect(save, &QPushButton::clicked, this, &VisitsPanel::askToExport);
     export_ = save;
 
     auto* layout = new QVBoxLayout(this);
@@ -88,6 +87,16 @@ VisitsPanel::VisitsPanel(ViewerParts& parts, VisitsModel& visits, Corrections& c
     connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &VisitsPanel::showState);
     showPaused();
     showState();
+}
+
+void VisitsPanel::askToExport() {
+    const auto written = std::make_shared<std::vector<StoredVisit>>();
+    const auto text = [this, written] {
+        if (visits_.showsCameras())
+            written->assign(visits_.cameraRows().begin(), visits_.cameraRows().end());
+        return visits_.csv();
+    };
+    askToSaveCsv(this, parts_.gallery, pool_, "visits.csv", text, [this, written] { Q_EMIT exported(*written); });
 }
 
 QLayout* VisitsPanel::createCorrections(QAction* undo) {

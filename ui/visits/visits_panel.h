@@ -19,7 +19,12 @@ public:
     VisitsPanel(ViewerParts& parts, VisitsModel& visits, Corrections& corrections, QAction* undo, QAction* attendance,
                 QAction* keeping);
 
+Q_SIGNALS:
+    /// These visits of the cameras were written to a file.
+    void exported(const std::vector<mien::StoredVisit>& visits);
+
 private:
+    void askToExport();
     QLayout* createCorrections(QAction* undo);
     QLayout* createKeepingNote(QAction* keeping);
     const VisitsModel::Row* selected() const;
