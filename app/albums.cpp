@@ -3,6 +3,7 @@
 #include "app/json_output.h"
 #include "app/naming.h"
 #include "vision/albums/clustering.h"
+#include "vision/albums/erasure.h"
 #include "vision/albums/folder_scan.h"
 #include "vision/albums/originals.h"
 #include "vision/enrolment/enrolment.h"
@@ -56,6 +57,7 @@ Grouped scanAndGroup(const SharedOptions& shared, const FolderOptions& options, 
     std::optional<PhotoIndex> index;
     for (const std::string& folder : options.folders) {
         const std::filesystem::path file = indexFileOf(folder, shared.gallery);
+        followRenaming(folder, shared.gallery);
         if (std::error_code error; hasOwnSearch && std::filesystem::exists(file, error))
             tell("With --detector or --min-face, the index of " + folder + " and its corrections aren't used.");
         index.emplace(folder, hasOwnSearch ? "" : file);
@@ -66,7 +68,8 @@ Grouped scanAndGroup(const SharedOptions& shared, const FolderOptions& options, 
             bar.show(static_cast<double>(done) / static_cast<double>(due));
         };
         try {
-            const ScanReport report = scanFolder(*index, analyzer, shared.settings(), interruption(), show);
+            const ScanReport report = scanFolder(*index, analyzer, shared.settings(), interruption(), show,
+                                                 hasOwnSearch ? "" : shared.gallery);
             tell(report.unreadable);
             if (report.passedOver)
                 tell(report.passedOver->what());
@@ -191,6 +194,7 @@ int listFolders(const SharedOptions& shared) {
 }
 
 int forgetOneFolder(const SharedOptions& shared, const std::string& folder) {
+    followRenaming(folder, shared.gallery);
     const std::vector<RememberedFolder> all = rememberedFolders(shared.gallery);
     const auto found = std::ranges::find_if(all, [&](const RememberedFolder& one) {
         return one.folder == folder || one.index == indexFileOf(folder, shared.gallery);
@@ -199,6 +203,7 @@ int forgetOneFolder(const SharedOptions& shared, const std::string& folder) {
         throw Error("%1 is not remembered. \"mien folders list\" shows those that are.", {folder});
     eraseIndexFile(found->index);
     print("Erased the index of " + folder + ". Its photos are untouched.\n");
+    tell(finishErasures(shared.gallery)); // which a damaged index may have held up
     return 0;
 }
 

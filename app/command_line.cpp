@@ -2,6 +2,7 @@
 
 #include "app/console.h"
 #include "ui/diagnostics.h"
+#include "vision/albums/erasure.h"
 #include "vision/analysis/analyzer.h"
 #include "vision/diagnostics.h"
 #include "vision/locations.h"
@@ -141,6 +142,8 @@ int Syntax::run(int count, const char* const* arguments, void (*declare)(Syntax)
         if (const auto warning = warningOfMissingYuNet();
             warning && (parsed.shared.detector == "yunet" || parsed.shared.detector == "both"))
             tell(warning->what());
+        if (!program.get_subcommands().empty()) // the viewer does it in the background
+            tell(finishErasures(parsed.shared.gallery));
         return parsed.chosen(parsed.shared);
     } catch (const CLI::Success& request) {
         return program.exit(request);

@@ -44,7 +44,7 @@ void LiveRun::start(const std::string& address, const AnalysisSettings& settings
 }
 
 void LiveRun::start(const PlaybackRequest& request, const AnalysisSettings& settings, Playback::Events events,
-                    const std::function<void(const VisitUpdate&)>& onVisits, const VisitPlace& place) {
+                    const std::function<void(const VisitUpdate&)>& onVisits, const std::string& camera) {
     if (!upgrading_.joinable())
         upgrading_ = keepSamplesUpgraded(analyzer_, gallery_);
     events.opened = guarded(events.opened);
@@ -58,9 +58,13 @@ void LiveRun::start(const PlaybackRequest& request, const AnalysisSettings& sett
         handler(error);
         ended();
     };
-    const VisitSession::Events visits{onVisits ? guarded(onVisits) : nullptr,
-                                      [](const Error& error) { tell(error.what()); }};
-    sessions_.emplace_back(analyzer_, gallery_, request, settings, events, visits, place);
+    const auto tellOfStoring = [](const std::optional<Error>& trouble) {
+        tell(trouble ? trouble->what() : "The visits that were waiting are stored.");
+    };
+    if (onVisits && !keeper_)
+        keeper_.emplace(gallery_, tellOfStoring, &strangers_);
+    sessions_.emplace_back(analyzer_, gallery_, request, settings, events, onVisits ? guarded(onVisits) : nullptr,
+                           VisitPlace{camera, camera.empty() ? nullptr : &strangers_, keeper_ ? &*keeper_ : nullptr});
 }
 
 void LiveRun::finish() {
@@ -71,6 +75,9 @@ void LiveRun::finish() {
     endedSources_ = 0;
     if (thrown_)
         std::rethrow_exception(std::exchange(thrown_, nullptr));
+    if (const std::size_t lost = keeper_ ? keeper_->countUnstored() : 0; lost > 0)
+        throw Error("%1 couldn't be stored in %2.",
+                    {counted(static_cast<std::int64_t>(lost), "visit", "visits"), gallery_.file()});
 }
 
 } // namespace mien

@@ -20,16 +20,16 @@ public:
     void start(const std::string& address, const AnalysisSettings& settings, Playback::Events events,
                const std::function<void(const VisitUpdate&)>& onVisits = {});
 
-    /// The same, but the trouble is left to its handler.
+    /// The same for a camera with a name, whose strangers are told apart. The trouble is left to its handler.
     void start(const PlaybackRequest& request, const AnalysisSettings& settings, Playback::Events events,
-               const std::function<void(const VisitUpdate&)>& onVisits, const VisitPlace& place);
+               const std::function<void(const VisitUpdate&)>& onVisits, const std::string& camera);
 
     /// Requested by Ctrl-C, or by a handler that threw.
     std::stop_token stop() const { return stop_.get_token(); }
     std::stop_source stopper() const { return stop_; }
 
     /// Waits for `stop`, or until every source has failed or ended. Then ends the sessions, and throws what a handler
-    /// threw.
+    /// threw, or Error if visits couldn't be stored.
     void finish();
 
 private:
@@ -46,6 +46,8 @@ private:
     std::condition_variable_any sourceEnded_;
     std::size_t endedSources_ = 0;
     std::exception_ptr thrown_;
+    StrangerBook strangers_;
+    std::optional<VisitKeeper> keeper_; ///< from the first source that logs visits
     std::list<Session> sessions_;
     std::jthread upgrading_;
 };

@@ -126,7 +126,6 @@ int watch(const SharedOptions& shared, const WatchOptions& options) {
 
     const auto claim = std::ranges::any_of(sources, &Watched::isSaved) ? claimSavedCameras() : nullptr;
     const Analyzer analyzer;
-    StrangerBook strangers;
     std::atomic<bool> hasFailed = false;
     std::optional<EventHub> hub;
     LiveRun run(analyzer, shared);
@@ -136,12 +135,12 @@ int watch(const SharedOptions& shared, const WatchOptions& options) {
     const auto closedBy = std::make_shared<std::atomic<int>>(0);
     recipients.push_back(printer(closedBy, run.stopper()));
     hub.emplace(
-        recipients, [](const Error& warning) { tell(warning.what()); },
+        recipients, [](const Error& warning) { tell(warning.what()); }, shared.gallery,
         hasOnlyFiles ? std::optional(run.stop()) : std::nullopt);
     for (const Watched& source : sources)
-        run.start(source.request, shared.settings({Analysis::Recognition, Analysis::Eyes}),
-                  troublesOf(source, hasFailed), [&events = *hub](const VisitUpdate& update) { events.tell(update); },
-                  {source.name, &strangers});
+        run.start(
+            source.request, shared.settings({Analysis::Recognition, Analysis::Eyes}), troublesOf(source, hasFailed),
+            [&events = *hub](const VisitUpdate& update) { events.tell(update); }, source.name);
     run.finish();
     hub.reset();
 

@@ -51,8 +51,9 @@ target_link_libraries(mien_scenes PUBLIC mien_testing mien_vision opencv_imgcode
 add_library(mien_fake_camera OBJECT support/camera_formats.cpp support/fake_camera.cpp)
 target_link_libraries(mien_fake_camera PUBLIC mien_vision opencv_imgcodecs ${CMAKE_DL_LIBS})
 
-foreach(suite IN ITEMS albums blur copies covers detector diagnostics enrolment events eyes gallery grouping matcher migration
-        photos pipeline playback recipients replacing session streams table thinning tracker transfer videos visits web)
+foreach(suite IN ITEMS albums blur copies covers decisions detector diagnostics enrolment erasure events eyes gallery
+        grouping matcher migration photos pipeline playback recipients replacing retention session streams table
+        thinning tracker transfer videos visits web)
     mien_add_test(vision/${suite} mien_scenes)
 endforeach()
 mien_add_test(vision/colour mien_scenes Qt6::Gui)

@@ -22,7 +22,8 @@ struct ViewerParts {
     SharedAnalyzer analyzer;
     GalleryService gallery;
     ViewSettings settings;
-    FeedSupplies supplies{analyzer, gallery.watcher(), settings};
+    FeedSupplies supplies{analyzer, gallery.watcher(), settings,
+                          [this](const std::optional<Error>& trouble) { gallery.tellOfStoring(trouble); }};
     Presenter presenter{settings};
     FaceChoice choice{presenter};
     Feed feed{supplies, presenter};

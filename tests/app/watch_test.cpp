@@ -133,6 +133,18 @@ private Q_SLOTS:
         QCOMPARE(mien({"watch"}).status, 2);
     }
 
+    void visitsThatCannotBeStoredFailTheRun() {
+        const StreamServer door(StreamServer::Protocol::Rtsp, scene({{Who::Hopper, {300, 180}}}));
+        gallery().setVisitDays(1);
+        Database(gallery().file(), Database::Mode::ReadWrite)
+            .execute("CREATE TRIGGER refusal BEFORE INSERT ON visits BEGIN SELECT RAISE(ABORT, 'refused'); END");
+        const Run run = mien({"watch", door.url()}, hasArrival);
+        MIEN_CONTAINS(run.errors, "tries again");
+        MIEN_CONTAINS(run.errors, "1 visit couldn't be stored");
+        QCOMPARE(run.status, 1);
+        QCOMPARE(storyOf(run).size(), 2);
+    }
+
     void aBrokerLearnsOfACrash() {
         Mosquitto mosquitto;
         mosquitto.start();

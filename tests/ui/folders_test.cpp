@@ -176,6 +176,34 @@ private Q_SLOTS:
         QVERIFY(!fs::exists(indexFileOf(desk.folder, desk.galleryFile()).parent_path()));
     }
 
+    void aRemovalByAnotherProgramReachesAFolderThatIsOnlyInMemory() {
+        PhotoDesk desk;
+        Gallery other(desk.galleryFile(), Access::Write);
+        other.add(std::array{enrolmentOf(Who::Hopper)});
+        desk.launch(desk.folder);
+        MIEN_SOON(desk.listed() == "Unnamed 4, Hopper 3");
+        other.remove(other.personNamed("Hopper").id);
+        MIEN_SOON(desk.listed() == "Unnamed 4");
+    }
+
+    void theWindowFinishesARemovalAndKeepsASubfoldersCorrections() {
+        PhotoDesk desk;
+        Gallery other(desk.galleryFile(), Access::Write);
+        other.add(std::array{enrolmentOf(Who::Collins)});
+        PhotoIndex index(desk.folder, indexFileOf(desk.folder, desk.galleryFile()));
+        index.remember();
+        scanFolder(index, analyzer());
+        other.beginErasure(other.personNamed("Collins").id);
+        desk.launch(desk.folder / "later");
+        MIEN_SOON(desk.listed() == "Unnamed 2" && other.unfinishedErasures().empty());
+        PhotoDesk::select(desk.groups(), 0);
+        desk.trigger("ignoreGroup");
+        MIEN_SOON(desk.listed() == "Ignored 2");
+        QVERIFY(desk.window->close());
+        desk.launch(desk.folder);
+        MIEN_SOON(desk.listed() == "Ignored 3");
+    }
+
     void aDroppedPhotoFindsPhotosToStepThroughAndCopy() {
         PhotoDesk desk;
         desk.home.write("photos/torn.jpg", "torn");

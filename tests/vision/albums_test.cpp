@@ -1,55 +1,12 @@
-#include "tests/support/albums.h"
-#include "tests/support/testing.h"
-#include "vision/albums/clustering.h"
+#include "tests/support/indexes.h"
 #include "vision/albums/erasure.h"
-#include "vision/albums/folder_scan.h"
 #include "vision/albums/originals.h"
 #include "vision/enrolment/transfer.h"
 #include "vision/sources/photo.h"
 
-#include <opencv2/imgproc.hpp>
-
 using namespace mien;
 using namespace mien::test;
 namespace fs = std::filesystem;
-
-namespace {
-
-struct Home {
-    PhotoIndex open() const { return {folder, file}; }
-
-    Scratch scratch;
-    fs::path folder = writeAlbum(scratch / "photos");
-    fs::path gallery = scratch / "data/g.db";
-    fs::path file = indexFileOf(folder, gallery);
-};
-
-std::shared_ptr<Album> albumIn(PhotoIndex& index) {
-    auto album = std::make_shared<Album>(index.photos());
-    cluster(*album);
-    index.storeClusters(*album);
-    return album;
-}
-
-std::vector<FaceGroup> groupsIn(const std::shared_ptr<Album>& album, const GalleryState& gallery = {}) {
-    return Grouper(album, std::make_shared<GalleryState>(gallery), Strictness::Balanced).groups();
-}
-
-/// Such as "4 3".
-std::string sizesIn(PhotoIndex& index) {
-    std::string sizes;
-    for (const FaceGroup& group : groupsIn(albumIn(index)))
-        sizes.append(sizes.empty() ? "" : " ").append(std::to_string(group.faces.size()));
-    return sizes;
-}
-
-cv::Mat resized(const cv::Mat& pixels, double factor) {
-    cv::Mat result;
-    cv::resize(pixels, result, {}, factor, factor, factor < 1 ? cv::INTER_AREA : cv::INTER_LINEAR);
-    return result;
-}
-
-} // namespace
 
 class AlbumsTest : public QObject {
     Q_OBJECT
@@ -160,61 +117,6 @@ private Q_SLOTS:
         QVERIFY(marks.at(0) == apart && std::ranges::count(marks, Mark()) == 6);
     }
 
-    void aRemovedPersonIsErasedFromRememberedFolders() {
-        const Home home;
-        writePhoto(home.folder / "small.jpg", resized(readPhoto(home.folder / "later/Hopper2.jpg"), 0.7));
-        Gallery gallery(home.gallery, Access::Write);
-        gallery.add(std::array{enrolmentOf(Who::Collins), enrolmentOf(Who::Hopper)});
-        PhotoIndex index = home.open();
-        index.remember();
-        scanFolder(index, analyzer());
-        std::vector<std::string> traces;
-        for (const IndexedPhoto& photo : index.photos()) {
-            for (const AlbumFace& face : photo.faces) {
-                if (compareFaces(face.descriptors(), enrolmentOf(Who::Hopper).samples[0].descriptors,
-                                 Strictness::Balanced)
-                        .samePerson) {
-                    const std::vector<unsigned char> jpeg = index.thumbnailOf(face.id);
-                    traces.emplace_back(jpeg.end() - 200, jpeg.end());
-                    traces.emplace_back(reinterpret_cast<const char*>(face.numbers.data()), 64);
-                }
-            }
-        }
-        const auto countTraces = [&] {
-            return std::ranges::count_if(traces, [bytes = readFile(home.file)](const std::string& trace) {
-                return bytes.find(trace) != std::string::npos;
-            });
-        };
-        QCOMPARE(countTraces(), 8);
-        const Erasure erasure = erasePerson(gallery.personNamed("Hopper").id, gallery);
-        QVERIFY(erasure.countFaces() == 4 && erasure.failures.empty());
-        QCOMPARE(countTraces(), 0);
-        scanFolder(index, analyzer());
-        QCOMPARE(sizesIn(index), "4");
-
-        erasure.restoreFaces();
-        QCOMPARE(sizesIn(index), "4 3");
-    }
-
-    void aRemovalSparesThoseTakenOutAndItsUndoBringsCorrectionsBack() {
-        const Home home;
-        Gallery gallery(home.gallery, Access::Write);
-        gallery.add(std::array{enrolmentOf(Who::Hopper)});
-        const PersonId hopper = gallery.personNamed("Hopper").id;
-        const auto index = std::make_shared<PhotoIndex>(home.folder, home.file);
-        scanFolder(*index, analyzer());
-        const auto album = albumIn(*index);
-        const std::vector<std::size_t> hers = groupsIn(album).at(1).faces;
-        const Mark named{Mark::Kind::Person, hopper};
-        index->mark({{album->faces[hers[0]].id, named},
-                     {album->faces[hers[1]].id, named},
-                     {album->faces[hers[2]].id, {Mark::Kind::Apart, 1}}});
-        const Erasure erasure = erasePerson(hopper, gallery, index);
-        QCOMPARE(sizesIn(*index), "4 1");
-        erasure.restoreFaces();
-        QCOMPARE(std::ranges::count(index->marksOf(*album), named), 2);
-    }
-
     void aDamagedIndexIsNamedAndCanBeForgotten() {
         const Home home;
         Gallery gallery(home.gallery, Access::Write);
@@ -233,8 +135,10 @@ private Q_SLOTS:
             MIEN_CONTAINS(errorOf([&] { home.open().photos(); }), "The photo index " + home.file.string());
             gallery.add(std::array{enrolmentOf(Who::Hopper)});
             QCOMPARE(erasePerson(gallery.personNamed("Hopper").id, gallery).failures.size(), 1U);
+            MIEN_CONTAINS(finishErasures(home.gallery).at(0).what(), home.file.string());
         }
         eraseIndexFile(rememberedFolders(home.gallery).at(0).index);
+        QVERIFY(finishErasures(home.gallery).empty() && gallery.unfinishedErasures().empty());
         QVERIFY(home.open().photos().empty());
     }
 

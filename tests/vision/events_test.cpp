@@ -1,4 +1,6 @@
 #include "tests/support/events.h"
+#include "tests/support/scenes.h"
+#include "vision/events/topics.h"
 #include "vision/limits.h"
 
 #include <latch>
@@ -110,7 +112,7 @@ private Q_SLOTS:
                 std::this_thread::sleep_for(100us);
                 got.handler()(event);
             };
-            EventHub hub({recipientOf("slow", slowly)}, warnings.handler(), std::stop_token());
+            EventHub hub({recipientOf("slow", slowly)}, warnings.handler(), {}, std::stop_token());
             for (int id = 0; id < 1500; ++id)
                 comeAndGo(hub, id);
             hub.tell(updateOf(VisitEvent::Kind::Arrived, 5, "Bo"));
@@ -118,6 +120,52 @@ private Q_SLOTS:
         QCOMPARE(got.size(), 3002U);
         QVERIFY(got.last().kind == WatchEvent::Kind::Left && got.last().name == "Bo");
         QCOMPARE(allOf(warnings), "");
+    }
+
+    void eventsThatWaitNameNobodyWhoWasErased() {
+        const Scratch scratch;
+        Gallery gallery(scratch / "g.db", Access::Write);
+        gallery.add(std::array{madeUp("Ada", 1), madeUp("Bo", 2), madeUp("Cy", 3)});
+        Inbox<Error> warnings;
+        Inbox<WatchEvent> got;
+        std::latch released(1);
+        const auto stuck = [&](const WatchEvent& event, const std::stop_token&) {
+            got.handler()(event);
+            released.wait();
+        };
+        {
+            EventHub hub({recipientOf("slow", stuck)}, warnings.handler(), gallery.file());
+            const auto tell = [&](VisitEvent::Kind kind, std::int64_t id, const std::string& name) {
+                VisitUpdate update = updateOf(kind, id, name);
+                update.events[0].visit.person =
+                    name.empty() ? std::nullopt : std::optional(gallery.personNamed(name).id);
+                hub.tell(update);
+            };
+            tell(VisitEvent::Kind::Arrived, 1, "Bo");
+            tell(VisitEvent::Kind::Arrived, 2, "");
+            tell(VisitEvent::Kind::Named, 2, "Ada");
+            tell(VisitEvent::Kind::Arrived, 3, "Cy");
+            tell(VisitEvent::Kind::Left, 1, "Bo");
+            gallery.merge(gallery.personNamed("Cy").id, gallery.personNamed("Ada").id);
+            gallery.remove(gallery.personNamed("Ada").id);
+            released.count_down();
+        }
+        std::string story;
+        for (const WatchEvent& event : got.all()) {
+            story += WatchEvent::kindNames.at(static_cast<std::size_t>(event.kind)) + (':' + event.name) + '(';
+            for (const std::string& name : event.present)
+                story += name + ',';
+            story += ") ";
+        }
+        QCOMPARE(story, "arrived:Bo(Bo,) arrived:(Bo,,) arrived:(Bo,,,) left:Bo(,,) left:(,) left:() ");
+
+        Topics topics("mien", {"door"});
+        topics.follow({.camera = "door", .present = {"Ada", "Bo"}, .people = {{"Ada", 1}, {"Bo", 2}}});
+        topics.forget([](std::int64_t person) { return person == 1; });
+        std::string retained;
+        for (const Message& message : topics.state())
+            retained += message.payload;
+        MIEN_CONTAINS(retained, R"("names":["Bo"],"strangers":1)");
     }
 
     void anyNameGivesTopicsOfTheSameShape() {

@@ -174,7 +174,7 @@ private Q_SLOTS:
         const std::vector<std::pair<std::string, const char*>> cases{
             {"some notes", "not a Mien gallery"},
             {made("foreign", "PRAGMA application_id = 7; PRAGMA journal_mode = WAL"), "not a Mien gallery"},
-            {made("newer", "PRAGMA user_version = 3"), "newer Mien"},
+            {made("newer", "PRAGMA user_version = 4"), "newer Mien"},
             {made("model", "UPDATE settings SET value = 'other' WHERE key = 'model'"), "another recognition model"},
             {made("tables", "DROP TABLE crops"), "damaged"},
             {whole.substr(0, whole.size() / 2), "damaged"},

@@ -71,16 +71,42 @@ private Q_SLOTS:
             QCOMPARE(gallery.visitDays(), 30);
             QCOMPARE(gallery.visits().size(), 2U);
             QCOMPARE(gallery.visits().at(0).name, "Grace Hopper");
-            QCOMPARE(formatOf(file), access == Access::Read ? 1 : 2);
+            QCOMPARE(formatOf(file), access == Access::Read ? 1 : 3);
             QCOMPARE(readFile(file) == readFile(MIEN_TEST_DATA "/gallery-v1.db"), access == Access::Read);
+        }
+    }
+
+    void format2OpensWholeWithEveryAccess() {
+        const Scratch scratch;
+        const fs::path file = scratch / "g.db";
+        for (const Access access : {Access::Read, Access::Amend, Access::Write}) {
+            fs::copy_file(MIEN_TEST_DATA "/gallery-v2.db", file, fs::copy_options::overwrite_existing);
+            Gallery gallery(file, access);
+            gallery.check();
+            const Person collins = gallery.personNamed("Eileen Collins");
+            QVERIFY(gallery.people().size() == 2 && collins.samples == 2);
+            QCOMPARE(gallery.merges().begin()->second, collins.id);
+            const std::vector<StoredVisit> visits = gallery.visits();
+            QVERIFY(visits.size() == 2 && visits[0].name == "Grace Hopper" && visits[0].blinked == true);
+            QVERIFY(visits[1].camera == "door" && visits[1].stranger == gallery.strangers().at(0).id);
+            QVERIFY(gallery.outages().size() == 1 && gallery.strangerDays() == 7 && gallery.erased().empty());
+            QCOMPARE(readFile(file) == readFile(MIEN_TEST_DATA "/gallery-v2.db"), access == Access::Read);
+            if (access == Access::Read)
+                continue;
+            gallery.rewrite();
+            QCOMPARE(gallery.samplesOf(collins.id).at(1).origin, "http://door.example/video?pw=");
+            QCOMPARE(readFile(file).find("SESAME"), std::string::npos);
+            QCOMPARE(gallery.forgetCorrections(), 1);
         }
     }
 
     void aMigratedFileIsLikeANewOne() {
         const Scratch scratch;
-        const Gallery migrated(copyOfFormat1(scratch / "old.db"), Access::Amend);
         const Gallery fresh(scratch / "new.db", Access::Write);
-        QCOMPARE(schemaOf(migrated.file()), schemaOf(fresh.file()));
+        for (const std::string name : {"gallery-v1.db", "gallery-v2.db"}) {
+            fs::copy_file(MIEN_TEST_DATA "/" + name, scratch / name);
+            QCOMPARE(schemaOf(Gallery(scratch / name, Access::Amend).file()), schemaOf(fresh.file()));
+        }
     }
 
     void aKillOrAFullDiskAtAnyWriteLosesNothing() {

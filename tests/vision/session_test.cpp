@@ -34,7 +34,7 @@ struct Door {
         ada = other.personNamed("Ada").id;
         bo = other.personNamed("Bo").id;
         watcher.refresh();
-        session.emplace(watcher, SourceInfo{kind, "door"}, VisitSession::Events{updates.handler(), failures.handler()});
+        session.emplace(watcher, SourceInfo{kind, "door"}, updates.handler(), VisitPlace{{}, &strangers, &keeper});
     }
 
     /// Each face is a track id with its person, or with 0.
@@ -81,8 +81,10 @@ struct Door {
     double calendarStart =
         std::chrono::duration<double>((std::chrono::system_clock::now() + 1h).time_since_epoch()).count();
     Inbox<VisitUpdate> updates;
-    Inbox<Error> failures;
+    Inbox<std::optional<Error>> troubles;
     GalleryWatcher watcher{scratch / "g.db"};
+    StrangerBook strangers;
+    VisitKeeper keeper{watcher, troubles.handler(), &strangers};
     std::optional<VisitSession> session;
 };
 
@@ -211,7 +213,8 @@ private Q_SLOTS:
         {
             GalleryWatcher watcher(scratch / "g.db");
             Inbox<VisitUpdate> updates;
-            const VisitSession session(watcher, {SourceKind::Camera, "door"}, {updates.handler(), {}});
+            VisitKeeper keeper(watcher, {});
+            const VisitSession session(watcher, {SourceKind::Camera, "door"}, updates.handler(), {.keeper = &keeper});
             MIEN_SOON(updates.size() > 1);
         }
         // Had either waited its full time, the watcher would have reported the lock.
@@ -225,15 +228,16 @@ private Q_SLOTS:
         GalleryWatcher watcher(scratch / "g.db");
         const PersonId before = watcher.refresh()->people.begin()->first;
         Inbox<VisitUpdate> updates;
-        std::optional<VisitSession> session;
-        session.emplace(watcher, SourceInfo{SourceKind::Camera, "door"}, VisitSession::Events{updates.handler(), {}});
-        MIEN_SOON(updates.size() > 1);
-        session.reset();
+        {
+            VisitKeeper keeper(watcher, {});
+            const VisitSession session(watcher, {SourceKind::Camera, "door"}, updates.handler(), {.keeper = &keeper});
+            MIEN_SOON(updates.size() > 1);
+        }
         QCOMPARE(file.integer("PRAGMA user_version"), 1);
 
-        file.execute("UPDATE visits SET departed = 5; UPDATE people SET name = 'P' || id");
-        session.emplace(watcher, SourceInfo{SourceKind::Photo, "a.jpg"}, VisitSession::Events{updates.handler(), {}});
-        MIEN_SOON(file.integer("SELECT count(*) FROM visits") == 0);
+        file.execute("UPDATE visits SET departed = iif(person, 5, strftime('%s')); UPDATE people SET name = 'P' || id");
+        const VisitKeeper keeper(watcher, {});
+        MIEN_SOON(file.integer("SELECT count(*) FROM visits WHERE departed = 5") == 0);
         QVERIFY(watcher.refresh()->find(before));
     }
 
@@ -280,10 +284,27 @@ private Q_SLOTS:
         file.execute("CREATE TRIGGER refusal BEFORE INSERT ON visits BEGIN SELECT RAISE(ABORT, 'refused'); END");
         door.storedAfter({{1, door.ada}, {2, door.bo}}, 2);
         QCOMPARE(door.storedAfter({}, 60), "Ada 0-0;");
-        QCOMPARE(door.failures.size(), 1U);
-        MIEN_CONTAINS(door.failures.last().what(), "refused");
+        door.session.reset(); // its camera is closed
+        QCOMPARE(door.troubles.size(), 1U);
+        MIEN_CONTAINS(door.troubles.last().value().what(), "refused");
+        QCOMPARE(door.keeper.countUnstored(), 2U);
         file.execute("DROP TRIGGER refusal");
-        QCOMPARE(door.storedAfter({{3, door.ada}}, 70), "Ada 0-2;Bo 2-2;Ada 70-70;");
+        MIEN_SOON(door.troubles.size() == 2);
+        QCOMPARE(door.stored(), "Ada 0-2;Bo 2-2;");
+        QVERIFY(!door.troubles.last() && door.keeper.countUnstored() == 0);
+    }
+
+    void aStrangerInMemoryGoesWithThePersonWhoTheyAre() {
+        Door door;
+        // Real faces, since made-up ones are all alike in being unlike anyone.
+        const std::vector<Enrolment> people = Gallery(MIEN_TEST_DATA "/gallery-v2.db", Access::Read).everyone(false);
+        const std::int64_t first = door.strangers.meet(people.at(0).samples.at(0), {}, door.calendarStart);
+        const std::int64_t second = door.strangers.meet(people.at(1).samples.at(0), {}, door.calendarStart);
+        door.other.add(std::span(people).first(1));
+        door.watcher.refresh();
+        door.other.remove(door.other.personNamed(people[0].name).id);
+        door.watcher.refresh();
+        QVERIFY(!door.strangers.find(first) && door.strangers.find(second));
     }
 
     void aVisitFollowsAnotherProgramsMergeAndItsUndoing() {

@@ -125,7 +125,7 @@ private Q_SLOTS:
         QVERIFY(first.stranger && other.stranger && first.stranger != other.stranger);
         QCOMPARE(again.stranger, first.stranger);
         QCOMPARE(again.camera, "hall");
-        book.forgetThoseLastSeenBefore(secondsNow() + 10);
+        book.forgetThose([&](const Sample& face) { return face.id == first.stranger; });
         QVERIFY(visitOf(Who::Hopper, door).stranger != first.stranger);
     }
 
@@ -152,7 +152,7 @@ private Q_SLOTS:
         gallery.setStrangerDays(2);
         face.enrolled -= std::int64_t{3} * 86400;
         gallery.storeStranger(face);
-        QVERIFY(gallery.strangers().empty() && gallery.hasExpiredVisits());
+        QVERIFY(gallery.strangers().empty() && gallery.isLogDueForUpkeep());
         gallery.storeVisits({});
         QVERIFY(!isOnDisk());
     }

@@ -2,6 +2,8 @@
 
 #include "ui/common/text.h"
 #include "vision/albums/clustering.h"
+#include "vision/albums/erasure.h"
+#include "vision/albums/shared_decisions.h"
 
 namespace mien {
 
@@ -63,6 +65,7 @@ void AlbumService::open(const std::filesystem::path& folder) {
     stopping_.request_stop();
     parts_.gallery.dropStepsWithoutChange();
     folder_ = folder;
+    resolvedFolder_ = resolvedPath(folder);
     indexFile_ = file;
     index_.reset();
     album_.reset();
@@ -75,7 +78,11 @@ void AlbumService::open(const std::filesystem::path& folder) {
     Q_EMIT statusChanged();
     listRemembered();
     run(
-        quick_, [folder, file] { return std::make_shared<PhotoIndex>(folder, file); },
+        quick_,
+        [folder, file, gallery = parts_.gallery.file()] {
+            followRenaming(folder, gallery);
+            return std::make_shared<PhotoIndex>(folder, file);
+        },
         [this](std::shared_ptr<PhotoIndex> index) {
             index_ = std::move(index);
             parts_.gallery.setOpenIndex(index_);
@@ -105,8 +112,8 @@ void AlbumService::startScan() {
             this, [=, this] { stop.stop_requested() ? void() : noteProgress(done, due); }, Qt::QueuedConnection);
     };
     // Not with the viewer's detector, which is chosen for speed in video.
-    const auto work = [=, index = index_, analyzer = parts_.analyzer.get()] {
-        return scanFolder(*index, *analyzer, {}, stop, onProgress);
+    const auto work = [=, index = index_, analyzer = parts_.analyzer.get(), gallery = parts_.gallery.file()] {
+        return scanFolder(*index, *analyzer, {}, stop, onProgress, gallery);
     };
     const auto end = [this, stop](ScanReport report, std::optional<Error> failure = {}) {
         if (!stop.stop_requested()) {
@@ -114,6 +121,7 @@ void AlbumService::startScan() {
             status_.report = std::move(report);
             status_.failure = std::move(failure);
         }
+        regroup(); // it may have taken over another folder's corrections
         reload();
         Q_EMIT statusChanged();
     };
@@ -195,8 +203,9 @@ void AlbumService::mark(const PhotoIndex::Marks& marks, const std::function<void
             done(std::move(before));
     };
     runInBackground(
-        quick_, this, [index = index_, marks] { return index->mark(marks); }, finish,
-        [this](const Error& error) { fail(error); });
+        quick_, this,
+        [index = index_, marks, gallery = parts_.gallery.file()] { return markEverywhere(*index, marks, gallery); },
+        finish, [this](const Error& error) { fail(error); });
     regroup();
 }
 
@@ -208,7 +217,10 @@ void AlbumService::remember() {
 }
 
 void AlbumService::forget(const RememberedFolder& folder) {
-    const auto erase = [file = folder.index] { eraseIndexFile(file); };
+    const auto erase = [file = folder.index, gallery = parts_.gallery.file()] {
+        eraseIndexFile(file);
+        finishErasures(gallery); // which a damaged index may have held up
+    };
     const auto done = [this] {
         listRemembered();
         if (!index_ && !folder_.empty()) // its index was damaged
@@ -232,6 +244,12 @@ void AlbumService::listRemembered() {
 const RememberedFolder* AlbumService::rememberedAsOpen() const {
     const auto found = std::ranges::find(remembered_, indexFile_, &RememberedFolder::index);
     return found == remembered_.end() || isInMemory_ ? nullptr : &*found;
+}
+
+bool AlbumService::keepsCorrections() const {
+    return rememberedAsOpen() || std::ranges::any_of(remembered_, [this](const RememberedFolder& one) {
+               return !one.trouble && isWithin(resolvedFolder_, one.folder);
+           });
 }
 
 } // namespace mien

@@ -44,6 +44,8 @@ public:
     const std::vector<RememberedFolder>& remembered() const { return remembered_; }
     /// Null unless the open folder is among them.
     const RememberedFolder* rememberedAsOpen() const;
+    /// Whether it is remembered, or lies within a folder that is.
+    bool keepsCorrections() const;
 
     struct Status {
         bool isScanning = false;
@@ -76,6 +78,7 @@ private:
 
     ViewerParts& parts_;
     std::filesystem::path folder_;
+    std::filesystem::path resolvedFolder_;
     std::filesystem::path indexFile_;
     std::shared_ptr<PhotoIndex> index_;
     std::vector<std::int64_t> revision_; ///< of `album_`

@@ -13,7 +13,7 @@ class FolderActions : public QObject {
 public:
     FolderActions(AlbumService& album, const AlbumEdits& edits, QWidget* window);
 
-    bool wouldLoseCorrections() const { return edits_.hasCorrections() && !album_.rememberedAsOpen(); }
+    bool wouldLoseCorrections() const { return edits_.hasCorrections() && !album_.keepsCorrections(); }
     /// Asks first if that would lose corrections.
     void open(const std::filesystem::path& folder);
     /// Calls `then` at once, or if the user agrees to lose the corrections.

@@ -61,7 +61,6 @@ CameraWall::Camera& CameraWall::add(const SavedCamera& saved, std::size_t place)
     Camera& camera = **cameras_.insert(cameras_.begin() + static_cast<std::ptrdiff_t>(place),
                                        std::make_shared<Camera>(saved, supplies_));
     connect(&camera.feed, &Feed::visitsUpdated, this, &CameraWall::visitsUpdated);
-    connect(&camera.feed, &Feed::storingVisitsFailed, this, &CameraWall::warned);
     connect(&camera.feed, &Feed::failed, this, [this, &camera](const Error& error) {
         camera.failure = error;
         Q_EMIT failed(camera.saved.name, camera.feed.address(), error);

@@ -9,8 +9,8 @@
 
 namespace mien {
 
-EventSender::EventSender(const Preferences& preferences, const CameraWall& wall)
-    : preferences_(preferences), wall_(wall) {
+EventSender::EventSender(const Preferences& preferences, const CameraWall& wall, std::filesystem::path gallery)
+    : preferences_(preferences), wall_(wall), gallery_(std::move(gallery)) {
     connect(&wall, &CameraWall::changed, this, [this] {
         if (hub_ && !preferences_.broker.isEmpty() && announced_ != wall_.names())
             restart();
@@ -61,7 +61,7 @@ void EventSender::start(const std::optional<std::string>& broker) {
         warn(error);
     }
     announced_ = wall_.names();
-    hub_ = std::make_shared<EventHub>(recipients, warn);
+    hub_ = std::make_shared<EventHub>(recipients, warn, gallery_);
     for (const VisitUpdate& update : std::exchange(missed_, {}))
         hub_->tell(update);
 }

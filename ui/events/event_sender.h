@@ -11,7 +11,7 @@ class EventSender : public QObject {
     Q_OBJECT
 
 public:
-    EventSender(const Preferences& preferences, const CameraWall& wall);
+    EventSender(const Preferences& preferences, const CameraWall& wall, std::filesystem::path gallery);
     ~EventSender() override;
 
     /// Follows the preferences. `broker` is its whole address, if that was just typed.
@@ -26,6 +26,7 @@ private:
 
     const Preferences& preferences_;
     const CameraWall& wall_;
+    const std::filesystem::path gallery_;
     int restarts_ = 0;
     std::vector<VisitUpdate> missed_; ///< while it starts
     std::optional<std::string> typedBroker_;

@@ -8,7 +8,8 @@
 namespace mien {
 
 WatchActions::WatchActions(ViewerParts& parts, Preferences& preferences, const VisitsModel& visits, QWidget* window)
-    : attendance(new QAction(tr("Atte&ndance…"), this)), alerts(preferences), events(preferences, parts.wall) {
+    : attendance(new QAction(tr("Atte&ndance…"), this)), alerts(preferences),
+      events(preferences, parts.wall, parts.gallery.file()) {
     attendance->setObjectName("attendance");
     attendance->setShortcut(Qt::CTRL | Qt::Key_T);
     const auto follow = [this](const VisitUpdate& update) {

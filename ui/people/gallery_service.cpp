@@ -7,12 +7,42 @@ namespace mien {
 
 GalleryService::GalleryService(std::filesystem::path file) : watcher_(std::move(file)) {
     subscription_ = watcher_.subscribe([this](const std::shared_ptr<const GalleryState>& state) {
-        const auto adopt = [this, state] {
-            state_ = state;
-            Q_EMIT changed();
-        };
-        QMetaObject::invokeMethod(this, adopt, Qt::QueuedConnection);
+        QMetaObject::invokeMethod(
+            this, [this, state] { adopt(state); }, Qt::QueuedConnection);
     });
+    runInBackground(
+        pool_, this, [file = this->file()] { return finishErasures(file); },
+        [this](const std::vector<Error>& failures) {
+            if (!failures.empty())
+                Q_EMIT failed(Text::of(failures));
+            Q_EMIT facesChanged();
+        });
+}
+
+void GalleryService::adopt(const std::shared_ptr<const GalleryState>& state) {
+    state_ = state;
+    const auto before = state->trouble ? state : std::exchange(lastReadable_, state);
+    for (const ErasedPerson& person : erasedBetween(before, *state)) {
+        Q_EMIT erased(person);
+        // Another program can't reach an index that is only in memory, and may be remembered later.
+        const std::shared_ptr<PhotoIndex> open = openIndex_.lock();
+        if (removedHere_.erase(person.id) > 0 || !open)
+            continue;
+        const auto erase = [open, person] {
+            if (!eraseFrom(*open, person).empty())
+                open->rewriteWithout(person.id);
+        };
+        runInBackground(
+            pool_, this, erase, [this] { Q_EMIT facesChanged(); }, [this](const Error& error) { fail(error); });
+    }
+    Q_EMIT changed();
+}
+
+void GalleryService::tellOfStoring(const std::optional<Error>& trouble) {
+    const auto tell = [this, trouble] {
+        trouble ? fail(*trouble) : Q_EMIT announced(tr("The visits that were waiting are stored."));
+    };
+    QMetaObject::invokeMethod(this, tell, Qt::QueuedConnection);
 }
 
 void GalleryService::fail(const Error& error) {
@@ -36,10 +66,14 @@ void GalleryService::edit(const QString& summary, const std::function<Gallery::U
 }
 
 void GalleryService::remove(const Person& person) {
-    const auto erase = [id = person.id, open = openIndex_.lock()](Gallery& gallery) {
-        return std::make_shared<const Erasure>(erasePerson(id, gallery, open));
+    // Through a connection of its own, so that visits are stored while large indexes are searched.
+    const auto erase = [this, id = person.id, open = openIndex_.lock()] {
+        Gallery gallery(file(), Access::Amend);
+        auto erasure = std::make_shared<const Erasure>(erasePerson(id, gallery, open));
+        watcher_.refresh();
+        return erasure;
     };
-    use(Access::Amend, this, erase, [this, person](const std::shared_ptr<const Erasure>& erasure) {
+    const auto done = [this, person](const std::shared_ptr<const Erasure>& erasure) {
         const auto restore = [this, erasure] {
             runInBackground(
                 pool_, this, [erasure] { erasure->restoreFaces(); }, [this] { Q_EMIT facesChanged(); },
@@ -53,6 +87,11 @@ void GalleryService::remove(const Person& person) {
         Q_EMIT facesChanged();
         if (!erasure->failures.empty())
             Q_EMIT failed(Text::of(erasure->failures));
+    };
+    removedHere_.insert(person.id);
+    runInBackground(pool_, this, erase, done, [this, person](const Error& error) {
+        removedHere_.erase(person.id);
+        fail(error);
     });
 }
 

@@ -48,24 +48,31 @@ public:
     void dropStepsWithoutChange();
     bool canUndo() const { return !history_.empty(); }
     void undo();
+    /// How storing visits goes. Any thread may call it.
+    void tellOfStoring(const std::optional<Error>& trouble);
 
 Q_SIGNALS:
     void changed();
     void historyChanged();
     /// A removal has erased faces from folders, or its undo has brought them back.
     void facesChanged();
+    /// In any program. It comes before `changed`.
+    void erased(const mien::ErasedPerson& person);
     void announced(const QString& message);
     void failed(const QString& message);
 
 private:
     void remember(Step step);
     void fail(const Error& error);
+    void adopt(const std::shared_ptr<const GalleryState>& state);
 
     GalleryWatcher watcher_;
     std::shared_ptr<const GalleryState> state_ = watcher_.state();
     GalleryWatcher::Subscription subscription_;
     std::deque<Step> history_;
     std::weak_ptr<PhotoIndex> openIndex_;
+    std::shared_ptr<const GalleryState> lastReadable_ = state_;
+    std::set<PersonId> removedHere_;
     SerialPool pool_;
 };
 

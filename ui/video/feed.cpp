@@ -157,13 +157,11 @@ void Feed::startIfReady() {
         onGuiThread([this](const Error& error) { failForGood(error); }),
         onGuiThread([this](const std::vector<Error>& warnings) { Q_EMIT warned(Text::of(warnings)); }),
         presenter_.captureSink()};
-    const VisitSession::Events visits{
-        onGuiThread([this](const VisitUpdate& update) { Q_EMIT visitsUpdated(update); }, true),
-        onGuiThread([this](const Error& error) { Q_EMIT storingVisitsFailed(Text::of(error)); }, true)};
+    const auto visits = onGuiThread([this](const VisitUpdate& update) { Q_EMIT visitsUpdated(update); }, true);
     // The session keeps its analyzer, which another may replace meanwhile.
     session_ = {new Session(*analyzer_.get(), supplies_.gallery,
                             {address_, cameraMode_.toStdString(), true, true, refusal_}, analysis(), events, visits,
-                            {camera_, &supplies_.strangers}),
+                            {camera_, &supplies_.strangers, &supplies_.keeper}),
                 [analyzer = analyzer_.get()](const Session* session) { delete session; }};
 }
 

@@ -11,7 +11,9 @@ struct FeedSupplies {
     const SharedAnalyzer& analyzer;
     GalleryWatcher& gallery;
     const ViewSettings& settings;
+    VisitKeeper::Trouble onStoringTrouble;
     StrangerBook strangers = {};
+    VisitKeeper keeper{gallery, onStoringTrouble, &strangers};
     /// One for all, so that a camera is closed before another feed opens it.
     SerialPool closing = {};
 };

@@ -23,6 +23,7 @@ std::pair<double, std::int64_t> listOrder(const StoredVisit& visit) {
 
 VisitsModel::VisitsModel(ViewerParts& parts, const PeopleModel& people) : parts_(parts), people_(people) {
     connect(&parts.gallery, &GalleryService::changed, this, &VisitsModel::followGallery);
+    connect(&parts.gallery, &GalleryService::erased, this, &VisitsModel::forgetAsStranger);
     connect(&parts.feed, &Feed::sourceChanged, this, &VisitsModel::showSource);
     connect(&parts.feed, &Feed::visitsUpdated, this, &VisitsModel::apply);
     connect(&parts.wall, &CameraWall::visitsUpdated, this, &VisitsModel::apply);
@@ -175,6 +176,16 @@ void VisitsModel::pollStored() {
     parts_.gallery.use(Access::Read, this, recent, list, [](const Error&) {}); // the People panel tells of a bad file
 }
 
+/// They may have been listed, with their picture, before they were enrolled.
+void VisitsModel::forgetAsStranger(const ErasedPerson& person) {
+    beginResetModel();
+    for (Rows* rows : {&liveRows_, &sourceRows_})
+        std::erase_if(*rows, [&](const Row& row) {
+            return !row.person && !row.isOpen && row.face && person.resembles(row.face->descriptors);
+        });
+    endResetModel();
+}
+
 void VisitsModel::followGallery() {
     const std::shared_ptr<const GalleryState> gallery = parts_.gallery.watcher().state();
     if (gallery->trouble)
@@ -205,10 +216,13 @@ void VisitsModel::loadStored(bool storesListedFirst) {
         all.erase(all.begin(), all.end() - std::min<std::ptrdiff_t>(std::ssize(all), mostListed));
         return std::pair(all, file.strangers());
     };
-    parts_.gallery.use(listed.empty() ? Access::Read : Access::Amend, this, latest, [this](const auto& stored) {
-        parts_.supplies.strangers.adopt(stored.second);
-        mergeStored(stored.first);
-    });
+    parts_.gallery.use(listed.empty() ? Access::Read : Access::Amend, this, latest,
+                       [this, known = parts_.gallery.watcher().state()](const auto& stored) {
+                           // After a removal meanwhile they are read again, and these may have that person's face.
+                           if (parts_.gallery.watcher().state()->erased == known->erased)
+                               parts_.supplies.strangers.adopt(stored.second);
+                           mergeStored(stored.first);
+                       });
 }
 
 /// Stored visits that this run didn't see are from earlier ones, or came back through an undo.

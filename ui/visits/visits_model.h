@@ -59,6 +59,7 @@ private:
     void eraseVisit(Rows& rows, const Visit& visit);
     void putReplayed(Row row);
     void pollStored();
+    void forgetAsStranger(const ErasedPerson& person);
     void followGallery();
     void loadStored(bool storesListedFirst);
     void mergeStored(const std::vector<StoredVisit>& stored);

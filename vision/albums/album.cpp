@@ -1,5 +1,6 @@
 #include "vision/albums/album.h"
 
+#include "vision/faces/geometry.h"
 #include "vision/recognition/matcher.h"
 #include "vision/recognition/recognition_model.h"
 
@@ -77,6 +78,15 @@ void joinCopies(std::vector<IndexedPhoto>& all) {
 }
 
 } // namespace
+
+bool Decision::isAbout(const cv::Rect2f& otherBox) const {
+    return intersectionOverUnion(box, otherBox) > 0.5F;
+}
+
+cv::Rect2f fractionsOf(const cv::Rect2f& box, cv::Size picture) {
+    const cv::Size2f size(picture);
+    return {box.x / size.width, box.y / size.height, box.width / size.width, box.height / size.height};
+}
 
 std::vector<HalfFloat> AlbumFace::numbersOf(const Descriptors& descriptors) {
     std::vector<HalfFloat> numbers;

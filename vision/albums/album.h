@@ -20,7 +20,8 @@ struct Mark {
         Together = 1, ///< with the others of this id, who may be recognised as anyone
         Apart = 2,    ///< the same, but taken out of a group, so they get no name unless the user gives it
         Ignored = 3,
-        Person = 4 ///< whose id it has
+        Person = 4, ///< whose id it has
+        Erased = 5  ///< with the person whose id it has, so no album has that face
     };
 
     Kind kind = Kind::None;
@@ -28,6 +29,18 @@ struct Mark {
 
     bool operator==(const Mark&) const = default;
 };
+
+/// A mark that needs no stored face, so that it outlasts the photo's absence and holds in any folder.
+struct Decision {
+    /// By the place in the picture.
+    bool isAbout(const cv::Rect2f& otherBox) const;
+
+    std::string content; ///< the same for a file's exact copies
+    cv::Rect2f box;      ///< in fractions of the picture
+    Mark mark;
+};
+
+cv::Rect2f fractionsOf(const cv::Rect2f& box, cv::Size picture);
 
 /// How far a face's descriptors can be trusted. The numbers are stored.
 enum class Clarity {

@@ -17,8 +17,10 @@ using ScanProgress = std::function<void(std::size_t done, std::size_t due)>;
 
 /// Brings an index up to date with its folder, on background threads. Of `settings`, only the search counts, which must
 /// be the same in each scan of one index. What is done is stored every second, and when it throws Cancelled. Throws
-/// Error if the folder has no photos.
+/// Error if the folder has no photos. With a `gallery`, it heeds the corrections in that one's other folders, keeps out
+/// whoever is erased meanwhile, and finds those again who were erased and have enrolled anew.
 ScanReport scanFolder(PhotoIndex& index, const Analyzer& analyzer, const AnalysisSettings& settings = {},
-                      const std::stop_token& stop = {}, const ScanProgress& onProgress = {});
+                      const std::stop_token& stop = {}, const ScanProgress& onProgress = {},
+                      const std::filesystem::path& gallery = {});
 
 } // namespace mien

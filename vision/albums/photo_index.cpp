@@ -1,8 +1,10 @@
 #include "vision/albums/photo_index.h"
 
+#include "vision/limits.h"
 #include "vision/output/private_file.h"
 
 #include <cstring>
+#include <ctime>
 
 namespace mien {
 namespace {
@@ -15,15 +17,6 @@ DetectionNumbers numbersOf(const Detection& detection) {
                              detection.score};
     std::memcpy(&numbers[5], detection.points.data(), sizeof detection.points);
     return numbers;
-}
-
-const std::string selectFaces = "SELECT picture, id, detection, clarity, numbers, cluster, mark, mark_id "
-                                "FROM faces JOIN places ON face = id ";
-
-const char* const deleteOrphans = "DELETE FROM pictures WHERE id NOT IN (SELECT picture FROM files)";
-
-Mark markFrom(const Database::Statement& row, int column) {
-    return {static_cast<Mark::Kind>(row.integer(column)), row.integer(column + 1)};
 }
 
 template <typename Values>
@@ -74,7 +67,8 @@ std::vector<std::int64_t> PhotoIndex::revision() {
     const auto lock = locked();
     std::vector<std::int64_t> facts;
     for (auto row = database_.query("SELECT count(*) FROM places UNION ALL SELECT seq FROM sqlite_sequence UNION ALL "
-                                    "SELECT count(*) FROM files UNION ALL SELECT max(rowid) FROM files");
+                                    "SELECT count(*) FROM files UNION ALL SELECT max(rowid) FROM files UNION ALL "
+                                    "SELECT sum(rowid) FROM files WHERE away_since");
          row.next();)
         facts.push_back(row.integer(0));
     return facts;
@@ -88,7 +82,7 @@ AlbumFace PhotoIndex::faceFrom(const Database::Statement& row) const {
                    .clarity = static_cast<Clarity>(row.integer(3)),
                    .numbers = std::vector<HalfFloat>(AlbumFace::countNumbers()),
                    .cluster = row.integerOrNull(5),
-                   .mark = markFrom(row, 6)};
+                   .mark = {static_cast<Mark::Kind>(row.integer(6)), row.integer(7)}};
     readBlob(database_, bytesOf(std::span(numbers).subspan(5)), face.detection.points);
     readBlob(database_, row.blob(4), face.numbers);
     const auto isPossible = [](float value) { return std::abs(value) < 1e6F; };
@@ -97,14 +91,16 @@ AlbumFace PhotoIndex::faceFrom(const Database::Statement& row) const {
     return face;
 }
 
-std::vector<IndexedPhoto> PhotoIndex::photos() {
+std::vector<IndexedPhoto> PhotoIndex::photos(bool withThoseAway) {
     const auto lock = locked();
     std::vector<IndexedPhoto> photos;
     database_.reading([&] {
         std::map<std::int64_t, std::size_t> places;
         // Of exact copies, the one with the shortest path is most likely the original.
         for (auto row = database_.query("SELECT id, path, width, height, fingerprint, warning FROM files "
-                                        "JOIN pictures ON picture = id ORDER BY length(path), path");
+                                        "JOIN pictures ON picture = id WHERE ? OR away_since IS NULL "
+                                        "ORDER BY length(path), path",
+                                        std::int64_t{withThoseAway});
              row.next();) {
             const auto [place, isNew] = places.emplace(row.integer(0), photos.size());
             if (isNew) {
@@ -114,7 +110,7 @@ std::vector<IndexedPhoto> PhotoIndex::photos() {
             }
             photos[place->second].photo.files.push_back(folder_ / row.text(1));
         }
-        for (auto row = database_.query((selectFaces + "ORDER BY id").c_str()); row.next();)
+        for (auto row = database_.query((selectFaces + std::string("ORDER BY id")).c_str()); row.next();)
             if (const auto place = places.find(row.integer(0)); place != places.end())
                 photos[place->second].faces.push_back(faceFrom(row));
     });
@@ -154,40 +150,72 @@ void PhotoIndex::insertFace(std::int64_t picture, const AlbumFace& face, Bytes t
     database_.run("INSERT INTO thumbnails VALUES (?, ?)", id, thumbnail);
 }
 
-std::int64_t PhotoIndex::insertPicture(const Entry& entry, const IndexedPhoto& analysed) {
+std::int64_t PhotoIndex::insertPicture(const Entry& entry, const IndexedPhoto& analysed,
+                                       std::span<const ErasedPerson> erased) {
+    const std::string markedAtPath = "WHERE mark AND picture = (SELECT picture FROM files WHERE path = ?)";
     std::vector<AlbumFace> marked;
-    for (auto row = database_.query(
-             (selectFaces + "WHERE mark AND picture = (SELECT picture FROM files WHERE path = ?)").c_str(),
-             bytesOf(entry.path));
-         row.next();)
+    for (auto row = database_.query((selectFaces + markedAtPath).c_str(), bytesOf(entry.path)); row.next();)
         marked.push_back(faceFrom(row));
+    const std::vector<Decision> decided = decisionsFor(entry);
+    const auto markOf = [&](const AlbumFace& face, const cv::Rect2f& box) -> Mark {
+        const auto before = std::ranges::find_if(marked, [&](const AlbumFace& old) {
+            return separation(old.descriptors(), face.descriptors()) < AlbumFace::sameShot;
+        });
+        const auto decision = std::ranges::find_if(decided, [&](const Decision& one) { return one.isAbout(box); });
+        const Mark mark = before != marked.end() ? before->mark : decision != decided.end() ? decision->mark : Mark();
+        for (const ErasedPerson& person : erased)
+            if ((mark.kind == Mark::Kind::Person && person.hadId(mark.id)) ||
+                (mark.kind != Mark::Kind::Apart && person.resembles(face.descriptors())))
+                return {Mark::Kind::Erased, person.id};
+        return mark;
+    };
 
     const AlbumPhoto& photo = analysed.photo;
     database_.run("INSERT INTO pictures VALUES (NULL, ?, ?, ?, ?, ?)", entry.content, std::int64_t{photo.size.width},
                   std::int64_t{photo.size.height}, bytesOf(photo.fingerprint), photo.warning);
     const std::int64_t picture = database_.lastRowId();
-    for (auto thumbnail = entry.thumbnails.begin(); AlbumFace face : analysed.faces) {
-        const auto before = std::ranges::find_if(marked, [&](const AlbumFace& old) {
-            return separation(old.descriptors(), face.descriptors()) < AlbumFace::sameShot;
-        });
-        face.mark = before == marked.end() ? Mark() : before->mark;
-        insertFace(picture, face, *thumbnail++);
+    database_.run("DELETE FROM decisions WHERE content = ?", entry.content);
+    for (std::size_t i = 0; i < analysed.faces.size(); ++i) {
+        AlbumFace face = analysed.faces[i];
+        const cv::Rect2f box = fractionsOf(face.detection.box, photo.size);
+        face.mark = markOf(face, box);
+        if (face.mark.kind == Mark::Kind::Erased)
+            storeDecision({entry.content, box, face.mark});
+        else
+            insertFace(picture, face, entry.thumbnails[i]);
     }
     return picture;
 }
 
-void PhotoIndex::store(std::span<const Entry> entries) {
+void PhotoIndex::store(std::span<const Entry> entries, const std::function<std::vector<ErasedPerson>()>& erased) {
     const auto lock = locked();
     database_.writing([&] {
+        const std::vector<ErasedPerson> gone = erased && !entries.empty() ? erased() : std::vector<ErasedPerson>();
         for (const Entry& entry : entries) {
             std::optional<std::int64_t> picture =
                 database_.integer("SELECT id FROM pictures WHERE content = ?", entry.content);
             if (!picture && entry.analysed)
-                picture = insertPicture(entry, *entry.analysed);
+                picture = insertPicture(entry, *entry.analysed, gone);
             if (picture)
-                database_.run("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", bytesOf(entry.path), entry.stamp,
+                database_.run("INSERT OR REPLACE INTO files VALUES (?, ?, ?, NULL)", bytesOf(entry.path), entry.stamp,
                               picture);
         }
+    });
+}
+
+void PhotoIndex::setAway(const std::set<std::string>& paths) {
+    const auto lock = locked();
+    database_.writing([&] {
+        std::set<std::string> leaving = paths;
+        std::vector<std::string> returned;
+        for (auto row = database_.query("SELECT path FROM files WHERE away_since NOT NULL"); row.next();)
+            if (leaving.erase(row.text(0)) == 0)
+                returned.push_back(row.text(0));
+        for (const std::string& path : returned)
+            database_.run("UPDATE files SET away_since = NULL WHERE path = ?", bytesOf(path));
+        for (const std::string& path : leaving)
+            database_.run("UPDATE files SET away_since = ? WHERE path = ?", std::int64_t{std::time(nullptr)},
+                          bytesOf(path));
     });
 }
 
@@ -196,8 +224,22 @@ void PhotoIndex::removeFiles(std::span<const std::string> paths) {
     database_.writing([&] {
         for (const std::string& path : paths)
             database_.run("DELETE FROM files WHERE path = ?", bytesOf(path));
-        database_.run(deleteOrphans);
+        database_.run("DELETE FROM files AS away WHERE away_since < ? OR (away_since NOT NULL AND EXISTS "
+                      "(SELECT 1 FROM files WHERE picture = away.picture AND away_since IS NULL))",
+                      std::time(nullptr) - std::int64_t{limits::daysAway} * 86400);
+        deleteOrphans();
     });
+}
+
+void PhotoIndex::deleteOrphans() {
+    std::vector<Decision> kept;
+    for (auto row = database_.query("SELECT face, mark, mark_id FROM faces JOIN places ON face = id WHERE mark AND "
+                                    "picture IN (SELECT id FROM pictures WHERE id NOT IN (SELECT picture FROM files))");
+         row.next();)
+        kept.push_back(decisionOn(row.integer(0), {static_cast<Mark::Kind>(row.integer(1)), row.integer(2)}).value());
+    for (const Decision& decision : kept)
+        storeDecision(decision);
+    database_.run("DELETE FROM pictures WHERE id NOT IN (SELECT picture FROM files)");
 }
 
 void PhotoIndex::storeClusters(const Album& album) {
@@ -208,63 +250,6 @@ void PhotoIndex::storeClusters(const Album& album) {
         Database::Statement update = database_.query("UPDATE places SET cluster = ? WHERE face = ?");
         for (const AlbumFace& face : album.faces)
             update.with(face.cluster, face.id).next();
-    });
-}
-
-PhotoIndex::Marks PhotoIndex::mark(const Marks& marks) {
-    const auto lock = locked();
-    Marks before;
-    database_.writing([&] {
-        Database::Statement select = database_.query("SELECT mark, mark_id FROM places WHERE face = ?");
-        Database::Statement update = database_.query("UPDATE places SET mark = ?, mark_id = ? WHERE face = ?");
-        for (const auto& [face, mark] : marks) {
-            for (select.with(face); select.next();)
-                before.emplace_back(face, markFrom(select, 0));
-            update.with(static_cast<std::int64_t>(mark.kind), mark.id, face).next();
-        }
-    });
-    return before;
-}
-
-std::vector<Mark> PhotoIndex::marksOf(const Album& album) {
-    const auto lock = locked();
-    std::map<std::int64_t, Mark> byFace;
-    for (auto row = database_.query("SELECT face, mark, mark_id FROM places WHERE mark"); row.next();)
-        byFace.emplace(row.integer(0), markFrom(row, 1));
-    std::vector<Mark> marks;
-    marks.reserve(album.faces.size());
-    for (const AlbumFace& face : album.faces)
-        marks.push_back(byFace.contains(face.id) ? byFace.at(face.id) : Mark());
-    return marks;
-}
-
-std::vector<PhotoIndex::ErasedFace> PhotoIndex::eraseFaces(std::span<const std::int64_t> faces) {
-    const auto lock = locked();
-    std::vector<ErasedFace> erased;
-    database_.writing([&] {
-        Database::Statement row = database_.query((selectFaces + "WHERE id = ?").c_str());
-        for (const std::int64_t face : faces) {
-            for (row.with(face); row.next();)
-                erased.push_back({row.integer(0), faceFrom(row), readThumbnail(face)});
-            database_.run("DELETE FROM faces WHERE id = ?", face);
-        }
-        database_.run(deleteOrphans); // which a file had before it changed, if that scan never ended
-    });
-    return erased;
-}
-
-void PhotoIndex::compact() {
-    const auto lock = locked();
-    if (const std::optional<std::string> cause = isRemembered_ ? database_.vacuum() : std::nullopt)
-        throw Error("%1 couldn't be rewritten: %2.", {file_, *cause});
-}
-
-void PhotoIndex::restoreFaces(std::span<const ErasedFace> faces) {
-    const auto lock = locked();
-    database_.writing([&] {
-        for (const auto& [picture, face, thumbnail] : faces)
-            if (database_.integer("SELECT id FROM pictures WHERE id = ?", picture))
-                insertFace(picture, face, thumbnail);
     });
 }
 

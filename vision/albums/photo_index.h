@@ -2,6 +2,7 @@
 
 #include "vision/albums/album.h"
 #include "vision/albums/index_files.h"
+#include "vision/session/gallery_state.h"
 
 #include <map>
 #include <mutex>
@@ -19,6 +20,7 @@ public:
         std::string content;                                     ///< the same for its exact copies
         std::optional<IndexedPhoto> analysed = {};               ///< not needed if the index has that content
         std::vector<std::vector<unsigned char>> thumbnails = {}; ///< of those faces, as JPEG
+        std::vector<Decision> decisions = {};                    ///< that other indexes have on that content
     };
     /// By the faces' ids.
     using Marks = std::vector<std::pair<std::int64_t, Mark>>;
@@ -37,16 +39,20 @@ public:
 
     /// Changes when any program has added or erased a photo or face.
     std::vector<std::int64_t> revision();
-    std::vector<IndexedPhoto> photos();
+    std::vector<IndexedPhoto> photos(bool withThoseAway = false);
     /// Empty if the face is gone.
     std::vector<unsigned char> thumbnailOf(std::int64_t face);
 
     /// By path.
     std::map<std::string, std::string> stamps();
     bool hasContent(const std::string& content);
-    /// The faces of a file that has changed keep their marks.
-    void store(std::span<const Entry> entries);
-    /// Also erases the pictures that no file has any more.
+    /// The faces of a file that has changed keep their marks. Those that were erased stay out, and so do those of the
+    /// people whom `erased` returns. It is called once no eraser can get ahead of these entries.
+    void store(std::span<const Entry> entries, const std::function<std::vector<ErasedPerson>()>& erased = {});
+    /// These files and no others are out of reach, so their faces are kept but not shown.
+    void setAway(const std::set<std::string>& paths);
+    /// Also removes those that were away for too long or have turned up elsewhere. Of a picture that no file has any
+    /// more, only the decisions stay.
     void removeFiles(std::span<const std::string> paths);
 
     void storeClusters(const Album& album);
@@ -55,24 +61,61 @@ public:
     /// As they are now, in the order of its faces.
     std::vector<Mark> marksOf(const Album& album);
 
+    /// All of them, and also for the faces that only follow a mark with their cluster.
+    std::vector<Decision> decisions();
+    std::vector<Decision> decisionsOf(const Marks& marks);
+    enum class Reach {
+        Unmarked, ///< faces that have no mark yet
+        Known,    ///< the pictures that it has or had
+        All
+    };
+    /// Takes over what was decided in another index. It erases nothing.
+    void adopt(std::span<const Decision> decisions, Reach reach);
+
     struct ErasedFace {
         std::int64_t picture;
         AlbumFace face;
         std::vector<unsigned char> thumbnail;
     };
-    /// Their photos stay, so that a scan doesn't bring them back.
-    std::vector<ErasedFace> eraseFaces(std::span<const std::int64_t> faces);
-    /// Rewrites the file, so that no stale copy of what was erased stays in it.
-    void compact();
+    /// Returns when what other programs were storing is in the file.
+    void awaitWriters();
+    /// A decision takes each one's place, so that no scan brings it back.
+    std::vector<ErasedFace> eraseFaces(std::span<const std::int64_t> faces, const ErasedPerson& person);
+    /// Rewrites the file if it had faces of this person, so that no stale copy of them stays in it.
+    void rewriteWithout(PersonId person);
     /// Those whose photos are still there.
     void restoreFaces(std::span<const ErasedFace> faces);
 
+    std::vector<PersonId> erasedPeople();
+    /// A few of the files in which a person was erased, where their face was largest, unless all were `tried` with that
+    /// key.
+    std::vector<std::pair<std::string, Decision>> erasedIn(PersonId person, std::int64_t key, std::int64_t most);
+    void noteTried(PersonId person, std::int64_t key);
+    /// Lets the next scan analyse those photos anew.
+    void forgetErasure(PersonId person);
+
 private:
+    /// Followed by a condition, it gives rows for `faceFrom`.
+    static constexpr const char* selectFaces =
+        "SELECT picture, id, detection, clarity, numbers, cluster, mark, mark_id "
+        "FROM faces JOIN places ON face = id ";
+
     std::unique_lock<std::mutex> locked();
     AlbumFace faceFrom(const Database::Statement& row) const;
     std::vector<unsigned char> readThumbnail(std::int64_t face) const;
     void insertFace(std::int64_t picture, const AlbumFace& face, Bytes thumbnail);
-    std::int64_t insertPicture(const Entry& entry, const IndexedPhoto& analysed);
+    std::int64_t insertPicture(const Entry& entry, const IndexedPhoto& analysed, std::span<const ErasedPerson> erased);
+    void deleteOrphans();
+
+    /// Nothing if the face is gone.
+    std::optional<Decision> decisionOn(std::int64_t face, const Mark& mark) const;
+    /// Those that stand without a face.
+    std::vector<Decision> storedDecisions(const std::string& content) const;
+    /// In place of any other on that face.
+    void storeDecision(const Decision& decision);
+    void deleteDecision(const Decision& decision);
+    /// For a picture that is about to be inserted, the weightiest first.
+    std::vector<Decision> decisionsFor(const Entry& entry) const;
 
     const std::filesystem::path folder_;
     const std::filesystem::path file_;

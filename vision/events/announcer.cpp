@@ -4,18 +4,27 @@ namespace mien {
 
 void Announcer::add(WatchEvent event) {
     std::set<std::int64_t> counted;
-    for (const Arrival& arrival : open_)
-        if (arrival.event.camera == event.camera && counted.insert(arrival.log).second)
-            event.present.push_back(arrival.event.name);
+    for (const Arrival& arrival : open_) {
+        if (arrival.event.camera != event.camera || !counted.insert(arrival.log).second)
+            continue;
+        event.present.push_back(arrival.event.name);
+        if (arrival.person)
+            event.people.emplace(arrival.event.name, *arrival.person);
+    }
     told_.push_back(std::move(event));
 }
 
-void Announcer::tell(WatchEvent::Kind kind, std::int64_t log, const std::string& name, double time) {
+void Announcer::tell(WatchEvent::Kind kind, std::int64_t log, const StoredVisit& whose, double time) {
     std::vector<WatchEvent> events;
     for (Arrival& arrival : open_) {
-        if (arrival.log == log && (std::exchange(arrival.event.name, name) != name || kind == WatchEvent::Kind::Left)) {
+        if (arrival.log != log)
+            continue;
+        arrival.person = whose.person;
+        if (std::exchange(arrival.event.name, whose.name) != whose.name || kind == WatchEvent::Kind::Left) {
             WatchEvent& event = events.emplace_back(arrival.event);
             std::tie(event.kind, event.time) = std::pair(kind, time);
+            if (whose.person)
+                event.people.emplace(whose.name, *whose.person);
         }
     }
     if (kind == WatchEvent::Kind::Left)
@@ -38,17 +47,18 @@ std::vector<WatchEvent> Announcer::follow(const VisitUpdate& update) {
         if (kind == Kind::Arrived) {
             open_.push_back(
                 {{WatchEvent::Kind::Arrived, update.camera, time, isLive, ++arrivals_, visit.name, {}, visit.blinked},
-                 visit.id});
+                 visit.id,
+                 visit.person});
             add(open_.back().event);
         } else if (kind == Kind::Named) {
-            tell(WatchEvent::Kind::Named, visit.id, visit.name, time);
+            tell(WatchEvent::Kind::Named, visit.id, visit, time);
         } else if (kind == Kind::Absorbed) {
             // It can't be taken back, so it goes on under its name and ends with the visit that it is part of.
             for (Arrival& arrival : open_)
                 arrival.log = arrival.log == visit.id ? host : arrival.log;
-            tell(WatchEvent::Kind::Named, host, visit.name, time);
+            tell(WatchEvent::Kind::Named, host, visit, time);
         } else if (kind == Kind::Left || kind == Kind::Erased) {
-            tell(WatchEvent::Kind::Left, visit.id, kind == Kind::Left ? visit.name : "", time);
+            tell(WatchEvent::Kind::Left, visit.id, kind == Kind::Left ? StoredVisit(visit) : StoredVisit(), time);
         } else if (kind == Kind::Down && down_.insert(update.camera).second) {
             add({WatchEvent::Kind::CameraDown, update.camera, time});
         } else if (kind == Kind::Up && down_.erase(update.camera) > 0) {
@@ -61,7 +71,7 @@ std::vector<WatchEvent> Announcer::follow(const VisitUpdate& update) {
 std::vector<WatchEvent> Announcer::endAll() {
     while (!open_.empty()) {
         const Arrival arrival = open_.front();
-        tell(WatchEvent::Kind::Left, arrival.log, arrival.event.name,
+        tell(WatchEvent::Kind::Left, arrival.log, {.person = arrival.person, .name = arrival.event.name},
              arrival.event.isLive ? calendarSeconds() : arrival.event.time);
     }
     return std::exchange(told_, {});

@@ -16,10 +16,11 @@ private:
     struct Arrival {
         WatchEvent event; ///< as last told
         std::int64_t log; ///< the id of the log's visit with which it ends
+        std::optional<PersonId> person;
     };
 
     /// Tells `kind` of the arrivals that belong to a visit of the log.
-    void tell(WatchEvent::Kind kind, std::int64_t log, const std::string& name, double time);
+    void tell(WatchEvent::Kind kind, std::int64_t log, const StoredVisit& whose, double time);
     void add(WatchEvent event);
 
     std::vector<Arrival> open_;

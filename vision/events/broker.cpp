@@ -154,7 +154,10 @@ Recipient brokerRecipient(const Broker& broker, const std::vector<std::string>& 
         for (auto pause = firstPause; !stop.stop_requested(); pause = std::min(2 * pause, longestPause)) {
             try {
                 BrokerLink link(broker, topics.availability(false));
-                if (!link.waitForWelcome(stop) || !link.publish(topics.state(), stop))
+                if (!link.waitForWelcome(stop))
+                    return;
+                topics.forget(queue.wasErased());
+                if (!link.publish(topics.state(), stop))
                     return;
                 if (queue.recover()) {
                     queue.warn(Error("%1 works again.", {broker.name}));

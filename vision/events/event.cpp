@@ -4,9 +4,21 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace mien {
+
+bool WatchEvent::forget(const std::function<bool(std::int64_t)>& wasErased) {
+    for (const auto& [erasedName, id] : people) {
+        if (!wasErased(id))
+            continue;
+        std::ranges::replace(present, erasedName, std::string());
+        if (name == erasedName)
+            name.clear();
+    }
+    return kind != Kind::Named || !name.empty();
+}
 
 std::string WatchEvent::json(bool withEventType) const {
     using Fields = nlohmann::ordered_json;

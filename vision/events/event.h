@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,7 +22,11 @@ struct WatchEvent {
     std::string name = {};  ///< empty for a stranger
     /// The names of all whom the camera shows from then on, which the JSON leaves out.
     std::vector<std::string> present = {};
-    std::optional<bool> blinked = {}; ///< so far; nothing if the eyes were never judged
+    std::optional<bool> blinked = {};                ///< so far; nothing if the eyes were never judged
+    std::map<std::string, std::int64_t> people = {}; ///< the ids of those whom it names
+
+    /// Makes strangers of those who were erased. Returns false if nothing is left to tell.
+    bool forget(const std::function<bool(std::int64_t)>& wasErased);
 
     /// One line, without its end. Home Assistant wants the kind as "event_type" too.
     std::string json(bool withEventType = false) const;

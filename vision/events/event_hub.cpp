@@ -1,14 +1,36 @@
 #include "vision/events/event_hub.h"
 
+#include "vision/diagnostics.h"
+
 namespace mien {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+/// It has a connection of its own, since a recipient may outlive the program's, and must not wait behind that.
+EventQueue::WasErased erasuresIn(const std::filesystem::path& gallery) {
+    return [gallery, known = std::optional<FileStamp>(), removed = GalleryState()](PersonId person) mutable {
+        try {
+            // A file that can't be read is not tried again until it changes, or each event would wait for it.
+            if (const FileStamp stamp = stampOf(gallery); !gallery.empty() && std::exchange(known, stamp) != stamp) {
+                const Database::Patience brief(2s);
+                removed = GalleryState::ofErased(Gallery(gallery, Access::Read));
+            }
+        } catch (const Error& error) {
+            logEvent("events", error.pattern());
+        }
+        return removed.find(person) != nullptr;
+    };
+}
+
+} // namespace
+
 EventHub::EventHub(const std::vector<Recipient>& recipients, const EventQueue::Warn& warn,
-                   std::optional<std::stop_token> patientUntil)
+                   const std::filesystem::path& gallery, std::optional<std::stop_token> patientUntil)
     : patientUntil_(std::move(patientUntil)) {
     for (const Recipient& recipient : recipients) {
-        const auto queue = std::make_shared<EventQueue>(recipient.name, warn);
+        const auto queue = std::make_shared<EventQueue>(recipient.name, warn, erasuresIn(gallery));
         std::packaged_task<void(std::stop_token)> serve([queue, recipient](const std::stop_token& stop) {
             try {
                 recipient.serve(*queue, stop);

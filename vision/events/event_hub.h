@@ -11,10 +11,10 @@ namespace mien {
 /// another recipient.
 class EventHub {
 public:
-    /// With `patientUntil`, which is for files, it waits for recipients rather than drop events, until that is
-    /// requested.
+    /// Events that are waiting lose the names of those who are erased from `gallery`. With `patientUntil`, which is for
+    /// files, it waits for recipients rather than drop events, until that is requested.
     EventHub(const std::vector<Recipient>& recipients, const EventQueue::Warn& warn,
-             std::optional<std::stop_token> patientUntil = {});
+             const std::filesystem::path& gallery = {}, std::optional<std::stop_token> patientUntil = {});
 
     /// Tells the departures that are still owed, and gives the recipients five seconds to catch up.
     ~EventHub();

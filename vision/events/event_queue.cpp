@@ -30,7 +30,12 @@ std::optional<WatchEvent> EventQueue::next(const std::stop_token& stop, std::chr
         waiting_.pop_front();
         changed_.notify_all();
     }
-    return underWay_;
+    std::optional<WatchEvent> event = underWay_;
+    lock.unlock();
+    if (!event || event->forget(wasErased_))
+        return event;
+    delivered();
+    return std::nullopt;
 }
 
 void EventQueue::delivered() {

@@ -16,12 +16,18 @@ public:
     /// Called on any thread. It must not use the queue.
     using Warn = std::function<void(const Error&)>;
 
-    EventQueue(std::string recipient, Warn warn) : recipient_(std::move(recipient)), warn_(std::move(warn)) {}
+    /// The recipient's thread asks it about each person in an event. It must own all that it uses.
+    using WasErased = std::function<bool(std::int64_t)>;
+
+    EventQueue(std::string recipient, Warn warn, WasErased wasErased)
+        : recipient_(std::move(recipient)), wasErased_(std::move(wasErased)), warn_(std::move(warn)) {}
+
+    const WasErased& wasErased() const { return wasErased_; }
 
     void waitForRoom(const std::stop_token& stop);
     void push(WatchEvent event);
 
-    /// The same event, until `delivered`. Nothing if there is none within that time.
+    /// The same event, until `delivered`. It names nobody who was erased. Nothing if there is none in time.
     std::optional<WatchEvent> next(const std::stop_token& stop, std::chrono::milliseconds patience);
     void delivered();
 
@@ -39,6 +45,7 @@ private:
     void sayMissed();
 
     const std::string recipient_;
+    const WasErased wasErased_;
     std::mutex mutex_;
     std::condition_variable_any changed_;
     Warn warn_;

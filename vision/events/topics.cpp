@@ -57,11 +57,12 @@ void Topics::addDiscovery(const std::string& camera, std::vector<Message>& messa
 
 void Topics::addState(const std::string& camera, std::vector<Message>& messages) const {
     const Camera& state = cameras_.at(camera);
-    std::vector<std::string> names = state.present;
+    std::vector<std::string> names = state.latest.present;
     const std::size_t strangers = std::erase(names, "");
     messages.push_back({topicOf(camera, "status"), state.isUp ? "online" : "offline"});
-    messages.push_back({topicOf(camera, "people"),
-                        payloadText({{"count", state.present.size()}, {"names", names}, {"strangers", strangers}})});
+    messages.push_back(
+        {topicOf(camera, "people"),
+         payloadText({{"count", state.latest.present.size()}, {"names", names}, {"strangers", strangers}})});
 }
 
 std::vector<Message> Topics::state() const {
@@ -74,13 +75,18 @@ std::vector<Message> Topics::state() const {
     return messages;
 }
 
+void Topics::forget(const std::function<bool(std::int64_t)>& wasErased) {
+    for (auto& [name, camera] : cameras_)
+        camera.latest.forget(wasErased);
+}
+
 std::vector<Message> Topics::follow(const WatchEvent& event) {
     std::vector<Message> messages;
     const auto [entry, isNew] = cameras_.try_emplace(event.camera);
     if (isNew)
         addDiscovery(event.camera, messages);
     Camera& camera = entry->second;
-    camera.present = event.present;
+    camera.latest = event;
     if (event.kind >= WatchEvent::Kind::CameraDown)
         camera.isUp = event.kind == WatchEvent::Kind::CameraUp;
     addState(event.camera, messages);

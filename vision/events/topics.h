@@ -20,13 +20,14 @@ public:
     Message availability(bool isOnline) const;
     /// All that a broker should retain, for one that may have lost it.
     std::vector<Message> state() const;
+    void forget(const std::function<bool(std::int64_t)>& wasErased);
     /// The event, after the state that it changes.
     std::vector<Message> follow(const WatchEvent& event);
 
 private:
     struct Camera {
         bool isUp = true;
-        std::vector<std::string> present;
+        WatchEvent latest;
     };
 
     std::string topicOf(const std::string& camera, const char* leaf) const;

@@ -9,22 +9,31 @@
 #include <mutex>
 #include <ostream>
 #include <thread>
+#include <utility>
 
 namespace mien {
 namespace {
 
 thread_local std::stop_token stopOfThisThread;
+thread_local std::chrono::milliseconds patienceOfThisThread = std::chrono::seconds(30);
 
 int waitForLock(void* /*context*/, int tries) {
-    constexpr int mostTries = 3000;
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    return tries < mostTries && !stopOfThisThread.stop_requested() ? 1 : 0;
+    constexpr std::chrono::milliseconds pause(10);
+    std::this_thread::sleep_for(pause);
+    return tries * pause < patienceOfThisThread && !stopOfThisThread.stop_requested() ? 1 : 0;
 }
 
 } // namespace
 
 void Database::stopWaitingOn(std::stop_token stop) {
     stopOfThisThread = std::move(stop);
+}
+
+Database::Patience::Patience(std::chrono::milliseconds longest)
+    : usual_(std::exchange(patienceOfThisThread, longest)) {}
+
+Database::Patience::~Patience() {
+    patienceOfThisThread = usual_;
 }
 
 Database::Database(std::filesystem::path file, Mode mode, Role role)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -77,6 +78,18 @@ public:
 
     /// Connections wait 30 s for a file that another program has locked. On this thread, they give up at `stop`.
     static void stopWaitingOn(std::stop_token stop);
+
+    /// While it lives, they wait only that long on this thread.
+    class Patience {
+    public:
+        explicit Patience(std::chrono::milliseconds longest);
+        Patience(const Patience&) = delete;
+        Patience& operator=(const Patience&) = delete;
+        ~Patience();
+
+    private:
+        std::chrono::milliseconds usual_;
+    };
 
     const std::filesystem::path& file() const { return file_; }
 

@@ -66,6 +66,16 @@ std::vector<Person> Gallery::people() const {
     return people;
 }
 
+std::vector<Person> Gallery::enrolledSinceErasureOf(PersonId person) const {
+    const std::string sql = countedPeople + std::string("WHERE id = ?1 OR (SELECT min(id) FROM samples WHERE person = "
+                                                        "people.id) > (SELECT total(last_sample) FROM erasures WHERE "
+                                                        "person = ?1) ORDER BY id");
+    std::vector<Person> people;
+    for (auto row = database_.query(sql.c_str(), person); row.next();)
+        people.push_back(personFrom(row));
+    return people;
+}
+
 Person Gallery::personNamed(const std::string& name) const {
     auto row = database_.query((countedPeople + std::string("WHERE name = ?")).c_str(), normalisedName(name));
     if (!row.next())
@@ -151,8 +161,8 @@ Roster Gallery::roster() const {
         }
         for (auto owner = database_.query("SELECT DISTINCT person FROM corrections JOIN people ON people.id = person");
              owner.next();)
-            for (const Sample& face : correctionsOf(owner.integer(0), true))
-                roster.addCorrection(owner.integer(0), face.descriptors);
+            for (const RuledOut& correction : correctionsWhere("person = ?1", owner.integer(0)))
+                roster.addCorrection(correction.person, correction.face.descriptors);
     });
     return roster;
 }

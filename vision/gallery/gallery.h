@@ -3,6 +3,8 @@
 #include "vision/gallery/gallery_file.h"
 #include "vision/recognition/matcher.h"
 
+#include <set>
+
 namespace mien {
 
 struct Sample {
@@ -71,6 +73,13 @@ struct Reassignment {
     std::optional<PersonId> to;
 };
 
+/// A face that is known not to be someone's.
+struct RuledOut {
+    PersonId person = 0;
+    Sample face;                             ///< with the correction's id
+    std::optional<std::int64_t> sample = {}; ///< someone else's sample of it, with which it comes and goes
+};
+
 /// The enrolled people, in one SQLite file that several processes may use at once. Each change is one transaction.
 /// All members throw Error. One object serves one thread at a time.
 class Gallery {
@@ -88,7 +97,14 @@ public:
         std::vector<StoredVisit> visits;
         std::optional<PersonId> samplesOwner = {}; ///< who had their samples after the change, if anyone
         Revision revision = 0;                     ///< the change
-        std::vector<Sample> corrections = {};      ///< the faces that were known not to be theirs
+        bool isRenaming = false;
+        std::vector<RuledOut> corrections = {}; ///< theirs, and those of others that have their face
+        /// A stranger who was kept, and erased for being this person.
+        struct Stranger {
+            Sample face;
+            std::vector<StoredVisit> visits;
+        };
+        std::vector<Stranger> strangers = {};
         /// If the change was a `Correction`, what it added. The person is then the one who was named, or 0.
         struct Corrected {
             std::optional<PersonId> wrong;
@@ -124,7 +140,7 @@ public:
     std::vector<unsigned char> portraitOf(PersonId person) const;
     std::vector<Enrolment> everyone(bool withCrops) const;
     Roster roster() const;
-    /// For each person who was merged lately, into whom.
+    /// For each person who was merged, into whom.
     std::map<PersonId, PersonId> merges() const;
 
     /// Those that have a crop, but not yet every model's descriptor.
@@ -141,7 +157,8 @@ public:
     Undo rename(PersonId person, const std::string& name);
     /// Gives the samples and visits of `person` to `into`, and removes `person`.
     Undo merge(PersonId person, PersonId into);
-    /// Erases the person's name, samples, crops and visits from the file.
+    /// Erases the person's name, samples, crops and visits from the file, and their face where it is kept as a
+    /// stranger's or as a correction.
     Undo remove(PersonId person);
     /// A person's last sample takes the person with it.
     Undo removeSample(PersonId person, std::int64_t sample);
@@ -155,6 +172,26 @@ public:
     /// since: that must stay erased.
     [[nodiscard]] bool undo(const Undo& change);
 
+    /// The same as `remove`, for one who must be looked for elsewhere too. Their descriptors stay, without a name,
+    /// until `endErasure`, and the file is not yet rewritten.
+    Undo beginErasure(PersonId person);
+    void endErasure(PersonId person);
+    /// Those for whom an erasure has begun, and not ended.
+    std::vector<PersonId> unfinishedErasures() const;
+    /// Adds those to a roster.
+    void addUnfinishedErasures(Roster& roster) const;
+    /// All who were ever removed. Nothing but these random ids is left of them.
+    std::set<PersonId> erased() const;
+    /// Those who may be an erased person, back with consent: they themselves, and all who were enrolled after that.
+    std::vector<Person> enrolledSinceErasureOf(PersonId person) const;
+    /// Whether something was erased, and stale copies of it may be left in the file's unused parts.
+    bool owesRewrite() const;
+    /// If that is owed.
+    void rewrite();
+
+    /// Makes one transaction of all the changes in `work`.
+    void writing(const std::function<void()>& work) { database_.writing(work); }
+
     /// For how many days visits are kept. 0, the default, keeps none.
     int visitDays() const;
     /// Also erases the visits that are now too old.
@@ -163,10 +200,10 @@ public:
     /// latest.
     std::vector<StoredVisit> visits(Period period = {}, std::int64_t most = -1) const;
     std::vector<StoredVisit> outages(Period period = {}, std::int64_t most = -1) const;
-    /// Or expired outages or strangers.
-    bool hasExpiredVisits() const;
-    /// Inserts or updates visits; deletes those with the ids in `dropped`, and any that have expired. Nothing is
-    /// stored while visits aren't kept, or for a person who isn't enrolled.
+    /// Whether `storeVisits` would erase something, or hasn't looked at the clock for long.
+    bool isLogDueForUpkeep() const;
+    /// Inserts or updates visits; deletes those with the ids in `dropped`, and any that have expired by a clock that
+    /// can be trusted. Nothing is stored while visits aren't kept, or for a person who isn't enrolled.
     void storeVisits(std::span<const StoredVisit> visits, std::span<const std::int64_t> dropped = {});
 
     /// For how many days after they were last seen strangers' faces are kept, while visits are. By default 0.
@@ -182,22 +219,23 @@ private:
     explicit Gallery(Database database) : database_(std::move(database)) {}
 
     Revision changing(const std::function<void()>& work);
-    Undo changingPerson(PersonId person, const std::function<void()>& work);
+    Undo changingPerson(PersonId person, const std::function<void(Undo&)>& work);
     bool isEnrolled(PersonId person) const;
     void requireUnused(const std::string& name, PersonId exceptBy) const;
     std::vector<Sample> samplesWhere(const char* column, std::int64_t value, bool withCrops) const;
     std::vector<Sample> samplesFrom(Database::Statement row) const;
-    /// Those that are tied to someone else's sample come and go with that.
-    std::vector<Sample> correctionsOf(PersonId person, bool withTied) const;
+    std::vector<RuledOut> correctionsWhere(const char* condition, std::int64_t value) const;
     void insertDescriptors(std::int64_t sample, const Descriptors& descriptors);
-    /// If the face is someone else's `sample`, it is erased with that.
-    void insertCorrection(PersonId person, const Sample& face, std::optional<std::int64_t> sample = {});
+    void insertCorrection(const RuledOut& correction);
     void insertVisit(const StoredVisit& visit);
     void takeBack(const Undo& change, const Undo::Corrected& corrected);
-    double strangersExpiry() const;
+    void restore(const Undo& change);
+    void restoreVisit(const StoredVisit& visit);
+    Undo erasing(PersonId person, const std::function<void()>& alsoBefore);
+    void eraseLookalikes(Undo& before);
+    std::vector<Sample> strangersSeenSince(double seconds) const;
     void insertSample(PersonId person, const Sample& sample, std::optional<std::int64_t> id);
-    std::vector<StoredVisit> visitsOf(PersonId person) const;
-    void compact();
+    std::vector<StoredVisit> visitsWhere(const char* column, std::int64_t value) const;
 
     Database database_;
 };

@@ -3,20 +3,25 @@
 #include "vision/gallery/names.h"
 #include "vision/recognition/recognition_model.h"
 
-#include <set>
-
 namespace mien {
 
-std::vector<Sample> Gallery::correctionsOf(PersonId person, bool withTied) const {
-    return samplesFrom(database_.query("SELECT id, model, numbers, NULL, '', 0, NULL FROM corrections "
-                                       "WHERE person = ? AND (? OR sample IS NULL) ORDER BY id",
-                                       person, std::int64_t{withTied}));
+std::vector<RuledOut> Gallery::correctionsWhere(const char* condition, std::int64_t value) const {
+    const std::string rows = "FROM corrections WHERE " + std::string(condition) + " ORDER BY id";
+    Database::Statement owner = database_.query("SELECT person, sample FROM corrections WHERE id = ?");
+    std::vector<RuledOut> found;
+    for (Sample& face :
+         samplesFrom(database_.query(("SELECT id, model, numbers, NULL, '', 0, NULL " + rows).c_str(), value))) {
+        owner.with(face.id).next();
+        found.push_back({owner.integer(0), std::move(face), owner.integerOrNull(1)});
+    }
+    return found;
 }
 
-void Gallery::insertCorrection(PersonId person, const Sample& face, std::optional<std::int64_t> sample) {
-    for (const Descriptor& descriptor : face.descriptors)
-        database_.run("INSERT OR REPLACE INTO corrections VALUES (?, ?, ?, ?, ?)", face.id, person,
-                      std::string(descriptor.model().id), bytesOf(descriptor.values()), sample);
+void Gallery::insertCorrection(const RuledOut& correction) {
+    for (const Descriptor& descriptor : correction.face.descriptors)
+        database_.run("INSERT OR REPLACE INTO corrections VALUES (?, ?, ?, ?, ?)", correction.face.id,
+                      correction.person, std::string(descriptor.model().id), bytesOf(descriptor.values()),
+                      correction.sample);
 }
 
 std::multimap<std::int64_t, Reassignment> Gallery::reassignments() const {
@@ -49,8 +54,8 @@ Gallery::Undo Gallery::correct(const Correction& correction) {
         for (std::size_t i = 0; rulesOut && i < correction.faces.size(); ++i) {
             Sample face = correction.faces[i];
             added.corrections.push_back(face.id = randomId());
-            insertCorrection(correction.wrong.value_or(0), face,
-                             name.empty() ? std::nullopt : std::optional(added.samples[i]));
+            insertCorrection(
+                {correction.wrong.value_or(0), face, name.empty() ? std::nullopt : std::optional(added.samples[i])});
         }
         for (const Sample& kept : correction.stranger ? strangers() : std::vector<Sample>())
             if (kept.id == correction.stranger)
@@ -80,6 +85,7 @@ void Gallery::takeBack(const Undo& change, const Undo::Corrected& corrected) {
     database_.run(("UPDATE visits SET person = ?3 WHERE " + own).c_str(), change.revision, change.samplesOwner,
                   corrected.wrong);
     database_.run("DELETE FROM reassignments WHERE revision = ?", change.revision);
+    oweRewrite(database_);
     for (const std::int64_t id : corrected.corrections)
         database_.run("DELETE FROM corrections WHERE id = ?", id);
     for (const std::int64_t id : corrected.samples)
@@ -105,8 +111,9 @@ int Gallery::forgetCorrections() {
     changing([&] {
         count = database_.integer("SELECT count(DISTINCT id) FROM corrections WHERE sample IS NULL").value_or(0);
         database_.run("DELETE FROM corrections WHERE sample IS NULL");
+        oweRewrite(database_);
     });
-    compact();
+    rewrite();
     return static_cast<int>(count);
 }
 

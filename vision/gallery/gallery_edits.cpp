@@ -4,7 +4,6 @@
 #include "vision/recognition/recognition_model.h"
 
 #include <ctime>
-#include <set>
 
 namespace mien {
 
@@ -13,20 +12,23 @@ Revision Gallery::changing(const std::function<void()>& work) {
     const Revision revision = randomId();
     database_.writing([&] {
         database_.run("INSERT INTO changes (revision) VALUES (?)", revision);
-        database_.run("DELETE FROM changes WHERE id <= ?", database_.lastRowId() - changesRemembered);
+        database_.run("DELETE FROM changes WHERE id <= ? AND merged IS NULL",
+                      database_.lastRowId() - changesRemembered);
         work();
     });
     return revision;
 }
 
-Gallery::Undo Gallery::changingPerson(PersonId person, const std::function<void()>& work) {
+Gallery::Undo Gallery::changingPerson(PersonId person, const std::function<void(Undo&)>& work) {
     Undo before;
     before.revision = changing([&] {
         if (auto row = database_.query("SELECT name FROM people WHERE id = ?", person); row.next())
-            before = {person, {row.text(0), samplesOf(person)}, visitsOf(person), {}, 0, correctionsOf(person, false)};
+            before = {person, {row.text(0), samplesOf(person)}, visitsWhere("person", person)};
         else
             throw Error("That person is no longer in the gallery.");
-        work();
+        before.corrections =
+            correctionsWhere("person = ?1 OR sample IN (SELECT id FROM samples WHERE person = ?1)", person);
+        work(before);
         if (isEnrolled(person))
             before.samplesOwner = person;
     });
@@ -98,7 +100,8 @@ Gallery::Added Gallery::add(std::span<const Enrolment> enrolments) {
 
 Gallery::Undo Gallery::rename(PersonId person, const std::string& name) {
     const std::string wanted = normalisedName(name);
-    return changingPerson(person, [&] {
+    return changingPerson(person, [&](Undo& before) {
+        before.isRenaming = true;
         requireUnused(wanted, person);
         database_.run("UPDATE people SET name = ? WHERE id = ?", wanted, person);
     });
@@ -107,7 +110,7 @@ Gallery::Undo Gallery::rename(PersonId person, const std::string& name) {
 Gallery::Undo Gallery::merge(PersonId person, PersonId into) {
     if (person == into)
         throw Error("A person can't be merged with themselves.");
-    Undo before = changingPerson(person, [&] {
+    Undo before = changingPerson(person, [&](Undo& /*before*/) {
         if (!isEnrolled(into))
             throw Error("That person is no longer in the gallery.");
         database_.run(
@@ -124,57 +127,53 @@ Gallery::Undo Gallery::merge(PersonId person, PersonId into) {
     return before;
 }
 
-Gallery::Undo Gallery::remove(PersonId person) {
-    Undo before = changingPerson(person, [&] { database_.run("DELETE FROM people WHERE id = ?", person); });
-    compact();
-    return before;
+void Gallery::restoreVisit(const StoredVisit& visit) {
+    if (database_.integer("SELECT id FROM visits WHERE id = ?", visit.id))
+        database_.run("UPDATE visits SET person = ? WHERE id = ?", visit.person, visit.id);
+    else if (visitDays() > 0)
+        insertVisit(visit);
 }
 
-Gallery::Undo Gallery::removeSample(PersonId person, std::int64_t sample) {
-    Undo before = changingPerson(person, [&] {
-        database_.run("DELETE FROM samples WHERE id = ? AND person = ?", sample, person);
-        database_.run("DELETE FROM people WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM samples WHERE person = ?1)",
-                      person);
-    });
-    compact();
-    return before;
+void Gallery::restore(const Undo& change) {
+    requireUnused(change.enrolment.name, change.person);
+    database_.run("INSERT INTO people VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET name = excluded.name", change.person,
+                  change.enrolment.name);
+    if (change.isRenaming)
+        return;
+    database_.run("UPDATE changes SET merged = NULL, merged_into = NULL WHERE revision = ?", change.revision);
+    database_.run("DELETE FROM erasures WHERE person = ?", change.person);
+    for (const Sample& sample : change.enrolment.samples)
+        insertSample(change.person, sample, sample.id);
+    for (const RuledOut& correction : change.corrections) {
+        // Only a removal took those without a sample. If they are gone after another change, they were erased since.
+        const bool mayReturn =
+            correction.sample ? database_.integer("SELECT id FROM samples WHERE id = ?", correction.sample).has_value()
+                              : !change.samplesOwner ||
+                                    database_.integer("SELECT id FROM corrections WHERE id = ?", correction.face.id);
+        if (mayReturn && isEnrolled(correction.person))
+            insertCorrection(correction);
+    }
+    for (const StoredVisit& visit : change.visits)
+        restoreVisit(visit);
+    for (const auto& [face, visits] : change.strangers) {
+        storeStranger(face);
+        for (const StoredVisit& visit : visitDays() > 0 ? visits : std::vector<StoredVisit>())
+            if (!database_.integer("SELECT person FROM visits WHERE id = ?", visit.id))
+                insertVisit(visit);
+    }
 }
 
 bool Gallery::undo(const Undo& change) {
     bool isPossible = false;
-    const auto restore = [&] {
-        database_.run("UPDATE changes SET merged = NULL, merged_into = NULL WHERE revision = ?", change.revision);
-        requireUnused(change.enrolment.name, change.person);
-        database_.run("INSERT INTO people VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET name = excluded.name",
-                      change.person, change.enrolment.name);
-        for (const Sample& sample : change.enrolment.samples)
-            insertSample(change.person, sample, sample.id);
-        for (const Sample& face : change.corrections)
-            insertCorrection(change.person, face);
-        for (const StoredVisit& visit : visitDays() > 0 ? change.visits : std::vector<StoredVisit>()) {
-            if (database_.integer("SELECT id FROM visits WHERE id = ?", visit.id))
-                database_.run("UPDATE visits SET person = ? WHERE id = ?", change.person, visit.id);
-            else
-                insertVisit(visit);
-        }
-    };
     database_.writing([&] {
         isPossible =
             hasRevision(database_, change.revision) && (!change.samplesOwner || isEnrolled(*change.samplesOwner));
         if (isPossible)
-            changing([&] { change.corrected ? takeBack(change, *change.corrected) : restore(); });
+            changing([&] { change.corrected ? takeBack(change, *change.corrected) : restore(change); });
     });
     if (isPossible && change.corrected)
-        compact();
+        rewrite();
     return isPossible;
-}
-
-/// Deleting zeroes a row, but not the stale copies of it that splitting pages left in their unused parts.
-void Gallery::compact() {
-    if (const std::optional<std::string> cause = database_.vacuum())
-        throw Error("The removal is done, but %1 couldn't be rewritten: %2. Traces may remain in it until the next "
-                    "removal.",
-                    {file(), *cause});
 }
 
 } // namespace mien

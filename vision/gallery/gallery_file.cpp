@@ -72,6 +72,10 @@ bool hasRevision(const Database& gallery, Revision revision) {
     return gallery.integer("SELECT id FROM changes WHERE revision = ?", revision).has_value();
 }
 
+void oweRewrite(const Database& gallery) {
+    gallery.run("INSERT OR REPLACE INTO settings VALUES ('owed_rewrite', ?)", randomId());
+}
+
 Database openScratchGallery(const fs::path& file) {
     return migrated({file, Database::Mode::Scratch});
 }

@@ -27,6 +27,9 @@ Database openScratchGallery(const std::filesystem::path& file);
 
 bool hasRevision(const Database& gallery, Revision revision);
 
+/// Notes that the file must be rewritten, in the transaction that erases something from it.
+void oweRewrite(const Database& gallery);
+
 bool isSqliteFile(const std::filesystem::path& file);
 
 } // namespace mien

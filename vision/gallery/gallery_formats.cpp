@@ -3,6 +3,7 @@
 #include "vision/gallery/gallery_file.h"
 #include "vision/output/private_file.h"
 #include "vision/recognition/recognition_model.h"
+#include "vision/sources/urls.h"
 
 namespace mien {
 namespace {
@@ -75,8 +76,24 @@ constexpr std::array newTablesOfFormat2{
     merged INTEGER,
     merged_into INTEGER))"};
 
-void createNewTables(const Database& database, const std::string& verb) {
-    for (const char* table : newTablesOfFormat2)
+constexpr std::array newTablesOfFormat3{
+    R"(erasures (
+    person INTEGER PRIMARY KEY,
+    last_sample INTEGER NOT NULL))",
+    R"(erasing (
+    person INTEGER NOT NULL REFERENCES erasures ON DELETE CASCADE,
+    is_correction INTEGER NOT NULL,
+    face INTEGER NOT NULL,
+    model TEXT NOT NULL,
+    numbers BLOB NOT NULL))",
+    R"(clock_jumps (
+    id INTEGER PRIMARY KEY,
+    landed REAL NOT NULL,
+    seconds REAL NOT NULL,
+    later_days INTEGER NOT NULL))"};
+
+void createTables(const Database& database, const std::string& verb, std::span<const char* const> tables) {
+    for (const char* table : tables)
         database.execute(verb + table);
 }
 
@@ -104,7 +121,6 @@ CREATE INDEX corrections_by_person ON corrections (person);
 CREATE INDEX corrections_by_sample ON corrections (sample);
 
 DELETE FROM settings WHERE key = 'revision';
-PRAGMA user_version = 2;
 )";
 
 // Temporary tables and views hide the file's own of the same name.
@@ -134,29 +150,51 @@ void renumberPeople(const Database& database) {
     }
 }
 
+/// Format 2 knew fewer of the secrets that a stream's address may hold.
+void maskOrigins(const Database& database) {
+    std::vector<std::string> addresses;
+    for (auto row = database.query("SELECT DISTINCT origin FROM samples WHERE origin LIKE '%://%'"); row.next();)
+        addresses.push_back(row.text(0));
+    for (const std::string& address : addresses) {
+        if (const std::string masked = withoutPassword(address); masked != address) {
+            database.run("UPDATE samples SET origin = ? WHERE origin = ?", masked, address);
+            oweRewrite(database);
+        }
+    }
+}
+
 } // namespace
 
 void migrateGallery(const Database& database) {
     // The format is read within the transaction, since another process may have been quicker.
     database.writing([&] {
-        if (database.integer("PRAGMA user_version") == newestGalleryFormat)
+        const std::int64_t format = database.integer("PRAGMA user_version").value_or(0);
+        if (format == newestGalleryFormat)
             return;
         if (database.isBlank()) {
             database.execute("PRAGMA application_id = " + std::to_string(galleryApplicationId) + ';' + format1);
             database.run("INSERT INTO settings VALUES ('model', ?)", std::string(primaryModel.id));
         }
-        renumberPeople(database);
-        createNewTables(database, "CREATE TABLE ");
-        database.execute(format1To2);
-        database.run("INSERT INTO changes (revision) VALUES (?)", randomId());
+        if (format < 2) {
+            renumberPeople(database);
+            createTables(database, "CREATE TABLE ", newTablesOfFormat2);
+            database.execute(format1To2);
+            database.run("INSERT INTO changes (revision) VALUES (?)", randomId());
+        }
+        createTables(database, "CREATE TABLE ", newTablesOfFormat3);
+        maskOrigins(database);
+        database.execute("PRAGMA user_version = " + std::to_string(newestGalleryFormat));
     });
 }
 
 void viewAsNewestFormat(const Database& database) {
-    renumberPeople(database);
-    createNewTables(database, "CREATE TEMP TABLE ");
-    database.execute(format1As2);
-    database.run("INSERT INTO changes (revision) VALUES (?)", stampOf(database.file()).content);
+    if (database.integer("PRAGMA user_version") < 2) {
+        renumberPeople(database);
+        createTables(database, "CREATE TEMP TABLE ", newTablesOfFormat2);
+        database.execute(format1As2);
+        database.run("INSERT INTO changes (revision) VALUES (?)", stampOf(database.file()).content);
+    }
+    createTables(database, "CREATE TEMP TABLE ", newTablesOfFormat3);
 }
 
 } // namespace mien

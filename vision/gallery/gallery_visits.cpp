@@ -1,5 +1,6 @@
 #include "vision/error.h"
 #include "vision/gallery/gallery.h"
+#include "vision/gallery/trusted_clock.h"
 #include "vision/limits.h"
 #include "vision/recognition/recognition_model.h"
 
@@ -22,9 +23,38 @@ std::vector<StoredVisit> visitsFrom(Database::Statement row) {
     return visits;
 }
 
+double systemSeconds() {
+    return static_cast<double>(std::time(nullptr));
+}
+
 /// What ended before this has expired.
-double expiry(int days) {
-    return days > 0 ? static_cast<double>(std::time(nullptr)) - days * 86400.0 : INFINITY;
+double expiry(int days, double now = systemSeconds()) {
+    return days > 0 ? now - days * 86400.0 : INFINITY;
+}
+
+TrustedClock clockOf(const Database& database) {
+    // An older format has no note of the clock, but its latest entry tells nearly as much.
+    auto seen = database.query("SELECT coalesce((SELECT value FROM settings WHERE key = 'clock_seen'), "
+                               "(SELECT max(departed) FROM visits), (SELECT max(ended) FROM outages), ?)",
+                               systemSeconds());
+    seen.next();
+    TrustedClock clock{seen.real(0)};
+    for (auto row = database.query("SELECT landed, seconds, later_days FROM clock_jumps ORDER BY id"); row.next();)
+        clock.jumps.push_back({row.real(0), row.real(1), static_cast<int>(row.integer(2))});
+    return clock;
+}
+
+/// Returns the time that can be trusted.
+double noteClock(const Database& database, bool isNeeded) {
+    TrustedClock clock = clockOf(database);
+    const double trusted = clock.look(systemSeconds());
+    database.execute("DELETE FROM clock_jumps; DELETE FROM settings WHERE key = 'clock_seen'");
+    if (isNeeded) {
+        database.run("INSERT INTO settings VALUES ('clock_seen', ?)", clock.seen);
+        for (const auto& [landed, seconds, laterDays] : clock.jumps)
+            database.run("INSERT INTO clock_jumps VALUES (NULL, ?, ?, ?)", landed, seconds, std::int64_t{laterDays});
+    }
+    return trusted;
 }
 
 } // namespace
@@ -42,8 +72,9 @@ void Gallery::setVisitDays(int days) {
         database_.run("DELETE FROM cameras WHERE id NOT IN "
                       "(SELECT camera FROM (SELECT camera FROM visits UNION SELECT camera FROM outages) "
                       "WHERE camera NOT NULL)");
+        oweRewrite(database_);
     });
-    compact();
+    rewrite();
 }
 
 std::vector<StoredVisit> Gallery::visits(Period period, std::int64_t most) const {
@@ -58,16 +89,21 @@ std::vector<StoredVisit> Gallery::outages(Period period, std::int64_t most) cons
                         std::max(period.from, expiry(visitDays())), period.to, most));
 }
 
-bool Gallery::hasExpiredVisits() const {
+bool Gallery::isLogDueForUpkeep() const {
+    TrustedClock clock = clockOf(database_);
+    const double noted = clock.seen;
+    const double now = clock.look(systemSeconds());
+    if (visitDays() > 0 && std::abs(clock.seen - noted) > TrustedClock::longestStep / 2)
+        return true;
     return database_
         .integer("SELECT 1 FROM visits WHERE departed < ?1 UNION ALL SELECT 1 FROM outages WHERE ended < ?1 "
                  "UNION ALL SELECT 1 FROM strangers WHERE seen < ?2",
-                 expiry(visitDays()), strangersExpiry())
+                 expiry(visitDays(), now), expiry(strangerDays(), now))
         .has_value();
 }
 
-std::vector<StoredVisit> Gallery::visitsOf(PersonId person) const {
-    return visitsFrom(database_.query((namedVisits + "WHERE person = ?").c_str(), person));
+std::vector<StoredVisit> Gallery::visitsWhere(const char* column, std::int64_t value) const {
+    return visitsFrom(database_.query((namedVisits + "WHERE " + column + " = ?").c_str(), value));
 }
 
 void Gallery::insertVisit(const StoredVisit& visit) {
@@ -89,14 +125,15 @@ void Gallery::insertVisit(const StoredVisit& visit) {
 void Gallery::storeVisits(std::span<const StoredVisit> visits, std::span<const std::int64_t> dropped) {
     database_.writing([&] {
         const int days = visitDays();
+        const double now = noteClock(database_, days > 0);
         for (const StoredVisit& visit : visits)
             if (days > 0 && (!visit.person || isEnrolled(*visit.person)))
                 insertVisit(visit);
         for (const std::int64_t id : dropped)
             database_.run("DELETE FROM visits WHERE id = ?", id);
-        database_.run("DELETE FROM visits WHERE departed < ?", expiry(days));
-        database_.run("DELETE FROM outages WHERE ended < ?", expiry(days));
-        database_.run("DELETE FROM strangers WHERE seen < ?", strangersExpiry());
+        database_.run("DELETE FROM visits WHERE departed < ?", expiry(days, now));
+        database_.run("DELETE FROM outages WHERE ended < ?", expiry(days, now));
+        database_.run("DELETE FROM strangers WHERE seen < ?", expiry(strangerDays(), now));
     });
 }
 
@@ -105,24 +142,25 @@ int Gallery::strangerDays() const {
     return std::min(static_cast<int>(days), visitDays());
 }
 
-double Gallery::strangersExpiry() const {
-    return expiry(strangerDays());
-}
-
 void Gallery::setStrangerDays(int days) {
     changing([&] {
         if (days > visitDays())
             throw Error("Strangers' faces can't be kept for longer than visits. Keep those for longer first.");
         database_.run("INSERT OR REPLACE INTO settings VALUES ('stranger_days', ?)", std::int64_t{days});
         storeVisits({});
+        oweRewrite(database_);
     });
-    compact();
+    rewrite();
 }
 
 std::vector<Sample> Gallery::strangers() const {
+    return strangersSeenSince(expiry(strangerDays()));
+}
+
+std::vector<Sample> Gallery::strangersSeenSince(double seconds) const {
     return samplesFrom(database_.query("SELECT id, model, numbers, jpeg, '', seen, points FROM strangers "
                                        "JOIN stranger_descriptors ON stranger = id WHERE seen >= ? ORDER BY id",
-                                       strangersExpiry()));
+                                       seconds));
 }
 
 void Gallery::storeStranger(const Sample& face) {

@@ -169,6 +169,11 @@ std::optional<Identity> Matcher::compareWith(const std::string& name, const Desc
     return member == members_.end() ? std::nullopt : std::optional(match(*member, queriesFor(face), strictness));
 }
 
+std::optional<Identity> Matcher::compareWith(PersonId person, const Descriptors& face, Strictness strictness) const {
+    const auto member = std::ranges::find(members_, person, &Roster::Member::id);
+    return member == members_.end() ? std::nullopt : std::optional(match(*member, queriesFor(face), strictness));
+}
+
 void nameFaces(std::vector<Face>& faces, const Matcher& matcher, Strictness strictness) {
     const auto isStrict = [&](const std::optional<Identity>& identity) {
         return identity && identity->margin - allowance(strictness) + allowance(Strictness::Strict) >= 0;

@@ -67,6 +67,7 @@ public:
 
     /// How well the face matches one person, if someone has that name.
     std::optional<Identity> compareWith(const std::string& name, const Descriptors& face, Strictness strictness) const;
+    std::optional<Identity> compareWith(PersonId person, const Descriptors& face, Strictness strictness) const;
 
 private:
     struct Column;

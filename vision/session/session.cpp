@@ -3,7 +3,7 @@
 namespace mien {
 
 Session::Session(const Analyzer& analyzer, GalleryWatcher& gallery, const PlaybackRequest& request,
-                 const AnalysisSettings& settings, const Playback::Events& events, const VisitSession::Events& visits,
+                 const AnalysisSettings& settings, const Playback::Events& events, const VisitSession::Updated& visits,
                  const VisitPlace& place)
     : gallery_(gallery), settings_(settings),
       playback_(analyzer, request, withMatcher(settings), relay(events, visits, place, request.isPaced)),
@@ -23,12 +23,12 @@ AnalysisSettings Session::withMatcher(AnalysisSettings settings) const {
     return settings;
 }
 
-Playback::Events Session::relay(const Playback::Events& events, const VisitSession::Events& visits,
+Playback::Events Session::relay(const Playback::Events& events, const VisitSession::Updated& visits,
                                 const VisitPlace& place, bool isPaced) {
     Playback::Events relayed = events;
     relayed.opened = [this, opened = events.opened, visits, place](const SourceInfo& source) {
         opened(source);
-        if (visits.updated)
+        if (visits)
             visits_.emplace(gallery_, source, visits, place);
     };
     relayed.result = [this, sink = events.result](FrameResult result) {

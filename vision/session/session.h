@@ -9,9 +9,9 @@ namespace mien {
 /// the live commands each run one for every source.
 class Session {
 public:
-    /// Without `visits.updated`, none are logged.
+    /// Without `visits`, none are logged.
     Session(const Analyzer& analyzer, GalleryWatcher& gallery, const PlaybackRequest& request,
-            const AnalysisSettings& settings, const Playback::Events& events, const VisitSession::Events& visits = {},
+            const AnalysisSettings& settings, const Playback::Events& events, const VisitSession::Updated& visits = {},
             const VisitPlace& place = {});
 
     /// The matcher is always the gallery's.
@@ -21,7 +21,7 @@ public:
     void step(int frames) { playback_.step(frames); }
 
 private:
-    Playback::Events relay(const Playback::Events& events, const VisitSession::Events& visits, const VisitPlace& place,
+    Playback::Events relay(const Playback::Events& events, const VisitSession::Updated& visits, const VisitPlace& place,
                            bool isPaced);
     AnalysisSettings withMatcher(AnalysisSettings settings) const;
 

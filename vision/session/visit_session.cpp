@@ -1,6 +1,5 @@
 #include "vision/session/visit_session.h"
 
-#include "vision/diagnostics.h"
 #include "vision/session/ticker.h"
 #include "vision/sources/streams/stream_address.h"
 
@@ -19,9 +18,10 @@ std::string cameraNameOf(const SourceInfo& source) {
     return source.isLive() ? source.name : std::filesystem::path(source.name).filename().string();
 }
 
-VisitSession::VisitSession(GalleryWatcher& gallery, SourceInfo source, Events events, const VisitPlace& place)
+VisitSession::VisitSession(GalleryWatcher& gallery, SourceInfo source, Updated updated, const VisitPlace& place)
     : gallery_(gallery), source_(std::move(source)),
-      events_(std::move(events)), place_{place.camera.empty() ? cameraNameOf(source_) : place.camera, place.strangers},
+      updated_(std::move(updated)), place_{place.camera.empty() ? cameraNameOf(source_) : place.camera, place.strangers,
+                                           place.keeper},
       log_(place_.camera, place_.strangers) {
     const auto passTime = [this](const GalleryState& /*state*/) {
         if (source_.isLive())
@@ -29,16 +29,10 @@ VisitSession::VisitSession(GalleryWatcher& gallery, SourceInfo source, Events ev
         log_.reportOngoing();
     };
     clock_ = startTicker(500ms, [this, passTime](const std::stop_token& /*stop*/) { advance(passTime, true); });
-    storing_ = startTicker(2s, [this](const std::stop_token& stop) { store(stop); });
-    expiring_ = startTicker(1min, [this](const std::stop_token& /*stop*/) {
-        eraseExpired();
-        recallStrangers();
-    });
 }
 
 VisitSession::~VisitSession() {
     clock_ = {};
-    storing_ = {};
     advance([this](const GalleryState& /*state*/) { log_.close(calendarSeconds(Clock::now())); }, false);
     store();
 }
@@ -84,74 +78,16 @@ void VisitSession::advance(const std::function<void(const GalleryState&)>& step,
     step(*state);
 
     const VisitUpdate update{source_, log_.now(), log_.takeEvents(), place_.camera, hasPictures_};
-    if (state->visitDays > 0 && source_.isCameraOrStream())
-        for (const VisitEvent& event : update.events)
-            unstored_.insert_or_assign(event.visit.id, event).first->second.visit.dropPictures();
+    if (place_.keeper && source_.isCameraOrStream())
+        place_.keeper->keep(update.events);
     if (alwaysTells || !update.events.empty() || update.now < before)
-        events_.updated(update);
+        updated_(update);
 }
 
-void VisitSession::write(Gallery& gallery, std::map<std::int64_t, VisitEvent>& events) const {
-    const std::shared_ptr<const GalleryState> state = gallery_.state();
-    std::vector<StoredVisit> visits;
-    std::vector<std::int64_t> dropped;
-    for (auto& [id, event] : events) {
-        if (event.kind == VisitEvent::Kind::Absorbed)
-            dropped.push_back(id);
-        else if (event.visit.follow(*state))
-            visits.push_back(event.visit);
-        // Not before they have left, since until then they may turn out to be enrolled.
-        if (event.kind == VisitEvent::Kind::Left && !event.visit.person && event.visit.stranger &&
-            state->strangerDays > 0)
-            if (const auto stranger = place_.strangers->find(*event.visit.stranger))
-                gallery.storeStranger(*stranger->face);
-    }
-    gallery.storeVisits(visits, dropped);
-}
-
-void VisitSession::store(const std::stop_token& stop) {
-    const std::lock_guard storing(storeMutex_);
+void VisitSession::store() {
     advance([this](const GalleryState& /*state*/) { log_.reportOngoing(); }, false);
-    std::unique_lock lock(logMutex_);
-    std::map<std::int64_t, VisitEvent> taken = std::exchange(unstored_, {});
-    lock.unlock();
-    if (taken.empty())
-        return;
-
-    try {
-        if (gallery_.refresh()->visitDays > 0)
-            gallery_.use(Access::Amend, [&](Gallery& gallery) { write(gallery, taken); });
-        isFailing_ = false;
-    } catch (const std::exception& exception) {
-        lock.lock();
-        unstored_.merge(taken); // what happened meanwhile is newer, and stays
-        lock.unlock();
-        if (!stop.stop_requested() && !std::exchange(isFailing_, true))
-            events_.storingFailed(Error::from(exception));
-    }
-}
-
-void VisitSession::recallStrangers() {
-    if (!place_.strangers)
-        return;
-    const int days = gallery_.state()->strangerDays;
-    place_.strangers->forgetThoseLastSeenBefore(calendarSeconds(Clock::now() - std::max(days, 1) * 24h));
-    try {
-        if (days > 0)
-            place_.strangers->adopt(gallery_.use(Access::Read, std::mem_fn(&Gallery::strangers)));
-    } catch (const std::exception& exception) {
-        logEvent("strangers", Error::from(exception).pattern());
-    }
-}
-
-/// Storing does this too, but there may be nothing to store.
-void VisitSession::eraseExpired() {
-    try {
-        if (gallery_.state()->visitDays > 0 && gallery_.use(Access::Read, std::mem_fn(&Gallery::hasExpiredVisits)))
-            gallery_.use(Access::Amend, [](Gallery& gallery) { gallery.storeVisits({}); });
-    } catch (const std::exception& exception) {
-        logEvent("visits", Error::from(exception).pattern()); // they are no longer shown, and it is tried again
-    }
+    if (place_.keeper && source_.isCameraOrStream())
+        place_.keeper->store();
 }
 
 } // namespace mien

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "vision/pipeline/frame_result.h"
-#include "vision/session/gallery_watcher.h"
-#include "vision/visits/visit_log.h"
+#include "vision/session/visit_keeper.h"
 
 namespace mien {
 
@@ -18,24 +17,21 @@ struct VisitUpdate {
 struct VisitPlace {
     std::string camera = {};           ///< its saved name; without one, `cameraNameOf` the source
     StrangerBook* strangers = nullptr; ///< shared by a program's sources; without one, strangers aren't told apart
+    VisitKeeper* keeper = nullptr;     ///< shared too; without one, nothing is stored
 };
 
 /// What a source that the user hasn't named is called: a stream by its host, and a file without its folder.
 std::string cameraNameOf(const SourceInfo& source);
 
-/// Logs one source's visits as it plays. They follow the gallery and, if they are a camera's or a stream's and the
-/// user keeps visits, are stored in it. It has a clock of its own, so visits end and are stored while no frames come.
+/// Logs one source's visits as it plays. They follow the gallery and, if they are a camera's or a stream's, go to the
+/// keeper. It has a clock of its own, so visits end and are stored while no frames come.
 class VisitSession {
 public:
-    /// Called on any thread, and must not throw.
-    struct Events {
-        /// One call at a time: at once for what happens, and twice a second for the visits that continue.
-        std::function<void(const VisitUpdate&)> updated;
-        /// Told once. What it left unstored is tried again.
-        std::function<void(const Error&)> storingFailed;
-    };
+    /// One call at a time, on any thread: at once for what happens, and twice a second for the visits that continue.
+    /// It must not throw.
+    using Updated = std::function<void(const VisitUpdate&)>;
 
-    VisitSession(GalleryWatcher& gallery, SourceInfo source, Events events, const VisitPlace& place = {});
+    VisitSession(GalleryWatcher& gallery, SourceInfo source, Updated updated, const VisitPlace& place = {});
 
     /// Ends the visits that are still open, and stores them.
     ~VisitSession();
@@ -48,32 +44,24 @@ public:
     /// No more frames will come.
     void endVisits();
 
-    /// Stores now what it otherwise stores every two seconds, which is the most that a crash can lose.
-    void store(const std::stop_token& stop = {});
+    /// Stores now what is otherwise stored every two seconds, which is the most that a crash can lose.
+    void store();
 
 private:
-    void eraseExpired();
-    void recallStrangers();
-    void write(Gallery& gallery, std::map<std::int64_t, VisitEvent>& events) const;
     void advance(const std::function<void(const GalleryState&)>& step, bool alwaysTells);
 
     GalleryWatcher& gallery_;
     const SourceInfo source_;
-    const Events events_;
+    const Updated updated_;
     const VisitPlace place_;
 
-    std::mutex logMutex_; // for the five below
+    std::mutex logMutex_; // for the four below
     VisitLog log_;
     bool hasPictures_ = false;
     std::shared_ptr<const GalleryState> followed_;
     Clock::time_point lastCaptured_ = Clock::now();
-    std::map<std::int64_t, VisitEvent> unstored_; ///< each visit's latest
 
-    std::mutex storeMutex_;
-    bool isFailing_ = false;
     std::jthread clock_;
-    std::jthread storing_;
-    std::jthread expiring_;
 };
 
 } // namespace mien

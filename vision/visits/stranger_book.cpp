@@ -52,10 +52,9 @@ void StrangerBook::withdraw(std::int64_t id) {
         strangers_.erase(found);
 }
 
-void StrangerBook::forgetThoseLastSeenBefore(double seconds) {
+void StrangerBook::forgetThose(const std::function<bool(const Sample&)>& isMeant) {
     const std::lock_guard lock(mutex_);
-    std::erase_if(strangers_,
-                  [=](const auto& entry) { return static_cast<double>(entry.second.face->enrolled) < seconds; });
+    std::erase_if(strangers_, [&](const auto& entry) { return isMeant(*entry.second.face); });
 }
 
 void StrangerBook::adopt(const std::vector<Sample>& kept) {

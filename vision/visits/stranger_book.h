@@ -23,7 +23,7 @@ public:
     void seeOff(std::int64_t id, const Sample& face, double seconds);
     /// One of their visits has turned out to be an enrolled person's. With their last, they are forgotten.
     void withdraw(std::int64_t id);
-    void forgetThoseLastSeenBefore(double seconds);
+    void forgetThose(const std::function<bool(const Sample&)>& isMeant);
     /// Takes in those whom a gallery has kept.
     void adopt(const std::vector<Sample>& kept);
 

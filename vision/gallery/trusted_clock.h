@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+namespace mien {
+
+/// The time by which the visit log may be erased: the system's, less its recent jumps ahead. A night with the computer
+/// off looks the same as a wrong clock, and is treated the same. All times are seconds since 1970.
+struct TrustedClock {
+    /// A longer time between two looks at the clock is a jump.
+    static constexpr double longestStep = 3600;
+
+    struct Jump {
+        double landed = 0;
+        double seconds = 0;
+        int laterDays = 0; ///< on which the clock was seen to have stayed ahead
+    };
+
+    /// Takes in what the system's clock says now, and returns the time that can be trusted.
+    double look(double now);
+
+    double seen = 0;              ///< at the last look
+    std::vector<Jump> jumps = {}; ///< those that have yet to hold for long enough, in order
+};
+
+} // namespace mien
