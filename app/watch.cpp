@@ -4,7 +4,7 @@
 #include "app/live_run.h"
 #include "app/named_source.h"
 #include "app/naming.h"
-#include "ui/cameras/saved_cameras.h"
+#include "app/saved_camera_upkeep.h"
 #include "ui/events/recipients.h"
 #include "vision/events/broker.h"
 #include "vision/events/event_hub.h"
@@ -40,8 +40,7 @@ Watched watchedOf(const SavedCamera& camera) {
     });
     Watched watched{camera.name, {address.value_or(camera.address), camera.mode, true, false}, true, true};
     if (!address) // which must not keep the others from being watched
-        watched.request.refusal = Error("The keyring has no password for %1. Give it in the environment, as %2.",
-                                        {camera.name, passwordVariableOf(camera.name)});
+        watched.request.refusal = camera.adviceWithoutKeyring();
     return watched;
 }
 
@@ -50,6 +49,8 @@ Watched watchedOf(const std::string& argument, const std::string& mode, const st
     const SourceKind kind = kindOf(source.address);
     if (kind == SourceKind::Photo)
         throw Error("%1 is a photo; visits need a video, a camera or a stream.", {source.address});
+    if (kind == SourceKind::Stream)
+        StreamAddress(source.address).requireClear();
     std::string name = source.name.empty() ? "" : normalisedName(source.name);
     const std::string plain = cameraNameOf({kind, withoutPassword(source.address)});
     const auto isTaken = [&](const Watched& other) { return slugOf(other.name) == slugOf(name); };
@@ -61,7 +62,7 @@ Watched watchedOf(const std::string& argument, const std::string& mode, const st
 }
 
 std::vector<Watched> chooseSources(const SharedOptions& shared, const std::vector<std::string>& arguments) {
-    const std::vector<SavedCamera> saved = SavedCamera::all();
+    const std::vector<SavedCamera> saved = tendedCameras();
     std::vector<Watched> chosen;
     for (const SavedCamera& camera : arguments.empty() ? saved : std::vector<SavedCamera>())
         chosen.push_back(watchedOf(camera));
