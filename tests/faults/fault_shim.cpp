@@ -18,6 +18,8 @@
 
 namespace {
 
+std::atomic<long> calls = 0;
+
 long numberIn(const char* variable) {
     const char* text = std::getenv(variable);
     return text ? std::strtol(text, nullptr, 10) : 0;
@@ -33,7 +35,6 @@ void note(char mark) {
 /// is nowhere.
 template <typename Whole, typename Part>
 long attempt(Whole whole, Part part) {
-    static std::atomic<long> calls = 0;
     static const long killAt = numberIn("MIEN_FAULT_KILL_AT");
     static const long fullAt = numberIn("MIEN_FAULT_FULL_AT");
     const long call = ++calls;

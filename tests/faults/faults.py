@@ -66,6 +66,8 @@ def suffer(mien: Program, trial: Trial) -> list[str]:
         try:
             run = copy.run(trial.job.arguments, trial.fault)
             columns += ["struck"] if run.was_struck else []
+            call = trial.fault.kill_at or trial.fault.full_at
+            require(run.was_struck or not 0 < call <= run.calls, "the shim has missed its call")
             was_killed = run.status == -signal.SIGKILL and not trial.fault.full_at
             require(was_killed or run.status in (0, 1), f"it ends with status {run.status}: {run.errors.strip()}")
             require(run.status != 1 or run.errors, "it fails without a message")
