@@ -48,7 +48,7 @@ bool isKeyOfAPath(const std::string& key) {
 }
 
 /// The key of the parameter that starts there, or nothing.
-std::string keyAt(const std::string& path, std::size_t start) {
+std::string urlKeyAt(const std::string& path, std::size_t start) {
     const std::string head = path.substr(start, longestUrlKey + 1);
     const std::size_t equals = head.find('=');
     return equals == std::string::npos ? "" : head.substr(0, equals);
@@ -62,9 +62,9 @@ std::vector<PathPiece> piecesOf(const std::string& path) {
         const bool isInValue = !pieces.empty() && pieces.back().value;
         bool separates = pieces.empty() || letter == '&';
         if (isInQuery)
-            separates = separates || (letter == ';' && isWordedLikeAKey(keyAt(path, at + 1)));
+            separates = separates || (letter == ';' && isWordedLikeAKey(urlKeyAt(path, at + 1)));
         else if (letter == '_' && isInValue) { // as in "user=me_password=sesame_channel=1"
-            const std::string key = keyAt(path, at + 1);
+            const std::string key = urlKeyAt(path, at + 1);
             separates = key.find('_') == std::string::npos && isKeyOfAPath(key);
         } else
             separates = separates || letter == '/' || letter == '?' || letter == ';';
