@@ -21,8 +21,8 @@ ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "build/tidy"
 MAIN_FILE_CHECKS = "--checks=-*,misc-unused-using-decls"
 USING_DECLARATION = re.compile(r"\busing\s+[\w:]*::\w+\s*[;,]")
-# Highway includes the first again for each instruction set, and the second redefines the C library's functions.
-ALWAYS_ALONE = {"kernels.cpp", "fake_camera.cpp"}
+# Highway includes the first again for each instruction set, and the others redefine the C library's functions.
+ALWAYS_ALONE = {"kernels.cpp", "fake_camera.cpp", "fault_shim.cpp"}
 
 
 def flags_by_source() -> dict[Path, list[str]]:

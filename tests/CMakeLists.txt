@@ -69,6 +69,15 @@ foreach(suite IN ITEMS blur_command commands live_commands saved_cameras watch)
     mien_add_test(app/${suite} mien_scenes)
 endforeach()
 
+add_library(fault_shim MODULE faults/fault_shim.cpp)
+target_link_libraries(fault_shim PRIVATE ${CMAKE_DL_LIBS})
+# A sanitizer's run time refuses to start behind a preloaded library.
+if(NOT CMAKE_CXX_FLAGS_DEBUG MATCHES "-fsanitize")
+    add_test(NAME app/faults COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/faults/faults.py" --faults 52 --parallel 1
+        --mien $<TARGET_FILE:mien> --shim $<TARGET_FILE:fault_shim>)
+    set_tests_properties(app/faults PROPERTIES TIMEOUT 600 COST 60 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
+endif()
+
 # The long ones first, so that none runs alone at the end.
 set_tests_properties(app/commands ui/people ui/watching ui/window vision/streams vision/web PROPERTIES COST 60)
 

@@ -64,7 +64,6 @@ MainWindow::MainWindow(const Launch& launch)
     const auto complain = [this](const QString& message) { showMessage(frontmost(this), message); };
     connect(&parts_.gallery, &GalleryService::failed, this, complain);
     connect(photos_, &PhotosPage::failed, this, complain);
-    connect(&parts_.feed, &Feed::storingVisitsFailed, this, complain);
     connect(&parts_.wall, &CameraWall::warned, this, complain);
     connect(cameras_, &CamerasMenu::emptied, sources_, [this] { sources_->openDefault({}, {}); });
     connect(sources_, &SourceMenu::cameraChosen, this, [this](const QString& id, const QString& mode) {
@@ -341,6 +340,11 @@ void MainWindow::guardWork() {
                    ? QStringList(
                          tr("The open folder isn't remembered, so your corrections of its groups will be lost."))
                    : QStringList();
+    });
+    quitting_.watch([this] {
+        const auto unstored = static_cast<int>(parts_.supplies.keeper.countUnstored());
+        return unstored > 0 ? QStringList(tr("Visits that could not be stored yet: %Ln.", nullptr, unstored))
+                            : QStringList();
     });
     connect(panels_->findChild<VisitsPanel*>(), &VisitsPanel::exported, &quitting_, &QuitGuard::noteExported);
 }

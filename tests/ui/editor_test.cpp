@@ -357,6 +357,22 @@ private Q_SLOTS:
         MIEN_SOON(!desk.window->isVisible() && !desk.dialog<EditorWindow>() && !desk.dialog<QMessageBox>());
     }
 
+    void quittingAsksAboutVisitsThatCouldNotBeStored() {
+        plugIn(0, {.picture = [picture = scene({{Who::Hopper, {320, 180}}})](int) { return picture.clone(); }});
+        Desk desk;
+        Gallery(desk.galleryFile(), Access::Write).setVisitDays(7);
+        const Database file(desk.galleryFile(), Database::Mode::ReadWrite);
+        file.execute("CREATE TRIGGER refusal BEFORE INSERT ON visits BEGIN SELECT RAISE(ABORT, 'refused'); END");
+        desk.launch();
+        MIEN_SOON(desk.dialog<QMessageBox>());
+        MIEN_CONTAINS(Editing(desk).answer(), "refused");
+        QVERIFY(!desk.window->close());
+        MIEN_CONTAINS(Editing(desk).answer(QMessageBox::Cancel), "could not be stored yet: 1");
+        file.execute("DROP TRIGGER refusal");
+        MIEN_SOON(desk.window->parts().supplies.keeper.countUnstored() == 0);
+        QVERIFY(desk.window->close());
+    }
+
     void quittingAsksAboutVisitsOnlyWhileTheyWouldBeLost() {
         plugIn(0, {.picture = [picture = scene({{Who::Hopper, {320, 180}}})](int) { return picture.clone(); }});
         Desk desk;

@@ -69,7 +69,6 @@ Q_SIGNALS:
     void warned(const QString& message);
     /// A source's last visits end after it was left, but before the next one is open.
     void visitsUpdated(const mien::VisitUpdate& update);
-    void storingVisitsFailed(const QString& message);
 
 private:
     AnalysisSettings analysis() const;

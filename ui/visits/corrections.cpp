@@ -103,7 +103,7 @@ void Corrections::disown(const std::string& name, const std::vector<Candidate>& 
     if (faces.empty())
         return correct(tr("Took the visit from %1; its face is no longer known").arg(person));
     // It may be a stranger's, of whom nothing is stored unasked.
-    dialog_ = ask(
+    dialog_ = offer(
         window_,
         tr("So that this face isn't taken for %1 again, Mien will keep its measurements, but no picture.").arg(person),
         tr("&Correct"), [=](bool agreed) {
