@@ -33,7 +33,7 @@ private Q_SLOTS:
         qputenv("MIEN_ADDRESS_DOOR", "secret");
         {
             EventHub hub({hookRecipient(script(scratch, "cat >>lines; echo $# >count; env >environment"))},
-                         warnings.handler(), std::stop_token());
+                         warnings.handler(), {}, std::stop_token());
             comeAndGo(hub, 1, hostileName);
         }
         const QStringList lines = toQString(readFile(scratch / "lines")).split('\n');
@@ -53,7 +53,7 @@ private Q_SLOTS:
             {
                 EventHub hub(
                     {hookRecipient(script(scratch, "printf x >>runs; " + lines), lines == "sleep 600" ? 2s : 60s)},
-                    warnings.handler(), std::stop_token());
+                    warnings.handler(), {}, std::stop_token());
                 comeAndGo(hub, 1);
             }
             QCOMPARE(warnings.size(), 1U);
