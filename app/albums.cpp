@@ -2,13 +2,13 @@
 #include "app/console.h"
 #include "app/json_output.h"
 #include "app/naming.h"
-#include "vision/albums/clustering.h"
-#include "vision/albums/erasure.h"
-#include "vision/albums/folder_scan.h"
-#include "vision/albums/originals.h"
-#include "vision/enrolment/enrolment.h"
+#include "vision/gallery/enrolment/enrolment.h"
 #include "vision/gallery/names.h"
-#include "vision/sources/input_file.h"
+#include "vision/library/clustering.h"
+#include "vision/library/erasure.h"
+#include "vision/library/folder_scan.h"
+#include "vision/library/originals.h"
+#include "vision/media/input_file.h"
 
 namespace mien {
 namespace {

@@ -4,13 +4,13 @@
 #include "app/live_run.h"
 #include "app/naming.h"
 #include "ui/common/appearance.h"
-#include "ui/video/overlay.h"
-#include "vision/csv.h"
-#include "vision/output/copy_writer.h"
+#include "ui/playback/overlay.h"
+#include "vision/base/csv.h"
+#include "vision/media/copy_writer.h"
+#include "vision/media/folders.h"
+#include "vision/media/streams/urls.h"
 #include "vision/pipeline/analyse.h"
-#include "vision/sources/folders.h"
-#include "vision/sources/urls.h"
-#include "vision/timeline/face_row.h"
+#include "vision/study/face_row.h"
 
 namespace mien {
 namespace {

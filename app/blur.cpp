@@ -2,15 +2,15 @@
 #include "app/console.h"
 #include "app/live_run.h"
 #include "app/naming.h"
+#include "vision/hiding/blur_file.h"
+#include "vision/hiding/blur_folder.h"
+#include "vision/hiding/plan_file.h"
+#include "vision/hiding/plan_report.h"
+#include "vision/hiding/redactor.h"
+#include "vision/media/folders.h"
+#include "vision/media/input_file.h"
+#include "vision/media/streams/urls.h"
 #include "vision/pipeline/analyse.h"
-#include "vision/privacy/blur_file.h"
-#include "vision/privacy/blur_folder.h"
-#include "vision/privacy/plan_file.h"
-#include "vision/privacy/plan_report.h"
-#include "vision/privacy/redactor.h"
-#include "vision/sources/folders.h"
-#include "vision/sources/input_file.h"
-#include "vision/sources/urls.h"
 
 namespace mien {
 namespace {

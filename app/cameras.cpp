@@ -4,9 +4,9 @@
 #include "app/keyring_wait.h"
 #include "app/named_source.h"
 #include "app/saved_camera_upkeep.h"
-#include "ui/settings_file.h"
-#include "vision/sources/streams/address_secrets.h"
-#include "vision/sources/urls.h"
+#include "ui/services/settings_file.h"
+#include "vision/media/streams/address_secrets.h"
+#include "vision/media/streams/urls.h"
 
 namespace mien {
 namespace {

@@ -1,12 +1,12 @@
 #include "app/command_line.h"
 
 #include "app/console.h"
-#include "ui/diagnostics.h"
-#include "vision/albums/erasure.h"
+#include "ui/shell/diagnostics.h"
 #include "vision/analysis/analyzer.h"
-#include "vision/diagnostics.h"
-#include "vision/locations.h"
-#include "vision/sources/urls.h"
+#include "vision/base/locations.h"
+#include "vision/base/log.h"
+#include "vision/library/erasure.h"
+#include "vision/media/streams/urls.h"
 
 #include <CLI/CLI.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "vision/analysis/settings.h"
-#include "vision/output/destination.h"
+#include "vision/base/destination.h"
 
 #include <filesystem>
 #include <functional>

@@ -1,7 +1,7 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/json_output.h"
-#include "vision/enrolment/enrolment.h"
+#include "vision/gallery/enrolment/enrolment.h"
 
 namespace mien {
 namespace {

@@ -1,11 +1,11 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/live_run.h"
-#include "vision/enrolment/enrolment.h"
-#include "vision/enrolment/guided_enrolment.h"
+#include "vision/gallery/enrolment/enrolment.h"
+#include "vision/gallery/enrolment/guided_enrolment.h"
 #include "vision/gallery/names.h"
+#include "vision/media/folders.h"
 #include "vision/pipeline/analyse.h"
-#include "vision/sources/folders.h"
 
 namespace mien {
 namespace {

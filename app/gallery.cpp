@@ -1,10 +1,10 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/json_output.h"
-#include "vision/albums/erasure.h"
-#include "vision/enrolment/transfer.h"
-#include "vision/extension.h"
-#include "vision/limits.h"
+#include "vision/base/extension.h"
+#include "vision/base/limits.h"
+#include "vision/gallery/enrolment/transfer.h"
+#include "vision/library/erasure.h"
 
 namespace mien {
 namespace {

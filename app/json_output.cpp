@@ -1,7 +1,7 @@
 #include "app/json_output.h"
 
 #include "models/benchmark.h"
-#include "vision/recognition/recognition_model.h"
+#include "vision/recognition/recognition_models.h"
 
 #include <nlohmann/json.hpp>
 

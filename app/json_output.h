@@ -1,8 +1,8 @@
 #pragma once
 
-#include "vision/albums/groups.h"
+#include "vision/library/groups.h"
+#include "vision/media/cameras/camera_devices.h"
 #include "vision/pipeline/analyse.h"
-#include "vision/sources/camera_devices.h"
 
 // Every JSON form that the program prints, each as one line. docs/command-line.md describes them.
 namespace mien {

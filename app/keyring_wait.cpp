@@ -1,7 +1,7 @@
 #include "app/keyring_wait.h"
 
 #include "app/console.h"
-#include "vision/diagnostics.h"
+#include "vision/base/log.h"
 
 #include <QCoreApplication>
 #include <QDeadlineTimer>

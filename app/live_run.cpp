@@ -2,8 +2,8 @@
 
 #include "app/console.h"
 #include "app/naming.h"
-#include "vision/enrolment/sample_upgrade.h"
-#include "vision/sources/urls.h"
+#include "vision/gallery/enrolment/sample_upgrade.h"
+#include "vision/media/streams/urls.h"
 
 namespace mien {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/command_line.h"
-#include "vision/session/session.h"
+#include "vision/watch/session.h"
 
 namespace mien {
 

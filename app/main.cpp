@@ -1,9 +1,10 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/memory.h"
-#include "vision/diagnostics.h"
-#include "vision/sources/input_file.h"
-#include "vision/sources/photo.h"
+#include "vision/base/log.h"
+#include "vision/media/input_file.h"
+#include "vision/media/library_reports.h"
+#include "vision/media/photos/photo.h"
 
 #include <sys/stat.h>
 

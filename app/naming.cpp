@@ -1,8 +1,8 @@
 #include "app/naming.h"
 
 #include "app/console.h"
-#include "vision/enrolment/sample_upgrade.h"
-#include "vision/locations.h"
+#include "vision/base/locations.h"
+#include "vision/gallery/enrolment/sample_upgrade.h"
 
 namespace mien {
 

@@ -2,7 +2,7 @@
 
 #include "app/command_line.h"
 #include "vision/analysis/analyzer.h"
-#include "vision/session/gallery_watcher.h"
+#include "vision/gallery/gallery_watcher.h"
 
 namespace mien {
 

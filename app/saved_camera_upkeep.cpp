@@ -2,8 +2,8 @@
 
 #include "app/console.h"
 #include "app/keyring_wait.h"
-#include "ui/settings_file.h"
-#include "vision/progress.h"
+#include "ui/services/settings_file.h"
+#include "vision/base/progress.h"
 
 namespace mien {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/cameras/saved_cameras.h"
+#include "ui/services/saved_cameras.h"
 
 namespace mien {
 

@@ -2,10 +2,10 @@
 #include "app/console.h"
 #include "ui/common/desktop.h"
 #include "ui/common/text.h"
-#include "ui/main_window.h"
-#include "vision/diagnostics.h"
-#include "vision/opencv_io.h"
-#include "vision/sources/input_file.h"
+#include "ui/shell/main_window.h"
+#include "vision/base/log.h"
+#include "vision/media/input_file.h"
+#include "vision/media/opencv_io.h"
 
 #include <QApplication>
 

@@ -3,7 +3,7 @@
 #include "app/live_run.h"
 #include "app/naming.h"
 #include "vision/pipeline/analyse.h"
-#include "vision/visits/visit_csv.h"
+#include "vision/watch/visits/visit_csv.h"
 
 namespace mien {
 namespace {

@@ -5,13 +5,13 @@
 #include "app/named_source.h"
 #include "app/naming.h"
 #include "app/saved_camera_upkeep.h"
-#include "ui/events/recipients.h"
-#include "vision/events/broker.h"
-#include "vision/events/event_hub.h"
-#include "vision/events/hook.h"
+#include "ui/watch/recipients.h"
 #include "vision/gallery/names.h"
-#include "vision/sources/streams/stream_address.h"
-#include "vision/sources/urls.h"
+#include "vision/media/streams/stream_address.h"
+#include "vision/media/streams/urls.h"
+#include "vision/watch/events/broker.h"
+#include "vision/watch/events/event_hub.h"
+#include "vision/watch/events/hook.h"
 
 namespace mien {
 namespace {

@@ -8,7 +8,7 @@ pkg_check_modules(MQTT REQUIRED IMPORTED_TARGET libmosquitto>=2.0)
 pkg_check_modules(PHOTOS REQUIRED IMPORTED_TARGET lcms2 libexif libheif libjpeg libpng libraw_r libtiff-4 libturbojpeg libwebpdemux
     libwebp)
 
-add_library(mien_opencv_io MODULE plugin/opencv_io.cpp)
+add_library(mien_opencv_io MODULE media/opencv_plugin.cpp)
 set_target_properties(mien_opencv_io PROPERTIES
     PREFIX "" OUTPUT_NAME opencv-io LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/mien")
 target_include_directories(mien_opencv_io PRIVATE "${PROJECT_SOURCE_DIR}")
@@ -17,7 +17,7 @@ target_link_libraries(mien_opencv_io PRIVATE opencv_imgcodecs opencv_videoio)
 target_link_options(mien_opencv_io PRIVATE LINKER:--push-state,--no-as-needed,-lc,--pop-state)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/plugin/opencv_io.cpp")
+list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/media/opencv_plugin.cpp")
 add_library(mien_vision STATIC ${sources})
 add_dependencies(mien_vision mien_opencv_io)
 target_link_libraries(mien_vision

@@ -1,7 +1,7 @@
 #include "tests/support/sample_user.h"
-#include "vision/digest.h"
-#include "vision/privacy/plan_file.h"
-#include "vision/sources/photo.h"
+#include "vision/hiding/plan_file.h"
+#include "vision/media/digest.h"
+#include "vision/media/photos/photo.h"
 
 using namespace mien;
 using namespace mien::test;

@@ -3,8 +3,8 @@
 #include "tests/support/sample_user.h"
 #include "tests/support/seeded_mobilenet.h"
 #include "tests/support/stream_server.h"
-#include "vision/locations.h"
-#include "vision/sources/photo.h"
+#include "vision/base/locations.h"
+#include "vision/media/photos/photo.h"
 
 using namespace mien;
 using namespace mien::test;

@@ -3,8 +3,8 @@
 #include "tests/bench/measure.h"
 #include "tests/support/albums.h"
 #include "tests/support/window.h"
-#include "ui/albums/photos_page.h"
-#include "vision/albums/clustering.h"
+#include "ui/photos/photos_page.h"
+#include "vision/library/clustering.h"
 
 #include <QApplication>
 #include <QScrollBar>

@@ -4,7 +4,7 @@
 #include "tests/bench/measure.h"
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "ui/attendance/attendance_table.h"
+#include "ui/watch/attendance_table.h"
 
 #include <QApplication>
 

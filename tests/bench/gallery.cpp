@@ -2,7 +2,7 @@
 #include "tests/bench/measure.h"
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/session/gallery_state.h"
+#include "vision/gallery/gallery_state.h"
 
 #include <malloc.h>
 

@@ -3,7 +3,7 @@
 #include "tests/bench/measure.h"
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/privacy/blur_file.h"
+#include "vision/hiding/blur_file.h"
 
 #include <cstdio>
 

@@ -5,10 +5,10 @@
 // 68 points were, which is more than anyone who has only the copy knows.
 
 #include "vision/analysis/analyzer.h"
-#include "vision/privacy/cover.h"
-#include "vision/recognition/recognition_model.h"
-#include "vision/sources/folders.h"
-#include "vision/sources/photo.h"
+#include "vision/hiding/cover.h"
+#include "vision/media/folders.h"
+#include "vision/media/photos/photo.h"
+#include "vision/recognition/recognition_models.h"
 
 #include <tbb/parallel_for.h>
 

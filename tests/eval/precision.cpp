@@ -1,8 +1,8 @@
 // How far the 16-bit products move each output from the float path's, on the largest face of each photo in a folder.
 #include "models/networks.h"
+#include "vision/media/folders.h"
 #include "vision/pipeline/analyse.h"
-#include "vision/recognition/recognition_model.h"
-#include "vision/sources/folders.h"
+#include "vision/recognition/recognition_models.h"
 
 #include <cstdio>
 

@@ -1,5 +1,5 @@
-#include "vision/enrolment/faceapi_json.h"
-#include "vision/error.h"
+#include "vision/base/error.h"
+#include "vision/gallery/enrolment/faceapi_json.h"
 
 #include <sstream>
 

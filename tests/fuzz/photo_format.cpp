@@ -1,4 +1,4 @@
-#include "vision/sources/photo_format.h"
+#include "vision/media/photos/photo_format.h"
 
 #include <sstream>
 

@@ -21,7 +21,7 @@ seed_manifest() {
 seed_gallery_json() {
     echo "[{\"label\": \"Zoe\\u0308\", \"descriptors\": [[$(seq -s, -f '%ge-3' 128)]]}]" >corpus/list
     echo "{\"labeledDescriptors\": [{\"_label\": \"A\", \"descriptors\": [{$(seq -s, -f '"%g":1' 0 127)}]}]}" >corpus/object
-    sources=(vision/enrolment/faceapi_json.cpp vision/gallery/names.cpp)
+    sources=(vision/gallery/enrolment/faceapi_json.cpp vision/gallery/names.cpp)
 }
 
 seed_photo_format() {
@@ -29,12 +29,12 @@ seed_photo_format() {
         ffmpeg -v error -y -i "$root/tests/data/hopper.jpg" -s 8x8 "corpus/seed.$format"
     done
     cat corpus/seed.jpg corpus/seed.jpg >corpus/two
-    sources=(vision/sources/photo_format.cpp)
+    sources=(vision/media/photos/photo_format.cpp)
 }
 
 seed_stream_address() {
     printf %s 'rtsps://me:p%40s/s@[::1]:322/live?token=a#trust=AB:cd' >corpus/address
-    sources=(vision/sources/streams/stream_address.cpp vision/sources/urls.cpp)
+    sources=(vision/media/streams/stream_address.cpp vision/media/streams/urls.cpp)
 }
 
 for target in "${targets[@]}"; do

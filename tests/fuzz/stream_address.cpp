@@ -1,7 +1,7 @@
-#include "vision/sources/streams/stream_address.h"
+#include "vision/media/streams/stream_address.h"
 
-#include "vision/sources/streams/address_secrets.h"
-#include "vision/sources/urls.h"
+#include "vision/media/streams/address_secrets.h"
+#include "vision/media/streams/urls.h"
 
 #include <cstdlib>
 

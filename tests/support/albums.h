@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tests/support/scenes.h"
-#include "vision/albums/photo_index.h"
+#include "vision/library/photo_index.h"
 
 #include <random>
 

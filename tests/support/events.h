@@ -2,7 +2,7 @@
 
 #include "tests/support/inbox.h"
 #include "tests/support/testing.h"
-#include "vision/events/event_hub.h"
+#include "vision/watch/events/event_hub.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>

@@ -2,9 +2,9 @@
 
 #include "tests/support/albums.h"
 #include "tests/support/testing.h"
-#include "vision/albums/clustering.h"
-#include "vision/albums/folder_scan.h"
-#include "vision/albums/groups.h"
+#include "vision/library/clustering.h"
+#include "vision/library/folder_scan.h"
+#include "vision/library/groups.h"
 
 #include <opencv2/imgproc.hpp>
 

@@ -2,7 +2,7 @@
 
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/sources/streams/stream_address.h"
+#include "vision/media/streams/stream_address.h"
 
 #include <arpa/inet.h>
 #include <poll.h>

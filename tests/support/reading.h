@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vision/sources/source.h"
+#include "vision/media/source.h"
 
 #include <mutex>
 #include <thread>

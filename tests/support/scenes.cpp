@@ -1,11 +1,11 @@
 #include "tests/support/scenes.h"
 
-#include "vision/enrolment/enrolment.h"
-#include "vision/locations.h"
-#include "vision/output/photo_writer.h"
-#include "vision/output/video_writer.h"
-#include "vision/recognition/recognition_model.h"
-#include "vision/sources/photo.h"
+#include "vision/base/locations.h"
+#include "vision/gallery/enrolment/enrolment.h"
+#include "vision/media/photos/photo.h"
+#include "vision/media/photos/photo_writer.h"
+#include "vision/media/video/video_writer.h"
+#include "vision/recognition/recognition_models.h"
 
 #include <QProcess>
 #include <opencv2/imgproc.hpp>

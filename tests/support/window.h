@@ -2,9 +2,9 @@
 
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "ui/main_window.h"
-#include "ui/video/face_view.h"
-#include "ui/video/labels.h"
+#include "ui/playback/labels.h"
+#include "ui/shell/main_window.h"
+#include "ui/viewer/face_view.h"
 
 #include <QAbstractButton>
 #include <QAction>

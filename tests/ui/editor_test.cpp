@@ -3,8 +3,8 @@
 #include "ui/common/images.h"
 #include "ui/editor/editor_window.h"
 #include "ui/editor/track_timeline.h"
-#include "vision/output/copy_writer.h"
-#include "vision/sources/v4l2_device.h"
+#include "vision/media/cameras/v4l2_device.h"
+#include "vision/media/copy_writer.h"
 
 #include <QAbstractItemModelTester>
 #include <QCheckBox>

@@ -1,7 +1,7 @@
 #include "tests/support/albums.h"
 #include "tests/support/fake_camera.h"
 #include "tests/support/window.h"
-#include "ui/albums/photos_page.h"
+#include "ui/photos/photos_page.h"
 
 #include <QAbstractItemModelTester>
 #include <QFileDialog>

@@ -1,7 +1,7 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
 #include "ui/common/text.h"
-#include "ui/video/labels.h"
+#include "ui/playback/labels.h"
 
 #include <QFont>
 

@@ -1,7 +1,7 @@
 #include "tests/support/fake_camera.h"
 #include "tests/support/window.h"
-#include "ui/timeline/charts.h"
-#include "ui/timeline/timeline.h"
+#include "ui/viewer/timeline/charts.h"
+#include "ui/viewer/timeline/timeline.h"
 #include "vision/pipeline/analyse.h"
 
 #include <QMessageBox>

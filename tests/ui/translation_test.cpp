@@ -3,7 +3,7 @@
 #include "ui/common/text.h"
 #include "ui/editor/editor_window.h"
 #include "ui/people/guide_dialog.h"
-#include "vision/locations.h"
+#include "vision/base/locations.h"
 
 #include <QGroupBox>
 #include <QLibraryInfo>

@@ -2,10 +2,10 @@
 #include "tests/support/services.h"
 #include "tests/support/stream_server.h"
 #include "tests/support/window.h"
-#include "ui/attendance/attendance_window.h"
-#include "ui/cameras/camera_grid.h"
-#include "ui/cameras/save_camera_dialog.h"
-#include "vision/sources/streams/address_secrets.h"
+#include "ui/watch/attendance_window.h"
+#include "ui/watch/camera_grid.h"
+#include "ui/watch/save_camera_dialog.h"
+#include "vision/media/streams/address_secrets.h"
 
 #include <QAbstractItemModelTester>
 #include <QComboBox>

@@ -3,8 +3,8 @@
 #include "tests/support/stream_server.h"
 #include "tests/support/window.h"
 #include "ui/common/images.h"
-#include "ui/video/source_menu.h"
-#include "vision/sources/photo.h"
+#include "ui/viewer/source_menu.h"
+#include "vision/media/photos/photo.h"
 
 #include <QAbstractItemModelTester>
 #include <QClipboard>

@@ -1,11 +1,11 @@
 #include "tests/support/loopback.h"
 #include "tests/support/testing.h"
-#include "vision/events/broker.h"
-#include "vision/sources/source.h"
-#include "vision/sources/streams/address_secrets.h"
-#include "vision/sources/streams/stream_address.h"
-#include "vision/sources/streams/url_text.h"
-#include "vision/sources/urls.h"
+#include "vision/media/source.h"
+#include "vision/media/streams/address_secrets.h"
+#include "vision/media/streams/stream_address.h"
+#include "vision/media/streams/url_text.h"
+#include "vision/media/streams/urls.h"
+#include "vision/watch/events/broker.h"
 
 #include <random>
 

@@ -1,8 +1,8 @@
 #include "tests/support/indexes.h"
-#include "vision/albums/erasure.h"
-#include "vision/albums/originals.h"
-#include "vision/enrolment/transfer.h"
-#include "vision/sources/photo.h"
+#include "vision/gallery/enrolment/transfer.h"
+#include "vision/library/erasure.h"
+#include "vision/library/originals.h"
+#include "vision/media/photos/photo.h"
 
 using namespace mien;
 using namespace mien::test;

@@ -1,9 +1,9 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
+#include "vision/hiding/blur_file.h"
+#include "vision/hiding/blur_folder.h"
+#include "vision/media/photos/photo.h"
 #include "vision/pipeline/analyse.h"
-#include "vision/privacy/blur_file.h"
-#include "vision/privacy/blur_folder.h"
-#include "vision/sources/photo.h"
 
 using namespace mien;
 using namespace mien::test;

@@ -2,8 +2,8 @@
 #include "tests/support/reading.h"
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/sources/camera_devices.h"
-#include "vision/sources/mjpeg.h"
+#include "vision/media/cameras/camera_devices.h"
+#include "vision/media/cameras/mjpeg.h"
 
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>

@@ -1,7 +1,7 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/output/copy_writer.h"
-#include "vision/privacy/blur_file.h"
+#include "vision/hiding/blur_file.h"
+#include "vision/media/copy_writer.h"
 
 #include <QColorSpace>
 #include <QImage>

@@ -1,6 +1,6 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/output/copy_writer.h"
+#include "vision/media/copy_writer.h"
 
 #include <QProcess>
 

@@ -1,12 +1,12 @@
 // Covers, trails and plans, from scripted sightings. No network runs here.
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/privacy/plan_builder.h"
-#include "vision/privacy/plan_file.h"
-#include "vision/privacy/plan_report.h"
-#include "vision/privacy/redactor.h"
-#include "vision/privacy/track_edits.h"
-#include "vision/sources/frame_reader.h"
+#include "vision/hiding/plan_builder.h"
+#include "vision/hiding/plan_file.h"
+#include "vision/hiding/plan_report.h"
+#include "vision/hiding/redactor.h"
+#include "vision/hiding/track_edits.h"
+#include "vision/media/video/frame_reader.h"
 
 #include <opencv2/imgproc.hpp>
 

@@ -1,6 +1,6 @@
 // What the user has decided about a folder's faces, wherever the photos go.
 #include "tests/support/indexes.h"
-#include "vision/albums/shared_decisions.h"
+#include "vision/library/shared_decisions.h"
 
 using namespace mien;
 using namespace mien::test;

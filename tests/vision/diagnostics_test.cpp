@@ -1,5 +1,6 @@
 #include "tests/support/testing.h"
-#include "vision/diagnostics.h"
+#include "vision/base/log.h"
+#include "vision/media/library_reports.h"
 
 #include <opencv2/imgcodecs.hpp>
 

@@ -1,8 +1,8 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/enrolment/sample_upgrade.h"
-#include "vision/enrolment/transfer.h"
-#include "vision/recognition/recognition_model.h"
+#include "vision/gallery/enrolment/sample_upgrade.h"
+#include "vision/gallery/enrolment/transfer.h"
+#include "vision/recognition/recognition_models.h"
 
 #include <opencv2/imgproc.hpp>
 

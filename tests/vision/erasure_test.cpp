@@ -1,6 +1,6 @@
 #include "tests/support/indexes.h"
-#include "vision/albums/erasure.h"
-#include "vision/enrolment/samples.h"
+#include "vision/gallery/enrolment/samples.h"
+#include "vision/library/erasure.h"
 
 #include <sys/resource.h>
 

@@ -1,7 +1,7 @@
 #include "tests/support/events.h"
 #include "tests/support/scenes.h"
-#include "vision/events/topics.h"
-#include "vision/limits.h"
+#include "vision/base/limits.h"
+#include "vision/watch/events/topics.h"
 
 #include <latch>
 #include <random>

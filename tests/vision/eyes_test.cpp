@@ -1,9 +1,9 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
 #include "vision/analysis/blinks.h"
-#include "vision/enrolment/guided_enrolment.h"
-#include "vision/events/announcer.h"
-#include "vision/visits/visit_csv.h"
+#include "vision/gallery/enrolment/guided_enrolment.h"
+#include "vision/watch/events/announcer.h"
+#include "vision/watch/visits/visit_csv.h"
 
 #include <opencv2/imgproc.hpp>
 

@@ -1,8 +1,8 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/enrolment/transfer.h"
+#include "vision/gallery/enrolment/transfer.h"
 #include "vision/gallery/names.h"
-#include "vision/sources/folders.h"
+#include "vision/media/folders.h"
 
 #include <fcntl.h>
 #include <sys/inotify.h>

@@ -1,7 +1,7 @@
 #include "tests/support/albums.h"
 #include "tests/support/testing.h"
-#include "vision/albums/clustering.h"
-#include "vision/albums/groups.h"
+#include "vision/library/clustering.h"
+#include "vision/library/groups.h"
 
 using namespace mien;
 using namespace mien::test;

@@ -1,8 +1,8 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/enrolment/enrolment.h"
-#include "vision/enrolment/guided_enrolment.h"
-#include "vision/recognition/recognition_model.h"
+#include "vision/gallery/enrolment/enrolment.h"
+#include "vision/gallery/enrolment/guided_enrolment.h"
+#include "vision/recognition/recognition_models.h"
 
 using namespace mien;
 using namespace mien::test;

@@ -1,7 +1,7 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/sources/folders.h"
-#include "vision/sources/photo.h"
+#include "vision/media/folders.h"
+#include "vision/media/photos/photo.h"
 
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>

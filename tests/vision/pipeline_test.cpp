@@ -1,6 +1,6 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/opencv_geometry.h"
+#include "vision/base/opencv_geometry.h"
 #include "vision/pipeline/analyse.h"
 #include "vision/tracking/follower.h"
 

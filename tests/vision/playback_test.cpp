@@ -1,8 +1,8 @@
 #include "tests/support/inbox.h"
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/output/video_writer.h"
-#include "vision/session/session.h"
+#include "vision/media/video/video_writer.h"
+#include "vision/watch/session.h"
 
 using namespace mien;
 using namespace mien::test;

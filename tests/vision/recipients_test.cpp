@@ -1,7 +1,7 @@
 #include "tests/support/events.h"
 #include "tests/support/services.h"
-#include "vision/events/broker.h"
-#include "vision/events/hook.h"
+#include "vision/watch/events/broker.h"
+#include "vision/watch/events/hook.h"
 
 #include <QJsonArray>
 

@@ -1,7 +1,7 @@
 #include "tests/support/testing.h"
-#include "vision/output/copy_writer.h"
-#include "vision/privacy/plan_file.h"
-#include "vision/sources/folders.h"
+#include "vision/hiding/plan_file.h"
+#include "vision/media/copy_writer.h"
+#include "vision/media/folders.h"
 
 #include <fcntl.h>
 #include <sys/syscall.h>

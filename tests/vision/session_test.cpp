@@ -2,8 +2,8 @@
 #include "tests/support/inbox.h"
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/diagnostics.h"
-#include "vision/session/visit_session.h"
+#include "vision/base/log.h"
+#include "vision/watch/visit_session.h"
 
 #include <numeric>
 

@@ -2,8 +2,8 @@
 #include "tests/support/scenes.h"
 #include "tests/support/stream_server.h"
 #include "tests/support/testing.h"
-#include "vision/sources/streams/stream_address.h"
-#include "vision/sources/urls.h"
+#include "vision/media/streams/stream_address.h"
+#include "vision/media/streams/urls.h"
 
 #include <random>
 

@@ -1,7 +1,7 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/limits.h"
-#include "vision/timeline/face_table.h"
+#include "vision/base/limits.h"
+#include "vision/study/face_table.h"
 
 using namespace mien;
 using namespace mien::test;

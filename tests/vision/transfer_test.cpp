@@ -1,7 +1,7 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/enrolment/faceapi_json.h"
-#include "vision/enrolment/transfer.h"
+#include "vision/gallery/enrolment/faceapi_json.h"
+#include "vision/gallery/enrolment/transfer.h"
 
 #include <random>
 #include <sstream>

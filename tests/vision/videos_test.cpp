@@ -1,7 +1,7 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/output/photo_writer.h"
-#include "vision/output/video_writer.h"
+#include "vision/media/photos/photo_writer.h"
+#include "vision/media/video/video_writer.h"
 
 #include <opencv2/imgproc.hpp>
 

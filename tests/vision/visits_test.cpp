@@ -1,8 +1,8 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/enrolment/samples.h"
-#include "vision/visits/visit_csv.h"
-#include "vision/visits/visit_log.h"
+#include "vision/gallery/enrolment/samples.h"
+#include "vision/watch/visits/visit_csv.h"
+#include "vision/watch/visits/visit_log.h"
 
 #include <random>
 

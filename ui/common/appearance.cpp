@@ -1,7 +1,7 @@
 #include "ui/common/appearance.h"
 
 #include "ui/common/flat_style.h"
-#include "vision/locations.h"
+#include "vision/base/locations.h"
 
 #include <QApplication>
 #include <QDir>

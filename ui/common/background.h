@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vision/progress.h"
+#include "vision/base/progress.h"
 
 #include <QFutureWatcher>
 #include <QtConcurrentRun>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vision/output/destination.h"
+#include "vision/base/destination.h"
 
 #include <QCoreApplication>
 #include <QStandardPaths>

@@ -2,7 +2,7 @@
 
 #include "ui/common/icons.h"
 #include "vision/faces/geometry.h"
-#include "vision/opencv_io.h"
+#include "vision/media/opencv_io.h"
 
 #include <QPainter>
 

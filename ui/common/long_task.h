@@ -3,7 +3,7 @@
 #include "ui/common/background.h"
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
-#include "vision/progress.h"
+#include "vision/base/progress.h"
 
 #include <QProgressBar>
 #include <QProgressDialog>

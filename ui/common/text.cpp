@@ -1,7 +1,7 @@
 #include "ui/common/text.h"
 
-#include "vision/locations.h"
-#include "vision/privacy/plan_report.h"
+#include "vision/base/locations.h"
+#include "vision/hiding/plan_report.h"
 
 #include <QLibraryInfo>
 #include <QRegularExpression>

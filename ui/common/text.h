@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vision/error.h"
+#include "vision/base/error.h"
 #include "vision/faces/face.h"
 
 #include <QCoreApplication>

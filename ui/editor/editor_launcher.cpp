@@ -4,8 +4,8 @@
 #include "ui/common/icons.h"
 #include "ui/common/long_task.h"
 #include "ui/editor/editor_window.h"
-#include "vision/sources/folders.h"
-#include "vision/sources/frame_reader.h"
+#include "vision/media/folders.h"
+#include "vision/media/video/frame_reader.h"
 
 #include <QAction>
 #include <QWindow>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/editor/editor_files.h"
-#include "ui/viewer_parts.h"
-#include "vision/privacy/plan_file.h"
+#include "ui/shell/viewer_parts.h"
+#include "vision/hiding/plan_file.h"
 
 class QAction;
 

@@ -2,8 +2,8 @@
 
 #include "ui/common/file_dialogs.h"
 #include "ui/common/long_task.h"
-#include "vision/privacy/plan_file.h"
-#include "vision/privacy/plan_report.h"
+#include "vision/hiding/plan_file.h"
+#include "vision/hiding/plan_report.h"
 
 #include <QDesktopServices>
 #include <QDir>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/editor/editor_files.h"
-#include "vision/privacy/blur_folder.h"
+#include "vision/hiding/blur_folder.h"
 
 #include <QDialog>
 #include <QPointer>

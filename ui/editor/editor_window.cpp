@@ -2,10 +2,10 @@
 
 #include "ui/common/icons.h"
 #include "ui/common/long_task.h"
+#include "ui/common/manual.h"
 #include "ui/common/row_list.h"
 #include "ui/editor/track_timeline.h"
-#include "ui/manual.h"
-#include "vision/privacy/track_edits.h"
+#include "vision/hiding/track_edits.h"
 
 #include <QBoxLayout>
 #include <QCloseEvent>

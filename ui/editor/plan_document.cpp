@@ -1,6 +1,6 @@
 #include "ui/editor/plan_document.h"
 
-#include "vision/privacy/track_edits.h"
+#include "vision/hiding/track_edits.h"
 
 namespace mien {
 

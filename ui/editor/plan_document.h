@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vision/privacy/blur_file.h"
+#include "vision/hiding/blur_file.h"
 
 #include <QUndoStack>
 

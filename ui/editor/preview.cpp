@@ -2,7 +2,7 @@
 
 #include "ui/common/images.h"
 #include "ui/common/text.h"
-#include "vision/sources/frame_reader.h"
+#include "vision/media/video/frame_reader.h"
 
 namespace mien {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vision/privacy/cover_plan.h"
+#include "vision/hiding/cover_plan.h"
 
 #include <QColor>
 #include <QCoreApplication>

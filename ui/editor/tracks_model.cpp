@@ -4,7 +4,7 @@
 #include "ui/common/row_list.h"
 #include "ui/common/text.h"
 #include "ui/editor/track_looks.h"
-#include "vision/sources/frame_reader.h"
+#include "vision/media/video/frame_reader.h"
 
 namespace mien {
 

@@ -4,8 +4,8 @@
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
 #include "ui/people/thumbnail_strip.h"
-#include "vision/enrolment/enrolment.h"
 #include "vision/faces/quality.h"
+#include "vision/gallery/enrolment/enrolment.h"
 #include "vision/gallery/names.h"
 
 #include <QCompleter>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/people/people_model.h"
+#include "ui/services/people_model.h"
 
 #include <QDialog>
 

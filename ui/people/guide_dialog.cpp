@@ -4,7 +4,7 @@
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
 #include "ui/people/thumbnail_strip.h"
-#include "ui/video/video_view.h"
+#include "ui/playback/video_view.h"
 
 #include <QDialogButtonBox>
 #include <QLabel>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/video/presenter.h"
-#include "vision/enrolment/guided_enrolment.h"
+#include "ui/playback/presenter.h"
+#include "vision/gallery/enrolment/guided_enrolment.h"
 
 #include <QDialog>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vision/enrolment/transfer.h"
+#include "vision/gallery/enrolment/transfer.h"
 
 #include <QDialog>
 

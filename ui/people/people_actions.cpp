@@ -7,10 +7,10 @@
 #include "ui/common/placement.h"
 #include "ui/people/guide_dialog.h"
 #include "ui/people/import_dialog.h"
-#include "ui/video/video_view.h"
-#include "vision/enrolment/enrolment.h"
-#include "vision/extension.h"
-#include "vision/sources/folders.h"
+#include "ui/playback/video_view.h"
+#include "vision/base/extension.h"
+#include "vision/gallery/enrolment/enrolment.h"
+#include "vision/media/folders.h"
 
 #include <QAction>
 #include <QFileInfo>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/people/enrol_dialog.h"
-#include "ui/viewer_parts.h"
-#include "vision/enrolment/transfer.h"
+#include "ui/shell/viewer_parts.h"
+#include "vision/gallery/enrolment/transfer.h"
 
 #include <QPointer>
 

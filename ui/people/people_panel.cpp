@@ -6,7 +6,7 @@
 #include "ui/common/row_list.h"
 #include "ui/common/text.h"
 #include "ui/people/thumbnail_strip.h"
-#include "vision/enrolment/samples.h"
+#include "vision/gallery/enrolment/samples.h"
 
 #include <QCheckBox>
 #include <QDateTime>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/people/people_model.h"
-#include "ui/video/view_settings.h"
+#include "ui/services/people_model.h"
+#include "ui/services/view_settings.h"
 
 #include <QWidget>
 

@@ -2,8 +2,8 @@
 
 #include "models/networks.h"
 #include "vision/analysis/landmarks.h"
-#include "vision/background_work.h"
-#include "vision/locations.h"
+#include "vision/base/background_work.h"
+#include "vision/base/locations.h"
 
 #include <tbb/global_control.h>
 #include <tbb/info.h>

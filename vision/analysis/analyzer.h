@@ -3,7 +3,7 @@
 #include "models/core/precision.h"
 #include "vision/analysis/face_analysis.h"
 #include "vision/analysis/settings.h"
-#include "vision/error.h"
+#include "vision/base/error.h"
 
 #include <filesystem>
 #include <functional>

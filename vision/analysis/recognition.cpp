@@ -1,6 +1,6 @@
 #include "vision/analysis/face_analysis.h"
 #include "vision/faces/quality.h"
-#include "vision/recognition/recognition_model.h"
+#include "vision/recognition/recognition_models.h"
 
 namespace mien {
 namespace {

@@ -1,10 +1,21 @@
 #include "vision/analysis/settings.h"
 
 #include "vision/analysis/analyzer.h"
-#include "vision/tracking/tuning.h"
 
 namespace mien {
 namespace {
+
+/// The seconds in which a video's whole picture is searched, and its occasional regions.
+struct Sweeps {
+    double whole;
+    double occasional;
+};
+
+Sweeps sweepsFor(const AnalysisSettings& settings) {
+    if (settings.reachesBack)
+        return {1.0 / 15, 1};
+    return {settings.everyFrame || settings.forHiding ? 0 : 0.12, 0.5};
+}
 
 /// The smallest face worth looking for. Video has less time for each picture.
 int usualMinFace(cv::Size picture, Medium medium, bool forHiding) {
@@ -22,16 +33,11 @@ SearchPolicy::SearchPolicy(const AnalysisSettings& settings, const Analyzer& ana
     : detector(settings.forHiding ? &analyzer.hidingDetector(settings.detector)
                                   : &analyzer.detector(settings.detector, medium)),
       minFace(settings.minFace > 0 ? settings.minFace : usualMinFace(picture, medium, settings.forHiding)),
-      sensitivity(settings.forHiding ? Sensitivity::High : Sensitivity::Usual),
-      sweepSeconds(settings.reachesBack                        ? tuning.reachingSweepSeconds
-                   : settings.everyFrame || settings.forHiding ? 0
-                                                               : tuning.sweepSeconds),
-      occasionalSweepSeconds(settings.reachesBack ? tuning.reachingOccasionalSweepSeconds
-                                                  : tuning.occasionalSweepSeconds),
+      sensitivity(settings.forHiding ? Sensitivity::High : Sensitivity::Usual), sweepSeconds(sweepsFor(settings).whole),
+      occasionalSweepSeconds(sweepsFor(settings).occasional),
       skipsUnchanged(!settings.everyFrame && !settings.forHiding && !settings.describesEveryFrame),
       analyses(settings.analyses), dueEveryFrame(settings.everyFrame ? Analyses::all() : Analyses()),
-      alternatesSides(settings.everyFrame && settings.alternatesSides),
-      slackSeconds(settings.reachesBack ? tuning.reachingSlackSeconds : 0) {
+      alternatesSides(settings.everyFrame && settings.alternatesSides), slackSeconds(settings.reachesBack ? 0.25 : 0) {
     if (settings.describesEveryFrame) {
         analyses.set(Analysis::Recognition);
         dueEveryFrame.set(Analysis::Recognition);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vision/recognition/descriptor.h"
+#include "vision/faces/descriptor.h"
 
 #include <opencv2/core.hpp>
 

@@ -1,6 +1,6 @@
 #include "vision/faces/picture.h"
 
-#include "vision/error.h"
+#include "vision/base/error.h"
 
 #include <opencv2/imgproc.hpp>
 

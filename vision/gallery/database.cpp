@@ -1,8 +1,8 @@
 #include "vision/gallery/database.h"
 
-#include "vision/error.h"
-#include "vision/locked_files.h"
-#include "vision/output/unfinished_file.h"
+#include "vision/base/error.h"
+#include "vision/base/locked_files.h"
+#include "vision/base/unfinished_file.h"
 
 #include <sqlite3.h>
 

@@ -1,9 +1,9 @@
 #include "vision/gallery/gallery.h"
 
-#include "vision/error.h"
+#include "vision/base/error.h"
 #include "vision/gallery/names.h"
-#include "vision/opencv_io.h"
-#include "vision/recognition/recognition_model.h"
+#include "vision/media/opencv_io.h"
+#include "vision/recognition/recognition_models.h"
 
 #include <opencv2/imgcodecs.hpp>
 

@@ -1,7 +1,7 @@
-#include "vision/error.h"
+#include "vision/base/error.h"
 #include "vision/gallery/gallery.h"
 #include "vision/gallery/names.h"
-#include "vision/recognition/recognition_model.h"
+#include "vision/recognition/recognition_models.h"
 
 namespace mien {
 

@@ -1,4 +1,4 @@
-#include "vision/error.h"
+#include "vision/base/error.h"
 #include "vision/gallery/gallery.h"
 
 namespace mien {

@@ -1,10 +1,10 @@
 #include "vision/gallery/gallery_file.h"
 
-#include "vision/diagnostics.h"
-#include "vision/error.h"
+#include "vision/base/error.h"
+#include "vision/base/log.h"
+#include "vision/base/private_file.h"
 #include "vision/gallery/gallery_formats.h"
-#include "vision/output/private_file.h"
-#include "vision/recognition/recognition_model.h"
+#include "vision/recognition/recognition_models.h"
 
 #include <random>
 

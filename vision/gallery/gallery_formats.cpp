@@ -1,9 +1,9 @@
 #include "vision/gallery/gallery_formats.h"
 
+#include "vision/base/private_file.h"
 #include "vision/gallery/gallery_file.h"
-#include "vision/output/private_file.h"
-#include "vision/recognition/recognition_model.h"
-#include "vision/sources/urls.h"
+#include "vision/media/streams/urls.h"
+#include "vision/recognition/recognition_models.h"
 
 namespace mien {
 namespace {

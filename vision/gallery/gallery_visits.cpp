@@ -1,8 +1,8 @@
-#include "vision/error.h"
+#include "vision/base/error.h"
+#include "vision/base/limits.h"
 #include "vision/gallery/gallery.h"
 #include "vision/gallery/trusted_clock.h"
-#include "vision/limits.h"
-#include "vision/recognition/recognition_model.h"
+#include "vision/recognition/recognition_models.h"
 
 #include <ctime>
 

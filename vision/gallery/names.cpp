@@ -1,7 +1,7 @@
 #include "vision/gallery/names.h"
 
-#include "vision/error.h"
-#include "vision/limits.h"
+#include "vision/base/error.h"
+#include "vision/base/limits.h"
 
 #include <utf8proc.h>
 

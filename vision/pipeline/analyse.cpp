@@ -1,8 +1,8 @@
 #include "vision/pipeline/analyse.h"
 
+#include "vision/media/photos/photo.h"
+#include "vision/media/streams/urls.h"
 #include "vision/pipeline/pipeline.h"
-#include "vision/sources/photo.h"
-#include "vision/sources/urls.h"
 
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>

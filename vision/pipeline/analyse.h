@@ -1,8 +1,8 @@
 #pragma once
 
 #include "vision/analysis/analyzer.h"
+#include "vision/base/progress.h"
 #include "vision/pipeline/frame_result.h"
-#include "vision/progress.h"
 
 namespace mien {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "vision/analysis/settings.h"
-#include "vision/sources/source.h"
+#include "vision/media/source.h"
 
 namespace mien {
 

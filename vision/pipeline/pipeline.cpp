@@ -1,6 +1,6 @@
 #include "vision/pipeline/pipeline.h"
 
-#include "vision/background_work.h"
+#include "vision/base/background_work.h"
 #include "vision/tracking/search_planner.h"
 #include "vision/tracking/track_memory.h"
 

@@ -1,7 +1,7 @@
 #include "vision/recognition/likeness.h"
 
 #include "vision/recognition/neighbour_index.h"
-#include "vision/recognition/recognition_model.h"
+#include "vision/recognition/recognition_models.h"
 
 namespace mien {
 

@@ -2,7 +2,7 @@
 
 #include "vision/faces/quality.h"
 #include "vision/recognition/neighbour_index.h"
-#include "vision/recognition/recognition_model.h"
+#include "vision/recognition/recognition_models.h"
 
 namespace mien {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "vision/faces/face.h"
 #include "vision/recognition/descriptor_rows.h"
+#include "vision/recognition/recognition_models.h"
 
 #include <map>
 

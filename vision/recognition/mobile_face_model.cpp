@@ -1,6 +1,6 @@
 #include "models/networks.h"
 #include "vision/faces/network_input.h"
-#include "vision/recognition/recognition_model.h"
+#include "vision/recognition/recognition_models.h"
 
 namespace mien {
 namespace {

@@ -1,8 +1,8 @@
 #include "vision/recognition/neighbour_index.h"
 
-#include "vision/error.h"
-#include "vision/locations.h"
-#include "vision/recognition/recognition_model.h"
+#include "vision/base/error.h"
+#include "vision/base/locations.h"
+#include "vision/recognition/recognition_models.h"
 
 #include <nlohmann/json.hpp>
 #include <opencv2/core/hal/intrin.hpp>

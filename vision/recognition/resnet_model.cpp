@@ -1,6 +1,6 @@
 #include "models/networks.h"
 #include "vision/faces/network_input.h"
-#include "vision/recognition/recognition_model.h"
+#include "vision/recognition/recognition_models.h"
 
 namespace mien {
 
@@ -20,5 +20,11 @@ const RecognitionModel resnetModel{
                     .marginScale = 1,
                     .weight = 1,
                     .sameInVideo = 0.45F}};
+
+const Descriptor& primaryOf(const Descriptors& descriptors) {
+    const Descriptor* found = findDescriptor(descriptors, primaryModel);
+    require(found != nullptr, "the face has not been described");
+    return *found;
+}
 
 } // namespace mien

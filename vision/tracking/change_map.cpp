@@ -1,6 +1,6 @@
 #include "vision/tracking/change_map.h"
 
-#include "vision/opencv_geometry.h"
+#include "vision/base/opencv_geometry.h"
 #include "vision/tracking/tuning.h"
 
 namespace mien {

@@ -6,10 +6,6 @@ namespace mien {
 /// analysis in its `FaceAnalysis`.
 inline constexpr struct TrackingTuning {
     // Searching
-    double sweepSeconds = 0.12;             ///< the whole picture is searched in this time
-    double occasionalSweepSeconds = 0.5;    ///< and its occasional regions in this
-    double reachingSweepSeconds = 1.0 / 15; ///< the same two, for hiding faces in a file
-    double reachingOccasionalSweepSeconds = 1;
     double calmBeforeCutSeconds = 0.3; ///< without which a cut doesn't earn a search of the occasional regions
     double cutLevels = 25;             ///< a mean change of the pixels, out of 255, that counts as a cut
     int changeLevels = 10;             ///< by which a part of the picture must change to be searched again
@@ -30,9 +26,8 @@ inline constexpr struct TrackingTuning {
     int appearanceSide = 20; ///< pixels
     double abruptChange = 0.15;
     double notableChange = 0.10;
-    double reachingSlackSeconds = 0.25; ///< between the checks of a kept name in a file, unless the change is notable
-    double leastMove = 0.04;            ///< of the box's height; less is jitter
-    double crowdFaces = 8;              ///< beyond this many, refreshes slow down in proportion
+    double leastMove = 0.04; ///< of the box's height; less is jitter
+    double crowdFaces = 8;   ///< beyond this many, refreshes slow down in proportion
     double slowestPace = 3;
     double carriedChange = 0.002; ///< a face that changes less is moved along without the networks
     double carriedSeconds = 0.07; ///< for at most this long. In a crowd, both grow with the pace

@@ -1,0 +1,93 @@
+#include "ui/common/manual.h"
+
+#include <QDialogButtonBox>
+#include <QPushButton>
+#include <QRegularExpression>
+#include <QScreen>
+#include <QTextBlock>
+#include <QTextBrowser>
+#include <QTextTable>
+#include <QVBoxLayout>
+
+namespace mien {
+namespace {
+
+/// What a link to this heading has after its "#".
+QString anchorOf(const QString& heading) {
+    static const QRegularExpression punctuation("[^\\w -]");
+    return heading.toLower().remove(punctuation).replace(' ', '-');
+}
+
+/// Qt's Markdown gives headings no anchors, and no room above them.
+void finishHeadings(const QTextDocument& document, int gap) {
+    for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
+        if (block.blockFormat().headingLevel() == 0)
+            continue;
+        QTextCursor cursor(block);
+        QTextBlockFormat room;
+        room.setTopMargin(gap);
+        cursor.mergeBlockFormat(room);
+        QTextCharFormat anchor;
+        anchor.setAnchor(true);
+        anchor.setAnchorNames({anchorOf(block.text())});
+        cursor.movePosition(QTextCursor::EndOfBlock, QTextCursor::KeepAnchor);
+        cursor.mergeCharFormat(anchor);
+    }
+}
+
+void ruleRows(QTextTable& table, const QBrush& lines) {
+    QTextTableFormat format = table.format();
+    format.setBorder(0);
+    format.setBorderCollapse(true);
+    format.setCellPadding(5);
+    table.setFormat(format);
+    QTextTableCellFormat rule;
+    rule.setBottomBorder(1);
+    rule.setBottomBorderStyle(QTextFrameFormat::BorderStyle_Solid);
+    rule.setBottomBorderBrush(lines);
+    for (int row = 0; row < table.rows(); ++row)
+        for (int column = 0; column < table.columns(); ++column)
+            table.cellAt(row, column).setFormat(rule);
+}
+
+} // namespace
+
+Manual::Manual(QWidget* window) : QDialog(window), browser_(new QTextBrowser) {
+    setWindowTitle(tr("Mien User Guide"));
+    setAttribute(Qt::WA_DeleteOnClose);
+    browser_->setAccessibleName(tr("Page"));
+    browser_->setOpenExternalLinks(true);
+    browser_->document()->setDocumentMargin(16);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    QPushButton* back = buttons->addButton(tr("&Back"), QDialogButtonBox::ResetRole);
+    back->setEnabled(false);
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(browser_);
+    layout->addWidget(buttons);
+    resize(QSize(50 * fontMetrics().height(), 40 * fontMetrics().height()).boundedTo(0.9 * screen()->availableSize()));
+
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(back, &QPushButton::clicked, browser_, &QTextBrowser::backward);
+    connect(browser_, &QTextBrowser::backwardAvailable, back, &QWidget::setEnabled);
+    connect(browser_, &QTextBrowser::sourceChanged, this, &Manual::present);
+    browser_->setSource(QUrl("qrc:/docs/user-guide.md"));
+}
+
+void Manual::open(QWidget* window) {
+    auto* manual = window->findChild<Manual*>();
+    if (!manual)
+        manual = new Manual(window);
+    manual->show();
+    manual->raise();
+    manual->activateWindow();
+}
+
+void Manual::present(const QUrl& page) {
+    finishHeadings(*browser_->document(), fontMetrics().height());
+    for (QTextFrame* frame : browser_->document()->rootFrame()->childFrames())
+        if (auto* table = qobject_cast<QTextTable*>(frame))
+            ruleRows(*table, palette().placeholderText());
+    browser_->scrollToAnchor(page.fragment());
+}
+
+} // namespace mien

@@ -1,0 +1,176 @@
+#include "ui/photos/album_edits.h"
+
+#include "ui/common/text.h"
+#include "vision/gallery/names.h"
+#include "vision/library/originals.h"
+
+namespace mien {
+namespace {
+
+void addMarks(PhotoIndex::Marks& marks, const FaceSet& set, const Mark& mark) {
+    for (const std::size_t face : set.faces)
+        marks.emplace_back(set.album->faces[face].id, mark);
+}
+
+PhotoIndex::Marks marksFor(const FaceSet& set, const Mark& mark) {
+    PhotoIndex::Marks marks;
+    addMarks(marks, set, mark);
+    return marks;
+}
+
+Mark markOfGroup(const std::optional<Person>& person) {
+    return person ? Mark{Mark::Kind::Person, person->id} : Mark{Mark::Kind::Together, randomId()};
+}
+
+/// Where only part of a group is marked, the rest would follow it. So that is marked too, as what it is.
+void holdTheRest(PhotoIndex::Marks& marks, const GroupedAlbum& grouped) {
+    std::set<std::int64_t> moving;
+    for (const auto& [face, mark] : marks)
+        moving.insert(face);
+    const auto moves = [&](std::size_t face) { return moving.contains(grouped.album->faces[face].id); };
+    const auto isMarked = [&](std::size_t face) { return grouped.marks[face] != Mark(); };
+    for (const FaceGroup& group : grouped.groups) {
+        if (std::ranges::none_of(group.faces, moves))
+            continue;
+        const auto marked = std::ranges::find_if(group.faces, isMarked);
+        const Mark own =
+            group.person || marked == group.faces.end() ? markOfGroup(group.person) : grouped.marks[*marked];
+        for (const std::size_t face : group.faces)
+            if (!moves(face) && !isMarked(face))
+                marks.emplace_back(grouped.album->faces[face].id, own);
+    }
+}
+
+/// Throws Error only if there is none to be had.
+std::vector<Sample> samplesOfSet(const FaceSet& set, const Analyzer& analyzer) {
+    std::vector<Sample> samples;
+    std::optional<Error> failure;
+    for (const std::size_t face : facesToEnrol(*set.album, set.faces)) {
+        try {
+            samples.push_back(sampleOf(*set.album, face, analyzer));
+        } catch (const Error& error) {
+            failure = error;
+        }
+    }
+    if (samples.empty() && failure)
+        throw Error(*failure);
+    return samples;
+}
+
+} // namespace
+
+void AlbumEdits::apply(const QString& summary, PhotoIndex::Marks marks, const std::optional<Gallery::Undo>& change) {
+    holdTheRest(marks, *album_.grouped());
+    hasCorrections_ = hasCorrections_ || !change;
+    album_.mark(marks, [=, this, index = std::weak_ptr(album_.index())](PhotoIndex::Marks before) {
+        const auto restore = [this, index, before = std::move(before)] {
+            if (index.lock() == album_.index())
+                album_.mark(before);
+        };
+        parts_.gallery.record({summary, change, restore});
+    });
+}
+
+void AlbumEdits::rename(const Person& person, const QString& name) {
+    parts_.gallery.edit(tr("Renamed %1 to %2").arg(QString::fromStdString(person.name), name),
+                        [id = person.id, name](Gallery& gallery) { return gallery.rename(id, name.toStdString()); });
+}
+
+void AlbumEdits::name(const FaceSet& set, const QString& name) {
+    const std::string typed = name.toStdString();
+    hasCorrections_ = hasCorrections_ || set.kind != FaceSet::Kind::Group;
+    const auto enrol = [set, typed, analyzer = parts_.analyzer.get(), &watcher = parts_.gallery.watcher()] {
+        const std::string wanted = normalisedName(typed);
+        const std::shared_ptr<const GalleryState> state = watcher.state();
+        const Correction correction{.wrong = set.person ? std::optional(set.person->id) : std::nullopt,
+                                    .name = wanted,
+                                    .faces = samplesOfSet(set, *analyzer)};
+        if (correction.faces.empty() &&
+            std::ranges::none_of(state->people, [&](const auto& entry) { return entry.second.name == wanted; }))
+            throw Error("These faces are too unclear to enrol anyone by. Name a clearer one first.");
+        return watcher.use(Access::Write, [&](Gallery& gallery) { return gallery.correct(correction); });
+    };
+    const auto done = [=, this, index = std::weak_ptr(album_.index())](const Gallery::Undo& change) {
+        const QString summary = tr("Named %1 as %2").arg(Text::faces(set.faces.size()), name);
+        if (index.lock() == album_.index() && album_.index())
+            apply(summary, marksFor(set, {Mark::Kind::Person, change.person}), change);
+        else
+            parts_.gallery.record({summary, change});
+    };
+    if (parts_.analyzer.get())
+        runInBackground(pool_, this, enrol, done, [this](const Error& error) { Q_EMIT failed(Text::of(error)); });
+}
+
+void AlbumEdits::takeOut(const FaceSet& group, const std::vector<std::size_t>& faces) {
+    const FaceSet leaving = group.only(faces);
+    disown(leaving, [this, leaving](const std::optional<Gallery::Undo>& change) {
+        hasCorrections_ = true;
+        apply(tr("Took %1 out, as a new group").arg(Text::faces(leaving.faces.size())),
+              marksFor(leaving, {Mark::Kind::Apart, randomId()}), change);
+    });
+}
+
+/// Removes the faces from their person's samples, where they would go on giving that name to others.
+void AlbumEdits::disown(const FaceSet& set, const std::function<void(const std::optional<Gallery::Undo>&)>& then) {
+    if (!set.person)
+        return then(std::nullopt);
+    using Outcome = std::pair<std::optional<Gallery::Undo>, bool>; // and whether they are all of the samples
+    const auto remove = [set, person = set.person->id](Gallery& gallery) {
+        std::vector<Sample> samples = gallery.samplesOf(person, false);
+        const std::size_t others = std::erase_if(samples, [&](const Sample& sample) {
+            return std::ranges::none_of(set.faces, [&](std::size_t face) {
+                return sample.origin == set.album->fileOf(face).filename() &&
+                       separation(sample.descriptors, set.album->faces[face].descriptors()) < AlbumFace::sameShot;
+            });
+        });
+        Outcome outcome{std::nullopt, others == 0 && !samples.empty()};
+        for (const Sample& sample : others > 0 ? samples : std::vector<Sample>())
+            if (Gallery::Undo before = gallery.removeSample(person, sample.id); !outcome.first)
+                outcome.first = std::move(before);
+        return outcome;
+    };
+    const auto done = [this, then, name = set.person->name,
+                       index = std::weak_ptr(album_.index())](const Outcome& outcome) {
+        if (index.lock() == album_.index())
+            then(outcome.first);
+        if (outcome.second)
+            Q_EMIT failed(tr("Mien knows %1 by these faces alone, and still takes them for that person in video. "
+                             "Rename or remove %1 under People.")
+                              .arg(QString::fromStdString(name)));
+    };
+    parts_.gallery.use(Access::Amend, this, remove, done);
+}
+
+void AlbumEdits::merge(const std::vector<FaceSet>& groups) {
+    std::optional<Person> person;
+    for (const FaceSet& group : groups) {
+        if (person && group.person) {
+            Q_EMIT failed(tr("%1 and %2 are both enrolled. If they are one person, merge them under People.")
+                              .arg(QString::fromStdString(person->name), QString::fromStdString(group.person->name)));
+            return;
+        }
+        person = person ? person : group.person;
+    }
+    const Mark mark = markOfGroup(person);
+    PhotoIndex::Marks marks;
+    for (const FaceSet& group : groups)
+        addMarks(marks, group, mark);
+    apply(tr("Merged %n groups", nullptr, static_cast<int>(groups.size())), marks);
+}
+
+void AlbumEdits::ignore(const FaceSet& set) {
+    apply(tr("Ignored %1").arg(Text::faces(set.faces.size())), marksFor(set, {Mark::Kind::Ignored}));
+}
+
+void AlbumEdits::stopIgnoring(const FaceSet& set) {
+    // Without a mark, they would follow any of their cluster that are still ignored.
+    const std::int64_t first = randomId();
+    PhotoIndex::Marks marks;
+    for (const std::size_t index : set.faces) {
+        const AlbumFace& face = set.album->faces[index];
+        marks.push_back({face.id, {Mark::Kind::Together, first + face.cluster.value_or(0)}});
+    }
+    apply(tr("Brought back %1").arg(Text::faces(set.faces.size())), marks);
+}
+
+} // namespace mien

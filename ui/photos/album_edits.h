@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ui/photos/face_sets.h"
+
+namespace mien {
+
+/// The user's corrections of the groups. Each is a step of the window's undo.
+class AlbumEdits : public QObject {
+    Q_OBJECT
+
+public:
+    AlbumEdits(ViewerParts& parts, AlbumService& album) : parts_(parts), album_(album) {
+        connect(&album, &AlbumService::folderChanged, this, [this] { hasCorrections_ = false; });
+    }
+
+    /// Enrols a few of the faces under that name, new or not. If they had another, they are no longer taken for that
+    /// person.
+    void name(const FaceSet& set, const QString& name);
+    void rename(const Person& person, const QString& name);
+    /// They make a group of their own.
+    void takeOut(const FaceSet& group, const std::vector<std::size_t>& faces);
+    void merge(const std::vector<FaceSet>& groups);
+    void ignore(const FaceSet& set);
+    void stopIgnoring(const FaceSet& set);
+
+    /// Of the open folder, besides the names of groups, which the gallery keeps.
+    bool hasCorrections() const { return hasCorrections_; }
+
+Q_SIGNALS:
+    void failed(const QString& message);
+
+private:
+    void apply(const QString& summary, PhotoIndex::Marks marks, const std::optional<Gallery::Undo>& change = {});
+    void disown(const FaceSet& set, const std::function<void(const std::optional<Gallery::Undo>&)>& then);
+
+    ViewerParts& parts_;
+    AlbumService& album_;
+    bool hasCorrections_ = false;
+    SerialPool pool_;
+};
+
+} // namespace mien

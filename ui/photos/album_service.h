@@ -1,0 +1,102 @@
+#pragma once
+
+#include "ui/shell/viewer_parts.h"
+#include "vision/library/folder_scan.h"
+#include "vision/library/groups.h"
+
+#include <QTimer>
+
+namespace mien {
+
+/// An album's groups at one moment.
+struct GroupedAlbum {
+    std::shared_ptr<const Album> album = std::make_shared<const Album>();
+    std::vector<FaceGroup> groups = {};
+    std::vector<Mark> marks = {}; ///< of the faces
+};
+
+/// The folder that the window has open: scans it, and groups its faces as they come, all in the background.
+class AlbumService : public QObject {
+    Q_OBJECT
+
+public:
+    explicit AlbumService(ViewerParts& parts);
+    ~AlbumService() override;
+
+    /// Scans it again if it is open already.
+    void open(const std::filesystem::path& folder);
+    void scan();
+    void stopScanning();
+    void remember();
+    /// It stays open if it is.
+    void forget(const RememberedFolder& folder);
+    void listRemembered();
+
+    /// Gives `done` what the faces had before.
+    void mark(
+        const PhotoIndex::Marks& marks, const std::function<void(PhotoIndex::Marks)>& done = [](auto&&) {});
+
+    /// Empty if none is open.
+    const std::filesystem::path& folder() const { return folder_; }
+    /// Null until the folder's has been opened.
+    const std::shared_ptr<PhotoIndex>& index() const { return index_; }
+    const std::shared_ptr<const GroupedAlbum>& grouped() const { return grouped_; }
+    const std::vector<RememberedFolder>& remembered() const { return remembered_; }
+    /// Null unless the open folder is among them.
+    const RememberedFolder* rememberedAsOpen() const;
+    /// Whether it is remembered, or lies within a folder that is.
+    bool keepsCorrections() const;
+
+    struct Status {
+        bool isScanning = false;
+        bool isGrouping = false;
+        bool wasStopped = false;
+        std::size_t done = 0; ///< of the photos that are `due`
+        std::size_t due = 0;
+        std::optional<Error> failure = {};
+        ScanReport report = {}; ///< of the last scan that ended
+    };
+    const Status& status() const { return status_; }
+
+Q_SIGNALS:
+    void folderChanged();
+    void groupsChanged();
+    void statusChanged();
+    void rememberedChanged();
+    void failed(const QString& message);
+
+private:
+    struct Grouping;
+    /// The same as `runInBackground`, but nothing follows once the folder has been left. A failure is told.
+    template <typename Work, typename Done>
+    void run(QThreadPool& pool, Work work, Done done);
+    void startScan();
+    void reload();
+    void regroup();
+    void noteProgress(std::size_t done, std::size_t due);
+    void fail(const Error& error);
+
+    ViewerParts& parts_;
+    std::filesystem::path folder_;
+    std::filesystem::path resolvedFolder_;
+    std::filesystem::path indexFile_;
+    std::shared_ptr<PhotoIndex> index_;
+    std::vector<std::int64_t> revision_; ///< of `album_`
+    std::shared_ptr<const Album> album_;
+    std::shared_ptr<const GroupedAlbum> grouped_ = std::make_shared<const GroupedAlbum>();
+    std::shared_ptr<Grouping> grouping_; ///< only used on `quick_`
+    std::vector<RememberedFolder> remembered_;
+    Status status_;
+    Strictness strictness_;
+    bool isInMemory_ = false;
+    bool isScanDue_ = false;
+    bool isReloadDue_ = false;
+    QTimer reloadTimer_;
+    std::stop_source leaving_;
+    std::stop_source stopping_;
+    SerialPool scanning_;
+    SerialPool clustering_;
+    SerialPool quick_; ///< so that a correction never waits for the other two
+};
+
+} // namespace mien

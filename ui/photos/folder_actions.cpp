@@ -1,0 +1,97 @@
+#include "ui/photos/folder_actions.h"
+
+#include "ui/common/file_dialogs.h"
+#include "ui/common/icons.h"
+#include "ui/common/messages.h"
+#include "ui/common/text.h"
+
+namespace mien {
+
+FolderActions::FolderActions(AlbumService& album, const AlbumEdits& edits, QWidget* window)
+    : choose(new QAction(iconOf("folder"), tr("Open a Fol&der of Photos…"), this)), scan(new QAction(this)),
+      remember(new QAction(this)), reopen(new QMenu(tr("Open a R&emembered Folder"), window)),
+      forget(new QMenu(tr("F&orget a Folder"), window)), album_(album), edits_(edits), window_(window) {
+    choose->setObjectName("openFolder");
+    choose->setIconText(tr("Open Folder"));
+    choose->setShortcut(Qt::CTRL | Qt::Key_D);
+    scan->setObjectName("scan");
+    scan->setShortcut(Qt::Key_F5);
+    remember->setObjectName("remember");
+    connect(choose, &QAction::triggered, this, [this] {
+        FileDialogs::openFolder(window_, tr("Find the People in a Folder"),
+                                [this](const QString& folder) { open(folder.toStdString()); });
+    });
+    connect(scan, &QAction::triggered, this, [this] {
+        album_.status().isScanning ? album_.stopScanning() : album_.open(std::filesystem::path(album_.folder()));
+    });
+    connect(remember, &QAction::triggered, this,
+            [this] { album_.rememberedAsOpen() ? askToForget(*album_.rememberedAsOpen()) : askToRemember(); });
+    connect(&album, &AlbumService::statusChanged, this, &FolderActions::showState);
+    connect(&album, &AlbumService::rememberedChanged, this, &FolderActions::listFolders);
+    listFolders();
+}
+
+void FolderActions::showState() {
+    const bool isScanning = album_.status().isScanning;
+    scan->setEnabled(!album_.folder().empty());
+    if (const QString text = isScanning ? tr("&Stop Scanning") : tr("&Scan Again"); text != scan->text()) {
+        scan->setText(text);
+        scan->setIcon(iconOf(isScanning ? "stop" : "refresh"));
+    }
+    remember->setEnabled(album_.index() || album_.rememberedAsOpen());
+}
+
+void FolderActions::listFolders() {
+    for (QMenu* menu : {reopen, forget}) {
+        menu->clear();
+        menu->setEnabled(!album_.remembered().empty());
+    }
+    for (const RememberedFolder& one : album_.remembered()) {
+        const QString text =
+            Text::literal(window_->fontMetrics().elidedText(QString::fromStdString(one.folder), Qt::ElideLeft, 500));
+        if (!one.trouble)
+            reopen->addAction(iconOf("folder"), text, this, [this, one] { open(one.folder); });
+        forget->addAction(text, this, [this, one] { askToForget(one); });
+    }
+    remember->setText(album_.rememberedAsOpen() ? tr("Fo&rget This Folder…") : tr("&Remember This Folder…"));
+    remember->setIcon(iconOf(album_.rememberedAsOpen() ? "erase" : "save"));
+    showState();
+}
+
+void FolderActions::confirmLeaving(const std::function<void()>& then) {
+    if (!wouldLoseCorrections())
+        return then();
+    ask(window_,
+        tr("%1 isn't remembered, so your corrections of its groups will be lost. Names stay.")
+            .arg(QString::fromStdString(album_.folder())),
+        tr("&Discard Corrections"), [then](bool agreed) { agreed ? then() : void(); });
+}
+
+void FolderActions::open(const std::filesystem::path& folder) {
+    const auto go = [this, folder] {
+        album_.open(folder);
+        Q_EMIT opened();
+    };
+    if (std::error_code error; std::filesystem::equivalent(folder, album_.folder(), error))
+        go();
+    else
+        confirmLeaving(go);
+}
+
+void FolderActions::askToRemember() {
+    offer(window_,
+          tr("Mien will keep your corrections, and analyse only new photos the next time. For that it stores a small "
+             "picture of "
+             "every face in this folder, strangers' too, with numbers that describe it. Only your account can read "
+             "them."),
+          tr("&Remember"), [this](bool agreed) { agreed ? album_.remember() : void(); });
+}
+
+void FolderActions::askToForget(const RememberedFolder& folder) {
+    ask(window_,
+        tr("Erase the faces and corrections that Mien has stored for %1? The photos and the enrolled people stay.")
+            .arg(QString::fromStdString(folder.folder)),
+        tr("&Forget"), [this, folder](bool agreed) { agreed ? album_.forget(folder) : void(); });
+}
+
+} // namespace mien

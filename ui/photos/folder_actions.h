@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ui/photos/album_edits.h"
+
+#include <QMenu>
+
+namespace mien {
+
+/// Opening, scanning, remembering and forgetting folders.
+class FolderActions : public QObject {
+    Q_OBJECT
+
+public:
+    FolderActions(AlbumService& album, const AlbumEdits& edits, QWidget* window);
+
+    bool wouldLoseCorrections() const { return edits_.hasCorrections() && !album_.keepsCorrections(); }
+    /// Asks first if that would lose corrections.
+    void open(const std::filesystem::path& folder);
+    /// Calls `then` at once, or if the user agrees to lose the corrections.
+    void confirmLeaving(const std::function<void()>& then);
+
+    QAction* const choose;
+    QAction* const scan;
+    QAction* const remember; ///< or forget
+    QMenu* const reopen;
+    QMenu* const forget;
+
+Q_SIGNALS:
+    void opened();
+
+private:
+    void showState();
+    void listFolders();
+    void askToRemember();
+    void askToForget(const RememberedFolder& folder);
+
+    AlbumService& album_;
+    const AlbumEdits& edits_;
+    QWidget* window_;
+};
+
+} // namespace mien

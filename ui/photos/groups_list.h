@@ -1,0 +1,52 @@
+#pragma once
+
+#include "ui/common/row_list.h"
+#include "ui/photos/face_sets.h"
+#include "ui/photos/thumbnails.h"
+
+namespace mien {
+
+class FaceSetsModel : public QAbstractListModel {
+    Q_OBJECT
+
+public:
+    explicit FaceSetsModel(Thumbnails& thumbnails) : thumbnails_(thumbnails) {}
+
+    const std::vector<FaceSet>& sets() const { return sets_; }
+    /// `sought` pictures a search's result.
+    void setSets(std::vector<FaceSet> sets, const QImage& sought);
+
+    static QString titleOf(const FaceSet& set);
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+
+private:
+    Thumbnails& thumbnails_;
+    std::vector<FaceSet> sets_;
+    QImage sought_;
+    mutable std::map<int, std::size_t> photoCounts_; ///< of the rows that have been shown
+};
+
+/// The groups, which stay selected while they grow, move and are named.
+class GroupsList : public RowList {
+    Q_OBJECT
+
+public:
+    GroupsList(FaceSetsModel& model, const Thumbnails& thumbnails);
+
+    void setSets(std::vector<FaceSet> sets, const QImage& sought);
+    /// In the list's order.
+    std::vector<FaceSet> chosen() const;
+
+Q_SIGNALS:
+    /// `areOthers` is false if the same ones have only changed.
+    void chosenChanged(bool areOthers);
+
+private:
+    FaceSetsModel& model_;
+    bool isReplacing_ = false;
+    bool isUsersChoice_ = false;
+};
+
+} // namespace mien

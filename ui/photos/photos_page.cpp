@@ -1,0 +1,174 @@
+#include "ui/photos/photos_page.h"
+
+#include "ui/common/drops.h"
+#include "ui/common/empty_state.h"
+#include "ui/common/file_dialogs.h"
+#include "ui/common/icons.h"
+#include "ui/common/images.h"
+#include "ui/common/text.h"
+#include "ui/photos/scan_bar.h"
+#include "vision/gallery/enrolment/enrolment.h"
+#include "vision/media/folders.h"
+
+#include <QBoxLayout>
+#include <QLineEdit>
+#include <QSplitter>
+#include <QStackedWidget>
+
+namespace mien {
+
+PhotosPage::PhotosPage(ViewerParts& parts, QAbstractItemModel& names, QWidget* window)
+    : parts_(parts), folders_(album_, edits_, window),
+      search_(new QAction(iconOf("search"), tr("Search by a &Photo…"), this)), filter_(new QLineEdit),
+      list_(new GroupsList(sets_, thumbnails_)), view_(new GroupView(edits_, thumbnails_, names)),
+      scanBar_(new ScanBar(album_)), empty_(new EmptyState("photos", {}, {}, {folders_.choose})),
+      stack_(new QStackedWidget) {
+    setAcceptDrops(true);
+    search_->setObjectName("searchByPhoto");
+    search_->setToolTip(tr("Or drop a photo here"));
+    filter_->setPlaceholderText(tr("Search by name"));
+    filter_->setAccessibleName(tr("Search the groups"));
+    filter_->setClearButtonEnabled(true);
+    filter_->setAcceptDrops(false);
+    list_->setPlaceholder(tr("Nobody in this folder has that name."));
+
+    auto* side = new QWidget;
+    auto* column = new QVBoxLayout(side);
+    column->setContentsMargins({});
+    column->addWidget(filter_);
+    column->addWidget(list_);
+    auto* halves = new QSplitter;
+    halves->addWidget(side);
+    halves->addWidget(view_);
+    halves->setChildrenCollapsible(false);
+    halves->setHandleWidth(8);
+    halves->setStretchFactor(1, 1);
+    halves->setSizes({14 * fontMetrics().height(), 1});
+    stack_->addWidget(empty_);
+    stack_->addWidget(halves);
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(scanBar_);
+    layout->addWidget(stack_, 1);
+    setFocusProxy(list_);
+
+    connect(search_, &QAction::triggered, this, [this, window] {
+        FileDialogs::open(window, tr("Search by a Photo"), FileDialogs::photoFilter(),
+                          [this](const QString& file) { searchBy(file.toStdString()); });
+    });
+    connect(filter_, &QLineEdit::textChanged, this, &PhotosPage::showGroups);
+    connect(filter_, &QLineEdit::returnPressed, list_, qOverload<>(&QWidget::setFocus));
+    connect(view_, &GroupView::named, list_, qOverload<>(&QWidget::setFocus));
+    connect(list_, &GroupsList::chosenChanged, view_,
+            [this](bool areOthers) { view_->setSets(list_->chosen(), areOthers); });
+    connect(&album_, &AlbumService::folderChanged, this, [this] {
+        sought_.clear();
+        const QSignalBlocker quiet(filter_);
+        filter_->clear();
+    });
+    connect(&album_, &AlbumService::groupsChanged, this, &PhotosPage::showGroups);
+    connect(&album_, &AlbumService::statusChanged, this, &PhotosPage::showState);
+    connect(&album_, &AlbumService::rememberedChanged, this,
+            [this] { empty_->setLinks(folders_.reopen->actions().mid(0, 5)); });
+    connect(&album_, &AlbumService::failed, this, &PhotosPage::failed);
+    connect(&edits_, &AlbumEdits::failed, this, &PhotosPage::failed);
+    connect(view_, &GroupView::announced, this, &PhotosPage::announced);
+    showState();
+    album_.listRemembered();
+}
+
+PhotosPage::~PhotosPage() {
+    // They use the members, and would otherwise outlive them.
+    list_->disconnect(view_);
+    delete stack_;
+    delete scanBar_;
+}
+
+void PhotosPage::addActionsTo(QMenu& menu) const {
+    menu.addAction(folders_.choose);
+    menu.addMenu(folders_.reopen);
+    menu.addActions({folders_.scan, search_});
+    menu.addSeparator();
+    menu.addActions(view_->commands());
+    menu.addSeparator();
+    menu.addAction(folders_.remember);
+    menu.addMenu(folders_.forget);
+}
+
+void PhotosPage::focusFilter() {
+    filter_->setFocus();
+    filter_->selectAll();
+}
+
+void PhotosPage::showGroups() {
+    std::vector<FaceSet> sets = faceSetsOf(*album_.grouped(), sought_, parts_.settings.analysis().strictness);
+    if (const QString wanted = filter_->text().trimmed().normalized(QString::NormalizationForm_C); !wanted.isEmpty())
+        std::erase_if(sets, [&](const FaceSet& set) {
+            return !FaceSetsModel::titleOf(set).contains(wanted, Qt::CaseInsensitive);
+        });
+    list_->setSets(std::move(sets), soughtPicture_);
+    showState();
+}
+
+void PhotosPage::showState() {
+    const AlbumService::Status& status = album_.status();
+    const bool hasFaces = !album_.grouped()->groups.empty();
+    const bool takesFocus = hasFaces && stack_->currentWidget() == empty_ && isVisible();
+    stack_->setCurrentIndex(hasFaces ? 1 : 0);
+    if (takesFocus)
+        list_->setFocus();
+    scanBar_->setVisible(!album_.folder().empty());
+    search_->setEnabled(hasFaces && parts_.analyzer.get());
+    if (album_.folder().empty())
+        empty_->setText(
+            tr("Find the people in your photos"),
+            tr("Open a folder, or drop one here. Mien groups its faces by person, for you to name. Your photos "
+               "are never changed, and nothing is stored unless you ask."));
+    else if (status.failure)
+        empty_->setText(tr("That folder can't be shown"), Text::of(*status.failure));
+    else if (status.isScanning || status.isGrouping)
+        empty_->setText(tr("Looking for faces…"), tr("They appear here as they are found."));
+    else
+        empty_->setText(tr("No faces were found"), tr("Try another folder."));
+}
+
+void PhotosPage::searchBy(const std::filesystem::path& photo) {
+    if (!search_->isEnabled()) {
+        Q_EMIT failed(tr("Open a folder with faces first. Then drop a photo here, to find that person in it."));
+        return;
+    }
+    const auto show = [this](const LargestFace& found) {
+        sought_ = found.face.descriptors;
+        soughtPicture_ = toImage(found.face.portrait.pixels);
+        filter_->text().isEmpty() ? showGroups() : filter_->clear();
+        list_->selectionModel()->setCurrentIndex(sets_.index(0), QItemSelectionModel::ClearAndSelect);
+        if (!found.warnings.empty())
+            Q_EMIT announced(Text::of(found.warnings).replace('\n', ' '));
+    };
+    runInBackground(
+        pool_, this, [photo, analyzer = parts_.analyzer.get()] { return largestFaceIn(photo, *analyzer); }, show,
+        [this](const Error& error) { Q_EMIT failed(Text::of(error)); });
+}
+
+void PhotosPage::dragEnterEvent(QDragEnterEvent* event) {
+    acceptFiles(*event);
+}
+
+void PhotosPage::dropEvent(QDropEvent* event) {
+    acceptFiles(*event);
+    take(filesIn(*event));
+}
+
+void PhotosPage::take(const std::vector<std::filesystem::path>& files) {
+    if (files.size() != 1)
+        Q_EMIT failed(tr("Drop one folder to open it, or one photo to search by its face."));
+    else if (isFolder(files.front()))
+        folders_.open(files.front());
+    else
+        searchBy(files.front());
+}
+
+void PhotosPage::showEvent(QShowEvent* /*event*/) {
+    album_.listRemembered();
+}
+
+} // namespace mien

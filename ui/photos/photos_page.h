@@ -1,0 +1,62 @@
+#pragma once
+
+#include "ui/photos/folder_actions.h"
+#include "ui/photos/group_view.h"
+#include "ui/photos/groups_list.h"
+
+class QStackedWidget;
+
+namespace mien {
+
+class EmptyState;
+
+/// The people in a folder of photos. A photo that is dropped on it is searched for.
+class PhotosPage : public QWidget {
+    Q_OBJECT
+
+public:
+    PhotosPage(ViewerParts& parts, QAbstractItemModel& names, QWidget* window);
+    ~PhotosPage() override;
+
+    AlbumService& album() { return album_; }
+    FolderActions& folders() { return folders_; }
+    GroupView& groupView() { return *view_; }
+    void addActionsTo(QMenu& menu) const;
+    QList<QAction*> tools() const { return {folders_.choose, folders_.scan, folders_.remember, search_}; }
+    void focusFilter();
+    /// Opens a folder, or searches by a photo.
+    void take(const std::vector<std::filesystem::path>& files);
+
+Q_SIGNALS:
+    void failed(const QString& message);
+    void announced(const QString& message);
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void searchBy(const std::filesystem::path& photo);
+    void showGroups();
+    void showState();
+
+    ViewerParts& parts_;
+    AlbumService album_{parts_};
+    AlbumEdits edits_{parts_, album_};
+    FolderActions folders_;
+    Thumbnails thumbnails_{album_};
+    FaceSetsModel sets_{thumbnails_};
+    Descriptors sought_;
+    QImage soughtPicture_;
+    QAction* search_;
+    QLineEdit* filter_;
+    GroupsList* list_;
+    GroupView* view_;
+    QWidget* scanBar_;
+    EmptyState* empty_;
+    QStackedWidget* stack_;
+    SerialPool pool_;
+};
+
+} // namespace mien

@@ -1,0 +1,64 @@
+#include "ui/photos/thumbnails.h"
+
+#include "ui/common/images.h"
+
+namespace mien {
+
+Thumbnails::Thumbnails(const AlbumService& album) : album_(album) {
+    pool_.setMaxThreadCount(2); // since a photo in another format than JPEG is held whole
+    connect(&album, &AlbumService::folderChanged, this, [this] {
+        ++folders_;
+        cache_.clear();
+        waiting_.clear();
+    });
+}
+
+QImage Thumbnails::of(const AlbumFace& face) {
+    if (!album_.index())
+        return {};
+    return find({QByteArray::number(qint64{face.id}),
+                 [index = album_.index(), id = face.id] { return fromJpeg(index->thumbnailOf(id)); }});
+}
+
+QImage Thumbnails::of(const AlbumPhoto& photo) {
+    const auto read = [file = photo.files.front()] {
+        constexpr int side = 320;
+        const cv::Mat pixels =
+            loadPhoto(file, [](cv::Size size) { return std::max(size.width, size.height) / double{side}; }).pixels;
+        return toImage(pixels, QSize(pixels.cols, pixels.rows).scaled(side, side, Qt::KeepAspectRatio));
+    };
+    const auto* fingerprint = reinterpret_cast<const char*>(photo.fingerprint.data()); // for a file that has changed
+    return find({photo.files.front().c_str() + QByteArray(fingerprint, std::ssize(photo.fingerprint)), read});
+}
+
+QImage Thumbnails::find(Job job) {
+    if (const QImage* known = cache_.object(job.first))
+        return *known;
+    // Those that have been scrolled past are given up.
+    constexpr std::size_t mostWaiting = 1000;
+    if (!loading_.contains(job.first) && std::ranges::find(waiting_, job.first, &Job::first) == waiting_.end())
+        waiting_.push_back(std::move(job));
+    if (waiting_.size() > mostWaiting)
+        waiting_.pop_front();
+    loadNext();
+    return {};
+}
+
+void Thumbnails::loadNext() {
+    if (waiting_.empty() || loading_.size() >= pool_.maxThreadCount())
+        return;
+    const Job job = std::move(waiting_.back());
+    waiting_.pop_back();
+    loading_.insert(job.first);
+    // One that can't be read stays blank; opening its photo says why.
+    const auto keep = [this, key = job.first, folder = folders_](const QImage& image) {
+        loading_.remove(key);
+        if (folder == folders_)
+            cache_.insert(key, new QImage(image), std::max<qsizetype>(image.sizeInBytes(), 1000));
+        loadNext();
+        Q_EMIT loaded();
+    };
+    runInBackground(pool_, this, job.second, keep, [keep](const Error&) { keep({}); });
+}
+
+} // namespace mien

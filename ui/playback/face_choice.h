@@ -1,0 +1,52 @@
+#pragma once
+
+#include "ui/playback/presenter.h"
+
+namespace mien {
+
+/// The one face that is selected, in the picture, the panel and the timeline alike.
+class FaceChoice : public QObject {
+    Q_OBJECT
+
+public:
+    explicit FaceChoice(const Presenter& presenter) {
+        connect(&presenter, &Presenter::frameChanged, this, [this](const ViewFramePtr& frame) {
+            if (!frame)
+                choose(std::nullopt);
+        });
+    }
+
+    /// See `numberOf`. It stays while the face is out of view.
+    std::optional<int> number() const { return number_; }
+    void choose(std::optional<int> number) {
+        if (std::exchange(number_, number) != number)
+            Q_EMIT changed();
+    }
+
+    std::optional<std::size_t> among(const std::vector<Face>& faces) const {
+        for (std::size_t i = 0; i < faces.size(); ++i)
+            if (numberOf(faces, i) == number_)
+                return i;
+        return std::nullopt;
+    }
+
+    /// Nothing only if there are no faces.
+    std::optional<std::size_t> orLargestAmong(const std::vector<Face>& faces) const {
+        if (faces.empty())
+            return std::nullopt;
+        const auto largest =
+            std::ranges::max_element(faces, {}, [](const Face& face) { return face.detection.box.area(); });
+        return among(faces).value_or(largest - faces.begin());
+    }
+
+    /// Where it is on the screen, or an empty rectangle. The view that shows it sets this.
+    std::function<QRect()> placeOnScreen = [] { return QRect(); };
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    std::optional<int> number_;
+};
+
+} // namespace mien

@@ -1,0 +1,194 @@
+#include "ui/playback/feed.h"
+
+#include "ui/common/text.h"
+
+namespace mien {
+
+Feed::Feed(FeedSupplies& supplies, Presenter& presenter, std::string camera)
+    : supplies_(supplies), analyzer_(supplies.analyzer), presenter_(presenter), camera_(std::move(camera)) {
+    connect(&analyzer_, &SharedAnalyzer::loaded, this, [this] {
+        loadFailure_.clear();
+        session_ && !refusal_ ? open(address_, cameraMode_) : startIfReady();
+    });
+    connect(&analyzer_, &SharedAnalyzer::failed, this, [this](const Error& error, bool withOwnClassifier) {
+        if (!withOwnClassifier && !analyzer_.get())
+            showTrouble(loadFailure_ = Text::of(error));
+    });
+    connect(&supplies.settings, &ViewSettings::changed, this, [this] {
+        if (session_)
+            session_->configure(analysis());
+    });
+}
+
+Feed::~Feed() {
+    supplies_.closing.waitForDone();
+}
+
+/// A saved camera goes on logging while the names and eyes aren't drawn.
+AnalysisSettings Feed::analysis() const {
+    AnalysisSettings settings = supplies_.settings.analysis();
+    if (!camera_.empty())
+        settings.analyses.set(Analysis::Recognition).set(Analysis::Eyes);
+    return settings;
+}
+
+std::string Feed::cameraName() const {
+    const std::string& saved = leader_ ? leader_->camera_ : camera_;
+    return saved.empty() && source_ ? cameraNameOf(*source_) : saved;
+}
+
+void Feed::leave(const std::function<void()>& closed) {
+    if (leader_)
+        disconnect(std::exchange(leader_, nullptr), nullptr, this, nullptr);
+    source_.reset();
+    sink_ = nullptr;
+    refusal_.reset();
+    ended_ = isInTrouble_ = false;
+    ++opened_;
+    // The old source is closed first, since the new one may be the same camera.
+    ++closing_;
+    runInBackground(
+        supplies_.closing, this, [old = std::move(session_)]() mutable { old.reset(); },
+        [this, closed] {
+            --closing_;
+            startIfReady();
+            closed();
+        });
+    setPaused(false);
+}
+
+void Feed::open(const std::string& address, const QString& cameraMode) {
+    if (Feed* leader = leaderFor_ ? leaderFor_(address) : nullptr) {
+        if (!cameraMode.isNull() && cameraMode != leader->cameraMode_)
+            leader->open(address, cameraMode);
+        return follow(*leader);
+    }
+    address_ = address;
+    cameraMode_ = cameraMode;
+    leave([] {});
+    sink_ = presenter_.restart();
+    showTrouble(loadFailure_);
+    Q_EMIT sourceChanged();
+}
+
+void Feed::follow(Feed& leader) {
+    if (leader_ == &leader)
+        return;
+    leave([] {});
+    leader_ = &leader;
+    presenter_.follow(leader.presenter_);
+    const auto mirror = [this] {
+        address_ = leader_->address_;
+        cameraMode_ = leader_->cameraMode_;
+        source_ = leader_->source_;
+        paused_ = leader_->paused_;
+        ended_ = leader_->ended_;
+        isInTrouble_ = leader_->isInTrouble_;
+        showTrouble(leader_->trouble_);
+        Q_EMIT pausedChanged();
+    };
+    connect(&leader, &Feed::troubleChanged, this, mirror);
+    connect(&leader, &Feed::pausedChanged, this, mirror);
+    connect(&leader, &Feed::sourceChanged, this, mirror);
+    connect(&leader, &Feed::sourceChanged, this, &Feed::sourceChanged);
+    mirror();
+    Q_EMIT sourceChanged();
+}
+
+void Feed::close(const std::function<void()>& closed) {
+    address_.clear();
+    leave(closed);
+    presenter_.restart();
+    showTrouble(loadFailure_);
+    Q_EMIT sourceChanged();
+}
+
+void Feed::refuse(const std::string& address, const Error& reason) {
+    open(address);
+    refusal_ = reason;
+}
+
+void Feed::showTrouble(const QString& message) {
+    trouble_ = message;
+    Q_EMIT troubleChanged(message);
+}
+
+void Feed::failForGood(const Error& error) {
+    isInTrouble_ = true;
+    showTrouble(Text::of(error));
+    Q_EMIT failed(error);
+}
+
+/// A handler for the session's threads that has the GUI thread do `action`, unless the source has been left by then.
+template <typename Action>
+auto Feed::onGuiThread(Action action, bool evenIfLeft) {
+    return [=, this, source = opened_](const auto&... arguments) {
+        const auto act = [=, this] {
+            if (evenIfLeft || source == opened_)
+                action(arguments...);
+        };
+        QMetaObject::invokeMethod(this, act, Qt::QueuedConnection);
+    };
+}
+
+void Feed::startIfReady() {
+    if (!analyzer_.get() || !sink_ || closing_ > 0)
+        return;
+    const auto opened = [this](const SourceInfo& source) {
+        source_ = source;
+        presenter_.describeSource(source.kind == SourceKind::Camera, analyzer_.get()->expressionLabels());
+        Q_EMIT sourceChanged();
+    };
+    const auto troubled = [this](const std::optional<Error>& trouble) {
+        const QString message = trouble ? Text::of(*trouble) : QString();
+        isInTrouble_ = trouble.has_value();
+        const bool keepsTrying = trouble && source_ && source_->isLive();
+        showTrouble(keepsTrying ? tr("%1\nMien keeps trying.").arg(message) : message);
+    };
+    const auto ended = [this] {
+        ended_ = true;
+        setPaused(true);
+    };
+    const Playback::Events events{
+        onGuiThread(opened),
+        std::exchange(sink_, nullptr),
+        onGuiThread(troubled),
+        onGuiThread(ended),
+        onGuiThread([this](const Error& error) { failForGood(error); }),
+        onGuiThread([this](const std::vector<Error>& warnings) { Q_EMIT warned(Text::of(warnings)); }),
+        presenter_.captureSink()};
+    const auto visits = onGuiThread([this](const VisitUpdate& update) { Q_EMIT visitsUpdated(update); }, true);
+    // The session keeps its analyzer, which another may replace meanwhile.
+    session_ = {new Session(*analyzer_.get(), supplies_.gallery,
+                            {address_, cameraMode_.toStdString(), true, true, refusal_}, analysis(), events, visits,
+                            {camera_, &supplies_.strangers, &supplies_.keeper}),
+                [analyzer = analyzer_.get()](const Session* session) { delete session; }};
+}
+
+void Feed::setPaused(bool paused) {
+    if (leader_)
+        return paused ? void() : leader_->setPaused(false);
+    if (ended_ && !paused && source_ && source_->isLive())
+        return open(address_, cameraMode_);
+    if (ended_ && !paused)
+        seek(0);
+    if (session_)
+        session_->setPaused(paused);
+    if (std::exchange(paused_, paused) != paused)
+        Q_EMIT pausedChanged();
+}
+
+void Feed::step(int frames) {
+    setPaused(true);
+    ended_ = ended_ && frames > 0;
+    if (session_)
+        session_->step(frames);
+}
+
+void Feed::seek(double seconds) {
+    ended_ = false;
+    if (session_)
+        session_->seek(seconds);
+}
+
+} // namespace mien

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "vision/analysis/analyses.h"
+#include "vision/hiding/visibility.h"
+
+#include <QColor>
+#include <QRectF>
+#include <QTransform>
+
+class QPainter;
+
+namespace mien {
+
+struct Layers {
+    bool boxes = true;
+    bool landmarks = true;
+    bool pose = false;
+    bool names = true;
+    bool ageGender = true;
+    bool expression = true;
+    bool eyes = true;
+
+    Analyses analyses() const {
+        return Analyses()
+            .set(Analysis::Landmarks, landmarks || pose)
+            .set(Analysis::Recognition, names)
+            .set(Analysis::AgeGender, ageGender)
+            .set(Analysis::Expression, expression)
+            .set(Analysis::Eyes, eyes);
+    }
+    bool operator==(const Layers&) const = default;
+};
+
+struct OverlayStyle {
+    Layers layers = {};
+    std::vector<std::string> expressionLabels = {};
+    bool marksStrangers = false; ///< "Unknown" means something only once someone is enrolled
+    bool mirrored = false;
+    Visibility visibility = {}; ///< a hidden face is not marked: a name or points would give it away
+};
+
+/// From a picture's pixels to the rectangle in which it is shown.
+QTransform pictureToView(cv::Size picture, const QRectF& view, bool mirrored);
+
+/// What the picture and the panel call a face: its track, or in a photo its place from 1.
+inline int numberOf(const std::vector<Face>& faces, std::size_t index) {
+    return faces[index].track.value_or(static_cast<int>(index) + 1);
+}
+
+QColor colourOf(const Face& face, const OverlayStyle& style);
+
+/// What only the window adds. A face that is singled out shows its details even in a crowd.
+struct Emphasis {
+    std::optional<std::size_t> chosen = {};
+    std::optional<std::size_t> hovered = {};
+    QString hint = {};   ///< a last line for the chosen face
+    QRectF visible = {}; ///< where labels may be, which may be less or more than the picture; null for just that
+};
+
+/// Draws the faces over a picture that is shown in `view`. The painter's font sets the size of all that is drawn.
+/// The window, snapshots, recordings and `--render` all use this.
+void paintOverlay(QPainter& painter, const std::vector<Face>& faces, cv::Size picture, const QRectF& view,
+                  const OverlayStyle& style, const Emphasis& emphasis = {});
+
+/// The picture at its own size, with the overlay. Works on any thread.
+cv::Mat withOverlay(const cv::Mat& pixels, const std::vector<Face>& faces, const OverlayStyle& style);
+
+} // namespace mien

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "ui/common/background.h"
+#include "vision/gallery/gallery_watcher.h"
+
+#include <deque>
+
+namespace mien {
+
+class PhotoIndex;
+
+/// The window's side of the gallery: a `GalleryWatcher` that is used in the background, and the history for undo.
+class GalleryService : public QObject {
+    Q_OBJECT
+
+public:
+    explicit GalleryService(std::filesystem::path file);
+
+    GalleryWatcher& watcher() { return watcher_; }
+    const std::filesystem::path& file() const { return watcher_.file(); }
+    /// As of the last `changed`.
+    const GalleryState& state() const { return *state_; }
+
+    /// Calls `done` with what `work(gallery)` returns. A failure goes to `onFailure`, or without one to `failed`.
+    template <typename Work, typename Done>
+    void use(Access access, QObject* context, Work work, Done done, const Failed& onFailure = {}) {
+        runInBackground(
+            pool_, context, [this, access, work = std::move(work)] { return watcher_.use(access, work); },
+            std::move(done), onFailure ? onFailure : [this](const Error& error) { fail(error); });
+    }
+
+    /// What `undo` can take back.
+    struct Step {
+        QString summary;                          ///< what was done
+        std::optional<Gallery::Undo> change = {}; ///< to the gallery, if any
+        std::function<void()> undoRest = [] {};   ///< what went with it, afterwards
+    };
+
+    /// Makes a change that `undo` can take back.
+    void edit(
+        const QString& summary, const std::function<Gallery::Undo(Gallery&)>& change,
+        const std::function<void()>& done = [] {}, Access access = Access::Amend);
+    /// From the remembered folders too, and from the open one.
+    void remove(const Person& person);
+    void setOpenIndex(const std::shared_ptr<PhotoIndex>& index) { openIndex_ = index; }
+    /// Announces a step that has been made, and adds it to the history.
+    void record(Step step);
+    void dropStepsWithoutChange();
+    bool canUndo() const { return !history_.empty(); }
+    void undo();
+    /// How storing visits goes. Any thread may call it.
+    void tellOfStoring(const std::optional<Error>& trouble);
+
+Q_SIGNALS:
+    void changed();
+    void historyChanged();
+    /// A removal has erased faces from folders, or its undo has brought them back.
+    void facesChanged();
+    /// In any program. It comes before `changed`.
+    void erased(const mien::ErasedPerson& person);
+    void announced(const QString& message);
+    void failed(const QString& message);
+
+private:
+    void remember(Step step);
+    void fail(const Error& error);
+    void adopt(const std::shared_ptr<const GalleryState>& state);
+
+    GalleryWatcher watcher_;
+    std::shared_ptr<const GalleryState> state_ = watcher_.state();
+    GalleryWatcher::Subscription subscription_;
+    std::deque<Step> history_;
+    std::weak_ptr<PhotoIndex> openIndex_;
+    std::shared_ptr<const GalleryState> lastReadable_ = state_;
+    std::set<PersonId> removedHere_;
+    SerialPool pool_;
+};
+
+} // namespace mien

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "ui/common/appearance.h"
+#include "ui/playback/overlay.h"
+#include "vision/base/error.h"
+#include "vision/recognition/matcher.h"
+
+#include <QByteArray>
+#include <QString>
+#include <QVariantMap>
+
+namespace mien {
+
+/// What the window remembers between runs, in mien/mien.conf under $XDG_CONFIG_HOME.
+/// It holds no person's name and no password. The saved cameras are in the same file.
+struct Preferences {
+    static Preferences load();
+    /// Writes only what has changed here, since another window may have changed the rest. Returns why it couldn't.
+    std::optional<Error> save();
+
+    Layers layers;
+    bool mirrorCameras = true;
+    bool blurring = false;
+    CoverStyle coverStyle;
+    QStringList keptPeople; ///< their ids, which are random numbers
+    Strictness strictness = Strictness::Balanced;
+    Appearance appearance = Appearance::System;
+    bool notifies = false;
+    bool asksAboutVisits = true; ///< before quitting loses them
+    bool notifiesOfStrangers = true;
+    bool notifiesOfOutages = true;
+    QStringList mutedPeople; ///< their ids
+    QString hook;
+    QString broker; ///< without its password
+    bool brokerHasPassword = false;
+    QString brokerAuthorities;
+    QString detector;
+    QString classifier;
+    QString camera;
+    QString cameraMode;
+    QByteArray geometry;
+    QByteArray layout;
+    int panel = 0;
+    bool chartsVideos = true;
+    bool chartsLive = false;
+    bool showsWelcome = true;
+
+private:
+    QVariantMap stored_; ///< as last loaded or saved
+};
+
+} // namespace mien

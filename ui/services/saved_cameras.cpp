@@ -1,0 +1,219 @@
+#include "ui/services/saved_cameras.h"
+
+#include "ui/services/settings_file.h"
+#include "vision/base/limits.h"
+#include "vision/gallery/names.h"
+#include "vision/media/cameras/camera_devices.h"
+#include "vision/media/streams/address_secrets.h"
+#include "vision/media/streams/stream_address.h"
+#include "vision/media/streams/urls.h"
+#include "vision/watch/events/event.h"
+
+#include <QLockFile>
+#include <QSettings>
+
+namespace mien {
+namespace {
+
+using SavedCameras = std::vector<SavedCamera>;
+
+/// Whatever the array's "size" says, since people add entries and forget it.
+SavedCameras readCameras(QSettings& file) {
+    file.beginGroup("cameras");
+    std::multimap<int, SavedCamera> numbered;
+    for (const QString& group : file.childGroups()) {
+        // A value with a comma that someone typed into the file is read as a list.
+        const auto text = [&](const char* key) {
+            return file.value(group + key).toStringList().join(',').toStdString();
+        };
+        const SavedCamera camera{text("/name"), text("/address"), text("/mode"),
+                                 file.value(group + "/hasSecrets").toBool()};
+        // After an open quote, the lines that follow are in the value, with any secret of theirs.
+        const bool isWhole = !camera.name.empty() && !camera.address.empty() &&
+                             (camera.name + camera.address).find('\n') == std::string::npos;
+        if (isWhole && group.front().isDigit())
+            numbered.emplace(group.toInt(), camera);
+    }
+    file.endGroup();
+    SavedCameras cameras;
+    for (const auto& [number, camera] : numbered)
+        cameras.push_back(camera);
+    return cameras;
+}
+
+void changeCameras(const std::function<void(SavedCameras&)>& edit) {
+    settingsFile::change([&](QSettings& file) {
+        SavedCameras cameras = readCameras(file);
+        edit(cameras);
+        file.remove("cameras");
+        file.beginWriteArray("cameras");
+        for (int index = 0; const SavedCamera& camera : cameras) {
+            file.setArrayIndex(index++);
+            file.setValue("name", QString::fromStdString(camera.name));
+            file.setValue("address", QString::fromStdString(camera.address));
+            file.setValue("mode", QString::fromStdString(camera.mode));
+            file.setValue("hasSecrets", camera.hasSecrets);
+        }
+        file.endArray();
+    });
+}
+
+/// Edits it only if it is still saved with that address.
+void changeCamera(const SavedCamera& known, const std::function<void(SavedCamera&)>& edit) {
+    changeCameras([&](SavedCameras& cameras) {
+        for (SavedCamera& camera : cameras)
+            if (camera.name == known.name && camera.address == known.address)
+                edit(camera);
+    });
+}
+
+void putCamera(SavedCameras& cameras, const SavedCamera& camera, const std::string& replaced) {
+    if (const auto place = std::ranges::find(cameras, replaced, &SavedCamera::name); place != cameras.end())
+        *place = camera;
+    else
+        cameras.push_back(camera);
+    std::vector<std::string> names(cameras.size());
+    std::ranges::transform(cameras, names.begin(), &SavedCamera::name);
+    if (std::ranges::count(names, camera.name) > 1)
+        throw Error("A camera is already called \"%1\".", {camera.name});
+    requireDistinctCameras(names);
+}
+
+std::string keyringKeyOf(const SavedCamera& camera) {
+    return "camera " + camera.name;
+}
+
+std::string variableFor(const char* prefix, const std::string& camera) {
+    return prefix + QByteArray::fromStdString(slugOf(camera)).toUpper().toStdString();
+}
+
+std::string addressVariableOf(const std::string& camera) {
+    return variableFor("MIEN_ADDRESS_", camera);
+}
+
+} // namespace
+
+std::shared_ptr<const void> claimSavedCameras() {
+    const auto lock = std::make_shared<QLockFile>(QString::fromStdString(settingsFile::path() + ".watching"));
+    lock->setStaleLockTime(0); // it lasts as long as its process
+    return lock->tryLock() || lock->error() != QLockFile::LockFailedError ? lock : nullptr;
+}
+
+std::string passwordVariableOf(const std::string& camera) {
+    return variableFor("MIEN_PASSWORD_", camera);
+}
+
+void requireDistinctCameras(const std::vector<std::string>& names) {
+    if (names.size() > limits::cameras)
+        throw Error("Mien watches at most %1 cameras.", {std::to_string(limits::cameras)});
+    std::map<std::string, std::string> bySlug;
+    for (const std::string& name : names)
+        if (const auto [other, isNew] = bySlug.emplace(slugOf(name), name); !isNew)
+            throw Error("The camera names \"%1\" and \"%2\" must differ in more than case and punctuation.",
+                        {other->second, name});
+}
+
+SavedCamera SavedCamera::checked(const std::string& name, const std::string& address, const std::string& mode) {
+    if (isUrl(address))
+        StreamAddress(address).requireClear();
+    else if (!isCameraAddress(address))
+        throw Error("%1 is not a camera or a stream.", {withoutPassword(address)});
+    if (lacksMoreThanAPassword(address))
+        throw Error("%1 has *** where a part is left out. Give the whole address.", {withoutPassword(address)});
+    const std::string normalised = normalisedName(name);
+    return {normalised, withoutSecrets(address, normalised), mode, mien::hasSecrets(address, normalised)};
+}
+
+std::vector<SavedCamera> SavedCamera::all() {
+    QSettings file("mien", "mien");
+    return readCameras(file);
+}
+
+void SavedCamera::save() const {
+    changeCameras([this](SavedCameras& cameras) { putCamera(cameras, *this, name); });
+}
+
+void SavedCamera::saveInPlaceOf(const std::string& former) const {
+    changeCameras([&](SavedCameras& cameras) { putCamera(cameras, *this, former); });
+}
+
+void SavedCamera::saveMode() const {
+    changeCamera(*this, [this](SavedCamera& camera) { camera.mode = mode; });
+}
+
+void SavedCamera::saveSecrets(const std::string& wholeAddress, QObject* context, const keyring::Stored& done) const {
+    if (hasSecrets)
+        keyring::store(keyringKeyOf(*this), wholeAddress, context, done);
+    else // those of a camera that it replaces
+        keyring::erase(keyringKeyOf(*this), context, [done](const std::optional<Error>&) { done(std::nullopt); });
+}
+
+void SavedCamera::forget(QObject* context, const keyring::Stored& done) const {
+    changeCameras([this](SavedCameras& cameras) {
+        std::erase_if(cameras, [this](const SavedCamera& camera) { return camera.name == name; });
+    });
+    forgetSecrets(context, done);
+}
+
+void SavedCamera::forgetSecrets(QObject* context, const keyring::Stored& done) const {
+    if (hasSecrets)
+        keyring::erase(keyringKeyOf(*this), context, done);
+    else
+        done(std::nullopt);
+}
+
+void SavedCamera::complete(QObject* context, const keyring::Completed& done) const {
+    const std::string given = qgetenv(addressVariableOf(name).c_str()).trimmed().toStdString();
+    const std::string whole = isUrl(given) ? given : address;
+    if (hasSecrets && !isUrl(given))
+        keyring::complete(address, keyringKeyOf(*this), passwordVariableOf(name), context, done);
+    else
+        done(keyring::withPasswordFrom(passwordVariableOf(name), whole).value_or(whole));
+}
+
+std::string SavedCamera::variable() const {
+    return lacksMoreThanAPassword(address) ? addressVariableOf(name) : passwordVariableOf(name);
+}
+
+Error SavedCamera::adviceWithoutKeyring() const {
+    if (lacksMoreThanAPassword(address))
+        return Error("The keyring has no address for %1. Give the whole of it in the environment, as %2.",
+                     {name, variable()});
+    return Error("The keyring has no password for %1. Give it in the environment, as %2.", {name, variable()});
+}
+
+bool SavedCamera::exposesSecrets() const {
+    return StreamAddress(address).isClear() && mien::hasSecrets(address, name);
+}
+
+void SavedCamera::moveSecrets(QObject* context,
+                              const std::function<void(const SavedCamera&, const Error& news)>& done) const {
+    const auto leave = [done, camera = *this](const Error& cause) {
+        done(camera, Error("The address of \"%1\" may hold a secret, which is still in %2. %3",
+                           {camera.name, settingsFile::path(), cause.what()}));
+    };
+    const auto move = [=, camera = *this](const std::optional<std::string>& entry, const std::optional<Error>& unread) {
+        if (unread) // it may hold a password, which must not be written over
+            return leave(*unread);
+        const std::string whole = camera.hasSecrets ? entry.value_or(camera.address) : camera.address;
+        const SavedCamera moved{camera.name, withoutSecrets(whole, camera.name), camera.mode, true};
+        moved.saveSecrets(whole, context, [=](const std::optional<Error>& failure) {
+            if (failure)
+                return leave(*failure);
+            try {
+                changeCamera(camera, [&](SavedCamera& saved) {
+                    saved.address = moved.address;
+                    saved.hasSecrets = true;
+                });
+            } catch (const Error& error) {
+                return leave(error);
+            }
+            done(moved, Error("The address of \"%1\" may hold a secret, so Mien has moved it to the keyring. A service "
+                              "that has no keyring now needs %2.",
+                              {moved.name, moved.variable()}));
+        });
+    };
+    keyring::read(address, keyringKeyOf(*this), context, move);
+}
+
+} // namespace mien

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "ui/playback/overlay.h"
+#include "vision/analysis/settings.h"
+
+#include <QObject>
+
+namespace mien {
+
+/// What the user has chosen to see. Every source of the window follows it.
+class ViewSettings : public QObject {
+    Q_OBJECT
+
+public:
+    const Layers& layers() const { return layers_; }
+    bool mirrorsCameras() const { return mirrorsCameras_; }
+    const Visibility& visibility() const { return visibility_; }
+    bool isEnrolling() const { return isEnrolling_; }
+
+    /// Without a matcher.
+    AnalysisSettings analysis() const {
+        // A kept name is checked on every frame, so that nobody borrows it for even one.
+        const bool keepsSomeone = visibility_.hidesFaces && !visibility_.keptPeople.empty();
+        return {.analyses = layers_.analyses().set(Analysis::Eyes, layers_.eyes || isEnrolling_),
+                .detector = detector_,
+                .minFace = minFace_,
+                .describesEveryFrame = isEnrolling_ || keepsSomeone,
+                .forHiding = visibility_.hidesFaces,
+                .strictness = strictness_};
+    }
+
+    void setLayers(const Layers& layers) { set(layers_, layers); }
+    void setMirrorsCameras(bool on) { set(mirrorsCameras_, on); }
+    void setStrictness(Strictness strictness) { set(strictness_, strictness); }
+    void setDetector(const std::string& name) { set(detector_, name); }
+    void setMinFace(int pixels) { set(minFace_, pixels); }
+    void setHidesFaces(bool on) { set(visibility_.hidesFaces, on); }
+    void setCoverStyle(const CoverStyle& style) { set(visibility_.style, style); }
+
+    /// Those whom the user has chosen to keep visible, in this gallery or any other.
+    const std::set<PersonId>& chosenPeople() const { return chosenPeople_; }
+    /// They are kept from the next `keepOnly` on.
+    void restoreChosenPeople(const std::set<PersonId>& people) { chosenPeople_ = people; }
+    void setKept(PersonId person, bool kept) {
+        const auto apply = [=](std::set<PersonId>& people) {
+            return kept ? people.insert(person).second : people.erase(person) > 0;
+        };
+        apply(chosenPeople_);
+        if (apply(visibility_.keptPeople))
+            Q_EMIT changed();
+    }
+    void keepOnly(const std::function<bool(PersonId)>& isEnrolled) {
+        std::set<PersonId> kept;
+        std::ranges::copy_if(chosenPeople_, std::inserter(kept, kept.end()), isEnrolled);
+        set(visibility_.keptPeople, kept);
+    }
+
+    /// Every face is then described afresh in every frame, with its eyes.
+    void setEnrolling(bool on) { set(isEnrolling_, on); }
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    template <typename Value>
+    void set(Value& member, const Value& value) {
+        if (std::exchange(member, value) != value)
+            Q_EMIT changed();
+    }
+
+    Layers layers_;
+    bool mirrorsCameras_ = true;
+    Strictness strictness_ = Strictness::Balanced;
+    std::string detector_;
+    int minFace_ = 0;
+    Visibility visibility_;
+    std::set<PersonId> chosenPeople_;
+    bool isEnrolling_ = false;
+};
+
+} // namespace mien

@@ -1,0 +1,43 @@
+#include "ui/shell/help_menu.h"
+
+#include "ui/common/manual.h"
+#include "ui/common/messages.h"
+#include "ui/common/text.h"
+#include "ui/shell/diagnostics.h"
+#include "vision/analysis/analyzer.h"
+
+#include <QApplication>
+#include <QClipboard>
+
+namespace mien {
+
+HelpMenu::HelpMenu(QWidget* window) : QMenu(tr("&Help"), window) {
+    addAction(tr("&User Guide"), QKeySequence::HelpContents, this, [window] {
+        Manual::open(window);
+    })->setObjectName("manual");
+    addAction(tr("Copy &Diagnostics"), this, &HelpMenu::copyDiagnostics)->setObjectName("diagnostics");
+    addAction(tr("&About Mien"), this, &HelpMenu::showAbout)->setObjectName("about");
+}
+
+void HelpMenu::showAbout() {
+    const QString text =
+        tr("Mien %1\nReal-time face analysis that works offline, under the MIT licence.\n\n"
+           "Strangers are stored only if you ask for that.\n\n"
+           "Age, gender and expression are estimates. A photo held to the camera is recognised too, "
+           "so Mien is not for logins or locks.\n\n"
+           "The trained networks are those of face-api.js, MTCNN, dlib, MobileFaceNet, YuNet and MediaPipe.");
+    const std::optional<Error> missing = warningOfMissingYuNet();
+    showMessage(parentWidget(),
+                text.arg(QApplication::applicationVersion()) + (missing ? "\n\n" + Text::of(*missing) : QString()),
+                false)
+        ->setIconPixmap(QApplication::windowIcon().pixmap(64));
+}
+
+void HelpMenu::copyDiagnostics() {
+    runInBackground(pool_, this, diagnosticsReport, [this](const QString& report) {
+        QGuiApplication::clipboard()->setText(report);
+        Q_EMIT announced(tr("Copied, to paste into a bug report. It holds no names or passwords."));
+    });
+}
+
+} // namespace mien

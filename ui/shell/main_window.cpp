@@ -1,0 +1,383 @@
+#include "ui/shell/main_window.h"
+
+#include "ui/common/drops.h"
+#include "ui/common/icons.h"
+#include "ui/common/messages.h"
+#include "ui/common/tool_bar.h"
+#include "ui/editor/editor_page.h"
+#include "ui/people/people_panel.h"
+#include "ui/photos/photo_steps.h"
+#include "ui/photos/photos_page.h"
+#include "ui/shell/help_menu.h"
+#include "ui/viewer/face_view.h"
+#include "ui/viewer/faces_panel.h"
+#include "ui/viewer/rate_meter.h"
+#include "ui/viewer/source_button.h"
+#include "ui/viewer/source_menu.h"
+#include "ui/viewer/timeline/timeline.h"
+#include "ui/viewer/viewer_page.h"
+#include "ui/viewer/welcome_card.h"
+#include "ui/watch/camera_grid.h"
+#include "ui/watch/cameras_menu.h"
+#include "ui/watch/visits_panel.h"
+#include "vision/media/folders.h"
+
+#include <QApplication>
+#include <QDockWidget>
+#include <QListView>
+#include <QMenuBar>
+#include <QScreen>
+#include <QShortcut>
+#include <QStackedWidget>
+#include <QStatusBar>
+
+namespace mien {
+
+MainWindow::MainWindow(const Launch& launch)
+    : parts_(launch.gallery), choices_(preferences_, parts_, launch, this), sources_(new SourceMenu(parts_.feed, this)),
+      cameras_(new CamerasMenu(parts_.wall, parts_.feed, this)), help_(new HelpMenu(this)),
+      settings_(createSettingsAction(tr("Setti&ngs…"), "settings", SettingsDialog::Page::View)) {
+    settings_->setIcon(iconOf("settings"));
+    settings_->setIconText(tr("Settings"));
+    settings_->setShortcut(Qt::CTRL | Qt::Key_Comma);
+    setWindowTitle(tr("Mien"));
+    QApplication::setWindowIcon(QIcon(":/mien.png"));
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    createCentre();
+    createPanels();
+    createMenus();
+    createToolBar();
+    createStatusBar();
+    guardWork();
+
+    // The title bar's height isn't known yet, so on a small screen only the window manager can make it all fit.
+    const QSize usual(1280, 680);
+    resize(usual.boundedTo(0.9 * screen()->availableSize()));
+    if (size() != usual)
+        setWindowState(Qt::WindowMaximized);
+    resizeDocks({dock_}, {20 * fontMetrics().height()}, Qt::Horizontal);
+    restoreGeometry(preferences_.geometry);
+    restoreState(preferences_.layout);
+    sidePanel_->setChecked(!dock_->isHidden());
+
+    const auto complain = [this](const QString& message) { showMessage(frontmost(this), message); };
+    connect(&parts_.gallery, &GalleryService::failed, this, complain);
+    connect(photos_, &PhotosPage::failed, this, complain);
+    connect(&parts_.wall, &CameraWall::warned, this, complain);
+    connect(cameras_, &CamerasMenu::emptied, sources_, [this] { sources_->openDefault({}, {}); });
+    connect(sources_, &SourceMenu::cameraChosen, this, [this](const QString& id, const QString& mode) {
+        preferences_.camera = id;
+        preferences_.cameraMode = mode;
+    });
+    launchMode_ = QString::fromStdString(launch.cameraMode);
+    if (isFolder(launch.source)) {
+        photos_->folders().open(launch.source);
+    } else {
+        if (!launch.source.empty())
+            parts_.feed.open(launch.source, launchMode_);
+        goTo(static_cast<Place>(std::clamp(preferences_.panel, 0, panels_->count() - 1)));
+        viewer_->view->setFocus();
+    }
+}
+
+QAction* MainWindow::createSettingsAction(const QString& text, const char* objectName, SettingsDialog::Page page) {
+    auto* action = new QAction(text, this);
+    action->setObjectName(objectName);
+    connect(action, &QAction::triggered, this, [this, page] {
+        auto* dialog = new SettingsDialog(preferences_, choices_, parts_, people_, watch_.events, this);
+        dialog->showPage(page);
+        dialog->open();
+    });
+    return action;
+}
+
+/// Not before the picture is first shown, so that opening a folder switches no camera on.
+void MainWindow::openDefaultSource() {
+    if (std::exchange(hasTriedSource_, true) || !parts_.feed.address().empty() || parts_.feed.leader())
+        return;
+    if (parts_.wall.cameras().empty())
+        sources_->openDefault(preferences_.camera, launchMode_.isEmpty() ? preferences_.cameraMode : launchMode_);
+    else if (parts_.wall.isWatchedElsewhere())
+        viewer_->view->setNotice(
+            tr("“mien watch” is watching the saved cameras, so they are not opened here. The visits that it "
+               "keeps are listed under Visits."));
+    else // once the window is up, since a camera may ask for its password
+        QTimer::singleShot(0, cameras_, &CamerasMenu::showAll);
+}
+
+void MainWindow::goTo(Place place) {
+    navigation_->setPlace(place);
+    if (showsPicture(place)) {
+        panels_->setCurrentIndex(static_cast<int>(place));
+        openDefaultSource();
+    }
+    arrange();
+}
+
+/// Shows what belongs to the place. Full screen leaves only the picture.
+void MainWindow::arrange() {
+    const Place place = navigation_->place();
+    const bool isViewing = showsPicture(place);
+    const bool hasFrame = !isFullScreen() || !isViewing;
+    pages_->setCurrentIndex(isViewing ? 0 : place == Place::Photos ? 1 : 2);
+    for (QWidget* widget : std::initializer_list<QWidget*>{menuBar(), navigation_, statusBar()})
+        widget->setVisible(hasFrame);
+    // Every place has a bar, so that the buttons that lead between them stay under the pointer.
+    toolBar_->setVisible(hasFrame && isViewing);
+    editorTools_->setVisible(place == Place::Editor);
+    photoTools_->setVisible(place == Place::Photos);
+    viewer_->setState(isViewing, hasFrame);
+    dock_->setVisible(hasFrame && isViewing && sidePanel_->isChecked());
+}
+
+MainWindow::~MainWindow() {
+    if (!isFullScreen()) {
+        dock_->setVisible(sidePanel_->isChecked());
+        preferences_.geometry = saveGeometry();
+        preferences_.layout = saveState();
+    }
+    preferences_.panel = panels_->currentIndex();
+    preferences_.save();
+    // Children use the members, and would otherwise outlive them.
+    while (auto* child = findChild<QWidget*>({}, Qt::FindDirectChildrenOnly))
+        delete child;
+}
+
+void MainWindow::createCentre() {
+    viewer_ = new ViewerPage(parts_, preferences_, *cameras_);
+    photos_ = new PhotosPage(parts_, people_, this);
+    pages_ = new QStackedWidget;
+    pages_->addWidget(viewer_);
+    pages_->addWidget(photos_);
+    pages_->addWidget(new EditorPage(editors_, parts_.feed));
+    setCentralWidget(pages_);
+    navigation_ = new Navigation(settings_);
+    addToolBar(Qt::LeftToolBarArea, navigation_);
+    connect(navigation_, &Navigation::chosen, this, [this](Place place) {
+        if (showsPicture(place))
+            sidePanel_->setChecked(true);
+        goTo(place);
+        (showsPicture(place) ? panels_->currentWidget()->findChild<QListView*>() : pages_->currentWidget())->setFocus();
+    });
+    connect(&photos_->folders(), &FolderActions::opened, this, [this] { goTo(Place::Photos); });
+    connect(&photos_->groupView(), &GroupView::openRequested, viewer_->steps, &PhotoSteps::open);
+    connect(&photos_->groupView(), &GroupView::openRequested, this, [this] {
+        goTo(Place::Viewer);
+        viewer_->view->setFocus();
+    });
+    connect(viewer_->steps->back, &QAction::triggered, this, [this] { goTo(Place::Photos); });
+    connect(sources_, &SourceMenu::chosen, this, [this] {
+        if (!showsPicture(navigation_->place()))
+            goTo(Place::Viewer);
+    });
+    connect(sources_, &SourceMenu::fellBack, viewer_->view, &VideoView::setNotice);
+    connect(viewer_->view, &FaceView::nameRequested, &corrections_, &Corrections::askAboutFace);
+    connect(&peopleActions_, &PeopleActions::nameRequested, &corrections_, &Corrections::askAboutFace);
+}
+
+void MainWindow::createPanels() {
+    const auto alias = [this](const QString& text, QAction* action) {
+        auto* same = new QAction(action->icon(), text, this);
+        connect(same, &QAction::triggered, action, &QAction::trigger);
+        return same;
+    };
+    auto* welcome = new WelcomeCard(parts_.gallery, preferences_.showsWelcome,
+                                    {alias(tr("Open a photo or video"), sources_->openFileAction()),
+                                     alias(tr("Find people in a folder"), photos_->folders().choose),
+                                     alias(tr("Hide faces in a copy"), navigation_->places().last())});
+    auto* faces = new FacesPanel(parts_.choice, welcome);
+    connect(&parts_.presenter, &Presenter::frameChanged, faces, &FacesPanel::setFrame);
+    peoplePanel_ = new PeoplePanel(parts_.gallery, people_, parts_.settings, peopleActions_.undo);
+    connect(faces, &FacesPanel::nameRequested, &corrections_, &Corrections::askAboutFace);
+    connect(peoplePanel_, &PeoplePanel::photosDropped, &peopleActions_, &PeopleActions::enrolFiles,
+            Qt::QueuedConnection);
+    panels_ = new QStackedWidget;
+    panels_->addWidget(faces);
+    panels_->addWidget(peoplePanel_);
+    panels_->addWidget(new VisitsPanel(parts_, visits_, corrections_, peopleActions_.undo, watch_.attendance,
+                                       createSettingsAction(tr("Change…"), "keeping", SettingsDialog::Page::Visits)));
+    connect(&parts_.gallery, &GalleryService::changed, this, [this] {
+        if (parts_.gallery.state().trouble)
+            goTo(Place::People);
+    });
+
+    dock_ = new QDockWidget(tr("Side &Panel"));
+    dock_->setObjectName("panel");
+    dock_->setFeatures(QDockWidget::DockWidgetClosable);
+    dock_->setTitleBarWidget(new QWidget);
+    dock_->setWidget(panels_);
+    sidePanel_ = new QAction(iconOf("panel"), dock_->windowTitle(), this);
+    sidePanel_->setShortcut(Qt::Key_F9);
+    sidePanel_->setCheckable(true);
+    sidePanel_->setChecked(true);
+    connect(sidePanel_, &QAction::toggled, this, &MainWindow::arrange);
+    addDockWidget(Qt::RightDockWidgetArea, dock_);
+}
+
+void MainWindow::createMenus() {
+    QMenu* file = menuBar()->addMenu(tr("&File"));
+    file->addActions({sources_->openFileAction(), photos_->folders().choose});
+    file->addSeparator();
+    file->addActions({editors_.editFile, editors_.editFolder, editors_.reopenPlan});
+    file->addSeparator();
+    file->addActions(
+        {output_.snapshot, output_.record, output_.send, output_.sendOverlay, viewer_->timeline->exportTable});
+    file->addSeparator();
+    file->addAction(settings_);
+    file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+
+    menuBar()->addMenu(sources_);
+    sources_->addSeparator();
+    sources_->addActions(viewer_->movements());
+
+    menuBar()->addMenu(cameras_);
+    cameras_->addSeparator();
+    cameras_->addActions(
+        {watch_.attendance, createSettingsAction(tr("Alerts and &Events…"), "events", SettingsDialog::Page::Alerts)});
+
+    QMenu* view = menuBar()->addMenu(tr("&View"));
+    view->addMenu(choices_.layers);
+    view->addMenu(viewer_->zoom);
+    view->addActions({choices_.mirror, output_.blur});
+    view->addSeparator();
+    view->addActions(navigation_->places());
+    view->addSeparator();
+    view->addActions({sidePanel_, viewer_->timeline->shown});
+    fullScreen_ = view->addAction(iconOf("full-screen"), tr("&Full Screen"), Qt::Key_F11, this,
+                                  [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
+    fullScreen_->setObjectName("fullScreen");
+    new QShortcut(Qt::Key_Escape, this, [this] {
+        if (viewer_->steps->isVisible() && !isFullScreen())
+            goTo(Place::Photos);
+        else if (parts_.wall.shown() && cameras_->grid->isVisible() && !cameras_->grid->isChecked())
+            cameras_->showAll();
+        else
+            setWindowState(windowState() & ~Qt::WindowFullScreen);
+    });
+
+    QMenu* people = menuBar()->addMenu(tr("&People"));
+    people->addActions({peopleActions_.guided, peopleActions_.fromPhotos});
+    people->addAction(tr("&Search"), QKeySequence::Find, this, [this] {
+        if (navigation_->place() == Place::Photos)
+            return photos_->focusFilter();
+        sidePanel_->setChecked(true);
+        goTo(Place::People);
+        peoplePanel_->focusSearch();
+    });
+    people->addAction(peopleActions_.undo);
+    people->addSeparator();
+    people->addActions({peopleActions_.importFolder, peopleActions_.importFile, peopleActions_.exportGallery,
+                        peopleActions_.exportJson});
+
+    photos_->addActionsTo(*menuBar()->addMenu(tr("Ph&otos")));
+
+    menuBar()->addMenu(help_);
+
+    // Shortcuts must outlive the menu bar, which full screen hides.
+    for (const QMenu* menu :
+         std::initializer_list<QMenu*>{file, sources_, cameras_, view, choices_.layers, viewer_->zoom, people, help_})
+        for (QAction* action : menu->actions())
+            if (!action->shortcut().isEmpty())
+                addAction(action);
+}
+
+void MainWindow::createToolBar() {
+    addToolBar(toolBar_ = new ToolBar(tr("Tools"), "tools"));
+    addToolBar(photoTools_ = new ToolBar(tr("Tools"), "photoTools"));
+    addToolBar(editorTools_ = new ToolBar(tr("Tools"), "editorTools"));
+    photoTools_->addActions(photos_->tools());
+    photoTools_->addSeparator();
+    photoTools_->addAction(peopleActions_.undo);
+    editorTools_->addActions({editors_.editFile, editors_.editFolder, editors_.reopenPlan});
+
+    toolBar_->addWidget(new SourceButton(parts_.feed, sources_));
+    toolBar_->addActions({cameras_->grid, sources_->openFileAction()});
+    toolBar_->addSeparator();
+    toolBar_->addActions({peopleActions_.guided, output_.blur});
+    toolBar_->addMenu(choices_.layers);
+    toolBar_->addSeparator();
+    toolBar_->addActions({output_.snapshot, output_.record});
+    toolBar_->addStretch();
+    for (QAction* action : {fullScreen_, sidePanel_}) {
+        action->setPriority(QAction::LowPriority); // shown without its text
+        toolBar_->addAction(action);
+    }
+}
+
+void MainWindow::createStatusBar() {
+    auto* meter = new RateMeter;
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->addPermanentWidget(meter);
+    connect(viewer_->view, &VideoView::framePainted, meter, &RateMeter::count);
+    connect(viewer_->grid, &CameraGrid::framePainted, meter, &RateMeter::count);
+    auto* sending = new QLabel(tr("Sending to the virtual camera"));
+    statusBar()->insertPermanentWidget(0, sending);
+    sending->hide();
+    connect(output_.send, &QAction::toggled, sending, &QWidget::setVisible);
+    auto* upgrading = new QLabel;
+    statusBar()->insertPermanentWidget(0, upgrading);
+    connect(&parts_.gallery, &GalleryService::changed, upgrading, [this, upgrading] {
+        const int count = parts_.gallery.state().samplesToUpgrade;
+        upgrading->setText(count > 0 ? tr("Older samples still to update: %Ln", nullptr, count) : QString());
+    });
+    const auto announce = [this](const QString& message) {
+        statusBar()->showMessage(fontMetrics().elidedText(message, Qt::ElideMiddle, width() * 4 / 5), 10'000);
+    };
+    connect(&parts_.gallery, &GalleryService::announced, this, announce);
+    connect(photos_, &PhotosPage::announced, this, announce);
+    connect(&output_, &OutputActions::announced, this, announce);
+    connect(sources_, &SourceMenu::announced, this, announce);
+    connect(help_, &HelpMenu::announced, this, announce);
+    connect(&watch_.events, &EventSender::warned, this,
+            [this](const QString& message) { statusBar()->showMessage(message); });
+}
+
+void MainWindow::guardWork() {
+    quitting_.watch([this] { return editors_.losses(); });
+    quitting_.watch([this] {
+        return photos_->folders().wouldLoseCorrections()
+                   ? QStringList(
+                         tr("The open folder isn't remembered, so your corrections of its groups will be lost."))
+                   : QStringList();
+    });
+    quitting_.watch([this] {
+        const auto unstored = static_cast<int>(parts_.supplies.keeper.countUnstored());
+        return unstored > 0 ? QStringList(tr("Visits that could not be stored yet: %Ln.", nullptr, unstored))
+                            : QStringList();
+    });
+    connect(panels_->findChild<VisitsPanel*>(), &VisitsPanel::exported, &quitting_, &QuitGuard::noteExported);
+}
+
+void MainWindow::changeEvent(QEvent* event) {
+    QMainWindow::changeEvent(event);
+    if (event->type() == QEvent::WindowStateChange)
+        arrange();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    event->setAccepted(quitting_.mayQuit());
+    if (event->isAccepted())
+        editors_.closeEditors();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    acceptFiles(*event);
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    acceptFiles(*event);
+    const std::vector<std::filesystem::path> files = filesIn(*event);
+    if (files.size() == 1 && files.front().extension() == planExtension)
+        editors_.openPlan(files.front());
+    else if (files.size() == 1 && navigation_->place() == Place::Editor)
+        editors_.open(files.front());
+    else if (navigation_->place() == Place::Photos || (files.size() == 1 && isFolder(files.front())))
+        photos_->take(files);
+    else if (files.size() == 1)
+        parts_.feed.open(files.front());
+    else
+        peopleActions_.enrolFiles(files);
+}
+
+} // namespace mien

@@ -1,0 +1,92 @@
+#include "ui/shell/quit_guard.h"
+
+#include "ui/common/messages.h"
+
+#include <QApplication>
+#include <QCheckBox>
+#include <QScopedValueRollback>
+#include <QSessionManager>
+
+namespace mien {
+
+QuitGuard::QuitGuard(ViewerParts& parts, const VisitsModel& visits, Preferences& preferences, QWidget* window)
+    : parts_(parts), visits_(visits), preferences_(preferences), window_(window) {
+    connect(qApp, &QGuiApplication::commitDataRequest, this, &QuitGuard::askBeforeLogout, Qt::DirectConnection);
+}
+
+void QuitGuard::noteExported(const std::vector<StoredVisit>& visits) {
+    for (const StoredVisit& visit : visits)
+        exportedUntil_[visit.id] = visit.left;
+}
+
+QStringList QuitGuard::lostWork() const {
+    QStringList lines;
+    for (const Losses& losses : watched_)
+        lines += losses();
+    return lines;
+}
+
+int QuitGuard::lostVisits() const {
+    if (isInterrupted_ || !preferences_.asksAboutVisits || parts_.gallery.state().visitDays > 0)
+        return 0;
+    // Whoever exports and then quits is often still in view.
+    constexpr double graceSeconds = 60;
+    return static_cast<int>(std::ranges::count_if(visits_.cameraRows(), [this](const VisitsModel::Row& visit) {
+        const auto exported = exportedUntil_.find(visit.id);
+        return !visit.isOutage && (exported == exportedUntil_.end() || visit.left > exported->second + graceSeconds);
+    }));
+}
+
+QMessageBox* QuitGuard::askIfNeeded() {
+    if (question_ && question_->isVisible())
+        return question_;
+    QStringList lines = lostWork();
+    const int visits = lostVisits();
+    if (visits > 0)
+        lines << tr("Visits that are neither kept nor exported: %Ln. Settings → Visits can keep them.", nullptr,
+                    visits);
+    if (lines.isEmpty())
+        return nullptr;
+
+    const auto answered = [this](bool agreed) {
+        isAgreed_ = agreed;
+        if (!agreed)
+            return;
+        if (question_->checkBox() && question_->checkBox()->isChecked())
+            preferences_.asksAboutVisits = false;
+        QMetaObject::invokeMethod(window_, &QWidget::close, Qt::QueuedConnection);
+    };
+    window_->raise();
+    question_ =
+        ask(frontmost(window_), tr("Quit, and lose this?") + "\n\n" + lines.join("\n\n"), tr("&Quit"), answered);
+    if (visits > 0) {
+        auto* never = new QCheckBox(tr("&Don't ask about visits again"), question_);
+        never->show(); // or the box, which is open, would leave no room for it
+        question_->setCheckBox(never);
+    }
+    return question_;
+}
+
+bool QuitGuard::mayQuit() {
+    return isAgreed_ || !askIfNeeded();
+}
+
+void QuitGuard::interrupt() {
+    const QScopedValueRollback interrupted(isInterrupted_, true);
+    if (lostWork().isEmpty())
+        QApplication::closeAllWindows();
+    else
+        window_->close();
+}
+
+void QuitGuard::askBeforeLogout(QSessionManager& session) {
+    if (isAgreed_ || (lostWork().isEmpty() && lostVisits() == 0) || !session.allowsInteraction())
+        return;
+    // The desktop waits only until this returns.
+    if (QMessageBox* question = askIfNeeded(); question && question->exec() != QMessageBox::Yes)
+        session.cancel();
+    else
+        session.release();
+}
+
+} // namespace mien

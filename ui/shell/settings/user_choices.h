@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ui/common/desktop.h"
+#include "ui/services/preferences.h"
+#include "ui/shell/launch.h"
+#include "ui/shell/viewer_parts.h"
+
+class QAction;
+class QMenu;
+
+namespace mien {
+
+/// Puts the preferences into effect, and remembers each change. It starts the analyzer's loading.
+class UserChoices : public QObject {
+    Q_OBJECT
+
+public:
+    /// What the command line chose holds for this run only.
+    UserChoices(Preferences& preferences, ViewerParts& parts, const Launch& launch, QWidget* window);
+
+    void setAppearance(Appearance appearance);
+    void setStrictness(Strictness strictness);
+    void setDetector(const QString& name);
+
+    QMenu* const layers;
+    QAction* const mirror;
+
+private:
+    void addLayers();
+    void rememberHiding();
+    void loadClassifier(SharedAnalyzer& analyzer, const std::filesystem::path& given, QWidget* window);
+
+    Preferences& preferences_;
+    ViewSettings& view_;
+    Desktop desktop_;
+};
+
+} // namespace mien

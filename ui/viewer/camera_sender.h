@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ui/playback/presenter.h"
+#include "vision/media/cameras/virtual_camera.h"
+
+namespace mien {
+
+/// Sends the presenter's frames, whose faces are already hidden, to a virtual camera. It stops when the source is left,
+/// so that opening a photo doesn't show it in a call.
+class CameraSender : public QObject {
+    Q_OBJECT
+
+public:
+    explicit CameraSender(const Presenter& presenter);
+
+    bool isSending() const { return camera_ != nullptr; }
+    void start();
+    void stop();
+    void setDrawsOverlay(bool draws);
+
+Q_SIGNALS:
+    void sendingChanged();
+    void started(const QString& camera);
+    void failed(const QString& message);
+
+private:
+    using Camera = std::optional<VirtualCamera>; ///< the worker's, which opens it
+
+    void send();
+
+    const Presenter& presenter_;
+    std::shared_ptr<Camera> camera_;
+    bool drawsOverlay_ = false;
+    bool isBusy_ = false;
+    bool isBehind_ = false;
+    SerialPool pool_;
+};
+
+} // namespace mien

@@ -1,0 +1,73 @@
+#include "ui/viewer/faces_model.h"
+
+#include "ui/common/images.h"
+#include "ui/common/row_list.h"
+#include "ui/common/text.h"
+
+namespace mien {
+
+QString FacesModel::titleOf(const ViewFrame& frame, std::size_t face) {
+    const Face& one = frame.result.faces.at(face);
+    const OverlayStyle& style = frame.style;
+    if (!style.visibility.shows(one))
+        return tr("Hidden face");
+    if (style.layers.names && one.identity)
+        return QString::fromStdString(one.identity->name);
+    return style.layers.names && style.marksStrangers ? tr("Unknown")
+                                                      : tr("Face %1").arg(numberOf(frame.result.faces, face));
+}
+
+QModelIndex FacesModel::indexOf(std::optional<int> number) const {
+    return index(static_cast<int>(std::ranges::find(rows_, number.value_or(0), &Row::track) - rows_.begin()));
+}
+
+void FacesModel::show(const ViewFramePtr& frame) {
+    std::vector<Row> wanted;
+    for (std::size_t i = 0; frame && i < frame->result.faces.size(); ++i)
+        wanted.push_back({numberOf(frame->result.faces, i), i, frame->result.faces[i]});
+
+    for (int row = rowCount() - 1; row >= 0; --row) {
+        if (std::ranges::count(wanted, rows_[row].track, &Row::track) == 0) {
+            beginRemoveRows({}, row, row);
+            rows_.erase(rows_.begin() + row);
+            endRemoveRows();
+        }
+    }
+    frame_ = frame;
+    for (const Row& next : wanted) {
+        if (const auto present = std::ranges::find(rows_, next.track, &Row::track); present != rows_.end()) {
+            *present = next;
+        } else {
+            beginInsertRows({}, rowCount(), rowCount());
+            rows_.push_back(next);
+            endInsertRows();
+        }
+    }
+    if (!rows_.empty())
+        Q_EMIT dataChanged(index(0), index(rowCount() - 1));
+}
+
+int FacesModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(rows_.size());
+}
+
+QVariant FacesModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid())
+        return {};
+    const Row& row = rows_.at(index.row());
+    const OverlayStyle& style = frame_->style;
+    switch (role) {
+    case Qt::DisplayRole:
+        return titleOf(*frame_, row.index);
+    case RowDelegate::subtitleRole:
+    case Qt::AccessibleDescriptionRole:
+        return row.face.ageGender ? Text::of(*row.face.ageGender) : QString();
+    case RowDelegate::thumbnailRole:
+        return headshot(frame_->pixels, row.face.detection.box, 128)
+            .transformed(QTransform::fromScale(style.mirrored ? -1 : 1, 1));
+    default:
+        return {};
+    }
+}
+
+} // namespace mien

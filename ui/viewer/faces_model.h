@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ui/playback/view_frame.h"
+
+#include <QAbstractListModel>
+#include <QImage>
+
+namespace mien {
+
+/// The faces of one frame, in the order in which they came into view.
+class FacesModel : public QAbstractListModel {
+    Q_OBJECT
+
+public:
+    /// Its name, "Unknown" or its number.
+    static QString titleOf(const ViewFrame& frame, std::size_t face);
+
+    /// Rows come and go with their tracks, so that a selection stays on its face.
+    void show(const ViewFramePtr& frame);
+
+    const ViewFramePtr& frame() const { return frame_; }
+    /// The row's place among `frame`'s faces.
+    std::size_t faceIndex(int row) const { return rows_.at(row).index; }
+    const Face& face(int row) const { return rows_.at(row).face; }
+    int number(int row) const { return rows_.at(row).track; }
+    /// Invalid if no face has that number.
+    QModelIndex indexOf(std::optional<int> number) const;
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+
+private:
+    struct Row {
+        int track; ///< see `numberOf`
+        std::size_t index;
+        Face face;
+    };
+
+    ViewFramePtr frame_;
+    std::vector<Row> rows_;
+};
+
+} // namespace mien

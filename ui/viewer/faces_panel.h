@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/playback/face_choice.h"
+#include "ui/viewer/faces_model.h"
+
+#include <QTimer>
+#include <QWidget>
+
+class QPushButton;
+
+namespace mien {
+
+class RowList;
+
+/// The faces in view, each with its crop, its estimates and bars for its likeliest expressions.
+class FacesPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    /// `welcome` goes above them.
+    FacesPanel(FaceChoice& choice, QWidget* welcome);
+
+    void setFrame(const ViewFramePtr& frame);
+
+Q_SIGNALS:
+    void nameRequested(const mien::ViewFramePtr& frame, std::size_t face);
+
+private:
+    void showFaces();
+    void showChoice();
+
+    FaceChoice& choice_;
+    FacesModel* model_;
+    RowList* list_;
+    QPushButton* name_;
+    ViewFramePtr newest_;
+    QTimer throttle_;
+    bool isFollowing_ = false; ///< the selection changes, but not by the user's hand
+};
+
+} // namespace mien

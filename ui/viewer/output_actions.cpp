@@ -1,0 +1,94 @@
+#include "ui/viewer/output_actions.h"
+
+#include "ui/common/file_dialogs.h"
+#include "ui/common/icons.h"
+#include "ui/common/messages.h"
+#include "ui/common/text.h"
+#include "vision/media/photos/photo_writer.h"
+
+#include <QAction>
+
+namespace mien {
+
+OutputActions::OutputActions(ViewerParts& parts, QWidget* window)
+    : snapshot(new QAction(iconOf("snapshot"), tr("&Snapshot"), this)),
+      record(new QAction(iconOf("record"), tr("&Record"), this)),
+      blur(new QAction(iconOf("blur"), tr("&Blur Faces"), this)),
+      send(new QAction(tr("Send to the &Virtual Camera"), this)),
+      sendOverlay(new QAction(tr("Send the Overlay &Too"), this)), parts_(parts), window_(window),
+      recorder_(parts.presenter), sender_(parts.presenter) {
+    snapshot->setObjectName("snapshot");
+    snapshot->setShortcut(Qt::CTRL | Qt::Key_S);
+    snapshot->setToolTip(tr("Save the picture with its overlay in your Pictures folder"));
+    record->setObjectName("record");
+    record->setShortcut(Qt::CTRL | Qt::Key_R);
+    record->setToolTip(tr("Record the video with its overlay in your Videos folder"));
+    record->setCheckable(true);
+    blur->setObjectName("blur");
+    blur->setShortcut(Qt::CTRL | Qt::Key_B);
+    blur->setToolTip(tr("Hide every face, except the people whom you keep visible in the People panel"));
+    blur->setCheckable(true);
+    send->setObjectName("send");
+    send->setShortcut(Qt::CTRL | Qt::Key_K);
+    send->setCheckable(true);
+    sendOverlay->setObjectName("sendOverlay");
+    sendOverlay->setCheckable(true);
+
+    connect(snapshot, &QAction::triggered, this, &OutputActions::takeSnapshot);
+    connect(send, &QAction::triggered, this, [this](bool on) { on ? sender_.start() : sender_.stop(); });
+    connect(sendOverlay, &QAction::toggled, &sender_, &CameraSender::setDrawsOverlay);
+    connect(&sender_, &CameraSender::started, this, [this](const QString& camera) {
+        Q_EMIT announced(tr("Choose the camera “%1” in the program that you call with.").arg(camera));
+    });
+    connect(&sender_, &CameraSender::failed, this, [this](const QString& message) { showMessage(window_, message); });
+    connect(&sender_, &CameraSender::sendingChanged, this, &OutputActions::showState);
+    connect(blur, &QAction::triggered, &parts.settings, &ViewSettings::setHidesFaces);
+    connect(&parts.settings, &ViewSettings::changed, this, [this, hid = false]() mutable {
+        const bool hides = parts_.settings.visibility().hidesFaces;
+        if (const bool starts = !std::exchange(hid, hides) && hides; starts && warningOfMissingYuNet())
+            Q_EMIT announced(Text::of(*warningOfMissingYuNet()));
+    });
+    connect(record, &QAction::triggered, this, [this](bool on) {
+        if (on)
+            recorder_.start(FileDialogs::freshPath(QStandardPaths::MoviesLocation, ".mp4"));
+        else
+            recorder_.stop();
+    });
+    connect(&recorder_, &Recorder::saved, this,
+            [this](const QString& file) { Q_EMIT announced(tr("Saved %1").arg(file)); });
+    connect(&recorder_, &Recorder::failed, this, [this](const QString& message) { showMessage(window_, message); });
+    connect(&recorder_, &Recorder::recordingChanged, this, &OutputActions::showState);
+    connect(&parts.presenter, &Presenter::frameChanged, this, &OutputActions::showState);
+    connect(&parts.settings, &ViewSettings::changed, this, &OutputActions::showState);
+    showState();
+}
+
+void OutputActions::showState() {
+    const bool hasPicture = parts_.presenter.hasFrame() && parts_.feed.source();
+    snapshot->setEnabled(hasPicture);
+    record->setEnabled(hasPicture && parts_.feed.source()->kind != SourceKind::Photo);
+    record->setChecked(recorder_.isRecording());
+    record->setIconText(recorder_.isRecording() ? tr("Stop %1").arg(Text::clock(recorder_.seconds())) : tr("Record"));
+    blur->setChecked(parts_.settings.visibility().hidesFaces);
+    send->setEnabled(hasPicture);
+    send->setChecked(sender_.isSending());
+}
+
+void OutputActions::takeSnapshot() {
+    if (!parts_.presenter.frame()) { // its faces are being hidden
+        if (parts_.presenter.hasFrame())
+            connect(&parts_.presenter, &Presenter::frameChanged, this, &OutputActions::takeSnapshot,
+                    Qt::SingleShotConnection);
+        return;
+    }
+    const auto write = [frame = parts_.presenter.frame()] {
+        QString file = FileDialogs::freshPath(QStandardPaths::PicturesLocation, ".png");
+        PhotoWriter(file.toStdString()).write(withOverlay(frame->pixels, frame->result.faces, frame->style));
+        return file;
+    };
+    runInBackground(
+        pool_, this, write, [this](const QString& file) { Q_EMIT announced(tr("Saved %1").arg(file)); },
+        [this](const Error& error) { showMessage(window_, Text::of(error)); });
+}
+
+} // namespace mien

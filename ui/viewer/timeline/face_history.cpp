@@ -1,0 +1,154 @@
+#include "ui/viewer/timeline/face_history.h"
+
+#include "ui/common/text.h"
+#include "vision/base/background_work.h"
+#include "vision/base/csv.h"
+#include "vision/pipeline/analyse.h"
+
+#include <ostream>
+
+namespace mien {
+
+FaceHistory::FaceHistory(ViewerParts& parts) : parts_(parts) {
+    connect(&parts.feed, &Feed::sourceChanged, this, &FaceHistory::restart);
+    connect(&parts.presenter, &Presenter::frameChanged, this, &FaceHistory::keepLive);
+}
+
+FaceHistory::~FaceHistory() {
+    stop_.request_stop();
+}
+
+void FaceHistory::setGathering(bool on) {
+    if (std::exchange(isGathering_, on) != on && !isWhole_)
+        restart();
+}
+
+AnalysisSettings FaceHistory::wantedSettings() const {
+    const AnalysisSettings shown = parts_.settings.analysis();
+    return {.analyses = Analyses::all(),
+            .detector = shown.detector,
+            .minFace = shown.minFace,
+            .matcher = parts_.gallery.state().matcher,
+            .strictness = shown.strictness};
+}
+
+void FaceHistory::restart() {
+    std::exchange(stop_, {}).request_stop();
+    table_ = {};
+    trouble_.clear();
+    isWhole_ = false;
+    const std::optional<SourceInfo>& source = parts_.feed.source();
+    isPassing_ = isGathering_ && source && source->kind == SourceKind::Video;
+    if (isPassing_)
+        startPass();
+    Q_EMIT restarted();
+    Q_EMIT changed();
+}
+
+void FaceHistory::startPass() {
+    using namespace std::chrono_literals;
+    settings_ = wantedSettings();
+    const std::stop_token stop = stop_.get_token();
+    const auto pass = [this, stop, analyzer = parts_.analyzer.get(), file = parts_.feed.address(),
+                       settings = settings_] {
+        std::vector<FrameResult> batch;
+        Clock::time_point posted = Clock::now();
+        const auto post = [&] {
+            const auto deliver = [this, stop, results = std::exchange(batch, {})] {
+                if (!stop.stop_requested())
+                    take(results);
+            };
+            QMetaObject::invokeMethod(this, deliver, Qt::QueuedConnection);
+            posted = Clock::now();
+        };
+        const auto gather = [&](FrameResult result) {
+            result.frame.pixels.release();
+            batch.push_back(std::move(result));
+            if (Clock::now() - posted > 300ms)
+                post();
+        };
+        std::optional<Error> failure;
+        try {
+            forEachInBackground(
+                1, stop, [&](std::size_t) { analyseSource(*analyzer, *openSource(file), settings, gather, stop); });
+        } catch (const std::exception& exception) {
+            failure = Error::from(exception);
+        }
+        post();
+        return failure;
+    };
+    runInBackground(pool_, this, pass, [this, stop](const std::optional<Error>& failure) {
+        if (stop.stop_requested())
+            return;
+        isPassing_ = false;
+        if (failure)
+            trouble_ = Text::of(*failure);
+        isWhole_ = trouble_.isEmpty();
+        Q_EMIT changed();
+    });
+}
+
+void FaceHistory::take(const std::vector<FrameResult>& results) {
+    for (const FrameResult& result : results) {
+        if (result.error)
+            trouble_ = Text::of(*result.error);
+        if (!table_.add(result.faces, result.index, result.frame.seconds)) {
+            trouble_ = tr("The charts stop at %1, where the table is full. An export has all of the video.")
+                           .arg(Text::clock(table_.end()));
+            isPassing_ = false;
+            stop_.request_stop();
+            break;
+        }
+    }
+    Q_EMIT changed();
+}
+
+void FaceHistory::keepLive(const ViewFramePtr& frame) {
+    const std::optional<SourceInfo>& source = parts_.feed.source();
+    // A frame comes again when the settings change.
+    if (!isGathering_ || !frame || !source || !source->isLive() || frame->result.frame.seconds <= table_.end())
+        return;
+    const FrameResult& result = frame->result;
+    table_.dropBefore(result.frame.seconds - liveSeconds);
+    while (!table_.add(result.faces, result.index, result.frame.seconds))
+        table_.dropBefore(table_.rows().front().seconds + 1);
+    Q_EMIT changed();
+}
+
+std::function<std::optional<Error>(std::ostream&, const Progress&)> FaceHistory::csvWriter() const {
+    const SourceInfo source = parts_.feed.source().value_or(SourceInfo());
+    const FaceCsv csv(parts_.analyzer.get()->expressionLabels());
+    const auto gallery = std::make_shared<const GalleryState>(parts_.gallery.state());
+    const std::string header = csv.header(!isAscii(source.name) || !gallery->hasOnlyAsciiNames());
+    if (source.isLive() || (isWhole_ && settings_ == wantedSettings())) {
+        return [=, rows = std::make_shared<const std::deque<FaceRow>>(table_.rows())](std::ostream& out,
+                                                                                      const Progress& progress) {
+            out << header;
+            for (const FaceRow& row : *rows) {
+                progress.throwIfCancelled();
+                const Person* person = row.person ? gallery->find(*row.person) : nullptr;
+                out << csv.line(source.name, row, person ? person->name : "");
+            }
+            return std::optional<Error>();
+        };
+    }
+    return [=, analyzer = parts_.analyzer.get(), file = parts_.feed.address(),
+            settings = wantedSettings()](std::ostream& out, const Progress& progress) {
+        std::optional<Error> warning;
+        const auto write = [&](const FrameResult& result) {
+            out << csv.lines(source.name, result.faces, result.index, result.frame.seconds);
+            warning = result.error ? result.error : warning;
+            progress.report(result.frame.seconds / std::max(source.duration, 1.0));
+        };
+        out << header;
+        try {
+            analyseSource(*analyzer, *openSource(file), settings, write, progress.stop);
+        } catch (const ReadInPart& error) {
+            warning = error;
+        }
+        progress.throwIfCancelled();
+        return warning;
+    };
+}
+
+} // namespace mien

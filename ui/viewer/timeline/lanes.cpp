@@ -1,0 +1,151 @@
+#include "ui/viewer/timeline/lanes.h"
+
+#include "ui/common/text.h"
+
+#include <QPainter>
+
+#include <numeric>
+
+namespace mien {
+namespace {
+
+/// They differ in lightness too, and show on light and dark.
+constexpr std::array<QRgb, 8> seriesColours{0x9AA3AF, 0xF2B01E, 0x3E8EDE, 0xD6452C,
+                                            0x9B6BD3, 0x1FA37A, 0xF08FC0, 0x8A6A3B};
+
+Lane expressionLane(const std::vector<std::string>& labels, FaceRows rows) {
+    std::vector<std::size_t> classes(labels.size());
+    std::iota(classes.begin(), classes.end(), 0);
+    if (classes.size() > seriesColours.size()) {
+        std::vector<float> weight(labels.size());
+        for (const FaceRow* row : rows)
+            std::ranges::transform(row->expressions, weight, weight.begin(), std::plus());
+        std::ranges::stable_sort(classes, std::greater(), [&](std::size_t i) { return weight[i]; });
+        classes.resize(seriesColours.size());
+        std::ranges::sort(classes);
+    }
+    Lane lane{Text::tr("Expression"),
+              Lane::Kind::Stacked,
+              0,
+              1,
+              [](const FaceRow& row) { return !row.expressions.empty(); },
+              [](float share) { return Text::tr("%1%").arg(qRound(100 * share)); },
+              {}};
+    for (const std::size_t i : classes)
+        lane.series.push_back({Text::expression(labels[i]), seriesColours.at(lane.series.size()),
+                               [i](const FaceRow& row) { return row.expressions.at(i); }});
+    return lane;
+}
+
+/// The rows that fall on one column of pixels.
+struct ChartColumn {
+    double x;
+    std::vector<float> values;
+    int rows;
+};
+
+/// The runs of columns between the times at which the face wasn't seen.
+std::vector<std::vector<ChartColumn>> runsOf(const Lane& lane, FaceRows rows,
+                                             const std::function<double(double)>& xOf) {
+    constexpr double longestGapSeconds = 0.5;
+    std::vector<std::vector<ChartColumn>> runs;
+    double last = 0;
+    for (const FaceRow* row : rows) {
+        if (!lane.isKnown(*row))
+            continue;
+        const double x = xOf(row->seconds);
+        if (runs.empty() || (row->seconds - last > longestGapSeconds && x - xOf(last) > 2))
+            runs.emplace_back();
+        last = row->seconds;
+        std::vector<ChartColumn>& run = runs.back();
+        if (run.empty() || std::floor(x) != std::floor(run.back().x))
+            run.push_back({x, std::vector<float>(lane.series.size()), 0});
+        ChartColumn& column = run.back();
+        ++column.rows;
+        for (std::size_t i = 0; i < lane.series.size(); ++i) {
+            const float value = lane.series[i].value(*row);
+            float& shown = column.values[i];
+            shown = lane.kind == Lane::Kind::Dips && column.rows > 1
+                        ? std::min(shown, value)
+                        : std::lerp(shown, value, 1 / static_cast<float>(column.rows));
+        }
+    }
+    return runs;
+}
+
+} // namespace
+
+std::vector<Lane> lanesFor(const std::vector<std::string>& expressionLabels, FaceRows rows) {
+    const auto angle = [](float Pose::*member) {
+        return [member](const FaceRow& row) { return row.pose.value().*member; };
+    };
+    return {expressionLane(expressionLabels, rows),
+            {Text::tr("Head"),
+             Lane::Kind::Lines,
+             -45,
+             45,
+             [](const FaceRow& row) { return row.pose.has_value(); },
+             [](float degrees) { return Text::tr("%1°").arg(qRound(degrees)); },
+             {{Text::tr("turn"), seriesColours[2], angle(&Pose::yaw)},
+              {Text::tr("nod"), seriesColours[3], angle(&Pose::pitch)},
+              {Text::tr("tilt"), seriesColours[0], angle(&Pose::roll)}}},
+            {Text::tr("Eyes"),
+             Lane::Kind::Dips,
+             0,
+             0.5F,
+             [](const FaceRow& row) { return row.eyes.has_value(); },
+             [](float openness) { return QLocale().toString(openness, 'f', 2); },
+             {{Text::tr("openness"), seriesColours[5],
+               [](const FaceRow& row) { return row.eyes.value().meanOpenness(); }}}}};
+}
+
+std::vector<double> blinksIn(FaceRows rows) {
+    std::vector<double> times;
+    std::map<std::optional<int>, int> counted;
+    for (const FaceRow* row : rows) {
+        if (!row->eyes || !row->eyes->blinks)
+            continue;
+        const int count = *row->eyes->blinks;
+        int& before = counted.try_emplace(row->track, count - (row->eyes->endsBlink ? 1 : 0)).first->second;
+        for (; before < count; ++before)
+            times.push_back(row->seconds);
+    }
+    return times;
+}
+
+void paintLane(QPainter& painter, const QRectF& place, const Lane& lane, FaceRows rows, double from, double to) {
+    const auto xOf = [&](double seconds) { return place.left() + place.width() * (seconds - from) / (to - from); };
+    const auto yOf = [&](float value) {
+        return place.bottom() -
+               place.height() * std::clamp((value - lane.least) / (lane.most - lane.least), 0.0F, 1.0F);
+    };
+    painter.save();
+    painter.setClipRect(place);
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (std::vector<ChartColumn>& run : runsOf(lane, rows, xOf)) {
+        if (lane.kind == Lane::Kind::Stacked)
+            for (ChartColumn& column : run)
+                std::partial_sum(column.values.begin(), column.values.end(), column.values.begin());
+        // The top of a stack first, for the others to cover.
+        for (std::size_t i = lane.series.size(); i-- > 0;) {
+            QPolygonF line;
+            for (const ChartColumn& column : run)
+                line << QPointF(column.x, yOf(column.values[i]));
+            line << line.last() + QPointF(1, 0);
+            if (lane.kind == Lane::Kind::Stacked) {
+                painter.setPen(Qt::NoPen);
+                painter.setBrush(lane.series[i].colour);
+                line << QPointF(line.last().x(), place.bottom()) << QPointF(line.first().x(), place.bottom());
+                painter.drawPolygon(line);
+            } else {
+                // Piece by piece: Qt strokes a long jagged line many times more slowly.
+                painter.setPen(QPen(lane.series[i].colour, 1.4, Qt::SolidLine, Qt::RoundCap));
+                for (qsizetype next = 1; next < line.size(); ++next)
+                    painter.drawLine(line[next - 1], line[next]);
+            }
+        }
+    }
+    painter.restore();
+}
+
+} // namespace mien

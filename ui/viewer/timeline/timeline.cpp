@@ -1,0 +1,172 @@
+#include "ui/viewer/timeline/timeline.h"
+
+#include "ui/common/file_dialogs.h"
+#include "ui/common/icons.h"
+#include "ui/common/long_task.h"
+#include "ui/viewer/faces_model.h"
+#include "ui/viewer/timeline/charts.h"
+#include "vision/base/private_file.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QFileInfo>
+#include <QToolButton>
+
+namespace mien {
+
+Timeline::Timeline(ViewerParts& parts, Preferences& preferences)
+    : shown(new QAction(iconOf("chart"), tr("&Timeline"), this)),
+      exportTable(new QAction(iconOf("save"), tr("Export the Faces as CS&V…"), this)), parts_(parts),
+      preferences_(preferences), history_(parts), charts_(new Charts(history_.table())), title_(plainLabel()),
+      status_(hintLabel()) {
+    shown->setObjectName("timeline");
+    shown->setShortcut(Qt::Key_F8);
+    shown->setCheckable(true);
+    shown->setToolTip(tr("Charts of the chosen face's expression, head and eyes"));
+    exportTable->setObjectName("exportTable");
+    exportTable->setIconText(tr("Export CSV…"));
+    exportTable->setToolTip(tr("Save a row for every face in every frame"));
+    title_->setObjectName("chartedFace");
+    title_->setFont(bolder(font()));
+    title_->setWordWrap(false);
+    auto* button = new QToolButton;
+    button->setDefaultAction(exportTable);
+    button->setAutoRaise(true);
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+
+    auto* heading = new QHBoxLayout;
+    heading->setContentsMargins(8, 0, 6, 0);
+    heading->setSpacing(12);
+    heading->addWidget(title_);
+    heading->addWidget(status_, 1);
+    heading->addWidget(button);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addLayout(heading);
+    layout->addWidget(charts_, 1);
+
+    connect(shown, &QAction::triggered, this, [this](bool on) { isWanted() = on; });
+    connect(shown, &QAction::toggled, &history_, &FaceHistory::setGathering);
+    connect(exportTable, &QAction::triggered, this, [this] {
+        FileDialogs::save(window(), Text::tr("Export"), Text::tr("CSV (*.csv)"), "faces.csv",
+                          [this](const Destination& file) { save(file); });
+    });
+    connect(charts_, &Charts::seekRequested, &parts.feed, &Feed::seek);
+    connect(charts_, &Charts::stepRequested, &parts.feed, &Feed::step);
+    connect(&parts.feed, &Feed::sourceChanged, this, &Timeline::showSource);
+    connect(&history_, &FaceHistory::restarted, this, [this] { track_ = chartedNumber_ = std::nullopt; });
+    connect(&history_, &FaceHistory::changed, charts_, &Charts::refresh);
+
+    throttle_.setSingleShot(true);
+    throttle_.setInterval(120);
+    const auto followSoon = [this] {
+        if (!throttle_.isActive() && shown->isChecked())
+            throttle_.start();
+    };
+    connect(&throttle_, &QTimer::timeout, this, &Timeline::followChoice);
+    connect(&history_, &FaceHistory::changed, this, followSoon);
+    connect(&parts.choice, &FaceChoice::changed, this, followSoon);
+    connect(shown, &QAction::toggled, this, followSoon);
+    connect(&parts.presenter, &Presenter::frameChanged, this, [this, followSoon](const ViewFramePtr& frame) {
+        charts_->setTime(frame ? frame->result.frame.seconds : 0);
+        followSoon();
+    });
+    showSource();
+}
+
+bool Timeline::isLive() const {
+    return parts_.feed.source() && parts_.feed.source()->isLive();
+}
+
+bool& Timeline::isWanted() {
+    return isLive() ? preferences_.chartsLive : preferences_.chartsVideos;
+}
+
+void Timeline::showSource() {
+    const SourceInfo source = parts_.feed.source().value_or(SourceInfo());
+    const bool moves = source.kind != SourceKind::Photo;
+    shown->setEnabled(moves);
+    shown->setChecked(moves && isWanted());
+    exportTable->setEnabled(source.kind == SourceKind::Video);
+    if (moves)
+        charts_->setSource(source.isLive(), source.duration, parts_.analyzer.get()->expressionLabels());
+}
+
+void Timeline::followChoice() {
+    const FaceTable& table = history_.table();
+    const ViewFramePtr frame = parts_.presenter.frame();
+    const std::vector<Face> none;
+    const std::vector<Face>& faces = frame ? frame->result.faces : none;
+    // Unless the user chooses another, it stays with one person while they are out of view.
+    const bool needsSomeone =
+        !track_ || (isLive() && table.rowsOf(charts_->tracks(), table.end() - 5, table.end()).empty());
+    const std::optional<std::size_t> chosen =
+        needsSomeone ? parts_.choice.orLargestAmong(faces) : parts_.choice.among(faces);
+    if (chosen) {
+        // The pass may not have come this far. Then another face's charts must not pass for this one's.
+        const std::optional<int> track = table.trackAt(frame->result.frame.seconds, faces[*chosen].detection.box);
+        if (track || numberOf(faces, *chosen) != chartedNumber_)
+            track_ = track;
+    }
+    if (!track_ && !chosen && !table.rows().empty() && !isLive())
+        track_ = table.rows().front().track;
+    charts_->setTracks(track_ ? table.tracksLike(*track_) : std::set<int>());
+
+    if (!track_)
+        title_->clear();
+    for (std::size_t i = 0; i < faces.size(); ++i) {
+        if (charts_->tracks().contains(
+                table.trackAt(frame->result.frame.seconds, faces[i].detection.box).value_or(0))) {
+            chartedNumber_ = numberOf(faces, i);
+            const QString title = FacesModel::titleOf(*frame, i);
+            const bool needsNumber = faces.size() > 1 && !title.endsWith(QString::number(*chartedNumber_));
+            title_->setText(
+                title_->fontMetrics().elidedText(needsNumber ? tr("%1 · %2").arg(*chartedNumber_).arg(title) : title,
+                                                 Qt::ElideRight, 12 * fontMetrics().height()));
+        }
+    }
+    showStatus();
+}
+
+void Timeline::showStatus() {
+    const double duration = parts_.feed.source().value_or(SourceInfo()).duration;
+    const FaceTable& table = history_.table();
+    const bool hasOthers = parts_.presenter.frame() && parts_.presenter.frame()->result.faces.size() > 1;
+    if (isLive())
+        exportTable->setEnabled(!table.rows().empty());
+    if (!history_.trouble().isEmpty())
+        status_->setText(Text::wrappable(history_.trouble()));
+    else if (history_.isPassing())
+        status_->setText(duration > 0 ? tr("Analysing… %1%").arg(qRound(100 * table.end() / duration))
+                                      : tr("Analysing…"));
+    else if (table.rows().empty())
+        status_->setText(isLive() ? tr("No face yet") : tr("No face was found."));
+    else if (const Layers& layers = parts_.settings.layers(); isLive() && (!layers.expression || !layers.eyes))
+        status_->setText(tr("A layer that is off has no chart."));
+    else
+        status_->setText(hasOthers && !parts_.choice.number() ? tr("Click a face to chart it.") : QString());
+}
+
+void Timeline::save(const Destination& destination) {
+    if (!parts_.feed.source())
+        return;
+    const QString file = QString::fromStdString(destination.path);
+    const auto write = [destination, writer = history_.csvWriter(),
+                        spared = std::vector<std::filesystem::path>{parts_.gallery.file(), parts_.feed.address()}](
+                           const Progress& progress) {
+        std::optional<Error> warning;
+        PendingFile output(destination, spared);
+        output.write([&](std::ostream& stream) { warning = writer(stream, progress); });
+        output.commit();
+        return warning;
+    };
+    runLongTask(window(), tr("Writing %1…").arg(QFileInfo(file).fileName()), write,
+                [this, file](const std::optional<Error>& warning) {
+                    Q_EMIT parts_.gallery.announced(Text::tr("Saved %1").arg(file));
+                    if (warning)
+                        showMessage(window(), Text::of(*warning));
+                });
+}
+
+} // namespace mien

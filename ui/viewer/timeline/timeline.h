@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ui/services/preferences.h"
+#include "ui/viewer/timeline/face_history.h"
+#include "vision/base/destination.h"
+
+#include <QTimer>
+#include <QWidget>
+
+class QLabel;
+
+namespace mien {
+
+class Charts;
+
+/// The charts of the chosen face, or else of the largest, with the export of every face's table.
+class Timeline : public QWidget {
+    Q_OBJECT
+
+public:
+    Timeline(ViewerParts& parts, Preferences& preferences);
+
+    const FaceHistory& history() const { return history_; }
+
+    /// Whether the timeline is wanted. Videos and live sources each remember their own answer.
+    QAction* const shown;
+    QAction* const exportTable;
+
+private:
+    bool isLive() const;
+    bool& isWanted();
+    void showSource();
+    void followChoice();
+    void showStatus();
+    void save(const Destination& destination);
+
+    ViewerParts& parts_;
+    Preferences& preferences_;
+    FaceHistory history_;
+    Charts* charts_;
+    QLabel* title_;
+    QLabel* status_;
+    std::optional<int> track_;         ///< in the table, whose tracks in a video are not those on screen
+    std::optional<int> chartedNumber_; ///< of the face on screen that was last found to be it
+    QTimer throttle_;
+};
+
+} // namespace mien

@@ -1,0 +1,84 @@
+#include "ui/viewer/viewer_page.h"
+
+#include "ui/photos/photo_steps.h"
+#include "ui/viewer/face_view.h"
+#include "ui/viewer/timeline/timeline.h"
+#include "ui/viewer/transport_bar.h"
+#include "ui/watch/camera_grid.h"
+#include "ui/watch/cameras_menu.h"
+
+#include <QBoxLayout>
+#include <QStackedWidget>
+
+namespace mien {
+
+ViewerPage::ViewerPage(ViewerParts& parts, Preferences& preferences, CamerasMenu& cameras)
+    : QSplitter(Qt::Vertical), view(new FaceView(parts.choice)), grid(new CameraGrid(parts.wall, parts.feed)),
+      timeline(new Timeline(parts, preferences)), steps(new PhotoSteps(parts.feed)), zoom(new QMenu(tr("&Zoom"), this)),
+      feed_(parts.feed), transport_(new TransportBar(parts.feed, parts.presenter, timeline->shown)),
+      showsGrid_(cameras.grid) {
+    auto* pictures = new QStackedWidget;
+    pictures->addWidget(view);
+    pictures->addWidget(grid);
+    auto* upper = new QWidget;
+    auto* layout = new QVBoxLayout(upper);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(pictures, 1);
+    layout->addWidget(transport_);
+    layout->addWidget(steps);
+    addWidget(upper);
+    addWidget(timeline);
+    setStretchFactor(0, 1);
+    setChildrenCollapsible(false);
+    createZoomMenu();
+
+    connect(&parts.presenter, &Presenter::frameChanged, view, &VideoView::setFrame);
+    connect(&parts.feed, &Feed::troubleChanged, view, &VideoView::setTrouble);
+    connect(&parts.feed, &Feed::warned, view, &VideoView::setNotice);
+    connect(&parts.feed, &Feed::sourceChanged, view, [this, &parts] {
+        if (!parts.feed.source() || parts.feed.leader())
+            view->setNotice({});
+    });
+    connect(showsGrid_, &QAction::toggled, pictures, &QStackedWidget::setCurrentIndex);
+    connect(grid, &CameraGrid::chosen, &cameras, &CamerasMenu::enlarge);
+    connect(showsGrid_, &QAction::toggled, this, &ViewerPage::arrange);
+    connect(timeline->shown, &QAction::toggled, this, &ViewerPage::arrange);
+    connect(&parts.feed, &Feed::sourceChanged, this, &ViewerPage::arrange);
+    connect(steps, &PhotoSteps::activeChanged, this, &ViewerPage::arrange);
+}
+
+void ViewerPage::createZoomMenu() {
+    QAction* in = zoom->addAction(tr("Zoom &In"), this, [this] { view->zoomBy(Zoom::step); });
+    in->setObjectName("zoomIn");
+    in->setShortcuts({QKeySequence::ZoomIn, Qt::CTRL | Qt::Key_Equal});
+    zoom->addAction(tr("Zoom &Out"), QKeySequence::ZoomOut, this, [this] { view->zoomBy(1 / Zoom::step); });
+    zoom->addAction(tr("&Fit"), Qt::CTRL | Qt::Key_0, view, &FaceView::fit)->setObjectName("fit");
+    zoom->addSeparator();
+    const auto addPan = [this](const QString& text, Qt::Key key, QPointF way) {
+        zoom->addAction(text, Qt::ALT | key, this, [this, way] { view->pan(way / 4); });
+    };
+    addPan(tr("Pan &Left"), Qt::Key_Left, {-1, 0});
+    addPan(tr("Pan &Right"), Qt::Key_Right, {1, 0});
+    addPan(tr("Pan &Up"), Qt::Key_Up, {0, -1});
+    addPan(tr("Pan &Down"), Qt::Key_Down, {0, 1});
+}
+
+QList<QAction*> ViewerPage::movements() const {
+    return transport_->commands() + QList{steps->previous, steps->next};
+}
+
+void ViewerPage::setState(bool isCurrent, bool hasFrame) {
+    for (QAction* action : movements() + zoom->actions() + QList{zoom->menuAction(), timeline->shown})
+        action->setVisible(isCurrent);
+    hasFrame_ = hasFrame;
+    arrange();
+}
+
+void ViewerPage::arrange() {
+    const bool isPhoto = feed_.source() && feed_.source()->kind == SourceKind::Photo;
+    transport_->setVisible(hasFrame_ && !steps->isActive() && !isPhoto);
+    timeline->setVisible(hasFrame_ && timeline->shown->isChecked() && !showsGrid_->isChecked());
+}
+
+} // namespace mien

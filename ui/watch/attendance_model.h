@@ -1,0 +1,53 @@
+#pragma once
+
+#include "vision/watch/visits/attendance.h"
+
+#include <QAbstractTableModel>
+
+namespace mien {
+
+/// One row for each day and person.
+class AttendanceModel : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    enum Column { Date, Name, First, Last, InView, Timeline };
+
+    struct Record {
+        std::vector<Attendance> days;
+        std::vector<StoredVisit> outages;
+    };
+
+    using QAbstractTableModel::QAbstractTableModel;
+
+    void setRecord(Record record);
+    /// Shows those whose name has this text, in any case.
+    void setSearch(const QString& text);
+
+    const Attendance& at(int row) const { return record_.days[shown_.at(row)]; }
+    const std::vector<StoredVisit>& outages() const { return record_.outages; }
+    int countPeople() const;
+    /// The rows that are shown, by day.
+    std::string csv() const;
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    int columnCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    void sort(int column, Qt::SortOrder order) override;
+
+private:
+    void select();
+    double sortKeyOf(const Attendance& entry, const std::map<PersonId, int>& ranks) const;
+
+    Record record_;
+    std::vector<std::size_t> shown_;
+    QString search_;
+    int sortColumn_ = Date;
+    Qt::SortOrder sortOrder_ = Qt::DescendingOrder;
+};
+
+/// What the clock on the wall showed at a moment of the day, in hours from 0 to 24.
+double hourOnClock(const Day& day, double seconds);
+
+} // namespace mien

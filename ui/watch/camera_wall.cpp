@@ -1,0 +1,178 @@
+#include "ui/watch/camera_wall.h"
+
+#include "ui/common/text.h"
+#include "ui/services/settings_file.h"
+
+#include <QTimer>
+
+namespace mien {
+
+CameraWall::CameraWall(FeedSupplies& supplies, Feed& shown) : supplies_(supplies), shown_(shown) {
+    for (const SavedCamera& saved : SavedCamera::all())
+        add(saved, cameras_.size());
+    shown.setLeaders([this](const std::string& address) -> Feed* {
+        for (const std::shared_ptr<Camera>& camera : cameras_)
+            if (Feed& feed = camera->feed;
+                feed.source() && (feed.address() == address || feed.source()->cameraId == address))
+                return &feed;
+        return nullptr;
+    });
+    QTimer::singleShot(0, this, &CameraWall::tendFile); // once there is a window to say so
+}
+
+void CameraWall::tendFile() {
+    if (const std::optional<Error> damage = settingsFile::damage())
+        return Q_EMIT warned(Text::of(*damage));
+    std::vector<SavedCamera> exposed = SavedCamera::all();
+    std::erase_if(exposed, [](const SavedCamera& camera) { return !camera.exposesSecrets(); });
+    const auto told = std::make_shared<QStringList>();
+    for (const SavedCamera& old : exposed) {
+        old.moveSecrets(this, [=, this, count = std::ssize(exposed)](const SavedCamera& saved, const Error& news) {
+            if (Camera* camera = find(old.name); camera && camera->saved.address == old.address)
+                camera->saved = saved;
+            if ((*told << Text::of(news)).size() == count)
+                Q_EMIT warned(told->join("\n\n"));
+        });
+    }
+}
+
+std::vector<std::string> CameraWall::names() const {
+    std::vector<std::string> names;
+    names.reserve(cameras_.size());
+    for (const std::shared_ptr<Camera>& camera : cameras_)
+        names.push_back(camera->saved.name);
+    return names;
+}
+
+std::size_t CameraWall::placeOf(const std::string& name) const {
+    return std::ranges::find(cameras_, name, [](const auto& camera) { return camera->saved.name; }) - cameras_.begin();
+}
+
+CameraWall::Camera* CameraWall::find(const std::string& name) const {
+    const std::size_t place = placeOf(name);
+    return place < cameras_.size() ? cameras_[place].get() : nullptr;
+}
+
+CameraWall::Camera* CameraWall::shown() const {
+    return shown_.leader() ? find(shown_.cameraName()) : nullptr;
+}
+
+CameraWall::Camera& CameraWall::add(const SavedCamera& saved, std::size_t place) {
+    Camera& camera = **cameras_.insert(cameras_.begin() + static_cast<std::ptrdiff_t>(place),
+                                       std::make_shared<Camera>(saved, supplies_));
+    connect(&camera.feed, &Feed::visitsUpdated, this, &CameraWall::visitsUpdated);
+    connect(&camera.feed, &Feed::failed, this, [this, &camera](const Error& error) {
+        camera.failure = error;
+        Q_EMIT failed(camera.saved.name, camera.feed.address(), error);
+    });
+    connect(&camera.feed, &Feed::sourceChanged, this, [this, &camera] {
+        const std::string mode = camera.feed.cameraMode().toStdString();
+        try {
+            if (camera.feed.source() && std::exchange(camera.saved.mode, mode) != mode)
+                camera.saved.saveMode();
+        } catch (const Error& error) {
+            Q_EMIT warned(Text::of(error));
+        }
+    });
+    return camera;
+}
+
+void CameraWall::open(Camera& camera) {
+    camera.failure.reset();
+    camera.saved.complete(&camera.feed, [&camera](const std::optional<std::string>& address) {
+        // Trying without the password would count as a wrong one, of which cameras allow few.
+        if (address)
+            camera.feed.open(*address, QString::fromStdString(camera.saved.mode));
+        else
+            camera.feed.refuse(camera.saved.address, Error("The keyring has no password for %1.", {camera.saved.name},
+                                                           Error::Need::Password));
+    });
+}
+
+void CameraWall::start() {
+    if (std::exchange(isStarted_, true))
+        return;
+    for (const std::shared_ptr<Camera>& camera : cameras_)
+        if (camera->feed.address().empty())
+            open(*camera);
+}
+
+void CameraWall::show(Camera& camera) {
+    shown_.follow(camera.feed); // first, since the window may have one of the devices open
+    if (camera.failure)
+        open(camera);
+    start();
+}
+
+void CameraWall::remove(std::size_t place) {
+    const std::shared_ptr<Camera> camera = cameras_[place];
+    if (shown_.leader() == &camera->feed)
+        shown_.close();
+    cameras_.erase(cameras_.begin() + static_cast<std::ptrdiff_t>(place));
+    closing_.insert(camera);
+    camera->feed.close([this, gone = std::weak_ptr(camera)] {
+        QTimer::singleShot(0, this, [this, gone] { closing_.erase(gone.lock()); });
+    });
+}
+
+void CameraWall::save(const std::string& name, const std::string& address, const QString& mode,
+                      const std::string& former) {
+    const SavedCamera saved = SavedCamera::checked(name, address, mode.toStdString());
+    if (saved.name == former)
+        return;
+    const Camera* renamed = find(former);
+    if (renamed && renamed->saved.hasSecrets && renamed->saved.address == address)
+        throw Error("The keyring has no password for %1.", {former});
+    saved.saveInPlaceOf(former);
+    if (find(saved.name)) // another program has forgotten it meanwhile
+        remove(placeOf(saved.name));
+    if (renamed)
+        renamed->saved.forgetSecrets(this, warningOfLeftSecrets());
+    put(saved, address, placeOf(former), true);
+}
+
+void CameraWall::mend(const std::string& name, const std::string& address) {
+    const SavedCamera saved = SavedCamera::checked(name, address, {});
+    std::optional<Error> failure;
+    try {
+        saved.save();
+    } catch (const Error& error) { // it can still be watched
+        failure = error;
+    }
+    put(saved, address, placeOf(name), shown() && shown()->saved.name == name);
+    if (failure)
+        throw Error(*failure);
+}
+
+void CameraWall::put(const SavedCamera& saved, const std::string& address, std::size_t place, bool isShown) {
+    if (place < cameras_.size())
+        remove(place);
+    Camera& camera = add(saved, place);
+    if (isShown)
+        shown_.follow(camera.feed);
+    camera.feed.open(address, QString::fromStdString(saved.mode));
+    start();
+    saved.saveSecrets(address, this, [this](const std::optional<Error>& failure) {
+        if (failure)
+            Q_EMIT warned(tr("%1 The password will be asked for at each start.").arg(Text::of(*failure)));
+    });
+    Q_EMIT changed();
+}
+
+void CameraWall::forget(const std::string& name) {
+    const std::size_t place = placeOf(name);
+    if (place == cameras_.size())
+        return;
+    cameras_[place]->saved.forget(this, warningOfLeftSecrets());
+    remove(place);
+    Q_EMIT changed();
+}
+
+keyring::Stored CameraWall::warningOfLeftSecrets() {
+    return [this](const std::optional<Error>& failure) {
+        if (failure)
+            Q_EMIT warned(tr("%1 If it holds the camera's password, that is still there.").arg(Text::of(*failure)));
+    };
+}
+
+} // namespace mien

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "ui/playback/feed.h"
+#include "ui/services/saved_cameras.h"
+
+namespace mien {
+
+/// The saved cameras. Once started, they all play and log visits, whatever the window shows.
+class CameraWall : public QObject {
+    Q_OBJECT
+
+public:
+    struct Camera {
+        Camera(SavedCamera camera, FeedSupplies& supplies)
+            : saved(std::move(camera)), presenter(supplies.settings), feed(supplies, presenter, saved.name) {}
+
+        SavedCamera saved;
+        Presenter presenter;
+        Feed feed;
+        std::optional<Error> failure; ///< if it has given up
+    };
+
+    /// `shown` is the window's feed, which follows a camera here rather than open it again.
+    CameraWall(FeedSupplies& supplies, Feed& shown);
+
+    const std::vector<std::shared_ptr<Camera>>& cameras() const { return cameras_; }
+    std::vector<std::string> names() const;
+    Camera* find(const std::string& name) const;
+    /// The one that the window's feed follows, or null.
+    Camera* shown() const;
+    /// Whether `mien watch` has them, and none plays here.
+    bool isWatchedElsewhere() const { return !isStarted_ && !cameras_.empty() && !claimSavedCameras(); }
+
+    void start();
+    /// Starts them all, and has the window's feed follow this one.
+    void show(Camera& camera);
+    /// Saves, opens and shows it, in place of the one called `former`, if any. Throws Error.
+    void save(const std::string& name, const std::string& address, const QString& mode, const std::string& former);
+    /// Saves and opens it again, with the password or trust that it lacked. Throws Error.
+    void mend(const std::string& name, const std::string& address);
+    /// Throws Error.
+    void forget(const std::string& name);
+
+Q_SIGNALS:
+    void changed();
+    /// A camera has given up, and may need a password or trust.
+    void failed(const std::string& name, const std::string& address, const mien::Error& error);
+    void warned(const QString& message);
+    void visitsUpdated(const mien::VisitUpdate& update);
+
+private:
+    std::size_t placeOf(const std::string& name) const;
+    Camera& add(const SavedCamera& saved, std::size_t place);
+    void open(Camera& camera);
+    void remove(std::size_t place);
+    void put(const SavedCamera& saved, const std::string& address, std::size_t place, bool isShown);
+    void tendFile();
+    keyring::Stored warningOfLeftSecrets();
+
+    FeedSupplies& supplies_;
+    Feed& shown_;
+    bool isStarted_ = false;
+    std::vector<std::shared_ptr<Camera>> cameras_;
+    std::set<std::shared_ptr<Camera>> closing_;
+};
+
+} // namespace mien

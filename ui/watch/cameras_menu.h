@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/watch/camera_wall.h"
+
+#include <QMenu>
+
+namespace mien {
+
+/// Saves, forgets and picks cameras, and asks for what one needs.
+class CamerasMenu : public QMenu {
+    Q_OBJECT
+
+public:
+    CamerasMenu(CameraWall& wall, Feed& shown, QWidget* window);
+
+    /// Checked while the grid is shown in place of one picture.
+    QAction* const grid;
+
+    /// The grid if there are several, else the one.
+    void showAll();
+    void enlarge(const std::string& name);
+
+Q_SIGNALS:
+    /// The camera that was shown has been forgotten, and there is no other.
+    void emptied();
+
+private:
+    void rebuild();
+    void showState();
+    void askToSave(bool asksForAddress);
+    void askToForget(const std::string& name);
+
+    CameraWall& wall_;
+    Feed& shown_;
+    QAction* listEnd_;
+    QAction* save_;
+    QMenu* forget_;
+    QList<QAction*> listed_;
+};
+
+} // namespace mien

@@ -1,0 +1,115 @@
+#include "ui/watch/corrections.h"
+
+#include "ui/common/messages.h"
+#include "ui/common/placement.h"
+#include "ui/common/text.h"
+
+#include <QPushButton>
+
+namespace mien {
+
+Corrections::Corrections(ViewerParts& parts, PeopleModel& people, const VisitsModel& visits, QWidget* window)
+    : parts_(parts), people_(people), visits_(visits), window_(window) {}
+
+std::shared_ptr<const Sample> Corrections::faceOf(const Visit& visit) const {
+    if (visit.face || visit.person || !visit.stranger)
+        return visit.face;
+    return parts_.supplies.strangers.find(*visit.stranger).value_or(StrangerBook::Stranger()).face;
+}
+
+std::vector<Candidate> Corrections::facesOf(const Visit& visit) const {
+    const std::shared_ptr<const Sample> face = faceOf(visit);
+    if (!face)
+        return {};
+    Sample sample = *face;
+    sample.id = sample.enrolled = 0;
+    return {Candidate::of(sample)};
+}
+
+Correction Corrections::correctionOf(const Visit& visit) const {
+    return {visit.person, {}, {}, visits_.visitsLike(visit), visit.person ? std::nullopt : visit.stranger};
+}
+
+void Corrections::askAboutFace(const ViewFramePtr& frame, std::size_t face) {
+    parts_.choice.choose(numberOf(frame->result.faces, face));
+    // A track's descriptor may be some frames old, or switched off, so this very frame is described.
+    const auto describe = [analyzer = parts_.analyzer.get(), frame, face, origin = parts_.feed.cameraName()] {
+        Face chosen = frame->result.faces.at(face);
+        analyzer->analyseFace(Picture(frame->result.frame.pixels), chosen, {Analysis::Recognition});
+        return Candidate::of(chosen, origin);
+    };
+    const std::optional<Identity> identity = frame->result.faces.at(face).identity;
+    const std::optional<PersonId> person = identity ? std::optional(identity->person) : std::nullopt;
+    const Visit* visit = visits_.visitOf(frame->result.faces.at(face));
+    const Correction correction = visit && visit->person == person ? correctionOf(*visit) : Correction{person, {}};
+    runInBackground(
+        pool_, this, describe,
+        [=, this](const Candidate& described) {
+            if (dialog_ && dialog_->isVisible())
+                return; // a double click
+            identity ? offerChoices(*identity, described, correction) : askForName({described}, correction);
+        },
+        [this](const Error& error) { showMessage(window_, Text::of(error)); });
+}
+
+void Corrections::offerChoices(const Identity& identity, const Candidate& face, const Correction& correction) {
+    const QString name = QString::fromStdString(identity.name);
+    QMessageBox* box =
+        createBox(window_, QMessageBox::NoIcon, tr("Mien takes this face for %1.").arg(name), {}, QMessageBox::Cancel);
+    box->setInformativeText(
+        tr("If it is a stranger's, choose Not This Person. To mend the spelling, rename them under People."));
+    box->setIconPixmap(QPixmap::fromImage(face.picture).scaledToWidth(96, Qt::SmoothTransformation));
+    const auto offer = [&](const QString& text, const char* objectName, const std::function<void()>& action) {
+        QPushButton* button = box->addButton(text, QMessageBox::ActionRole);
+        button->setObjectName(objectName);
+        connect(button, &QPushButton::clicked, this, action, Qt::QueuedConnection);
+    };
+    offer(tr("This Is &Someone Else…"), "someoneElse", [=, this] { askForName({face}, correction); });
+    offer(tr("&Not This Person"), "notThisPerson", [=, this] { disown(identity.name, {face}, correction); });
+    offer(tr("Right: &Add a Sample…"), "addSample", [=, this] {
+        dialog_ = new EnrolDialog(parts_.gallery, people_, {face}, name, {}, window_);
+        openClearOf(*dialog_, parts_.choice.placeOnScreen());
+    });
+    box->setDefaultButton(QMessageBox::Cancel);
+    dialog_ = box;
+    openClearOf(*box, parts_.choice.placeOnScreen());
+}
+
+void Corrections::askForName(const Visit& visit) {
+    askForName(facesOf(visit), correctionOf(visit));
+}
+
+void Corrections::askForName(const std::vector<Candidate>& faces, const Correction& correction) {
+    const QString note = faces.empty() ? tr("This visit's face is no longer known, so only the log is corrected. Name "
+                                            "someone who is enrolled.")
+                                       : QString();
+    auto* dialog = new EnrolDialog(parts_.gallery, people_, faces, {}, note, window_);
+    dialog->correct(correction);
+    dialog_ = dialog;
+    openClearOf(*dialog, parts_.choice.placeOnScreen());
+}
+
+void Corrections::disown(const Visit& visit) {
+    disown(visit.name, facesOf(visit), correctionOf(visit));
+}
+
+void Corrections::disown(const std::string& name, const std::vector<Candidate>& faces, Correction correction) {
+    for (const Candidate& face : faces)
+        correction.faces.push_back(face.sample);
+    const QString person = QString::fromStdString(name);
+    const auto correct = [this, correction](const QString& summary) {
+        parts_.gallery.edit(summary, [correction](Gallery& gallery) { return gallery.correct(correction); });
+    };
+    if (faces.empty())
+        return correct(tr("Took the visit from %1; its face is no longer known").arg(person));
+    // It may be a stranger's, of whom nothing is stored unasked.
+    dialog_ = offer(
+        window_,
+        tr("So that this face isn't taken for %1 again, Mien will keep its measurements, but no picture.").arg(person),
+        tr("&Correct"), [=](bool agreed) {
+            if (agreed)
+                correct(tr("That face is no longer taken for %1").arg(person));
+        });
+}
+
+} // namespace mien

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/people/enrol_dialog.h"
+#include "ui/watch/visits_model.h"
+
+#include <QPointer>
+
+namespace mien {
+
+/// Lets the user say whose a visit or a face in view is, or isn't.
+class Corrections : public QObject {
+    Q_OBJECT
+
+public:
+    Corrections(ViewerParts& parts, PeopleModel& people, const VisitsModel& visits, QWidget* window);
+
+    /// Asks for a stranger's name, or what is to be done about a named face.
+    void askAboutFace(const ViewFramePtr& frame, std::size_t face);
+
+    /// Whether the visit is that of someone enrolled, or its face is still known.
+    bool canName(const Visit& visit) const { return visit.person || faceOf(visit); }
+    void askForName(const Visit& visit);
+    void disown(const Visit& visit);
+
+private:
+    std::shared_ptr<const Sample> faceOf(const Visit& visit) const;
+    std::vector<Candidate> facesOf(const Visit& visit) const;
+    Correction correctionOf(const Visit& visit) const;
+    void offerChoices(const Identity& identity, const Candidate& face, const Correction& correction);
+    void askForName(const std::vector<Candidate>& faces, const Correction& correction);
+    void disown(const std::string& name, const std::vector<Candidate>& faces, Correction correction);
+
+    ViewerParts& parts_;
+    PeopleModel& people_;
+    const VisitsModel& visits_;
+    QWidget* window_;
+    QPointer<QDialog> dialog_;
+    SerialPool pool_;
+};
+
+} // namespace mien

@@ -1,0 +1,33 @@
+#include "ui/watch/csv_export.h"
+
+#include "ui/common/file_dialogs.h"
+#include "ui/common/messages.h"
+#include "ui/common/text.h"
+#include "vision/base/private_file.h"
+
+#include <ostream>
+
+namespace mien {
+
+void askToSaveCsv(QWidget* parent, GalleryService& gallery, SerialPool& pool, const QString& suggestion,
+                  const std::function<std::string()>& text, const std::function<void()>& saved) {
+    FileDialogs::save(parent, Text::tr("Export"), Text::tr("CSV (*.csv)"), suggestion,
+                      [=, &gallery, &pool](const Destination& destination) {
+                          const QString file = QString::fromStdString(destination.path);
+                          const auto write = [destination, content = text(), spared = gallery.file()] {
+                              PendingFile output(destination, {spared});
+                              output.write([&](std::ostream& stream) { stream << content; });
+                              output.commit();
+                          };
+                          runInBackground(
+                              pool, parent, write,
+                              [&gallery, file, saved] {
+                                  Q_EMIT gallery.announced(Text::tr("Saved %1").arg(file));
+                                  if (saved)
+                                      saved();
+                              },
+                              [parent](const Error& error) { showMessage(parent, Text::of(error)); });
+                      });
+}
+
+} // namespace mien

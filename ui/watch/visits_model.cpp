@@ -1,0 +1,336 @@
+#include "ui/watch/visits_model.h"
+
+#include "ui/common/icons.h"
+#include "ui/common/images.h"
+#include "ui/common/row_list.h"
+#include "ui/common/text.h"
+#include "vision/watch/visits/visit_csv.h"
+
+#include <QDateTime>
+
+namespace mien {
+namespace {
+
+constexpr std::size_t mostListed = 20'000;
+/// A day of passers-by must not fill the memory with their pictures.
+constexpr std::size_t mostThumbnails = 200;
+
+std::pair<double, std::int64_t> listOrder(const StoredVisit& visit) {
+    return {visit.arrived, visit.id};
+}
+
+} // namespace
+
+VisitsModel::VisitsModel(ViewerParts& parts, const PeopleModel& people) : parts_(parts), people_(people) {
+    connect(&parts.gallery, &GalleryService::changed, this, &VisitsModel::followGallery);
+    connect(&parts.gallery, &GalleryService::erased, this, &VisitsModel::forgetAsStranger);
+    connect(&parts.feed, &Feed::sourceChanged, this, &VisitsModel::showSource);
+    connect(&parts.feed, &Feed::visitsUpdated, this, &VisitsModel::apply);
+    connect(&parts.wall, &CameraWall::visitsUpdated, this, &VisitsModel::apply);
+    auto* poll = new QTimer(this);
+    connect(poll, &QTimer::timeout, this, &VisitsModel::pollStored);
+    poll->start(std::chrono::seconds(2));
+}
+
+/// The demo plays when there is no camera, and must not seem to have wiped the log.
+void VisitsModel::chooseList() {
+    showsCameras_ = !hasOwnList() || choice_.value_or(source_.kind == SourceKind::Demo && !liveRows_.empty());
+}
+
+void VisitsModel::setShowsCameras(bool shows) {
+    beginResetModel();
+    choice_ = shows;
+    chooseList();
+    endResetModel();
+}
+
+void VisitsModel::showSource() {
+    source_ = parts_.feed.source().value_or(SourceInfo());
+    if (showsCameras_ && !hasOwnList() && sourceRows_.empty() && !choice_)
+        return; // the list stays as it is scrolled
+    beginResetModel();
+    sourceRows_.clear();
+    sourceNow_ = 0;
+    lastBeforeRewind_ = 0;
+    choice_.reset();
+    chooseList();
+    endResetModel();
+}
+
+const VisitsModel::Row* VisitsModel::visitOf(const Face& face) const {
+    const Rows& rows = hasOwnList() ? sourceRows_ : liveRows_;
+    const auto found = std::ranges::find_if(rows, [&, camera = parts_.feed.cameraName()](const Row& row) {
+        return row.isOpen && row.camera == camera && face.track && row.tracks.contains(*face.track);
+    });
+    return found == rows.end() ? nullptr : &*found;
+}
+
+std::vector<std::int64_t> VisitsModel::visitsLike(const Visit& visit) const {
+    std::vector<std::int64_t> ids{visit.id};
+    for (const Rows* rows : {&liveRows_, &sourceRows_})
+        for (const Row& row : *rows)
+            if (!visit.person && !row.person && row.stranger && row.stranger == visit.stranger)
+                ids.push_back(row.id);
+    return ids;
+}
+
+void VisitsModel::put(Rows& rows, Row row) {
+    const auto place = std::ranges::lower_bound(rows, listOrder(row), {}, listOrder);
+    if (place != rows.end() && place->id == row.id) {
+        if (rows.end() - place > static_cast<std::ptrdiff_t>(mostThumbnails))
+            row.dropPictures();
+        *place = std::move(row);
+        return;
+    }
+    const bool isShown = &rows == &this->rows();
+    if (const int number = static_cast<int>(rows.end() - place); isShown)
+        beginInsertRows({}, number, number);
+    rows.insert(place, std::move(row));
+    if (isShown)
+        endInsertRows();
+    if (rows.size() > mostThumbnails)
+        rows[rows.size() - mostThumbnails - 1].dropPictures();
+    if (rows.size() > mostListed)
+        erase(rows, 0);
+}
+
+void VisitsModel::erase(Rows& rows, std::size_t place) {
+    const bool isShown = &rows == &this->rows();
+    if (const int number = static_cast<int>(rows.size() - 1 - place); isShown)
+        beginRemoveRows({}, number, number);
+    rows.erase(rows.begin() + static_cast<std::ptrdiff_t>(place));
+    if (isShown)
+        endRemoveRows();
+}
+
+void VisitsModel::apply(const VisitUpdate& update) {
+    using enum VisitEvent::Kind;
+    if (!update.source.isCameraOrStream() && update.source.name != source_.name)
+        return;
+    Rows& rows = update.source.isCameraOrStream() ? liveRows_ : sourceRows_;
+    // The event may be older or newer than the window's own state.
+    const std::shared_ptr<const GalleryState> gallery = parts_.gallery.watcher().state();
+    if (update.source.isCameraOrStream())
+        liveNow_ = std::max(liveNow_, update.now);
+    else if (std::exchange(sourceNow_, update.now) > update.now && !sourceRows_.empty())
+        lastBeforeRewind_ = std::ranges::max(sourceRows_, {}, &Row::id).id;
+    for (const auto& [kind, visit, host] : update.events) {
+        if (Row row{visit, kind != Left && kind != Up}; kind == Absorbed || kind == Erased || !row.follow(*gallery))
+            eraseVisit(rows, visit);
+        else if (update.source.isLive())
+            put(rows, std::move(row));
+        else
+            putReplayed(std::move(row));
+    }
+    // Every row's span moves with the time. A view repaints only those that it shows.
+    if (rowCount() > 0)
+        Q_EMIT dataChanged(index(0), index(rowCount() - 1));
+}
+
+/// What a video shows again after a seek back joins the visit that is listed for it, which keeps any correction.
+void VisitsModel::putReplayed(Row row) {
+    const auto isSame = [&](const Row& listed) {
+        const bool isSamePerson =
+            listed.recognisedAs == row.recognisedAs || (row.person && listed.person == row.person);
+        return listed.id < row.id && listed.id <= lastBeforeRewind_ && listed.arrived <= row.left &&
+               row.arrived <= listed.left && isSamePerson &&
+               (!listed.stranger || !row.stranger || listed.stranger == row.stranger);
+    };
+    const auto earlier = std::ranges::find_if(sourceRows_, isSame);
+    if (earlier == sourceRows_.end())
+        return put(sourceRows_, std::move(row));
+    Row joined = *earlier;
+    eraseVisit(sourceRows_, row);
+    if (row.arrived < joined.arrived)
+        eraseVisit(sourceRows_, joined);
+    joined.arrived = std::min(joined.arrived, row.arrived);
+    joined.left = std::max(joined.left, row.left);
+    joined.noteBlink(row.blinked);
+    joined.isOpen = row.isOpen;
+    joined.tracks = row.tracks;
+    put(sourceRows_, std::move(joined));
+}
+
+void VisitsModel::eraseVisit(Rows& rows, const Visit& visit) {
+    if (const auto listed = std::ranges::lower_bound(rows, listOrder(visit), {}, listOrder);
+        listed != rows.end() && listed->id == visit.id)
+        erase(rows, listed - rows.begin());
+}
+
+/// Storing visits changes no revision, so those of another program must be looked for.
+void VisitsModel::pollStored() {
+    if (!areKept_ || !parts_.wall.isWatchedElsewhere())
+        return;
+    const auto recent = [](const Gallery& file) {
+        const Period lately{static_cast<double>(std::time(nullptr)) - 60};
+        std::vector<StoredVisit> all = file.visits(lately);
+        std::ranges::copy(file.outages(lately), std::back_inserter(all));
+        return all;
+    };
+    const auto list = [this](const std::vector<StoredVisit>& stored) {
+        for (const StoredVisit& visit : stored)
+            put(liveRows_, {{visit, visit.person}, false, true});
+        if (rowCount() > 0)
+            Q_EMIT dataChanged(index(0), index(rowCount() - 1));
+    };
+    parts_.gallery.use(Access::Read, this, recent, list, [](const Error&) {}); // the People panel tells of a bad file
+}
+
+/// They may have been listed, with their picture, before they were enrolled.
+void VisitsModel::forgetAsStranger(const ErasedPerson& person) {
+    beginResetModel();
+    for (Rows* rows : {&liveRows_, &sourceRows_})
+        std::erase_if(*rows, [&](const Row& row) {
+            return !row.person && !row.isOpen && row.face && person.resembles(row.face->descriptors);
+        });
+    endResetModel();
+}
+
+void VisitsModel::followGallery() {
+    const std::shared_ptr<const GalleryState> gallery = parts_.gallery.watcher().state();
+    if (gallery->trouble)
+        return;
+    beginResetModel();
+    for (Rows* rows : {&liveRows_, &sourceRows_})
+        for (Row& row : std::exchange(*rows, {}))
+            if (row.follow(*gallery) && (!row.isFromFile || gallery->visitDays > 0))
+                rows->push_back(std::move(row));
+    endResetModel();
+    const bool wereKept = std::exchange(areKept_, gallery->visitDays > 0);
+    if (areKept_)
+        loadStored(!wereKept);
+}
+
+void VisitsModel::loadStored(bool storesListedFirst) {
+    // Those that go on are stored by their cameras.
+    std::vector<StoredVisit> listed;
+    for (const Row& row : liveRows_)
+        if (storesListedFirst && !row.isOpen)
+            listed.push_back(row);
+    const auto latest = [listed](Gallery& file) {
+        if (!listed.empty())
+            file.storeVisits(listed);
+        std::vector<StoredVisit> all;
+        std::ranges::merge(file.visits({}, mostListed), file.outages({}, mostListed), std::back_inserter(all), {},
+                           listOrder, listOrder);
+        all.erase(all.begin(), all.end() - std::min<std::ptrdiff_t>(std::ssize(all), mostListed));
+        return std::pair(all, file.strangers());
+    };
+    parts_.gallery.use(listed.empty() ? Access::Read : Access::Amend, this, latest,
+                       [this, known = parts_.gallery.watcher().state()](const auto& stored) {
+                           // After a removal meanwhile they are read again, and these may have that person's face.
+                           if (parts_.gallery.watcher().state()->erased == known->erased)
+                               parts_.supplies.strangers.adopt(stored.second);
+                           mergeStored(stored.first);
+                       });
+}
+
+/// Stored visits that this run didn't see are from earlier ones, or came back through an undo.
+void VisitsModel::mergeStored(const std::vector<StoredVisit>& stored) {
+    beginResetModel();
+    std::erase_if(liveRows_, [](const Row& row) { return row.isFromFile; });
+    Rows fromFile;
+    for (const StoredVisit& visit : stored)
+        fromFile.push_back({{visit, visit.person}, false, true});
+    const Rows seen = std::exchange(liveRows_, {});
+    std::ranges::set_union(seen, fromFile, std::back_inserter(liveRows_), {}, listOrder, listOrder);
+    chooseList();
+    endResetModel();
+}
+
+std::string VisitsModel::csv() const {
+    const VisitLayout layout{isByCalendar() ? TimeFormat::Calendar : TimeFormat::SecondsIntoFile};
+    std::string text = layout.header(!std::ranges::all_of(rows(), isAscii, &Visit::name));
+    for (const Row& visit : rows())
+        if (!visit.isOutage)
+            text += layout.row(visit);
+    return text;
+}
+
+int VisitsModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(rows().size());
+}
+
+QString VisitsModel::timesOf(const Row& visit) const {
+    const auto moment = [&](double seconds, bool withDay) {
+        if (!isByCalendar())
+            return Text::clock(seconds);
+        const QDateTime time = QDateTime::fromSecsSinceEpoch(static_cast<qint64>(seconds));
+        const bool isToday = time.date() == QDate::currentDate();
+        const QString clock = QLocale().toString(time.time(), isToday ? "HH:mm:ss" : "HH:mm");
+        return withDay && !isToday ? QLocale().toString(time.date(), "d MMM ") + clock : clock;
+    };
+    const double length = visit.left - visit.arrived;
+    const bool isInView = visit.isOpen && (visit.isOutage || std::abs(now() - visit.left) < 1);
+    return tr("%1 – %2 · %3")
+        .arg(moment(visit.arrived, true), isInView ? tr("now") : moment(visit.left, false),
+             length < 90 ? tr("%1 s").arg(qRound(length)) : tr("%1 min").arg(qRound(length / 60)));
+}
+
+std::optional<StrangerBook::Stranger> VisitsModel::strangerOf(const Visit& visit) const {
+    return visit.stranger && !visit.person ? parts_.supplies.strangers.find(*visit.stranger) : std::nullopt;
+}
+
+QString VisitsModel::titleOf(const Row& visit) const {
+    if (visit.isOutage)
+        return tr("No picture");
+    if (const auto stranger = strangerOf(visit))
+        return tr("Stranger %1").arg(stranger->number);
+    return visit.person ? QString::fromStdString(visit.name) : tr("Unknown");
+}
+
+QVariant VisitsModel::thumbnailOf(const Row& visit) const {
+    if (visit.isOutage)
+        return iconOf("no-camera").pixmap(64).toImage();
+    if (!parts_.settings.visibility().shows(visit.person))
+        return QImage();
+    if (!visit.thumbnail.empty())
+        return toImage(visit.thumbnail);
+    if (const auto stranger = strangerOf(visit))
+        return fromJpeg(stranger->face->crop);
+    return visit.person ? people_.indexOf(*visit.person).data(RowDelegate::thumbnailRole) : QImage();
+}
+
+QPointF VisitsModel::spanOf(const Row& visit) const {
+    double start = 0;
+    double end = std::max({now(), rows().back().left, source_.duration});
+    if (isByCalendar()) {
+        const Day day = dayAround(visit.arrived);
+        start = std::max(rows().front().arrived, day.from);
+        end = std::min(end, day.to);
+    }
+    return QPointF(visit.arrived - start, visit.left - start) / (std::max({end, visit.left, start + 1}) - start);
+}
+
+QVariant VisitsModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid())
+        return {};
+    const Row& visit = at(index);
+    const QString camera = showsCameras_ ? QString::fromStdString(visit.camera) : QString();
+    const QString blink = !visit.blinked ? QString() : *visit.blinked ? tr("blinked") : tr("no blink seen");
+    switch (role) {
+    case Qt::DisplayRole:
+        return titleOf(visit);
+    case RowDelegate::subtitleRole:
+        return timesOf(visit);
+    case cameraRole:
+        return camera;
+    case blinkRole:
+        return blink;
+    case Qt::AccessibleDescriptionRole: {
+        QStringList parts{timesOf(visit), camera, blink};
+        parts.removeAll(QString());
+        return parts.join(" · ");
+    }
+    case RowDelegate::thumbnailRole:
+        return thumbnailOf(visit);
+    case Qt::BackgroundRole:
+        return visit.isOutage ? QBrush(outageColour) : QVariant();
+    case spanRole:
+        return spanOf(visit);
+    default:
+        return {};
+    }
+}
+
+} // namespace mien

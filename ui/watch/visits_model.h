@@ -1,0 +1,85 @@
+#pragma once
+
+#include "ui/services/people_model.h"
+#include "ui/shell/viewer_parts.h"
+
+#include <QColor>
+
+namespace mien {
+
+constexpr QColor outageColour(0xD0, 0x60, 0x20, 56);
+
+/// The visits of the playing video, or those of all cameras and streams with their outages, latest first. An event
+/// changes only its row.
+class VisitsModel : public QAbstractListModel {
+    Q_OBJECT
+
+public:
+    /// Where the visit lies in its video, or in the listed part of its day, as a QPointF of two fractions.
+    static constexpr int spanRole = Qt::UserRole + 2;
+    static constexpr int cameraRole = Qt::UserRole + 3;
+    static constexpr int blinkRole = Qt::UserRole + 4;
+
+    struct Row : Visit {
+        bool isOpen = false;
+        bool isFromFile = false; ///< it was read from the gallery, and not seen in this run
+    };
+    /// In order of arrival, and then of id.
+    using Rows = std::deque<Row>;
+
+    VisitsModel(ViewerParts& parts, const PeopleModel& people);
+
+    bool showsCameras() const { return showsCameras_; }
+    /// Whether there are two lists: the cameras', and that of a video or the demo.
+    bool offersChoice() const { return hasOwnList() && !liveRows_.empty(); }
+    void setShowsCameras(bool shows);
+
+    const Row& at(const QModelIndex& index) const { return rows().at(rows().size() - 1 - index.row()); }
+    const Rows& cameraRows() const { return liveRows_; }
+    /// The visit that a face of the window's feed belongs to, or null.
+    const Row* visitOf(const Face& face) const;
+    /// The ids of all the listed visits of this one's stranger, or its own.
+    std::vector<std::int64_t> visitsLike(const Visit& visit) const;
+
+    std::string csv() const;
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+
+private:
+    const Rows& rows() const { return showsCameras_ ? liveRows_ : sourceRows_; }
+    bool hasOwnList() const { return source_.kind == SourceKind::Video || source_.kind == SourceKind::Demo; }
+    bool isByCalendar() const { return showsCameras_ || source_.isLive(); }
+    double now() const { return showsCameras_ ? liveNow_ : sourceNow_; }
+    void chooseList();
+    void showSource();
+    void apply(const VisitUpdate& update);
+    void put(Rows& rows, Row row);
+    void erase(Rows& rows, std::size_t place);
+    void eraseVisit(Rows& rows, const Visit& visit);
+    void putReplayed(Row row);
+    void pollStored();
+    void forgetAsStranger(const ErasedPerson& person);
+    void followGallery();
+    void loadStored(bool storesListedFirst);
+    void mergeStored(const std::vector<StoredVisit>& stored);
+    std::optional<StrangerBook::Stranger> strangerOf(const Visit& visit) const;
+    QString titleOf(const Row& visit) const;
+    QString timesOf(const Row& visit) const;
+    QPointF spanOf(const Row& visit) const;
+    QVariant thumbnailOf(const Row& visit) const;
+
+    ViewerParts& parts_;
+    const PeopleModel& people_;
+    SourceInfo source_;
+    std::optional<bool> choice_; ///< the user's, for this source
+    bool showsCameras_ = true;
+    bool areKept_ = false;
+    double liveNow_ = 0;
+    double sourceNow_ = 0;
+    std::int64_t lastBeforeRewind_ = 0; ///< the highest id in a video's list then
+    Rows liveRows_;
+    Rows sourceRows_;
+};
+
+} // namespace mien

@@ -1,0 +1,155 @@
+#include "ui/watch/visits_panel.h"
+
+#include "ui/common/messages.h"
+#include "ui/common/row_list.h"
+#include "ui/common/text.h"
+#include "ui/watch/csv_export.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QPainter>
+#include <QPushButton>
+#include <QToolButton>
+
+namespace mien {
+namespace {
+
+class VisitDelegate : public RowDelegate {
+protected:
+    QString noteOf(const QModelIndex& index) const override { return index.data(VisitsModel::blinkRole).toString(); }
+    int extraHeight(const QStyleOptionViewItem& option) const override { return option.fontMetrics.height(); }
+
+    void paintExtra(QPainter& painter, const QRect& place, const QStyleOptionViewItem& option,
+                    const QModelIndex& index) const override {
+        constexpr double shortest = 0.04;
+        const QString camera = index.data(VisitsModel::cameraRole).toString();
+        const int indent = camera.isEmpty() ? 0 : place.width() * 2 / 5;
+        const QPointF span = index.data(VisitsModel::spanRole).toPointF();
+        const double from = std::min(span.x(), 1 - shortest);
+        paintBar(painter,
+                 QRectF(place.left() + indent, place.top() + extraHeight(option) / 2.0 - 3, place.width() - indent, 6),
+                 from, std::max(span.y(), from + shortest), option);
+        painter.setOpacity(0.75);
+        painter.drawText(place, Qt::TextSingleLine,
+                         option.fontMetrics.elidedText(camera, Qt::ElideRight, indent - margin));
+    }
+};
+
+QToolButton* wideButton(QAction* action) {
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    return button;
+}
+
+} // namespace
+
+VisitsPanel::VisitsPanel(ViewerParts& parts, VisitsModel& visits, Corrections& corrections, QAction* undo,
+                         QAction* attendance, QAction* keeping)
+    : parts_(parts), visits_(visits), corrections_(corrections), which_(new QComboBox),
+      list_(new RowList(&visits, new VisitDelegate, tr("Visits"))), name_(new QAction(this)),
+      disown_(new QAction(tr("Not This Person"), this)) {
+    list_->setPlaceholder(tr("Who comes into view, and when, is listed here."), "visits");
+    which_->setAccessibleName(tr("Visits of"));
+    which_->addItems({tr("Of what is playing"), tr("Of cameras and streams")});
+    connect(which_, &QComboBox::activated, &visits, [&visits](int item) { visits.setShowsCameras(item == 1); });
+    connect(list_, &QListView::activated, this, [this](const QModelIndex& index) {
+        if (!visits_.showsCameras())
+            parts_.feed.seek(visits_.at(index).arrived);
+    });
+
+    QLabel* paused = plainLabel(tr("While the Names layer is off, only saved cameras log visits."));
+    const auto showPaused = [paused, &parts] { paused->setHidden(parts.settings.layers().names); };
+    connect(&parts.settings, &ViewSettings::changed, this, showPaused);
+    auto* open = new QPushButton(tr("&Attendance…"));
+    connect(open, &QPushButton::clicked, attendance, &QAction::trigger);
+    auto* save = new QPushButton(tr("E&xport CSV…"));
+    save->setObjectName("exportVisits");
+    connect(save, &QPushButton::clicked, this, &VisitsPanel::askToExport);
+    export_ = save;
+
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(paused);
+    layout->addWidget(which_);
+    layout->addWidget(list_, 1);
+    layout->addLayout(createCorrections(undo));
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(open);
+    buttons->addWidget(save);
+    layout->addLayout(buttons);
+    layout->addLayout(createKeepingNote(keeping));
+
+    connect(&visits, &QAbstractItemModel::rowsInserted, this, &VisitsPanel::showState);
+    connect(&visits, &QAbstractItemModel::rowsRemoved, this, &VisitsPanel::showState);
+    connect(&visits, &QAbstractItemModel::modelReset, this, &VisitsPanel::showState);
+    connect(&visits, &QAbstractItemModel::dataChanged, this, &VisitsPanel::showState);
+    connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &VisitsPanel::showState);
+    showPaused();
+    showState();
+}
+
+void VisitsPanel::askToExport() {
+    const auto written = std::make_shared<std::vector<StoredVisit>>();
+    const auto text = [this, written] {
+        if (visits_.showsCameras())
+            written->assign(visits_.cameraRows().begin(), visits_.cameraRows().end());
+        return visits_.csv();
+    };
+    askToSaveCsv(this, parts_.gallery, pool_, "visits.csv", text, [this, written] { Q_EMIT exported(*written); });
+}
+
+QLayout* VisitsPanel::createCorrections(QAction* undo) {
+    name_->setObjectName("nameVisit");
+    disown_->setObjectName("disownVisit");
+    disown_->setToolTip(tr("Make this a stranger's visit, and never give that face this name again"));
+    connect(name_, &QAction::triggered, this, [this] {
+        if (const Visit* visit = selected())
+            corrections_.askForName(*visit);
+    });
+    connect(disown_, &QAction::triggered, this, [this] {
+        if (const Visit* visit = selected(); visit && visit->person)
+            corrections_.disown(*visit);
+    });
+    list_->setContextMenuPolicy(Qt::ActionsContextMenu);
+    list_->addActions({name_, disown_});
+    auto* row = new QHBoxLayout;
+    row->addWidget(wideButton(name_), 1);
+    row->addWidget(wideButton(disown_), 1);
+    row->addWidget(wideButton(undo));
+    return row;
+}
+
+QLayout* VisitsPanel::createKeepingNote(QAction* keeping) {
+    QLabel* note = hintLabel();
+    const auto showKept = [this, note] {
+        const int days = parts_.gallery.state().visitDays;
+        note->setText(days == 0   ? tr("Visits are forgotten when Mien closes.")
+                      : days == 1 ? tr("Cameras' visits are kept for 1 day.")
+                                  : tr("Cameras' visits are kept for %n days.", nullptr, days));
+    };
+    connect(&parts_.gallery, &GalleryService::changed, note, showKept);
+    showKept();
+    auto* row = new QHBoxLayout;
+    row->addWidget(note, 1);
+    row->addWidget(wideButton(keeping));
+    return row;
+}
+
+const VisitsModel::Row* VisitsPanel::selected() const {
+    const QModelIndexList chosen = list_->selectionModel()->selectedIndexes();
+    return chosen.isEmpty() || visits_.at(chosen.front()).isOutage ? nullptr : &visits_.at(chosen.front());
+}
+
+void VisitsPanel::showState() {
+    const Visit* visit = selected();
+    name_->setText(visit && visit->person ? tr("Someone Else…") : tr("Enrol…"));
+    name_->setEnabled(visit && corrections_.canName(*visit));
+    disown_->setEnabled(visit && visit->person);
+    export_->setEnabled(visits_.rowCount() > 0);
+    which_->setVisible(visits_.offersChoice());
+    if (!which_->view()->isVisible())
+        which_->setCurrentIndex(visits_.showsCameras() ? 1 : 0);
+}
+
+} // namespace mien

@@ -1,0 +1,72 @@
+#include "vision/gallery/enrolment/sample_upgrade.h"
+
+#include "vision/base/log.h"
+#include "vision/base/ticker.h"
+#include "vision/gallery/enrolment/samples.h"
+
+namespace mien {
+namespace {
+
+/// Returns false if the crop can't be decoded.
+bool describeCrop(const Analyzer& analyzer, Sample& sample) {
+    const cv::Mat pixels = pixelsOf(sample);
+    if (pixels.empty())
+        return false;
+    const Picture picture(pixels);
+    Face face;
+    face.landmarks = sample.points;
+    if (!face.landmarks) {
+        face.detection = detectionInChip();
+        const Landmarks guess = averageLandmarks(face.detection);
+        analyzer.locate(picture, face, &guess);
+    }
+    analyzer.run(recognitionAnalysis, picture, face);
+    sample.descriptors = std::move(face.descriptors);
+    return true;
+}
+
+} // namespace
+
+int upgradeSamples(const Analyzer& analyzer, GalleryWatcher& gallery, int most, const Progress& progress) {
+    const std::shared_ptr<const GalleryState> state = gallery.state();
+    const int total = std::min(most, state->samplesToUpgrade);
+    // Each store makes every running Mien load the gallery again, which takes longer the larger it is.
+    const int batchSize = std::clamp(static_cast<int>(state->people.size() / 10), 50, 1000);
+    int tried = 0;
+    int completed = 0;
+    for (std::int64_t last = 0; tried < total && !progress.stop.stop_requested();) {
+        const std::vector<OwnedSample> batch = gallery.use(Access::Read, [&](const Gallery& file) {
+            return file.samplesLackingDescriptors(last, std::min(batchSize, total - tried));
+        });
+        if (batch.empty())
+            break;
+        std::vector<OwnedSample> described;
+        for (OwnedSample owned : batch) {
+            last = owned.sample.id;
+            if (!progress.stop.stop_requested() && describeCrop(analyzer, owned.sample))
+                described.push_back(std::move(owned));
+            progress.report(static_cast<double>(++tried) / total);
+        }
+        if (!described.empty())
+            gallery.use(Access::Amend, [&](Gallery& file) { file.addDescriptors(described); });
+        completed += static_cast<int>(described.size());
+    }
+    return completed;
+}
+
+std::jthread keepSamplesUpgraded(const Analyzer& analyzer, GalleryWatcher& gallery) {
+    // What failed is tried again only once the gallery has changed.
+    const auto upgrade = [&, tried = std::weak_ptr<const GalleryState>()](const std::stop_token& stop) mutable {
+        if (tried.lock() == gallery.state())
+            return;
+        tried = gallery.state();
+        try {
+            upgradeSamples(analyzer, gallery, INT_MAX, {.stop = stop});
+        } catch (const std::exception& exception) {
+            logEvent("gallery", Error::from(exception).pattern());
+        }
+    };
+    return startTicker(std::chrono::milliseconds(500), upgrade);
+}
+
+} // namespace mien

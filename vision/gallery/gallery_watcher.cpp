@@ -1,0 +1,95 @@
+#include "vision/gallery/gallery_watcher.h"
+
+#include "vision/base/log.h"
+#include "vision/base/ticker.h"
+
+namespace mien {
+
+GalleryWatcher::GalleryWatcher(std::filesystem::path file)
+    : file_(std::move(file)), ticker_(startTicker(std::chrono::milliseconds(500), [this](const std::stop_token& stop) {
+          const std::lock_guard lock(fileMutex_);
+          reload(stop);
+      })) {}
+
+std::shared_ptr<const GalleryState> GalleryWatcher::state() const {
+    const std::lock_guard lock(stateMutex_);
+    return state_;
+}
+
+GalleryWatcher::Subscription GalleryWatcher::subscribe(Listener listener) {
+    const std::lock_guard lock(listenersMutex_);
+    listener(state());
+    const auto place = listeners_.insert(listeners_.end(), std::move(listener));
+    return {&*place, [this, place](const void*) {
+                const std::lock_guard unsubscribing(listenersMutex_);
+                listeners_.erase(place);
+            }};
+}
+
+std::shared_ptr<const GalleryState> GalleryWatcher::refresh() {
+    const std::lock_guard lock(fileMutex_);
+    reload();
+    return state();
+}
+
+void GalleryWatcher::lend(Access access, const std::function<void(Gallery&)>& work) {
+    const std::lock_guard lock(fileMutex_);
+    try {
+        work(open(access));
+    } catch (...) {
+        gallery_.reset();
+        throw;
+    }
+    if (const FileStamp now = stampOf(file_); access != Access::Read && now.identity == stamp_.identity)
+        stamp_ = now;
+    reload();
+}
+
+/// SQLite notices what is written through it, but not a file that is moved or copied over its own. So the connection
+/// is renewed whenever another program has changed the file at all, which reads only its header and schema.
+Gallery& GalleryWatcher::open(Access access) {
+    const FileStamp stamp = stampOf(file_);
+    if (stamp.identity != stamp_.identity)
+        checked_.reset();
+    if (std::exchange(stamp_, stamp) != stamp || access > access_ || !gallery_) {
+        gallery_.emplace(file_, access, checked_);
+        access_ = access;
+    }
+    if (access_ != Access::Read)
+        checked_ = gallery_->revision();
+    return *gallery_;
+}
+
+void GalleryWatcher::reload(const std::stop_token& stop) {
+    try {
+        const Gallery& gallery = open(Access::Read);
+        if (const Revision revision = gallery.revision(); std::exchange(revision_, revision) != revision)
+            publish(GalleryState(gallery));
+    } catch (const std::exception& exception) {
+        gallery_.reset();
+        revision_.reset();
+        if (stop.stop_requested())
+            return;
+        const std::shared_ptr<const GalleryState> before = state();
+        GalleryState troubled;
+        troubled.visitDays = before->visitDays; // the last choice that could be read still holds
+        troubled.strangerDays = before->strangerDays;
+        const Error& error = troubled.trouble.emplace(Error::from(exception));
+        if (!before->trouble || std::string_view(before->trouble->what()) != error.what())
+            publish(std::move(troubled));
+    }
+}
+
+void GalleryWatcher::publish(GalleryState state) {
+    logEvent("gallery", state.trouble ? state.trouble->pattern() : "people: " + std::to_string(state.people.size()));
+    const auto published = std::make_shared<const GalleryState>(std::move(state));
+    const std::lock_guard lock(listenersMutex_);
+    {
+        const std::lock_guard replacing(stateMutex_);
+        state_ = published;
+    }
+    for (const Listener& listener : listeners_)
+        listener(published);
+}
+
+} // namespace mien

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "vision/base/private_file.h"
+#include "vision/gallery/gallery_state.h"
+
+#include <list>
+#include <mutex>
+#include <thread>
+
+namespace mien {
+
+/// A running program's one connection to the gallery at a path, and its latest state. It notices within a second when
+/// the file is changed, created, deleted, or replaced by any other. Any thread may use it.
+class GalleryWatcher {
+public:
+    using Listener = std::function<void(const std::shared_ptr<const GalleryState>&)>;
+    /// Destroying it waits for a call that is under way, and no other follows.
+    using Subscription = std::shared_ptr<const void>;
+
+    /// Returns at once. The state is an empty gallery's until the file has been read.
+    explicit GalleryWatcher(std::filesystem::path file);
+
+    const std::filesystem::path& file() const { return file_; }
+
+    /// Never waits for the file.
+    std::shared_ptr<const GalleryState> state() const;
+
+    /// `listener` gets the present state, and each later one on any thread. It may only call `state`.
+    [[nodiscard]] Subscription subscribe(Listener listener);
+
+    /// Looks at the file now, and waits for the result.
+    std::shared_ptr<const GalleryState> refresh();
+
+    /// Returns what `work(gallery)` returns, and throws what it throws. By then, the state has followed any change.
+    template <typename Work>
+    auto use(Access access, Work work) {
+        std::function<decltype(work(std::declval<Gallery&>()))()> outcome;
+        lend(access, [&](Gallery& gallery) {
+            if constexpr (std::is_void_v<decltype(work(gallery))>)
+                work(gallery);
+            else
+                outcome = [result = work(gallery)]() mutable { return std::move(result); };
+        });
+        if constexpr (!std::is_void_v<decltype(outcome())>)
+            return outcome();
+    }
+
+private:
+    void lend(Access access, const std::function<void(Gallery&)>& work);
+    Gallery& open(Access access);
+    void reload(const std::stop_token& stop = {});
+    void publish(GalleryState state);
+
+    std::filesystem::path file_;
+
+    std::mutex fileMutex_; // for the five below
+    std::optional<Gallery> gallery_;
+    Access access_ = Access::Read;
+    FileStamp stamp_;
+    std::optional<Revision> revision_; ///< the state's
+    std::optional<Revision> checked_;  ///< the latest at which the file was known to be sound
+
+    mutable std::mutex stateMutex_;
+    std::shared_ptr<const GalleryState> state_ = std::make_shared<const GalleryState>();
+    std::mutex listenersMutex_;
+    std::list<Listener> listeners_;
+    std::jthread ticker_;
+};
+
+} // namespace mien

@@ -1,0 +1,106 @@
+#include "vision/hiding/cover_path.h"
+
+#include "vision/faces/geometry.h"
+#include "vision/hiding/tuning.h"
+
+namespace mien {
+namespace {
+
+cv::Rect2f boxBetween(const PathKey& before, const PathKey& after, double seconds) {
+    const auto share = static_cast<float>((seconds - before.seconds) / (after.seconds - before.seconds));
+    const cv::Rect2f& a = before.box;
+    const cv::Rect2f& b = after.box;
+    return {std::lerp(a.x, b.x, share), std::lerp(a.y, b.y, share), std::lerp(a.width, b.width, share),
+            std::lerp(a.height, b.height, share)};
+}
+
+/// The mean box of the keys within `seconds` of one.
+cv::Rect2f meanAround(const CoverPath& keys, std::size_t index, double seconds) {
+    const double now = keys[index].seconds;
+    const auto first = std::ranges::lower_bound(keys, now - seconds - sameMoment, {}, &PathKey::seconds);
+    const auto end = std::ranges::upper_bound(keys, now + seconds + sameMoment, {}, &PathKey::seconds);
+    cv::Vec4f sum;
+    for (auto key = first; key != end; ++key)
+        sum += cv::Vec4f(key->box.x, key->box.y, key->box.width, key->box.height);
+    sum /= static_cast<float>(end - first);
+    return {sum[0], sum[1], sum[2], sum[3]};
+}
+
+PathKey steadiedKey(const CoverPath& keys, std::size_t index) {
+    PathKey key = keys[index];
+    // A window that is even to both sides doesn't lag behind a moving face.
+    const double even =
+        std::min({hiding.centreSeconds, key.seconds - keys.front().seconds, keys.back().seconds - key.seconds});
+    cv::Point2f shift = centreOf(meanAround(keys, index, even)) - centreOf(key.box);
+    shift *= std::min(1.0, hiding.mostShift * key.box.height / std::max(cv::norm(shift), 1e-6));
+    const cv::Rect2f mean = meanAround(keys, index, hiding.sizeSeconds);
+    constexpr float leastShare = 0.9F;
+    key.box = boxAround(centreOf(key.box) + shift, {std::max(mean.width, leastShare * key.box.width),
+                                                    std::max(mean.height, leastShare * key.box.height)});
+    return key;
+}
+
+bool liesOnTheWay(const PathKey& key, const PathKey& from, const PathKey& to) {
+    const cv::Rect2f box = boxBetween(from, to, key.seconds);
+    const double error = std::max(cv::norm(box.tl() - key.box.tl()), cv::norm(box.br() - key.box.br()));
+    return key.isSeen == from.isSeen && error <= hiding.keyTolerance * key.box.height;
+}
+
+} // namespace
+
+std::optional<PathKey> keyAt(const CoverPath& path, double seconds) {
+    const auto next = std::ranges::lower_bound(path, seconds - sameMoment, {}, &PathKey::seconds);
+    if (next != path.end() && next->seconds <= seconds + sameMoment)
+        return *next;
+    if (next == path.begin() || next == path.end())
+        return std::nullopt;
+    return PathKey{seconds, boxBetween(*std::prev(next), *next, seconds), std::prev(next)->isSeen};
+}
+
+CoverPath partOf(const CoverPath& path, double from, double to) {
+    CoverPath part;
+    if (const std::optional<PathKey> first = keyAt(path, from))
+        part.push_back(*first);
+    std::ranges::copy_if(path, std::back_inserter(part), [=](const PathKey& key) {
+        return key.seconds > from + sameMoment && key.seconds < to - sameMoment;
+    });
+    if (const std::optional<PathKey> last = keyAt(path, to);
+        last && (part.empty() || last->seconds > part.back().seconds))
+        part.push_back(*last);
+    return part;
+}
+
+void PathSteadier::add(const PathKey& key) {
+    constexpr std::size_t batch = 150;
+    raw_.push_back(key);
+    if (raw_.size() <= settled_ + batch || key.seconds - raw_[settled_ + batch].seconds <= hiding.sizeSeconds)
+        return;
+    settle(settled_ + batch);
+    const double oldest = raw_[settled_].seconds - hiding.sizeSeconds;
+    settled_ -= std::erase_if(raw_, [=](const PathKey& old) { return old.seconds < oldest; });
+}
+
+void PathSteadier::settle(std::size_t end) {
+    CoverPath passed; // since the last key that is sure to stay
+    for (; settled_ < end; ++settled_) {
+        const PathKey key = steadiedKey(raw_, settled_);
+        if (path_.empty()) {
+            path_.push_back(key);
+            continue;
+        }
+        if (!std::ranges::all_of(passed, [&](const PathKey& one) { return liesOnTheWay(one, path_.back(), key); })) {
+            path_.push_back(passed.back());
+            passed.clear();
+        }
+        passed.push_back(key);
+    }
+    if (!passed.empty())
+        path_.push_back(passed.back());
+}
+
+CoverPath PathSteadier::finish() {
+    settle(raw_.size());
+    return std::move(path_);
+}
+
+} // namespace mien

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "vision/faces/picture.h"
+#include "vision/media/source.h"
+
+namespace mien {
+
+/// A frame, small and grey: enough to see how things move. Positions are in the frame's own pixels.
+class Glimpse {
+public:
+    struct Move {
+        cv::Point2f shift = {};
+        bool isCut = false;
+    };
+
+    explicit Glimpse(const Frame& frame);
+
+    double seconds() const { return seconds_; }
+    cv::Rect2f bounds() const { return {{}, cv::Size2f(size_)}; }
+    cv::Mat crop(cv::Point2f centre, float side, int pixels) const;
+
+    /// How the scene as a whole has moved since another frame.
+    Move moveSince(const Glimpse& other) const;
+
+private:
+    double seconds_;
+    cv::Size size_;
+    float scale_;
+    Picture grey_;
+    cv::Mat thumbnail_;
+};
+
+} // namespace mien

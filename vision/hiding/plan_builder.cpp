@@ -1,0 +1,169 @@
+#include "vision/hiding/plan_builder.h"
+
+#include "vision/hiding/tuning.h"
+
+namespace mien {
+namespace {
+
+/// Puts a path among a track's own, unless the track is elsewhere at some of that time.
+bool absorb(CoverTrack& track, const CoverPath& path) {
+    const auto next = std::ranges::lower_bound(track.paths, path.front().seconds - sameMoment, {},
+                                               [](const CoverPath& keys) { return keys.back().seconds; });
+    if (next != track.paths.end() && next->front().seconds <= path.back().seconds + sameMoment)
+        return false;
+    track.paths.insert(next, path);
+    return true;
+}
+
+} // namespace
+
+void PlanBuilder::add(const FrameResult& result) {
+    if (result.error || !result.settings.forHiding)
+        addFailure(result.frame);
+    plan_.size = plan_.frames++ == 0 ? result.frame.pixels.size() : plan_.size;
+    plan_.lastSeconds = result.frame.seconds;
+
+    const Trails::Update& update = recent_.emplace_back(trails_.advance(result));
+    for (const Trails::Step& step : update.steps)
+        extend(records_.try_emplace(step.trail, Record{Ownership(keptPeople_), plan_.frames}).first->second, step,
+               result.settings.recognises());
+
+    // A trail has this long to earn its reach, before the frames that it may reach back to are forgotten.
+    constexpr double earningSeconds = 1;
+    for (auto entry = records_.begin(); entry != records_.end();) {
+        auto& [trail, record] = *entry;
+        if (std::ranges::count(update.steps, trail, &Trails::Step::trail) == 0) {
+            close(record);
+            entry = records_.erase(entry);
+            continue;
+        }
+        if (!record.steadier && (plan_.lastSeconds - record.opening.front().seconds >= earningSeconds ||
+                                 std::cmp_greater(plan_.frames - record.firstFrame, hiding.recentFrames / 3)))
+            reachBack(record);
+        ++entry;
+    }
+    while (recent_.size() > hiding.recentFrames ||
+           plan_.lastSeconds - recent_.front().glimpse.seconds() > hiding.longestReach + earningSeconds)
+        recent_.pop_front();
+}
+
+void PlanBuilder::addFailure(const Frame& frame) {
+    const PathKey key{frame.seconds, cv::Rect({}, frame.pixels.size())};
+    if (failures_.paths.empty() || failures_.end() != plan_.lastSeconds)
+        failures_.paths.emplace_back();
+    CoverPath& path = failures_.paths.back();
+    if (path.size() > 1 && path.rbegin()[0].box == key.box && path.rbegin()[1].box == key.box)
+        path.pop_back();
+    path.push_back(key);
+}
+
+void PlanBuilder::extend(Record& record, const Trails::Step& step, bool recognises) {
+    const Glimpse& glimpse = recent_.back().glimpse;
+    const PathKey key{glimpse.seconds(), step.box, step.isSeen};
+    record.reach = step.reach;
+    record.stillHeld += step.isHeld && !step.isSeen ? 1 : 0;
+    if (!step.isHeld || !step.isWithinReach) {
+        record.adrift.push_back(key);
+        record.withinReach = step.isWithinReach ? record.adrift.size() : record.withinReach;
+        return;
+    }
+
+    // The box has drifted by so much over the gap, which is now spread over it.
+    const cv::Point2f drift =
+        record.adrift.empty() ? cv::Point2f() : centreOf(step.box) - centreOf(record.adrift.back().box);
+    float passed = 0;
+    for (PathKey bridge : record.adrift) {
+        bridge.box += drift * (++passed / static_cast<float>(record.adrift.size() + 1));
+        record.add(bridge);
+    }
+    record.adrift.clear();
+    record.withinReach = 0;
+    record.add(key);
+    if (!step.isSeen)
+        return;
+
+    if (plan_.frames - record.firstFrame <= 4)
+        record.firstVelocity = step.velocity;
+    record.ownership.add(step, key.seconds, [&] {
+        if (!recognises)
+            return true;
+        BoxFollower follower(record.lastSeenIn.value(), record.lastSeenAt);
+        return follower.follow(glimpse, {centreOf(step.box) - centreOf(record.lastSeenAt)}) && follower.isFirm();
+    });
+    record.lastSeenIn = glimpse;
+    record.lastSeenAt = step.box;
+}
+
+/// Follows the face back from where it was first found.
+void PlanBuilder::reachBack(Record& record) const {
+    const PathKey first = record.opening.front();
+    auto later = recent_.rbegin() + (plan_.frames - record.firstFrame);
+    BoxFollower follower(later->glimpse, first.box, record.firstVelocity);
+    CoverPath lead;
+    for (auto earlier = std::next(later); earlier != recent_.rend(); later = earlier++) {
+        if (first.seconds - earlier->glimpse.seconds() > record.reach + sameMoment ||
+            !follower.follow(earlier->glimpse, {-later->scene.shift, later->scene.isCut}) ||
+            !staysClear(follower, earlier->steps) || follower.secondsLost() > hiding.graceSeconds)
+            break;
+        lead.push_back({earlier->glimpse.seconds(), follower.box()});
+    }
+    record.opening.insert(record.opening.begin(), lead.rbegin(), lead.rend());
+    record.steadier.emplace();
+    for (const PathKey& key : std::exchange(record.opening, {}))
+        record.add(key);
+}
+
+void PlanBuilder::close(Record& record) {
+    // A thing that stayed in view, and only once looked faintly like a face, would get no more than a flash.
+    if (record.reach <= hiding.reachOfDoubtfulSighting && record.stillHeld >= hiding.framesToDismiss)
+        return;
+    if (!record.steadier)
+        reachBack(record);
+    for (const PathKey& key : std::span(record.adrift).first(record.withinReach))
+        record.add(key);
+    std::optional<int> unknownPart;
+    for (Ownership::Part& part : record.ownership.divide(record.steadier.value().finish()))
+        addPart(std::move(part), unknownPart);
+}
+
+/// Joins it to an earlier part of the same person, or of the same trail if neither's person is known.
+void PlanBuilder::addPart(Ownership::Part part, std::optional<int>& unknownPart) {
+    const auto joins = [&](int index) {
+        Ownership::Part& other = parts_[index];
+        if (other.cover.isVisible != part.cover.isVisible || !absorb(other.cover, part.cover.paths.front()))
+            return false;
+        if (part.portraitWorth > other.portraitWorth)
+            std::tie(other.portraitWorth, other.cover.portraitSeconds) =
+                std::pair(part.portraitWorth, part.cover.portraitSeconds);
+        return true;
+    };
+    const int index = static_cast<int>(parts_.size());
+    if (part.isAnother)
+        unknownPart.reset();
+    if (part.track) {
+        const auto [first, end] = partsOfTracks_.equal_range(*part.track);
+        if (std::any_of(first, end, [&](const auto& entry) { return joins(entry.second); }))
+            return;
+        partsOfTracks_.emplace(*part.track, index);
+    } else if (unknownPart && joins(*unknownPart)) {
+        return;
+    } else {
+        unknownPart = index;
+    }
+    parts_.push_back(std::move(part));
+}
+
+CoverPlan PlanBuilder::finish() {
+    for (auto& [trail, record] : records_)
+        close(record);
+    std::ranges::stable_sort(parts_, {}, [](const Ownership::Part& part) {
+        return std::pair(part.cover.start(), part.cover.paths.front().front().box.x);
+    });
+    for (Ownership::Part& part : parts_)
+        plan_.tracks[plan_.nextNumber()] = std::move(part.cover);
+    if (!failures_.paths.empty())
+        plan_.tracks[plan_.nextNumber()] = std::move(failures_);
+    return std::move(plan_);
+}
+
+} // namespace mien

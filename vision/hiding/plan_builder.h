@@ -1,0 +1,53 @@
+#pragma once
+
+#include "vision/hiding/ownership.h"
+
+#include <deque>
+
+namespace mien {
+
+/// Makes a file's plan from the results of its frames. Beyond the plan, it holds only the last few seconds.
+class PlanBuilder {
+public:
+    explicit PlanBuilder(std::set<PersonId> keptPeople) : keptPeople_(std::move(keptPeople)) {}
+    PlanBuilder(const PlanBuilder&) = delete;
+    PlanBuilder& operator=(const PlanBuilder&) = delete;
+
+    /// A frame whose analysis failed, or that wasn't searched for hiding, is hidden whole.
+    void add(const FrameResult& result);
+    CoverPlan finish();
+
+private:
+    struct Record {
+        Ownership ownership;
+        std::int64_t firstFrame;
+        CoverPath opening = {}; ///< its first keys, until it is known how far it reaches back
+        std::optional<PathSteadier> steadier = {};
+        CoverPath adrift = {};       ///< since it was last held
+        std::size_t withinReach = 0; ///< of those
+        double reach = 0;
+        int stillHeld = 0; ///< frames in which it wasn't seen, but was found by its looks
+        cv::Point2f firstVelocity = {};
+        std::optional<Glimpse> lastSeenIn = {};
+        cv::Rect2f lastSeenAt = {};
+
+        void add(const PathKey& key) { steadier ? steadier->add(key) : opening.push_back(key); }
+    };
+
+    void addFailure(const Frame& frame);
+    void extend(Record& record, const Trails::Step& step, bool recognises);
+    void reachBack(Record& record) const;
+    void close(Record& record);
+    void addPart(Ownership::Part part, std::optional<int>& unknownPart);
+
+    std::set<PersonId> keptPeople_;
+    CoverPlan plan_;
+    Trails trails_;
+    std::deque<Trails::Update> recent_; ///< their steps' faces are gone
+    std::map<int, Record> records_;
+    std::vector<Ownership::Part> parts_;
+    std::multimap<int, int> partsOfTracks_;
+    CoverTrack failures_{CoverTrack::Kind::Failed};
+};
+
+} // namespace mien

@@ -1,0 +1,130 @@
+#include "vision/hiding/trails.h"
+
+#include "vision/faces/smoothing.h"
+#include "vision/hiding/cover.h"
+#include "vision/hiding/cover_path.h"
+#include "vision/hiding/tuning.h"
+
+#include <tbb/parallel_for_each.h>
+#include <tbb/task_arena.h>
+
+namespace mien {
+
+bool staysClear(BoxFollower& follower, std::span<const Trails::Step> steps) {
+    const auto shareUnder = [&](const cv::Rect2f& other) {
+        return (other & follower.box()).area() / follower.box().area();
+    };
+    for (const Trails::Step& step : steps) {
+        if (step.isSeen && shareUnder(step.box) > hiding.eclipse)
+            return false;
+        if (step.isSeen && shareUnder(opaqueBoundsOf({step.box}, {})) > 0.5F)
+            follower.distrust();
+    }
+    return true;
+}
+
+/// Gives the trails that have no sighting yet those that fit their expected boxes best.
+void Trails::pair(std::vector<Sighting>& sightings, bool tracksArePeople) {
+    std::vector<std::tuple<float, Trail*, Sighting*>> pairings;
+    for (Trail& trail : trails_) {
+        for (Sighting& sighting : sightings) {
+            const float overlap = intersectionOverUnion(trail.expected, sighting.box);
+            if (trail.sighting || trail.hasEnded || overlap < hiding.leastOverlap)
+                continue;
+            const auto [smaller, larger] = std::minmax({trail.expected.area(), sighting.box.area()});
+            const bool haveTracks = trail.track && sighting.face;
+            const bool isSameTrack = haveTracks && trail.track == sighting.face->track;
+            if (larger < hiding.mostGrowth * hiding.mostGrowth * smaller &&
+                (isSameTrack || !haveTracks || !tracksArePeople || overlap > hiding.overlapOfTwoTracks))
+                pairings.emplace_back(overlap + (isSameTrack ? 1.0F : 0), &trail, &sighting);
+        }
+    }
+    std::ranges::stable_sort(pairings, std::greater(), [](const auto& pairing) { return std::get<0>(pairing); });
+    for (const auto& [fit, trail, sighting] : pairings)
+        if (!trail->sighting && !std::exchange(sighting->isTaken, true))
+            trail->sighting = sighting;
+}
+
+Trails::Step Trails::stepOfSeen(Trail& trail, const Update& update, double elapsed) {
+    const auto& [box, face, isTaken] = *std::exchange(trail.sighting, nullptr);
+    if (trail.reach > 0 && elapsed > 0 && (!trail.follower || trail.follower->secondsLost() == 0)) {
+        const cv::Point2f speed = (centreOf(box) - centreOf(trail.box) - update.scene.shift) / elapsed;
+        trail.velocity += (speed - trail.velocity) * easing(elapsed, hiding.velocitySeconds);
+    }
+    trail.box = box;
+    trail.lastSeen = update.glimpse.seconds();
+    trail.reach =
+        std::min(trail.reach + (face ? hiding.reachOfSighting : hiding.reachOfDoubtfulSighting), hiding.longestReach);
+    trail.track = face ? face->track : trail.track;
+    trail.follower.reset();
+    return {
+        .trail = trail.id, .box = box, .isSeen = true, .face = face, .reach = trail.reach, .velocity = trail.velocity};
+}
+
+std::optional<Trails::Step> Trails::stepOfUnseen(Trail& trail, const Update& update) {
+    BoxFollower& follower = trail.follower.value();
+    if (trail.hasEnded || !staysClear(follower, update.steps))
+        return std::nullopt;
+    const double unseen = update.glimpse.seconds() - trail.lastSeen;
+    // A face that was seen for long, and still looks the same, is still there.
+    const bool isWithinReach = (unseen <= trail.reach + sameMoment && follower.secondsLost() <= hiding.graceSeconds) ||
+                               (follower.isFirm() && trail.reach >= hiding.longestReach);
+    trail.box = follower.box();
+    if (!isWithinReach && unseen > hiding.bridgeSeconds)
+        return std::nullopt;
+    return Step{.trail = trail.id,
+                .box = trail.box,
+                .isHeld = follower.secondsLost() == 0,
+                .isWithinReach = isWithinReach,
+                .reach = trail.reach};
+}
+
+Trails::Update Trails::advance(const FrameResult& result) {
+    Update update{Glimpse(result.frame), {}, {}};
+    const Glimpse previous = std::exchange(previous_, update.glimpse).value_or(update.glimpse);
+    const double elapsed = update.glimpse.seconds() - previous.seconds();
+    update.scene = update.glimpse.moveSince(previous);
+
+    std::vector<Sighting> sightings;
+    for (const Face& face : result.faces)
+        sightings.push_back({face.detection.box, &face});
+    for (const cv::Rect2f& box : result.doubtful)
+        sightings.push_back({box, nullptr});
+
+    // Most faces are where they are expected. Only the others are looked for by their looks.
+    const bool tracksArePeople = result.settings.recognises();
+    for (Trail& trail : trails_)
+        trail.expected = trail.box + (update.scene.shift + (trail.follower ? cv::Point2f() : trail.velocity * elapsed));
+    if (!update.scene.isCut)
+        pair(sightings, tracksArePeople);
+    const auto lookFor = [&](Trail& trail) {
+        if (trail.sighting)
+            return;
+        BoxFollower& follower =
+            trail.follower ? *trail.follower : trail.follower.emplace(previous, trail.box, trail.velocity);
+        trail.hasEnded = !follower.follow(update.glimpse, update.scene);
+        trail.expected = follower.box();
+    };
+    // Isolated, or a later frame's search could hold this one up.
+    tbb::this_task_arena::isolate([&] { tbb::parallel_for_each(trails_, lookFor); });
+    pair(sightings, tracksArePeople);
+    for (const Sighting& sighting : sightings)
+        if (!sighting.isTaken)
+            trails_.push_back({.id = nextId_++, .box = sighting.box, .sighting = &sighting});
+
+    for (Trail& trail : trails_)
+        if (trail.sighting)
+            update.steps.push_back(stepOfSeen(trail, update, elapsed));
+    for (Trail& trail : trails_) {
+        if (!trail.follower)
+            continue;
+        const std::optional<Step> step = stepOfUnseen(trail, update);
+        trail.hasEnded = !step;
+        if (step)
+            update.steps.push_back(*step);
+    }
+    std::erase_if(trails_, [](const Trail& trail) { return trail.hasEnded; });
+    return update;
+}
+
+} // namespace mien

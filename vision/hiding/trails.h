@@ -1,0 +1,66 @@
+#pragma once
+
+#include "vision/hiding/box_follower.h"
+#include "vision/pipeline/frame_result.h"
+
+namespace mien {
+
+/// Links all that might be a face, sure or doubtful, into trails: one for each head. Between sightings, a trail follows
+/// its patch of the picture. It knows where heads are, and not whose they are.
+class Trails {
+public:
+    /// One trail in one frame.
+    struct Step {
+        int trail;
+        cv::Rect2f box;
+        bool isSeen = false;
+        const Face* face = nullptr; ///< null too if the sighting is a doubtful one
+        bool isHeld = true;         ///< seen, or found by its looks
+        bool isWithinReach = true;  ///< else it is worth covering only if the trail is seen again
+        double reach = 0;           ///< the seconds that its sightings have earned
+        cv::Point2f velocity = {};  ///< its own, apart from the scene's
+    };
+
+    struct Update {
+        Glimpse glimpse;
+        Glimpse::Move scene;
+        std::vector<Step> steps; ///< a trail that isn't among them has ended
+    };
+
+    /// Frames come in order. The steps point into `result`.
+    Update advance(const FrameResult& result);
+
+private:
+    struct Sighting {
+        cv::Rect2f box;
+        const Face* face;
+        bool isTaken = false;
+    };
+
+    struct Trail {
+        int id;
+        cv::Rect2f box;
+        cv::Point2f velocity = {};
+        double lastSeen = 0;
+        double reach = 0;
+        std::optional<int> track = {};
+        std::optional<BoxFollower> follower = {}; ///< since it was last seen
+        cv::Rect2f expected = {};
+        const Sighting* sighting = nullptr; ///< in this frame
+        bool hasEnded = false;
+    };
+
+    void pair(std::vector<Sighting>& sightings, bool tracksArePeople);
+    static Step stepOfSeen(Trail& trail, const Update& update, double elapsed);
+    static std::optional<Step> stepOfUnseen(Trail& trail, const Update& update);
+
+    std::vector<Trail> trails_;
+    std::optional<Glimpse> previous_;
+    int nextId_ = 1;
+};
+
+/// Minds the faces that a frame's steps saw. Behind one's head, a follower can't tell what it is following.
+/// Returns false if it is behind the face itself, where its trail ends.
+bool staysClear(BoxFollower& follower, std::span<const Trails::Step> steps);
+
+} // namespace mien

@@ -1,0 +1,157 @@
+#include "vision/library/erasure.h"
+
+#include "vision/base/log.h"
+#include "vision/library/clustering.h"
+#include "vision/library/groups.h"
+
+#include <set>
+
+namespace mien {
+namespace {
+
+std::vector<std::int64_t> facesOf(const ErasedPerson& person, PhotoIndex& index) {
+    const std::shared_ptr<const GalleryState>& gallery = person.known;
+    const std::vector<IndexedPhoto> photos = index.photos(true);
+    const auto album = std::make_shared<Album>(photos);
+    if (!album->isClustered()) // after a scan that didn't end, or with photos that are away
+        cluster(*album);
+    std::set<std::int64_t> others;
+    std::multimap<std::filesystem::path, const AlbumFace*> theirs; // by each copy of their photo
+    for (const FaceGroup& group : Grouper(album, gallery, Strictness::Lenient).groups()) {
+        for (const std::size_t place : group.faces) {
+            const AlbumFace& face = album->faces[place];
+            if (group.person && group.person->id == person.id)
+                for (const std::filesystem::path& file : album->photos[face.photo].files)
+                    theirs.emplace(file, &face);
+            else if (group.person || face.mark.kind == Mark::Kind::Apart)
+                others.insert(face.id);
+        }
+    }
+
+    // These include the faces of copies, which no album shows.
+    std::vector<std::int64_t> found;
+    for (const IndexedPhoto& photo : photos) {
+        const auto [first, last] = theirs.equal_range(photo.photo.files.front());
+        for (const AlbumFace& face : photo.faces) {
+            const Descriptors descriptors = face.descriptors();
+            const auto isSame = [&](const auto& own) {
+                return separation(own.second->descriptors(), descriptors) < AlbumFace::sameShot;
+            };
+            if (!others.contains(face.id) &&
+                (std::any_of(first, last, isSame) ||
+                 gallery->matcher->compareWith(person.id, descriptors, Strictness::Lenient).value().margin >= 0))
+                found.push_back(face.id);
+        }
+    }
+    return found;
+}
+
+/// Adds the parts of the person whose change `erasure` has, and the failures of all.
+void finish(Gallery& gallery, const std::shared_ptr<PhotoIndex>& open, Erasure& erasure) {
+    const auto attempt = [&](const std::function<void()>& step) {
+        try {
+            step();
+        } catch (const Error& error) {
+            erasure.failures.push_back(
+                Error("A removal is unfinished, and Mien tries again at its next start. %1", {error.what()}));
+        }
+    };
+    attempt([&] {
+        if (gallery.unfinishedErasures().empty())
+            return;
+        const auto known = std::make_shared<const GalleryState>(gallery, true);
+        const std::vector<ErasedPerson> people = erasedBetween(known, *known);
+        const auto sweep = [&](const std::shared_ptr<PhotoIndex>& index) {
+            for (const ErasedPerson& person : people) {
+                std::vector<PhotoIndex::ErasedFace> faces = eraseFrom(*index, person);
+                if (person.id == erasure.change.person)
+                    erasure.parts.push_back({index->file(), index, std::move(faces)});
+                index->rewriteWithout(person.id);
+            }
+        };
+        if (open)
+            attempt([&] { sweep(open); });
+        for (const RememberedFolder& one : rememberedFolders(gallery.file()))
+            if (!open || one.index != open->file() || !open->isRemembered())
+                attempt([&] {
+                    sweep(one.trouble ? throw Error(*one.trouble)
+                                      : std::make_shared<PhotoIndex>(one.folder, one.index));
+                });
+        for (const ErasedPerson& person : erasure.failures.empty() ? people : std::vector<ErasedPerson>())
+            gallery.endErasure(person.id);
+    });
+    try {
+        gallery.rewrite();
+    } catch (const Error& error) {
+        erasure.failures.push_back(error);
+    }
+}
+
+} // namespace
+
+std::vector<PhotoIndex::ErasedFace> eraseFrom(PhotoIndex& index, const ErasedPerson& person) {
+    // A scan that is storing now may have looked at the gallery before they left it.
+    index.awaitWriters();
+    return index.eraseFaces(facesOf(person, index), person);
+}
+
+Erasure erasePerson(PersonId person, Gallery& gallery, const std::shared_ptr<PhotoIndex>& open) {
+    if (!open && rememberedFolders(gallery.file()).empty())
+        return {gallery.remove(person), {}, {}};
+    Erasure erasure{gallery.beginErasure(person), {}, {}};
+    finish(gallery, open, erasure);
+    return erasure;
+}
+
+std::vector<Error> finishErasures(const std::filesystem::path& gallery) {
+    try {
+        // Whoever has it locked has finished them, and a command that doesn't need it must not wait.
+        const Database::Patience brief(std::chrono::milliseconds(100));
+        if (const Gallery read(gallery, Access::Read); !read.owesRewrite() && read.unfinishedErasures().empty())
+            return {};
+    } catch (const Error&) {
+        return {};
+    }
+    try {
+        Gallery owing(gallery, Access::Amend);
+        Erasure erasure;
+        finish(owing, {}, erasure);
+        return erasure.failures;
+    } catch (const Error& error) {
+        return {Error("A removal is unfinished, and Mien tries again at its next start. %1", {error.what()})};
+    }
+}
+
+const std::vector<ErasedPerson>& ErasureFollower::look() {
+    try {
+        const Gallery gallery(gallery_, Access::Read);
+        if (gallery.revision() == known_->revision)
+            return erased_;
+        const auto now = std::make_shared<const GalleryState>(gallery, true);
+        std::erase_if(erased_, [&](const ErasedPerson& person) { return !now->erased.contains(person.id); });
+        for (const std::shared_ptr<const GalleryState>& state : {known_, now})
+            for (const ErasedPerson& person : erasedBetween(state, *now))
+                if (std::ranges::find(erased_, person.id, &ErasedPerson::id) == erased_.end())
+                    erased_.push_back(person);
+        known_ = now;
+    } catch (const Error& error) {
+        logEvent("gallery", error.pattern()); // nobody can be removed from it either
+    }
+    return erased_;
+}
+
+std::size_t Erasure::countFaces() const {
+    std::size_t count = 0;
+    for (const Part& part : parts)
+        count += part.faces.size();
+    return count;
+}
+
+void Erasure::restoreFaces() const {
+    for (const auto& [file, open, faces] : parts) {
+        const std::shared_ptr<PhotoIndex> index = open.lock();
+        index ? index->restoreFaces(faces) : PhotoIndex({}, file).restoreFaces(faces);
+    }
+}
+
+} // namespace mien

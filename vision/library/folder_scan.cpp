@@ -1,0 +1,201 @@
+#include "vision/library/folder_scan.h"
+
+#include "vision/base/background_work.h"
+#include "vision/base/clock.h"
+#include "vision/library/erasure.h"
+#include "vision/library/groups.h"
+#include "vision/library/photo_analysis.h"
+#include "vision/library/shared_decisions.h"
+#include "vision/media/digest.h"
+#include "vision/media/folders.h"
+
+namespace mien {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+
+struct FolderScan {
+    void run();
+    void analyse(std::vector<PhotoIndex::Entry> due);
+    /// Returns whether any photos are due again.
+    bool readmitThoseEnrolledAnew();
+    /// Whom the erased faces in some photos are taken for now.
+    std::optional<Person> recognise(const std::vector<std::pair<std::string, Decision>>& erased,
+                                    const Gallery& people) const;
+
+    PhotoIndex& index;
+    const Analyzer& analyzer;
+    const AnalysisSettings search;
+    const std::stop_token& stop;
+    const ScanProgress& onProgress;
+    const fs::path& gallery;
+    const FolderListing& listing;
+    std::multimap<std::string, Decision> decided = {}; ///< elsewhere, by content
+    std::map<std::string, Error> failures = {};
+    std::size_t analysed = 0;
+};
+
+void FolderScan::run() {
+    std::map<std::string, std::string> missing = index.stamps();
+    std::vector<PhotoIndex::Entry> due;
+    std::set<fs::path> foldersWithPhotos{{}};
+    for (const fs::path& file : listing.files) {
+        PhotoIndex::Entry entry{file.lexically_relative(index.folder()), stampOfPhoto(file), {}};
+        for (fs::path above = entry.path; foldersWithPhotos.insert(above = above.parent_path()).second;) {
+        }
+        if (const auto known = missing.extract(entry.path); !known || known.mapped() != entry.stamp)
+            due.push_back(std::move(entry));
+    }
+    // A folder that has lost all its photos, or can't be read, may be a disk that isn't mounted.
+    std::set<std::string> away;
+    std::vector<std::string> deleted;
+    for (const auto& [path, stamp] : missing) {
+        if (foldersWithPhotos.contains(fs::path(path).parent_path()))
+            deleted.push_back(path);
+        else
+            away.insert(path);
+    }
+    index.setAway(away);
+    analyse(std::move(due));
+    index.removeFiles(deleted);
+}
+
+void FolderScan::analyse(std::vector<PhotoIndex::Entry> due) {
+    std::optional<ErasureFollower> erasures;
+    if (!gallery.empty() && !due.empty())
+        erasures.emplace(gallery);
+    std::mutex mutex;
+    std::vector<PhotoIndex::Entry> unstored;
+    Clock::time_point stored = Clock::now();
+    std::size_t done = 0;
+    const auto store = [&] {
+        index.store(std::exchange(unstored, {}),
+                    [&] { return erasures ? erasures->look() : std::vector<ErasedPerson>(); });
+        stored = Clock::now();
+    };
+    const auto scan = [&](std::size_t next) {
+        PhotoIndex::Entry entry = std::move(due[next]);
+        const fs::path file = index.folder() / entry.path;
+        std::optional<Error> failure;
+        try {
+            entry.content = digestOfFile(file, {.stop = stop});
+            if (!index.hasContent(entry.content))
+                analyseInto(entry, file, analyzer, search, stop);
+        } catch (const Cancelled&) {
+            return;
+        } catch (const std::exception& exception) {
+            failure = Error::naming(file, exception);
+        }
+        for (auto [one, end] = decided.equal_range(entry.content); one != end; ++one)
+            entry.decisions.push_back(one->second);
+        const std::lock_guard lock(mutex);
+        if (failure) {
+            failures.emplace(entry.path, *failure);
+        } else {
+            analysed += entry.analysed ? 1 : 0;
+            unstored.push_back(std::move(entry));
+        }
+        if (Clock::now() - stored > 1s)
+            store();
+        if (onProgress)
+            onProgress(++done, due.size());
+    };
+    try {
+        forEachInBackground(due.size(), stop, scan);
+    } catch (const Cancelled&) {
+        store();
+        throw;
+    }
+    store();
+}
+
+std::optional<Person> FolderScan::recognise(const std::vector<std::pair<std::string, Decision>>& erased,
+                                            const Gallery& people) const {
+    std::vector<IndexedPhoto> photos(erased.size());
+    forEachInBackground(erased.size(), stop, [&](std::size_t i) {
+        const fs::path file = index.folder() / erased[i].first;
+        PhotoIndex::Entry entry;
+        try {
+            analyseInto(entry, file, analyzer, search, stop);
+        } catch (const Error&) {
+            return; // the others decide
+        }
+        IndexedPhoto& photo = photos[i] = std::move(entry.analysed.value());
+        photo.photo.files = {file};
+        std::erase_if(photo.faces, [&](const AlbumFace& face) {
+            return face.clarity == Clarity::Poor ||
+                   !erased[i].second.isAbout(fractionsOf(face.detection.box, photo.photo.size));
+        });
+        for (AlbumFace& face : photo.faces)
+            face.cluster = 0;
+    });
+    std::erase_if(photos, [](const IndexedPhoto& photo) { return photo.faces.empty(); });
+    const std::vector<FaceGroup> groups = Grouper(std::make_shared<const Album>(std::move(photos)),
+                                                  std::make_shared<const GalleryState>(people), Strictness::Balanced)
+                                              .groups({}, stop);
+    return groups.empty() ? std::nullopt : groups.front().person;
+}
+
+/// Nothing describes an erased face, so a few of their photos are analysed again whenever someone new is enrolled.
+bool FolderScan::readmitThoseEnrolledAnew() {
+    constexpr std::int64_t photosToTry = 9;
+    bool isAnyBack = false;
+    for (const PersonId erased : index.erasedPeople()) {
+        const Gallery people(gallery, Access::Read);
+        const std::vector<Person> newcomers = people.enrolledSinceErasureOf(erased);
+        std::string facts;
+        for (const Person& person : newcomers)
+            facts += std::to_string(person.id) + ' ' + std::to_string(person.samples) + ' ';
+        const auto key = static_cast<std::int64_t>(std::hash<std::string>()(facts));
+        const auto photos = index.erasedIn(erased, key, newcomers.empty() ? 0 : photosToTry);
+        if (photos.empty())
+            continue;
+        const auto isNewcomer = [&](const std::optional<Person>& person) {
+            return person && std::ranges::find(newcomers, person->id, &Person::id) != newcomers.end();
+        };
+        if (!isNewcomer(Person{erased, {}}) && !isNewcomer(recognise(photos, people))) {
+            index.noteTried(erased, key);
+            continue;
+        }
+        index.forgetErasure(erased);
+        std::erase_if(decided, [&](const auto& entry) {
+            return entry.second.mark == Mark{Mark::Kind::Erased, erased};
+        });
+        isAnyBack = true;
+    }
+    return isAnyBack;
+}
+
+} // namespace
+
+ScanReport scanFolder(PhotoIndex& index, const Analyzer& analyzer, const AnalysisSettings& settings,
+                      const std::stop_token& stop, const ScanProgress& onProgress, const fs::path& gallery) {
+    // A disk that isn't mounted must not empty the index.
+    const fs::path& folder = index.folder();
+    if (std::error_code error; fs::directory_iterator(folder, error) == fs::directory_iterator() && error)
+        throw Error("The folder %1 can't be read: %2.", {folder, error.message()});
+    const FolderListing listing = photosBelow(folder, stop);
+    if (listing.files.empty())
+        throw listing.passedOver.value_or(Error("%1 has no photos.", {folder}));
+
+    const AnalysisSettings search{
+        .analyses = {Analysis::Recognition}, .detector = settings.detector, .minFace = settings.minFace};
+    FolderScan scan{index, analyzer, search, stop, onProgress, gallery, listing};
+    if (!gallery.empty()) {
+        const std::vector<Decision> decisions = decisionsBeside(index, gallery);
+        index.adopt(decisions, PhotoIndex::Reach::Unmarked);
+        for (const Decision& decision : decisions)
+            scan.decided.emplace(decision.content, decision);
+    }
+    scan.run();
+    if (!gallery.empty() && scan.readmitThoseEnrolledAnew())
+        scan.run();
+
+    ScanReport report{.files = listing.files.size(), .analysed = scan.analysed, .passedOver = listing.passedOver};
+    for (const auto& [path, failure] : scan.failures)
+        report.unreadable.push_back(failure);
+    return report;
+}
+
+} // namespace mien

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "vision/gallery/gallery_state.h"
+#include "vision/library/album.h"
+
+namespace mien {
+
+/// The faces of one person.
+struct FaceGroup {
+    std::vector<std::size_t> faces; ///< places in the album, the most typical first
+    std::optional<Person> person = {};
+    bool isIgnored = false; ///< then they are all that the user ignores, of anyone
+    bool isMarked = false;  ///< the user has had a hand in it
+};
+
+/// Makes groups of an album's clusters, the user's corrections and the gallery's names. It remembers whom it has
+/// recognised, so that a correction is quick. For one thread at a time.
+class Grouper {
+public:
+    Grouper(std::shared_ptr<const Album> album, std::shared_ptr<const GalleryState> gallery, Strictness strictness);
+
+    /// The largest first. `marks` stand for the faces' own, if there are any. Throws Cancelled.
+    std::vector<FaceGroup> groups(std::span<const Mark> marks = {}, const std::stop_token& stop = {});
+
+private:
+    struct Vote {
+        PersonId person = 0; ///< 0 for a stranger
+        float margin = 0;
+    };
+
+    const Person* recognise(const std::vector<std::size_t>& faces);
+
+    std::shared_ptr<const Album> album_;
+    std::shared_ptr<const GalleryState> gallery_;
+    Strictness strictness_;
+    std::vector<std::optional<Vote>> votes_;
+};
+
+/// The groups that match a face on average, and any other face that matches it well. The most alike come first, and
+/// ignored faces are left out.
+std::vector<std::size_t> facesLike(const Descriptors& face, const Album& album, std::span<const FaceGroup> groups,
+                                   Strictness strictness);
+
+/// A few clear faces of a group that differ from each other, but leave out its least typical.
+std::vector<std::size_t> facesToEnrol(const Album& album, std::span<const std::size_t> typicalFirst);
+
+} // namespace mien

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "vision/analysis/analyzer.h"
+#include "vision/base/destination.h"
+#include "vision/base/progress.h"
+#include "vision/library/groups.h"
+
+// What goes back to an album's files. None of them is ever changed.
+namespace mien {
+
+/// Describes the face afresh, with its crop. Throws Error if its photo is gone or has changed.
+Sample sampleOf(const Album& album, std::size_t face, const Analyzer& analyzer);
+
+struct SavedFiles {
+    int saved = 0;
+    int present = 0;                  ///< were there already
+    std::vector<Error> failures = {}; ///< each names a file
+};
+
+/// Throws Error unless the folder is new or empty.
+void requireEmptyFolder(const std::filesystem::path& folder);
+
+/// As `Name/*.jpg`, which `readImportFolder` reads, but for poor and ignored faces. Throws Cancelled, or
+/// Error if a crop would replace one of the album's own photos.
+SavedFiles saveCrops(const Album& album, std::span<const FaceGroup> groups, const Analyzer& analyzer,
+                     const Destination& folder, const Progress& progress = {});
+
+/// Under their own names and times, numbered where another file has the name. Throws Cancelled.
+SavedFiles copyPhotos(std::span<const std::filesystem::path> photos, const std::filesystem::path& folder,
+                      const Progress& progress = {});
+
+} // namespace mien

@@ -1,0 +1,256 @@
+#include "vision/library/photo_index.h"
+
+#include "vision/base/limits.h"
+#include "vision/base/private_file.h"
+
+#include <cstring>
+#include <ctime>
+
+namespace mien {
+namespace {
+
+/// The box, the score and the five points.
+using DetectionNumbers = std::array<float, 15>;
+
+DetectionNumbers numbersOf(const Detection& detection) {
+    DetectionNumbers numbers{detection.box.x, detection.box.y, detection.box.width, detection.box.height,
+                             detection.score};
+    std::memcpy(&numbers[5], detection.points.data(), sizeof detection.points);
+    return numbers;
+}
+
+template <typename Values>
+void readBlob(const Database& database, Bytes bytes, Values& values) {
+    if (bytes.size() != bytesOf(values).size())
+        database.failAsDamaged("a row has the wrong length");
+    std::memcpy(static_cast<void*>(values.data()), bytes.data(), bytes.size());
+}
+
+} // namespace
+
+PhotoIndex::PhotoIndex(std::filesystem::path folder, std::filesystem::path file)
+    : folder_(std::move(folder)), file_(std::move(file)), database_(blankIndex(file_, folder_)) {
+    if (std::optional<Database> stored = openIndexFile(file_)) {
+        database_ = std::move(*stored);
+        isRemembered_ = true;
+    }
+}
+
+std::unique_lock<std::mutex> PhotoIndex::locked() {
+    std::unique_lock lock(mutex_);
+    if (std::error_code error; isRemembered_ && !std::filesystem::exists(file_, error)) {
+        Database memory = blankIndex(file_, folder_);
+        database_.copyTo(memory);
+        database_ = std::move(memory);
+        isRemembered_ = false;
+    }
+    return lock;
+}
+
+bool PhotoIndex::isRemembered() {
+    const auto lock = locked();
+    return isRemembered_;
+}
+
+void PhotoIndex::remember() {
+    const auto lock = locked();
+    if (isRemembered_)
+        return;
+    createPrivateFile(file_);
+    Database stored(file_, Database::Mode::ReadWrite, Database::Role::PhotoIndex);
+    database_.copyTo(stored);
+    database_ = std::move(stored);
+    isRemembered_ = true;
+}
+
+std::vector<std::int64_t> PhotoIndex::revision() {
+    const auto lock = locked();
+    std::vector<std::int64_t> facts;
+    for (auto row = database_.query("SELECT count(*) FROM places UNION ALL SELECT seq FROM sqlite_sequence UNION ALL "
+                                    "SELECT count(*) FROM files UNION ALL SELECT max(rowid) FROM files UNION ALL "
+                                    "SELECT sum(rowid) FROM files WHERE away_since");
+         row.next();)
+        facts.push_back(row.integer(0));
+    return facts;
+}
+
+AlbumFace PhotoIndex::faceFrom(const Database::Statement& row) const {
+    DetectionNumbers numbers{};
+    readBlob(database_, row.blob(2), numbers);
+    AlbumFace face{.id = row.integer(1),
+                   .detection = {{numbers[0], numbers[1], numbers[2], numbers[3]}, numbers[4]},
+                   .clarity = static_cast<Clarity>(row.integer(3)),
+                   .numbers = std::vector<HalfFloat>(AlbumFace::countNumbers()),
+                   .cluster = row.integerOrNull(5),
+                   .mark = {static_cast<Mark::Kind>(row.integer(6)), row.integer(7)}};
+    readBlob(database_, bytesOf(std::span(numbers).subspan(5)), face.detection.points);
+    readBlob(database_, row.blob(4), face.numbers);
+    const auto isPossible = [](float value) { return std::abs(value) < 1e6F; };
+    if (!std::ranges::all_of(numbers, isPossible) || !std::ranges::all_of(face.numbers, isPossible))
+        database_.failAsDamaged("a face has impossible values");
+    return face;
+}
+
+std::vector<IndexedPhoto> PhotoIndex::photos(bool withThoseAway) {
+    const auto lock = locked();
+    std::vector<IndexedPhoto> photos;
+    database_.reading([&] {
+        std::map<std::int64_t, std::size_t> places;
+        // Of exact copies, the one with the shortest path is most likely the original.
+        for (auto row = database_.query("SELECT id, path, width, height, fingerprint, warning FROM files "
+                                        "JOIN pictures ON picture = id WHERE ? OR away_since IS NULL "
+                                        "ORDER BY length(path), path",
+                                        std::int64_t{withThoseAway});
+             row.next();) {
+            const auto [place, isNew] = places.emplace(row.integer(0), photos.size());
+            if (isNew) {
+                const cv::Size size(static_cast<int>(row.integer(2)), static_cast<int>(row.integer(3)));
+                photos.push_back({{.size = size, .warning = row.text(5)}, {}});
+                readBlob(database_, row.blob(4), photos.back().photo.fingerprint);
+            }
+            photos[place->second].photo.files.push_back(folder_ / row.text(1));
+        }
+        for (auto row = database_.query((selectFaces + std::string("ORDER BY id")).c_str()); row.next();)
+            if (const auto place = places.find(row.integer(0)); place != places.end())
+                photos[place->second].faces.push_back(faceFrom(row));
+    });
+    return photos;
+}
+
+std::vector<unsigned char> PhotoIndex::thumbnailOf(std::int64_t face) {
+    const auto lock = locked();
+    return readThumbnail(face);
+}
+
+std::vector<unsigned char> PhotoIndex::readThumbnail(std::int64_t face) const {
+    auto row = database_.query("SELECT jpeg FROM thumbnails WHERE face = ?", face);
+    const Bytes jpeg = row.next() ? row.blob(0) : Bytes();
+    return {jpeg.begin(), jpeg.end()};
+}
+
+std::map<std::string, std::string> PhotoIndex::stamps() {
+    const auto lock = locked();
+    std::map<std::string, std::string> all;
+    for (auto row = database_.query("SELECT path, stamp FROM files"); row.next();)
+        all.emplace(row.text(0), row.text(1));
+    return all;
+}
+
+bool PhotoIndex::hasContent(const std::string& content) {
+    const auto lock = locked();
+    return database_.integer("SELECT id FROM pictures WHERE content = ?", content).has_value();
+}
+
+void PhotoIndex::insertFace(std::int64_t picture, const AlbumFace& face, Bytes thumbnail) {
+    database_.run("INSERT INTO faces VALUES (nullif(?, 0), ?, ?, ?, ?)", face.id, picture,
+                  bytesOf(numbersOf(face.detection)), static_cast<std::int64_t>(face.clarity), bytesOf(face.numbers));
+    const std::int64_t id = database_.lastRowId();
+    database_.run("INSERT INTO places VALUES (?, NULL, ?, ?)", id, static_cast<std::int64_t>(face.mark.kind),
+                  face.mark.id);
+    database_.run("INSERT INTO thumbnails VALUES (?, ?)", id, thumbnail);
+}
+
+std::int64_t PhotoIndex::insertPicture(const Entry& entry, const IndexedPhoto& analysed,
+                                       std::span<const ErasedPerson> erased) {
+    const std::string markedAtPath = "WHERE mark AND picture = (SELECT picture FROM files WHERE path = ?)";
+    std::vector<AlbumFace> marked;
+    for (auto row = database_.query((selectFaces + markedAtPath).c_str(), bytesOf(entry.path)); row.next();)
+        marked.push_back(faceFrom(row));
+    const std::vector<Decision> decided = decisionsFor(entry);
+    const auto markOf = [&](const AlbumFace& face, const cv::Rect2f& box) -> Mark {
+        const auto before = std::ranges::find_if(marked, [&](const AlbumFace& old) {
+            return separation(old.descriptors(), face.descriptors()) < AlbumFace::sameShot;
+        });
+        const auto decision = std::ranges::find_if(decided, [&](const Decision& one) { return one.isAbout(box); });
+        const Mark mark = before != marked.end() ? before->mark : decision != decided.end() ? decision->mark : Mark();
+        for (const ErasedPerson& person : erased)
+            if ((mark.kind == Mark::Kind::Person && person.hadId(mark.id)) ||
+                (mark.kind != Mark::Kind::Apart && person.resembles(face.descriptors())))
+                return {Mark::Kind::Erased, person.id};
+        return mark;
+    };
+
+    const AlbumPhoto& photo = analysed.photo;
+    database_.run("INSERT INTO pictures VALUES (NULL, ?, ?, ?, ?, ?)", entry.content, std::int64_t{photo.size.width},
+                  std::int64_t{photo.size.height}, bytesOf(photo.fingerprint), photo.warning);
+    const std::int64_t picture = database_.lastRowId();
+    database_.run("DELETE FROM decisions WHERE content = ?", entry.content);
+    for (std::size_t i = 0; i < analysed.faces.size(); ++i) {
+        AlbumFace face = analysed.faces[i];
+        const cv::Rect2f box = fractionsOf(face.detection.box, photo.size);
+        face.mark = markOf(face, box);
+        if (face.mark.kind == Mark::Kind::Erased)
+            storeDecision({entry.content, box, face.mark});
+        else
+            insertFace(picture, face, entry.thumbnails[i]);
+    }
+    return picture;
+}
+
+void PhotoIndex::store(std::span<const Entry> entries, const std::function<std::vector<ErasedPerson>()>& erased) {
+    const auto lock = locked();
+    database_.writing([&] {
+        const std::vector<ErasedPerson> gone = erased && !entries.empty() ? erased() : std::vector<ErasedPerson>();
+        for (const Entry& entry : entries) {
+            std::optional<std::int64_t> picture =
+                database_.integer("SELECT id FROM pictures WHERE content = ?", entry.content);
+            if (!picture && entry.analysed)
+                picture = insertPicture(entry, *entry.analysed, gone);
+            if (picture)
+                database_.run("INSERT OR REPLACE INTO files VALUES (?, ?, ?, NULL)", bytesOf(entry.path), entry.stamp,
+                              picture);
+        }
+    });
+}
+
+void PhotoIndex::setAway(const std::set<std::string>& paths) {
+    const auto lock = locked();
+    database_.writing([&] {
+        std::set<std::string> leaving = paths;
+        std::vector<std::string> returned;
+        for (auto row = database_.query("SELECT path FROM files WHERE away_since NOT NULL"); row.next();)
+            if (leaving.erase(row.text(0)) == 0)
+                returned.push_back(row.text(0));
+        for (const std::string& path : returned)
+            database_.run("UPDATE files SET away_since = NULL WHERE path = ?", bytesOf(path));
+        for (const std::string& path : leaving)
+            database_.run("UPDATE files SET away_since = ? WHERE path = ?", std::int64_t{std::time(nullptr)},
+                          bytesOf(path));
+    });
+}
+
+void PhotoIndex::removeFiles(std::span<const std::string> paths) {
+    const auto lock = locked();
+    database_.writing([&] {
+        for (const std::string& path : paths)
+            database_.run("DELETE FROM files WHERE path = ?", bytesOf(path));
+        database_.run("DELETE FROM files AS away WHERE away_since < ? OR (away_since NOT NULL AND EXISTS "
+                      "(SELECT 1 FROM files WHERE picture = away.picture AND away_since IS NULL))",
+                      std::time(nullptr) - std::int64_t{limits::daysAway} * 86400);
+        deleteOrphans();
+    });
+}
+
+void PhotoIndex::deleteOrphans() {
+    std::vector<Decision> kept;
+    for (auto row = database_.query("SELECT face, mark, mark_id FROM faces JOIN places ON face = id WHERE mark AND "
+                                    "picture IN (SELECT id FROM pictures WHERE id NOT IN (SELECT picture FROM files))");
+         row.next();)
+        kept.push_back(decisionOn(row.integer(0), {static_cast<Mark::Kind>(row.integer(1)), row.integer(2)}).value());
+    for (const Decision& decision : kept)
+        storeDecision(decision);
+    database_.run("DELETE FROM pictures WHERE id NOT IN (SELECT picture FROM files)");
+}
+
+void PhotoIndex::storeClusters(const Album& album) {
+    const auto lock = locked();
+    database_.writing([&] {
+        // A copy's faces aren't in the album, and their numbers would now mean another cluster.
+        database_.run("UPDATE places SET cluster = NULL");
+        Database::Statement update = database_.query("UPDATE places SET cluster = ? WHERE face = ?");
+        for (const AlbumFace& face : album.faces)
+            update.with(face.cluster, face.id).next();
+    });
+}
+
+} // namespace mien

@@ -1,0 +1,80 @@
+#include "vision/media/cameras/camera_pixels.h"
+
+#include "vision/media/cameras/mjpeg.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include <map>
+
+namespace mien {
+namespace {
+
+constexpr int asItIs = -1;
+
+struct CameraLayout {
+    int type;       ///< of the first plane
+    int conversion; ///< OpenCV's, to BGR
+    /// Further planes, and how much smaller than the first each one is.
+    int chromaPlanes = 0;
+    cv::Size chromaStep = {1, 1};
+};
+
+const CameraLayout* cameraLayoutOf(const CameraMode& mode) {
+    // OpenCV names a Bayer pattern after its second row and column.
+    static const std::map<std::string, CameraLayout> layouts{{"YUYV", {CV_8UC2, cv::COLOR_YUV2BGR_YUYV}},
+                                                             {"UYVY", {CV_8UC2, cv::COLOR_YUV2BGR_UYVY}},
+                                                             {"NV12", {CV_8U, cv::COLOR_YUV2BGR_NV12, 1, {1, 2}}},
+                                                             {"NV21", {CV_8U, cv::COLOR_YUV2BGR_NV21, 1, {1, 2}}},
+                                                             {"YU12", {CV_8U, cv::COLOR_YUV2BGR_I420, 2, {2, 2}}},
+                                                             {"YV12", {CV_8U, cv::COLOR_YUV2BGR_YV12, 2, {2, 2}}},
+                                                             {"411P", {CV_8U, cv::COLOR_YUV2BGR_I420, 2, {4, 1}}},
+                                                             {"BGR3", {CV_8UC3, asItIs}},
+                                                             {"RGB3", {CV_8UC3, cv::COLOR_RGB2BGR}},
+                                                             {"BA81", {CV_8U, cv::COLOR_BayerRG2BGR}},
+                                                             {"GBRG", {CV_8U, cv::COLOR_BayerGR2BGR}},
+                                                             {"GREY", {CV_8U, asItIs}},
+                                                             {"Y10", {CV_16U, asItIs}},
+                                                             {"Y16", {CV_16U, asItIs}}};
+    const auto found = layouts.find(mode.format);
+    return found == layouts.end() ? nullptr : &found->second;
+}
+
+} // namespace
+
+int rowBytesOf(const CameraMode& mode) {
+    const CameraLayout* layout = cameraLayoutOf(mode);
+    return layout ? mode.width * static_cast<int>(CV_ELEM_SIZE(layout->type)) : 0;
+}
+
+cv::Mat pixelsOfCameraFrame(std::span<const unsigned char> frame, const CameraMode& mode, int rowBytes) {
+    const CameraLayout* layout = cameraLayoutOf(mode);
+    if (!layout)
+        return decodeMjpeg(frame);
+    const std::size_t firstBytes = std::size_t{1} * rowBytes * mode.height;
+    const std::size_t chromaBytes = firstBytes / layout->chromaStep.area();
+    if (frame.size() < firstBytes + layout->chromaPlanes * chromaBytes)
+        return {};
+
+    auto* bytes = const_cast<unsigned char*>(frame.data());
+    cv::Mat stored(mode.height, mode.width, layout->type, bytes, rowBytes);
+    if (layout->chromaPlanes > 0) {
+        // OpenCV takes 4:2:0 planes in one unpadded block.
+        cv::Mat planes(mode.height * 3 / 2, mode.width, CV_8U);
+        stored.copyTo(planes.rowRange(0, mode.height));
+        const cv::Size wanted(mode.width / layout->chromaPlanes, mode.height / 2);
+        for (int plane = 0; plane < layout->chromaPlanes; ++plane) {
+            const cv::Mat chroma(mode.height / layout->chromaStep.height, mode.width / layout->chromaStep.width, CV_8U,
+                                 bytes + firstBytes + plane * chromaBytes, rowBytes / layout->chromaStep.width);
+            cv::Mat place(wanted, CV_8U, planes.ptr(mode.height) + std::ptrdiff_t{plane} * wanted.area());
+            cv::resize(chroma, place, wanted);
+        }
+        stored = planes;
+    }
+    if (layout->conversion == asItIs)
+        return stored.clone();
+    cv::Mat pixels;
+    cv::cvtColor(stored, pixels, layout->conversion);
+    return pixels;
+}
+
+} // namespace mien

@@ -1,0 +1,98 @@
+#include "vision/media/cameras/virtual_camera.h"
+
+#include "vision/base/error.h"
+#include "vision/media/cameras/v4l2_device.h"
+#include "vision/media/video/video_writer.h"
+
+#include <opencv2/imgproc.hpp>
+
+namespace mien {
+
+struct VirtualCamera::Device {
+    explicit Device(const std::string& node) : path(node), file(node) {
+        v4l2_capability about{};
+        if (!file.ask(VIDIOC_QUERYCAP, &about))
+            return;
+        name = textOf(about.card);
+        isLoopback = textOf(about.driver) == "v4l2 loopback";
+        // With exclusive_caps, it offers only capture while a program writes to it, and maybe nothing afterwards.
+        const __u32 offered = ownCapabilities(about);
+        takesOutput = (offered & V4L2_CAP_VIDEO_OUTPUT) != 0 || (isLoopback && (offered & V4L2_CAP_VIDEO_CAPTURE) == 0);
+    }
+
+    [[noreturn]] void failAsTaken() const {
+        throw Error("The virtual camera %1 is being fed by another program. Stop that one first.", {name});
+    }
+
+    void start(cv::Size wanted) {
+        v4l2_format format{};
+        format.type = V4L2_BUF_TYPE_VIDEO_OUTPUT;
+        v4l2_pix_format& picture = format.fmt.pix;
+        picture.width = wanted.width + wanted.width % 2;
+        picture.height = wanted.height + wanted.height % 2;
+        picture.pixelformat = V4L2_PIX_FMT_YUV420;
+        picture.field = V4L2_FIELD_NONE;
+        picture.colorspace = V4L2_COLORSPACE_SRGB;
+        if (!file.ask(VIDIOC_S_FMT, &format))
+            errno == EBUSY ? failAsTaken() : fail();
+        if (picture.pixelformat != V4L2_PIX_FMT_YUV420 || picture.width % 2 != 0 || picture.height % 2 != 0)
+            throw Error("The virtual camera %1 is held in another format. Close the programs that show it.", {name});
+        size = cv::Size_<__u32>(picture.width, picture.height);
+        // Without this, version 0.12 never offers output again once we have closed it. Later ones may refuse it.
+        file.ask(VIDIOC_STREAMON, &format.type);
+    }
+
+    [[noreturn]] void fail() const {
+        throw Error("The virtual camera %1 can't be written: %2.", {name, lastSystemError()});
+    }
+
+    std::string path;
+    V4l2Device file;
+    std::string name;
+    bool isLoopback = false;
+    bool takesOutput = false;
+    cv::Size size;
+};
+
+bool VirtualCamera::isAddress(const std::string& output) {
+    return output.starts_with("/dev/video") || output.starts_with("/dev/v4l/");
+}
+
+VirtualCamera::VirtualCamera(const std::string& path) : device_(std::make_unique<Device>(path)) {
+    // Failing a free one, any other tells the user more than none.
+    for (int number = 0; path.empty() && number < videoDeviceNumbers && !device_->takesOutput; ++number)
+        if (auto device = std::make_unique<Device>("/dev/video" + std::to_string(number));
+            device->isLoopback || (device->file.isForbidden() && !device_->isLoopback))
+            device_ = std::move(device);
+
+    if (device_->file.isForbidden())
+        failAsForbidden(device_->path);
+    if (device_->isLoopback && !device_->takesOutput)
+        device_->failAsTaken();
+    if (device_->takesOutput)
+        return;
+    const std::string commands =
+        "  sudo apt install v4l2loopback-dkms\n  sudo modprobe v4l2loopback exclusive_caps=1 card_label=Mien video_nr=";
+    if (path.empty())
+        throw Error("There is no virtual camera. On Debian or Ubuntu, make one with:\n%1", {commands + "10"});
+    const std::string number = path.substr(path.find_last_not_of("0123456789") + 1);
+    throw Error("%1 is not a virtual camera. On Debian or Ubuntu, make one with:\n%2",
+                {path, commands + (device_->file.handle() < 0 && !number.empty() ? number : "10")});
+}
+
+VirtualCamera::~VirtualCamera() = default;
+
+const std::string& VirtualCamera::name() const {
+    return device_->name;
+}
+
+void VirtualCamera::write(const cv::Mat& pixels) {
+    if (device_->size.empty())
+        device_->start(pixels.size());
+    cv::Mat planes;
+    cv::cvtColor(fittedInto(device_->size, pixels), planes, cv::COLOR_BGR2YUV_I420);
+    if (::write(device_->file.handle(), planes.data, planes.total()) < 0 && errno != EAGAIN && errno != EINTR)
+        errno == EBUSY ? device_->failAsTaken() : device_->fail();
+}
+
+} // namespace mien

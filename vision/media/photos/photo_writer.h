@@ -1,0 +1,26 @@
+#pragma once
+
+#include "vision/base/private_file.h"
+#include "vision/media/photos/photo.h"
+
+namespace mien {
+
+/// Writes one picture in sRGB, without any metadata, in the format that the file's name asks for.
+class PhotoWriter {
+public:
+    /// Throws Error at once if the name or the place won't do.
+    explicit PhotoWriter(const Destination& file, const std::vector<std::filesystem::path>& inputs = {});
+
+    /// Going by its name.
+    static bool canWrite(const std::filesystem::path& file);
+
+    /// Whether the format can hold transparency.
+    bool keepsAlpha() const;
+
+    void write(const cv::Mat& pixels, const PhotoTraits& traits = {});
+
+private:
+    PendingFile file_;
+};
+
+} // namespace mien

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "vision/base/clock.h"
+#include "vision/media/photos/photo.h"
+
+#include <opencv2/core.hpp>
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stop_token>
+
+namespace mien {
+
+struct Frame {
+    cv::Mat pixels;     ///< upright 8-bit BGR, never changed once read
+    double seconds = 0; ///< into the file, or since a live source opened
+    Clock::time_point captured = Clock::now();
+    PhotoTraits traits = {};
+    bool followsSeek = false;
+};
+
+/// A video is cut short or damaged. It has given all the frames that it can.
+class ReadInPart : public Error {
+    using Error::Error;
+};
+
+enum class SourceKind { Photo, Video, Demo, Camera, Stream };
+
+constexpr bool isLive(SourceKind kind) {
+    return kind >= SourceKind::Demo;
+}
+
+struct SourceInfo {
+    SourceKind kind = SourceKind::Photo;
+    std::string name;    ///< fit to show: it never has a password
+    double duration = 0; ///< of a video that knows it, in seconds
+    std::string cameraId = {};
+
+    bool isLive() const { return mien::isLive(kind); }
+    bool isCameraOrStream() const { return kind >= SourceKind::Camera; }
+};
+
+class Source {
+public:
+    virtual ~Source() = default;
+
+    virtual SourceInfo info() const = 0;
+
+    /// The next frame, or nothing at the end or soon after `stop` is requested. Throws Error if a file is damaged
+    /// or a live source never worked. Once one has worked, it is waited for and reconnected for as long as it takes,
+    /// unless it needs something of the user.
+    virtual std::optional<Frame> read(const std::stop_token& stop) = 0;
+
+    /// Makes the frame at `seconds` the next one. Only videos do anything.
+    virtual void seek(double /*seconds*/) {}
+
+    /// Of what a file holds and isn't read. They are known once its first frame has been read.
+    virtual std::vector<Error> warnings() const { return {}; }
+};
+
+struct SourceOptions {
+    /// Such as "1280x720@30 MJPG"; see `CameraMode`. Empty picks one.
+    std::string cameraMode = {};
+    /// Keeps trying a live source even if it has never worked.
+    bool waitForLiveSource = false;
+    /// Told when a live source gets into trouble, and with nothing when it recovers. Called within `read`.
+    std::function<void(const std::optional<Error>&)> onTrouble = {};
+};
+
+/// What `address` names, judging files by their content: "demo", a camera's index, path or id, a URL, a file,
+/// or "-" for standard input.
+SourceKind kindOf(const std::string& address);
+
+/// Throws Error, naming the source.
+std::unique_ptr<Source> openSource(const std::string& address, const SourceOptions& options = {});
+
+} // namespace mien

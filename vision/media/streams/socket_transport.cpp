@@ -1,0 +1,59 @@
+#include "vision/media/streams/tls_relay.h"
+#include "vision/media/streams/transport.h"
+#include "vision/media/video/demuxer.h"
+
+extern "C" {
+#include <libavutil/opt.h>
+}
+
+namespace mien {
+namespace {
+
+class SocketTransport : public Transport {
+public:
+    explicit SocketTransport(StreamContact& contact) : contact_(contact) {}
+
+    int open(AVFormatContext** format, ffmpeg::Options& options) override {
+        const StreamAddress& address = contact_.address;
+        // FFmpeg 8 also looks up a redirection's scheme here.
+        options.set("protocol_whitelist", "rtp,rtsp,rtsps,tcp,udp");
+        options.set("format_whitelist", std::string(Demuxer::plainFormats) + ",rtsp,rtp,mpjpeg,jpeg_pipe");
+        options.set("rtsp_flags", "prefer_tcp");
+        std::string url = address.scheme + "://" + address.login() + address.location();
+        if (address.scheme == "rtsps" || address.scheme == "tls") {
+            url = (address.scheme == "tls" ? "tcp://" : "rtsp://") + address.login() +
+                  relay_.emplace(contact_).localAddress() + address.path;
+            options.set("rtsp_transport", "tcp");
+        }
+
+        // No option stops FFmpeg following RTSP's redirections, but it says so first, and can then be left no protocol.
+        const ffmpeg::Listener listener([&](void* speaker, int /*level*/, std::string_view text) {
+            auto* redirected = static_cast<AVFormatContext*>(speaker);
+            if (redirected != *format || text.find("Redirecting to") == std::string_view::npos)
+                return;
+            if (relay_ || StreamAddress::strict(redirected->url).host() != address.host()) {
+                ledTo_ = redirected->url;
+                av_opt_set(redirected, "protocol_whitelist", "none", 0);
+            }
+        });
+        return avformat_open_input(format, url.c_str(), nullptr, options.get());
+    }
+
+    void explainFailure() const override {
+        if (!ledTo_.empty())
+            contact_.failAsLeadingTo(ledTo_);
+    }
+
+private:
+    StreamContact& contact_;
+    std::optional<TlsRelay> relay_;
+    std::string ledTo_;
+};
+
+} // namespace
+
+std::unique_ptr<Transport> socketTransport(StreamContact& contact) {
+    return std::make_unique<SocketTransport>(contact);
+}
+
+} // namespace mien

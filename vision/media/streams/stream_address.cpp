@@ -1,0 +1,147 @@
+#include "vision/media/streams/stream_address.h"
+
+#include "vision/base/error.h"
+#include "vision/media/streams/path_secrets.h"
+#include "vision/media/streams/url_text.h"
+
+#include <curl/curl.h>
+
+#include <memory>
+
+namespace mien {
+namespace {
+
+const std::string trustMark = "#trust=";
+
+/// libcurl's reading of what follows a login.
+class CurlLocation {
+public:
+    explicit CurlLocation(const std::string& location)
+        : isValid_(!location.starts_with('/') && location.find('\0') == std::string::npos &&
+                   curl_url_set(url_.get(), CURLUPART_URL, ("http://" + location).c_str(),
+                                CURLU_PATH_AS_IS | CURLU_ALLOW_SPACE) == CURLUE_OK) {}
+
+    bool isValid() const { return isValid_; }
+
+    std::string part(CURLUPart which) const {
+        char* text = nullptr;
+        curl_url_get(url_.get(), which, &text, 0);
+        const std::unique_ptr<char, void (*)(void*)> owned(text, curl_free);
+        return text ? text : "";
+    }
+
+private:
+    std::unique_ptr<CURLU, void (*)(CURLU*)> url_{curl_url(), curl_url_cleanup};
+    bool isValid_;
+};
+
+std::size_t standardHostStart(const std::string& rest) {
+    return rest.substr(0, rest.find_first_of("/?#")).rfind('@') + 1;
+}
+
+/// Where the host may start, up to two places.
+std::vector<std::size_t> hostStartsIn(const std::string& rest) {
+    const auto isHostAt = [&](std::size_t start) {
+        const std::size_t end = std::min(rest.find_first_of("/?#@", start), rest.size());
+        return rest[end] != '@' && CurlLocation(rest.substr(start, end - start)).isValid();
+    };
+    std::vector<std::size_t> starts;
+    if (const std::size_t standard = standardHostStart(rest); isHostAt(standard))
+        starts.push_back(standard);
+    // Each later "@" may end a password, if a colon has begun one.
+    const std::size_t colon = rest.starts_with('[') && !starts.empty() ? std::string::npos : rest.find(':');
+    const std::size_t last = rest.rfind('@');
+    for (std::size_t at = rest.find('@', std::max(colon, rest.find_first_of("/?#")));
+         at != std::string::npos && starts.size() < 2; at = rest.find('@', at + 1))
+        if (at == last || isHostAt(at + 1)) // a slip in the real host must not make a host of the password's middle
+            starts.push_back(at + 1);
+    return starts;
+}
+
+} // namespace
+
+StreamAddress::StreamAddress(const std::string& address) {
+    std::string rest = takeScheme(address);
+    std::string fingerprint;
+    if (const std::size_t mark = rest.rfind(trustMark);
+        mark != std::string::npos && rest.find('@', mark) == std::string::npos) {
+        fingerprint = inLowerCase(rest.substr(mark + trustMark.size()));
+        std::erase(fingerprint, ':'); // as browsers and openssl show it
+        rest.resize(mark);
+    }
+    const std::vector<std::size_t> starts = hostStartsIn(rest);
+    hasTwoReadings_ = starts.size() > 1;
+    if (starts.size() == 1)
+        read(rest, starts.front());
+    if (isClear())
+        trusted = fingerprint;
+}
+
+StreamAddress StreamAddress::strict(const std::string& url) {
+    StreamAddress address;
+    const std::string rest = address.takeScheme(url);
+    address.read(rest, standardHostStart(rest));
+    return address;
+}
+
+std::string StreamAddress::takeScheme(const std::string& address) {
+    const std::size_t end = address.find("://");
+    if (end == std::string::npos)
+        return {};
+    scheme = inLowerCase(address.substr(0, end));
+    return address.substr(end + 3);
+}
+
+void StreamAddress::read(const std::string& rest, std::size_t hostStart) {
+    const std::string location = rest.substr(hostStart);
+    const CurlLocation parts(location);
+    if (!parts.isValid())
+        return;
+    host_ = inLowerCase(parts.part(CURLUPART_HOST));
+    if (host_.starts_with('['))
+        host_ = host_.substr(1, host_.size() - 2);
+    if (const std::string zone = parts.part(CURLUPART_ZONEID); !zone.empty())
+        host_ += '%' + zone;
+    if (const std::string port = parts.part(CURLUPART_PORT); !port.empty())
+        port_ = std::stoi(port);
+    hostAndPort_ = location.substr(0, location.find_first_of("/?#"));
+    path = location.substr(hostAndPort_.size());
+    if (hostStart > 0) {
+        const std::string login = rest.substr(0, hostStart - 1);
+        const std::size_t colon = login.find(':');
+        user = percentDecoded(login.substr(0, colon));
+        password = colon == std::string::npos ? "" : percentDecoded(login.substr(colon + 1));
+    }
+}
+
+void StreamAddress::requireClear() const {
+    if (hasTwoReadings_)
+        throw Error("The %1:// address can be read in two ways, so Mien won't use it. In a password, write @ as %40, "
+                    "# as %23, / as %2F and ? as %3F. In a path, write @ as %40.",
+                    {scheme}, Error::Need::AnotherSource);
+    if (!isClear())
+        throw Error("The %1:// address has a mistake. Write it as %1://user:password@host:port/path, of which only "
+                    "the host is needed.",
+                    {scheme}, Error::Need::AnotherSource);
+}
+
+void StreamAddress::setSecret(const std::string& secret) {
+    if (const std::optional<PathSpan> place = placeForSecret(path); user.empty() && place)
+        path.replace(place->start, place->size, percentEncoded(secret));
+    else
+        password = secret;
+}
+
+std::string StreamAddress::login() const {
+    return user.empty() && password.empty() ? "" : percentEncoded(user) + ':' + percentEncoded(password) + '@';
+}
+
+std::string StreamAddress::text() const {
+    const std::string shownLogin = password.empty() && !user.empty() ? percentEncoded(user) + '@' : login();
+    std::string text = scheme + "://" + shownLogin + hostAndPort_;
+    for (const char letter : path) // after a login, a bare "@" could be taken for its end
+        text += letter == '@' && !shownLogin.empty() ? "%40" : std::string(1, letter);
+    return text + (trusted.empty() ? "" : trustMark + trusted);
+}
+
+} // namespace mien

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "vision/media/source.h"
+#include "vision/media/streams/stream_address.h"
+#include "vision/media/streams/urls.h"
+
+namespace mien {
+
+/// What the parts of one connection to a stream share: whom it is with, and how long it waits.
+class StreamContact {
+public:
+    static constexpr std::chrono::seconds usualPatience{5};
+
+    StreamContact(const std::string& text, std::stop_token stop)
+        : address(text), name(withoutPassword(text)), stop(std::move(stop)) {}
+
+    const StreamAddress address;
+    const std::string name;
+    const std::stop_token stop;
+    /// For silence.
+    Clock::duration patience = usualPatience;
+
+    void noteData() { lastData_ = Clock::now(); }
+    void notePicture() { lastPicture_ = lastData_ = Clock::now(); }
+
+    /// Data without pictures is borne for longer, since some cameras send a key frame only twice a minute.
+    bool shouldGiveUp() const {
+        const Clock::time_point now = Clock::now();
+        return stop.stop_requested() || now > lastData_ + patience || now > lastPicture_ + std::chrono::minutes(1);
+    }
+
+    [[noreturn]] void failAsSilent() const { throw Error("%1 doesn't answer.", {name}); }
+
+    [[noreturn]] void failAsRefused() const {
+        throw Error("%1 wants a user name and password, or refused these. Give them as in %2://user:password@host.",
+                    {name, address.scheme}, Error::Need::Password);
+    }
+
+    [[noreturn]] void failAsLeadingTo(const std::string& url) const {
+        throw Error("%1 leads on to %2, and Mien connects only to the host that you name, over the same encryption. "
+                    "Open that address if you trust it.",
+                    {name, withoutPassword(url)}, Error::Need::AnotherSource);
+    }
+
+private:
+    Clock::time_point lastData_ = Clock::now();
+    Clock::time_point lastPicture_ = lastData_;
+};
+
+} // namespace mien

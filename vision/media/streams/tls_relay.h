@@ -1,0 +1,31 @@
+#pragma once
+
+#include "vision/media/streams/curl_transfer.h"
+
+#include <thread>
+
+namespace mien {
+
+/// Carries one connection on the loopback interface to the stream's host, over TLS. FFmpeg's RTSP makes its own
+/// connection, and can't be told to check a certificate.
+class TlsRelay {
+public:
+    /// Shakes hands with the host. Throws Error.
+    explicit TlsRelay(StreamContact& contact);
+    TlsRelay(const TlsRelay&) = delete;
+    TlsRelay& operator=(const TlsRelay&) = delete;
+    ~TlsRelay();
+
+    /// Such as "127.0.0.1:40123".
+    const std::string& localAddress() const { return localAddress_; }
+
+private:
+    void carry(int local, const std::stop_token& stop);
+
+    CurlTransfer remote_;
+    int listener_ = -1;
+    std::string localAddress_;
+    std::jthread thread_;
+};
+
+} // namespace mien

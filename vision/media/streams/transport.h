@@ -1,0 +1,29 @@
+#pragma once
+
+#include "vision/media/streams/stream_contact.h"
+#include "vision/media/video/ffmpeg.h"
+
+namespace mien {
+
+/// Brings a stream's bytes to FFmpeg, and must outlive the container that it opens.
+class Transport {
+public:
+    virtual ~Transport() = default;
+
+    /// Opens `format` as `avformat_open_input` does, and returns its status. Throws Error.
+    virtual int open(AVFormatContext** format, ffmpeg::Options& options) = 0;
+
+    /// Throws the Error behind a failure that FFmpeg saw only as a number, if it knows one.
+    virtual void explainFailure() const {}
+
+    /// Whether it is a finished file, or a playlist of them, and so comes faster than it plays and has an end.
+    virtual bool isMadeOfFiles() const { return false; }
+};
+
+/// HTTP and HTTPS, with HLS. libcurl fetches, since FFmpeg obeys proxy variables and follows wherever it is led.
+std::unique_ptr<Transport> httpTransport(StreamContact& contact);
+
+/// RTSP, RTSPS, and bare TCP, TLS, UDP and RTP.
+std::unique_ptr<Transport> socketTransport(StreamContact& contact);
+
+} // namespace mien

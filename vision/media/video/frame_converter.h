@@ -1,0 +1,35 @@
+#pragma once
+
+#include "vision/media/photos/colour.h"
+#include "vision/media/video/ffmpeg.h"
+
+#include <array>
+#include <optional>
+
+namespace mien {
+
+/// Makes a track's decoded frames look as a player shows them: upright BGR in sRGB with square pixels, over white
+/// where they are transparent.
+class FrameConverter {
+public:
+    FrameConverter(AVFormatContext& format, AVStream& track);
+
+    /// Call it for every frame: a turn that is given inside the stream holds until the next one.
+    void noteTurnOf(const AVFrame& frame);
+
+    /// Empty if the frame's kind of pixel can't be converted.
+    cv::Mat convert(AVFrame& frame);
+
+private:
+    void configure(const AVFrame& frame, int width);
+
+    AVFormatContext& format_;
+    AVStream& track_;
+    int orientation_;
+    std::array<int, 8> key_{};
+    ffmpeg::Owned<SwsContext> scaler_;
+    bool hasAlpha_ = false;
+    SignalColours colours_{AVCOL_PRI_BT709, AVCOL_TRC_BT709};
+};
+
+} // namespace mien

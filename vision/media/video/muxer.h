@@ -1,0 +1,46 @@
+#pragma once
+
+#include "vision/base/private_file.h"
+#include "vision/media/video/ffmpeg.h"
+#include "vision/media/video/video_writer.h"
+
+#include <optional>
+
+namespace mien {
+
+/// Puts packets into the container that a file's name asks for. All members throw Error.
+class Muxer {
+public:
+    /// FFmpeg's name for it, or null.
+    static const char* containerFor(const std::filesystem::path& file);
+
+    Muxer(const Destination& file, const std::vector<std::filesystem::path>& inputs);
+
+    const std::filesystem::path& target() const { return target_; }
+    const AVOutputFormat& container() const { return *format_->oformat; }
+
+    /// Found by trying, since the containers' own lists promise more than they take.
+    bool canHold(const AVCodecParameters& codec) const;
+    AVStream& addTrack();
+
+    /// The file appears at `finish`.
+    void startWhole();
+    /// The file appears at once, and is kept playable to within a second of the last packet.
+    void startGrowing();
+
+    /// Takes the packet's content. Its times count in `unit`.
+    void send(AVPacket& packet, AVRational unit, const AVStream& track);
+    void finish();
+
+    /// Does one step of FFmpeg's for this file, and returns its status unless that is a failure.
+    int attempt(const std::function<int()>& step) const;
+    [[noreturn]] void fail(const std::string& cause) const;
+
+private:
+    std::filesystem::path target_;
+    std::optional<PendingFile> file_; ///< none for standard output
+    ffmpeg::Owned<AVFormatContext> format_;
+    bool isGrowing_ = false;
+};
+
+} // namespace mien

@@ -1,0 +1,188 @@
+#include "vision/pipeline/playback.h"
+
+#include "vision/base/log.h"
+#include "vision/media/streams/urls.h"
+#include "vision/pipeline/analyse.h"
+
+namespace mien {
+
+using namespace std::chrono_literals;
+
+namespace {
+
+/// The time of the frame that is `count` before the one at `seconds`, or of the first. Frames needn't be evenly spaced.
+double timeOfEarlierFrame(Source& source, double seconds, std::size_t count, const std::stop_token& stop) {
+    for (double reach = 0.05 * static_cast<double>(count + 1);; reach *= 4) {
+        source.seek(std::max(seconds - reach, 0.0));
+        std::vector<double> earlier;
+        for (std::optional<Frame> frame; (frame = source.read(stop)) && frame->seconds < seconds;)
+            earlier.push_back(frame->seconds);
+        if (earlier.size() >= count)
+            return earlier[earlier.size() - count];
+        if (reach >= seconds || stop.stop_requested())
+            return 0;
+    }
+}
+
+} // namespace
+
+Playback::Playback(const Analyzer& analyzer, PlaybackRequest request, AnalysisSettings settings, Events events)
+    : analyzer_(analyzer), events_(std::move(events)), controls_{std::move(settings)},
+      thread_([this, request = std::move(request)](const std::stop_token& stop) { run(stop, request); }) {}
+
+template <typename Change>
+void Playback::control(Change change) {
+    const std::lock_guard lock(mutex_);
+    change(controls_);
+    changed_.notify_all();
+}
+
+void Playback::configure(AnalysisSettings settings) {
+    control([&](Controls& controls) {
+        controls.settingsChanged = controls.settingsChanged || controls.settings != settings;
+        controls.settings = std::move(settings);
+    });
+}
+
+void Playback::setPaused(bool paused) {
+    control([&](Controls& controls) { controls.paused = paused; });
+}
+
+void Playback::seek(double seconds) {
+    control([&](Controls& controls) { controls.seek = seconds; });
+}
+
+void Playback::step(int frames) {
+    control([&](Controls& controls) { controls.steps += frames; });
+}
+
+Playback::Controls Playback::takeControls() {
+    const std::lock_guard lock(mutex_);
+    Controls taken = controls_;
+    controls_.settingsChanged = false;
+    controls_.seek.reset();
+    controls_.steps -= std::min(controls_.steps, 1); // forwards, one at a time
+    return taken;
+}
+
+void Playback::run(const std::stop_token& stop, const PlaybackRequest& request) {
+    try {
+        if (request.refusal) {
+            events_.opened({SourceKind::Stream, withoutPassword(request.address)});
+            throw Error(*request.refusal);
+        }
+        const std::unique_ptr<Source> source =
+            openSource(request.address, {request.cameraMode, request.waitForLiveSource, events_.trouble});
+        const SourceInfo info = source->info();
+        events_.opened(info);
+        if (info.kind == SourceKind::Photo)
+            showPhoto(stop, *source);
+        else if (info.isLive())
+            playLive(stop, *source);
+        else
+            playVideo(stop, *source, request.isPaced);
+    } catch (const std::exception& exception) {
+        const Error error = Error::from(exception);
+        logEvent("source", error.pattern());
+        if (!stop.stop_requested())
+            events_.failed(error);
+    }
+}
+
+void Playback::tellWarnings(const Source& source) const {
+    if (const std::vector<Error> warnings = source.warnings(); !warnings.empty())
+        events_.warned(warnings);
+}
+
+void Playback::showPhoto(const std::stop_token& stop, Source& source) {
+    const Frame frame = source.read(stop).value();
+    tellWarnings(source);
+    while (!stop.stop_requested()) {
+        events_.result(analyseStill(analyzer_, frame, takeControls().settings, stop));
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, stop, [this] { return controls_.settingsChanged; });
+    }
+}
+
+void Playback::playLive(const std::stop_token& stop, Source& source) {
+    Pipeline pipeline(analyzer_, Pipeline::Policy::DropStale, events_.result);
+    std::optional<Frame> shown;
+    while (std::optional<Frame> frame = source.read(stop)) {
+        const Controls controls = takeControls();
+        if (!controls.paused || !shown)
+            events_.captured(shown.emplace(std::move(*frame)));
+        else if (!controls.settingsChanged)
+            continue;
+        pipeline.submit(*shown, controls.settings);
+    }
+    if (!stop.stop_requested()) {
+        pipeline.drain();
+        events_.ended();
+    }
+}
+
+void Playback::playVideo(const std::stop_token& stop, Source& source, bool isPaced) {
+    Pipeline pipeline(analyzer_, Pipeline::Policy::KeepAll, events_.result);
+    std::optional<Frame> shown;
+    std::optional<Frame> next;
+    AnalysisSettings submitted;
+    Clock::time_point origin; // when the video's time 0 was, or would have been
+
+    const auto readNext = [&] {
+        try {
+            next = source.read(stop);
+        } catch (const Error& error) {
+            next.reset();
+            events_.trouble(error);
+        }
+    };
+    const auto dueTime = [&] {
+        return origin + std::chrono::duration_cast<Clock::duration>((isPaced ? next.value().seconds : 0) * 1s);
+    };
+
+    readNext();
+    tellWarnings(source);
+    while (!stop.stop_requested()) {
+        Controls controls = takeControls();
+        try {
+            if (controls.steps < 0 && shown && !controls.seek)
+                controls.seek = timeOfEarlierFrame(source, shown->seconds, -controls.steps, stop);
+        } catch (const Error& error) {
+            events_.trouble(error);
+        }
+        if (controls.seek) {
+            source.seek(*controls.seek);
+            readNext();
+        }
+        if (next &&
+            (controls.seek || controls.steps > 0 || !shown || (!controls.paused && Clock::now() >= dueTime()))) {
+            // After a pause or a hitch it goes on from here; it doesn't race to catch up.
+            if (const Clock::duration late = Clock::now() - dueTime(); controls.seek || !shown || late > 100ms)
+                origin += late;
+            shown = next;
+            shown->captured = Clock::now();
+            shown->followsSeek = controls.seek.has_value();
+            pipeline.submit(*shown, submitted = controls.settings);
+            readNext();
+        } else if (shown && controls.paused && controls.settings != submitted) {
+            pipeline.submit(*shown, submitted = controls.settings);
+        }
+        if (!next && !controls.paused && !stop.stop_requested()) {
+            pipeline.drain();
+            setPaused(true);
+            events_.ended();
+        }
+
+        std::unique_lock lock(mutex_);
+        const bool paused = controls.paused;
+        const auto woken = [&] {
+            return controls_.seek || controls_.steps != 0 || controls_.paused != paused || controls_.settingsChanged;
+        };
+        if (paused)
+            changed_.wait(lock, stop, woken);
+        else if (next)
+            changed_.wait_until(lock, stop, dueTime(), woken);
+    }
+}
+
+} // namespace mien

@@ -1,0 +1,80 @@
+#include "vision/watch/events/announcer.h"
+
+namespace mien {
+
+void Announcer::add(WatchEvent event) {
+    std::set<std::int64_t> counted;
+    for (const Arrival& arrival : open_) {
+        if (arrival.event.camera != event.camera || !counted.insert(arrival.log).second)
+            continue;
+        event.present.push_back(arrival.event.name);
+        if (arrival.person)
+            event.people.emplace(arrival.event.name, *arrival.person);
+    }
+    told_.push_back(std::move(event));
+}
+
+void Announcer::tell(WatchEvent::Kind kind, std::int64_t log, const StoredVisit& whose, double time) {
+    std::vector<WatchEvent> events;
+    for (Arrival& arrival : open_) {
+        if (arrival.log != log)
+            continue;
+        arrival.person = whose.person;
+        if (std::exchange(arrival.event.name, whose.name) != whose.name || kind == WatchEvent::Kind::Left) {
+            WatchEvent& event = events.emplace_back(arrival.event);
+            std::tie(event.kind, event.time) = std::pair(kind, time);
+            if (whose.person)
+                event.people.emplace(whose.name, *whose.person);
+        }
+    }
+    if (kind == WatchEvent::Kind::Left)
+        std::erase_if(open_, [&](const Arrival& arrival) { return arrival.log == log; });
+    for (WatchEvent& event : events)
+        add(std::move(event));
+}
+
+std::vector<WatchEvent> Announcer::follow(const VisitUpdate& update) {
+    using Kind = VisitEvent::Kind;
+    const bool isLive = update.source.isLive();
+    const double time = isLive ? calendarSeconds() : update.now;
+    // One that was opened anew has a new log, which knows of no outage.
+    if (update.hasPictures && down_.erase(update.camera) > 0)
+        add({WatchEvent::Kind::CameraUp, update.camera, time});
+    for (const auto& [kind, visit, host] : update.events) {
+        for (Arrival& arrival : open_)
+            if (arrival.log == visit.id)
+                arrival.event.blinked = visit.blinked;
+        if (kind == Kind::Arrived) {
+            open_.push_back(
+                {{WatchEvent::Kind::Arrived, update.camera, time, isLive, ++arrivals_, visit.name, {}, visit.blinked},
+                 visit.id,
+                 visit.person});
+            add(open_.back().event);
+        } else if (kind == Kind::Named) {
+            tell(WatchEvent::Kind::Named, visit.id, visit, time);
+        } else if (kind == Kind::Absorbed) {
+            // It can't be taken back, so it goes on under its name and ends with the visit that it is part of.
+            for (Arrival& arrival : open_)
+                arrival.log = arrival.log == visit.id ? host : arrival.log;
+            tell(WatchEvent::Kind::Named, host, visit, time);
+        } else if (kind == Kind::Left || kind == Kind::Erased) {
+            tell(WatchEvent::Kind::Left, visit.id, kind == Kind::Left ? StoredVisit(visit) : StoredVisit(), time);
+        } else if (kind == Kind::Down && down_.insert(update.camera).second) {
+            add({WatchEvent::Kind::CameraDown, update.camera, time});
+        } else if (kind == Kind::Up && down_.erase(update.camera) > 0) {
+            add({WatchEvent::Kind::CameraUp, update.camera, time});
+        }
+    }
+    return std::exchange(told_, {});
+}
+
+std::vector<WatchEvent> Announcer::endAll() {
+    while (!open_.empty()) {
+        const Arrival arrival = open_.front();
+        tell(WatchEvent::Kind::Left, arrival.log, {.person = arrival.person, .name = arrival.event.name},
+             arrival.event.isLive ? calendarSeconds() : arrival.event.time);
+    }
+    return std::exchange(told_, {});
+}
+
+} // namespace mien

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "vision/watch/events/event.h"
+#include "vision/watch/visit_session.h"
+
+namespace mien {
+
+/// Turns the visit logs of any number of cameras into events, in which each arrival has exactly one departure.
+class Announcer {
+public:
+    std::vector<WatchEvent> follow(const VisitUpdate& update);
+    /// The departures that are still owed.
+    std::vector<WatchEvent> endAll();
+
+private:
+    struct Arrival {
+        WatchEvent event; ///< as last told
+        std::int64_t log; ///< the id of the log's visit with which it ends
+        std::optional<PersonId> person;
+    };
+
+    /// Tells `kind` of the arrivals that belong to a visit of the log.
+    void tell(WatchEvent::Kind kind, std::int64_t log, const StoredVisit& whose, double time);
+    void add(WatchEvent event);
+
+    std::vector<Arrival> open_;
+    std::set<std::string> down_;
+    std::vector<WatchEvent> told_;
+    std::int64_t arrivals_ = 0;
+};
+
+} // namespace mien

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "vision/watch/events/announcer.h"
+#include "vision/watch/events/event_queue.h"
+
+#include <future>
+
+namespace mien {
+
+/// Tells the cameras' events to recipients. Each has a queue and a thread of its own, so none holds up a camera or
+/// another recipient.
+class EventHub {
+public:
+    /// Events that are waiting lose the names of those who are erased from `gallery`. With `patientUntil`, which is for
+    /// files, it waits for recipients rather than drop events, until that is requested.
+    EventHub(const std::vector<Recipient>& recipients, const EventQueue::Warn& warn,
+             const std::filesystem::path& gallery = {}, std::optional<std::stop_token> patientUntil = {});
+
+    /// Tells the departures that are still owed, and gives the recipients five seconds to catch up.
+    ~EventHub();
+
+    /// Any thread may call it.
+    void tell(const VisitUpdate& update);
+
+private:
+    struct Line {
+        std::shared_ptr<EventQueue> queue;
+        bool canBeWaitedFor;
+        std::future<void> ended;
+        std::jthread thread;
+    };
+
+    void post(const std::vector<WatchEvent>& events);
+
+    std::optional<std::stop_token> patientUntil_;
+    std::mutex mutex_;
+    Announcer announcer_;
+    std::vector<Line> lines_;
+};
+
+} // namespace mien

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "vision/base/error.h"
+#include "vision/watch/events/event.h"
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+
+namespace mien {
+
+/// The events that wait for one recipient. When it is full, the oldest are dropped, and that is said. Any thread may
+/// use it.
+class EventQueue {
+public:
+    /// Called on any thread. It must not use the queue.
+    using Warn = std::function<void(const Error&)>;
+
+    /// The recipient's thread asks it about each person in an event. It must own all that it uses.
+    using WasErased = std::function<bool(std::int64_t)>;
+
+    EventQueue(std::string recipient, Warn warn, WasErased wasErased)
+        : recipient_(std::move(recipient)), wasErased_(std::move(wasErased)), warn_(std::move(warn)) {}
+
+    const WasErased& wasErased() const { return wasErased_; }
+
+    void waitForRoom(const std::stop_token& stop);
+    void push(WatchEvent event);
+
+    /// The same event, until `delivered`. It names nobody who was erased. Nothing if there is none in time.
+    std::optional<WatchEvent> next(const std::stop_token& stop, std::chrono::milliseconds patience);
+    void delivered();
+
+    void waitUntilEmpty(std::chrono::steady_clock::time_point deadline, const std::stop_token& stop);
+    /// Says how many were never delivered. No warning follows.
+    void close();
+
+    /// Says it, unless it is what was said last.
+    void warn(const Error& warning);
+    /// Lets the last warning be said again. Returns whether there was one.
+    bool recover();
+
+private:
+    void say(const Error& warning) const;
+    void sayMissed();
+
+    const std::string recipient_;
+    const WasErased wasErased_;
+    std::mutex mutex_;
+    std::condition_variable_any changed_;
+    Warn warn_;
+    std::string lastWarning_;
+    std::deque<WatchEvent> waiting_;
+    std::optional<WatchEvent> underWay_;
+    std::size_t missed_ = 0;
+};
+
+/// Whom events go to.
+struct Recipient {
+    std::string name;
+    /// Delivers from the queue until it is stopped. It must own all that it uses, since it may be left behind.
+    std::function<void(EventQueue&, const std::stop_token&)> serve;
+    /// Whether each event is dealt with in a bounded time, so that files can wait for it.
+    bool canBeWaitedFor = true;
+};
+
+/// A recipient that takes one event at a time. An Error that it throws is said.
+Recipient recipientOf(std::string name, std::function<void(const WatchEvent&, const std::stop_token&)> deliver);
+
+} // namespace mien

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "vision/watch/events/event.h"
+
+#include <map>
+
+namespace mien {
+
+struct Message {
+    std::string topic;
+    std::string payload;
+    bool isRetained = true;
+};
+
+/// What is published under one base topic, with Home Assistant's discovery. docs/watching.md lists it.
+class Topics {
+public:
+    Topics(std::string base, const std::vector<std::string>& cameras);
+
+    Message availability(bool isOnline) const;
+    /// All that a broker should retain, for one that may have lost it.
+    std::vector<Message> state() const;
+    void forget(const std::function<bool(std::int64_t)>& wasErased);
+    /// The event, after the state that it changes.
+    std::vector<Message> follow(const WatchEvent& event);
+
+private:
+    struct Camera {
+        bool isUp = true;
+        WatchEvent latest;
+    };
+
+    std::string topicOf(const std::string& camera, const char* leaf) const;
+    void addDiscovery(const std::string& camera, std::vector<Message>& messages) const;
+    void addState(const std::string& camera, std::vector<Message>& messages) const;
+
+    std::string base_;
+    std::map<std::string, Camera> cameras_;
+};
+
+} // namespace mien

@@ -1,0 +1,59 @@
+#include "vision/watch/session.h"
+
+namespace mien {
+
+Session::Session(const Analyzer& analyzer, GalleryWatcher& gallery, const PlaybackRequest& request,
+                 const AnalysisSettings& settings, const Playback::Events& events, const VisitSession::Updated& visits,
+                 const VisitPlace& place)
+    : gallery_(gallery), settings_(settings),
+      playback_(analyzer, request, withMatcher(settings), relay(events, visits, place, request.isPaced)),
+      subscription_(gallery.subscribe([this](const auto& /*state*/) {
+          const std::lock_guard lock(mutex_);
+          playback_.configure(withMatcher(settings_));
+      })) {}
+
+void Session::configure(const AnalysisSettings& settings) {
+    const std::lock_guard lock(mutex_);
+    settings_ = settings;
+    playback_.configure(withMatcher(settings));
+}
+
+AnalysisSettings Session::withMatcher(AnalysisSettings settings) const {
+    settings.matcher = gallery_.state()->matcher;
+    return settings;
+}
+
+Playback::Events Session::relay(const Playback::Events& events, const VisitSession::Updated& visits,
+                                const VisitPlace& place, bool isPaced) {
+    Playback::Events relayed = events;
+    relayed.opened = [this, opened = events.opened, visits, place](const SourceInfo& source) {
+        opened(source);
+        if (visits)
+            visits_.emplace(gallery_, source, visits, place);
+    };
+    relayed.result = [this, sink = events.result](FrameResult result) {
+        // The frame may have been under way when the gallery changed.
+        gallery_.state()->correctNames(result.faces);
+        if (visits_)
+            visits_->add(result);
+        sink(std::move(result));
+    };
+    relayed.trouble = [this, tell = events.trouble](const std::optional<Error>& trouble) {
+        if (visits_)
+            visits_->setDown(trouble.has_value());
+        tell(trouble);
+    };
+    relayed.failed = [this, tell = events.failed](const Error& error) {
+        if (visits_)
+            visits_->setDown(true);
+        tell(error);
+    };
+    relayed.ended = [this, tell = events.ended, isPaced] {
+        if (visits_ && !isPaced) // else it may be wound back
+            visits_->endVisits();
+        tell();
+    };
+    return relayed;
+}
+
+} // namespace mien

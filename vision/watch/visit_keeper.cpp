@@ -1,0 +1,116 @@
+#include "vision/watch/visit_keeper.h"
+
+#include "vision/base/log.h"
+#include "vision/base/ticker.h"
+
+namespace mien {
+
+using namespace std::chrono_literals;
+
+VisitKeeper::VisitKeeper(GalleryWatcher& gallery, Trouble onTrouble, StrangerBook* strangers)
+    : gallery_(gallery), onTrouble_(std::move(onTrouble)), strangers_(strangers), followed_(gallery.state()) {
+    subscription_ = gallery.subscribe([this](const std::shared_ptr<const GalleryState>& state) {
+        if (state->trouble || !strangers_)
+            return;
+        for (const ErasedPerson& person : erasedBetween(std::exchange(followed_, state), *state))
+            strangers_->forgetThose([&](const Sample& face) { return person.resembles(face.descriptors); });
+    });
+    storing_ = startTicker(2s, [this](const std::stop_token& stop) { store(stop); });
+    // Each minute, and as soon as the gallery has been read or its choices have changed.
+    expiring_ = startTicker(500ms, [this, due = Clock::now(), days = std::pair(0, 0)](const std::stop_token&) mutable {
+        const std::shared_ptr<const GalleryState> state = gallery_.state();
+        if (const std::pair now(state->visitDays, state->strangerDays);
+            std::exchange(days, now) == now && Clock::now() < due)
+            return;
+        due = Clock::now() + 1min;
+        eraseExpired();
+        recallStrangers();
+    });
+}
+
+void VisitKeeper::keep(const std::vector<VisitEvent>& events) {
+    if (gallery_.state()->visitDays == 0)
+        return;
+    const std::lock_guard lock(mutex_);
+    for (const VisitEvent& event : events)
+        waiting_.insert_or_assign(event.visit.id, event).first->second.visit.dropPictures();
+}
+
+std::size_t VisitKeeper::countUnstored() const {
+    const std::lock_guard lock(mutex_);
+    return unstored_;
+}
+
+void VisitKeeper::write(Gallery& gallery, Events& events) const {
+    const std::shared_ptr<const GalleryState> state = gallery_.state();
+    // If someone was removed just now, the book of strangers may still have their face.
+    const bool isBookCurrent = gallery.revision() == state->revision;
+    std::vector<StoredVisit> visits;
+    std::vector<std::int64_t> dropped;
+    for (auto& [id, event] : events) {
+        if (event.kind == VisitEvent::Kind::Absorbed)
+            dropped.push_back(id);
+        else if (event.visit.follow(*state))
+            visits.push_back(event.visit);
+        // Not before they have left, since until then they may turn out to be enrolled.
+        if (event.kind == VisitEvent::Kind::Left && !event.visit.person && event.visit.stranger && strangers_ &&
+            isBookCurrent)
+            if (const auto stranger = strangers_->find(*event.visit.stranger))
+                gallery.storeStranger(*stranger->face);
+    }
+    gallery.storeVisits(visits, dropped);
+}
+
+void VisitKeeper::store(const std::stop_token& stop) {
+    const std::lock_guard storing(storeMutex_);
+    std::unique_lock lock(mutex_);
+    Events taken = std::exchange(waiting_, {});
+    lock.unlock();
+    if (taken.empty())
+        return;
+
+    std::optional<Error> trouble;
+    try {
+        if (gallery_.refresh()->visitDays > 0)
+            gallery_.use(Access::Amend, [&](Gallery& gallery) { gallery.writing([&] { write(gallery, taken); }); });
+    } catch (const std::exception& exception) {
+        trouble = Error("Visits can't be stored for now. Mien keeps them, and tries again. %1",
+                        {Error::from(exception).what()});
+    }
+    lock.lock();
+    if (trouble)
+        waiting_.merge(taken); // what happened meanwhile is newer, and stays
+    if (stop.stop_requested())
+        return;
+    const bool wasFailing = std::exchange(unstored_, trouble ? waiting_.size() : 0) > 0;
+    lock.unlock();
+    if (wasFailing != trouble.has_value())
+        onTrouble_(trouble);
+}
+
+void VisitKeeper::recallStrangers() {
+    if (!strangers_)
+        return;
+    const int days = gallery_.state()->strangerDays;
+    const double expiry = calendarSeconds(Clock::now() - std::max(days, 1) * 24h);
+    strangers_->forgetThose([=](const Sample& face) { return static_cast<double>(face.enrolled) < expiry; });
+    try {
+        // Within `use`, so that a removal can't be noticed between reading them and taking them in.
+        if (days > 0)
+            gallery_.use(Access::Read, [this](const Gallery& gallery) { strangers_->adopt(gallery.strangers()); });
+    } catch (const std::exception& exception) {
+        logEvent("strangers", Error::from(exception).pattern());
+    }
+}
+
+/// Storing does this too, but there may be nothing to store.
+void VisitKeeper::eraseExpired() {
+    try {
+        if (gallery_.state()->visitDays > 0 && gallery_.use(Access::Read, std::mem_fn(&Gallery::isLogDueForUpkeep)))
+            gallery_.use(Access::Amend, [](Gallery& gallery) { gallery.storeVisits({}); });
+    } catch (const std::exception& exception) {
+        logEvent("visits", Error::from(exception).pattern()); // they are no longer shown, and it is tried again
+    }
+}
+
+} // namespace mien

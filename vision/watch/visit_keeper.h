@@ -1,0 +1,46 @@
+#pragma once
+
+#include "vision/gallery/gallery_watcher.h"
+#include "vision/watch/visits/visit_log.h"
+
+namespace mien {
+
+/// Stores a program's visits in the gallery every two seconds, if the user keeps visits, and erases the expired ones.
+/// What can't be stored waits for the next try, also after its camera has been closed. Any thread may use it.
+class VisitKeeper {
+public:
+    /// Told once when storing fails, and with nothing when it works again. Called on any thread, and must not throw.
+    using Trouble = std::function<void(const std::optional<Error>&)>;
+
+    /// It keeps `strangers` in step with the gallery, and stores them if the user has switched that on.
+    VisitKeeper(GalleryWatcher& gallery, Trouble onTrouble, StrangerBook* strangers = nullptr);
+
+    void keep(const std::vector<VisitEvent>& events);
+    void store(const std::stop_token& stop = {});
+
+    /// The visits and outages that wait because storing has failed.
+    std::size_t countUnstored() const;
+
+private:
+    using Events = std::map<std::int64_t, VisitEvent>; ///< each visit's latest
+
+    void write(Gallery& gallery, Events& events) const;
+    void eraseExpired();
+    void recallStrangers();
+
+    GalleryWatcher& gallery_;
+    const Trouble onTrouble_;
+    StrangerBook* const strangers_;
+
+    mutable std::mutex mutex_; // for the two below
+    Events waiting_;
+    std::size_t unstored_ = 0;
+
+    std::mutex storeMutex_;
+    std::shared_ptr<const GalleryState> followed_; ///< only used by the subscription
+    GalleryWatcher::Subscription subscription_;
+    std::jthread storing_;
+    std::jthread expiring_;
+};
+
+} // namespace mien

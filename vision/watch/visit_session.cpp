@@ -1,0 +1,93 @@
+#include "vision/watch/visit_session.h"
+
+#include "vision/base/ticker.h"
+#include "vision/media/streams/stream_address.h"
+
+namespace mien {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto longestFrameDelay = 3s;
+
+} // namespace
+
+std::string cameraNameOf(const SourceInfo& source) {
+    if (source.kind == SourceKind::Stream)
+        return StreamAddress(source.name).host();
+    return source.isLive() ? source.name : std::filesystem::path(source.name).filename().string();
+}
+
+VisitSession::VisitSession(GalleryWatcher& gallery, SourceInfo source, Updated updated, const VisitPlace& place)
+    : gallery_(gallery), source_(std::move(source)),
+      updated_(std::move(updated)), place_{place.camera.empty() ? cameraNameOf(source_) : place.camera, place.strangers,
+                                           place.keeper},
+      log_(place_.camera, place_.strangers) {
+    const auto passTime = [this](const GalleryState& /*state*/) {
+        if (source_.isLive())
+            log_.waitUntil(calendarSeconds(Clock::now() - longestFrameDelay));
+        log_.reportOngoing();
+    };
+    clock_ = startTicker(500ms, [this, passTime](const std::stop_token& /*stop*/) { advance(passTime, true); });
+}
+
+VisitSession::~VisitSession() {
+    clock_ = {};
+    advance([this](const GalleryState& /*state*/) { log_.close(calendarSeconds(Clock::now())); }, false);
+    store();
+}
+
+void VisitSession::endVisits() {
+    advance([this](const GalleryState& /*state*/) { log_.endAll(); }, false);
+}
+
+void VisitSession::setDown(bool isDown) {
+    const auto note = [&](const GalleryState& /*state*/) {
+        hasPictures_ = false;
+        // The last frame's time is older than the trouble if the camera was paused.
+        const Clock::time_point now = Clock::now();
+        log_.setDown(isDown, calendarSeconds(isDown ? std::max(lastCaptured_, now - longestFrameDelay) : now));
+    };
+    if (source_.isCameraOrStream())
+        advance(note, false);
+}
+
+void VisitSession::add(const FrameResult& result) {
+    const auto see = [&](const GalleryState& state) {
+        // A paused camera's frame comes again when the settings change, long after its visits have ended.
+        if (std::exchange(lastCaptured_, result.frame.captured) == result.frame.captured && source_.isLive())
+            return;
+        hasPictures_ = !log_.isDown();
+        // Without names, everyone would be logged as a stranger.
+        std::vector<Face> faces =
+            result.settings.analyses.has(Analysis::Recognition) ? result.faces : std::vector<Face>();
+        state.correctNames(faces);
+        log_.add(faces, source_.isLive() ? calendarSeconds(result.frame.captured) : result.frame.seconds);
+    };
+    if (source_.kind != SourceKind::Photo)
+        advance(see, false);
+}
+
+/// Takes one step of the log, in the gallery's present state, and tells what came of it.
+void VisitSession::advance(const std::function<void(const GalleryState&)>& step, bool alwaysTells) {
+    const std::lock_guard lock(logMutex_);
+    const std::shared_ptr<const GalleryState> state = gallery_.state();
+    if (std::exchange(followed_, state) != state)
+        log_.follow(*state);
+    const double before = log_.now();
+    step(*state);
+
+    const VisitUpdate update{source_, log_.now(), log_.takeEvents(), place_.camera, hasPictures_};
+    if (place_.keeper && source_.isCameraOrStream())
+        place_.keeper->keep(update.events);
+    if (alwaysTells || !update.events.empty() || update.now < before)
+        updated_(update);
+}
+
+void VisitSession::store() {
+    advance([this](const GalleryState& /*state*/) { log_.reportOngoing(); }, false);
+    if (place_.keeper && source_.isCameraOrStream())
+        place_.keeper->store();
+}
+
+} // namespace mien

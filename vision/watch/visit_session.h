@@ -1,0 +1,67 @@
+#pragma once
+
+#include "vision/pipeline/frame_result.h"
+#include "vision/watch/visit_keeper.h"
+
+namespace mien {
+
+struct VisitUpdate {
+    SourceInfo source;
+    double now = 0; ///< seconds since 1970 for a live source, else into the file, where a seek may turn it back
+    std::vector<VisitEvent> events;
+    std::string camera = {};
+    bool hasPictures = false; ///< it has given one since it was last down
+};
+
+/// Where a source's visits take place.
+struct VisitPlace {
+    std::string camera = {};           ///< its saved name; without one, `cameraNameOf` the source
+    StrangerBook* strangers = nullptr; ///< shared by a program's sources; without one, strangers aren't told apart
+    VisitKeeper* keeper = nullptr;     ///< shared too; without one, nothing is stored
+};
+
+/// What a source that the user hasn't named is called: a stream by its host, and a file without its folder.
+std::string cameraNameOf(const SourceInfo& source);
+
+/// Logs one source's visits as it plays. They follow the gallery and, if they are a camera's or a stream's, go to the
+/// keeper. It has a clock of its own, so visits end and are stored while no frames come.
+class VisitSession {
+public:
+    /// One call at a time, on any thread: at once for what happens, and twice a second for the visits that continue.
+    /// It must not throw.
+    using Updated = std::function<void(const VisitUpdate&)>;
+
+    VisitSession(GalleryWatcher& gallery, SourceInfo source, Updated updated, const VisitPlace& place = {});
+
+    /// Ends the visits that are still open, and stores them.
+    ~VisitSession();
+
+    /// Results must come in order.
+    void add(const FrameResult& result);
+
+    /// A camera or stream has stopped giving pictures, or gives them again.
+    void setDown(bool isDown);
+    /// No more frames will come.
+    void endVisits();
+
+    /// Stores now what is otherwise stored every two seconds, which is the most that a crash can lose.
+    void store();
+
+private:
+    void advance(const std::function<void(const GalleryState&)>& step, bool alwaysTells);
+
+    GalleryWatcher& gallery_;
+    const SourceInfo source_;
+    const Updated updated_;
+    const VisitPlace place_;
+
+    std::mutex logMutex_; // for the four below
+    VisitLog log_;
+    bool hasPictures_ = false;
+    std::shared_ptr<const GalleryState> followed_;
+    Clock::time_point lastCaptured_ = Clock::now();
+
+    std::jthread clock_;
+};
+
+} // namespace mien

@@ -1,0 +1,73 @@
+#include "vision/watch/visits/stranger_book.h"
+
+#include "vision/base/limits.h"
+
+namespace mien {
+
+StrangerBook::Stranger& StrangerBook::put(Sample face) {
+    if (!strangers_.contains(face.id) && strangers_.size() >= limits::strangers)
+        strangers_.erase(
+            std::ranges::min_element(strangers_, {}, [](const auto& entry) { return entry.second.face->enrolled; }));
+    Stranger& stranger = strangers_[face.id];
+    stranger.number = stranger.face ? stranger.number : ++lastNumber_;
+    stranger.face = std::make_shared<const Sample>(std::move(face));
+    return stranger;
+}
+
+std::int64_t StrangerBook::meet(const Sample& face, const std::set<std::int64_t>& present, double seconds) {
+    const std::lock_guard lock(mutex_);
+    Roster roster;
+    for (const auto& [id, stranger] : strangers_) {
+        if (!present.contains(id)) {
+            roster.addPerson(id, {});
+            roster.addSample(id, stranger.face->descriptors);
+        }
+    }
+    // Strict, since enrolling a stranger names all their visits.
+    const std::vector<Identity> best = Matcher(std::move(roster)).rank(face.descriptors, Strictness::Strict, 1);
+    const bool isKnown = !best.empty() && best[0].margin >= 0;
+    Sample entry = isKnown ? *strangers_.at(best[0].person).face : face;
+    entry.id = isKnown ? entry.id : randomId();
+    entry.enrolled = std::llround(seconds);
+    Stranger& stranger = put(std::move(entry));
+    ++stranger.visits;
+    return stranger.face->id;
+}
+
+void StrangerBook::seeOff(std::int64_t id, const Sample& face, double seconds) {
+    const std::lock_guard lock(mutex_);
+    const auto found = strangers_.find(id);
+    if (found == strangers_.end())
+        return;
+    // Only their first visit gives the picture, so that a wrong match can't make them someone else.
+    Sample entry = found->second.visits == 1 ? face : *found->second.face;
+    entry.id = id;
+    entry.enrolled = std::llround(seconds);
+    put(std::move(entry));
+}
+
+void StrangerBook::withdraw(std::int64_t id) {
+    const std::lock_guard lock(mutex_);
+    if (const auto found = strangers_.find(id); found != strangers_.end() && --found->second.visits == 0)
+        strangers_.erase(found);
+}
+
+void StrangerBook::forgetThose(const std::function<bool(const Sample&)>& isMeant) {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(strangers_, [&](const auto& entry) { return isMeant(*entry.second.face); });
+}
+
+void StrangerBook::adopt(const std::vector<Sample>& kept) {
+    const std::lock_guard lock(mutex_);
+    for (const Sample& face : kept)
+        if (!strangers_.contains(face.id))
+            put(face).visits = 1;
+}
+
+std::optional<StrangerBook::Stranger> StrangerBook::find(std::int64_t id) const {
+    const std::lock_guard lock(mutex_);
+    const auto found = strangers_.find(id);
+    return found == strangers_.end() ? std::nullopt : std::optional(found->second);
+}
+
+} // namespace mien

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "vision/base/csv.h"
+#include "vision/watch/visits/attendance.h"
+
+namespace mien {
+
+enum class TimeFormat {
+    SecondsIntoFile,
+    Calendar, ///< times are seconds since 1970, written in ISO 8601 with the local offset
+};
+
+constexpr std::string_view outageColumns = "camera,down,up,seconds";
+
+/// Further columns must be asked for, since scripts count on the first four.
+struct VisitLayout {
+    TimeFormat times = TimeFormat::Calendar;
+    bool withCamera = false;
+    bool withBlinks = false;
+
+    std::string header(bool hasNonAsciiNames) const;
+    /// An outage has its camera for the name.
+    std::string row(const StoredVisit& visit) const;
+};
+
+/// With its header.
+std::string attendanceCsv(std::span<const Attendance> days);
+
+} // namespace mien
