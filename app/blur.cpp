@@ -157,7 +157,7 @@ int blur(const SharedOptions& shared, const BlurOptions& options) {
         GalleryWatcher gallery(shared.gallery);
         for (const std::string& name : options.kept)
             request.keptPeople.insert(
-                gallery.use(Access::Read, [&](const Gallery& file) { return file.personNamed(name).id; }));
+                gallery.use(Access::Read, [&](const Gallery& file) { return file.people.named(name).id; }));
         request.settings.matcher = upgradedMatcher(analyzer, gallery);
     }
     if (const std::optional<Error> warning = warningOfMissingYuNet(); warning && shared.detector.empty())

@@ -12,7 +12,7 @@ namespace {
 using TwoNames = std::pair<std::string, std::string>;
 
 Person enrolled(const SharedOptions& options, const std::string& name) {
-    return Gallery(options.gallery, Access::Read).personNamed(name);
+    return Gallery(options.gallery, Access::Read).people.named(name);
 }
 
 std::string summary(std::int64_t people, std::int64_t samples) {
@@ -20,7 +20,7 @@ std::string summary(std::int64_t people, std::int64_t samples) {
 }
 
 int listPeople(const SharedOptions& options, const bool& asJson) {
-    const std::vector<Person> people = Gallery(options.gallery, Access::Read).people();
+    const std::vector<Person> people = Gallery(options.gallery, Access::Read).people.all();
     if (asJson) {
         print(peopleJson(people));
         return 0;
@@ -63,7 +63,7 @@ int checkGallery(const SharedOptions& options) {
         throw Error("%1 doesn't exist.", {options.gallery});
     const Gallery gallery(options.gallery, Access::Read);
     gallery.check();
-    const std::vector<Person> people = gallery.people();
+    const std::vector<Person> people = gallery.people.all();
     std::int64_t samples = 0;
     for (const Person& person : people)
         samples += person.samples;
@@ -105,7 +105,7 @@ int exportPeople(const SharedOptions& options, const std::filesystem::path& file
 int keepVisits(const SharedOptions& options, const std::optional<int>& wanted) {
     if (wanted)
         Gallery(options.gallery, Access::Write).setVisitDays(*wanted);
-    const int days = Gallery(options.gallery, Access::Read).visitDays();
+    const int days = Gallery(options.gallery, Access::Read).visits.days();
     print(days > 0 ? "Visits are kept for " + counted(days, "day", "days") + ".\n" : "Visits are not kept.\n");
     return 0;
 }
@@ -118,7 +118,7 @@ int forgetCorrections(const SharedOptions& options) {
 int keepStrangers(const SharedOptions& options, const std::optional<int>& wanted) {
     if (wanted)
         Gallery(options.gallery, Access::Write).setStrangerDays(*wanted);
-    const int days = Gallery(options.gallery, Access::Read).strangerDays();
+    const int days = Gallery(options.gallery, Access::Read).strangers.days();
     print(days > 0 ? "Strangers' faces are kept for " + counted(days, "day", "days") + ".\n"
                    : "Strangers' faces are not kept.\n");
     return 0;

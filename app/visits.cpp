@@ -23,7 +23,7 @@ struct VisitsOptions {
 };
 
 void printHeader(const Gallery& gallery, const VisitLayout& layout) {
-    print(layout.header(!std::ranges::all_of(gallery.people(), isAscii, &Person::name)));
+    print(layout.header(!std::ranges::all_of(gallery.people.all(), isAscii, &Person::name)));
 }
 
 void printEnded(const std::vector<VisitEvent>& events, const VisitLayout& layout) {
@@ -47,18 +47,18 @@ Period daysAskedFor(const VisitsOptions& options) {
 std::string storedCsv(const Gallery& gallery, const VisitsOptions& options) {
     const Period days = daysAskedFor(options);
     if (options.byDay)
-        return attendanceCsv(attendanceOf(gallery.visits(days), days));
+        return attendanceCsv(attendanceOf(gallery.visits.during(days), days));
     const VisitLayout layout = options.layout(TimeFormat::Calendar);
     std::string rows;
-    for (const StoredVisit& visit : options.outages ? gallery.outages(days) : gallery.visits(days))
+    for (const StoredVisit& visit : options.outages ? gallery.visits.outages(days) : gallery.visits.during(days))
         rows += layout.row(visit);
-    const bool needsMark = !isAscii(rows) || !std::ranges::all_of(gallery.people(), isAscii, &Person::name);
+    const bool needsMark = !isAscii(rows) || !std::ranges::all_of(gallery.people.all(), isAscii, &Person::name);
     return (options.outages ? csvHeader(outageColumns, needsMark) : layout.header(needsMark)) + rows;
 }
 
 int printStoredVisits(const Gallery& gallery, const VisitsOptions& options) {
     print(storedCsv(gallery, options));
-    if (gallery.visitDays() == 0)
+    if (gallery.visits.days() == 0)
         tell("Visits are not kept. Switch that on with \"mien gallery keep-visits DAYS\".");
     return 0;
 }

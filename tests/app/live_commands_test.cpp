@@ -24,7 +24,7 @@ private Q_SLOTS:
         mien({"enroll", "Grace", hopper_});
         mien({"gallery", "keep-visits", "7"});
         const auto isStored = [&](const QString&) {
-            return !Gallery(*home_ / "mien/gallery.db", Access::Read).visits().empty();
+            return !Gallery(*home_ / "mien/gallery.db", Access::Read).visits.during().empty();
         };
         const Run visits = mien({"visits", server.url()}, isStored);
         QCOMPARE(visits.status, 0);
@@ -43,7 +43,7 @@ private Q_SLOTS:
             const StreamServer server(StreamServer::Protocol::Http, scene({{Who::Hopper, {320, 180}}}));
             mien({"enroll", "Grace", hopper_});
             mien({"gallery", "keep-visits", "7"});
-            const auto stored = [&] { return Gallery(*home_ / "mien/gallery.db", Access::Read).visits(); };
+            const auto stored = [&] { return Gallery(*home_ / "mien/gallery.db", Access::Read).visits.during(); };
             bool isErased = false;
             const Run run = mien({command, server.url()}, [&](const QString& printed) {
                 if (!isErased && (printed.contains("Grace") || !stored().empty()))

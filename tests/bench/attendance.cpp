@@ -25,7 +25,7 @@ int main(int count, char** arguments) {
     std::mt19937 random(1);
     std::vector<StoredVisit> visits;
     const double today = dayAround(static_cast<double>(std::time(nullptr))).from;
-    for (const Person& person : gallery.people()) {
+    for (const Person& person : gallery.people.all()) {
         for (int visit = 0; visit < 4 * 365; ++visit) {
             const auto [day, turn] = std::div(visit, 4);
             const double arrived =
@@ -34,14 +34,14 @@ int main(int count, char** arguments) {
                 {randomId(), person.id, {}, arrived, arrived + static_cast<double>(random() % 1200), "Door"});
         }
     }
-    gallery.storeVisits(visits);
+    gallery.visits.store(visits);
 
     AttendanceModel model;
     AttendanceTable table(model);
     table.resize(1100, 650);
     table.show();
     AttendanceModel::Record record;
-    const double loading = millisecondsFor([&] { record.days = attendanceOf(gallery.visits()); });
+    const double loading = millisecondsFor([&] { record.days = attendanceOf(gallery.visits.during()); });
     const double showing = millisecondsFor([&] { model.setRecord(std::move(record)); });
     std::printf("%zu visits in %d rows: loaded in %.0f ms, shown in %.0f ms", visits.size(), model.rowCount(), loading,
                 showing);

@@ -37,6 +37,6 @@ int main() {
                 residentMegabytes() - before, percentile(times, 0.5), percentile(times, 0.95), right, times.size());
     std::printf("removing a person %.0f ms\n", millisecondsFor([&] {
                     Gallery gallery(scratch / "g.db", Access::Amend);
-                    gallery.remove(gallery.personNamed("5").id);
+                    gallery.remove(gallery.people.named("5").id);
                 }));
 }

@@ -28,8 +28,8 @@ void reportUse(const QProcess& process, long minute) {
 
 /// Someone is always in view, so the visits and outages should leave no gap.
 void reportLog(const Gallery& gallery, const std::string& camera) {
-    std::vector<StoredVisit> all = gallery.visits();
-    std::ranges::copy(gallery.outages(), std::back_inserter(all));
+    std::vector<StoredVisit> all = gallery.visits.during();
+    std::ranges::copy(gallery.visits.outages(), std::back_inserter(all));
     std::erase_if(all, [&](const StoredVisit& visit) { return visit.camera != camera; });
     std::ranges::sort(all, {}, &StoredVisit::arrived);
     double covered = all.at(0).arrived;

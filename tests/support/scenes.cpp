@@ -113,12 +113,12 @@ Enrolment madeUp(const std::string& name, unsigned seed, int samples) {
 
 std::string contentsOf(const Gallery& gallery) {
     std::string text;
-    for (const Enrolment& one : gallery.everyone(true))
+    for (const Enrolment& one : gallery.people.everyone(true))
         for (const Sample& sample : one.samples)
             text +=
                 cv::format("%s %.6f %zu %s %ld\n", one.name.c_str(), cv::sum(primaryOf(sample.descriptors).values())[0],
                            sample.crop.size(), sample.origin.c_str(), sample.enrolled);
-    for (const StoredVisit& visit : gallery.visits())
+    for (const StoredVisit& visit : gallery.visits.during())
         text += cv::format("visit %s %.0f\n", visit.name.c_str(), visit.left - visit.arrived);
     return text;
 }

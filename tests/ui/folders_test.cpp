@@ -67,14 +67,14 @@ private Q_SLOTS:
         desk.name("<b>Grace</b>");
         MIEN_SOON(desk.listed() == "Unnamed 4, <b>Grace</b> 3");
         QCOMPARE(desk.groups().currentIndex().row(), 1);
-        QCOMPARE(Gallery(desk.galleryFile(), Access::Read).people().at(0).samples, 3);
+        QCOMPARE(Gallery(desk.galleryFile(), Access::Read).people.all().at(0).samples, 3);
 
         desk.trigger("place-camera");
         MIEN_SOON(desk.namesOnScreen() == QStringList({"<b>Grace</b>", "Unknown"}));
         QCOMPARE(nameAt(desk.faces(), faceOf(sideBySide(0)[1])), "<b>Grace</b>");
         desk.trigger("undo");
         MIEN_SOON(desk.listed() == "Unnamed 4, Unnamed 3");
-        QVERIFY(Gallery(desk.galleryFile(), Access::Read).people().empty());
+        QVERIFY(Gallery(desk.galleryFile(), Access::Read).people.all().empty());
         QVERIFY(rememberedFolders(desk.galleryFile()).empty());
     }
 
@@ -118,7 +118,7 @@ private Q_SLOTS:
             if (button->text() == "&Someone Else")
                 button->click();
         MIEN_SOON(desk.listed() == "Unnamed 4, Twin 3");
-        QCOMPARE(Gallery(desk.galleryFile(), Access::Read).people().size(), 2U);
+        QCOMPARE(Gallery(desk.galleryFile(), Access::Read).people.all().size(), 2U);
     }
 
     void whatIsDoneToPartOfASearchLeavesTheRestOfItsGroup() {
@@ -142,10 +142,10 @@ private Q_SLOTS:
         PhotoDesk::select(desk.tiles(), 0);
         desk.trigger("takeOut");
         MIEN_SOON(desk.listed() == "Unnamed 4, Grace 2, Unnamed 1");
-        MIEN_SOON(Gallery(desk.galleryFile(), Access::Read).people().at(0).samples == 2);
+        MIEN_SOON(Gallery(desk.galleryFile(), Access::Read).people.all().at(0).samples == 2);
         desk.trigger("undo");
         MIEN_SOON(desk.listed() == "Unnamed 4, Grace 3");
-        QCOMPARE(Gallery(desk.galleryFile(), Access::Read).people().at(0).samples, 3);
+        QCOMPARE(Gallery(desk.galleryFile(), Access::Read).people.all().at(0).samples, 3);
     }
 
     void fromRememberingThroughARemovalToForgetting() {
@@ -182,7 +182,7 @@ private Q_SLOTS:
         other.add(std::array{enrolmentOf(Who::Hopper)});
         desk.launch(desk.folder);
         MIEN_SOON(desk.listed() == "Unnamed 4, Hopper 3");
-        other.remove(other.personNamed("Hopper").id);
+        other.remove(other.people.named("Hopper").id);
         MIEN_SOON(desk.listed() == "Unnamed 4");
     }
 
@@ -193,9 +193,9 @@ private Q_SLOTS:
         PhotoIndex index(desk.folder, indexFileOf(desk.folder, desk.galleryFile()));
         index.remember();
         scanFolder(index, analyzer());
-        other.beginErasure(other.personNamed("Collins").id);
+        other.beginErasure(other.people.named("Collins").id);
         desk.launch(desk.folder / "later");
-        MIEN_SOON(desk.listed() == "Unnamed 2" && other.unfinishedErasures().empty());
+        MIEN_SOON(desk.listed() == "Unnamed 2" && other.erasures.unfinished().empty());
         PhotoDesk::select(desk.groups(), 0);
         desk.trigger("ignoreGroup");
         MIEN_SOON(desk.listed() == "Ignored 2");

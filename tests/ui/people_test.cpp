@@ -32,7 +32,7 @@ void enrolBoth(const Desk& desk) {
 
 void removeHopper(const Desk& desk) {
     Gallery gallery(desk.galleryFile(), Access::Amend);
-    gallery.remove(gallery.personNamed("Hopper").id);
+    gallery.remove(gallery.people.named("Hopper").id);
 }
 
 } // namespace
@@ -236,7 +236,7 @@ private Q_SLOTS:
             names.sort();
             return names;
         };
-        const auto stored = [&] { return Gallery(desk.galleryFile(), Access::Read).visits().size(); };
+        const auto stored = [&] { return Gallery(desk.galleryFile(), Access::Read).visits.during().size(); };
         auto* model = static_cast<VisitsModel*>(desk.child<QListView>("Visits").model());
         std::optional<QAbstractItemModelTester> tester(std::in_place, model);
         MIEN_SOON(visits() == QStringList({"Hopper", "Stranger 1"}));

@@ -235,7 +235,7 @@ private Q_SLOTS:
         auto claim = claimSavedCameras();
         const auto store = [&] {
             const auto now = static_cast<double>(std::time(nullptr));
-            gallery.storeVisits(std::array{StoredVisit{randomId(), {}, "", now, now, "Door"}});
+            gallery.visits.store(std::array{StoredVisit{randomId(), {}, "", now, now, "Door"}});
         };
         store();
         desk.launch();
@@ -261,7 +261,7 @@ private Q_SLOTS:
         desk.dialog<SettingsDialog>()->accept();
         const auto stored = [&] {
             std::string names;
-            for (const StoredVisit& visit : Gallery(desk.galleryFile(), Access::Read).visits())
+            for (const StoredVisit& visit : Gallery(desk.galleryFile(), Access::Read).visits.during())
                 names += visit.name + ';';
             return names;
         };
@@ -296,7 +296,7 @@ private Q_SLOTS:
         typeName(*desk.dialog<EnrolDialog>(), "Grace");
         MIEN_SOON(titlesOf(desk) == QStringList({"Grace", "Grace"}));
         desk.window.reset();
-        QVERIFY(gallery.strangers().empty());
+        QVERIFY(gallery.strangers.all().empty());
     }
 
     void aMisnamedFaceIsCorrectedInViewOrFromItsVisit() {
@@ -357,9 +357,9 @@ private Q_SLOTS:
         const auto visit = [&](const char* name, int daysAgo) {
             const auto nine =
                 static_cast<double>(QDateTime(QDate::currentDate().addDays(-daysAgo), {9, 0}).toSecsSinceEpoch());
-            return StoredVisit{randomId(), gallery.personNamed(name).id, name, nine, nine + 5400, "door"};
+            return StoredVisit{randomId(), gallery.people.named(name).id, name, nine, nine + 5400, "door"};
         };
-        gallery.storeVisits(std::array{visit("Ada", 1), visit("Émile", 1), visit("Ada", 2), visit("Ada", 20)});
+        gallery.visits.store(std::array{visit("Ada", 1), visit("Émile", 1), visit("Ada", 2), visit("Ada", 20)});
         desk.launch(writePhoto(desk.home / "wall.jpg", scene({})));
         desk.trigger("attendance");
         QAbstractItemModel& table = *desk.child<QTableView>("Attendance").model();

@@ -134,11 +134,11 @@ private Q_SLOTS:
                 Database(home.file, Database::Mode::ReadWrite).execute(damage);
             MIEN_CONTAINS(errorOf([&] { home.open().photos(); }), "The photo index " + home.file.string());
             gallery.add(std::array{enrolmentOf(Who::Hopper)});
-            QCOMPARE(erasePerson(gallery.personNamed("Hopper").id, gallery).failures.size(), 1U);
+            QCOMPARE(erasePerson(gallery.people.named("Hopper").id, gallery).failures.size(), 1U);
             MIEN_CONTAINS(finishErasures(home.gallery).at(0).what(), home.file.string());
         }
         eraseIndexFile(rememberedFolders(home.gallery).at(0).index);
-        QVERIFY(finishErasures(home.gallery).empty() && gallery.unfinishedErasures().empty());
+        QVERIFY(finishErasures(home.gallery).empty() && gallery.erasures.unfinished().empty());
         QVERIFY(home.open().photos().empty());
     }
 

@@ -33,7 +33,7 @@ private Q_SLOTS:
         Gallery gallery(scratch / "g.db", Access::Write);
         const Face face = analyzer().analyse(scene({{Who::Hopper, {300, 190}, 0.9, 20}})).at(0);
         gallery.add(std::array{Enrolment{"Grace", {sampleOf(face, "photo")}}});
-        const Sample stored = gallery.everyone(true).at(0).samples.at(0);
+        const Sample stored = gallery.people.everyone(true).at(0).samples.at(0);
         QVERIFY(stored.descriptors.size() == 2 && stored.descriptors == face.descriptors);
         Face again;
         again.landmarks = stored.points.value();
@@ -57,7 +57,7 @@ private Q_SLOTS:
         QCOMPARE(upgradeSamples(analyzer(), watcher, 1), 0);
         const Gallery gallery(scratch / "g.db", Access::Read);
         QCOMPARE(contentsOf(gallery), before);
-        const Descriptors upgraded = gallery.everyone(false).at(0).samples.at(0).descriptors;
+        const Descriptors upgraded = gallery.people.everyone(false).at(0).samples.at(0).descriptors;
         MIEN_AT_MOST(
             distanceBetween(*findDescriptor(upgraded, mobileFaceModel), *findDescriptor(today, mobileFaceModel)), 0.5);
     }

@@ -16,7 +16,7 @@ namespace {
 struct Household : Home {
     Household() {
         people.add(std::array{enrolmentOf(Who::Collins), enrolmentOf(Who::Hopper)});
-        hopper = people.personNamed("Hopper").id;
+        hopper = people.people.named("Hopper").id;
         index.remember();
     }
 
@@ -83,7 +83,7 @@ private Q_SLOTS:
             });
         };
         QCOMPARE(countTraces(), 8);
-        const Erasure erasure = erasePerson(gallery.personNamed("Hopper").id, gallery);
+        const Erasure erasure = erasePerson(gallery.people.named("Hopper").id, gallery);
         QVERIFY(erasure.countFaces() == 4 && erasure.failures.empty());
         QCOMPARE(countTraces(), 0);
         scanFolder(index, analyzer());
@@ -97,7 +97,7 @@ private Q_SLOTS:
         const Home home;
         Gallery gallery(home.gallery, Access::Write);
         gallery.add(std::array{enrolmentOf(Who::Hopper)});
-        const PersonId hopper = gallery.personNamed("Hopper").id;
+        const PersonId hopper = gallery.people.named("Hopper").id;
         const auto index = std::make_shared<PhotoIndex>(home.folder, home.file);
         scanFolder(*index, analyzer());
         const auto album = albumIn(*index);
@@ -123,13 +123,14 @@ private Q_SLOTS:
             if (steps > 0)
                 eraseFrom(home.index, {home.hopper, known});
             if (steps > 1)
-                home.people.endErasure(home.hopper);
-            QVERIFY(readFile(home.gallery).find("Hopper") == std::string::npos || home.people.owesRewrite());
+                home.people.erasures.finish(home.hopper);
+            QVERIFY(readFile(home.gallery).find("Hopper") == std::string::npos ||
+                    home.people.connection().owesRewrite());
 
             QVERIFY(finishErasures(home.gallery).empty());
             QCOMPARE(home.countTraces(), 0);
             QCOMPARE(readFile(home.gallery).find("Hopper"), std::string::npos);
-            QVERIFY(!home.people.owesRewrite() && home.people.unfinishedErasures().empty());
+            QVERIFY(!home.people.connection().owesRewrite() && home.people.erasures.unfinished().empty());
             QCOMPARE(sizesIn(home.index), "4");
         }
     }
@@ -158,7 +159,7 @@ private Q_SLOTS:
             setrlimit(RLIMIT_FSIZE, &usual);
             outcomes.insert(outcome);
             QVERIFY(finishErasures(home.gallery).empty());
-            QCOMPARE(Gallery(home.gallery, Access::Read).people().size(), outcome == "not begun" ? 2U : 1U);
+            QCOMPARE(Gallery(home.gallery, Access::Read).people.all().size(), outcome == "not begun" ? 2U : 1U);
             QCOMPARE(home.countTraces(), outcome == "not begun" ? 5 : 0);
         }
         QCOMPARE(outcomes.size(), 3U);
@@ -235,9 +236,9 @@ private Q_SLOTS:
         const auto now = static_cast<double>(std::time(nullptr));
         const std::array faces{glimpseOf(Who::Hopper, 1), glimpseOf(Who::Collins, 2)};
         for (const Sample& face : faces) {
-            gallery.storeStranger(face);
-            gallery.storeVisits(std::array{StoredVisit{face.id, {}, "", now, now, "door", face.id}});
-            gallery.correct({gallery.personNamed("Ada").id, "", {face}});
+            gallery.strangers.store(face);
+            gallery.visits.store(std::array{StoredVisit{face.id, {}, "", now, now, "door", face.id}});
+            gallery.correct({gallery.people.named("Ada").id, "", {face}});
         }
         gallery.add(std::array{enrolmentOf(Who::Hopper)});
         const auto isOnDisk = [&](const Sample& face) {
@@ -246,16 +247,17 @@ private Q_SLOTS:
                    std::string::npos;
         };
 
-        const Gallery::Undo undo = gallery.remove(gallery.personNamed("Hopper").id);
+        const GalleryChange undo = gallery.remove(gallery.people.named("Hopper").id);
         QVERIFY(!isOnDisk(faces[0]) && isOnDisk(faces[1]));
-        QVERIFY(gallery.strangers().size() == 1 && gallery.visits().size() == 1 && gallery.visits()[0].stranger == 2);
+        QVERIFY(gallery.strangers.all().size() == 1 && gallery.visits.during().size() == 1 &&
+                gallery.visits.during()[0].stranger == 2);
         QVERIFY(gallery.undo(undo));
-        QVERIFY(gallery.strangers().size() == 2 && gallery.visits().at(0).stranger == 1);
+        QVERIFY(gallery.strangers.all().size() == 2 && gallery.visits.during().at(0).stranger == 1);
         QCOMPARE(gallery.forgetCorrections(), 2);
     }
 
     void undoingAnyChangeKeepsEveryCorrection() {
-        using Change = std::function<Gallery::Undo(Gallery&, PersonId ada, PersonId bo)>;
+        using Change = std::function<GalleryChange(Gallery&, PersonId ada, PersonId bo)>;
         const std::vector<Change> changes{
             [](Gallery& gallery, PersonId ada, PersonId) { return gallery.remove(ada); },
             [](Gallery& gallery, PersonId, PersonId bo) { return gallery.remove(bo); },
@@ -263,13 +265,13 @@ private Q_SLOTS:
             [](Gallery& gallery, PersonId ada, PersonId bo) { return gallery.merge(ada, bo); },
             [](Gallery& gallery, PersonId ada, PersonId bo) { return gallery.merge(bo, ada); },
             [](Gallery& gallery, PersonId, PersonId bo) {
-                return gallery.removeSample(bo, gallery.samplesOf(bo).back().id);
+                return gallery.removeSample(bo, gallery.people.samplesOf(bo).back().id);
             }};
         for (const Change& change : changes) {
             const Scratch scratch;
             Gallery gallery(scratch / "g.db", Access::Write);
             gallery.add(std::array{madeUp("Ada", 1), madeUp("Bo", 2)});
-            const PersonId ada = gallery.personNamed("Ada").id;
+            const PersonId ada = gallery.people.named("Ada").id;
             gallery.correct({ada, "Bo", madeUp("", 3).samples});
             gallery.correct({ada, "", madeUp("", 4).samples});
             const auto corrections = [&] {
@@ -281,7 +283,7 @@ private Q_SLOTS:
             };
             const std::string before = corrections();
             QCOMPARE(std::ranges::count(before, ';'), 2);
-            QVERIFY(gallery.undo(change(gallery, ada, gallery.personNamed("Bo").id)));
+            QVERIFY(gallery.undo(change(gallery, ada, gallery.people.named("Bo").id)));
             QCOMPARE(corrections(), before);
         }
     }
@@ -289,8 +291,8 @@ private Q_SLOTS:
     void aMergeIsNeverForgotten() {
         Gallery gallery = Gallery::scratchFor(fs::temp_directory_path() / "g.db");
         gallery.add(std::array{madeUp("Ada", 1), madeUp("Bo", 2)});
-        const PersonId ada = gallery.personNamed("Ada").id;
-        const PersonId bo = gallery.personNamed("Bo").id;
+        const PersonId ada = gallery.people.named("Ada").id;
+        const PersonId bo = gallery.people.named("Bo").id;
         gallery.merge(ada, bo);
         for (int change = 0; change < 1100; ++change)
             gallery.rename(bo, "Bo " + std::to_string(change));

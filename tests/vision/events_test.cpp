@@ -138,7 +138,7 @@ private Q_SLOTS:
             const auto tell = [&](VisitEvent::Kind kind, std::int64_t id, const std::string& name) {
                 VisitUpdate update = updateOf(kind, id, name);
                 update.events[0].visit.person =
-                    name.empty() ? std::nullopt : std::optional(gallery.personNamed(name).id);
+                    name.empty() ? std::nullopt : std::optional(gallery.people.named(name).id);
                 hub.tell(update);
             };
             tell(VisitEvent::Kind::Arrived, 1, "Bo");
@@ -146,8 +146,8 @@ private Q_SLOTS:
             tell(VisitEvent::Kind::Named, 2, "Ada");
             tell(VisitEvent::Kind::Arrived, 3, "Cy");
             tell(VisitEvent::Kind::Left, 1, "Bo");
-            gallery.merge(gallery.personNamed("Cy").id, gallery.personNamed("Ada").id);
-            gallery.remove(gallery.personNamed("Ada").id);
+            gallery.merge(gallery.people.named("Cy").id, gallery.people.named("Ada").id);
+            gallery.remove(gallery.people.named("Ada").id);
             released.count_down();
         }
         std::string story;

@@ -135,9 +135,9 @@ private Q_SLOTS:
         const auto now = static_cast<double>(std::time(nullptr));
         const std::array<std::optional<bool>, 3> answers{std::nullopt, false, true};
         for (std::int64_t id = 1; const std::optional<bool> answer : answers)
-            gallery.storeVisits(std::array{
+            gallery.visits.store(std::array{
                 StoredVisit{.id = id++, .person = {}, .name = {}, .arrived = now, .left = now, .blinked = answer}});
-        QVERIFY(std::ranges::equal(gallery.visits(), answers, {}, &StoredVisit::blinked));
+        QVERIFY(std::ranges::equal(gallery.visits.during(), answers, {}, &StoredVisit::blinked));
     }
 
     void guidedEnrolmentWaitsForOpenEyesButNotForEver() {

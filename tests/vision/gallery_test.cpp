@@ -28,7 +28,7 @@ StoredVisit visitOf(std::optional<PersonId> who, double daysAgo) {
 /// Such as "Ada 3, Bo 1, ", with each one's samples.
 std::string listed(const Gallery& gallery) {
     std::string text;
-    for (const Person& person : gallery.people())
+    for (const Person& person : gallery.people.all())
         text += person.name + ' ' + std::to_string(person.samples) + ", ";
     return text;
 }
@@ -55,12 +55,12 @@ private Q_SLOTS:
     void itIsCreatedOnFirstWriteForItsOwnerAlone() {
         const Scratch scratch;
         const fs::path file = scratch / "new/folder/gallery.db";
-        QVERIFY(Gallery(file, Access::Read).people().empty());
+        QVERIFY(Gallery(file, Access::Read).people.all().empty());
         QVERIFY(!fs::exists(scratch / "new"));
         Gallery(file, Access::Write).add(std::array{madeUp("Ada", 1, 2)});
         QCOMPARE(fs::status(file).permissions(), fs::perms::owner_read | fs::perms::owner_write);
         QCOMPARE(fs::status(scratch / "new").permissions(), fs::perms::owner_all);
-        QCOMPARE(Gallery(file, Access::Read).everyone(false).at(0).samples.at(1).descriptors,
+        QCOMPARE(Gallery(file, Access::Read).people.everyone(false).at(0).samples.at(1).descriptors,
                  madeUp("Ada", 1, 2).samples[1].descriptors);
     }
 
@@ -71,9 +71,9 @@ private Q_SLOTS:
         const Gallery::Added added = gallery.add(
             std::array{madeUp("Zo\u00EB", 1), madeUp("\u3000 Zoe\u0308\t", 2), madeUp("Zo\u00EB", 1), madeUp(odd, 3)});
         QCOMPARE((std::array{added.people, added.samples, added.repeats}), (std::array{2, 3, 1}));
-        QCOMPARE(gallery.personNamed("Zoe\u0308 ").samples, 2);
-        QCOMPARE(gallery.personNamed(odd).name, odd);
-        MIEN_CONTAINS(errorOf([&] { gallery.personNamed("zoe"); }), "Nobody called \"zoe\"");
+        QCOMPARE(gallery.people.named("Zoe\u0308 ").samples, 2);
+        QCOMPARE(gallery.people.named(odd).name, odd);
+        MIEN_CONTAINS(errorOf([&] { gallery.people.named("zoe"); }), "Nobody called \"zoe\"");
         MIEN_CONTAINS(errorOf([] { normalisedName(" \u00A0"); }), "empty");
         MIEN_CONTAINS(errorOf([] { normalisedName("a\nb"); }), "control");
         MIEN_CONTAINS(errorOf([] { normalisedName("caf\xE9"); }), "UTF-8");
@@ -86,14 +86,14 @@ private Q_SLOTS:
         Gallery gallery(scratch / "g.db", Access::Write);
         gallery.add(std::array{madeUp("Ada", 1, 3), madeUp("Bo", 2), madeUp("Cy", 1, 1)});
         gallery.setVisitDays(7);
-        const PersonId ada = gallery.personNamed("Ada").id;
-        const PersonId bo = gallery.personNamed("Bo").id;
-        const PersonId cy = gallery.personNamed("Cy").id;
-        const std::vector<Person> everyone = gallery.people();
-        gallery.storeVisits(std::array{visitOf(ada, 1), visitOf(bo, 2), visitOf({}, 3)});
+        const PersonId ada = gallery.people.named("Ada").id;
+        const PersonId bo = gallery.people.named("Bo").id;
+        const PersonId cy = gallery.people.named("Cy").id;
+        const std::vector<Person> everyone = gallery.people.all();
+        gallery.visits.store(std::array{visitOf(ada, 1), visitOf(bo, 2), visitOf({}, 3)});
         const std::string before = contentsOf(gallery);
 
-        using Edit = std::function<Gallery::Undo()>;
+        using Edit = std::function<GalleryChange()>;
         const std::vector<std::pair<Edit, std::string>> edits{
             {[&] { return gallery.rename(ada, "Di"); }, "Bo 1, Cy 1, Di 3, "},
             {[&] { return gallery.merge(ada, bo); }, "Bo 4, Cy 1, "},
@@ -103,13 +103,13 @@ private Q_SLOTS:
             {[&] { return gallery.removeSample(bo, 4); }, "Ada 3, Cy 1, "},
             {[&] { return gallery.removeSample(bo, 2); }, "Ada 3, Bo 1, Cy 1, "}}; // it isn't his
         for (const auto& [edit, people] : edits) {
-            const std::int64_t revision = gallery.revision();
-            const Gallery::Undo undo = edit();
+            const std::int64_t revision = gallery.connection().revision();
+            const GalleryChange undo = edit();
             QCOMPARE(listed(gallery), people);
-            QVERIFY(gallery.revision() != revision);
+            QVERIFY(gallery.connection().revision() != revision);
             QVERIFY(gallery.undo(undo));
             QCOMPARE(contentsOf(gallery), before);
-            QVERIFY(gallery.people() == everyone && gallery.merges().empty());
+            QVERIFY(gallery.people.all() == everyone && gallery.people.merges().empty());
         }
         MIEN_CONTAINS(errorOf([&] { gallery.rename(ada, "Bo"); }), "already called");
         MIEN_CONTAINS(errorOf([&] { gallery.merge(ada, ada); }), "themselves");
@@ -119,22 +119,22 @@ private Q_SLOTS:
     }
 
     void noUndoBringsBackSomeoneWhoWasErasedSince() {
-        using Edit = std::function<Gallery::Undo(Gallery&, PersonId)>;
+        using Edit = std::function<GalleryChange(Gallery&, PersonId)>;
         const std::vector<std::pair<Edit, std::string>> editsAndOwners{
             {[](Gallery& gallery, PersonId ada) { return gallery.rename(ada, "Di"); }, "Di"},
             {[](Gallery& gallery, PersonId ada) { return gallery.removeSample(ada, 2); }, "Ada"},
-            {[](Gallery& gallery, PersonId ada) { return gallery.merge(ada, gallery.personNamed("Bo").id); }, "Bo"}};
+            {[](Gallery& gallery, PersonId ada) { return gallery.merge(ada, gallery.people.named("Bo").id); }, "Bo"}};
         for (const auto& [edit, owner] : editsAndOwners) {
             const Scratch scratch;
             Gallery gallery(scratch / "g.db", Access::Write);
             gallery.add(std::array{madeUp("Ada", 1, 3), madeUp("Bo", 2)});
-            const Gallery::Undo undo = edit(gallery, gallery.personNamed("Ada").id);
-            const Gallery::Undo removal = gallery.remove(gallery.personNamed(owner).id);
+            const GalleryChange undo = edit(gallery, gallery.people.named("Ada").id);
+            const GalleryChange removal = gallery.remove(gallery.people.named(owner).id);
             const std::string erased = contentsOf(gallery);
             QVERIFY(!gallery.undo(undo));
             QCOMPARE(contentsOf(gallery), erased);
             QVERIFY(gallery.undo(removal) && gallery.undo(undo));
-            QCOMPARE(gallery.personNamed("Ada").samples, 3);
+            QCOMPARE(gallery.people.named("Ada").samples, 3);
         }
     }
 
@@ -155,7 +155,7 @@ private Q_SLOTS:
                                  bytes.find(numbers) != std::string::npos);
             };
             QVERIFY(traces() == std::pair(true, true));
-            gallery.remove(gallery.personNamed(people[i].name).id);
+            gallery.remove(gallery.people.named(people[i].name).id);
             QVERIFY(traces() == std::pair(false, false));
         }
         QCOMPARE(std::distance(fs::directory_iterator(scratch.path()), {}), 1);
@@ -198,7 +198,7 @@ private Q_SLOTS:
         MIEN_CONTAINS(errorOf([&] { Gallery(file, Access::Read).setVisitDays(7); }), "readonly");
         QVERIFY(readFile(file) == bytes);
         Gallery(file, Access::Amend).setVisitDays(7);
-        QCOMPARE(Gallery(file, Access::Read).visitDays(), 7);
+        QCOMPARE(Gallery(file, Access::Read).visits.days(), 7);
     }
 
     void lookingAtTheFileKeepsTheLocksOnIt() {
@@ -207,13 +207,13 @@ private Q_SLOTS:
         Gallery gallery(file, Access::Write);
         fs::create_hard_link(file, scratch / "link");
         const std::vector<std::function<void()>> looks{
-            [&] { Gallery(file, Access::Read).people(); }, [&] { Gallery(file, Access::Write).people(); },
+            [&] { Gallery(file, Access::Read).people.all(); }, [&] { Gallery(file, Access::Write).people.all(); },
             [&] { readImportFile(file); }, [&] { photosBelow(scratch.path()); }, [&] { openSource(scratch / "link"); }};
         QVERIFY(!isLockedForOthers(file));
         for (const auto& look : looks) {
             bool isLocked = false;
-            gallery.reading([&] {
-                gallery.people();
+            gallery.connection().reading([&] {
+                gallery.people.all();
                 errorOf(look);
                 isLocked = isLockedForOthers(file);
             });
@@ -254,7 +254,7 @@ private Q_SLOTS:
         }
         for (const std::string& error : errors)
             QCOMPARE(error, "nothing was thrown");
-        QCOMPARE(Gallery(scratch / "g.db", Access::Read).personNamed("Shared").samples, 24);
+        QCOMPARE(Gallery(scratch / "g.db", Access::Read).people.named("Shared").samples, 24);
     }
 
     void visitsAreKeptOnlyByChoiceAndForTheirTime() {
@@ -264,15 +264,15 @@ private Q_SLOTS:
         const auto rows = [&] {
             return Database(scratch / "g.db", Database::Mode::ReadWrite).integer("SELECT count(*) FROM visits").value();
         };
-        const PersonId ada = gallery.personNamed("Ada").id;
+        const PersonId ada = gallery.people.named("Ada").id;
         const std::array visits{visitOf(ada, 0), visitOf({}, 3), visitOf(ada, 9), visitOf(42, 0)};
-        gallery.storeVisits(visits);
+        gallery.visits.store(visits);
         QCOMPARE(rows(), 0);
         gallery.setVisitDays(7);
-        gallery.storeVisits(visits);
+        gallery.visits.store(visits);
         QCOMPARE(rows(), 2);
         gallery.remove(ada);
-        gallery.storeVisits(visits); // a running viewer may not know of the removal yet
+        gallery.visits.store(visits); // a running viewer may not know of the removal yet
         QCOMPARE(rows(), 1);
         gallery.setVisitDays(1);
         QCOMPARE(rows(), 0);
@@ -286,7 +286,7 @@ private Q_SLOTS:
         gallery.add(std::array{madeUp("Ada", 1), madeUp("Bo", 2), madeUp("Many", 3, 6000)});
         const int watcher = inotify_init1(IN_NONBLOCK);
         inotify_add_watch(watcher, file.parent_path().c_str(), IN_CLOSE_WRITE);
-        gallery.remove(gallery.personNamed("Ada").id);
+        gallery.remove(gallery.people.named("Ada").id);
         std::string written(4096, '\0');
         QVERIFY(read(watcher, written.data(), written.size()) > 0);
         close(watcher);
@@ -298,10 +298,10 @@ private Q_SLOTS:
         getrlimit(RLIMIT_FSIZE, &usual);
         const rlimit tight{fs::file_size(file), usual.rlim_max}; // the journal of all its pages is longer
         setrlimit(RLIMIT_FSIZE, &tight);
-        const std::string error = errorOf([&] { gallery.remove(gallery.personNamed("Bo").id); });
+        const std::string error = errorOf([&] { gallery.remove(gallery.people.named("Bo").id); });
         setrlimit(RLIMIT_FSIZE, &usual);
         MIEN_CONTAINS(error, "The removal is done, but " + file.string() + " couldn't be rewritten: File too large.");
-        QCOMPARE(gallery.people().size(), 1U);
+        QCOMPARE(gallery.people.all().size(), 1U);
     }
 };
 

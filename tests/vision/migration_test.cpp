@@ -54,23 +54,23 @@ private Q_SLOTS:
     void format1OpensWholeWithEveryAccess() {
         const Scratch scratch;
         const fs::path file = copyOfFormat1(scratch / "g.db");
-        const std::vector<Person> people = Gallery(file, Access::Read).people();
+        const std::vector<Person> people = Gallery(file, Access::Read).people.all();
         const std::string contents = contentsOf(Gallery(file, Access::Read));
         for (const Access access : {Access::Read, Access::Amend, Access::Write}) {
             const Gallery gallery(copyOfFormat1(file), access);
             gallery.check();
             QCOMPARE(people.size(), 2U);
-            QVERIFY(gallery.people() == people); // a running viewer's ids stay right
+            QVERIFY(gallery.people.all() == people); // a running viewer's ids stay right
             QCOMPARE(contentsOf(gallery), contents);
-            QCOMPARE(gallery.personNamed("Grace Hopper").samples, 2);
-            const std::vector<Sample> samples = gallery.samplesOf(gallery.personNamed("Eileen Collins").id);
+            QCOMPARE(gallery.people.named("Grace Hopper").samples, 2);
+            const std::vector<Sample> samples = gallery.people.samplesOf(gallery.people.named("Eileen Collins").id);
             QCOMPARE(samples.size(), 1U);
             QCOMPARE(samples[0].origin, "collins.jpg");
             QCOMPARE(samples[0].enrolled, 1'700'000'000);
-            QVERIFY(!samples[0].crop.empty() && samples[0].crop == gallery.portraitOf(people[0].id));
-            QCOMPARE(gallery.visitDays(), 30);
-            QCOMPARE(gallery.visits().size(), 2U);
-            QCOMPARE(gallery.visits().at(0).name, "Grace Hopper");
+            QVERIFY(!samples[0].crop.empty() && samples[0].crop == gallery.people.portraitOf(people[0].id));
+            QCOMPARE(gallery.visits.days(), 30);
+            QCOMPARE(gallery.visits.during().size(), 2U);
+            QCOMPARE(gallery.visits.during().at(0).name, "Grace Hopper");
             QCOMPARE(formatOf(file), access == Access::Read ? 1 : 3);
             QCOMPARE(readFile(file) == readFile(MIEN_TEST_DATA "/gallery-v1.db"), access == Access::Read);
         }
@@ -83,18 +83,19 @@ private Q_SLOTS:
             fs::copy_file(MIEN_TEST_DATA "/gallery-v2.db", file, fs::copy_options::overwrite_existing);
             Gallery gallery(file, access);
             gallery.check();
-            const Person collins = gallery.personNamed("Eileen Collins");
-            QVERIFY(gallery.people().size() == 2 && collins.samples == 2);
-            QCOMPARE(gallery.merges().begin()->second, collins.id);
-            const std::vector<StoredVisit> visits = gallery.visits();
+            const Person collins = gallery.people.named("Eileen Collins");
+            QVERIFY(gallery.people.all().size() == 2 && collins.samples == 2);
+            QCOMPARE(gallery.people.merges().begin()->second, collins.id);
+            const std::vector<StoredVisit> visits = gallery.visits.during();
             QVERIFY(visits.size() == 2 && visits[0].name == "Grace Hopper" && visits[0].blinked == true);
-            QVERIFY(visits[1].camera == "door" && visits[1].stranger == gallery.strangers().at(0).id);
-            QVERIFY(gallery.outages().size() == 1 && gallery.strangerDays() == 7 && gallery.erased().empty());
+            QVERIFY(visits[1].camera == "door" && visits[1].stranger == gallery.strangers.all().at(0).id);
+            QVERIFY(gallery.visits.outages().size() == 1 && gallery.strangers.days() == 7 &&
+                    gallery.erasures.all().empty());
             QCOMPARE(readFile(file) == readFile(MIEN_TEST_DATA "/gallery-v2.db"), access == Access::Read);
             if (access == Access::Read)
                 continue;
-            gallery.rewrite();
-            QCOMPARE(gallery.samplesOf(collins.id).at(1).origin, "http://door.example/video?pw=");
+            gallery.connection().rewrite();
+            QCOMPARE(gallery.people.samplesOf(collins.id).at(1).origin, "http://door.example/video?pw=");
             QCOMPARE(readFile(file).find("SESAME"), std::string::npos);
             QCOMPARE(gallery.forgetCorrections(), 1);
         }
@@ -136,9 +137,9 @@ private Q_SLOTS:
         Database(copyOfFormat1(scratch / "b.db"), Database::Mode::ReadWrite)
             .execute("UPDATE samples SET person = 3 - person");
         const Gallery second(scratch / "b.db", Access::Read);
-        for (const Person& person : first.people())
-            QCOMPARE(std::ranges::count(second.people(), person.id, &Person::id), 0);
-        QVERIFY(first.revision() != second.revision());
+        for (const Person& person : first.people.all())
+            QCOMPARE(std::ranges::count(second.people.all(), person.id, &Person::id), 0);
+        QVERIFY(first.connection().revision() != second.connection().revision());
     }
 
     void severalConnectionsMigrateAtOnce() {
@@ -155,13 +156,13 @@ private Q_SLOTS:
         }
         for (const std::string& error : errors)
             QCOMPARE(error, "nothing was thrown");
-        QCOMPARE(Gallery(file, Access::Read).personNamed("New").samples, 3);
+        QCOMPARE(Gallery(file, Access::Read).people.named("New").samples, 3);
     }
 
     void removalErasesWhatTheMigrationMoved() {
         const Scratch scratch;
         Gallery gallery(copyOfFormat1(scratch / "g.db"), Access::Amend);
-        const Gallery::Undo removed = gallery.remove(gallery.personNamed("Eileen Collins").id);
+        const GalleryChange removed = gallery.remove(gallery.people.named("Eileen Collins").id);
         const std::vector<float>& numbers = primaryOf(removed.enrolment.samples.at(0).descriptors).values();
         const std::string bytes = readFile(gallery.file());
         QCOMPARE(bytes.find(reinterpret_cast<const char*>(numbers.data()), 0, 32), std::string::npos);

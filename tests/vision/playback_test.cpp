@@ -125,7 +125,7 @@ private Q_SLOTS:
             Gallery other(home / "g.db", Access::Write);
             other.add(std::array{enrolmentOf(Who::Collins)});
             MIEN_SOON(isNamed());
-            other.remove(other.personNamed("Collins").id);
+            other.remove(other.people.named("Collins").id);
             MIEN_SOON(!isNamed());
         }
     }

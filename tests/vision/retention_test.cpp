@@ -75,8 +75,8 @@ private Q_SLOTS:
             const auto now = static_cast<double>(std::time(nullptr));
             Sample face = madeUp("", 1).samples.at(0);
             std::tie(face.id, face.enrolled) = std::pair(7, std::time(nullptr));
-            gallery.storeStranger(face);
-            gallery.storeVisits(std::array{StoredVisit{1, {}, "", now, now, "door", 7}});
+            gallery.strangers.store(face);
+            gallery.visits.store(std::array{StoredVisit{1, {}, "", now, now, "door", 7}});
             const Database file(gallery.file(), Database::Mode::ReadWrite);
             const auto putClockAhead = [&](double seconds) {
                 for (const char* change :
@@ -84,8 +84,8 @@ private Q_SLOTS:
                       "UPDATE strangers SET seen = seen - ?1", "UPDATE clock_jumps SET landed = landed - ?1",
                       "UPDATE settings SET value = value - ?1 WHERE key = 'clock_seen'"})
                     file.run(change, seconds);
-                QVERIFY(gallery.isLogDueForUpkeep());
-                gallery.storeVisits({});
+                QVERIFY(gallery.visits.isDueForUpkeep());
+                gallery.visits.store({});
             };
             const auto rows = [&] {
                 return file.integer("SELECT (SELECT count(*) FROM visits) + count(*) FROM strangers");
@@ -94,7 +94,8 @@ private Q_SLOTS:
                 file.execute("DELETE FROM settings WHERE key = 'clock_seen'");
 
             putClockAhead(730 * day);
-            QVERIFY(gallery.visits().empty() && gallery.strangers().empty() && !gallery.isLogDueForUpkeep());
+            QVERIFY(gallery.visits.during().empty() && gallery.strangers.all().empty() &&
+                    !gallery.visits.isDueForUpkeep());
             gallery.setVisitDays(20);
             QCOMPARE(rows(), 2);
             putClockAhead(2 * day);

@@ -31,8 +31,8 @@ struct Door {
     explicit Door(SourceKind kind = SourceKind::Camera) {
         other.add(std::array{madeUp("Ada", 1), madeUp("Bo", 2)});
         other.setVisitDays(1);
-        ada = other.personNamed("Ada").id;
-        bo = other.personNamed("Bo").id;
+        ada = other.people.named("Ada").id;
+        bo = other.people.named("Bo").id;
         watcher.refresh();
         session.emplace(watcher, SourceInfo{kind, "door"}, updates.handler(), VisitPlace{{}, &strangers, &keeper});
     }
@@ -58,7 +58,7 @@ struct Door {
 
     std::string stored() const {
         std::string text;
-        for (const StoredVisit& visit : Gallery(other.file(), Access::Read).visits())
+        for (const StoredVisit& visit : Gallery(other.file(), Access::Read).visits.during())
             text += cv::format("%s %ld-%ld;", visit.name.c_str(), std::lround(visit.arrived - calendarStart),
                                std::lround(visit.left - calendarStart));
         return text;
@@ -100,7 +100,7 @@ private Q_SLOTS:
         GalleryWatcher watcher(scratch / "g.db");
         GalleryWatcher::Subscription subscription = watcher.subscribe(states.handler());
         QVERIFY(!watcher.refresh()->matcher);
-        watcher.use(Access::Amend, [](Gallery& gallery) { gallery.storeVisits({}); });
+        watcher.use(Access::Amend, [](Gallery& gallery) { gallery.visits.store({}); });
         QVERIFY(fs::is_empty(scratch.path()));
 
         enrolInto(watcher.file(), "Ada");
@@ -136,11 +136,11 @@ private Q_SLOTS:
                 enrolInto(file, "Ada");
                 GalleryWatcher watcher(file);
                 const PersonId ada =
-                    watcher.use(Access::Read, [](Gallery& gallery) { return gallery.personNamed("Ada").id; });
+                    watcher.use(Access::Read, [](Gallery& gallery) { return gallery.people.named("Ada").id; });
                 const auto removeAda = [&] {
                     return watcher.use(Access::Amend, [&](Gallery& gallery) { return gallery.remove(ada); });
                 };
-                const Gallery::Undo undo = wasRemoved ? removeAda() : Gallery::Undo();
+                const GalleryChange undo = wasRemoved ? removeAda() : GalleryChange();
 
                 replace(file, scratch / "older.db", scratch / "foreign.db");
                 const std::string contents = contentsOf(Gallery(file, Access::Read));
@@ -297,12 +297,13 @@ private Q_SLOTS:
     void aStrangerInMemoryGoesWithThePersonWhoTheyAre() {
         Door door;
         // Real faces, since made-up ones are all alike in being unlike anyone.
-        const std::vector<Enrolment> people = Gallery(MIEN_TEST_DATA "/gallery-v2.db", Access::Read).everyone(false);
+        const std::vector<Enrolment> people =
+            Gallery(MIEN_TEST_DATA "/gallery-v2.db", Access::Read).people.everyone(false);
         const std::int64_t first = door.strangers.meet(people.at(0).samples.at(0), {}, door.calendarStart);
         const std::int64_t second = door.strangers.meet(people.at(1).samples.at(0), {}, door.calendarStart);
         door.other.add(std::span(people).first(1));
         door.watcher.refresh();
-        door.other.remove(door.other.personNamed(people[0].name).id);
+        door.other.remove(door.other.people.named(people[0].name).id);
         door.watcher.refresh();
         QVERIFY(!door.strangers.find(first) && door.strangers.find(second));
     }
@@ -310,7 +311,7 @@ private Q_SLOTS:
     void aVisitFollowsAnotherProgramsMergeAndItsUndoing() {
         Door door;
         door.storedAfter({{1, door.ada}}, 0);
-        const Gallery::Undo undo = door.other.merge(door.ada, door.bo);
+        const GalleryChange undo = door.other.merge(door.ada, door.bo);
         QCOMPARE(door.storedAfter({{1, door.bo}}, 2), "Bo 0-2;");
         QVERIFY(door.other.undo(undo));
         QCOMPARE(door.storedAfter({}, 3), "Ada 0-2;");

@@ -205,7 +205,7 @@ private Q_SLOTS:
         exportGallery(gallery, target / "out.db", ExportFormat::Gallery,
                       {[&](double) { wasEmpty.push_back(std::filesystem::is_empty(target.path())); }});
         QVERIFY(wasEmpty == std::vector<bool>(3, true));
-        QCOMPARE(Gallery(target / "out.db", Access::Read).people().size(), 1200U);
+        QCOMPARE(Gallery(target / "out.db", Access::Read).people.all().size(), 1200U);
     }
 };
 

@@ -139,21 +139,21 @@ private Q_SLOTS:
         MIEN_CONTAINS(errorOf([&] { gallery.setStrangerDays(1); }), "longer than visits");
         for (const auto switchOff : {&Gallery::setStrangerDays, &Gallery::setVisitDays}) {
             gallery.setVisitDays(30);
-            gallery.storeStranger(face);
+            gallery.strangers.store(face);
             QVERIFY(!isOnDisk());
             gallery.setStrangerDays(2);
-            gallery.storeStranger(face);
-            QVERIFY(isOnDisk() && gallery.strangers().size() == 1);
+            gallery.strangers.store(face);
+            QVERIFY(isOnDisk() && gallery.strangers.all().size() == 1);
             (gallery.*switchOff)(0);
             QVERIFY(!isOnDisk());
         }
         gallery.setVisitDays(30);
-        QCOMPARE(gallery.strangerDays(), 0);
+        QCOMPARE(gallery.strangers.days(), 0);
         gallery.setStrangerDays(2);
         face.enrolled -= std::int64_t{3} * 86400;
-        gallery.storeStranger(face);
-        QVERIFY(gallery.strangers().empty() && gallery.isLogDueForUpkeep());
-        gallery.storeVisits({});
+        gallery.strangers.store(face);
+        QVERIFY(gallery.strangers.all().empty() && gallery.visits.isDueForUpkeep());
+        gallery.visits.store({});
         QVERIFY(!isOnDisk());
     }
 
@@ -162,10 +162,10 @@ private Q_SLOTS:
         Gallery gallery(scratch / "g.db", Access::Write);
         gallery.add(std::array{enrolmentOf(Who::Hopper)});
         gallery.setVisitDays(1);
-        const PersonId hopper = gallery.personNamed("Hopper").id;
+        const PersonId hopper = gallery.people.named("Hopper").id;
         const Sample twin = sampleOf(analyzer().analyse(scene({{Who::Hopper, {300, 180}, 0.5, 12}})).at(0), "door");
         Visit listed{{1, hopper, "Hopper", secondsNow(), secondsNow(), "door"}, hopper};
-        gallery.storeVisits(std::array<StoredVisit, 2>{listed, {2, hopper, "", secondsNow() + 1, secondsNow() + 1}});
+        gallery.visits.store(std::array<StoredVisit, 2>{listed, {2, hopper, "", secondsNow() + 1, secondsNow() + 1}});
         const auto nameOf = [&](const Sample& face) {
             return GalleryState(gallery)
                 .matcher->identify(face.descriptors, Strictness::Balanced)
@@ -176,7 +176,7 @@ private Q_SLOTS:
 
         for (const std::string name : {"", "Twin"}) {
             QCOMPARE(nameOf(twin), "Hopper");
-            const Gallery::Undo undo = gallery.correct({hopper, name, {twin}, {1}});
+            const GalleryChange undo = gallery.correct({hopper, name, {twin}, {1}});
             QCOMPARE(nameOf(twin), name);
             QVERIFY(GalleryState(gallery)
                         .matcher->compareWith("Hopper", twin.descriptors, Strictness::Lenient)
@@ -184,8 +184,8 @@ private Q_SLOTS:
                         .margin < 0);
             QCOMPARE(nameOf(enrolmentOf(Who::Hopper).samples[0]), "Hopper");
             QVERIFY(listed.follow(GalleryState(gallery)) && listed.name == name);
-            QCOMPARE(gallery.visits().at(0).name, name);
-            QCOMPARE(gallery.visits().at(1).name, "Hopper");
+            QCOMPARE(gallery.visits.during().at(0).name, name);
+            QCOMPARE(gallery.visits.during().at(1).name, "Hopper");
             QVERIFY(gallery.undo(undo));
             QVERIFY(listed.follow(GalleryState(gallery)) && listed.name == "Hopper");
             QCOMPARE(contentsOf(gallery), before);
@@ -207,10 +207,10 @@ private Q_SLOTS:
         gallery.add(std::array{madeUp("Ada", 1), madeUp("Cy", 3)});
         const Sample face = madeUp("Bo", 2).samples.at(0);
         const std::string mark(reinterpret_cast<const char*>(face.descriptors.begin()->values().data()), 64);
-        gallery.correct({gallery.personNamed("Ada").id, "Bo", {face}});
-        gallery.merge(gallery.personNamed("Bo").id, gallery.personNamed("Cy").id);
+        gallery.correct({gallery.people.named("Ada").id, "Bo", {face}});
+        gallery.merge(gallery.people.named("Bo").id, gallery.people.named("Cy").id);
         QVERIFY(readFile(gallery.file()).find(mark) != std::string::npos);
-        gallery.remove(gallery.personNamed("Cy").id);
+        gallery.remove(gallery.people.named("Cy").id);
         QVERIFY(readFile(gallery.file()).find(mark) == std::string::npos);
     }
 
@@ -222,17 +222,17 @@ private Q_SLOTS:
         const Sample face = madeUp("", 1).samples.at(0);
         Sample kept = face;
         std::tie(kept.id, kept.enrolled) = std::pair(7, std::time(nullptr));
-        gallery.storeStranger(kept);
-        gallery.storeVisits(std::array{StoredVisit{1, {}, "", secondsNow(), secondsNow(), "door", 7}});
-        const Gallery::Undo undo = gallery.correct({{}, "Bo", {face}, {}, 7});
-        QVERIFY(gallery.strangers().empty() && gallery.visits().at(0).name == "Bo");
+        gallery.strangers.store(kept);
+        gallery.visits.store(std::array{StoredVisit{1, {}, "", secondsNow(), secondsNow(), "door", 7}});
+        const GalleryChange undo = gallery.correct({{}, "Bo", {face}, {}, 7});
+        QVERIFY(gallery.strangers.all().empty() && gallery.visits.during().at(0).name == "Bo");
         Visit later{{2, undo.person, "Bo", secondsNow() + 1, secondsNow() + 1}, undo.person};
-        gallery.storeVisits(std::array<StoredVisit, 1>{later});
+        gallery.visits.store(std::array<StoredVisit, 1>{later});
 
-        QVERIFY(gallery.undo(undo) && gallery.people().empty());
+        QVERIFY(gallery.undo(undo) && gallery.people.all().empty());
         QVERIFY(later.follow(GalleryState(gallery)) && !later.person);
-        QCOMPARE(gallery.visits().size(), 2U);
-        QCOMPARE(gallery.visits()[0].stranger, gallery.strangers().at(0).id);
+        QCOMPARE(gallery.visits.during().size(), 2U);
+        QCOMPARE(gallery.visits.during()[0].stranger, gallery.strangers.all().at(0).id);
     }
 
     void attendanceSplitsAtMidnightAndKnowsWhenTheClocksChange() {

@@ -163,7 +163,7 @@ void PeoplePanel::select(std::optional<Person> person) {
     keepVisible_->setChecked(settings_.visibility().keptPeople.contains(selected_->id));
     const PersonId id = selected_->id;
     gallery_.use(
-        Access::Read, this, [id](const Gallery& gallery) { return reviewSamples(gallery.samplesOf(id)); },
+        Access::Read, this, [id](const Gallery& gallery) { return reviewSamples(gallery.people.samplesOf(id)); },
         [this, id](const std::vector<ReviewedSample>& reviewed) {
             if (!selected_ || selected_->id != id)
                 return;

@@ -59,7 +59,7 @@ std::vector<Sample> samplesOfSet(const FaceSet& set, const Analyzer& analyzer) {
 
 } // namespace
 
-void AlbumEdits::apply(const QString& summary, PhotoIndex::Marks marks, const std::optional<Gallery::Undo>& change) {
+void AlbumEdits::apply(const QString& summary, PhotoIndex::Marks marks, const std::optional<GalleryChange>& change) {
     holdTheRest(marks, *album_.grouped());
     hasCorrections_ = hasCorrections_ || !change;
     album_.mark(marks, [=, this, index = std::weak_ptr(album_.index())](PhotoIndex::Marks before) {
@@ -90,7 +90,7 @@ void AlbumEdits::name(const FaceSet& set, const QString& name) {
             throw Error("These faces are too unclear to enrol anyone by. Name a clearer one first.");
         return watcher.use(Access::Write, [&](Gallery& gallery) { return gallery.correct(correction); });
     };
-    const auto done = [=, this, index = std::weak_ptr(album_.index())](const Gallery::Undo& change) {
+    const auto done = [=, this, index = std::weak_ptr(album_.index())](const GalleryChange& change) {
         const QString summary = tr("Named %1 as %2").arg(Text::faces(set.faces.size()), name);
         if (index.lock() == album_.index() && album_.index())
             apply(summary, marksFor(set, {Mark::Kind::Person, change.person}), change);
@@ -103,7 +103,7 @@ void AlbumEdits::name(const FaceSet& set, const QString& name) {
 
 void AlbumEdits::takeOut(const FaceSet& group, const std::vector<std::size_t>& faces) {
     const FaceSet leaving = group.only(faces);
-    disown(leaving, [this, leaving](const std::optional<Gallery::Undo>& change) {
+    disown(leaving, [this, leaving](const std::optional<GalleryChange>& change) {
         hasCorrections_ = true;
         apply(tr("Took %1 out, as a new group").arg(Text::faces(leaving.faces.size())),
               marksFor(leaving, {Mark::Kind::Apart, randomId()}), change);
@@ -111,12 +111,12 @@ void AlbumEdits::takeOut(const FaceSet& group, const std::vector<std::size_t>& f
 }
 
 /// Removes the faces from their person's samples, where they would go on giving that name to others.
-void AlbumEdits::disown(const FaceSet& set, const std::function<void(const std::optional<Gallery::Undo>&)>& then) {
+void AlbumEdits::disown(const FaceSet& set, const std::function<void(const std::optional<GalleryChange>&)>& then) {
     if (!set.person)
         return then(std::nullopt);
-    using Outcome = std::pair<std::optional<Gallery::Undo>, bool>; // and whether they are all of the samples
+    using Outcome = std::pair<std::optional<GalleryChange>, bool>; // and whether they are all of the samples
     const auto remove = [set, person = set.person->id](Gallery& gallery) {
-        std::vector<Sample> samples = gallery.samplesOf(person, false);
+        std::vector<Sample> samples = gallery.people.samplesOf(person, false);
         const std::size_t others = std::erase_if(samples, [&](const Sample& sample) {
             return std::ranges::none_of(set.faces, [&](std::size_t face) {
                 return sample.origin == set.album->fileOf(face).filename() &&
@@ -125,7 +125,7 @@ void AlbumEdits::disown(const FaceSet& set, const std::function<void(const std::
         });
         Outcome outcome{std::nullopt, others == 0 && !samples.empty()};
         for (const Sample& sample : others > 0 ? samples : std::vector<Sample>())
-            if (Gallery::Undo before = gallery.removeSample(person, sample.id); !outcome.first)
+            if (GalleryChange before = gallery.removeSample(person, sample.id); !outcome.first)
                 outcome.first = std::move(before);
         return outcome;
     };

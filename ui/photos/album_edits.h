@@ -30,8 +30,8 @@ Q_SIGNALS:
     void failed(const QString& message);
 
 private:
-    void apply(const QString& summary, PhotoIndex::Marks marks, const std::optional<Gallery::Undo>& change = {});
-    void disown(const FaceSet& set, const std::function<void(const std::optional<Gallery::Undo>&)>& then);
+    void apply(const QString& summary, PhotoIndex::Marks marks, const std::optional<GalleryChange>& change = {});
+    void disown(const FaceSet& set, const std::function<void(const std::optional<GalleryChange>&)>& then);
 
     ViewerParts& parts_;
     AlbumService& album_;

@@ -57,9 +57,9 @@ void GalleryService::remember(Step step) {
     Q_EMIT historyChanged();
 }
 
-void GalleryService::edit(const QString& summary, const std::function<Gallery::Undo(Gallery&)>& change,
+void GalleryService::edit(const QString& summary, const std::function<GalleryChange(Gallery&)>& change,
                           const std::function<void()>& done, Access access) {
-    use(access, this, change, [this, summary, done](Gallery::Undo before) {
+    use(access, this, change, [this, summary, done](GalleryChange before) {
         record({summary, std::move(before)});
         done();
     });

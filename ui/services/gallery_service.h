@@ -32,13 +32,13 @@ public:
     /// What `undo` can take back.
     struct Step {
         QString summary;                          ///< what was done
-        std::optional<Gallery::Undo> change = {}; ///< to the gallery, if any
+        std::optional<GalleryChange> change = {}; ///< to the gallery, if any
         std::function<void()> undoRest = [] {};   ///< what went with it, afterwards
     };
 
     /// Makes a change that `undo` can take back.
     void edit(
-        const QString& summary, const std::function<Gallery::Undo(Gallery&)>& change,
+        const QString& summary, const std::function<GalleryChange(Gallery&)>& change,
         const std::function<void()>& done = [] {}, Access access = Access::Amend);
     /// From the remembered folders too, and from the open one.
     void remove(const Person& person);

@@ -84,7 +84,7 @@ void PeopleModel::loadPortraits() {
     const auto load = [people](const Gallery& gallery) {
         QList<QImage> images;
         for (const PersonId person : people)
-            images << fromJpeg(gallery.portraitOf(person));
+            images << fromJpeg(gallery.people.portraitOf(person));
         return images;
     };
     gallery_.use(Access::Read, this, load, [this, people](const QList<QImage>& images) {

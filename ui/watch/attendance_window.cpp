@@ -102,8 +102,8 @@ void AttendanceWindow::reload() {
     const auto read = [listed, from = first.toString(Qt::ISODate),
                        to = last.toString(Qt::ISODate)](const Gallery& file) {
         const Period days{dayOf(from.toStdString()).from, dayOf(to.toStdString()).to};
-        std::vector<StoredVisit> visits = file.visits(days);
-        std::vector<StoredVisit> outages = file.outages(days);
+        std::vector<StoredVisit> visits = file.visits.during(days);
+        std::vector<StoredVisit> outages = file.visits.outages(days);
         for (const StoredVisit& visit : listed)
             (visit.isOutage ? outages : visits).push_back(visit);
         return AttendanceModel::Record{attendanceOf(std::move(visits), days), std::move(outages)};

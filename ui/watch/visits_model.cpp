@@ -163,8 +163,8 @@ void VisitsModel::pollStored() {
         return;
     const auto recent = [](const Gallery& file) {
         const Period lately{static_cast<double>(std::time(nullptr)) - 60};
-        std::vector<StoredVisit> all = file.visits(lately);
-        std::ranges::copy(file.outages(lately), std::back_inserter(all));
+        std::vector<StoredVisit> all = file.visits.during(lately);
+        std::ranges::copy(file.visits.outages(lately), std::back_inserter(all));
         return all;
     };
     const auto list = [this](const std::vector<StoredVisit>& stored) {
@@ -209,12 +209,12 @@ void VisitsModel::loadStored(bool storesListedFirst) {
             listed.push_back(row);
     const auto latest = [listed](Gallery& file) {
         if (!listed.empty())
-            file.storeVisits(listed);
+            file.visits.store(listed);
         std::vector<StoredVisit> all;
-        std::ranges::merge(file.visits({}, mostListed), file.outages({}, mostListed), std::back_inserter(all), {},
-                           listOrder, listOrder);
+        std::ranges::merge(file.visits.during({}, mostListed), file.visits.outages({}, mostListed),
+                           std::back_inserter(all), {}, listOrder, listOrder);
         all.erase(all.begin(), all.end() - std::min<std::ptrdiff_t>(std::ssize(all), mostListed));
-        return std::pair(all, file.strangers());
+        return std::pair(all, file.strangers.all());
     };
     parts_.gallery.use(listed.empty() ? Access::Read : Access::Amend, this, latest,
                        [this, known = parts_.gallery.watcher().state()](const auto& stored) {

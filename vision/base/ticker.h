@@ -1,7 +1,8 @@
 #pragma once
 
 #include "vision/base/clock.h"
-#include "vision/gallery/database.h"
+
+#include <functional>
 
 #include <functional>
 #include <thread>
@@ -9,11 +10,9 @@
 namespace mien {
 
 /// Calls `tick` on a thread of its own, at once and then after each pause, until the thread is destroyed.
-/// That also ends its wait for a gallery that is locked.
 [[nodiscard]] inline std::jthread startTicker(std::chrono::milliseconds pause,
                                               std::function<void(const std::stop_token&)> tick) {
     return std::jthread([pause, tick = std::move(tick)](const std::stop_token& stop) {
-        Database::stopWaitingOn(stop);
         for (; !stop.stop_requested(); sleepUntil(Clock::now() + pause, stop))
             tick(stop);
     });

@@ -9,35 +9,21 @@
 #include <mutex>
 #include <ostream>
 #include <thread>
-#include <utility>
 
 namespace mien {
 namespace {
 
-thread_local std::stop_token stopOfThisThread;
-thread_local std::chrono::milliseconds patienceOfThisThread = std::chrono::seconds(30);
-
-int waitForLock(void* /*context*/, int tries) {
+int waitForLock(void* context, int tries) {
     constexpr std::chrono::milliseconds pause(10);
+    const Patience& patience = *static_cast<const Patience*>(context);
     std::this_thread::sleep_for(pause);
-    return tries * pause < patienceOfThisThread && !stopOfThisThread.stop_requested() ? 1 : 0;
+    return tries * pause < patience.longest && !patience.stop.stop_requested() ? 1 : 0;
 }
 
 } // namespace
 
-void Database::stopWaitingOn(std::stop_token stop) {
-    stopOfThisThread = std::move(stop);
-}
-
-Database::Patience::Patience(std::chrono::milliseconds longest)
-    : usual_(std::exchange(patienceOfThisThread, longest)) {}
-
-Database::Patience::~Patience() {
-    patienceOfThisThread = usual_;
-}
-
-Database::Database(std::filesystem::path file, Mode mode, Role role)
-    : file_(std::move(file)), role_(role),
+Database::Database(std::filesystem::path file, Mode mode, Role role, const Patience& patience)
+    : file_(std::move(file)), role_(role), patience_(std::make_unique<Patience>(patience)),
       lockMark_(mode == Mode::InMemory || mode == Mode::Scratch ? nullptr : markLocked(file_)),
       connection_(nullptr, sqlite3_close_v2) {
     sqlite3* opened = nullptr;
@@ -53,7 +39,7 @@ Database::Database(std::filesystem::path file, Mode mode, Role role)
     if (status != SQLITE_OK && sqlite3_system_errno(opened) != 0)
         failAsUnusable(std::generic_category().message(sqlite3_system_errno(opened)));
     check(status);
-    sqlite3_busy_handler(opened, waitForLock, nullptr);
+    sqlite3_busy_handler(opened, waitForLock, patience_.get());
     // The default rollback journal is deleted at each commit; a write-ahead log would keep old pages about.
     execute("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA trusted_schema = OFF");
     execute("PRAGMA temp_store = MEMORY");
@@ -79,6 +65,13 @@ void Database::dump(std::ostream& stream) const {
     const std::int64_t pageBytes = integer("PRAGMA page_size").value();
     for (std::int64_t page = 0, pages = integer("PRAGMA page_count").value(); page < pages; ++page)
         stream << bytesAt(page * pageBytes, static_cast<int>(pageBytes));
+}
+
+Database Database::copyInMemory() const {
+    Database copy(file_, Mode::InMemory, role_);
+    copy.execute("PRAGMA page_size = " + std::to_string(integer("PRAGMA page_size").value()));
+    copyTo(copy);
+    return copy;
 }
 
 void Database::copyTo(const Database& other) const {
@@ -115,7 +108,7 @@ std::string Database::lastCause() const {
 void Database::finishInterruptedWrite() const {
     const char* const anyRead = "PRAGMA schema_version";
     if (sqlite3_exec(connection_.get(), anyRead, nullptr, nullptr, nullptr) == SQLITE_READONLY)
-        Database(file_, Mode::ReadWrite).execute(anyRead);
+        Database(file_, Mode::ReadWrite, role_, *patience_).execute(anyRead);
 }
 
 void Database::execute(const std::string& statements) const {

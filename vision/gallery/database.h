@@ -23,6 +23,12 @@ Bytes bytesOf(const Values& values) {
     return {reinterpret_cast<const unsigned char*>(values.data()), std::span(values).size_bytes()};
 }
 
+/// How long a connection waits for a file that another program has locked.
+struct Patience {
+    std::chrono::milliseconds longest = std::chrono::seconds(30);
+    std::stop_token stop = {};
+};
+
 /// An SQLite connection, for one thread at a time. Every failure is an Error that names the file and the cause.
 class Database {
 public:
@@ -74,22 +80,9 @@ public:
     enum class Role { Gallery, PhotoIndex };
 
     /// Opens an existing file, without reading it yet.
-    Database(std::filesystem::path file, Mode mode, Role role = Role::Gallery);
+    Database(std::filesystem::path file, Mode mode, Role role = Role::Gallery, const Patience& patience = {});
 
-    /// Connections wait 30 s for a file that another program has locked. On this thread, they give up at `stop`.
-    static void stopWaitingOn(std::stop_token stop);
-
-    /// While it lives, they wait only that long on this thread.
-    class Patience {
-    public:
-        explicit Patience(std::chrono::milliseconds longest);
-        Patience(const Patience&) = delete;
-        Patience& operator=(const Patience&) = delete;
-        ~Patience();
-
-    private:
-        std::chrono::milliseconds usual_;
-    };
+    void setPatience(const Patience& patience) { *patience_ = patience; }
 
     const std::filesystem::path& file() const { return file_; }
 
@@ -126,8 +119,9 @@ public:
     std::optional<std::string> vacuum() const;
     /// The bytes of the file.
     void dump(std::ostream& stream) const;
-    /// Replaces all that `other` holds, in one transaction. One in memory must have the same page size.
+    /// Replaces all that `other` holds, in one transaction.
     void copyTo(const Database& other) const;
+    Database copyInMemory() const;
 
     /// Commits all that `work` does or, if it throws, none of it.
     void writing(const std::function<void()>& work) const { transaction("BEGIN IMMEDIATE", work); }
@@ -145,6 +139,7 @@ private:
 
     std::filesystem::path file_;
     Role role_;
+    std::unique_ptr<Patience> patience_; ///< SQLite holds its address
     std::shared_ptr<const void> lockMark_;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
 };

@@ -6,6 +6,7 @@
 #include "vision/gallery/gallery_formats.h"
 #include "vision/recognition/recognition_models.h"
 
+#include <cstring>
 #include <random>
 
 namespace mien {
@@ -61,6 +62,37 @@ Database migrated(Database database) {
     return database;
 }
 
+Database openGalleryFile(const fs::path& file, Access access, const GalleryOptions& options) {
+    using enum Database::Mode;
+    std::error_code error;
+    const bool hasContent =
+        fs::status(file, error).type() != fs::file_type::not_found && fs::file_size(file, error) != 0;
+    if (!hasContent && access != Access::Write)
+        return migrated({file, InMemory});
+    if (!hasContent)
+        createPrivateFile(file);
+
+    Database database(file, access == Access::Read ? ReadOnly : ReadWrite, Database::Role::Gallery, options.patience);
+    if (hasContent)
+        requireOurHeader(database);
+    database.finishInterruptedWrite();
+    // Still blank after a kill during the very first transaction.
+    if (database.isBlank())
+        return migrated(access == Access::Write ? std::move(database) : Database(file, InMemory));
+
+    std::int64_t format = 0;
+    database.reading([&] {
+        format = requireUsable(database);
+        const bool isChecked = format == newestGalleryFormat && options.checked &&
+                               database.integer("SELECT id FROM changes WHERE revision = ?", options.checked);
+        if (access != Access::Read && !isChecked)
+            requireSoundPages(database);
+    });
+    if (format == newestGalleryFormat)
+        return database;
+    return access == Access::Read ? migratedInMemory(std::move(database), format) : migrated(std::move(database));
+}
+
 } // namespace
 
 std::int64_t randomId() {
@@ -68,16 +100,8 @@ std::int64_t randomId() {
     return std::uniform_int_distribution<std::int64_t>(std::int64_t{1} << 61, std::int64_t{1} << 62)(random);
 }
 
-bool hasRevision(const Database& gallery, Revision revision) {
-    return gallery.integer("SELECT id FROM changes WHERE revision = ?", revision).has_value();
-}
-
 void oweRewrite(const Database& gallery) {
     gallery.run("INSERT OR REPLACE INTO settings VALUES ('owed_rewrite', ?)", randomId());
-}
-
-Database openScratchGallery(const fs::path& file) {
-    return migrated({file, Database::Mode::Scratch});
 }
 
 bool isSqliteFile(const fs::path& file) {
@@ -88,35 +112,97 @@ bool isSqliteFile(const fs::path& file) {
     }
 }
 
-Database openGalleryFile(const fs::path& file, Access access, std::optional<Revision> checked) {
-    using enum Database::Mode;
-    std::error_code error;
-    const bool hasContent =
-        fs::status(file, error).type() != fs::file_type::not_found && fs::file_size(file, error) != 0;
-    if (!hasContent && access != Access::Write)
-        return migrated({file, InMemory});
-    if (!hasContent)
-        createPrivateFile(file);
+GalleryFile::GalleryFile(const fs::path& file, Access access, const GalleryOptions& options)
+    : Database(openGalleryFile(file, access, options)), models_(options.models) {}
 
-    Database database(file, access == Access::Read ? ReadOnly : ReadWrite);
-    if (hasContent)
-        requireOurHeader(database);
-    database.finishInterruptedWrite();
-    // Still blank after a kill during the very first transaction.
-    if (database.isBlank())
-        return migrated(access == Access::Write ? std::move(database) : Database(file, InMemory));
+GalleryFile::GalleryFile(const fs::path& file, Mode inMemoryOrScratch)
+    : Database(migrated({file, inMemoryOrScratch})) {}
 
-    bool isNewest = false;
-    database.reading([&] {
-        isNewest = requireUsable(database) == newestGalleryFormat;
-        if (access == Access::Read && !isNewest)
-            viewAsNewestFormat(database);
-        if (access != Access::Read && !(isNewest && checked && hasRevision(database, *checked)))
-            requireSoundPages(database);
+std::optional<std::int64_t> GalleryFile::setting(const std::string& key) const {
+    return integer("SELECT value FROM settings WHERE key = ?", key);
+}
+
+Revision GalleryFile::revision() const {
+    Revision latest = 0;
+    reading([&] { latest = integer("SELECT revision FROM changes ORDER BY id DESC").value_or(0); });
+    return latest;
+}
+
+bool GalleryFile::hasRevision(Revision revision) const {
+    return integer("SELECT id FROM changes WHERE revision = ?", revision).has_value();
+}
+
+Revision GalleryFile::changing(const std::function<void()>& work) const {
+    constexpr std::int64_t changesRemembered = 1000;
+    const Revision revision = randomId();
+    writing([&] {
+        run("INSERT INTO changes (revision) VALUES (?)", revision);
+        run("DELETE FROM changes WHERE id <= ? AND merged IS NULL", lastRowId() - changesRemembered);
+        work();
     });
-    if (access != Access::Read && !isNewest)
-        migrateGallery(database);
-    return database;
+    return revision;
+}
+
+bool GalleryFile::readDescriptors(Statement& row, Descriptors& descriptors) const {
+    descriptors.clear();
+    bool hasRow = true;
+    for (const std::int64_t face = row.integer(0); hasRow && row.integer(0) == face; hasRow = row.next()) {
+        const auto model = std::ranges::find(models_, row.text(1), &RecognitionModel::id);
+        if (model == models_.end())
+            continue;
+        std::vector<float> values((*model)->size);
+        const Bytes bytes = row.blob(2);
+        if (bytes.size() != values.size() * sizeof(float))
+            failAsDamaged("a descriptor has the wrong length");
+        std::memcpy(values.data(), bytes.data(), bytes.size());
+        if (!descriptors.emplace_back(**model, std::move(values)).isPlausible())
+            failAsDamaged("a descriptor has impossible values");
+    }
+    if (!findDescriptor(descriptors, primaryModel))
+        failAsDamaged("a sample has no descriptor");
+    return hasRow;
+}
+
+std::vector<Sample> GalleryFile::samplesFrom(Statement row) const {
+    std::vector<Sample> samples;
+    for (bool hasRow = row.next(); hasRow; hasRow = readDescriptors(row, samples.back().descriptors)) {
+        const Bytes crop = row.blob(3);
+        samples.push_back({{}, {crop.begin(), crop.end()}, row.text(4), row.integer(5), row.integer(0)});
+        if (row.isNull(6))
+            continue;
+        if (row.blob(6).size() != sizeof(Landmarks))
+            failAsDamaged("a crop's points have the wrong length");
+        Landmarks& points = samples.back().points.emplace();
+        std::memcpy(static_cast<void*>(points.data()), row.blob(6).data(), sizeof points);
+        if (!cv::checkRange(points, true, nullptr, -1e4, 1e4))
+            failAsDamaged("a crop's points have impossible values");
+    }
+    return samples;
+}
+
+Bytes GalleryFile::checkedBytesOf(const Descriptor& descriptor) {
+    if (!descriptor.isPlausible())
+        throw Error("A descriptor has impossible values.");
+    return bytesOf(descriptor.values());
+}
+
+std::string GalleryFile::lackAModel(const std::string& rows) const {
+    std::string ids;
+    for (const RecognitionModel* model : models_)
+        ids.append(ids.empty() ? "'" : ", '").append(model->id).append("'");
+    return "(SELECT count(*) FROM " + rows + " AND model IN (" + ids + ")) < " + std::to_string(models_.size());
+}
+
+/// Deleting zeroes a row, but not the stale copies of it that splitting pages left in their unused parts.
+void GalleryFile::rewrite() const {
+    const std::optional<std::int64_t> debt = setting("owed_rewrite");
+    if (!debt)
+        return;
+    if (const std::optional<std::string> cause = vacuum())
+        throw Error("The removal is done, but %1 couldn't be rewritten: %2. Mien does that at its next start.",
+                    {file(), *cause});
+    // Another program may have erased more meanwhile.
+    run("DELETE FROM settings WHERE key = 'owed_rewrite' AND value = ?", debt);
 }
 
 } // namespace mien

@@ -1,33 +1,65 @@
 #pragma once
 
 #include "vision/gallery/database.h"
+#include "vision/gallery/records.h"
+#include "vision/recognition/recognition_models.h"
 
-// The gallery's file formats, which docs/gallery.md describes.
 namespace mien {
 
-/// To each, a missing file is an empty gallery.
+/// With each of these, a missing file is an empty gallery.
 enum class Access {
-    Read,  ///< changes nothing, and reads an older format as it is
+    Read,  ///< changes nothing on disk: an older format is migrated in memory
     Amend, ///< checks the file for damage, and migrates it to the newest format
     Write, ///< the same, and creates a missing file, for its owner alone
 };
 
-/// Stands for one change to the people or settings, and for the state that it left. No two files have the same one,
-/// unless one is a copy of the other.
-using Revision = std::int64_t;
+struct GalleryOptions {
+    RecognitionModels models = recognitionModels; ///< other models' descriptors stay in the file, unread
+    Patience patience = {};
+    std::optional<Revision> checked = {}; ///< a file that has this revision is not checked for damage again
+};
 
-/// A positive id that no gallery has yet, with room to count on from it.
-std::int64_t randomId();
+/// The one connection that a gallery's stores share, with what they all need. docs/gallery.md describes the tables.
+class GalleryFile : public Database {
+public:
+    /// Throws Error, and leaves the file untouched, if it is foreign, damaged or newer.
+    GalleryFile(const std::filesystem::path& file, Access access, const GalleryOptions& options);
+    /// An empty gallery, in the newest format.
+    GalleryFile(const std::filesystem::path& file, Mode inMemoryOrScratch);
 
-/// Its tables are those of the newest format. Throws Error, and leaves the file untouched, if it is foreign, damaged,
-/// newer, or made with another model. A file that has the revision `checked` is not checked for damage again.
-Database openGalleryFile(const std::filesystem::path& file, Access access, std::optional<Revision> checked = {});
+    RecognitionModels models() const { return models_; }
+    std::optional<std::int64_t> setting(const std::string& key) const;
 
-Database openScratchGallery(const std::filesystem::path& file);
+    Revision revision() const;
+    bool hasRevision(Revision revision) const;
+    /// Does `work` in one transaction, as a new revision, by which other programs notice the change.
+    Revision changing(const std::function<void()>& work) const;
 
-bool hasRevision(const Database& gallery, Revision revision);
+    /// Reads rows of (id, model, numbers, jpeg, origin, enrolled, points), which must be in the order of their ids.
+    std::vector<Sample> samplesFrom(Statement row) const;
+    /// Reads one face's rows of (id, model, numbers), and steps past them. Returns whether another face follows.
+    bool readDescriptors(Statement& row, Descriptors& descriptors) const;
+    /// Runs `sql` for each descriptor, with its model's id and its numbers before the `others` as parameters.
+    template <typename... Values>
+    void runForEach(const Descriptors& descriptors, const char* sql, const Values&... others) const {
+        for (const Descriptor& descriptor : descriptors)
+            run(sql, std::string(descriptor.model().id), checkedBytesOf(descriptor), others...);
+    }
+    /// An SQL condition: that `rows`, a table of descriptors with a WHERE clause, lack a model that is in use.
+    std::string lackAModel(const std::string& rows) const;
 
-/// Notes that the file must be rewritten, in the transaction that erases something from it.
+    /// Whether something was erased, of which stale copies may be left in the file's unused parts.
+    bool owesRewrite() const { return setting("owed_rewrite").has_value(); }
+    /// Rewrites the file if that is owed.
+    void rewrite() const;
+
+private:
+    static Bytes checkedBytesOf(const Descriptor& descriptor);
+
+    RecognitionModels models_ = recognitionModels;
+};
+
+/// Call it in the transaction that erases something.
 void oweRewrite(const Database& gallery);
 
 bool isSqliteFile(const std::filesystem::path& file);

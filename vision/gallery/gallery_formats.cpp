@@ -37,45 +37,6 @@ CREATE INDEX visits_by_departure ON visits (departed);
 INSERT INTO settings VALUES ('visit_days', 0);
 )";
 
-// Those that start empty.
-constexpr std::array newTablesOfFormat2{
-    R"(cameras (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    name TEXT NOT NULL UNIQUE))",
-    R"(outages (
-    id INTEGER PRIMARY KEY,
-    camera INTEGER REFERENCES cameras ON DELETE SET NULL,
-    began REAL NOT NULL,
-    ended REAL NOT NULL))",
-    R"(strangers (
-    id INTEGER PRIMARY KEY,
-    seen INTEGER NOT NULL,
-    jpeg BLOB,
-    points BLOB))",
-    R"(stranger_descriptors (
-    stranger INTEGER NOT NULL REFERENCES strangers ON DELETE CASCADE,
-    model TEXT NOT NULL,
-    numbers BLOB NOT NULL,
-    PRIMARY KEY (stranger, model)))",
-    R"(corrections (
-    id INTEGER NOT NULL,
-    person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
-    model TEXT NOT NULL,
-    numbers BLOB NOT NULL,
-    sample INTEGER REFERENCES samples ON DELETE CASCADE,
-    PRIMARY KEY (id, model)))",
-    R"(reassignments (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    revision INTEGER NOT NULL,
-    visit INTEGER NOT NULL,
-    taken_from INTEGER,
-    given_to INTEGER))",
-    R"(changes (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    revision INTEGER NOT NULL UNIQUE,
-    merged INTEGER,
-    merged_into INTEGER))"};
-
 constexpr std::array newTablesOfFormat3{
     R"(erasures (
     person INTEGER PRIMARY KEY,
@@ -92,12 +53,48 @@ constexpr std::array newTablesOfFormat3{
     seconds REAL NOT NULL,
     later_days INTEGER NOT NULL))"};
 
-void createTables(const Database& database, const std::string& verb, std::span<const char* const> tables) {
-    for (const char* table : tables)
-        database.execute(verb + table);
+void createTablesOfFormat3(const Database& database, const std::string& schema) {
+    for (const char* table : newTablesOfFormat3)
+        database.execute("CREATE TABLE " + schema + '.' + table);
 }
 
 const char* const format1To2 = R"(
+CREATE TABLE cameras (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE);
+CREATE TABLE outages (
+    id INTEGER PRIMARY KEY,
+    camera INTEGER REFERENCES cameras ON DELETE SET NULL,
+    began REAL NOT NULL,
+    ended REAL NOT NULL);
+CREATE TABLE strangers (
+    id INTEGER PRIMARY KEY,
+    seen INTEGER NOT NULL,
+    jpeg BLOB,
+    points BLOB);
+CREATE TABLE stranger_descriptors (
+    stranger INTEGER NOT NULL REFERENCES strangers ON DELETE CASCADE,
+    model TEXT NOT NULL,
+    numbers BLOB NOT NULL,
+    PRIMARY KEY (stranger, model));
+CREATE TABLE corrections (
+    id INTEGER NOT NULL,
+    person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
+    model TEXT NOT NULL,
+    numbers BLOB NOT NULL,
+    sample INTEGER REFERENCES samples ON DELETE CASCADE,
+    PRIMARY KEY (id, model));
+CREATE TABLE reassignments (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    revision INTEGER NOT NULL,
+    visit INTEGER NOT NULL,
+    taken_from INTEGER,
+    given_to INTEGER);
+CREATE TABLE changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    revision INTEGER NOT NULL UNIQUE,
+    merged INTEGER,
+    merged_into INTEGER);
 PRAGMA defer_foreign_keys = ON;
 UPDATE people SET id = new FROM renumbered WHERE old = id;
 UPDATE samples SET person = new FROM renumbered WHERE old = person;
@@ -123,21 +120,8 @@ CREATE INDEX corrections_by_sample ON corrections (sample);
 DELETE FROM settings WHERE key = 'revision';
 )";
 
-// Temporary tables and views hide the file's own of the same name.
-const char* const format1As2 = R"(
-CREATE TEMP VIEW people AS SELECT new AS id, name FROM main.people JOIN renumbered ON old = id;
-CREATE TEMP VIEW samples AS SELECT id, new AS person, enrolled, origin FROM main.samples JOIN renumbered ON old = person;
-CREATE TEMP VIEW descriptors AS
-    SELECT id AS sample, (SELECT value FROM settings WHERE key = 'model') AS model, descriptor AS numbers
-    FROM main.samples;
-CREATE TEMP VIEW crops AS SELECT *, NULL AS points FROM main.crops;
-CREATE TEMP VIEW visits AS
-    SELECT id, new AS person, arrived, departed, NULL AS camera, NULL AS stranger, NULL AS blinked
-    FROM main.visits LEFT JOIN renumbered ON old = person;
-)";
-
 /// Format 1 counts its people from 1, so there one id is another person in every file. Each gets an id from their
-/// first sample instead, and so the same one whether the file is viewed or migrated.
+/// first sample instead, and so the same one in memory as on disk.
 void renumberPeople(const Database& database) {
     database.execute("CREATE TEMP TABLE renumbered (old INTEGER PRIMARY KEY, new INTEGER NOT NULL UNIQUE)");
     Database::Statement insert = database.query("INSERT INTO renumbered VALUES (?, ?)");
@@ -177,24 +161,27 @@ void migrateGallery(const Database& database) {
         }
         if (format < 2) {
             renumberPeople(database);
-            createTables(database, "CREATE TABLE ", newTablesOfFormat2);
             database.execute(format1To2);
             database.run("INSERT INTO changes (revision) VALUES (?)", randomId());
         }
-        createTables(database, "CREATE TABLE ", newTablesOfFormat3);
+        createTablesOfFormat3(database, "main");
         maskOrigins(database);
         database.execute("PRAGMA user_version = " + std::to_string(newestGalleryFormat));
     });
 }
 
-void viewAsNewestFormat(const Database& database) {
-    if (database.integer("PRAGMA user_version") < 2) {
-        renumberPeople(database);
-        createTables(database, "CREATE TEMP TABLE ", newTablesOfFormat2);
-        database.execute(format1As2);
-        database.run("INSERT INTO changes (revision) VALUES (?)", stampOf(database.file()).content);
+Database migratedInMemory(Database database, std::int64_t format) {
+    // A migration that only adds tables needs no copy of what may be a very large file.
+    if (format == 2) {
+        createTablesOfFormat3(database, "temp");
+        return database;
     }
-    createTables(database, "CREATE TEMP TABLE ", newTablesOfFormat3);
+    Database copy = database.copyInMemory();
+    migrateGallery(copy);
+    // The revision must be the same at each reading of an unchanged file.
+    copy.run("UPDATE changes SET revision = ?", stampOf(database.file()).content);
+    copy.execute("DELETE FROM settings WHERE key = 'owed_rewrite'; PRAGMA query_only = ON");
+    return copy;
 }
 
 } // namespace mien

@@ -10,7 +10,7 @@ constexpr std::int64_t newestGalleryFormat = 3;
 /// Brings a blank or older file to the newest format, in one transaction.
 void migrateGallery(const Database& database);
 
-/// Lets this connection read a file of an older format as if it had been migrated, without changing it.
-void viewAsNewestFormat(const Database& database);
+/// The same for a connection that only reads. The file stays as it is.
+Database migratedInMemory(Database database, std::int64_t format);
 
 } // namespace mien

@@ -6,20 +6,21 @@ namespace mien {
 
 GalleryState::GalleryState(const Gallery& gallery, bool knowsErasing) {
     Roster roster;
-    gallery.reading([&] {
-        revision = gallery.revision();
-        for (const Person& person : gallery.people())
+    gallery.connection().reading([&] {
+        revision = gallery.connection().revision();
+        for (const Person& person : gallery.people.all())
             people.emplace(person.id, person);
-        merges = gallery.merges();
-        erased = gallery.erased();
-        reassignments = gallery.reassignments();
-        visitDays = gallery.visitDays();
-        strangerDays = gallery.strangerDays();
+        merges = gallery.people.merges();
+        erased = gallery.erasures.all();
+        reassignments = gallery.corrections.reassignments();
+        visitDays = gallery.visits.days();
+        strangerDays = gallery.strangers.days();
         roster = gallery.roster();
-        samplesToUpgrade = roster.isComplete() ? 0 : gallery.countSamplesLackingDescriptors();
+        samplesToUpgrade = (roster.isComplete(gallery.connection().models()) ? 0 : gallery.people.countIncomplete()) +
+                           static_cast<int>(gallery.strangers.incomplete().size());
         if (knowsErasing) {
-            gallery.addUnfinishedErasures(roster);
-            for (const PersonId person : gallery.unfinishedErasures())
+            gallery.erasures.addUnfinishedTo(roster);
+            for (const PersonId person : gallery.erasures.unfinished())
                 people.emplace(person, Person{person, {}});
         }
     });
@@ -64,9 +65,9 @@ std::vector<ErasedPerson> erasedBetween(const std::shared_ptr<const GalleryState
 
 GalleryState GalleryState::ofErased(const Gallery& gallery) {
     GalleryState removed;
-    gallery.reading([&] {
-        removed.merges = gallery.merges();
-        for (const PersonId id : gallery.erased())
+    gallery.connection().reading([&] {
+        removed.merges = gallery.people.merges();
+        for (const PersonId id : gallery.erasures.all())
             removed.people.emplace(id, Person{id, {}});
     });
     return removed;

@@ -5,11 +5,9 @@
 
 namespace mien {
 
-GalleryWatcher::GalleryWatcher(std::filesystem::path file)
-    : file_(std::move(file)), ticker_(startTicker(std::chrono::milliseconds(500), [this](const std::stop_token& stop) {
-          const std::lock_guard lock(fileMutex_);
-          reload(stop);
-      })) {}
+GalleryWatcher::GalleryWatcher(std::filesystem::path file, RecognitionModels models)
+    : file_(std::move(file)), models_(models),
+      ticker_(startTicker(std::chrono::milliseconds(500), [this](const std::stop_token& stop) { refresh(stop); })) {}
 
 std::shared_ptr<const GalleryState> GalleryWatcher::state() const {
     const std::lock_guard lock(stateMutex_);
@@ -26,44 +24,46 @@ GalleryWatcher::Subscription GalleryWatcher::subscribe(Listener listener) {
             }};
 }
 
-std::shared_ptr<const GalleryState> GalleryWatcher::refresh() {
+std::shared_ptr<const GalleryState> GalleryWatcher::refresh(const std::stop_token& stop) {
     const std::lock_guard lock(fileMutex_);
-    reload();
+    reload(stop);
     return state();
 }
 
-void GalleryWatcher::lend(Access access, const std::function<void(Gallery&)>& work) {
+void GalleryWatcher::withGallery(Access access, const std::function<void(Gallery&)>& work,
+                                 const std::stop_token& stop) {
     const std::lock_guard lock(fileMutex_);
     try {
-        work(open(access));
+        work(open(access, stop));
     } catch (...) {
         gallery_.reset();
         throw;
     }
     if (const FileStamp now = stampOf(file_); access != Access::Read && now.identity == stamp_.identity)
         stamp_ = now;
-    reload();
+    reload(stop);
 }
 
 /// SQLite notices what is written through it, but not a file that is moved or copied over its own. So the connection
 /// is renewed whenever another program has changed the file at all, which reads only its header and schema.
-Gallery& GalleryWatcher::open(Access access) {
+Gallery& GalleryWatcher::open(Access access, const std::stop_token& stop) {
     const FileStamp stamp = stampOf(file_);
     if (stamp.identity != stamp_.identity)
         checked_.reset();
     if (std::exchange(stamp_, stamp) != stamp || access > access_ || !gallery_) {
-        gallery_.emplace(file_, access, checked_);
+        gallery_.emplace(file_, access, GalleryOptions{models_, {.stop = stop}, checked_});
         access_ = access;
     }
+    gallery_->setPatience({.stop = stop});
     if (access_ != Access::Read)
-        checked_ = gallery_->revision();
+        checked_ = gallery_->connection().revision();
     return *gallery_;
 }
 
 void GalleryWatcher::reload(const std::stop_token& stop) {
     try {
-        const Gallery& gallery = open(Access::Read);
-        if (const Revision revision = gallery.revision(); std::exchange(revision_, revision) != revision)
+        const Gallery& gallery = open(Access::Read, stop);
+        if (const Revision revision = gallery.connection().revision(); std::exchange(revision_, revision) != revision)
             publish(GalleryState(gallery));
     } catch (const std::exception& exception) {
         gallery_.reset();

@@ -18,7 +18,7 @@ public:
     using Subscription = std::shared_ptr<const void>;
 
     /// Returns at once. The state is an empty gallery's until the file has been read.
-    explicit GalleryWatcher(std::filesystem::path file);
+    explicit GalleryWatcher(std::filesystem::path file, RecognitionModels models = recognitionModels);
 
     const std::filesystem::path& file() const { return file_; }
 
@@ -29,29 +29,31 @@ public:
     [[nodiscard]] Subscription subscribe(Listener listener);
 
     /// Looks at the file now, and waits for the result.
-    std::shared_ptr<const GalleryState> refresh();
+    std::shared_ptr<const GalleryState> refresh(const std::stop_token& stop = {});
 
     /// Returns what `work(gallery)` returns, and throws what it throws. By then, the state has followed any change.
+    /// `stop` ends the wait for a file that another program has locked.
     template <typename Work>
-    auto use(Access access, Work work) {
-        std::function<decltype(work(std::declval<Gallery&>()))()> outcome;
-        lend(access, [&](Gallery& gallery) {
-            if constexpr (std::is_void_v<decltype(work(gallery))>)
-                work(gallery);
-            else
-                outcome = [result = work(gallery)]() mutable { return std::move(result); };
-        });
-        if constexpr (!std::is_void_v<decltype(outcome())>)
-            return outcome();
+    auto use(Access access, Work work, const std::stop_token& stop = {}) {
+        using Result = decltype(work(std::declval<Gallery&>()));
+        if constexpr (std::is_void_v<Result>) {
+            withGallery(access, work, stop);
+        } else {
+            std::optional<Result> result;
+            withGallery(
+                access, [&](Gallery& gallery) { result.emplace(work(gallery)); }, stop);
+            return std::move(result).value();
+        }
     }
 
 private:
-    void lend(Access access, const std::function<void(Gallery&)>& work);
-    Gallery& open(Access access);
-    void reload(const std::stop_token& stop = {});
+    void withGallery(Access access, const std::function<void(Gallery&)>& work, const std::stop_token& stop);
+    Gallery& open(Access access, const std::stop_token& stop);
+    void reload(const std::stop_token& stop);
     void publish(GalleryState state);
 
     std::filesystem::path file_;
+    RecognitionModels models_;
 
     std::mutex fileMutex_; // for the five below
     std::optional<Gallery> gallery_;

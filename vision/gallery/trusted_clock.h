@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+#include <ctime>
 #include <vector>
 
 namespace mien {
@@ -22,5 +24,14 @@ struct TrustedClock {
     double seen = 0;              ///< at the last look
     std::vector<Jump> jumps = {}; ///< those that have yet to hold for long enough, in order
 };
+
+inline double systemSeconds() {
+    return static_cast<double>(std::time(nullptr));
+}
+
+/// Of what is kept for that many days, all that ended before this time has expired.
+inline double expiryAfter(int days, double now = systemSeconds()) {
+    return days > 0 ? now - days * 86400.0 : INFINITY;
+}
 
 } // namespace mien

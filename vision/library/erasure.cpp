@@ -57,7 +57,7 @@ void finish(Gallery& gallery, const std::shared_ptr<PhotoIndex>& open, Erasure& 
         }
     };
     attempt([&] {
-        if (gallery.unfinishedErasures().empty())
+        if (gallery.erasures.unfinished().empty())
             return;
         const auto known = std::make_shared<const GalleryState>(gallery, true);
         const std::vector<ErasedPerson> people = erasedBetween(known, *known);
@@ -78,10 +78,10 @@ void finish(Gallery& gallery, const std::shared_ptr<PhotoIndex>& open, Erasure& 
                                       : std::make_shared<PhotoIndex>(one.folder, one.index));
                 });
         for (const ErasedPerson& person : erasure.failures.empty() ? people : std::vector<ErasedPerson>())
-            gallery.endErasure(person.id);
+            gallery.erasures.finish(person.id);
     });
     try {
-        gallery.rewrite();
+        gallery.connection().rewrite();
     } catch (const Error& error) {
         erasure.failures.push_back(error);
     }
@@ -106,8 +106,8 @@ Erasure erasePerson(PersonId person, Gallery& gallery, const std::shared_ptr<Pho
 std::vector<Error> finishErasures(const std::filesystem::path& gallery) {
     try {
         // Whoever has it locked has finished them, and a command that doesn't need it must not wait.
-        const Database::Patience brief(std::chrono::milliseconds(100));
-        if (const Gallery read(gallery, Access::Read); !read.owesRewrite() && read.unfinishedErasures().empty())
+        const Gallery read(gallery, Access::Read, {.patience = {std::chrono::milliseconds(100)}});
+        if (!read.connection().owesRewrite() && read.erasures.unfinished().empty())
             return {};
     } catch (const Error&) {
         return {};
@@ -125,7 +125,7 @@ std::vector<Error> finishErasures(const std::filesystem::path& gallery) {
 const std::vector<ErasedPerson>& ErasureFollower::look() {
     try {
         const Gallery gallery(gallery_, Access::Read);
-        if (gallery.revision() == known_->revision)
+        if (gallery.connection().revision() == known_->revision)
             return erased_;
         const auto now = std::make_shared<const GalleryState>(gallery, true);
         std::erase_if(erased_, [&](const ErasedPerson& person) { return !now->erased.contains(person.id); });

@@ -17,7 +17,7 @@ struct Erasure {
     /// Puts the faces back, with their corrections. Throws Error.
     void restoreFaces() const;
 
-    Gallery::Undo change;
+    GalleryChange change;
     std::vector<Part> parts;
     std::vector<Error> failures; ///< each names a file that may still hold them, until `finishErasures` succeeds
 };

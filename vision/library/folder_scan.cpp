@@ -143,7 +143,7 @@ bool FolderScan::readmitThoseEnrolledAnew() {
     bool isAnyBack = false;
     for (const PersonId erased : index.erasedPeople()) {
         const Gallery people(gallery, Access::Read);
-        const std::vector<Person> newcomers = people.enrolledSinceErasureOf(erased);
+        const std::vector<Person> newcomers = people.people.enrolledSinceErasureOf(erased);
         std::string facts;
         for (const Person& person : newcomers)
             facts += std::to_string(person.id) + ' ' + std::to_string(person.samples) + ' ';

@@ -1,6 +1,6 @@
 #include "vision/library/index_files.h"
 
-#include "vision/gallery/gallery_file.h"
+#include "vision/gallery/records.h"
 #include "vision/media/digest.h"
 
 #include <sys/stat.h>

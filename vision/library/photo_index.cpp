@@ -39,9 +39,7 @@ PhotoIndex::PhotoIndex(std::filesystem::path folder, std::filesystem::path file)
 std::unique_lock<std::mutex> PhotoIndex::locked() {
     std::unique_lock lock(mutex_);
     if (std::error_code error; isRemembered_ && !std::filesystem::exists(file_, error)) {
-        Database memory = blankIndex(file_, folder_);
-        database_.copyTo(memory);
-        database_ = std::move(memory);
+        database_ = database_.copyInMemory();
         isRemembered_ = false;
     }
     return lock;

@@ -48,8 +48,8 @@ int Roster::addRows(const Descriptors& descriptors) {
     return samples_++;
 }
 
-bool Roster::isComplete() const {
-    return std::ranges::all_of(recognitionModels, [&](const RecognitionModel* model) {
+bool Roster::isComplete(RecognitionModels models) const {
+    return std::ranges::all_of(models, [&](const RecognitionModel* model) {
         return (columns_.contains(model) ? std::ssize(columns_.at(model).samples) : 0) == samples_;
     });
 }
@@ -121,7 +121,14 @@ std::pair<float, float> Matcher::nearestOf(const std::vector<int>& samples, cons
 Identity Matcher::match(const Roster::Member& member, const std::vector<Query>& queries, Strictness strictness) {
     const auto [best, distance] = nearestOf(member.samples, queries);
     constexpr float noMatch = -1;
-    const bool isRuledOut = nearestOf(member.corrections, queries).first > best;
+    // A correction has no crop, so it may lack a model for good. It then competes by the models that it has.
+    const bool isRuledOut = std::ranges::any_of(member.corrections, [&, byAll = best](int correction) {
+        std::vector<Query> shared = queries;
+        std::erase_if(shared,
+                      [=](const Query& one) { return !std::ranges::binary_search(one.column->samples, correction); });
+        return nearestOf({correction}, shared).first >
+               (shared.size() == queries.size() ? byAll : nearestOf(member.samples, shared).first);
+    });
     const float margin = isRuledOut ? noMatch : best - handicap(member.samples.size());
     return {member.id, member.name, distance, margin + allowance(strictness), margin >= certainMargin};
 }

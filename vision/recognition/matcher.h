@@ -24,8 +24,8 @@ public:
     /// A face that is not this person. Any that is more like it than like their samples doesn't get their name.
     void addCorrection(PersonId person, const Descriptors& descriptors);
 
-    /// Whether every sample has every model's descriptor.
-    bool isComplete() const;
+    /// Whether every sample has the descriptor of each of these models.
+    bool isComplete(RecognitionModels models) const;
 
 private:
     friend class Matcher;

@@ -17,15 +17,16 @@ VisitKeeper::VisitKeeper(GalleryWatcher& gallery, Trouble onTrouble, StrangerBoo
     });
     storing_ = startTicker(2s, [this](const std::stop_token& stop) { store(stop); });
     // Each minute, and as soon as the gallery has been read or its choices have changed.
-    expiring_ = startTicker(500ms, [this, due = Clock::now(), days = std::pair(0, 0)](const std::stop_token&) mutable {
-        const std::shared_ptr<const GalleryState> state = gallery_.state();
-        if (const std::pair now(state->visitDays, state->strangerDays);
-            std::exchange(days, now) == now && Clock::now() < due)
-            return;
-        due = Clock::now() + 1min;
-        eraseExpired();
-        recallStrangers();
-    });
+    expiring_ =
+        startTicker(500ms, [this, due = Clock::now(), days = std::pair(0, 0)](const std::stop_token& stop) mutable {
+            const std::shared_ptr<const GalleryState> state = gallery_.state();
+            if (const std::pair now(state->visitDays, state->strangerDays);
+                std::exchange(days, now) == now && Clock::now() < due)
+                return;
+            due = Clock::now() + 1min;
+            eraseExpired(stop);
+            recallStrangers(stop);
+        });
 }
 
 void VisitKeeper::keep(const std::vector<VisitEvent>& events) {
@@ -44,7 +45,7 @@ std::size_t VisitKeeper::countUnstored() const {
 void VisitKeeper::write(Gallery& gallery, Events& events) const {
     const std::shared_ptr<const GalleryState> state = gallery_.state();
     // If someone was removed just now, the book of strangers may still have their face.
-    const bool isBookCurrent = gallery.revision() == state->revision;
+    const bool isBookCurrent = gallery.connection().revision() == state->revision;
     std::vector<StoredVisit> visits;
     std::vector<std::int64_t> dropped;
     for (auto& [id, event] : events) {
@@ -56,9 +57,9 @@ void VisitKeeper::write(Gallery& gallery, Events& events) const {
         if (event.kind == VisitEvent::Kind::Left && !event.visit.person && event.visit.stranger && strangers_ &&
             isBookCurrent)
             if (const auto stranger = strangers_->find(*event.visit.stranger))
-                gallery.storeStranger(*stranger->face);
+                gallery.strangers.store(*stranger->face);
     }
-    gallery.storeVisits(visits, dropped);
+    gallery.visits.store(visits, dropped);
 }
 
 void VisitKeeper::store(const std::stop_token& stop) {
@@ -71,8 +72,10 @@ void VisitKeeper::store(const std::stop_token& stop) {
 
     std::optional<Error> trouble;
     try {
-        if (gallery_.refresh()->visitDays > 0)
-            gallery_.use(Access::Amend, [&](Gallery& gallery) { gallery.writing([&] { write(gallery, taken); }); });
+        if (gallery_.refresh(stop)->visitDays > 0)
+            gallery_.use(
+                Access::Amend, [&](Gallery& gallery) { gallery.connection().writing([&] { write(gallery, taken); }); },
+                stop);
     } catch (const std::exception& exception) {
         trouble = Error("Visits can't be stored for now. Mien keeps them, and tries again. %1",
                         {Error::from(exception).what()});
@@ -88,7 +91,7 @@ void VisitKeeper::store(const std::stop_token& stop) {
         onTrouble_(trouble);
 }
 
-void VisitKeeper::recallStrangers() {
+void VisitKeeper::recallStrangers(const std::stop_token& stop) {
     if (!strangers_)
         return;
     const int days = gallery_.state()->strangerDays;
@@ -97,17 +100,21 @@ void VisitKeeper::recallStrangers() {
     try {
         // Within `use`, so that a removal can't be noticed between reading them and taking them in.
         if (days > 0)
-            gallery_.use(Access::Read, [this](const Gallery& gallery) { strangers_->adopt(gallery.strangers()); });
+            gallery_.use(
+                Access::Read, [this](const Gallery& gallery) { strangers_->adopt(gallery.strangers.all()); }, stop);
     } catch (const std::exception& exception) {
         logEvent("strangers", Error::from(exception).pattern());
     }
 }
 
 /// Storing does this too, but there may be nothing to store.
-void VisitKeeper::eraseExpired() {
+void VisitKeeper::eraseExpired(const std::stop_token& stop) {
     try {
-        if (gallery_.state()->visitDays > 0 && gallery_.use(Access::Read, std::mem_fn(&Gallery::isLogDueForUpkeep)))
-            gallery_.use(Access::Amend, [](Gallery& gallery) { gallery.storeVisits({}); });
+        if (gallery_.state()->visitDays > 0 &&
+            gallery_.use(
+                Access::Read, [](const Gallery& gallery) { return gallery.visits.isDueForUpkeep(); }, stop))
+            gallery_.use(
+                Access::Amend, [](Gallery& gallery) { gallery.visits.store({}); }, stop);
     } catch (const std::exception& exception) {
         logEvent("visits", Error::from(exception).pattern()); // they are no longer shown, and it is tried again
     }

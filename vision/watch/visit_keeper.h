@@ -25,8 +25,8 @@ private:
     using Events = std::map<std::int64_t, VisitEvent>; ///< each visit's latest
 
     void write(Gallery& gallery, Events& events) const;
-    void eraseExpired();
-    void recallStrangers();
+    void eraseExpired(const std::stop_token& stop);
+    void recallStrangers(const std::stop_token& stop);
 
     GalleryWatcher& gallery_;
     const Trouble onTrouble_;

@@ -34,21 +34,26 @@ int upgradeSamples(const Analyzer& analyzer, GalleryWatcher& gallery, int most, 
     const int batchSize = std::clamp(static_cast<int>(state->people.size() / 10), 50, 1000);
     int tried = 0;
     int completed = 0;
+    bool hasStrangers = false;
     for (std::int64_t last = 0; tried < total && !progress.stop.stop_requested();) {
-        const std::vector<OwnedSample> batch = gallery.use(Access::Read, [&](const Gallery& file) {
-            return file.samplesLackingDescriptors(last, std::min(batchSize, total - tried));
-        });
+        // The strangers are few, and come last.
+        const auto readBatch = [&](const Gallery& file) {
+            const std::vector<OwnedSample> samples = file.people.incomplete(last, std::min(batchSize, total - tried));
+            return samples.empty() && !std::exchange(hasStrangers, true) ? file.strangers.incomplete() : samples;
+        };
+        const std::vector<OwnedSample> batch = gallery.use(Access::Read, readBatch, progress.stop);
         if (batch.empty())
             break;
         std::vector<OwnedSample> described;
         for (OwnedSample owned : batch) {
-            last = owned.sample.id;
+            last = owned.person ? owned.sample.id : last;
             if (!progress.stop.stop_requested() && describeCrop(analyzer, owned.sample))
                 described.push_back(std::move(owned));
-            progress.report(static_cast<double>(++tried) / total);
+            progress.report(std::min(static_cast<double>(++tried) / total, 1.0));
         }
         if (!described.empty())
-            gallery.use(Access::Amend, [&](Gallery& file) { file.addDescriptors(described); });
+            gallery.use(
+                Access::Amend, [&](Gallery& file) { file.addDescriptors(described); }, progress.stop);
         completed += static_cast<int>(described.size());
     }
     return completed;

@@ -4,8 +4,9 @@
 #include "vision/base/progress.h"
 #include "vision/gallery/gallery_watcher.h"
 
-// A sample from an older Mien lacks the newer models' descriptors. They are computed from its crop. Until then, and
-// for good in a gallery that can't be written, it is matched by those that it has.
+// A sample or a kept stranger that another Mien stored may lack the descriptor of a model in use, which is then
+// computed from its crop. Until then, and for good in a read-only gallery, it is matched by the descriptors that it
+// has.
 namespace mien {
 
 /// Completes up to `most` samples. It stores them as it goes, so after a cancel or a kill it goes on where it was.

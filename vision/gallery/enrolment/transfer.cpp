@@ -16,7 +16,7 @@ Import readImportFile(const fs::path& file) {
     if (isSqliteFile(file)) {
         const Gallery other(file, Access::Read);
         other.check();
-        return {other.everyone(true), {}};
+        return {other.people.everyone(true), {}};
     }
     requireReadableFile(file);
     if (isPhoto(file))
@@ -30,7 +30,7 @@ Import readImportFile(const fs::path& file) {
 int exportGallery(const Gallery& gallery, const Destination& file, ExportFormat format, const Progress& progress) {
     constexpr std::size_t peoplePerStep = 500;
     PendingFile output(file, {gallery.file()});
-    const std::vector<Enrolment> everyone = gallery.everyone(format == ExportFormat::Gallery);
+    const std::vector<Enrolment> everyone = gallery.people.everyone(format == ExportFormat::Gallery);
     if (format == ExportFormat::FaceApiJson) {
         output.write([&](std::ostream& stream) { writeFaceApiJson(stream, everyone); });
     } else {
@@ -40,7 +40,7 @@ int exportGallery(const Gallery& gallery, const Destination& file, ExportFormat 
             progress.throwIfCancelled();
             copy.add(std::span(everyone).subspan(done, std::min(peoplePerStep, everyone.size() - done)));
         }
-        output.write([&](std::ostream& stream) { copy.dump(stream); });
+        output.write([&](std::ostream& stream) { copy.connection().dump(stream); });
     }
     progress.throwIfCancelled();
     output.commit();

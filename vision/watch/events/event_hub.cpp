@@ -13,10 +13,8 @@ EventQueue::WasErased erasuresIn(const std::filesystem::path& gallery) {
     return [gallery, known = std::optional<FileStamp>(), removed = GalleryState()](PersonId person) mutable {
         try {
             // A file that can't be read is not tried again until it changes, or each event would wait for it.
-            if (const FileStamp stamp = stampOf(gallery); !gallery.empty() && std::exchange(known, stamp) != stamp) {
-                const Database::Patience brief(2s);
-                removed = GalleryState::ofErased(Gallery(gallery, Access::Read));
-            }
+            if (const FileStamp stamp = stampOf(gallery); !gallery.empty() && std::exchange(known, stamp) != stamp)
+                removed = GalleryState::ofErased(Gallery(gallery, Access::Read, {.patience = {2s}}));
         } catch (const Error& error) {
             logEvent("events", error.pattern());
         }

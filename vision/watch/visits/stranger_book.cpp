@@ -60,8 +60,10 @@ void StrangerBook::forgetThose(const std::function<bool(const Sample&)>& isMeant
 void StrangerBook::adopt(const std::vector<Sample>& kept) {
     const std::lock_guard lock(mutex_);
     for (const Sample& face : kept)
-        if (!strangers_.contains(face.id))
+        if (const auto known = strangers_.find(face.id); known == strangers_.end())
             put(face).visits = 1;
+        else if (known->second.face->descriptors.size() < face.descriptors.size())
+            put(face);
 }
 
 std::optional<StrangerBook::Stranger> StrangerBook::find(std::int64_t id) const {

@@ -1,0 +1,101 @@
+// The changes of a gallery that erase something.
+
+#include "vision/base/error.h"
+#include "vision/gallery/gallery.h"
+
+namespace mien {
+
+/// Their face may have been kept before they were enrolled: as a stranger's, or as one that isn't someone else's.
+void Gallery::eraseLookalikes(GalleryChange& before) {
+    Roster roster;
+    roster.addPerson(before.person, {});
+    for (const Sample& sample : before.enrolment.samples)
+        roster.addSample(before.person, sample.descriptors);
+    for (const RuledOut& correction : before.corrections)
+        if (correction.person == before.person)
+            roster.addCorrection(before.person, correction.face.descriptors);
+    const Matcher matcher(std::move(roster));
+    const auto likeness = [&](const Sample& face, Strictness strictness) {
+        return matcher.compareWith(before.person, face.descriptors, strictness).value();
+    };
+
+    // A doubtful match costs a stranger only their picture. What is lost for good needs more.
+    for (Sample& face : strangers.seenSince(-INFINITY)) {
+        if (likeness(face, Strictness::Lenient).margin < 0)
+            continue;
+        std::vector<StoredVisit> theirs = visits.ofStranger(face.id);
+        if (likeness(face, Strictness::Strict).margin >= 0)
+            visits.removeOfStranger(face.id);
+        strangers.remove(face.id);
+        before.strangers.push_back({std::move(face), std::move(theirs)});
+    }
+    for (RuledOut& correction : corrections.looseExceptOf(before.person)) {
+        if (likeness(correction.face, Strictness::Strict).isCertain) {
+            corrections.remove(correction.face.id);
+            before.corrections.push_back(std::move(correction));
+        }
+    }
+}
+
+GalleryChange Gallery::erase(PersonId person, bool keepsDescriptors) {
+    return changePerson(person, [&](GalleryChange& before) {
+        erasures.add(person, keepsDescriptors);
+        eraseLookalikes(before);
+        people.remove(person);
+        oweRewrite(file_);
+    });
+}
+
+GalleryChange Gallery::remove(PersonId person) {
+    GalleryChange before = erase(person, false);
+    file_.rewrite();
+    return before;
+}
+
+GalleryChange Gallery::removeSample(PersonId person, std::int64_t sample) {
+    GalleryChange before;
+    file_.writing([&] {
+        const auto isIt = [=](const Sample& one) { return one.id == sample; };
+        before = std::ranges::all_of(people.samplesOf(person, false), isIt)
+                     ? erase(person, false)
+                     : changePerson(person, [&](GalleryChange& /*before*/) { people.removeSample(person, sample); });
+        oweRewrite(file_);
+    });
+    file_.rewrite();
+    return before;
+}
+
+void Gallery::erasing(const std::function<void()>& work) {
+    file_.changing([&] {
+        work();
+        oweRewrite(file_);
+    });
+    file_.rewrite();
+}
+
+int Gallery::forgetCorrections() {
+    int count = 0;
+    erasing([&] { count = corrections.removeLoose(); });
+    return count;
+}
+
+void Gallery::setVisitDays(int days) {
+    erasing([&] {
+        file_.run("UPDATE settings SET value = ? WHERE key = 'visit_days'", std::int64_t{days});
+        if (days == 0)
+            file_.run("DELETE FROM settings WHERE key = 'stranger_days'");
+        visits.store({});
+        visits.removeUnusedCameras();
+    });
+}
+
+void Gallery::setStrangerDays(int days) {
+    erasing([&] {
+        if (days > visits.days())
+            throw Error("Strangers' faces can't be kept for longer than visits. Keep those for longer first.");
+        file_.run("INSERT OR REPLACE INTO settings VALUES ('stranger_days', ?)", std::int64_t{days});
+        visits.store({});
+    });
+}
+
+} // namespace mien

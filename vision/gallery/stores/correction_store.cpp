@@ -1,0 +1,80 @@
+#include "vision/gallery/stores/correction_store.h"
+
+namespace mien {
+
+std::vector<RuledOut> CorrectionStore::where(const char* condition, std::int64_t value) const {
+    const std::string rows = "FROM corrections WHERE " + std::string(condition) + " ORDER BY id";
+    Database::Statement owner = file_.query("SELECT person, sample FROM corrections WHERE id = ?");
+    std::vector<RuledOut> found;
+    for (Sample& face :
+         file_.samplesFrom(file_.query(("SELECT id, model, numbers, NULL, '', 0, NULL " + rows).c_str(), value))) {
+        owner.with(face.id).next();
+        found.push_back({owner.integer(0), std::move(face), owner.integerOrNull(1)});
+    }
+    return found;
+}
+
+std::multimap<std::int64_t, Reassignment> CorrectionStore::reassignments() const {
+    std::multimap<std::int64_t, Reassignment> all;
+    for (auto row = file_.query("SELECT visit, taken_from, given_to FROM reassignments ORDER BY id"); row.next();)
+        all.insert({row.integer(0), {row.integerOrNull(1), row.integerOrNull(2)}});
+    return all;
+}
+
+void CorrectionStore::addTo(Roster& roster) const {
+    for (auto owner = file_.query("SELECT DISTINCT person FROM corrections JOIN people ON people.id = person");
+         owner.next();)
+        for (const RuledOut& correction : where("person = ?1", owner.integer(0)))
+            roster.addCorrection(correction.person, correction.face.descriptors);
+}
+
+std::vector<RuledOut> CorrectionStore::involving(PersonId person) const {
+    return where("person = ?1 OR sample IN (SELECT id FROM samples WHERE person = ?1)", person);
+}
+
+bool CorrectionStore::contains(std::int64_t correction) const {
+    return file_.integer("SELECT id FROM corrections WHERE id = ?", correction).has_value();
+}
+
+void CorrectionStore::put(const RuledOut& correction) {
+    file_.runForEach(correction.face.descriptors, "INSERT OR REPLACE INTO corrections VALUES (?3, ?4, ?1, ?2, ?5)",
+                     correction.face.id, correction.person, correction.sample);
+    // The rows of models that aren't in use go with the others.
+    file_.run("UPDATE corrections SET person = ? WHERE id = ?", correction.person, correction.face.id);
+}
+
+void CorrectionStore::addDescriptors(const Sample& sample) {
+    file_.runForEach(
+        sample.descriptors,
+        "INSERT OR IGNORE INTO corrections SELECT id, person, ?, ?, sample FROM corrections WHERE sample = ?",
+        sample.id);
+}
+
+void CorrectionStore::move(PersonId person, PersonId into) {
+    file_.run("UPDATE corrections SET person = ? WHERE person = ?", into, person);
+}
+
+void CorrectionStore::remove(std::int64_t correction) {
+    file_.run("DELETE FROM corrections WHERE id = ?", correction);
+}
+
+int CorrectionStore::removeLoose() {
+    const auto count = file_.integer("SELECT count(DISTINCT id) FROM corrections WHERE sample IS NULL");
+    file_.run("DELETE FROM corrections WHERE sample IS NULL");
+    return static_cast<int>(count.value_or(0));
+}
+
+void CorrectionStore::noteReassignment(Revision revision, std::int64_t visit, const Reassignment& change) {
+    constexpr std::int64_t remembered = 10'000;
+    file_.run("INSERT INTO reassignments VALUES (NULL, ?, ?, ?, ?)", revision, visit, change.from, change.to);
+    file_.run("DELETE FROM reassignments WHERE id <= ?", file_.lastRowId() - remembered);
+}
+
+std::vector<std::int64_t> CorrectionStore::removeReassignments(Revision revision) {
+    std::vector<std::int64_t> visits;
+    for (auto row = file_.query("DELETE FROM reassignments WHERE revision = ? RETURNING visit", revision); row.next();)
+        visits.push_back(row.integer(0));
+    return visits;
+}
+
+} // namespace mien

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "vision/gallery/gallery_file.h"
+#include "vision/recognition/matcher.h"
+
+#include <set>
+
+namespace mien {
+
+/// Who was erased, and whose erasure from the remembered folders is unfinished.
+class ErasureStore {
+public:
+    explicit ErasureStore(const GalleryFile& file) : file_(file) {}
+
+    /// All who were ever removed. Nothing but these random ids is left of them.
+    std::set<PersonId> all() const;
+    std::vector<PersonId> unfinished() const;
+    /// Adds those whose erasure is unfinished, without names.
+    void addUnfinishedTo(Roster& roster) const;
+    /// Deletes the descriptors that were kept for finding the person elsewhere.
+    void finish(PersonId person);
+
+private:
+    friend class Gallery;
+
+    /// With `keepsDescriptors`, the erasure is unfinished.
+    void add(PersonId person, bool keepsDescriptors);
+    void cancel(PersonId person);
+
+    const GalleryFile& file_;
+};
+
+} // namespace mien

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "vision/gallery/gallery_file.h"
+#include "vision/recognition/matcher.h"
+
+namespace mien {
+
+/// The enrolled people, with their samples and crops.
+class PeopleStore {
+public:
+    explicit PeopleStore(const GalleryFile& file) : file_(file) {}
+
+    /// In the order of their names' bytes.
+    std::vector<Person> all() const { return where("1 ORDER BY name"); }
+    std::optional<Person> find(PersonId person) const;
+    std::optional<Person> findNamed(const std::string& name) const;
+    /// Throws if nobody has the name.
+    Person named(const std::string& name) const;
+    /// Those who may be an erased person, back with consent: they themselves, and all who were enrolled after that.
+    std::vector<Person> enrolledSinceErasureOf(PersonId person) const;
+    /// For each person who was merged, into whom.
+    std::map<PersonId, PersonId> merges() const;
+
+    std::vector<Sample> samplesOf(PersonId person, bool withCrops = true) const;
+    bool hasSample(std::int64_t sample) const;
+    /// The person's oldest crop, or nothing.
+    std::vector<unsigned char> portraitOf(PersonId person) const;
+    std::vector<Enrolment> everyone(bool withCrops) const;
+    void addTo(Roster& roster) const;
+
+    /// The samples that have a crop, but lack the descriptor of a model in use.
+    int countIncomplete() const;
+    /// Up to `count` of those samples with ids above `after`, in that order.
+    std::vector<OwnedSample> incomplete(std::int64_t after, int count) const;
+
+private:
+    friend class Gallery; // whose changes span the stores
+
+    /// Adds or renames a person. Throws if someone else has the name.
+    void put(PersonId person, const std::string& name);
+    /// Under `id`, or else a new id, which it returns.
+    std::int64_t putSample(PersonId person, const Sample& sample, std::optional<std::int64_t> id = {});
+    /// Returns false if the sample is no longer that person's.
+    bool addDescriptors(PersonId person, const Sample& sample);
+    void removeSample(PersonId person, std::int64_t sample);
+    /// With their samples, visits and corrections.
+    void remove(PersonId person);
+    /// Moves the samples that `into` doesn't have yet, and records the merge in the latest revision.
+    void merge(PersonId person, PersonId into);
+    void forgetMerge(Revision revision);
+
+    std::vector<Person> where(const std::string& condition, const std::string& value = {}) const;
+    std::vector<Sample> samplesWhere(const char* column, std::int64_t value, bool withCrops) const;
+    std::string incompleteSamples() const;
+
+    const GalleryFile& file_;
+};
+
+} // namespace mien

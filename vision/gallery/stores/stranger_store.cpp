@@ -1,0 +1,54 @@
+#include "vision/gallery/stores/stranger_store.h"
+
+#include "vision/base/limits.h"
+#include "vision/gallery/trusted_clock.h"
+
+namespace mien {
+
+int StrangerStore::days() const {
+    return static_cast<int>(
+        std::min(file_.setting("stranger_days").value_or(0), file_.setting("visit_days").value_or(0)));
+}
+
+std::vector<Sample> StrangerStore::all() const {
+    return seenSince(expiryAfter(days()));
+}
+
+std::vector<OwnedSample> StrangerStore::incomplete() const {
+    std::vector<OwnedSample> faces;
+    for (Sample& face : seenSince(expiryAfter(days()),
+                                  "jpeg NOT NULL AND " + file_.lackAModel("stranger_descriptors WHERE stranger = id")))
+        faces.push_back({std::nullopt, std::move(face)});
+    return faces;
+}
+
+std::vector<Sample> StrangerStore::seenSince(double seconds, const std::string& condition) const {
+    const std::string sql = "SELECT id, model, numbers, jpeg, '', seen, points FROM strangers "
+                            "JOIN stranger_descriptors ON stranger = id WHERE seen >= ? AND " +
+                            condition + " ORDER BY id";
+    return file_.samplesFrom(file_.query(sql.c_str(), seconds));
+}
+
+void StrangerStore::store(const Sample& face) {
+    file_.writing([&] {
+        if (days() == 0)
+            return;
+        file_.run("INSERT INTO strangers VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE "
+                  "SET seen = excluded.seen, jpeg = excluded.jpeg, points = excluded.points",
+                  face.id, face.enrolled, Bytes(face.crop), face.points ? bytesOf(*face.points) : Bytes());
+        file_.runForEach(face.descriptors, "INSERT OR REPLACE INTO stranger_descriptors VALUES (?3, ?1, ?2)", face.id);
+        file_.run("DELETE FROM strangers WHERE id IN (SELECT id FROM strangers ORDER BY seen DESC LIMIT -1 OFFSET ?)",
+                  std::int64_t{limits::strangers});
+    });
+}
+
+void StrangerStore::addDescriptors(const Sample& face) {
+    file_.runForEach(face.descriptors,
+                     "INSERT OR IGNORE INTO stranger_descriptors SELECT id, ?, ? FROM strangers WHERE id = ?", face.id);
+}
+
+void StrangerStore::remove(std::int64_t stranger) {
+    file_.run("DELETE FROM strangers WHERE id = ?", stranger);
+}
+
+} // namespace mien

@@ -1,0 +1,146 @@
+#include "vision/gallery/stores/visit_store.h"
+
+#include "vision/gallery/trusted_clock.h"
+
+namespace mien {
+namespace {
+
+const std::string namedVisits =
+    "SELECT visits.id, person, people.name, arrived, departed, cameras.name, stranger, 0, blinked FROM visits "
+    "LEFT JOIN people ON people.id = person LEFT JOIN cameras ON cameras.id = camera ";
+
+std::vector<StoredVisit> visitsFrom(Database::Statement row) {
+    std::vector<StoredVisit> visits;
+    while (row.next())
+        visits.push_back({row.integer(0), row.integerOrNull(1), row.text(2), row.real(3), row.real(4), row.text(5),
+                          row.integerOrNull(6), row.integer(7) != 0,
+                          row.integerOrNull(8) ? std::optional(row.integer(8) != 0) : std::nullopt});
+    std::ranges::sort(visits, {}, [](const StoredVisit& visit) { return std::pair(visit.arrived, visit.id); });
+    return visits;
+}
+
+TrustedClock clockOf(const Database& database) {
+    // An older format has no note of the clock, but its latest entry tells nearly as much.
+    auto seen = database.query("SELECT coalesce((SELECT value FROM settings WHERE key = 'clock_seen'), "
+                               "(SELECT max(departed) FROM visits), (SELECT max(ended) FROM outages), ?)",
+                               systemSeconds());
+    seen.next();
+    TrustedClock clock{seen.real(0)};
+    for (auto row = database.query("SELECT landed, seconds, later_days FROM clock_jumps ORDER BY id"); row.next();)
+        clock.jumps.push_back({row.real(0), row.real(1), static_cast<int>(row.integer(2))});
+    return clock;
+}
+
+/// Returns the time that can be trusted.
+double noteClock(const Database& database, bool isNeeded) {
+    TrustedClock clock = clockOf(database);
+    const double trusted = clock.look(systemSeconds());
+    database.execute("DELETE FROM clock_jumps; DELETE FROM settings WHERE key = 'clock_seen'");
+    if (isNeeded) {
+        database.run("INSERT INTO settings VALUES ('clock_seen', ?)", clock.seen);
+        for (const auto& [landed, seconds, laterDays] : clock.jumps)
+            database.run("INSERT INTO clock_jumps VALUES (NULL, ?, ?, ?)", landed, seconds, std::int64_t{laterDays});
+    }
+    return trusted;
+}
+
+} // namespace
+
+int VisitStore::days() const {
+    return static_cast<int>(file_.setting("visit_days").value_or(0));
+}
+
+std::vector<StoredVisit> VisitStore::during(Period period, std::int64_t most) const {
+    const std::string sql = namedVisits + "WHERE departed >= ? AND arrived < ? ORDER BY departed DESC LIMIT ?";
+    return visitsFrom(file_.query(sql.c_str(), std::max(period.from, expiryAfter(days())), period.to, most));
+}
+
+std::vector<StoredVisit> VisitStore::outages(Period period, std::int64_t most) const {
+    return visitsFrom(
+        file_.query("SELECT outages.id, NULL, '', began, ended, name, NULL, 1, NULL FROM outages LEFT JOIN cameras "
+                    "ON cameras.id = camera WHERE ended >= ? AND began < ? ORDER BY ended DESC LIMIT ?",
+                    std::max(period.from, expiryAfter(days())), period.to, most));
+}
+
+bool VisitStore::isDueForUpkeep() const {
+    TrustedClock clock = clockOf(file_);
+    const double noted = clock.seen;
+    const double now = clock.look(systemSeconds());
+    if (days() > 0 && std::abs(clock.seen - noted) > TrustedClock::longestStep / 2)
+        return true;
+    return file_
+        .integer("SELECT 1 FROM visits WHERE departed < ?1 UNION ALL SELECT 1 FROM outages WHERE ended < ?1 "
+                 "UNION ALL SELECT 1 FROM strangers WHERE seen < ?2",
+                 expiryAfter(days(), now), expiryAfter(StrangerStore(file_).days(), now))
+        .has_value();
+}
+
+std::vector<StoredVisit> VisitStore::where(const char* column, std::int64_t value) const {
+    return visitsFrom(file_.query((namedVisits + "WHERE " + column + " = ?").c_str(), value));
+}
+
+void VisitStore::insert(const StoredVisit& visit) {
+    std::optional<std::int64_t> camera = file_.integer("SELECT id FROM cameras WHERE name = ?", visit.camera);
+    if (!camera && !visit.camera.empty()) {
+        file_.run("INSERT INTO cameras (name) VALUES (?)", visit.camera);
+        camera = file_.lastRowId();
+    }
+    if (visit.isOutage)
+        file_.run("INSERT OR REPLACE INTO outages VALUES (?, ?, ?, ?)", visit.id, camera, visit.arrived, visit.left);
+    else
+        file_.run("INSERT OR REPLACE INTO visits (id, person, arrived, departed, camera, stranger, blinked) "
+                  "VALUES (?, ?, ?, ?, ?, (SELECT id FROM strangers WHERE id = ?), ?)",
+                  visit.id, visit.person, visit.arrived, visit.left, camera,
+                  visit.person ? std::nullopt : visit.stranger, std::optional<std::int64_t>(visit.blinked));
+}
+
+void VisitStore::store(std::span<const StoredVisit> visits, std::span<const std::int64_t> dropped) {
+    file_.writing([&] {
+        const int kept = days();
+        const double now = noteClock(file_, kept > 0);
+        for (const StoredVisit& visit : visits)
+            if (kept > 0 && (!visit.person || file_.integer("SELECT id FROM people WHERE id = ?", visit.person)))
+                insert(visit);
+        for (const std::int64_t id : dropped)
+            file_.run("DELETE FROM visits WHERE id = ?", id);
+        file_.run("DELETE FROM visits WHERE departed < ?", expiryAfter(kept, now));
+        file_.run("DELETE FROM outages WHERE ended < ?", expiryAfter(kept, now));
+        file_.run("DELETE FROM strangers WHERE seen < ?", expiryAfter(StrangerStore(file_).days(), now));
+    });
+}
+
+void VisitStore::reassign(std::int64_t visit, const Reassignment& change) {
+    if (visit == Reassignment::everyVisit)
+        file_.run("UPDATE visits SET person = ? WHERE person = ?", change.to, change.from);
+    else
+        file_.run("UPDATE visits SET person = ? WHERE person IS ? AND id = ?", change.to, change.from, visit);
+}
+
+void VisitStore::restore(const StoredVisit& visit) {
+    if (file_.integer("SELECT id FROM visits WHERE id = ?", visit.id))
+        file_.run("UPDATE visits SET person = ? WHERE id = ?", visit.person, visit.id);
+    else if (days() > 0)
+        insert(visit);
+}
+
+void VisitStore::restoreStrangers(const StoredVisit& visit) {
+    if (days() > 0 && !file_.integer("SELECT person FROM visits WHERE id = ?", visit.id))
+        insert(visit);
+}
+
+void VisitStore::linkToStranger(std::int64_t visit, std::int64_t stranger) {
+    file_.run("UPDATE visits SET stranger = (SELECT id FROM strangers WHERE id = ?) WHERE id = ? AND person IS NULL",
+              stranger, visit);
+}
+
+void VisitStore::removeOfStranger(std::int64_t stranger) {
+    file_.run("DELETE FROM visits WHERE stranger = ? AND person IS NULL", stranger);
+}
+
+void VisitStore::removeUnusedCameras() {
+    file_.run(
+        "DELETE FROM cameras WHERE id NOT IN "
+        "(SELECT camera FROM (SELECT camera FROM visits UNION SELECT camera FROM outages) WHERE camera NOT NULL)");
+}
+
+} // namespace mien

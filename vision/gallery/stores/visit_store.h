@@ -1,0 +1,44 @@
+#pragma once
+
+#include "vision/gallery/stores/stranger_store.h"
+
+namespace mien {
+
+/// The log of visits and outages, if the user keeps it.
+class VisitStore {
+public:
+    explicit VisitStore(const GalleryFile& file) : file_(file) {}
+
+    /// For how many days visits are kept. 0, the default, keeps none.
+    int days() const;
+    /// The unexpired visits that reach into `period`, in order of arrival. Of more than `most`, the latest.
+    std::vector<StoredVisit> during(Period period = {}, std::int64_t most = -1) const;
+    std::vector<StoredVisit> outages(Period period = {}, std::int64_t most = -1) const;
+    /// Whether `store` would erase something, or hasn't looked at the clock for long.
+    bool isDueForUpkeep() const;
+    /// Inserts or updates visits, and deletes those with the ids in `dropped`. It also erases the visits and strangers
+    /// that have expired by a clock that can be trusted. A visit of someone who isn't enrolled is not stored.
+    void store(std::span<const StoredVisit> visits, std::span<const std::int64_t> dropped = {});
+
+private:
+    friend class Gallery;
+
+    std::vector<StoredVisit> ofPerson(PersonId person) const { return where("person", person); }
+    std::vector<StoredVisit> ofStranger(std::int64_t stranger) const { return where("stranger", stranger); }
+    /// Gives one visit, or with `Reassignment::everyVisit` all, to someone else, if it is still `change.from`'s.
+    void reassign(std::int64_t visit, const Reassignment& change);
+    /// Gives a visit back to its person, or stores it again.
+    void restore(const StoredVisit& visit);
+    /// The same for a stranger's visit, unless it has been given to a person since.
+    void restoreStrangers(const StoredVisit& visit);
+    void linkToStranger(std::int64_t visit, std::int64_t stranger);
+    void removeOfStranger(std::int64_t stranger);
+    void removeUnusedCameras();
+
+    std::vector<StoredVisit> where(const char* column, std::int64_t value) const;
+    void insert(const StoredVisit& visit);
+
+    const GalleryFile& file_;
+};
+
+} // namespace mien
