@@ -1,14 +1,14 @@
 #include "models/networks.h"
-#include "vision/analysis/face_analysis.h"
+#include "vision/analysis/analyzer.h"
 #include "vision/faces/network_input.h"
 #include "vision/faces/smoothing.h"
 
 namespace mien {
 namespace {
 
-void estimateAgeAndGender(const Networks& networks, const Picture& picture, Face& face, Workspace& workspace) {
+void estimateAgeAndGender(const Analyzer& analyzer, const Picture& picture, Face& face, Workspace& workspace) {
     AgeGenderNet::Output output =
-        forward(*networks.ageGender, attributeCrop(picture, face, AgeGenderNet::format.side), workspace);
+        forward(*analyzer.networks().ageGender, attributeCrop(picture, face, AgeGenderNet::format.side), workspace);
     softmax(output.genderLogits);
     face.ageGender = {std::max(output.years, 0.0F), output.genderLogits[1]};
 }

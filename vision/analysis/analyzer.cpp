@@ -2,7 +2,6 @@
 
 #include "models/networks.h"
 #include "vision/analysis/landmarks.h"
-#include "vision/base/background_work.h"
 #include "vision/base/locations.h"
 
 #include <tbb/global_control.h>
@@ -24,9 +23,11 @@ std::optional<Error> warningOfMissingYuNet() {
 struct Analyzer::Parts {
     explicit Parts(const AnalyzerOptions& options)
         : networks(dataFolder() / "weights", options.expressionModel, bestKernels(options.precision)),
+          recognition(options.recognition),
           arena(options.cores > 0 ? options.cores : tbb::info::default_concurrency(), 0) {}
 
     Networks networks;
+    RecognitionModels recognition;
     WorkspacePool workspaces;
     std::map<std::string, std::unique_ptr<FaceDetector>> detectors;
     std::map<const FaceDetector*, std::unique_ptr<FaceDetector>> allRoundDetectors;
@@ -37,14 +38,22 @@ struct Analyzer::Parts {
     tbb::task_arena arena;
 };
 
-Analyzer::Analyzer(const AnalyzerOptions& options) : parts_(std::make_unique<Parts>(options)) {
+Analyzer::Analyzer(const AnalyzerOptions& options) : parts_(std::make_shared<Parts>(options)) {
     const FaceDetector& mtcnn = addDetector("mtcnn", makeMtcnnDetector(networks(), parts_->workspaces));
     if (networks().hasYuNet)
         addDetector("both",
                     makePairedDetector(addDetector("yunet", makeYuNetDetector(networks(), parts_->workspaces)), mtcnn));
 }
 
-Analyzer::~Analyzer() = default;
+Analyzer Analyzer::forBackground() const {
+    Analyzer same = *this;
+    same.isForBackground_ = true;
+    return same;
+}
+
+RecognitionModels Analyzer::recognition() const {
+    return parts_->recognition;
+}
 
 const Networks& Analyzer::networks() const {
     return parts_->networks;
@@ -74,7 +83,7 @@ int Analyzer::cores() const {
 }
 
 void Analyzer::inArena(const std::function<void()>& work) const {
-    isBackgroundThread() ? work() : parts_->arena.execute(work);
+    isForBackground_ ? work() : parts_->arena.execute(work);
 }
 
 void Analyzer::locate(const Picture& picture, Face& face, const Landmarks* guess) const {
@@ -83,7 +92,7 @@ void Analyzer::locate(const Picture& picture, Face& face, const Landmarks* guess
 }
 
 void Analyzer::run(const FaceAnalysis& analysis, const Picture& picture, Face& face) const {
-    analysis.run(networks(), picture, face, *parts_->workspaces.lease());
+    analysis.run(*this, picture, face, *parts_->workspaces.lease());
 }
 
 void Analyzer::analyseFace(const Picture& picture, Face& face, Analyses analyses) const {

@@ -13,7 +13,8 @@ namespace mien {
 struct AnalyzerOptions {
     std::filesystem::path expressionModel = {}; ///< the user's own classifier, if any
     Precision precision = Precision::Reduced;
-    int cores = 0; ///< 0 for all
+    int cores = 0;                                     ///< 0 for all
+    RecognitionModels recognition = recognitionModels; ///< must include the primary model
 };
 
 /// What to tell the user if this Mien lacks YuNet's weights.
@@ -25,9 +26,14 @@ class Analyzer {
 public:
     /// Loads the networks from the data folder.
     explicit Analyzer(const AnalyzerOptions& options = {});
-    ~Analyzer();
+
+    /// The same networks, for the threads of `forEachInBackground`. It keeps its parallel loops to the calling thread,
+    /// since the shared workers don't run at that low priority.
+    Analyzer forBackground() const;
+    bool isForBackground() const { return isForBackground_; }
 
     const Networks& networks() const;
+    RecognitionModels recognition() const;
     const std::vector<std::string>& expressionLabels() const;
 
     /// "mtcnn", "yunet" or "both". Without a name it is MTCNN for video, and both for photos. MTCNN stands in for one
@@ -39,8 +45,7 @@ public:
     const FaceDetector& addDetector(const std::string& name, std::unique_ptr<FaceDetector> detector);
 
     int cores() const;
-    /// Calls `work` so that its parallel loops, and any flow graph that it builds, run on the shared threads. A
-    /// background thread keeps them to itself.
+    /// Calls `work` so that its parallel loops, and any flow graph that it builds, run on the shared threads.
     void inArena(const std::function<void()>& work) const;
 
     /// Sets the landmarks and the pose. `guess`, such as the last frame's points, saves the first of two passes.
@@ -57,7 +62,8 @@ public:
 
 private:
     struct Parts;
-    std::unique_ptr<Parts> parts_;
+    std::shared_ptr<Parts> parts_;
+    bool isForBackground_ = false;
 };
 
 } // namespace mien

@@ -1,12 +1,13 @@
 #include "models/networks.h"
-#include "vision/analysis/face_analysis.h"
+#include "vision/analysis/analyzer.h"
 #include "vision/faces/network_input.h"
 #include "vision/faces/smoothing.h"
 
 namespace mien {
 namespace {
 
-void estimateExpression(const Networks& networks, const Picture& picture, Face& face, Workspace& workspace) {
+void estimateExpression(const Analyzer& analyzer, const Picture& picture, Face& face, Workspace& workspace) {
+    const Networks& networks = analyzer.networks();
     const auto logitsOf = [&](const auto& network) {
         return outputsOf(forward(network, attributeCrop(picture, face, network.format.side), workspace));
     };

@@ -1,6 +1,6 @@
 #include "models/networks.h"
+#include "vision/analysis/analyzer.h"
 #include "vision/analysis/blinks.h"
-#include "vision/analysis/face_analysis.h"
 #include "vision/faces/network_input.h"
 
 namespace mien {
@@ -34,7 +34,7 @@ Eyes::Shape findEye(const Networks& networks, const Picture& picture, const Land
     return shape;
 }
 
-void measureEyes(const Networks& networks, const Picture& picture, Face& face, Workspace& workspace) {
+void measureEyes(const Analyzer& analyzer, const Picture& picture, Face& face, Workspace& workspace) {
     const Landmarks& points = face.landmarks.value();
     const cv::Rect2f inside({}, cv::Size2f(picture.size()));
     if (cv::norm(points[39] - points[36]) + cv::norm(points[45] - points[42]) < 2 * leastEyeWidth ||
@@ -43,7 +43,8 @@ void measureEyes(const Networks& networks, const Picture& picture, Face& face, W
 
     Eyes eyes;
     for (std::size_t side = 0; side < 2; ++side) {
-        const Eyes::Shape& eye = eyes.shapes[side] = findEye(networks, picture, points, side == 1, workspace);
+        const Eyes::Shape& eye = eyes.shapes[side] =
+            findEye(analyzer.networks(), picture, points, side == 1, workspace);
         const float width = std::max(static_cast<float>(cv::norm(eye.outline[8] - eye.outline[0])), 1.0F);
         eyes.openness[side] = static_cast<float>(cv::norm(eye.outline[12] - eye.outline[4])) / width;
         const cv::Point2f offset = (eye.iris - (eye.outline[0] + eye.outline[8]) / 2) / width;

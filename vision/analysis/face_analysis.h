@@ -9,8 +9,8 @@
 
 namespace mien {
 
+class Analyzer;
 class Workspace;
-struct Networks;
 
 /// Steadies one analysis of one person over the frames of a video.
 class Smoother {
@@ -25,7 +25,7 @@ public:
 struct FaceAnalysis {
     Analysis id;
     /// Writes only its own members of the face, so that all steps may work on one face at once.
-    void (*run)(const Networks& networks, const Picture& picture, Face& face, Workspace& workspace);
+    void (*run)(const Analyzer& analyzer, const Picture& picture, Face& face, Workspace& workspace);
     double intervalSeconds;
     /// The interval while the face's appearance differs from that at the last run. 0 if that makes no difference.
     double intervalAfterChange = 0;

@@ -1,4 +1,4 @@
-#include "vision/analysis/face_analysis.h"
+#include "vision/analysis/analyzer.h"
 #include "vision/faces/quality.h"
 #include "vision/recognition/recognition_models.h"
 
@@ -29,17 +29,17 @@ std::vector<float> embedSides(const RecognitionModel& model, const Networks& net
     return values;
 }
 
-void describeFace(const Networks& networks, const Picture& picture, Face& face, Workspace& workspace) {
+void describeFace(const Analyzer& analyzer, const Picture& picture, Face& face, Workspace& workspace) {
     face.descriptors.clear();
     face.portrait = portraitOf(picture, face.landmarks.value());
-    for (const RecognitionModel* model : recognitionModels) {
+    for (const RecognitionModel* model : analyzer.recognition()) {
         const Square square = model->align(face.landmarks.value());
         const cv::Mat crop = picture.crop(square, model->side);
         if (model == &primaryModel) {
             face.chip = crop;
             face.quality = measureQuality(crop, square.side);
         }
-        face.descriptors.emplace_back(*model, embedSides(*model, networks, crop, face.sides, workspace));
+        face.descriptors.emplace_back(*model, embedSides(*model, analyzer.networks(), crop, face.sides, workspace));
     }
 }
 

@@ -9,7 +9,4 @@ namespace mien {
 /// camera's. The first exception ends the loop and is thrown on. Throws Cancelled after `stop`.
 void forEachInBackground(std::size_t count, const std::stop_token& stop, const std::function<void(std::size_t)>& work);
 
-/// Such a thread must run its parallel loops itself: the shared workers don't give way.
-bool isBackgroundThread();
-
 } // namespace mien

@@ -11,21 +11,11 @@
 #include <future>
 
 namespace mien {
-namespace {
-
-thread_local bool givesWay = false;
-
-} // namespace
-
-bool isBackgroundThread() {
-    return givesWay;
-}
 
 void forEachInBackground(std::size_t count, const std::stop_token& stop, const std::function<void(std::size_t)>& work) {
     std::atomic<std::size_t> next = 0;
     const auto serve = [&] {
         constexpr int lowestPriority = 19;
-        givesWay = true;
         setpriority(PRIO_PROCESS, gettid(), lowestPriority); // on Linux, of this thread alone
         try {
             tbb::task_arena(1).execute([&] {

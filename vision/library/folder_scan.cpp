@@ -25,7 +25,7 @@ struct FolderScan {
                                     const Gallery& people) const;
 
     PhotoIndex& index;
-    const Analyzer& analyzer;
+    const Analyzer analyzer;
     const AnalysisSettings search;
     const std::stop_token& stop;
     const ScanProgress& onProgress;
@@ -181,7 +181,7 @@ ScanReport scanFolder(PhotoIndex& index, const Analyzer& analyzer, const Analysi
 
     const AnalysisSettings search{
         .analyses = {Analysis::Recognition}, .detector = settings.detector, .minFace = settings.minFace};
-    FolderScan scan{index, analyzer, search, stop, onProgress, gallery, listing};
+    FolderScan scan{index, analyzer.forBackground(), search, stop, onProgress, gallery, listing};
     if (!gallery.empty()) {
         const std::vector<Decision> decisions = decisionsBeside(index, gallery);
         index.adopt(decisions, PhotoIndex::Reach::Unmarked);

@@ -113,7 +113,7 @@ SavedFiles saveCrops(const Album& album, std::span<const FaceGroup> groups, cons
         const auto& [face, file] = crops[next];
         std::vector<unsigned char> jpeg;
         try {
-            jpeg = sampleOf(album, face, analyzer).crop;
+            jpeg = sampleOf(album, face, analyzer.forBackground()).crop;
         } catch (const Error& error) {
             const std::lock_guard lock(mutex);
             return result.failures.push_back(error);

@@ -1,6 +1,5 @@
 #include "vision/pipeline/pipeline.h"
 
-#include "vision/base/background_work.h"
 #include "vision/tracking/search_planner.h"
 #include "vision/tracking/track_memory.h"
 
@@ -187,7 +186,7 @@ public:
         lock.unlock();
         if (passes)
             nodes_->pass(admitted);
-        if (isBackgroundThread()) // its arena has no workers
+        if (analyzer_.isForBackground()) // its arena has no workers
             nodes_->graph().wait_for_all();
     }
 

@@ -19,7 +19,8 @@ public:
     /// Lets the frames that have started finish.
     ~Pipeline();
 
-    /// Call from one thread; a background thread does the work itself. Throws what the sink has thrown, if anything.
+    /// Call from one thread; with an analyzer for the background, that thread does the work itself. Throws what the
+    /// sink has thrown, if anything.
     void submit(Frame frame, AnalysisSettings settings);
 
     /// Waits until every frame has reached the sink. Throws what the sink has thrown, if anything.

@@ -69,8 +69,9 @@ void FaceHistory::startPass() {
         };
         std::optional<Error> failure;
         try {
-            forEachInBackground(
-                1, stop, [&](std::size_t) { analyseSource(*analyzer, *openSource(file), settings, gather, stop); });
+            forEachInBackground(1, stop, [&](std::size_t) {
+                analyseSource(analyzer->forBackground(), *openSource(file), settings, gather, stop);
+            });
         } catch (const std::exception& exception) {
             failure = Error::from(exception);
         }
