@@ -52,7 +52,7 @@ add_library(mien_fake_camera OBJECT support/camera_formats.cpp support/fake_came
 target_link_libraries(mien_fake_camera PUBLIC mien_vision opencv_imgcodecs ${CMAKE_DL_LIBS})
 
 foreach(suite IN ITEMS albums blur copies covers decisions detector diagnostics enrolment erasure events eyes gallery
-        grouping matcher migration photos pipeline playback recipients replacing retention session streams table
+        grouping matcher migration photos pipeline playback recipients recognition_change replacing retention session streams table
         thinning tracker transfer videos visits web)
     mien_add_test(vision/${suite} mien_scenes)
 endforeach()

@@ -88,8 +88,8 @@ def blobs_of_person(home: Path, name: str, portrait: str) -> set[bytes]:
     blobs = set(query(gallery_in(home), f"SELECT numbers FROM descriptors WHERE sample IN ({samples}) "
                       f"UNION SELECT jpeg FROM crops WHERE sample IN ({samples})", name))
     for index in indexes_in(home):
-        faces = query(index, "SELECT numbers, jpeg FROM faces JOIN thumbnails ON face = faces.id JOIN files USING "
-                      "(picture) WHERE CAST(path AS TEXT) LIKE ?", f"%{portrait}.jpg")
+        faces = query(index, "SELECT numbers, jpeg FROM faces JOIN thumbnails ON face = faces.id JOIN descriptors "
+                      "USING (face) JOIN files USING (picture) WHERE CAST(path AS TEXT) LIKE ?", f"%{portrait}.jpg")
         require(faces, f"an index lacks {name}")
         blobs.update(faces)
     return blobs

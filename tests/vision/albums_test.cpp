@@ -126,9 +126,9 @@ private Q_SLOTS:
             scanFolder(index, analyzer());
         }
         const std::string whole = readFile(home.file);
-        for (const char* damage :
-             {"UPDATE faces SET numbers = x'00'", "UPDATE faces SET detection = zeroblob(61)",
-              "UPDATE pictures SET fingerprint = ''", "DROP TABLE places", "PRAGMA user_version = 9", ""}) {
+        for (const char* damage : {"UPDATE descriptors SET numbers = x'00'", "DELETE FROM descriptors",
+                                   "UPDATE faces SET detection = zeroblob(61)", "UPDATE pictures SET fingerprint = ''",
+                                   "DROP TABLE places", "PRAGMA user_version = 9", ""}) {
             std::ofstream(home.file, std::ios::binary) << (*damage != 0 ? whole : whole.substr(7));
             if (*damage != 0)
                 Database(home.file, Database::Mode::ReadWrite).execute(damage);

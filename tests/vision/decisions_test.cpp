@@ -54,6 +54,26 @@ private Q_SLOTS:
         }
     }
 
+    void aPhotoThatIsTaggedAndMovedStaysTheSamePhoto() {
+        Corrected home;
+        const std::string comment("\xFF\xFE\x00\x08tagged", 10);
+        for (const char* name : {"Hopper1.jpg", "Hopper2.jpg"}) {
+            std::ofstream(home.folder / name, std::ios::binary)
+                << readFile(home.folder / "later" / name).insert(2, comment);
+            fs::remove(home.folder / "later" / name);
+        }
+        QCOMPARE(home.scan(home.index).analysed, 0U);
+        QCOMPARE(home.index.photos(true).size(), 6U);
+        QCOMPARE(home.countIgnoredIn(home.folder), 3U);
+        // Another index of the same files learns of the corrections by their new bytes.
+        fs::create_directory(home.folder / "tagged");
+        fs::copy(home.folder / "Hopper1.jpg", home.folder / "tagged");
+        QCOMPARE(home.countIgnoredIn(home.folder / "tagged"), 1U);
+
+        writePhoto(home.folder / "Hopper2.jpg", scene({{Who::Collins, {200, 180}}}));
+        QCOMPARE(home.scan(home.index).analysed, 1U);
+    }
+
     void aPhotoThatIsGoneLeavesItsCorrectionButNoFace() {
         Corrected home;
         fs::rename(home.folder / "CollinsHopper4.jpg", home.scratch / "lent.jpg");

@@ -28,7 +28,7 @@ struct Household : Home {
         for (const IndexedPhoto& photo : index.photos(true))
             for (const AlbumFace& face : photo.faces)
                 if (matcherOf({Who::Hopper})->identify(face.descriptors(), Strictness::Balanced))
-                    traces.emplace_back(reinterpret_cast<const char*>(face.numbers.data()), 64);
+                    traces.emplace_back(reinterpret_cast<const char*>(face.numbers.at(0).values.data()), 64);
     }
 
     std::ptrdiff_t countTraces() const {
@@ -73,7 +73,7 @@ private Q_SLOTS:
                         .samePerson) {
                     const std::vector<unsigned char> jpeg = index.thumbnailOf(face.id);
                     traces.emplace_back(jpeg.end() - 200, jpeg.end());
-                    traces.emplace_back(reinterpret_cast<const char*>(face.numbers.data()), 64);
+                    traces.emplace_back(reinterpret_cast<const char*>(face.numbers.at(0).values.data()), 64);
                 }
             }
         }

@@ -186,11 +186,11 @@ Bytes GalleryFile::checkedBytesOf(const Descriptor& descriptor) {
     return bytesOf(descriptor.values());
 }
 
-std::string GalleryFile::lackAModel(const std::string& rows) const {
+std::string lackAModel(const std::string& rows, RecognitionModels models) {
     std::string ids;
-    for (const RecognitionModel* model : models_)
+    for (const RecognitionModel* model : models)
         ids.append(ids.empty() ? "'" : ", '").append(model->id).append("'");
-    return "(SELECT count(*) FROM " + rows + " AND model IN (" + ids + ")) < " + std::to_string(models_.size());
+    return "(SELECT count(*) FROM " + rows + " AND model IN (" + ids + ")) < " + std::to_string(models.size());
 }
 
 /// Deleting zeroes a row, but not the stale copies of it that splitting pages left in their unused parts.

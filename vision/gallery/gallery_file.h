@@ -45,8 +45,6 @@ public:
         for (const Descriptor& descriptor : descriptors)
             run(sql, std::string(descriptor.model().id), checkedBytesOf(descriptor), others...);
     }
-    /// An SQL condition: that `rows`, a table of descriptors with a WHERE clause, lack a model that is in use.
-    std::string lackAModel(const std::string& rows) const;
 
     /// Whether something was erased, of which stale copies may be left in the file's unused parts.
     bool owesRewrite() const { return setting("owed_rewrite").has_value(); }
@@ -58,6 +56,9 @@ private:
 
     RecognitionModels models_ = recognitionModels;
 };
+
+/// An SQL condition: that `rows`, a table of descriptors with a WHERE clause, lack one of these models.
+std::string lackAModel(const std::string& rows, RecognitionModels models);
 
 /// Call it in the transaction that erases something.
 void oweRewrite(const Database& gallery);

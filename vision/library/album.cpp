@@ -88,29 +88,17 @@ cv::Rect2f fractionsOf(const cv::Rect2f& box, cv::Size picture) {
     return {box.x / size.width, box.y / size.height, box.width / size.width, box.height / size.height};
 }
 
-std::vector<HalfFloat> AlbumFace::numbersOf(const Descriptors& descriptors) {
-    std::vector<HalfFloat> numbers;
-    numbers.reserve(countNumbers());
-    for (const RecognitionModel* model : recognitionModels)
-        for (const float value : findDescriptor(descriptors, *model)->values())
-            numbers.emplace_back(value);
+std::vector<CompactDescriptor> AlbumFace::numbersOf(const Descriptors& descriptors) {
+    std::vector<CompactDescriptor> numbers;
+    for (const Descriptor& one : descriptors)
+        numbers.push_back({&one.model(), std::vector<HalfFloat>(one.values().begin(), one.values().end())});
     return numbers;
-}
-
-std::size_t AlbumFace::countNumbers() {
-    std::size_t count = 0;
-    for (const RecognitionModel* model : recognitionModels)
-        count += model->size;
-    return count;
 }
 
 Descriptors AlbumFace::descriptors() const {
     Descriptors all;
-    auto first = numbers.begin();
-    for (const RecognitionModel* model : recognitionModels) {
-        all.emplace_back(*model, std::vector<float>(first, first + model->size));
-        first += model->size;
-    }
+    for (const auto& [model, values] : numbers)
+        all.emplace_back(*model, std::vector<float>(values.begin(), values.end()));
     return all;
 }
 
@@ -128,13 +116,20 @@ Album::Album(std::vector<IndexedPhoto> indexed) {
         photos.push_back(std::move(one.photo));
     }
 
+    for (const CompactDescriptor& one : faces.empty() ? std::vector<CompactDescriptor>() : faces.front().numbers) {
+        const auto hasIt = [&](const AlbumFace& face) {
+            return std::ranges::count(face.numbers, one.model, &CompactDescriptor::model) > 0;
+        };
+        if (std::ranges::all_of(faces, hasIt))
+            models.push_back(one.model);
+    }
     constexpr std::size_t batch = 512;
     likenesses.reserve(faces.size());
     for (std::size_t first = 0; first < faces.size(); first += batch) {
         std::vector<Descriptors> described;
         for (const AlbumFace& face : std::span(faces).subspan(first, std::min(batch, faces.size() - first)))
             described.push_back(face.descriptors());
-        std::ranges::move(Likeness::of(described), std::back_inserter(likenesses));
+        std::ranges::move(Likeness::of(described, models), std::back_inserter(likenesses));
     }
     for (std::size_t i = 0; i < faces.size(); ++i)
         if (faces[i].clarity != Clarity::Good)

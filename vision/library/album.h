@@ -49,6 +49,12 @@ enum class Clarity {
     Good = 2
 };
 
+/// A descriptor in half the bytes, since an album may hold a hundred thousand faces.
+struct CompactDescriptor {
+    const RecognitionModel* model;
+    std::vector<HalfFloat> values;
+};
+
 struct AlbumFace {
     /// The `separation` below which two faces are from one shot, resized or retouched.
     static constexpr float sameShot = 0.5F;
@@ -56,13 +62,12 @@ struct AlbumFace {
     std::int64_t id = 0; ///< in its index
     Detection detection; ///< in the pixels of the file's full size
     Clarity clarity = Clarity::Poor;
-    std::vector<HalfFloat> numbers = {};      ///< all models' descriptors, one after another
-    std::optional<std::int64_t> cluster = {}; ///< shared with those that are like it; nothing until that is known
+    std::vector<CompactDescriptor> numbers = {}; ///< some models may be missing until the next scan
+    std::optional<std::int64_t> cluster = {};    ///< shared with those that are like it; nothing until that is known
     Mark mark = {};
     std::size_t photo = 0; ///< its place in the album
 
-    static std::vector<HalfFloat> numbersOf(const Descriptors& descriptors);
-    static std::size_t countNumbers();
+    static std::vector<CompactDescriptor> numbersOf(const Descriptors& descriptors);
     Descriptors descriptors() const;
 };
 
@@ -94,7 +99,8 @@ struct Album {
 
     std::vector<AlbumPhoto> photos;
     std::vector<AlbumFace> faces;
-    std::vector<Likeness> likenesses; ///< of the faces
+    std::vector<const RecognitionModel*> models; ///< those by which every face is described
+    std::vector<Likeness> likenesses;            ///< of the faces, by those models
 };
 
 } // namespace mien

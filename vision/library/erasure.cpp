@@ -74,8 +74,9 @@ void finish(Gallery& gallery, const std::shared_ptr<PhotoIndex>& open, Erasure& 
         for (const RememberedFolder& one : rememberedFolders(gallery.file()))
             if (!open || one.index != open->file() || !open->isRemembered())
                 attempt([&] {
-                    sweep(one.trouble ? throw Error(*one.trouble)
-                                      : std::make_shared<PhotoIndex>(one.folder, one.index));
+                    sweep(one.trouble
+                              ? throw Error(*one.trouble)
+                              : std::make_shared<PhotoIndex>(one.folder, one.index, gallery.connection().models()));
                 });
         for (const ErasedPerson& person : erasure.failures.empty() ? people : std::vector<ErasedPerson>())
             gallery.erasures.finish(person.id);

@@ -17,6 +17,7 @@ using namespace std::chrono_literals;
 
 struct FolderScan {
     void run();
+    void examine(PhotoIndex::Entry& entry, const fs::path& file) const;
     void analyse(std::vector<PhotoIndex::Entry> due);
     /// Returns whether any photos are due again.
     bool readmitThoseEnrolledAnew();
@@ -61,6 +62,19 @@ void FolderScan::run() {
     index.removeFiles(deleted);
 }
 
+/// Does no more than it must: a moved file is only hashed, and one whose metadata has changed is only decoded.
+void FolderScan::examine(PhotoIndex::Entry& entry, const fs::path& file) const {
+    entry.content = digestOfFile(file, {.stop = stop});
+    if (const auto incomplete = index.incompleteFacesOf(entry); incomplete && incomplete->empty())
+        return;
+    const ScannedPhoto photo(file, analyzer, search);
+    entry.pixels = photo.pixelDigest();
+    if (auto incomplete = index.incompleteFacesOf(entry))
+        entry.redescribed = photo.redescribed(std::move(*incomplete));
+    else
+        photo.analyseInto(entry, stop);
+}
+
 void FolderScan::analyse(std::vector<PhotoIndex::Entry> due) {
     std::optional<ErasureFollower> erasures;
     if (!gallery.empty() && !due.empty())
@@ -79,9 +93,7 @@ void FolderScan::analyse(std::vector<PhotoIndex::Entry> due) {
         const fs::path file = index.folder() / entry.path;
         std::optional<Error> failure;
         try {
-            entry.content = digestOfFile(file, {.stop = stop});
-            if (!index.hasContent(entry.content))
-                analyseInto(entry, file, analyzer, search, stop);
+            examine(entry, file);
         } catch (const Cancelled&) {
             return;
         } catch (const std::exception& exception) {
@@ -117,7 +129,7 @@ std::optional<Person> FolderScan::recognise(const std::vector<std::pair<std::str
         const fs::path file = index.folder() / erased[i].first;
         PhotoIndex::Entry entry;
         try {
-            analyseInto(entry, file, analyzer, search, stop);
+            ScannedPhoto(file, analyzer, search).analyseInto(entry, stop);
         } catch (const Error&) {
             return; // the others decide
         }
@@ -142,7 +154,7 @@ bool FolderScan::readmitThoseEnrolledAnew() {
     constexpr std::int64_t photosToTry = 9;
     bool isAnyBack = false;
     for (const PersonId erased : index.erasedPeople()) {
-        const Gallery people(gallery, Access::Read);
+        const Gallery people(gallery, Access::Read, {analyzer.recognition()});
         const std::vector<Person> newcomers = people.people.enrolledSinceErasureOf(erased);
         std::string facts;
         for (const Person& person : newcomers)

@@ -121,7 +121,7 @@ std::vector<FaceGroup> Grouper::groups(std::span<const Mark> marks, const std::s
 
 std::vector<std::size_t> facesLike(const Descriptors& face, const Album& album, std::span<const FaceGroup> groups,
                                    Strictness strictness) {
-    const Likeness sought = Likeness::of(std::span(&face, 1)).front();
+    const Likeness sought = Likeness::of(std::span(&face, 1), album.models).front();
     std::vector<float> margins(album.faces.size());
     for (std::size_t i = 0; i < margins.size(); ++i)
         margins[i] = sought.marginWith(album.likenesses[i]) + allowance(strictness);

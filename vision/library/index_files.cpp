@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <sstream>
 
 namespace mien {
 namespace {
@@ -14,8 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::int64_t indexApplicationId = 0x4D69'4978;
-/// It also stands for the recognition models and their order.
-constexpr std::int64_t indexFormat = 2;
+constexpr std::int64_t indexFormat = 3;
 
 // A new index is made in format 1 and then migrated, so that all files of one format are alike.
 // The large pages suit the thumbnails. What changes at each grouping is apart from what is large.
@@ -66,11 +64,29 @@ CREATE INDEX decisions_by_content ON decisions (content);
 PRAGMA user_version = 2;
 )";
 
+// The older formats have these two models' numbers, as half floats, one after the other.
+const char* const indexFormat2To3 = R"(
+CREATE TABLE descriptors (
+    face INTEGER NOT NULL REFERENCES faces ON DELETE CASCADE,
+    model TEXT NOT NULL,
+    numbers BLOB NOT NULL,
+    PRIMARY KEY (face, model)) WITHOUT ROWID;
+INSERT INTO descriptors SELECT id, 'dlib-resnet-29/412566a2b8d814d8', substr(numbers, 1, 256) FROM faces
+    UNION ALL SELECT id, 'mobilefacenet/c60e392478df0a2f', substr(numbers, 257) FROM faces ORDER BY 1, 2;
+ALTER TABLE faces DROP COLUMN numbers;
+ALTER TABLE pictures ADD COLUMN pixels TEXT;
+CREATE INDEX pictures_by_pixels ON pictures (pixels);
+PRAGMA user_version = 3;
+)";
+
 void migrateIndex(const Database& index) {
-    const auto isOld = [&] { return index.integer("PRAGMA user_version") != indexFormat; };
+    const auto format = [&] { return index.integer("PRAGMA user_version").value_or(0); };
     // Asked again within the transaction, since another process may have been quicker.
-    if (isOld())
-        index.writing([&] { isOld() ? index.execute(indexFormat1To2) : void(); });
+    if (format() < indexFormat)
+        index.writing([&] {
+            while (format() < indexFormat)
+                index.execute(format() < 2 ? indexFormat1To2 : indexFormat2To3);
+        });
 }
 
 /// In any format that this Mien knows.
@@ -152,8 +168,7 @@ void followRenaming(const fs::path& folder, const fs::path& gallery) {
 }
 
 fs::path indexFileOf(const fs::path& folder, const fs::path& gallery) {
-    std::istringstream path(resolvedPath(folder));
-    return indexFolderOf(gallery) / (digestOf(path) + ".index");
+    return indexFolderOf(gallery) / (digestOf(bytesOf(resolvedPath(folder).native())) + ".index");
 }
 
 Database blankIndex(const fs::path& file, const fs::path& folder) {

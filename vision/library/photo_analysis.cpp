@@ -1,8 +1,8 @@
 #include "vision/library/photo_analysis.h"
 
 #include "vision/faces/quality.h"
+#include "vision/media/digest.h"
 #include "vision/media/opencv_io.h"
-#include "vision/media/photos/photo.h"
 #include "vision/pipeline/analyse.h"
 
 #include <opencv2/imgcodecs.hpp>
@@ -40,21 +40,40 @@ std::vector<unsigned char> thumbnailOf(const Face& face) {
 
 } // namespace
 
-void analyseInto(PhotoIndex::Entry& entry, const std::filesystem::path& file, const Analyzer& analyzer,
-                 AnalysisSettings settings, const std::stop_token& stop) {
+ScannedPhoto::ScannedPhoto(const std::filesystem::path& file, const Analyzer& analyzer, AnalysisSettings settings)
+    : analyzer_(analyzer), settings_(std::move(settings)) {
     // The smallest face that is looked for keeps enough pixels to be found; it is too small to be named anyway.
     constexpr double leastFacePixels = 28;
-    const Photo photo = loadPhoto(file, [&](cv::Size size) {
-        return SearchPolicy(settings, analyzer, size, Medium::Photo).minFace / leastFacePixels;
+    photo_ = loadPhoto(file, [&](cv::Size size) {
+        return SearchPolicy(settings_, analyzer, size, Medium::Photo).minFace / leastFacePixels;
     });
-    settings.minFace /= photo.reduction;
+    settings_.minFace /= photo_.reduction;
+}
+
+std::string ScannedPhoto::pixelDigest() const {
+    const cv::Mat pixels = photo_.pixels.isContinuous() ? photo_.pixels : photo_.pixels.clone();
+    return cv::format("%d/%d ", pixels.cols, photo_.reduction) +
+           digestOf(std::span(pixels.data, pixels.total() * pixels.elemSize()));
+}
+
+std::vector<AlbumFace> ScannedPhoto::redescribed(std::vector<AlbumFace> faces) const {
+    for (const Picture picture(photo_.pixels); AlbumFace & stored : faces) {
+        Face face;
+        face.detection = scaled(stored.detection, 1 / static_cast<float>(photo_.reduction));
+        analyzer_.analyseFace(picture, face, {Analysis::Recognition});
+        stored.numbers = AlbumFace::numbersOf(face.descriptors);
+    }
+    return faces;
+}
+
+void ScannedPhoto::analyseInto(PhotoIndex::Entry& entry, const std::stop_token& stop) const {
     IndexedPhoto& found = entry.analysed.emplace();
-    found.photo = {.size = photo.pixels.size() * photo.reduction, .fingerprint = fingerprintOf(photo.pixels)};
-    for (const Error& warning : photo.warnings)
+    found.photo = {.size = photo_.pixels.size() * photo_.reduction, .fingerprint = fingerprintOf(photo_.pixels)};
+    for (const Error& warning : photo_.warnings)
         found.photo.warning += std::string(found.photo.warning.empty() ? "" : " ") + warning.what();
-    const float certainScore = analyzer.detector(settings.detector, Medium::Photo).scores().certain;
-    for (const Face& face : analyseStill(analyzer, {photo.pixels}, settings, stop).faces) {
-        found.faces.push_back({.detection = scaled(face.detection, static_cast<float>(photo.reduction)),
+    const float certainScore = analyzer_.detector(settings_.detector, Medium::Photo).scores().certain;
+    for (const Face& face : analyseStill(analyzer_, {photo_.pixels}, settings_, stop).faces) {
+        found.faces.push_back({.detection = scaled(face.detection, static_cast<float>(photo_.reduction)),
                                .clarity = clarityOf(face, certainScore),
                                .numbers = AlbumFace::numbersOf(face.descriptors)});
         entry.thumbnails.push_back(thumbnailOf(face));

@@ -28,8 +28,8 @@ void readBlob(const Database& database, Bytes bytes, Values& values) {
 
 } // namespace
 
-PhotoIndex::PhotoIndex(std::filesystem::path folder, std::filesystem::path file)
-    : folder_(std::move(folder)), file_(std::move(file)), database_(blankIndex(file_, folder_)) {
+PhotoIndex::PhotoIndex(std::filesystem::path folder, std::filesystem::path file, RecognitionModels models)
+    : folder_(std::move(folder)), file_(std::move(file)), models_(models), database_(blankIndex(file_, folder_)) {
     if (std::optional<Database> stored = openIndexFile(file_)) {
         database_ = std::move(*stored);
         isRemembered_ = true;
@@ -64,29 +64,52 @@ void PhotoIndex::remember() {
 std::vector<std::int64_t> PhotoIndex::revision() {
     const auto lock = locked();
     std::vector<std::int64_t> facts;
-    for (auto row = database_.query("SELECT count(*) FROM places UNION ALL SELECT seq FROM sqlite_sequence UNION ALL "
-                                    "SELECT count(*) FROM files UNION ALL SELECT max(rowid) FROM files UNION ALL "
-                                    "SELECT sum(rowid) FROM files WHERE away_since");
+    for (auto row = database_.query(
+             "SELECT count(*) FROM places UNION ALL SELECT seq FROM sqlite_sequence UNION ALL "
+             "SELECT count(*) FROM files UNION ALL SELECT max(rowid) FROM files UNION ALL "
+             "SELECT sum(rowid) FROM files WHERE away_since UNION ALL SELECT count(*) FROM descriptors");
          row.next();)
         facts.push_back(row.integer(0));
     return facts;
 }
 
-AlbumFace PhotoIndex::faceFrom(const Database::Statement& row) const {
-    DetectionNumbers numbers{};
-    readBlob(database_, row.blob(2), numbers);
-    AlbumFace face{.id = row.integer(1),
-                   .detection = {{numbers[0], numbers[1], numbers[2], numbers[3]}, numbers[4]},
-                   .clarity = static_cast<Clarity>(row.integer(3)),
-                   .numbers = std::vector<HalfFloat>(AlbumFace::countNumbers()),
-                   .cluster = row.integerOrNull(5),
-                   .mark = {static_cast<Mark::Kind>(row.integer(6)), row.integer(7)}};
-    readBlob(database_, bytesOf(std::span(numbers).subspan(5)), face.detection.points);
-    readBlob(database_, row.blob(4), face.numbers);
-    const auto isPossible = [](float value) { return std::abs(value) < 1e6F; };
-    if (!std::ranges::all_of(numbers, isPossible) || !std::ranges::all_of(face.numbers, isPossible))
-        database_.failAsDamaged("a face has impossible values");
-    return face;
+std::vector<std::pair<std::int64_t, AlbumFace>> PhotoIndex::facesWhere(const std::string& condition,
+                                                                       std::int64_t value) const {
+    const auto requirePossible = [this](const auto& values) {
+        if (!std::ranges::all_of(values, [](float one) { return std::abs(one) < 1e6F; }))
+            database_.failAsDamaged("a face has impossible values");
+    };
+    const std::string sql = "SELECT picture, id, detection, clarity, cluster, mark, mark_id FROM faces "
+                            "JOIN places ON face = id WHERE " +
+                            condition + " ORDER BY id";
+    Database::Statement described = database_.query("SELECT numbers FROM descriptors WHERE face = ? AND model = ?");
+    std::vector<std::pair<std::int64_t, AlbumFace>> found;
+    for (auto row = database_.query(sql.c_str(), value); row.next();) {
+        DetectionNumbers numbers{};
+        readBlob(database_, row.blob(2), numbers);
+        requirePossible(numbers);
+        AlbumFace face{.id = row.integer(1),
+                       .detection = {{numbers[0], numbers[1], numbers[2], numbers[3]}, numbers[4]},
+                       .clarity = static_cast<Clarity>(row.integer(3)),
+                       .cluster = row.integerOrNull(4),
+                       .mark = {static_cast<Mark::Kind>(row.integer(5)), row.integer(6)}};
+        readBlob(database_, bytesOf(std::span(numbers).subspan(5)), face.detection.points);
+        for (const RecognitionModel* model : models_) {
+            if (described.with(face.id, std::string(model->id)).next()) {
+                face.numbers.push_back({model, std::vector<HalfFloat>(model->size)});
+                readBlob(database_, described.blob(0), face.numbers.back().values);
+                requirePossible(face.numbers.back().values);
+            } else if (model == &primaryModel) {
+                database_.failAsDamaged("a face has no descriptor");
+            }
+        }
+        found.emplace_back(row.integer(0), std::move(face));
+    }
+    return found;
+}
+
+std::string PhotoIndex::lacksAModel() const {
+    return lackAModel("descriptors WHERE descriptors.face = faces.id", models_);
 }
 
 std::vector<IndexedPhoto> PhotoIndex::photos(bool withThoseAway) {
@@ -108,9 +131,9 @@ std::vector<IndexedPhoto> PhotoIndex::photos(bool withThoseAway) {
             }
             photos[place->second].photo.files.push_back(folder_ / row.text(1));
         }
-        for (auto row = database_.query((selectFaces + std::string("ORDER BY id")).c_str()); row.next();)
-            if (const auto place = places.find(row.integer(0)); place != places.end())
-                photos[place->second].faces.push_back(faceFrom(row));
+        for (auto& [picture, face] : facesWhere("?", 1))
+            if (const auto place = places.find(picture); place != places.end())
+                photos[place->second].faces.push_back(std::move(face));
     });
     return photos;
 }
@@ -129,20 +152,47 @@ std::vector<unsigned char> PhotoIndex::readThumbnail(std::int64_t face) const {
 std::map<std::string, std::string> PhotoIndex::stamps() {
     const auto lock = locked();
     std::map<std::string, std::string> all;
-    for (auto row = database_.query("SELECT path, stamp FROM files"); row.next();)
+    const std::string sql =
+        "SELECT path, iif(picture IN (SELECT picture FROM faces WHERE " + lacksAModel() + "), '', stamp) FROM files";
+    for (auto row = database_.query(sql.c_str()); row.next();)
         all.emplace(row.text(0), row.text(1));
     return all;
 }
 
-bool PhotoIndex::hasContent(const std::string& content) {
+std::optional<std::int64_t> PhotoIndex::pictureOf(const Entry& entry) const {
+    return database_.integer("SELECT id FROM pictures WHERE content = ?1 OR pixels = ?2 ORDER BY content != ?1",
+                             entry.content, entry.pixels);
+}
+
+std::optional<std::vector<AlbumFace>> PhotoIndex::incompleteFacesOf(const Entry& entry) {
     const auto lock = locked();
-    return database_.integer("SELECT id FROM pictures WHERE content = ?", content).has_value();
+    const std::optional<std::int64_t> picture = pictureOf(entry);
+    if (!picture)
+        return std::nullopt;
+    std::vector<AlbumFace> faces;
+    for (auto& [same, face] : facesWhere("picture = ? AND " + lacksAModel(), *picture))
+        faces.push_back(std::move(face));
+    return faces;
+}
+
+void PhotoIndex::insertDescriptors(std::int64_t face, std::span<const CompactDescriptor> numbers) {
+    for (const auto& [model, values] : numbers)
+        database_.run("INSERT OR IGNORE INTO descriptors SELECT id, ?, ? FROM faces WHERE id = ?",
+                      std::string(model->id), bytesOf(values), face);
+}
+
+void PhotoIndex::changeContent(std::int64_t picture, const std::string& content) {
+    database_.run("UPDATE decisions SET content = ?2 WHERE content = (SELECT content FROM pictures WHERE id = ?1 AND "
+                  "content != ?2)",
+                  picture, content);
+    database_.run("UPDATE pictures SET content = ?2 WHERE id = ?1 AND content != ?2", picture, content);
 }
 
 void PhotoIndex::insertFace(std::int64_t picture, const AlbumFace& face, Bytes thumbnail) {
-    database_.run("INSERT INTO faces VALUES (nullif(?, 0), ?, ?, ?, ?)", face.id, picture,
-                  bytesOf(numbersOf(face.detection)), static_cast<std::int64_t>(face.clarity), bytesOf(face.numbers));
+    database_.run("INSERT INTO faces VALUES (nullif(?, 0), ?, ?, ?)", face.id, picture,
+                  bytesOf(numbersOf(face.detection)), static_cast<std::int64_t>(face.clarity));
     const std::int64_t id = database_.lastRowId();
+    insertDescriptors(id, face.numbers);
     database_.run("INSERT INTO places VALUES (?, NULL, ?, ?)", id, static_cast<std::int64_t>(face.mark.kind),
                   face.mark.id);
     database_.run("INSERT INTO thumbnails VALUES (?, ?)", id, thumbnail);
@@ -150,17 +200,18 @@ void PhotoIndex::insertFace(std::int64_t picture, const AlbumFace& face, Bytes t
 
 std::int64_t PhotoIndex::insertPicture(const Entry& entry, const IndexedPhoto& analysed,
                                        std::span<const ErasedPerson> erased) {
-    const std::string markedAtPath = "WHERE mark AND picture = (SELECT picture FROM files WHERE path = ?)";
-    std::vector<AlbumFace> marked;
-    for (auto row = database_.query((selectFaces + markedAtPath).c_str(), bytesOf(entry.path)); row.next();)
-        marked.push_back(faceFrom(row));
+    const auto marked =
+        facesWhere("mark AND picture = ?",
+                   database_.integer("SELECT picture FROM files WHERE path = ?", bytesOf(entry.path)).value_or(0));
     const std::vector<Decision> decided = decisionsFor(entry);
     const auto markOf = [&](const AlbumFace& face, const cv::Rect2f& box) -> Mark {
-        const auto before = std::ranges::find_if(marked, [&](const AlbumFace& old) {
-            return separation(old.descriptors(), face.descriptors()) < AlbumFace::sameShot;
+        const auto before = std::ranges::find_if(marked, [&](const auto& old) {
+            return separation(old.second.descriptors(), face.descriptors()) < AlbumFace::sameShot;
         });
         const auto decision = std::ranges::find_if(decided, [&](const Decision& one) { return one.isAbout(box); });
-        const Mark mark = before != marked.end() ? before->mark : decision != decided.end() ? decision->mark : Mark();
+        const Mark mark = before != marked.end()      ? before->second.mark
+                          : decision != decided.end() ? decision->mark
+                                                      : Mark();
         for (const ErasedPerson& person : erased)
             if ((mark.kind == Mark::Kind::Person && person.hadId(mark.id)) ||
                 (mark.kind != Mark::Kind::Apart && person.resembles(face.descriptors())))
@@ -169,8 +220,9 @@ std::int64_t PhotoIndex::insertPicture(const Entry& entry, const IndexedPhoto& a
     };
 
     const AlbumPhoto& photo = analysed.photo;
-    database_.run("INSERT INTO pictures VALUES (NULL, ?, ?, ?, ?, ?)", entry.content, std::int64_t{photo.size.width},
-                  std::int64_t{photo.size.height}, bytesOf(photo.fingerprint), photo.warning);
+    database_.run("INSERT INTO pictures VALUES (NULL, ?, ?, ?, ?, ?, nullif(?, ''))", entry.content,
+                  std::int64_t{photo.size.width}, std::int64_t{photo.size.height}, bytesOf(photo.fingerprint),
+                  photo.warning, entry.pixels);
     const std::int64_t picture = database_.lastRowId();
     database_.run("DELETE FROM decisions WHERE content = ?", entry.content);
     for (std::size_t i = 0; i < analysed.faces.size(); ++i) {
@@ -190,13 +242,18 @@ void PhotoIndex::store(std::span<const Entry> entries, const std::function<std::
     database_.writing([&] {
         const std::vector<ErasedPerson> gone = erased && !entries.empty() ? erased() : std::vector<ErasedPerson>();
         for (const Entry& entry : entries) {
-            std::optional<std::int64_t> picture =
-                database_.integer("SELECT id FROM pictures WHERE content = ?", entry.content);
+            std::optional<std::int64_t> picture = pictureOf(entry);
             if (!picture && entry.analysed)
                 picture = insertPicture(entry, *entry.analysed, gone);
-            if (picture)
-                database_.run("INSERT OR REPLACE INTO files VALUES (?, ?, ?, NULL)", bytesOf(entry.path), entry.stamp,
-                              picture);
+            if (!picture)
+                continue;
+            changeContent(*picture, entry.content);
+            for (const AlbumFace& face : entry.redescribed) {
+                insertDescriptors(face.id, face.numbers);
+                database_.run("UPDATE places SET cluster = NULL WHERE face = ?", face.id);
+            }
+            database_.run("INSERT OR REPLACE INTO files VALUES (?, ?, ?, NULL)", bytesOf(entry.path), entry.stamp,
+                          picture);
         }
     });
 }

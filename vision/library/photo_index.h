@@ -21,12 +21,15 @@ public:
         std::optional<IndexedPhoto> analysed = {};               ///< not needed if the index has that content
         std::vector<std::vector<unsigned char>> thumbnails = {}; ///< of those faces, as JPEG
         std::vector<Decision> decisions = {};                    ///< that other indexes have on that content
+        std::string pixels = {}; ///< the same for files that differ only in their metadata; empty if not decoded
+        std::vector<AlbumFace> redescribed = {}; ///< stored faces, with the descriptors that they lacked
     };
     /// By the faces' ids.
     using Marks = std::vector<std::pair<std::int64_t, Mark>>;
 
     /// The one in that file, or else an empty one that would be remembered there.
-    PhotoIndex(std::filesystem::path folder, std::filesystem::path file);
+    /// Other models' descriptors stay in the file, unread.
+    PhotoIndex(std::filesystem::path folder, std::filesystem::path file, RecognitionModels models = recognitionModels);
 
     /// As it was given, and as the photos' paths begin.
     const std::filesystem::path& folder() const { return folder_; }
@@ -43,9 +46,10 @@ public:
     /// Empty if the face is gone.
     std::vector<unsigned char> thumbnailOf(std::int64_t face);
 
-    /// By path.
+    /// By path. A photo whose faces lack a model in use has an empty stamp, so that it counts as changed.
     std::map<std::string, std::string> stamps();
-    bool hasContent(const std::string& content);
+    /// Of the picture with the entry's content or pixels, the faces that lack a model in use. Nothing if it is new.
+    std::optional<std::vector<AlbumFace>> incompleteFacesOf(const Entry& entry);
     /// The faces of a file that has changed keep their marks. Those that were erased stay out, and so do those of the
     /// people whom `erased` returns. It is called once no eraser can get ahead of these entries.
     void store(std::span<const Entry> entries, const std::function<std::vector<ErasedPerson>()>& erased = {});
@@ -95,13 +99,15 @@ public:
     void forgetErasure(PersonId person);
 
 private:
-    /// Followed by a condition, it gives rows for `faceFrom`.
-    static constexpr const char* selectFaces =
-        "SELECT picture, id, detection, clarity, numbers, cluster, mark, mark_id "
-        "FROM faces JOIN places ON face = id ";
-
     std::unique_lock<std::mutex> locked();
-    AlbumFace faceFrom(const Database::Statement& row) const;
+    /// Each with its picture's id, in the order of their own ids. `value` is the condition's parameter.
+    std::vector<std::pair<std::int64_t, AlbumFace>> facesWhere(const std::string& condition, std::int64_t value) const;
+    /// An SQL condition on a row of `faces`.
+    std::string lacksAModel() const;
+    std::optional<std::int64_t> pictureOf(const Entry& entry) const;
+    void insertDescriptors(std::int64_t face, std::span<const CompactDescriptor> numbers);
+    /// For a known picture whose file has other bytes now.
+    void changeContent(std::int64_t picture, const std::string& content);
     std::vector<unsigned char> readThumbnail(std::int64_t face) const;
     void insertFace(std::int64_t picture, const AlbumFace& face, Bytes thumbnail);
     std::int64_t insertPicture(const Entry& entry, const IndexedPhoto& analysed, std::span<const ErasedPerson> erased);
@@ -119,6 +125,7 @@ private:
 
     const std::filesystem::path folder_;
     const std::filesystem::path file_;
+    const RecognitionModels models_;
     std::mutex mutex_;
     Database database_;
     bool isRemembered_ = false;

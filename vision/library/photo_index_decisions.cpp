@@ -172,10 +172,9 @@ std::vector<PhotoIndex::ErasedFace> PhotoIndex::eraseFaces(std::span<const std::
     const Mark mark{Mark::Kind::Erased, person.id};
     std::vector<ErasedFace> erased;
     database_.writing([&] {
-        Database::Statement row = database_.query((selectFaces + std::string("WHERE id = ?")).c_str());
         for (const std::int64_t face : faces) {
-            for (row.with(face); row.next();) {
-                erased.push_back({row.integer(0), faceFrom(row), readThumbnail(face)});
+            for (auto& [picture, stored] : facesWhere("id = ?", face)) {
+                erased.push_back({picture, std::move(stored), readThumbnail(face)});
                 storeDecision(decisionOn(face, mark).value());
             }
             database_.run("DELETE FROM faces WHERE id = ?", face);

@@ -1,21 +1,20 @@
 #include "vision/recognition/likeness.h"
 
 #include "vision/recognition/neighbour_index.h"
-#include "vision/recognition/recognition_models.h"
 
 namespace mien {
 
-std::vector<Likeness> Likeness::of(std::span<const Descriptors> faces) {
+std::vector<Likeness> Likeness::of(std::span<const Descriptors> faces, RecognitionModels models) {
     // The limit for a gallery of about 300, at which 1% of the people whom the centres were fitted on join another.
     constexpr float decades = 2.5F;
     float weights = 0;
     std::size_t size = 0;
-    for (const RecognitionModel* model : recognitionModels) {
+    for (const RecognitionModel* model : models) {
         weights += model->calibration.weight;
         size += model->size;
     }
     std::vector<Likeness> all(faces.size());
-    for (const RecognitionModel* model : recognitionModels) {
+    for (const RecognitionModel* model : models) {
         std::vector<float> rows;
         for (const Descriptors& face : faces) {
             const Descriptor* descriptor = findDescriptor(face, *model);

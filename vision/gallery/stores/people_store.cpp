@@ -93,7 +93,7 @@ void PeopleStore::addTo(Roster& roster) const {
 }
 
 std::string PeopleStore::incompleteSamples() const {
-    return " FROM samples WHERE " + file_.lackAModel("descriptors WHERE sample = id") +
+    return " FROM samples WHERE " + lackAModel("descriptors WHERE sample = id", file_.models()) +
            " AND EXISTS (SELECT 1 FROM crops WHERE sample = id)";
 }
 

@@ -16,8 +16,9 @@ std::vector<Sample> StrangerStore::all() const {
 
 std::vector<OwnedSample> StrangerStore::incomplete() const {
     std::vector<OwnedSample> faces;
-    for (Sample& face : seenSince(expiryAfter(days()),
-                                  "jpeg NOT NULL AND " + file_.lackAModel("stranger_descriptors WHERE stranger = id")))
+    for (Sample& face :
+         seenSince(expiryAfter(days()),
+                   "jpeg NOT NULL AND " + lackAModel("stranger_descriptors WHERE stranger = id", file_.models())))
         faces.push_back({std::nullopt, std::move(face)});
     return faces;
 }
