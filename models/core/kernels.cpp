@@ -16,7 +16,7 @@
 
 namespace mien::HWY_NAMESPACE {
 
-const Kernels* kernelTable(Precision precision, bool mayFuse) {
+const Kernels* kernelTable(Precision precision, bool mayUseVnni) {
     static const std::string fusedName = hwy::TargetName(HWY_TARGET) + std::string("+VNNI");
     const auto table = [](Precision offered, bool fuses) {
         return Kernels{fuses ? fusedName.c_str() : hwy::TargetName(HWY_TARGET),
@@ -33,10 +33,10 @@ const Kernels* kernelTable(Precision precision, bool mayFuse) {
     };
     static const Kernels floats = table(Precision::Float, false);
     static const Kernels reduced = table(Precision::Reduced, false);
-    static const Kernels fused = table(Precision::Reduced, cpuFusesProducts());
+    static const Kernels fused = table(Precision::Reduced, cpuHasVnni());
     if (!hasIntegerProducts || precision == Precision::Float)
         return &floats;
-    return mayFuse && fused.fusesProducts ? &fused : &reduced;
+    return mayUseVnni && fused.hasVnni ? &fused : &reduced;
 }
 
 } // namespace mien::HWY_NAMESPACE
@@ -55,7 +55,7 @@ std::vector<const Kernels*> supportedKernels(Precision precision) {
     for (const auto target : hwy::SupportedAndGeneratedTargets()) {
         hwy::SetSupportedTargetsForTest(target);
         tables.push_back(&bestKernels(precision));
-        if (tables.back()->fusesProducts)
+        if (tables.back()->hasVnni)
             tables.push_back(HWY_DYNAMIC_DISPATCH(kernelTable)(precision, false));
     }
     hwy::SetSupportedTargetsForTest(0);

@@ -39,7 +39,7 @@ struct Panels {
     const float* words = nullptr;
     const float* scales = nullptr; ///< one for each output
     int vectors = 0;               ///< the outputs' width
-    bool areFused = false;         ///< see `Kernels::fusesProducts`
+    bool useVnni = false;          ///< see `Kernels::hasVnni`
 };
 
 /// The rows of words that hold `depth` rows of integers.
@@ -100,7 +100,7 @@ struct WinogradPlan {
 struct Kernels {
     const char* name;
     Precision precision;
-    bool fusesProducts; ///< of integers, by VNNI
+    bool hasVnni; ///< multiplies and adds integers in one instruction
     int lanes;
     int panelVectors; ///< the widest block of output vectors that a product holds in registers
 

@@ -56,7 +56,7 @@ void PackedMatrices::set(int index, const float* matrix) {
     const std::ptrdiff_t firstColumn = std::ptrdiff_t{index} * vectors * lanes;
     float* words = words_.data() + firstColumn * wordRows();
     float* scales = integers_ ? scales_.data() + firstColumn : nullptr;
-    panels_[index] = {words, scales, vectors, kernels_->fusesProducts};
+    panels_[index] = {words, scales, vectors, kernels_->hasVnni};
     if (integers_)
         findScales(matrix, depth_, outputs_, scales);
 

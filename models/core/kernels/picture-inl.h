@@ -131,7 +131,7 @@ void convolvePanels(const Maps& maps, int size, const Panels& weights, const Epi
 inline void convolvePicture(const Maps& maps, int size, const Panels& weights, const Epilogue& epilogue,
                             const Tensor& scratch) {
     constexpr auto widths = std::make_integer_sequence<int, panelVectors>();
-    if (weights.areFused)
+    if (weights.useVnni)
         convolvePanels<FusedProducts>(maps, size, weights, epilogue, scratch, widths);
     else
         convolvePanels<IntegerProducts>(maps, size, weights, epilogue, scratch, widths);

@@ -86,7 +86,7 @@ struct FusedProducts : IntegerProducts {
     }
 };
 
-inline bool cpuFusesProducts() {
+inline bool cpuHasVnni() {
     std::array<unsigned, 4> leaf{};
     __get_cpuid_count(7, lanes == 16 ? 0 : 1, &leaf[0], &leaf[1], &leaf[2], &leaf[3]);
     return (lanes == 16 ? leaf[2] & bit_AVX512VNNI : leaf[0] & bit_AVXVNNI) != 0;
@@ -96,7 +96,7 @@ inline bool cpuFusesProducts() {
 
 using FusedProducts = IntegerProducts;
 
-inline bool cpuFusesProducts() {
+inline bool cpuHasVnni() {
     return false;
 }
 
@@ -187,7 +187,7 @@ inline void multiplyQuantised(const MatrixProduct& product) {
                  part.inputStride, scales);
         part.output = product.output + first * product.outputStride;
         part.residual = product.residual ? product.residual + first * product.residualStride : nullptr;
-        (product.weights.areFused ? multiplyPanels<FusedProducts> : multiplyPanels<IntegerProducts>)(part);
+        (product.weights.useVnni ? multiplyPanels<FusedProducts> : multiplyPanels<IntegerProducts>)(part);
     }
 }
 
@@ -199,7 +199,7 @@ inline void multiply(const MatrixProduct& product) {
 
 constexpr bool hasIntegerProducts = false;
 
-inline bool cpuFusesProducts() {
+inline bool cpuHasVnni() {
     return false;
 }
 

@@ -82,21 +82,37 @@ HWY_INLINE void changeBlock(Vector (&block)[Vectors][Count], const Change& chang
     }
 }
 
+// An activation is a functor on one vector, which is the block's `v`th of channels.
+
+struct Relu {
+    HWY_INLINE Vector operator()(Vector x, int /*v*/) const { return larger(x, zero()); }
+};
+
+struct Relu6 {
+    HWY_INLINE Vector operator()(Vector x, int /*v*/) const { return smaller(larger(x, zero()), splat(6)); }
+};
+
+/// Slopes may be negative or above 1, so this is not max(x, slope * x).
+struct Prelu {
+    const float* slopes;
+    HWY_INLINE Vector operator()(Vector x, int v) const {
+        return hn::MulAdd(smaller(x, zero()), load(slopes + v * lanes) - splat(1), x);
+    }
+};
+
+/// Every kernel calls this on its sums while they are still in registers.
 template <int Vectors, int Count>
 HWY_INLINE void activate(Vector (&block)[Vectors][Count], const Epilogue& epilogue, std::ptrdiff_t channel) {
-    if (epilogue.activation == Activation::None)
+    switch (epilogue.activation) {
+    case Activation::None:
         return;
-    if (epilogue.activation == Activation::Prelu) {
-        // Slopes may be negative or above 1, so this is not max(x, slope * x).
-        const float* const slopes = epilogue.slopes + channel;
-        changeBlock(block, [slopes](Vector x, int v) HWY_ATTR {
-            return hn::MulAdd(smaller(x, zero()), load(slopes + v * lanes) - splat(1), x);
-        });
-        return;
+    case Activation::Relu:
+        return changeBlock(block, Relu());
+    case Activation::Relu6:
+        return changeBlock(block, Relu6());
+    case Activation::Prelu:
+        return changeBlock(block, Prelu{epilogue.slopes + channel});
     }
-    changeBlock(block, [](Vector x, int /*v*/) HWY_ATTR { return larger(x, zero()); });
-    if (epilogue.activation == Activation::Relu6)
-        changeBlock(block, [](Vector x, int /*v*/) HWY_ATTR { return smaller(x, splat(6)); });
 }
 
 template <int Vectors, int Count>
