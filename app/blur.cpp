@@ -160,7 +160,7 @@ int blur(const SharedOptions& shared, const BlurOptions& options) {
                 gallery.use(Access::Read, [&](const Gallery& file) { return file.people.named(name).id; }));
         request.settings.matcher = upgradedMatcher(analyzer, gallery);
     }
-    if (const std::optional<Error> warning = warningOfMissingYuNet(); warning && shared.detector.empty())
+    if (const std::optional<Error> warning = noticeOfBasicBuild(); warning && shared.detector.empty())
         tell(warning->what());
 
     if (isFolder(options.input))

@@ -118,7 +118,7 @@ void Syntax::byDefault(const char* argument, const char* help,
 int Syntax::run(int count, const char* const* arguments, void (*declare)(Syntax)) {
     CLI::App program("Mien analyses and names the faces in cameras, videos and photos, offline.", "mien");
     program.set_version_flag("--version",
-                             std::string("mien " MIEN_VERSION) + (warningOfMissingYuNet() ? " (without YuNet)" : ""));
+                             std::string("mien " MIEN_VERSION) + (noticeOfBasicBuild() ? " (without YuNet)" : ""));
     program.require_subcommand(0, 1);
     program.footer("With no subcommand, the viewer opens. \"mien SUBCOMMAND --help\" says more about each.");
     Parsed parsed;
@@ -139,7 +139,7 @@ int Syntax::run(int count, const char* const* arguments, void (*declare)(Syntax)
             echoLog([](const std::string& line) { tell(line); });
             tell(diagnosticsReport().trimmed().toStdString());
         }
-        if (const auto warning = warningOfMissingYuNet();
+        if (const auto warning = noticeOfBasicBuild();
             warning && (parsed.shared.detector == "yunet" || parsed.shared.detector == "both"))
             tell(warning->what());
         if (!program.get_subcommands().empty()) // the viewer does it in the background

@@ -1,16 +1,17 @@
 find_package(hwy CONFIG REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
-find_path(PROTOZERO_HEADERS protozero/pbf_reader.hpp REQUIRED)
 find_path(UTF8PROC_HEADERS utf8proc.h REQUIRED)
 
 include(fetch_weights.cmake)
 fetch_weights("${MIEN_BUILD_DATA_DIR}/weights")
+add_pack("${MIEN_BUILD_DATA_DIR}/weights/pack")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(mien_models STATIC ${sources})
+add_dependencies(mien_models mien_pack)
 target_include_directories(mien_models PUBLIC "${PROJECT_SOURCE_DIR}")
-target_include_directories(mien_models SYSTEM PUBLIC "${UTF8PROC_HEADERS}" "${PROTOZERO_HEADERS}")
+target_include_directories(mien_models SYSTEM PUBLIC "${UTF8PROC_HEADERS}")
 target_link_libraries(mien_models PRIVATE hwy::hwy nlohmann_json::nlohmann_json PUBLIC "${UTF8PROC_LIBRARY}")
 
 # Register blocks are arrays of vectors, which SVE's sizeless types can't form. Those CPUs run the NEON kernels.

@@ -1,6 +1,5 @@
 #include "models/networks.h"
 
-#include "models/onnx/convolutions.h"
 #include "models/tfjs/labels.h"
 
 namespace mien {
@@ -26,14 +25,6 @@ fs::path labelsBeside(const fs::path& model) {
     return fs::exists(lines, error) ? lines : model.parent_path() / "metadata.json";
 }
 
-YuNet readYuNet(const fs::path& file, const Kernels& kernels) {
-    try {
-        return YuNet(readOnnxConvolutions(file), kernels);
-    } catch (const std::logic_error&) {
-        throw ModelError(file, "is not the YuNet that Mien runs");
-    }
-}
-
 } // namespace
 
 Classifier::Classifier(const fs::path& model, const Kernels& kernels)
@@ -56,13 +47,12 @@ Networks::Networks(const fs::path& folder, const Weights& mtcnn, const fs::path&
       ageGender(onDemand<AgeGenderNet>(manifestOf(folder, "age_gender"), kernels)),
       expression(onDemand<DenseNet>(manifestOf(folder, "face_expression"), kernels, DenseNet::Size::Full,
                                     DenseNet::expressionOutputs)),
-      iris(onDemand<IrisNet>(folder / "iris.json", kernels)), hasYuNet(fs::exists(folder / yunetFile)),
-      yunet([file = folder / yunetFile, &kernels] { return readYuNet(file, kernels); }) {}
-
-const std::vector<std::string>& Networks::expressionLabels() const {
-    static const std::vector<std::string> builtIn{"neutral", "happy",     "sad",      "angry",
-                                                  "fearful", "disgusted", "surprised"};
-    return classifier ? classifier->labels : builtIn;
+      iris(onDemand<IrisNet>(folder / "iris.json", kernels)) {
+    if (hasPack(folder))
+        pack.emplace(folder / "pack", kernels);
 }
+
+Networks::Pack::Pack(const fs::path& folder, const Kernels& kernels)
+    : yunet(onDemand<YuNet>(folder / "yunet.json", kernels)) {}
 
 } // namespace mien

@@ -23,15 +23,18 @@ struct Classifier {
 /// All the networks. MTCNN and the classifier load at once, and each of the others when it is first used, which may
 /// throw ModelError. Any number of threads may share them.
 struct Networks {
-    /// Its weights may be absent.
-    static constexpr const char* yunetFile = "yunet_n_dynamic.onnx";
+    /// The optional networks. A full build has them all, and a basic build none.
+    struct Pack {
+        Pack(const std::filesystem::path& folder, const Kernels& kernels);
+
+        OnDemand<YuNet> yunet;
+    };
+
+    static bool hasPack(const std::filesystem::path& folder) { return std::filesystem::exists(folder / "pack"); }
 
     /// `folder` holds the pinned weights. `expressionModel` may be empty. Throws ModelError.
     explicit Networks(const std::filesystem::path& folder, const std::filesystem::path& expressionModel = {},
                       const Kernels& kernels = bestKernels());
-
-    /// The classes of the expression network in use.
-    const std::vector<std::string>& expressionLabels() const;
 
     const Kernels& kernels;
     std::optional<Classifier> classifier;
@@ -45,8 +48,7 @@ struct Networks {
     OnDemand<AgeGenderNet> ageGender;
     OnDemand<DenseNet> expression;
     OnDemand<IrisNet> iris;
-    bool hasYuNet;
-    OnDemand<YuNet> yunet;
+    std::optional<Pack> pack;
 
 private:
     Networks(const std::filesystem::path& folder, const Weights& mtcnn, const std::filesystem::path& expressionModel,

@@ -14,7 +14,7 @@ if [[ ! -d $sysroot ]]; then
     apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o Debug::NoLocking=1
         -o Dir::State="$build/apt" -o Dir::State::status=/dev/null -o Dir::Cache="$build/apt")
     "${apt[@]}" update
-    "${apt[@]}" install -y --download-only --no-install-recommends libhwy-dev libprotozero-dev libqt6test6 libutf8proc-dev \
+    "${apt[@]}" install -y --download-only --no-install-recommends libhwy-dev libqt6test6 libutf8proc-dev \
         nlohmann-json3-dev
     (cd "$build/apt/archives" && "${apt[@]}" download qmake6 qt6-base-dev)
     for package in "$build"/apt/archives/*.deb; do

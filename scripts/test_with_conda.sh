@@ -9,9 +9,9 @@ prefix=$PWD/build-conda/environment
     libraw libsecret libsqlite libtiff libutf8proc libwebp mosquitto ninja nlohmann_json pkg-config qt6-main tbb-devel zlib
 micromamba list --prefix "$prefix" | grep -E ' (ffmpeg|gxx|libheif|libhwy|libopencv|qt6-main|tbb) ' | awk '{ print $1, $2 }'
 
-# Debian's stand in for two that conda-forge may lack. protozero is only headers, and QtKeychain runs on any later Qt 6.
+# Debian's QtKeychain stands in, since conda-forge may lack it. It runs on any later Qt 6.
 libraries=lib/$(gcc -print-multiarch)
-(cd /usr && cp -a --parents include/{protozero,qt6keychain} "$libraries"/{libqt6keychain.so*,cmake/Qt6Keychain} "$prefix")
+(cd /usr && cp -a --parents include/qt6keychain "$libraries"/{libqt6keychain.so*,cmake/Qt6Keychain} "$prefix")
 
 micromamba run --prefix "$prefix" cmake -B build-conda -G Ninja -DCMAKE_PREFIX_PATH="$prefix" \
     -DQt6Keychain_DIR="$prefix/$libraries/cmake/Qt6Keychain" -DMIEN_WEIGHTS_DIR="$PWD/build/share/mien/weights"

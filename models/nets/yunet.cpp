@@ -17,24 +17,36 @@ void addDoubled(const Tensor& coarse, const Tensor& fine) {
     }
 }
 
+/// The pack numbers the convolutions in the order of the published graph.
+Filter readNumbered(const Weights& weights, std::size_t number, int size, int inputs, int outputs) {
+    const std::string name = "conv" + std::to_string(number);
+    return readKernel(weights, name + "/kernel", name + "/bias", size, inputs, outputs);
+}
+
+/// A unit's pointwise filter, and the depthwise one that follows it.
+std::pair<Filter, Filter> readUnit(const Weights& weights, std::size_t unit, int inputs, int outputs) {
+    return {readNumbered(weights, 1 + 2 * unit, 1, inputs, outputs),
+            readNumbered(weights, 2 + 2 * unit, 3, 1, outputs)};
+}
+
 } // namespace
 
-YuNet::YuNet(std::vector<Filter> filters, const Kernels& kernels)
-    : entry_(kernels, std::move(filters.at(0)).with(Activation::Relu), 2, Padding::Symmetric),
+YuNet::YuNet(const Weights& weights, const Kernels& kernels)
+    : entry_(kernels, readNumbered(weights, 0, 3, 3, 16).with(Activation::Relu), 2, Padding::Symmetric),
       pool_(kernels, 2, Padding::Valid) {
-    require(filters.size() == 1 + 2 * (rectifiedUnits + 4 * strides.size()), "these are not YuNet's 59 convolutions");
-    for (std::size_t unit = 0; unit < rectifiedUnits; ++unit)
-        units_.push_back(
-            {{kernels, filters[1 + 2 * unit]}, {kernels, std::move(filters[2 + 2 * unit]).with(Activation::Relu), 1}});
-
-    // The file has four heads for each stride: class, box, object and points. They run as one.
+    for (std::size_t unit = 0; unit < rectifiedUnits; ++unit) {
+        auto [pointwise, depthwise] = readUnit(weights, unit, unit < 3 ? 16 : 64, unit < 2 ? 16 : 64);
+        units_.push_back({{kernels, pointwise}, {kernels, std::move(depthwise).with(Activation::Relu), 1}});
+    }
+    // The graph has four heads for each stride: class, box, object and points. They run as one, in `Channel`'s order.
     for (std::size_t level = 0; level < strides.size(); ++level) {
-        const auto head = [&](std::size_t kind) { return 1 + 2 * (rectifiedUnits + kind * strides.size() + level); };
-        for (const std::size_t kind : {2, 1, 3})
-            for (const std::size_t half : {0, 1})
-                filters[head(0) + half].appendOutputs(filters[head(kind) + half]);
-        require(filters[head(0)].outputs == points + 10, "these are not YuNet's heads");
-        units_.push_back({{kernels, filters[head(0)]}, {kernels, filters[head(0) + 1], 1}});
+        auto [pointwise, depthwise] = readUnit(weights, rectifiedUnits + level, 64, 1);
+        for (const auto& [head, outputs] : {std::pair(2, 1), std::pair(1, 4), std::pair(3, 10)}) {
+            const auto more = readUnit(weights, rectifiedUnits + head * strides.size() + level, 64, outputs);
+            pointwise.appendOutputs(more.first);
+            depthwise.appendOutputs(more.second);
+        }
+        units_.push_back({{kernels, pointwise}, {kernels, depthwise, 1}});
     }
 }
 

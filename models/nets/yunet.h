@@ -16,8 +16,7 @@ public:
     /// and the logarithm of its size, and the five points are offsets too, all in strides.
     enum Channel { faceLogit = 0, objectLogit = 1, box = 2, points = 6 };
 
-    /// `filters` are those of the ONNX file, in its order. Throws std::logic_error if they aren't this network's.
-    explicit YuNet(std::vector<Filter> filters, const Kernels& kernels = bestKernels());
+    explicit YuNet(const Weights& weights, const Kernels& kernels = bestKernels());
 
     /// A map for each stride.
     std::array<FeatureMap, 3> forward(const Tensor& picture, Workspace& workspace) const;

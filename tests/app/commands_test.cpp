@@ -171,9 +171,9 @@ private Q_SLOTS:
         QVERIFY(added.filter(QRegularExpression("Grace|opper|hunter2|127.0.0.1")).isEmpty());
     }
 
-    void withoutYuNetAllWorksOnMtcnnAndSaysSo() {
+    void inABasicBuildAllWorksOnMtcnnAndSaysSo() {
         fs::copy(dataFolder(), *home_ / "data", fs::copy_options::recursive);
-        fs::remove(*home_ / "data/weights/yunet_n_dynamic.onnx");
+        fs::remove_all(*home_ / "data/weights/pack");
         environment_.insert("MIEN_DATA_DIR", toQString(*home_ / "data"));
         MIEN_CONTAINS(mien({"--version"}).output, "without YuNet");
         const Run asked = mien({"analyze", pair_, "--detector", "yunet"});
@@ -232,7 +232,7 @@ private Q_SLOTS:
             "abcdefg");
         const QJsonObject bench = mien({"bench", "--json", "--expression-model", model}).records().at(0);
         QCOMPARE(bench["target"], bestKernels().name);
-        QCOMPARE(bench["networks"].toObject().size(), warningOfMissingYuNet() ? 11 : 12);
+        QCOMPARE(bench["networks"].toObject().size(), noticeOfBasicBuild() ? 11 : 12);
     }
 
     void whatWasPassedOverOrReadInPartIsTold() {

@@ -65,7 +65,7 @@ def compare(build: Path, rounds: int, scratch: Path) -> None:
         model = scratch / f"{name}.onnx"
         model.write_bytes(net.serialised(topology(net)))
         peers[name] = peers_for(model, shape)
-    for published in folder.glob("yunet*.onnx"):
+    for published in build.glob("pack-originals/yunet*.onnx"):
         write_yunet(published, (1, 3, 384, 640), scratch / "yunet.onnx")
         peers["yunet"] = peers_for(scratch / "yunet.onnx", (1, 3, 384, 640))
 

@@ -104,8 +104,8 @@ std::map<QString, Outputs> runAll(const Networks& networks, Workspace& workspace
         {"age-gender", {{"age", {person.years}}, {"gender_logits", {person.genderLogits[0], person.genderLogits[1]}}}},
         {"expression", {{"logits", valuesOf(forwardOne(*networks.expression, workspace))}}},
         {"mobilenet-v2", {{"logits", valuesOf(forwardOne(networks.classifier->network, workspace))}}}};
-    if (networks.hasYuNet)
-        all["yunet"] = mapsOf(*networks.yunet, workspace);
+    if (networks.pack)
+        all["yunet"] = mapsOf(*networks.pack->yunet, workspace);
     if (std::filesystem::exists(MIEN_TEACHABLE_MACHINE)) {
         const Classifier exported(MIEN_TEACHABLE_MACHINE, networks.kernels);
         softmax(all["teachable-machine"]["probabilities"] = valuesOf(forwardOne(exported.network, workspace)));
@@ -152,31 +152,36 @@ class NetworksTest : public QObject {
     Scratch scratch_;
     std::filesystem::path mobileNet_ = writeSeededMobileNet(scratch_.path());
     Workspace workspace_;
+    const QJsonObject golden_ =
+        QJsonDocument::fromJson(readFile(MIEN_TEST_DATA "/golden_outputs.json").c_str()).object();
+    std::map<QString, std::map<QString, Outputs>> results_; ///< by target and network
 
 private Q_SLOTS:
-    void allMatchTheGoldenOutputsOnEveryTarget() {
-        const QJsonObject golden =
-            QJsonDocument::fromJson(readFile(MIEN_TEST_DATA "/golden_outputs.json").c_str()).object();
-        QCOMPARE(golden.size(), 13);
-        for (const Kernels* kernels : supportedKernels(Precision::Float)) {
-            const auto results = runAll(Networks(MIEN_WEIGHTS, mobileNet_, *kernels), workspace_);
-            double worst = 0;
-            for (const QString& network : golden.keys()) {
-                if (!results.contains(network) && (network == "yunet" || network == "teachable-machine"))
-                    continue;
-                QJsonObject outputs = golden[network].toObject();
-                outputs.remove("input");
-                for (const QString& output : outputs.keys()) {
-                    // ONNX Runtime's sigmoid is good to about 1e-7, which is much for scores that are all near 0.
-                    const double floor = output.startsWith("obj_") ? 0.01 : 0;
-                    const double error =
-                        relativeError(results.at(network).at(output), outputs[output].toArray(), floor);
-                    QVERIFY2(error <= 1e-4,
-                             qPrintable(QString("%1 %2 %3: %4").arg(kernels->name, network, output).arg(error)));
-                    worst = std::max(worst, error);
-                }
+    void eachMatchesItsGoldenOutputsOnEveryTarget_data() {
+        QCOMPARE(golden_.size(), 13);
+        QTest::addColumn<QString>("network");
+        for (const QString& network : golden_.keys())
+            QTest::newRow(qPrintable(network)) << network;
+        for (const Kernels* kernels : supportedKernels(Precision::Float))
+            results_[kernels->name] = runAll(Networks(MIEN_WEIGHTS, mobileNet_, *kernels), workspace_);
+    }
+
+    void eachMatchesItsGoldenOutputsOnEveryTarget() {
+        const QFETCH(QString, network);
+        if (network == "yunet" && !Networks::hasPack(MIEN_WEIGHTS))
+            QSKIP("A basic build has no trained weights for it.");
+        if (network == "teachable-machine" && !std::filesystem::exists(MIEN_TEACHABLE_MACHINE))
+            QSKIP("The exported model is not here.");
+        QJsonObject outputs = golden_[network].toObject();
+        outputs.remove("input");
+        QVERIFY(!results_.empty() && !outputs.isEmpty());
+        for (const auto& [target, results] : results_) {
+            for (const QString& output : outputs.keys()) {
+                // ONNX Runtime's sigmoid is good to about 1e-7, which is much for scores that are all near 0.
+                const double floor = output.startsWith("obj_") ? 0.01 : 0;
+                const double error = relativeError(results.at(network).at(output), outputs[output].toArray(), floor);
+                QVERIFY2(error <= 1e-4, qPrintable(QString("%1 %2: %3").arg(target, output).arg(error)));
             }
-            qInfo("%s: %zu networks, largest error %.1e", kernels->name, results.size(), worst);
         }
     }
 
@@ -208,8 +213,8 @@ private Q_SLOTS:
         forwardOne(*networks.landmarks, fresh);
         forwardOne(*networks.embedding, fresh);
         forwardOne(*networks.mobileFaceNet, fresh);
-        if (networks.hasYuNet)
-            forwardOne(*networks.yunet, fresh);
+        if (networks.pack)
+            forwardOne(*networks.pack->yunet, fresh);
         forwardOne(*networks.ageGender, fresh);
         forwardOne(*networks.iris, fresh);
         forwardOne(networks.classifier->network, fresh);
@@ -219,7 +224,7 @@ private Q_SLOTS:
     void aNetworkLoadsWhenItIsFirstUsedButMustBeThere() {
         const Scratch copy;
         for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(MIEN_WEIGHTS))
-            if (entry.path().filename() != "iris.bin")
+            if (entry.is_regular_file() && entry.path().filename() != "iris.bin")
                 std::filesystem::copy_file(entry.path(), copy.path() / entry.path().filename());
         const Networks networks(copy.path());
         forwardOne(*networks.landmarks, workspace_);
@@ -227,7 +232,7 @@ private Q_SLOTS:
         for (int use = 0; use < 2; ++use)
             MIEN_CONTAINS(errorOf([&] { forwardOne(*networks.iris, workspace_); }), "iris.bin");
         std::filesystem::remove(copy / "iris.json");
-        MIEN_CONTAINS(errorOf([&] { Networks(copy.path()).expressionLabels(); }), "iris.json");
+        MIEN_CONTAINS(errorOf([&] { const Networks incomplete(copy.path()); }), "iris.json");
     }
 
     void aWrongInputShapeIsRefused() {
@@ -239,7 +244,7 @@ private Q_SLOTS:
     void aClassifierTakesItsNamesFromTheLabelsFile() {
         QCOMPARE(Classifier(mobileNet_).labels.back(), "class 6");
         scratch_.write("labels.txt", "a\nb\nc\nd\ne\nf\ng\n");
-        QCOMPARE(Networks(MIEN_WEIGHTS, mobileNet_).expressionLabels().back(), "g");
+        QCOMPARE(Networks(MIEN_WEIGHTS, mobileNet_).classifier.value().labels.back(), "g");
     }
 
     void anotherKindOfModelIsRefusedByTensor() {

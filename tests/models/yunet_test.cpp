@@ -1,10 +1,9 @@
-// YuNet on seeded weights, so that it is tested where the trained ones are absent, and the ONNX reader.
+// YuNet on seeded weights, so that it is tested where the trained ones are absent.
 #include "models/nets/yunet.h"
-#include "models/onnx/convolutions.h"
 #include "tests/models/reference.h"
 #include "tests/support/testing.h"
 
-#include <protozero/pbf_writer.hpp>
+#include <nlohmann/json.hpp>
 
 #include <random>
 
@@ -32,34 +31,21 @@ std::vector<Filter> seededYuNet() {
     return filters;
 }
 
-std::string onnxOf(const std::vector<Filter>& filters) {
-    std::string graph;
-    protozero::pbf_writer writer(graph);
-    const auto addTensor = [&](const std::string& name, const std::vector<int>& shape,
-                               const std::vector<float>& values) {
-        protozero::pbf_writer tensor(writer, 5);
-        for (const int side : shape)
-            tensor.add_int64(1, side);
-        tensor.add_int32(2, 1);
-        tensor.add_string(8, name);
-        tensor.add_bytes(9, reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float));
+/// As the pack has them.
+Weights weightsOf(const std::vector<Filter>& filters, const Scratch& scratch) {
+    nlohmann::json specs;
+    std::string bytes;
+    const auto add = [&](const std::string& name, const std::vector<int>& shape, const std::vector<float>& values) {
+        specs.push_back({{"name", name}, {"shape", shape}});
+        bytes.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float));
     };
-    for (int number = 900; const Filter& f : filters) {
-        const std::string name = std::to_string(number--);
-        std::vector<float> kernel;
-        Map({f.outputs, f.inputs, f.height * f.width}).forEach([&](int out, int in, int tap) {
-            kernel.push_back(f.weights[(tap * f.inputs + in) * f.outputs + out]);
-        });
-        addTensor(name, {f.outputs, f.inputs, f.height, f.width}, kernel);
-        addTensor(name + ".bias", {f.outputs}, f.bias);
-        protozero::pbf_writer node(writer, 1);
-        for (const std::string& input : {std::string("x"), name, name + ".bias"})
-            node.add_string(1, input);
-        node.add_string(4, "Conv");
+    for (int number = 0; const Filter& f : filters) {
+        const std::string name = "conv" + std::to_string(number++);
+        add(name + "/kernel", {f.height, f.width, f.inputs, f.outputs}, f.weights);
+        add(name + "/bias", {f.outputs}, f.bias);
     }
-    std::string model;
-    protozero::pbf_writer(model).add_message(7, graph);
-    return model;
+    scratch.write("yunet.bin", bytes);
+    return Weights(scratch.write("yunet.json", R"([{"paths": ["yunet.bin"], "weights": )" + specs.dump() + "}]"));
 }
 
 /// For each stride, the maps of class, box, object and points.
@@ -101,7 +87,7 @@ private Q_SLOTS:
         Map picture({64, 96, 3});
         picture.forEach([&](int y, int x, int c) { picture.at(y, x, c) = static_cast<float>((x * y + 40 * c) % 256); });
         const auto expected = plainYuNet(seededYuNet(), picture);
-        const std::vector<Filter> read = readOnnxConvolutions(scratch_.write("seeded.onnx", onnxOf(seededYuNet())));
+        const Weights read = weightsOf(seededYuNet(), scratch_);
         Workspace workspace;
         for (const Kernels* kernels : supportedKernels(Precision::Float)) {
             const auto maps = YuNet(read, *kernels).forward(Tensor::packed(picture.values.data(), picture), workspace);
@@ -124,25 +110,7 @@ private Q_SLOTS:
     void anotherNetworkIsRefused() {
         std::vector<Filter> filters = seededYuNet();
         filters.pop_back();
-        MIEN_CONTAINS(errorOf([&] { YuNet{filters}; }), "59 convolutions");
-    }
-
-    void aDamagedFileIsReadOrRefusedByName() {
-        const std::string whole = onnxOf({{1, 1, 2, 2, {1, 2, 3, 4}, {5, 6}}});
-        std::mt19937 random(1);
-        int refused = 0;
-        for (int round = 0; round < 2000; ++round) {
-            std::string bytes = whole.substr(0, round % 4 == 0 ? 1 + random() % whole.size() : whole.size());
-            bytes[random() % bytes.size()] = static_cast<char>(random());
-            try {
-                for (const Filter& f : readOnnxConvolutions(scratch_.write("bad.onnx", bytes)))
-                    QCOMPARE(std::ssize(f.weights), f.height * f.width * f.inputs * f.outputs);
-            } catch (const ModelError& error) {
-                MIEN_CONTAINS(error.what(), "bad.onnx");
-                ++refused;
-            }
-        }
-        QVERIFY(refused > 0 && refused < 2000);
+        MIEN_CONTAINS(errorOf([&] { YuNet{weightsOf(filters, scratch_)}; }), "conv58/kernel\" is missing");
     }
 };
 

@@ -114,7 +114,7 @@ private Q_SLOTS:
     }
 
     void yuNetFindsAFaceOfAnySizeAcrossTheEdgesOfItsTiles() {
-        if (warningOfMissingYuNet())
+        if (noticeOfBasicBuild())
             QSKIP("This build has no YuNet.");
         const FaceDetector& yunet = analyzer().detector("yunet");
         const cv::Size size(1500, 900);

@@ -252,7 +252,7 @@ void EditorWindow::showFile() {
                                  : tr("Looking for faces…"));
 
     const int pending = files_->pending();
-    const std::optional<Error> missing = warningOfMissingYuNet();
+    const std::optional<Error> missing = noticeOfBasicBuild();
     searching_->setText(pending > 0 && count > 1 ? tr("Files still to search: %Ln", nullptr, pending)
                         : missing                ? tr("Without YuNet, more faces are missed")
                                                  : QString());

@@ -26,7 +26,7 @@ void HelpMenu::showAbout() {
            "Age, gender and expression are estimates. A photo held to the camera is recognised too, "
            "so Mien is not for logins or locks.\n\n"
            "The trained networks are those of face-api.js, MTCNN, dlib, MobileFaceNet, YuNet and MediaPipe.");
-    const std::optional<Error> missing = warningOfMissingYuNet();
+    const std::optional<Error> missing = noticeOfBasicBuild();
     showMessage(parentWidget(),
                 text.arg(QApplication::applicationVersion()) + (missing ? "\n\n" + Text::of(*missing) : QString()),
                 false)

@@ -45,8 +45,8 @@ OutputActions::OutputActions(ViewerParts& parts, QWidget* window)
     connect(blur, &QAction::triggered, &parts.settings, &ViewSettings::setHidesFaces);
     connect(&parts.settings, &ViewSettings::changed, this, [this, hid = false]() mutable {
         const bool hides = parts_.settings.visibility().hidesFaces;
-        if (const bool starts = !std::exchange(hid, hides) && hides; starts && warningOfMissingYuNet())
-            Q_EMIT announced(Text::of(*warningOfMissingYuNet()));
+        if (const bool starts = !std::exchange(hid, hides) && hides; starts && noticeOfBasicBuild())
+            Q_EMIT announced(Text::of(*noticeOfBasicBuild()));
     });
     connect(record, &QAction::triggered, this, [this](bool on) {
         if (on)

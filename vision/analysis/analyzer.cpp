@@ -10,14 +10,15 @@
 
 namespace mien {
 
-std::optional<Error> warningOfMissingYuNet() {
+std::optional<Error> noticeOfBasicBuild() {
     try {
-        if (std::filesystem::exists(dataFolder() / "weights" / Networks::yunetFile))
+        if (Networks::hasPack(dataFolder() / "weights"))
             return std::nullopt;
     } catch (const std::exception&) {
         return std::nullopt; // all the weights are missing, which loading them says
     }
-    return Error("This Mien was built without YuNet, so it uses MTCNN alone and misses more faces.");
+    return Error("This is a basic build without YuNet, so it misses more faces; for a full one, run \"cmake --preset "
+                 "release -DMIEN_PACK=ON\" while online, and build again.");
 }
 
 struct Analyzer::Parts {
@@ -40,7 +41,7 @@ struct Analyzer::Parts {
 
 Analyzer::Analyzer(const AnalyzerOptions& options) : parts_(std::make_shared<Parts>(options)) {
     const FaceDetector& mtcnn = addDetector("mtcnn", makeMtcnnDetector(networks(), parts_->workspaces));
-    if (networks().hasYuNet)
+    if (networks().pack)
         addDetector("both",
                     makePairedDetector(addDetector("yunet", makeYuNetDetector(networks(), parts_->workspaces)), mtcnn));
 }
@@ -60,7 +61,9 @@ const Networks& Analyzer::networks() const {
 }
 
 const std::vector<std::string>& Analyzer::expressionLabels() const {
-    return networks().expressionLabels();
+    static const std::vector<std::string> builtIn{"neutral", "happy",     "sad",      "angry",
+                                                  "fearful", "disgusted", "surprised"};
+    return networks().classifier ? networks().classifier->labels : builtIn;
 }
 
 const FaceDetector& Analyzer::detector(const std::string& name, Medium medium) const {

@@ -17,8 +17,8 @@ struct AnalyzerOptions {
     RecognitionModels recognition = recognitionModels; ///< must include the primary model
 };
 
-/// What to tell the user if this Mien lacks YuNet's weights.
-std::optional<Error> warningOfMissingYuNet();
+/// What a basic build lacks and how to get it, for the user. Nothing in a full build.
+std::optional<Error> noticeOfBasicBuild();
 
 /// The networks and the threads that all sources share. Photos, video and enrolment all go through it, so their
 /// descriptors compare. It keeps nothing between calls, and any number of threads may use it.

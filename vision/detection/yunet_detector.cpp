@@ -132,7 +132,7 @@ private:
 } // namespace
 
 std::unique_ptr<FaceDetector> makeYuNetDetector(const Networks& networks, WorkspacePool& workspaces) {
-    return std::make_unique<YuNetDetector>(networks.yunet, workspaces);
+    return std::make_unique<YuNetDetector>(networks.pack.value().yunet, workspaces);
 }
 
 } // namespace mien

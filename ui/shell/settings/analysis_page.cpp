@@ -18,7 +18,7 @@ public:
             tr("Strict names fewer strangers by mistake. Lenient misses fewer friends."));
 
         const QStringList detectors{"", "mtcnn", "yunet", "both"};
-        const std::optional<Error> missing = warningOfMissingYuNet();
+        const std::optional<Error> missing = noticeOfBasicBuild();
         addChoice(
             tr("&Detector:"), {tr("Automatic"), tr("MTCNN"), tr("YuNet"), tr("Both")},
             static_cast<int>(detectors.indexOf(QString::fromStdString(now.detector))),
