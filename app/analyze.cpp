@@ -111,7 +111,7 @@ private:
             else if (options_.csv)
                 print(csv_.lines(photo.file, photo.faces, 0, 0));
             else
-                print(photoJson(photo, {analyzer_.expressionLabels(), options_.descriptors}));
+                print(photoJson(photo, {analyzer_.fields(), options_.descriptors}));
             ++done_;
             showProgress(0);
         };
@@ -120,11 +120,11 @@ private:
 
     void report(const std::string& name, const FrameResult& result) {
         print(options_.csv ? csv_.lines(name, result.faces, result.index, result.frame.seconds)
-                           : frameJson(name, result, {analyzer_.expressionLabels(), options_.descriptors}));
+                           : frameJson(name, result, {analyzer_.fields(), options_.descriptors}));
         if (result.error)
             fail(name, *result.error, false);
         if (rendering_) {
-            const OverlayStyle style{.expressionLabels = analyzer_.expressionLabels(),
+            const OverlayStyle style{.fields = analyzer_.fields(),
                                      .marksStrangers = result.settings.matcher != nullptr};
             rendering_->write(result.frame, withOverlay(result.frame.pixels, result.faces, style));
         }
@@ -190,7 +190,7 @@ private:
     const SharedOptions& shared_;
     const AnalyzeOptions& options_;
     Analyzer analyzer_;
-    FaceCsv csv_{analyzer_.expressionLabels()};
+    FaceCsv csv_{analyzer_.fields()};
     std::optional<CopyWriter> rendering_;
     std::atomic<bool> failed_ = false;
     LiveRun live_;

@@ -44,8 +44,18 @@ Json eyesJson(const Eyes& eyes) {
     return json;
 }
 
+void addField(Json& json, const Field& field, const std::vector<float>& values) {
+    if (values.empty())
+        return;
+    const std::size_t best = likeliest(values);
+    json[field.key] = field.classes.empty() ? Json(rounded(values[0], field.places)) : Json(field.classes.at(best));
+    if (field.kind == Field::Kind::Choice)
+        json[field.key + "_probability"] = rounded(values[best], field.places);
+    for (std::size_t i = 0; field.kind == Field::Kind::Shares && i < values.size(); ++i)
+        json[field.key + 's'][field.classes.at(i)] = rounded(values[i], field.places);
+}
+
 Json faceJson(const Face& face, const FaceFields& fields) {
-    const std::vector<std::string>& labels = fields.expressionLabels;
     Json json{{"box", boxJson(face.detection.box)}, {"score", rounded(face.detection.score, 4)}};
     if (face.track)
         json["track"] = *face.track;
@@ -59,18 +69,8 @@ Json faceJson(const Face& face, const FaceFields& fields) {
     }
     json["name"] = face.identity ? Json(face.identity->name) : Json();
     json["distance"] = face.identity ? Json(rounded(face.identity->distance, 4)) : Json();
-    if (face.ageGender) {
-        const float female = face.ageGender->female;
-        json["age"] = rounded(face.ageGender->years, 2);
-        json["gender"] = female >= 0.5F ? "female" : "male";
-        json["gender_probability"] = rounded(std::max(female, 1 - female), 4);
-    }
-    if (!face.expressions.empty()) {
-        json["expression"] = labels.at(likeliest(face.expressions));
-        Json& all = json["expressions"];
-        for (std::size_t i = 0; i < labels.size(); ++i)
-            all[labels[i]] = rounded(face.expressions.at(i), 4);
-    }
+    for (const Field& field : fields.declared)
+        addField(json, field, field.read(face));
     if (face.eyes)
         json["eyes"] = eyesJson(*face.eyes);
     if (fields.withDescriptor && !face.descriptors.empty()) {

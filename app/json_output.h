@@ -11,7 +11,7 @@ struct Kernels;
 struct Timing;
 
 struct FaceFields {
-    const std::vector<std::string>& expressionLabels;
+    const Fields& declared;
     bool withDescriptor;
 };
 

@@ -78,6 +78,12 @@ const Analyzer& analyzer() {
     return shared;
 }
 
+Fields withClasses(const std::vector<std::string>& classes) {
+    Fields fields = analyzer().fields();
+    std::ranges::find(fields, Analysis::Expression, &Field::analysis)->classes = classes;
+    return fields;
+}
+
 Enrolment enrolmentOf(Who who) {
     return {nameOf(who), {sampleOf(chooseFace(analyzer().analyse(portrait(who)), "portrait"), "portrait")}};
 }

@@ -33,6 +33,9 @@ std::string nameOf(Who who);
 /// Loaded once for the whole suite.
 const Analyzer& analyzer();
 
+/// Its fields, as they are with a classifier that has these classes.
+Fields withClasses(const std::vector<std::string>& classes);
+
 Enrolment enrolmentOf(Who who);
 /// Collins has the id 1, and Hopper 2.
 std::shared_ptr<const Matcher> matcherOf(const std::vector<Who>& people);

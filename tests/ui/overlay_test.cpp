@@ -19,7 +19,7 @@ Face labelledFace(const cv::Rect2f& box, const std::string& name = "Ada") {
     return face;
 }
 
-const OverlayStyle style{.expressionLabels = {"neutral", "happy"}};
+const OverlayStyle style{.fields = withClasses({"neutral", "happy"})};
 
 cv::Rect placeOfLabel(const Face& face, const OverlayStyle& chosen) {
     QFont font;
@@ -39,7 +39,9 @@ private Q_SLOTS:
             layOutLabels({labelledFace({200, 60, 120, 150})}, {640, 360}, {0, 0, 640, 360}, style, {}).at(0);
         QCOMPARE(label.title, "Ada");
         QCOMPARE(label.lines, QStringList({"about 36, probably female", "looks happy"}));
-        QCOMPARE(Text::of(AgeGender{50, 0.55F}), "about 50");
+        Face unsure;
+        unsure.ageGender = {50, 0.55F};
+        QCOMPARE(Text::of(unsure, style.fields, Analysis::AgeGender), "about 50");
     }
 
     void labelsStayInsideThePicture() {
@@ -101,7 +103,7 @@ private Q_SLOTS:
     void withEveryLayerOffNothingIsDrawn() {
         const cv::Mat pixels = portrait(Who::Collins);
         const std::vector<Face> faces = analyzer().analyse(pixels, {.analyses = Analyses::all()});
-        OverlayStyle bare{{false, false, false, false, false, false, false}, analyzer().expressionLabels(), true};
+        OverlayStyle bare{{false, false, false, false, false, false, false}, analyzer().fields(), true};
         QCOMPARE(difference(withOverlay(pixels, faces, bare), pixels), 0);
         for (bool Layers::*layer : {&Layers::boxes, &Layers::landmarks, &Layers::pose, &Layers::names,
                                     &Layers::ageGender, &Layers::expression, &Layers::eyes}) {

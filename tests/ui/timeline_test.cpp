@@ -20,7 +20,7 @@ double shownSeconds(Desk& desk) {
 }
 
 std::string analysedAsCsv(const std::string& file, const std::shared_ptr<const Matcher>& matcher) {
-    const FaceCsv csv(analyzer().expressionLabels());
+    const FaceCsv csv(analyzer().fields());
     std::string text = csv.header(false);
     const auto add = [&](const FrameResult& result) {
         text += csv.lines(file, result.faces, result.index, result.frame.seconds);
@@ -156,7 +156,7 @@ private Q_SLOTS:
         for (const int count : {4, 4, 6, 7}) {
             Face face;
             face.eyes.emplace().blinks = count;
-            rows.emplace_back(face, 0, count);
+            rows.emplace_back(face, Fields(), 0, count);
         }
         QCOMPARE(blinksIn(std::array{&std::as_const(rows)[0], &std::as_const(rows)[1], &std::as_const(rows)[2],
                                      &std::as_const(rows)[3]}),

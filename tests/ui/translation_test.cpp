@@ -107,7 +107,10 @@ private Q_SLOTS:
     void cleanup() { unplugAll(); }
 
     void wordsAndErrorsAreTranslated() {
-        QVERIFY(Text::of(AgeGender{50, 0.5F}).startsWith("[about 50"));
+        Face face;
+        face.ageGender = {50, 0.9F};
+        const QString estimate = Text::of(face, analyzer().fields(), Analysis::AgeGender);
+        QVERIFY(estimate.startsWith("[about 50") && estimate.contains("[probably [female"));
         QVERIFY(Text::faces(3).startsWith("[3 faces"));
         QVERIFY(Text::translated(wordsFor(Prompt::ComeCloser)).startsWith("[Come closer"));
         Desk desk;

@@ -205,7 +205,7 @@ private Q_SLOTS:
             desk.pickSetting("Classifier", 1);
             desk.answerFileDialog(file);
         };
-        const auto firstClass = [&] { return desk.frame() ? desk.frame()->style.expressionLabels.at(0) : ""; };
+        const auto firstClass = [&] { return desk.frame() ? desk.frame()->style.fields.back().classes.at(0) : ""; };
         desk.launch("demo");
         MIEN_SOON(firstClass() == "neutral");
         choose(desk.home.write("notes.json", "{}"));

@@ -34,7 +34,7 @@ private Q_SLOTS:
         QVERIFY(face.detection.box.height > face.detection.box.width);
         QVERIFY(face.ageGender->female > 0.5F);
         QVERIFY(face.ageGender->years + 10 < onlyFace(portrait(Who::Hopper)).ageGender->years);
-        QCOMPARE(analyzer().expressionLabels().at(likeliest(face.expressions)), "happy");
+        QCOMPARE(analyzer().fields().back().classes.at(likeliest(face.expressions)), "happy");
         QCOMPARE(flawForEnrolling(face), Flaw::None);
     }
 

@@ -20,11 +20,11 @@ class TableTest : public QObject {
 
 private Q_SLOTS:
     void everyRowHasEveryColumnWhateverWasAnalysed() {
-        const FaceCsv csv(analyzer().expressionLabels());
+        const FaceCsv csv(analyzer().fields());
         for (const Analysis analysis :
              {Analysis::Landmarks, Analysis::AgeGender, Analysis::Expression, Analysis::Eyes}) {
             const Face face = analyzer().analyse(portrait(Who::Collins), {.analyses = {analysis}}).at(0);
-            const QMap<QString, QString> fields = fieldsOf(csv, {face, 7, 0.25});
+            const QMap<QString, QString> fields = fieldsOf(csv, {face, analyzer().fields(), 7, 0.25});
             QCOMPARE(fields.size(), 31);
             QCOMPARE(fields["time"], "0.250000");
             MIEN_AT_MOST(std::abs(fields["yaw"].toDouble() - face.pose.yaw), 0.051);
@@ -36,15 +36,15 @@ private Q_SLOTS:
     }
 
     void noTextBecomesAFormula() {
-        const FaceCsv csv({"=cmd", "a,b"});
+        const FaceCsv csv(withClasses({"=cmd", "a,b"}));
         Face face;
         face.expressions = {1, 0};
         face.detection.box.x = -3;
-        const std::string line = csv.line("@clip.mp4", {face, 0, 0}, "+Ada");
+        const std::string line = csv.line("@clip.mp4", {face, withClasses({"=cmd", "a,b"}), 0, 0}, "+Ada");
         QVERIFY(line.starts_with("'@clip.mp4,0,0.000000,,'+Ada,0.0000,-3.0,"));
         QVERIFY(line.ends_with(",'=cmd,1.0000,0.0000\n"));
         QVERIFY(csv.header(false).ends_with(",expression_=cmd,\"expression_a,b\"\n"));
-        QVERIFY(FaceCsv({"glücklich"}).header(false).starts_with("\xEF\xBB\xBF"));
+        QVERIFY(FaceCsv(withClasses({"glücklich"})).header(false).starts_with("\xEF\xBB\xBF"));
     }
 
     void aPersonIsFollowedAcrossCuts() {

@@ -33,23 +33,18 @@ QString Text::of(const std::vector<Error>& errors) {
     return lines.join('\n');
 }
 
-QString Text::of(const AgeGender& estimate) {
-    constexpr float sure = 0.7F;
-    const QString pattern = estimate.female >= sure       ? tr("about %1, probably female")
-                            : estimate.female <= 1 - sure ? tr("about %1, probably male")
-                                                          : tr("about %1");
-    return pattern.arg(qRound(estimate.years));
-}
-
-QString Text::expression(const std::string& label) {
-    static const std::array builtIn{QT_TR_NOOP("neutral"),  QT_TR_NOOP("happy"),   QT_TR_NOOP("sad"),
-                                    QT_TR_NOOP("angry"),    QT_TR_NOOP("fearful"), QT_TR_NOOP("disgusted"),
-                                    QT_TR_NOOP("surprised")};
-    return std::ranges::count(builtIn, label) > 0 ? tr(label.c_str()) : QString::fromStdString(label);
-}
-
-QString Text::expression(const std::vector<float>& probabilities, const std::vector<std::string>& labels) {
-    return tr("looks %1").arg(expression(labels.at(likeliest(probabilities))));
+QString Text::of(const Face& face, const Fields& fields, Analysis analysis) {
+    QStringList phrases;
+    for (const Field& field : fields) {
+        const std::vector<float> values = field.analysis == analysis ? field.read(face) : std::vector<float>();
+        if (values.empty())
+            continue;
+        if (field.kind == Field::Kind::Number)
+            phrases << translated(field.phrase).arg(qRound(values[0]));
+        else if (values[likeliest(values)] >= field.leastToSay)
+            phrases << translated(field.phrase).arg(translated(field.classes.at(likeliest(values)).c_str()));
+    }
+    return phrases.join(", ");
 }
 
 QString Text::clock(double seconds) {

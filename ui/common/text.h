@@ -1,7 +1,7 @@
 #pragma once
 
+#include "vision/analysis/field.h"
 #include "vision/base/error.h"
-#include "vision/faces/face.h"
 
 #include <QCoreApplication>
 
@@ -21,15 +21,8 @@ public:
     static QString of(const Error& error);
     static QString of(const std::vector<Error>& errors);
 
-    /// Such as "about 35, probably female".
-    static QString of(const AgeGender& estimate);
-
-    /// A built-in expression in the user's language; the classes of their own model as they are.
-    static QString expression(const std::string& label);
-
-    /// Such as "looks happy".
-    static QString expression(const std::vector<float>& probabilities, const std::vector<std::string>& labels);
-
+    /// The phrases of one analysis's fields, such as "about 35, probably female". Empty if the face lacks them.
+    static QString of(const Face& face, const Fields& fields, Analysis analysis);
     /// Such as "1:05" or "1:02:05".
     static QString clock(double seconds);
 

@@ -35,10 +35,11 @@ Label wordsFor(const std::vector<Face>& faces, std::size_t index, const OverlayS
         label.title = QString::fromStdString(face.identity->name);
     else if (layers.names && style.marksStrangers && (detail != Detail::Number || label.number == 0))
         label.title = Text::tr("Unknown");
-    if (detail == Detail::All && layers.ageGender && face.ageGender)
-        label.lines << Text::of(*face.ageGender);
-    if (detail == Detail::All && layers.expression && !face.expressions.empty())
-        label.lines << Text::expression(face.expressions, style.expressionLabels);
+    for (std::size_t i = 0; detail == Detail::All && i < style.fields.size(); ++i)
+        if (const Analysis analysis = style.fields[i].analysis; layers.analyses().has(analysis))
+            label.lines << Text::of(face, style.fields, analysis);
+    label.lines.removeDuplicates();
+    label.lines.removeAll(QString());
     return label;
 }
 

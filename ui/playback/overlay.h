@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vision/analysis/analyses.h"
+#include "vision/analysis/field.h"
 #include "vision/hiding/visibility.h"
 
 #include <QColor>
@@ -21,7 +21,7 @@ struct Layers {
     bool eyes = true;
 
     Analyses analyses() const {
-        return Analyses()
+        return Analyses::all()
             .set(Analysis::Landmarks, landmarks || pose)
             .set(Analysis::Recognition, names)
             .set(Analysis::AgeGender, ageGender)
@@ -33,7 +33,7 @@ struct Layers {
 
 struct OverlayStyle {
     Layers layers = {};
-    std::vector<std::string> expressionLabels = {};
+    Fields fields = {};
     bool marksStrangers = false; ///< "Unknown" means something only once someone is enrolled
     bool mirrored = false;
     Visibility visibility = {}; ///< a hidden face is not marked: a name or points would give it away

@@ -68,9 +68,9 @@ void Presenter::follow(const Presenter& leader) {
         adopt(leader.frame());
 }
 
-void Presenter::describeSource(bool isCamera, std::vector<std::string> expressionLabels) {
+void Presenter::describeSource(bool isCamera, Fields fields) {
     isCamera_ = isCamera;
-    expressionLabels_ = std::move(expressionLabels);
+    fields_ = std::move(fields);
 }
 
 ViewFramePtr Presenter::frame() const {
@@ -135,7 +135,7 @@ void Presenter::followSettings() {
 
 void Presenter::present(ViewFrame frame) {
     frame.style = {.layers = settings_.layers(),
-                   .expressionLabels = expressionLabels_,
+                   .fields = fields_,
                    .marksStrangers = frame.result.settings.matcher != nullptr,
                    .mirrored = isCamera_ && settings_.mirrorsCameras(),
                    .visibility = settings_.visibility()};

@@ -21,7 +21,7 @@ public:
     std::function<void(const Frame&)> captureSink();
     /// Shows the other's frames, until the next `restart`.
     void follow(const Presenter& leader);
-    void describeSource(bool isCamera, std::vector<std::string> expressionLabels);
+    void describeSource(bool isCamera, Fields fields);
 
     /// Whether the source has given a frame.
     bool hasFrame() const { return frame_ != nullptr; }
@@ -42,7 +42,7 @@ private:
 
     const ViewSettings& settings_;
     bool isCamera_ = false;
-    std::vector<std::string> expressionLabels_;
+    Fields fields_;
     std::shared_ptr<Mailbox> mailbox_;
     ViewFramePtr frame_;
     QMetaObject::Connection following_;

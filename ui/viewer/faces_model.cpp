@@ -60,8 +60,14 @@ QVariant FacesModel::data(const QModelIndex& index, int role) const {
     case Qt::DisplayRole:
         return titleOf(*frame_, row.index);
     case RowDelegate::subtitleRole:
-    case Qt::AccessibleDescriptionRole:
-        return row.face.ageGender ? Text::of(*row.face.ageGender) : QString();
+    case Qt::AccessibleDescriptionRole: {
+        QStringList phrases;
+        for (const Field& field : style.fields)
+            if (field.kind != Field::Kind::Shares) // which have bars
+                phrases << Text::of(row.face, {field}, field.analysis);
+        phrases.removeAll(QString());
+        return phrases.join(", ");
+    }
     case RowDelegate::thumbnailRole:
         return headshot(frame_->pixels, row.face.detection.box, 128)
             .transformed(QTransform::fromScale(style.mirrored ? -1 : 1, 1));

@@ -35,7 +35,10 @@ protected:
 
     void paintExtra(QPainter& painter, const QRect& place, const QStyleOptionViewItem& option,
                     const QModelIndex& index) const override {
-        const std::vector<float>& chances = model_.face(index.row()).expressions;
+        const Fields& fields = model_.frame()->style.fields;
+        const auto field = std::ranges::find(fields, Field::Kind::Shares, &Field::kind);
+        const std::vector<float> chances =
+            field == fields.end() ? std::vector<float>() : field->read(model_.face(index.row()));
         // By whole percent, so that the unlikely ones don't keep changing places.
         const auto percent = [&](std::size_t i) { return qRound(100 * chances[i]); };
         std::vector<std::size_t> order(chances.size());
@@ -48,7 +51,7 @@ protected:
         const int numberWidth = metrics.horizontalAdvance(" 100%");
         QRect line(place.left(), place.top() + 4, place.width(), metrics.height());
         for (const std::size_t i : order) {
-            const QString name = Text::expression(model_.frame()->style.expressionLabels.at(i));
+            const QString name = Text::translated(field->classes.at(i).c_str());
             painter.drawText(line, Qt::TextSingleLine, metrics.elidedText(name, Qt::ElideRight, nameWidth - 4));
             painter.drawText(line, Qt::AlignRight, FacesPanel::tr("%1%").arg(percent(i)));
             paintBar(painter,

@@ -38,13 +38,33 @@ private:
     std::optional<AgeGender> shown_;
 };
 
+Fields ageAndGenderFields(const Analyzer& /*analyzer*/) {
+    using Values = std::vector<float>;
+    return {{.analysis = Analysis::AgeGender,
+             .key = "age",
+             .kind = Field::Kind::Number,
+             .read = [](const Face& face) { return face.ageGender ? Values{face.ageGender->years} : Values(); },
+             .phrase = translatable("about %1"),
+             .places = 2},
+            {.analysis = Analysis::AgeGender,
+             .key = "gender",
+             .kind = Field::Kind::Choice,
+             .read =
+                 [](const Face& face) {
+                     return face.ageGender ? Values{face.ageGender->female, 1 - face.ageGender->female} : Values();
+                 },
+             .phrase = translatable("probably %1"),
+             .classes = {translatable("female"), translatable("male")},
+             .leastToSay = 0.7F}};
+}
+
 } // namespace
 
-const FaceAnalysis ageGenderAnalysis{
-    .id = Analysis::AgeGender,
-    .run = estimateAgeAndGender,
-    .intervalSeconds = 0.3,
-    .firstRuns = 3,
-    .makeSmoother = []() -> std::unique_ptr<Smoother> { return std::make_unique<AgeGenderSmoother>(); }};
+const FaceAnalysis ageGenderAnalysis{.id = Analysis::AgeGender,
+                                     .run = estimateAgeAndGender,
+                                     .intervalSeconds = 0.3,
+                                     .firstRuns = 3,
+                                     .makeSmoother = makeSmoother<AgeGenderSmoother>,
+                                     .fields = ageAndGenderFields};
 
 } // namespace mien

@@ -5,7 +5,7 @@
 namespace mien {
 
 /// What can be computed of a face that has been found. All the others need the landmarks, and bring them along.
-enum class Analysis { Landmarks, Recognition, AgeGender, Expression, Eyes };
+enum class Analysis { Landmarks, Recognition, AgeGender, Expression, Eyes, Count };
 
 class Analyses {
 public:
@@ -16,7 +16,7 @@ public:
     }
     static constexpr Analyses all() {
         Analyses every;
-        every.bits_ = ~0U;
+        every.bits_ = bitOf(Analysis::Count) - 1;
         return every;
     }
     /// The eyes cost two more networks on every frame, so they must be asked for.

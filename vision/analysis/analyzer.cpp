@@ -29,6 +29,7 @@ struct Analyzer::Parts {
 
     Networks networks;
     RecognitionModels recognition;
+    Fields fields;
     WorkspacePool workspaces;
     std::map<std::string, std::unique_ptr<FaceDetector>> detectors;
     std::map<const FaceDetector*, std::unique_ptr<FaceDetector>> allRoundDetectors;
@@ -40,6 +41,10 @@ struct Analyzer::Parts {
 };
 
 Analyzer::Analyzer(const AnalyzerOptions& options) : parts_(std::make_shared<Parts>(options)) {
+    for (const FaceAnalysis* analysis : faceAnalyses)
+        if (analysis->fields)
+            std::ranges::copy(analysis->fields(*this), std::back_inserter(parts_->fields));
+    std::ranges::stable_sort(parts_->fields, {}, &Field::analysis);
     const FaceDetector& mtcnn = addDetector("mtcnn", makeMtcnnDetector(networks(), parts_->workspaces));
     if (networks().pack)
         addDetector("both",
@@ -60,10 +65,8 @@ const Networks& Analyzer::networks() const {
     return parts_->networks;
 }
 
-const std::vector<std::string>& Analyzer::expressionLabels() const {
-    static const std::vector<std::string> builtIn{"neutral", "happy",     "sad",      "angry",
-                                                  "fearful", "disgusted", "surprised"};
-    return networks().classifier ? networks().classifier->labels : builtIn;
+const Fields& Analyzer::fields() const {
+    return parts_->fields;
 }
 
 const FaceDetector& Analyzer::detector(const std::string& name, Medium medium) const {

@@ -34,7 +34,8 @@ public:
 
     const Networks& networks() const;
     RecognitionModels recognition() const;
-    const std::vector<std::string>& expressionLabels() const;
+    /// Those of all analyses, in the order of `Analysis`.
+    const Fields& fields() const;
 
     /// "mtcnn", "yunet" or "both". Without a name it is MTCNN for video, and both for photos. MTCNN stands in for one
     /// that this Mien lacks.

@@ -34,12 +34,26 @@ private:
     std::vector<float> shown_;
 };
 
+Fields expressionFields(const Analyzer& analyzer) {
+    const std::vector<std::string> builtIn{translatable("neutral"),  translatable("happy"),   translatable("sad"),
+                                           translatable("angry"),    translatable("fearful"), translatable("disgusted"),
+                                           translatable("surprised")};
+    const std::optional<Classifier>& own = analyzer.networks().classifier;
+    return {{.analysis = Analysis::Expression,
+             .key = "expression",
+             .kind = Field::Kind::Shares,
+             .read = [](const Face& face) { return face.expressions; },
+             .phrase = translatable("looks %1"),
+             .classes = own ? own->labels : builtIn,
+             .chart = Field::Chart{translatable("Expression")}}};
+}
+
 } // namespace
 
-const FaceAnalysis expressionAnalysis{
-    .id = Analysis::Expression,
-    .run = estimateExpression,
-    .intervalSeconds = 0.1,
-    .makeSmoother = []() -> std::unique_ptr<Smoother> { return std::make_unique<ExpressionSmoother>(); }};
+const FaceAnalysis expressionAnalysis{.id = Analysis::Expression,
+                                      .run = estimateExpression,
+                                      .intervalSeconds = 0.1,
+                                      .makeSmoother = makeSmoother<ExpressionSmoother>,
+                                      .fields = expressionFields};
 
 } // namespace mien

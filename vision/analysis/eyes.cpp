@@ -71,8 +71,6 @@ private:
 } // namespace
 
 const FaceAnalysis eyesAnalysis{
-    .id = Analysis::Eyes, .run = measureEyes, .intervalSeconds = 0, .makeSmoother = []() -> std::unique_ptr<Smoother> {
-        return std::make_unique<BlinkMarker>();
-    }};
+    .id = Analysis::Eyes, .run = measureEyes, .intervalSeconds = 0, .makeSmoother = makeSmoother<BlinkMarker>};
 
 } // namespace mien

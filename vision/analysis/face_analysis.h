@@ -1,7 +1,6 @@
 #pragma once
 
-#include "vision/analysis/analyses.h"
-#include "vision/faces/face.h"
+#include "vision/analysis/field.h"
 #include "vision/faces/picture.h"
 
 #include <climits>
@@ -33,6 +32,7 @@ struct FaceAnalysis {
     /// After this many runs on a face that is turned to the camera, little more is learnt, and both intervals grow.
     int runsUntilSettled = INT_MAX;
     std::unique_ptr<Smoother> (*makeSmoother)() = nullptr;
+    Fields (*fields)(const Analyzer& analyzer) = nullptr;
 };
 
 extern const FaceAnalysis expressionAnalysis;
@@ -46,6 +46,11 @@ inline constexpr std::array faceAnalyses{&expressionAnalysis, &eyesAnalysis, &ag
 /// What the networks that estimate a face's attributes were trained on.
 inline cv::Mat attributeCrop(const Picture& picture, const Face& face, int side) {
     return picture.crop(levelSquare(face.landmarks.value(), 1.2F), side);
+}
+
+template <typename Kind>
+std::unique_ptr<Smoother> makeSmoother() {
+    return std::make_unique<Kind>();
 }
 
 } // namespace mien

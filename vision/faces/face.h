@@ -6,6 +6,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 
 // Positions are pixels of the upright, full-size picture, with (0, 0) at the top-left corner of its first pixel.
 namespace mien {
@@ -105,7 +106,7 @@ struct Face {
     std::optional<Eyes> eyes;       ///< also empty if they are too small or turned to judge
 };
 
-inline std::size_t likeliest(const std::vector<float>& probabilities) {
+inline std::size_t likeliest(std::span<const float> probabilities) {
     return std::max_element(probabilities.begin(), probabilities.end()) - probabilities.begin();
 }
 

@@ -4,21 +4,40 @@
 
 namespace mien {
 
-FaceRow::FaceRow(const Face& face, std::int64_t frame, double seconds)
+FaceRow::FaceRow(const Face& face, const Fields& fields, std::int64_t frame, double seconds)
     : frame(frame), seconds(seconds), track(face.track), box(face.detection.box), score(face.detection.score),
-      pose(face.landmarks ? std::optional(face.pose) : std::nullopt), ageGender(face.ageGender),
-      expressions(face.expressions), eyes(face.eyes) {
+      pose(face.landmarks ? std::optional(face.pose) : std::nullopt), eyes(face.eyes) {
     if (face.identity) {
         person = face.identity->person;
         distance = face.identity->distance;
     }
+    for (const Field& field : fields) {
+        std::vector<float> own = field.read(face);
+        own.resize(field.width(), NAN);
+        values.insert(values.end(), own.begin(), own.end());
+    }
+    values.shrink_to_fit();
 }
 
+std::span<const float> FaceRow::valuesOf(const Fields& fields, std::size_t field) const {
+    std::size_t first = 0;
+    for (const Field& earlier : std::span(fields).first(field))
+        first += earlier.width();
+    return std::span(values).subspan(first, std::isnan(values.at(first)) ? 0 : fields[field].width());
+}
+
+// Scripts count on the columns' places: those of the eyes come before the expression's, and new ones last.
 std::string FaceCsv::header(bool hasNonAsciiText) const {
-    std::string columns = "source,frame,time,track,name,distance,x,y,width,height,score,yaw,pitch,roll,age,gender,"
-                          "gender_probability,eyes_open,openness_left,openness_right,gaze_x,gaze_y,blinks,expression";
-    for (const std::string& label : labels_)
-        columns.append(",").append(csvText(std::string("expression_").append(label)));
+    std::string columns = "source,frame,time,track,name,distance,x,y,width,height,score,yaw,pitch,roll";
+    for (const Field& field : fields_) {
+        if (field.analysis == Analysis::Expression)
+            columns += ",eyes_open,openness_left,openness_right,gaze_x,gaze_y,blinks";
+        columns += ',' + field.key;
+        if (field.kind == Field::Kind::Choice)
+            columns += ',' + field.key + "_probability";
+        for (std::size_t i = 0; field.kind == Field::Kind::Shares && i < field.width(); ++i)
+            columns += ',' + csvText(field.key + '_' + field.classes[i]);
+    }
     return csvHeader(columns, hasNonAsciiText || !isAscii(columns));
 }
 
@@ -41,21 +60,26 @@ std::string FaceCsv::line(const std::string& source, const FaceRow& row, const s
 
     const Pose pose = row.pose.value_or(Pose());
     numbers(row.pose.has_value(), 1, {pose.yaw, pose.pitch, pose.roll});
-    const auto [years, female] = row.ageGender.value_or(AgeGender());
-    numbers(row.ageGender.has_value(), 2, {years});
-    word(row.ageGender.has_value(), female >= 0.5F ? "female" : "male");
-    numbers(row.ageGender.has_value(), 4, {std::max(female, 1 - female)});
-
-    const EyeState eyes = row.eyes.value_or(EyeState());
-    word(row.eyes.has_value(), eyes.areOpen ? "1" : "0");
-    numbers(row.eyes.has_value(), 3, {eyes.openness[0], eyes.openness[1]});
-    numbers(row.eyes && eyes.areOpen, 3, {eyes.gaze.x, eyes.gaze.y});
-    word(eyes.blinks.has_value(), std::to_string(eyes.blinks.value_or(0)));
-
-    const bool hasExpression = !row.expressions.empty();
-    word(hasExpression, hasExpression ? labels_.at(likeliest(row.expressions)) : "");
-    for (std::size_t i = 0; i < labels_.size(); ++i)
-        numbers(hasExpression, 4, {hasExpression ? row.expressions.at(i) : 0});
+    for (std::size_t index = 0; index < fields_.size(); ++index) {
+        const Field& field = fields_[index];
+        if (field.analysis == Analysis::Expression) {
+            const EyeState eyes = row.eyes.value_or(EyeState());
+            word(row.eyes.has_value(), eyes.areOpen ? "1" : "0");
+            numbers(row.eyes.has_value(), 3, {eyes.openness[0], eyes.openness[1]});
+            numbers(row.eyes && eyes.areOpen, 3, {eyes.gaze.x, eyes.gaze.y});
+            word(eyes.blinks.has_value(), std::to_string(eyes.blinks.value_or(0)));
+        }
+        const std::span<const float> values = row.valuesOf(fields_, index);
+        const auto value = [&](std::size_t i) {
+            numbers(!values.empty(), field.places, {values.empty() ? 0 : values[i]});
+        };
+        if (field.kind != Field::Kind::Number)
+            word(!values.empty(), field.classes.at(likeliest(values)));
+        if (field.kind != Field::Kind::Shares)
+            value(likeliest(values));
+        for (std::size_t i = 0; field.kind == Field::Kind::Shares && i < field.width(); ++i)
+            value(i);
+    }
     return text + '\n';
 }
 
@@ -63,7 +87,7 @@ std::string FaceCsv::lines(const std::string& source, const std::vector<Face>& f
                            double seconds) const {
     std::string text;
     for (const Face& face : faces)
-        text += line(source, {face, frame, seconds}, face.identity ? face.identity->name : "");
+        text += line(source, {face, fields_, frame, seconds}, face.identity ? face.identity->name : "");
     return text;
 }
 

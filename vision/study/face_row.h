@@ -1,12 +1,15 @@
 #pragma once
 
-#include "vision/faces/face.h"
+#include "vision/analysis/field.h"
 
 namespace mien {
 
 /// The numbers of one face in one frame, without its pictures, points and descriptors.
 struct FaceRow {
-    FaceRow(const Face& face, std::int64_t frame, double seconds);
+    FaceRow(const Face& face, const Fields& fields, std::int64_t frame, double seconds);
+
+    /// The values of one of the `fields` that the row was made with. Empty if the face lacked them.
+    std::span<const float> valuesOf(const Fields& fields, std::size_t field) const;
 
     std::int64_t frame;
     double seconds;
@@ -16,15 +19,14 @@ struct FaceRow {
     cv::Rect2f box;
     float score;
     std::optional<Pose> pose;
-    std::optional<AgeGender> ageGender;
-    std::vector<float> expressions;
+    std::vector<float> values; ///< each field's in turn; NaN where it is unknown
     std::optional<EyeState> eyes;
 };
 
 /// Rows as CSV. docs/command-line.md describes the columns.
 class FaceCsv {
 public:
-    explicit FaceCsv(std::vector<std::string> expressionLabels) : labels_(std::move(expressionLabels)) {}
+    explicit FaceCsv(Fields fields) : fields_(std::move(fields)) {}
 
     /// `hasNonAsciiText` is said of the sources and the names.
     std::string header(bool hasNonAsciiText) const;
@@ -34,7 +36,7 @@ public:
                       double seconds) const;
 
 private:
-    std::vector<std::string> labels_;
+    Fields fields_;
 };
 
 } // namespace mien

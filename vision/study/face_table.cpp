@@ -16,7 +16,7 @@ bool FaceTable::add(const std::vector<Face>& faces, std::int64_t frame, double s
         return false;
     end_ = std::max(end_, seconds);
     for (const Face& face : faces) {
-        rows_.emplace_back(face, frame, seconds);
+        rows_.emplace_back(face, fields_, frame, seconds);
         Track& track = tracks_.try_emplace(face.track.value_or(0), Track{seconds}).first->second;
         track.last = seconds;
         if (face.identity)

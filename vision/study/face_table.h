@@ -11,6 +11,9 @@ namespace mien {
 /// A row for each face in each frame of one source, in order of time. It is only ever in memory.
 class FaceTable {
 public:
+    explicit FaceTable(Fields fields = {}) : fields_(std::move(fields)) {}
+
+    const Fields& fields() const { return fields_; }
     /// Returns false, and adds nothing, if that would make more than `limits::timelineRows`.
     bool add(const std::vector<Face>& faces, std::int64_t frame, double seconds);
     void dropBefore(double seconds);
@@ -37,6 +40,7 @@ private:
 
     std::deque<FaceRow>::const_iterator firstFrom(double seconds) const;
 
+    Fields fields_;
     std::deque<FaceRow> rows_;
     std::map<int, Track> tracks_;
     double end_ = 0;

@@ -11,7 +11,6 @@
 namespace mien {
 namespace {
 
-constexpr int laneCount = 3;
 constexpr int chartMargin = 8;
 
 } // namespace
@@ -33,11 +32,10 @@ QSize Charts::minimumSizeHint() const {
     return {320, 8 * fontMetrics().height()};
 }
 
-void Charts::setSource(bool isLive, double duration, std::vector<std::string> expressionLabels) {
+void Charts::setSource(bool isLive, double duration) {
     constexpr double usualLiveSeconds = 30;
     isLive_ = isLive;
     duration_ = duration;
-    labels_ = std::move(expressionLabels);
     tracks_.clear();
     setCursor(isLive ? Qt::ArrowCursor : Qt::PointingHandCursor);
     showSpan(0, isLive ? usualLiveSeconds : whole());
@@ -89,7 +87,7 @@ double Charts::timeAt(double x) const {
 /// Under its legend.
 QRectF Charts::placeOf(std::size_t lane) const {
     const int line = fontMetrics().height() + 2;
-    const int pitch = (height() - line) / laneCount;
+    const int pitch = (height() - line) / std::max(static_cast<int>(lanes_.size()), 1);
     return QRect(chartMargin, static_cast<int>(lane) * pitch + line, width() - 2 * chartMargin, pitch - line - 2);
 }
 
@@ -99,7 +97,7 @@ void Charts::redraw() {
     drawn_.fill(palette().color(QPalette::Window));
     QPainter painter(&drawn_);
     const std::vector<const FaceRow*> rows = table_.rowsOf(tracks_, from_, from_ + length_);
-    lanes_ = lanesFor(labels_, rows);
+    lanes_ = lanesFor(table_.fields(), rows);
     QColor faint = palette().color(QPalette::WindowText);
     faint.setAlpha(30);
     for (std::size_t i = 0; i < lanes_.size(); ++i) {
@@ -115,7 +113,8 @@ void Charts::redraw() {
     const std::vector<double> blinks = blinksIn(rows);
     blinks_ = static_cast<int>(blinks.size());
     for (const double seconds : blinks)
-        painter.fillRect(QRectF(xOf(seconds) - 1, placeOf(laneCount - 1).bottom() - 6, 2, 6), palette().windowText());
+        painter.fillRect(QRectF(xOf(seconds) - 1, placeOf(lanes_.size() - 1).bottom() - 6, 2, 6),
+                         palette().windowText());
     paintRuler(painter);
 }
 
@@ -124,7 +123,7 @@ void Charts::paintRuler(QPainter& painter) const {
         std::to_array<double>({0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21'600, 86'400});
     const double least = 5.0 * fontMetrics().height() * length_ / width();
     const double step = *std::min(std::ranges::lower_bound(steps, least), steps.end() - 1);
-    const double top = placeOf(laneCount - 1).bottom();
+    const double top = placeOf(lanes_.size() - 1).bottom();
     painter.setFont(font());
     painter.setPen(palette().color(QPalette::PlaceholderText));
     for (int tick = qCeil(std::max(from_, 0.0) / step); tick * step <= from_ + length_; ++tick) {

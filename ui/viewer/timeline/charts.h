@@ -16,7 +16,7 @@ public:
     explicit Charts(const FaceTable& table);
 
     /// `duration` is 0 if it isn't known.
-    void setSource(bool isLive, double duration, std::vector<std::string> expressionLabels);
+    void setSource(bool isLive, double duration);
     const std::set<int>& tracks() const { return tracks_; }
     void setTracks(std::set<int> tracks);
     /// The time of the frame on screen.
@@ -51,7 +51,6 @@ private:
     void paintLegend(QPainter& painter, std::size_t index, const FaceRow* row) const;
 
     const FaceTable& table_;
-    std::vector<std::string> labels_;
     std::set<int> tracks_;
     bool isLive_ = false;
     double duration_ = 0;

@@ -34,7 +34,7 @@ AnalysisSettings FaceHistory::wantedSettings() const {
 
 void FaceHistory::restart() {
     std::exchange(stop_, {}).request_stop();
-    table_ = {};
+    table_ = FaceTable(parts_.analyzer.get() ? parts_.analyzer.get()->fields() : Fields());
     trouble_.clear();
     isWhole_ = false;
     const std::optional<SourceInfo>& source = parts_.feed.source();
@@ -118,7 +118,7 @@ void FaceHistory::keepLive(const ViewFramePtr& frame) {
 
 std::function<std::optional<Error>(std::ostream&, const Progress&)> FaceHistory::csvWriter() const {
     const SourceInfo source = parts_.feed.source().value_or(SourceInfo());
-    const FaceCsv csv(parts_.analyzer.get()->expressionLabels());
+    const FaceCsv csv(table_.fields());
     const auto gallery = std::make_shared<const GalleryState>(parts_.gallery.state());
     const std::string header = csv.header(!isAscii(source.name) || !gallery->hasOnlyAsciiNames());
     if (source.isLive() || (isWhole_ && settings_ == wantedSettings())) {

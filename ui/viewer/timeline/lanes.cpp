@@ -13,27 +13,36 @@ namespace {
 constexpr std::array<QRgb, 8> seriesColours{0x9AA3AF, 0xF2B01E, 0x3E8EDE, 0xD6452C,
                                             0x9B6BD3, 0x1FA37A, 0xF08FC0, 0x8A6A3B};
 
-Lane expressionLane(const std::vector<std::string>& labels, FaceRows rows) {
-    std::vector<std::size_t> classes(labels.size());
-    std::iota(classes.begin(), classes.end(), 0);
-    if (classes.size() > seriesColours.size()) {
-        std::vector<float> weight(labels.size());
+Lane laneOf(const Fields& fields, std::size_t index, FaceRows rows) {
+    const Field& field = fields[index];
+    std::vector<std::size_t> charted(field.width());
+    std::iota(charted.begin(), charted.end(), 0);
+    if (charted.size() > seriesColours.size()) {
+        std::vector<float> weight(field.width());
         for (const FaceRow* row : rows)
-            std::ranges::transform(row->expressions, weight, weight.begin(), std::plus());
-        std::ranges::stable_sort(classes, std::greater(), [&](std::size_t i) { return weight[i]; });
-        classes.resize(seriesColours.size());
-        std::ranges::sort(classes);
+            std::ranges::transform(row->valuesOf(fields, index), weight, weight.begin(), std::plus());
+        std::ranges::stable_sort(charted, std::greater(), [&](std::size_t i) { return weight[i]; });
+        charted.resize(seriesColours.size());
+        std::ranges::sort(charted);
     }
-    Lane lane{Text::tr("Expression"),
-              Lane::Kind::Stacked,
-              0,
-              1,
-              [](const FaceRow& row) { return !row.expressions.empty(); },
-              [](float share) { return Text::tr("%1%").arg(qRound(100 * share)); },
+    const bool isNumber = field.kind == Field::Kind::Number;
+    const Field::Chart chart = field.chart.value();
+    const auto values = [own = std::make_shared<const Fields>(fields), index](const FaceRow& row) {
+        return row.valuesOf(*own, index);
+    };
+    Lane lane{Text::translated(chart.title),
+              isNumber ? Lane::Kind::Lines : Lane::Kind::Stacked,
+              chart.least,
+              chart.most,
+              [=](const FaceRow& row) { return !values(row).empty(); },
+              [=](float value) {
+                  return isNumber ? QLocale().toString(value, 'g', 3) : Text::tr("%1%").arg(qRound(100 * value));
+              },
               {}};
-    for (const std::size_t i : classes)
-        lane.series.push_back({Text::expression(labels[i]), seriesColours.at(lane.series.size()),
-                               [i](const FaceRow& row) { return row.expressions.at(i); }});
+    for (const std::size_t i : charted)
+        lane.series.push_back({isNumber ? QString() : Text::translated(field.classes[i].c_str()),
+                               seriesColours.at(lane.series.size()),
+                               [=](const FaceRow& row) { return values(row)[i]; }});
     return lane;
 }
 
@@ -75,28 +84,32 @@ std::vector<std::vector<ChartColumn>> runsOf(const Lane& lane, FaceRows rows,
 
 } // namespace
 
-std::vector<Lane> lanesFor(const std::vector<std::string>& expressionLabels, FaceRows rows) {
+std::vector<Lane> lanesFor(const Fields& fields, FaceRows rows) {
     const auto angle = [](float Pose::*member) {
         return [member](const FaceRow& row) { return row.pose.value().*member; };
     };
-    return {expressionLane(expressionLabels, rows),
-            {Text::tr("Head"),
-             Lane::Kind::Lines,
-             -45,
-             45,
-             [](const FaceRow& row) { return row.pose.has_value(); },
-             [](float degrees) { return Text::tr("%1°").arg(qRound(degrees)); },
-             {{Text::tr("turn"), seriesColours[2], angle(&Pose::yaw)},
-              {Text::tr("nod"), seriesColours[3], angle(&Pose::pitch)},
-              {Text::tr("tilt"), seriesColours[0], angle(&Pose::roll)}}},
-            {Text::tr("Eyes"),
-             Lane::Kind::Dips,
-             0,
-             0.5F,
-             [](const FaceRow& row) { return row.eyes.has_value(); },
-             [](float openness) { return QLocale().toString(openness, 'f', 2); },
-             {{Text::tr("openness"), seriesColours[5],
-               [](const FaceRow& row) { return row.eyes.value().meanOpenness(); }}}}};
+    std::vector<Lane> lanes;
+    for (std::size_t index = 0; index < fields.size(); ++index)
+        if (fields[index].chart)
+            lanes.push_back(laneOf(fields, index, rows));
+    lanes.push_back({Text::tr("Head"),
+                     Lane::Kind::Lines,
+                     -45,
+                     45,
+                     [](const FaceRow& row) { return row.pose.has_value(); },
+                     [](float degrees) { return Text::tr("%1°").arg(qRound(degrees)); },
+                     {{Text::tr("turn"), seriesColours[2], angle(&Pose::yaw)},
+                      {Text::tr("nod"), seriesColours[3], angle(&Pose::pitch)},
+                      {Text::tr("tilt"), seriesColours[0], angle(&Pose::roll)}}});
+    lanes.push_back({Text::tr("Eyes"),
+                     Lane::Kind::Dips,
+                     0,
+                     0.5F,
+                     [](const FaceRow& row) { return row.eyes.has_value(); },
+                     [](float openness) { return QLocale().toString(openness, 'f', 2); },
+                     {{Text::tr("openness"), seriesColours[5],
+                       [](const FaceRow& row) { return row.eyes.value().meanOpenness(); }}}});
+    return lanes;
 }
 
 std::vector<double> blinksIn(FaceRows rows) {

@@ -36,8 +36,9 @@ struct Lane {
 
 using FaceRows = std::span<const FaceRow* const>;
 
-/// Expression, head pose and eyes. Of a classifier's many classes, those that weigh most in `rows`.
-std::vector<Lane> lanesFor(const std::vector<std::string>& expressionLabels, FaceRows rows);
+/// The fields that have a chart, the head's pose, and the eyes. Of a classifier's many classes, those that weigh most
+/// in `rows`.
+std::vector<Lane> lanesFor(const Fields& fields, FaceRows rows);
 
 /// The times at which blinks ended. They are read from the count, so frames that were never painted lose none.
 std::vector<double> blinksIn(FaceRows rows);

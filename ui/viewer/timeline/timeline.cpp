@@ -90,7 +90,7 @@ void Timeline::showSource() {
     shown->setChecked(moves && isWanted());
     exportTable->setEnabled(source.kind == SourceKind::Video);
     if (moves)
-        charts_->setSource(source.isLive(), source.duration, parts_.analyzer.get()->expressionLabels());
+        charts_->setSource(source.isLive(), source.duration);
 }
 
 void Timeline::followChoice() {
