@@ -13,28 +13,6 @@
 namespace mien {
 namespace {
 
-struct FolderOptions {
-    std::vector<std::string> folders;
-    bool remembers = false;
-
-    void declare(const Syntax& command) {
-        command.add("FOLDER", folders, "Folders of photos, with all that is below them").required();
-        command.add("--remember", remembers,
-                    "Keep the faces found on disk, so that only new photos are analysed the next time");
-    }
-};
-
-struct GroupOptions : FolderOptions {
-    bool json = false;
-    std::filesystem::path crops;
-};
-
-struct FindOptions : FolderOptions {
-    std::string sought;
-    bool withCopies = false;
-    bool endsWithNull = false;
-};
-
 struct Grouped {
     std::shared_ptr<const Album> album;
     std::vector<FaceGroup> groups; ///< without the ignored faces
@@ -115,6 +93,24 @@ std::string groupsText(const Album& album, const std::vector<FaceGroup>& groups)
     return text;
 }
 
+/// Null if that is a photo instead. A name goes before a file that is called the same.
+const Person* soughtPerson(const std::string& sought, const GalleryState& gallery) {
+    try {
+        const std::string name = normalisedName(sought);
+        for (const auto& [id, person] : gallery.people)
+            if (person.name == name)
+                return &person;
+    } catch (const Error&) {
+        // What can't be a name may still be a path.
+    }
+    if (std::error_code error; sought != standardInput && !std::filesystem::exists(sought, error))
+        throw Error("\"%1\" is neither an enrolled person nor a photo. \"mien gallery list\" shows the names.",
+                    {sought});
+    return nullptr;
+}
+
+} // namespace
+
 int groupFaces(const SharedOptions& shared, const GroupOptions& options) {
     if (!options.crops.empty() && !shared.force)
         requireEmptyFolder(options.crops);
@@ -135,22 +131,6 @@ int groupFaces(const SharedOptions& shared, const GroupOptions& options) {
          ", leaving out faces that are too unclear. Name the folders that you want and delete the "
          "others, before \"mien gallery import\".");
     return hasUnreadable || !crops.failures.empty() ? 1 : 0;
-}
-
-/// Null if that is a photo instead. A name goes before a file that is called the same.
-const Person* soughtPerson(const std::string& sought, const GalleryState& gallery) {
-    try {
-        const std::string name = normalisedName(sought);
-        for (const auto& [id, person] : gallery.people)
-            if (person.name == name)
-                return &person;
-    } catch (const Error&) {
-        // What can't be a name may still be a path.
-    }
-    if (std::error_code error; sought != standardInput && !std::filesystem::exists(sought, error))
-        throw Error("\"%1\" is neither an enrolled person nor a photo. \"mien gallery list\" shows the names.",
-                    {sought});
-    return nullptr;
 }
 
 int findPhotos(const SharedOptions& shared, const FindOptions& options) {
@@ -205,29 +185,6 @@ int forgetOneFolder(const SharedOptions& shared, const std::string& folder) {
     print("Erased the index of " + folder + ". Its photos are untouched.\n");
     tell(finishErasures(shared.gallery)); // which a damaged index may have held up
     return 0;
-}
-
-} // namespace
-
-void addAlbums(Syntax program) {
-    const auto [group, grouping] =
-        program.command("group", "Group the faces in folders of photos by person", groupFaces);
-    grouping.declare(group);
-    group.add("--json", grouping.json, "Print JSON");
-    group.add("--save-crops", grouping.crops, "Also save each group's faces there, as \"gallery import\" reads them")
-        .shownAs("FOLDER");
-
-    const auto [find, finding] = program.command("find", "List the photos that show a person", findPhotos);
-    find.add("NAME_OR_PHOTO", finding.sought, "An enrolled person, or a photo of anyone").required();
-    finding.declare(find);
-    find.add("--copies", finding.withCopies, "Also list the copies of each photo");
-    find.add("-0,--null", finding.endsWithNull, "End each path with a null byte, for \"xargs -0\"");
-
-    const Syntax folders = program.command("folders", "List and forget the remembered folders of photos");
-    folders.command("list", "List them", Syntax::Action(listFolders));
-    const auto [forget, forgotten] =
-        folders.command("forget", "Erase a folder's index, with its corrections", forgetOneFolder);
-    forget.add("FOLDER", forgotten, "A remembered folder").required();
 }
 
 } // namespace mien

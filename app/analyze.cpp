@@ -15,16 +15,6 @@
 namespace mien {
 namespace {
 
-struct AnalyzeOptions {
-    std::vector<std::string> inputs;
-    bool descriptors = false;
-    bool eyes = false;
-    bool csv = false;
-    bool everyFrame = false;
-    bool keepsSubtitles = false;
-    std::filesystem::path render;
-};
-
 std::vector<SourceInfo> expandFolders(const std::vector<std::string>& addresses) {
     std::vector<SourceInfo> inputs;
     for (const std::string& address : addresses) {
@@ -199,28 +189,14 @@ private:
     ProgressBar bar_;
 };
 
+} // namespace
+
 int analyze(const SharedOptions& shared, const AnalyzeOptions& options) {
     if (options.csv && options.descriptors)
         throw UsageError("--csv has no columns for --descriptors");
     if (options.keepsSubtitles && options.render.empty())
         throw UsageError("--keep-subtitles is for --render.");
     return AnalyzeRun(shared, options).run();
-}
-
-} // namespace
-
-void addAnalyze(Syntax program) {
-    const auto [command, options] = program.command("analyze", "Print a line of JSON for each photo or frame", analyze);
-    command.add("INPUT", options.inputs, "Photos, folders of photos, videos, cameras, streams, or - for standard input")
-        .required();
-    command.add("--descriptors", options.descriptors, "Add each face's embeddings");
-    command.add("--eyes", options.eyes, "Add each face's lids, irises, gaze and blinks");
-    command.add("--csv", options.csv, "Print a row of CSV for each face and frame instead");
-    command.add("--every-frame", options.everyFrame,
-                "Run the whole search and every network on every frame of a video");
-    command.add("--render", options.render, "Also write the photo or video with the viewer's overlay");
-    command.add("--keep-subtitles", options.keepsSubtitles,
-                "With --render, copy subtitle and data tracks, which can tell where a video was filmed");
 }
 
 } // namespace mien

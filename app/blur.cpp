@@ -15,24 +15,16 @@
 namespace mien {
 namespace {
 
-struct BlurOptions {
-    std::string input;
-    std::filesystem::path output;
-    std::vector<std::string> kept;
-    std::string style;
-    std::optional<int> size;
-    std::filesystem::path plan;
-    bool keepsSubtitles = false;
+Subtitles subtitlesFor(const BlurOptions& options) {
+    return options.keepsSubtitles ? Subtitles::Kept : Subtitles::LeftOut;
+}
 
-    Subtitles subtitles() const { return keepsSubtitles ? Subtitles::Kept : Subtitles::LeftOut; }
-
-    CoverStyle styleOver(CoverStyle usual) const {
-        if (const auto named = std::ranges::find(CoverStyle::fillNames, style); !style.empty())
-            usual.fill = static_cast<CoverStyle::Fill>(named - CoverStyle::fillNames.begin());
-        usual.size = size.value_or(usual.size);
-        return usual;
-    }
-};
+CoverStyle styleOver(CoverStyle usual, const BlurOptions& options) {
+    if (const auto named = std::ranges::find(CoverStyle::fillNames, options.style); !options.style.empty())
+        usual.fill = static_cast<CoverStyle::Fill>(named - CoverStyle::fillNames.begin());
+    usual.size = options.size.value_or(usual.size);
+    return usual;
+}
 
 constexpr const char* reviewAdvice = "before sharing: a face that was never detected is not hidden.";
 
@@ -49,8 +41,8 @@ int blurByPlan(const SharedOptions& shared, const BlurOptions& options) {
     if (isFolder(options.input) || isLive(kindOf(options.input)))
         throw UsageError("--plan is for one photo or video.");
     BlurResult result{readPlan(options.plan).plan};
-    result.plan.style = options.styleOver(result.plan.style);
-    CopyWriter copy(shared.destination(options.output), {kindOf(options.input), options.input}, options.subtitles());
+    result.plan.style = styleOver(result.plan.style, options);
+    CopyWriter copy(shared.destination(options.output), {kindOf(options.input), options.input}, subtitlesFor(options));
     result.warnings = renderCovers(result.plan, options.input, copy, ProgressBar().progress());
     tellOutcome(result, options.output);
     return 0;
@@ -139,6 +131,8 @@ int blurAsItComes(const Analyzer& analyzer, const SharedOptions& shared, const B
     return 0;
 }
 
+} // namespace
+
 int blur(const SharedOptions& shared, const BlurOptions& options) {
     if (options.output == standardOutput && isOutputATerminal())
         throw UsageError("The video would go to this terminal. Pipe it into a player, or redirect it to a .mkv file.");
@@ -150,8 +144,8 @@ int blur(const SharedOptions& shared, const BlurOptions& options) {
         throw Error("%1 is live. Send it to a virtual camera, or to - and redirect that to a .mkv file.",
                     {withoutPassword(options.input)});
     BlurRequest request{
-        options.input, shared.destination(options.output), {}, shared.settings(), options.styleOver({})};
-    request.subtitles = options.subtitles();
+        options.input, shared.destination(options.output), {}, shared.settings(), styleOver({}, options)};
+    request.subtitles = subtitlesFor(options);
     const Analyzer analyzer;
     if (!options.kept.empty()) {
         GalleryWatcher gallery(shared.gallery);
@@ -171,27 +165,6 @@ int blur(const SharedOptions& shared, const BlurOptions& options) {
     const BlurResult result = blurFile(analyzer, request, ProgressBar().progress());
     tellOutcome(result, options.output);
     return 0;
-}
-
-} // namespace
-
-void addBlur(Syntax program) {
-    const auto [command, options] =
-        program.command("blur", "Hide the faces in a photo, a video, a folder of them, or a live source", blur);
-    command.add("INPUT", options.input, "A photo, video, folder, camera or stream").required();
-    command.add("OUTPUT", options.output, "A file, a folder, a virtual camera's /dev/videoN, or - for standard output")
-        .required();
-    command.add("--keep", options.kept, "Leave this enrolled person visible; may be repeated")
-        .repeatable()
-        .shownAs("NAME");
-    command.add("--style", options.style, "How a face is covered; blur by default")
-        .oneOf({CoverStyle::fillNames.begin(), CoverStyle::fillNames.end()});
-    command.add("--size", options.size, "The size of a face's cover, from 90 to 200; 100 by default")
-        .within(CoverStyle::leastSize, CoverStyle::mostSize)
-        .shownAs("PERCENT");
-    command.add("--plan", options.plan, "Use the covers that the editor saved, and don't search");
-    command.add("--keep-subtitles", options.keepsSubtitles,
-                "Copy subtitle and data tracks, which can tell where a video was filmed");
 }
 
 } // namespace mien

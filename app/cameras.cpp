@@ -11,13 +11,6 @@
 namespace mien {
 namespace {
 
-struct CamerasOptions {
-    bool asJson = false;
-    bool saved = false;
-    std::string toSave;
-    std::string toForget;
-};
-
 int printCameras(bool asJson) {
     const std::vector<CameraDevice> cameras = listCameras();
     if (const std::optional<Error> reason = whyCamerasArePassedOver())
@@ -93,6 +86,8 @@ int forgetCamera(const std::string& name) {
     return 0;
 }
 
+} // namespace
+
 int runCameras(const SharedOptions& shared, const CamerasOptions& options) {
     if (std::ranges::count(
             std::array{options.asJson, options.saved, !options.toSave.empty(), !options.toForget.empty()}, true) > 1)
@@ -102,18 +97,6 @@ int runCameras(const SharedOptions& shared, const CamerasOptions& options) {
     if (!options.toForget.empty())
         return forgetCamera(options.toForget);
     return options.saved ? printSavedCameras() : printCameras(options.asJson);
-}
-
-} // namespace
-
-void addCameras(Syntax program) {
-    const auto [command, options] =
-        program.command("cameras", "List the cameras and their modes, or save one under a name", runCameras);
-    command.add("--json", options.asJson, "Print JSON");
-    command.add("--saved", options.saved, "List the saved cameras and streams instead");
-    command.add("--save", options.toSave, "Save a camera or stream, for the viewer and for watch")
-        .shownAs("NAME=SOURCE");
-    command.add("--forget", options.toForget, "Forget a saved one").shownAs("NAME");
 }
 
 } // namespace mien

@@ -1,129 +1,283 @@
 #include "app/command_line.h"
 
+#include "app/commands.h"
 #include "app/console.h"
 #include "ui/shell/diagnostics.h"
 #include "vision/analysis/analyzer.h"
+#include "vision/base/limits.h"
 #include "vision/base/locations.h"
 #include "vision/base/log.h"
+#include "vision/hiding/cover.h"
 #include "vision/library/erasure.h"
 #include "vision/media/streams/urls.h"
 
+// It is slow to compile, so the whole grammar is in this one file.
 #include <CLI/CLI.hpp>
 
 namespace mien {
+namespace {
 
-struct Syntax::Parsed {
+/// CLI11 2.1 would take a path for a list of its parts.
+CLI::Option* addPath(CLI::App* app, const char* name, std::filesystem::path& path, const char* help) {
+    const auto assign = [&path](const std::string& text) { path = text; };
+    return app->add_option_function<std::string>(name, assign, help)->type_name("FILE");
+}
+
+CLI::Validator within(int least, int most) {
+    return CLI::Range(least, most).description("");
+}
+
+/// In any case; the value gets the spelling given here.
+void allowOnly(CLI::Option* option, const std::vector<std::string>& words) {
+    option->transform(CLI::IsMember(words, CLI::ignore_case).description(""))->type_name(CLI::detail::join(words, "|"));
+}
+
+/// The grammar, and the options that it fills in.
+struct CommandLine {
+    CommandLine();
+    void addSharedOptions(CLI::App* app);
+    /// Without an action, the command only holds others.
+    CLI::App* addCommand(CLI::App* parent, const char* name, const char* help, const std::function<int()>& action = {});
+    /// With options of its own, which are passed to `action`.
+    template <typename Options>
+    std::pair<CLI::App*, Options&> addCommand(const char* name, const char* help,
+                                              int (*action)(const SharedOptions&, const Options&)) {
+        const auto options = std::make_shared<Options>();
+        return {addCommand(&program, name, help, [=, this] { return action(shared, *options); }), *options};
+    }
+    void addAnalysing();
+    void addFolders();
+    void addWatching();
+    void addBlur();
+    void addGallery();
+    void addDevices();
+
+    CLI::App program{"Mien analyses and names the faces in cameras, videos and photos, offline.", "mien"};
     SharedOptions shared;
-    Action chosen;
-    std::string defaultArgument;
+    std::string source;
+    std::function<int()> chosen = [this] { return runViewer(shared, source); };
+    // For the commands that take only an argument or two.
+    std::string firstWord;
+    std::string secondWord;
+    std::optional<int> days;
+    bool asJson = false;
 };
 
-Parameter Parameter::required() const {
-    return {option->required()};
-}
-
-Parameter Parameter::taking(int count) const {
-    return {option->expected(count)};
-}
-
-Parameter Parameter::repeatable() const {
-    return {option->allow_extra_args(false)};
-}
-
-Parameter Parameter::within(int least, int most) const {
-    return {option->check(CLI::Range(least, most).description(""))};
-}
-
-Parameter Parameter::oneOf(const std::vector<std::string>& words) const {
-    return {option->transform(CLI::IsMember(words, CLI::ignore_case).description(""))
-                ->type_name(CLI::detail::join(words, "|"))};
-}
-
-Parameter Parameter::shownAs(const char* placeholder) const {
-    return {option->type_name(placeholder)};
-}
-
-Parameter Syntax::add(const char* name, bool& value, const char* help) const {
-    return {app_->add_flag(name, value, help)};
-}
-
-Parameter Syntax::add(const char* name, std::optional<int>& value, const char* help) const {
-    return {app_->add_option(name, value, help)};
-}
-
-Parameter Syntax::add(const char* name, std::string& value, const char* help) const {
-    return {app_->add_option(name, value, help)};
-}
-
-Parameter Syntax::add(const char* name, std::filesystem::path& value, const char* help) const {
-    const auto assign = [&value](const std::string& text) { value = text; };
-    return {app_->add_option_function<std::string>(name, assign, help)->type_name("FILE")};
-}
-
-Parameter Syntax::add(const char* name, std::vector<std::string>& values, const char* help) const {
-    return {app_->add_option(name, values, help)};
-}
-
-Syntax::Syntax(CLI::App& app, Parsed& parsed) : app_(&app), parsed_(&parsed) {
-    SharedOptions& shared = parsed.shared;
-    const auto choose = [&shared](const std::string& word) {
-        using enum Strictness;
-        shared.strictness = word == "strict" ? Strict : word == "lenient" ? Lenient : Balanced;
-    };
-    const std::array options{
-        add("--gallery", shared.gallery, "The gallery; by default mien/gallery.db under $XDG_DATA_HOME"),
-        Parameter{app.add_option_function<std::string>("--matching", choose,
-                                                       "How readily a face gets a name; balanced by default")}
-            .oneOf({"strict", "balanced", "lenient"}),
-        Parameter{app.add_option("--min-face", shared.minFace,
-                                 "The smallest face to look for, 12 or more; by default it suits the input's size")}
-            .within(FaceDetector::smallestMinFace, 100'000)
-            .shownAs("PX"),
-        add("--detector", shared.detector,
-            "How faces are found; by default both, but mtcnn in video unless it is blurred")
-            .oneOf({"mtcnn", "yunet", "both"}),
-        add("--camera-mode", shared.cameraMode, "Such as 1920x1080 or \"1280x720@30 MJPG\"; see \"mien cameras\"")
-            .shownAs("MODE"),
-        add("--expression-model", shared.expressionModel,
-            "Your own MobileNetV2 model.json, in place of the expression network"),
-        add("--force", shared.force, "Replace files that exist, though never an input"),
-        add("--verbose", shared.verbose, "Say what is going on, for a bug report; it adds no names or passwords")};
-    for (const Parameter& one : options)
-        one.option->group("Shared options");
-}
-
-Syntax Syntax::command(const char* name, const char* help, const Action& action) const {
-    CLI::App& added = *app_->add_subcommand(name, help);
-    added.footer("");
-    if (!action) {
-        added.require_subcommand(1);
-    } else {
-        added.callback([parsed = parsed_, action] {
-            if (!parsed->defaultArgument.empty())
-                throw CLI::ExtrasError({parsed->defaultArgument});
-            parsed->chosen = action;
-        });
-    }
-    return {added, *parsed_};
-}
-
-void Syntax::byDefault(const char* argument, const char* help,
-                       int (*action)(const SharedOptions&, const std::string&)) const {
-    add(argument, parsed_->defaultArgument, help);
-    parsed_->chosen = [parsed = parsed_, action](const SharedOptions& shared) {
-        return action(shared, parsed->defaultArgument);
-    };
-}
-
-int Syntax::run(int count, const char* const* arguments, void (*declare)(Syntax)) {
-    CLI::App program("Mien analyses and names the faces in cameras, videos and photos, offline.", "mien");
+CommandLine::CommandLine() {
     program.set_version_flag("--version",
                              std::string("mien " MIEN_VERSION) + (noticeOfBasicBuild() ? " (without YuNet)" : ""));
     program.require_subcommand(0, 1);
     program.footer("With no subcommand, the viewer opens. \"mien SUBCOMMAND --help\" says more about each.");
-    Parsed parsed;
-    declare({program, parsed});
+    addSharedOptions(&program);
+    program.add_option(
+        "SOURCE", source,
+        "A camera's number, path or id, a video, a photo, a folder of photos, an RTSP or HTTP stream, or \"demo\"");
+    addAnalysing();
+    addFolders();
+    addWatching();
+    addBlur();
+    addGallery();
+    addDevices();
+}
 
+void CommandLine::addSharedOptions(CLI::App* app) {
+    const auto choose = [this](const std::string& word) {
+        using enum Strictness;
+        shared.strictness = word == "strict" ? Strict : word == "lenient" ? Lenient : Balanced;
+    };
+    app->option_defaults()->group("Shared options");
+    addPath(app, "--gallery", shared.gallery, "The gallery; by default mien/gallery.db under $XDG_DATA_HOME");
+    allowOnly(app->add_option_function<std::string>("--matching", choose,
+                                                    "How readily a face gets a name; balanced by default"),
+              {"strict", "balanced", "lenient"});
+    app->add_option("--min-face", shared.minFace,
+                    "The smallest face to look for, 12 or more; by default it suits the input's size")
+        ->check(within(FaceDetector::smallestMinFace, 100'000))
+        ->type_name("PX");
+    allowOnly(app->add_option("--detector", shared.detector,
+                              "How faces are found; by default both, but mtcnn in video unless it is blurred"),
+              {"mtcnn", "yunet", "both"});
+    app->add_option("--camera-mode", shared.cameraMode,
+                    R"(Such as 1920x1080 or "1280x720@30 MJPG"; see "mien cameras")")
+        ->type_name("MODE");
+    addPath(app, "--expression-model", shared.expressionModel,
+            "Your own MobileNetV2 model.json, in place of the expression network");
+    app->add_flag("--force", shared.force, "Replace files that exist, though never an input");
+    app->add_flag("--verbose", shared.verbose, "Say what is going on, for a bug report; it adds no names or passwords");
+    app->option_defaults()->group("Options");
+}
+
+CLI::App* CommandLine::addCommand(CLI::App* parent, const char* name, const char* help,
+                                  const std::function<int()>& action) {
+    CLI::App* command = parent->add_subcommand(name, help)->footer("");
+    addSharedOptions(command);
+    if (!action)
+        return command->require_subcommand(1);
+    return command->callback([this, action] {
+        if (!source.empty())
+            throw CLI::ExtrasError({source});
+        chosen = action;
+    });
+}
+
+void CommandLine::addAnalysing() {
+    const auto [command, options] = addCommand("analyze", "Print a line of JSON for each photo or frame", analyze);
+    command
+        ->add_option("INPUT", options.inputs,
+                     "Photos, folders of photos, videos, cameras, streams, or - for standard input")
+        ->required();
+    command->add_flag("--descriptors", options.descriptors, "Add each face's embeddings");
+    command->add_flag("--eyes", options.eyes, "Add each face's lids, irises, gaze and blinks");
+    command->add_flag("--csv", options.csv, "Print a row of CSV for each face and frame instead");
+    command->add_flag("--every-frame", options.everyFrame,
+                      "Run the whole search and every network on every frame of a video");
+    addPath(command, "--render", options.render, "Also write the photo or video with the viewer's overlay");
+    command->add_flag("--keep-subtitles", options.keepsSubtitles,
+                      "With --render, copy subtitle and data tracks, which can tell where a video was filmed");
+
+    const auto [enrolling, enrolled] =
+        addCommand("enroll", "Add samples of one person to the gallery; have their consent", enroll);
+    enrolling->add_option("NAME", enrolled.name, "The person's name")->required();
+    enrolling->add_option("INPUT", enrolled.inputs, "Photos, folders of photos, a video or a camera")->required();
+    enrolling->add_option("--face", enrolled.face, "Which of several faces, counting from 1 at the left")
+        ->check(within(1, 1000))
+        ->type_name("N");
+
+    const auto [comparing, compared] = addCommand("compare", "Say whether two photos show the same person", compare);
+    comparing->add_option("PHOTO", compared.photos, "Two photos")->required()->expected(2);
+    comparing->add_flag("--json", compared.json, "Print JSON");
+}
+
+void CommandLine::addFolders() {
+    const auto addScanning = [](CLI::App* command, FolderOptions& options) {
+        command->add_option("FOLDER", options.folders, "Folders of photos, with all that is below them")->required();
+        command->add_flag("--remember", options.remembers,
+                          "Keep the faces found on disk, so that only new photos are analysed the next time");
+    };
+    const auto [group, grouping] = addCommand("group", "Group the faces in folders of photos by person", groupFaces);
+    addScanning(group, grouping);
+    group->add_flag("--json", grouping.json, "Print JSON");
+    addPath(group, "--save-crops", grouping.crops,
+            "Also save each group's faces there, as \"gallery import\" reads them")
+        ->type_name("FOLDER");
+
+    const auto [find, finding] = addCommand("find", "List the photos that show a person", findPhotos);
+    find->add_option("NAME_OR_PHOTO", finding.sought, "An enrolled person, or a photo of anyone")->required();
+    addScanning(find, finding);
+    find->add_flag("--copies", finding.withCopies, "Also list the copies of each photo");
+    find->add_flag("-0,--null", finding.endsWithNull, "End each path with a null byte, for \"xargs -0\"");
+
+    CLI::App* folders = addCommand(&program, "folders", "List and forget the remembered folders of photos");
+    addCommand(folders, "list", "List them", [this] { return listFolders(shared); });
+    addCommand(folders, "forget", "Erase a folder's index, with its corrections",
+               [this] { return forgetOneFolder(shared, firstWord); })
+        ->add_option("FOLDER", firstWord, "A remembered folder")
+        ->required();
+}
+
+void CommandLine::addWatching() {
+    const auto [visits, asked] = addCommand("visits", "Print who was there and when, as CSV", printVisits);
+    visits->add_option("INPUT", asked.input, "A video, camera or stream");
+    visits->add_flag("--stored", asked.stored, "Print the visits that the gallery has kept instead");
+    visits->add_flag("--by-day", asked.byDay,
+                     "With --stored: each person's first and last time, and time in view, by day");
+    visits->add_flag("--with-camera", asked.withCamera, "With --stored: add a column for the camera");
+    visits->add_flag("--with-blinks", asked.withBlinks, "Add a column for whether the face was seen to blink");
+    visits->add_flag("--outages", asked.outages, "With --stored: when cameras gave no picture");
+    visits->add_option("--from", asked.from, "With --stored: the first day, such as 2026-03-29")->type_name("DATE");
+    visits->add_option("--to", asked.to, "With --stored: the last day")->type_name("DATE");
+
+    const auto [command, options] =
+        addCommand("watch", "Watch several sources without a window, and print each event as JSON", watch);
+    command->add_option("SOURCE", options.sources,
+                        "[NAME=]SOURCE, or a saved camera's name; by default all saved cameras");
+    command
+        ->add_option("--exec", options.program,
+                     "Run this for each event, without a shell, with the event on its standard input")
+        ->type_name("PROGRAM");
+    command
+        ->add_option("--mqtt", options.broker,
+                     "Also publish to mqtt[s]://[USER@]HOST[:PORT][/TOPIC]; the password is $MIEN_MQTT_PASSWORD")
+        ->type_name("URL");
+    addPath(command, "--mqtt-ca", options.authorities,
+            "The certificates that vouch for the broker, in place of the system's");
+}
+
+void CommandLine::addBlur() {
+    const auto [command, options] =
+        addCommand("blur", "Hide the faces in a photo, a video, a folder of them, or a live source", blur);
+    command->add_option("INPUT", options.input, "A photo, video, folder, camera or stream")->required();
+    addPath(command, "OUTPUT", options.output,
+            "A file, a folder, a virtual camera's /dev/videoN, or - for standard output")
+        ->required();
+    command->add_option("--keep", options.kept, "Leave this enrolled person visible; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("NAME");
+    allowOnly(command->add_option("--style", options.style, "How a face is covered; blur by default"),
+              {CoverStyle::fillNames.begin(), CoverStyle::fillNames.end()});
+    command->add_option("--size", options.size, "The size of a face's cover, from 90 to 200; 100 by default")
+        ->check(within(CoverStyle::leastSize, CoverStyle::mostSize))
+        ->type_name("PERCENT");
+    addPath(command, "--plan", options.plan, "Use the covers that the editor saved, and don't search");
+    command->add_flag("--keep-subtitles", options.keepsSubtitles,
+                      "Copy subtitle and data tracks, which can tell where a video was filmed");
+}
+
+void CommandLine::addGallery() {
+    CLI::App* gallery = addCommand(&program, "gallery", "List, edit, import and export the enrolled people");
+    addCommand(gallery, "list", "List the people", [this] {
+        return listPeople(shared, asJson);
+    })->add_flag("--json", asJson, "Print JSON");
+    CLI::App* rename = addCommand(gallery, "rename", "Give a person another name",
+                                  [this] { return renamePerson(shared, firstWord, secondWord); });
+    CLI::App* merge = addCommand(gallery, "merge", "Give one person's samples and visits to another",
+                                 [this] { return mergePeople(shared, firstWord, secondWord); });
+    CLI::App* remove = addCommand(gallery, "remove", "Erase a person, with their samples and visits",
+                                  [this] { return removePerson(shared, firstWord); });
+    for (CLI::App* command : {rename, merge, remove})
+        command->add_option("NAME", firstWord, "An enrolled person")->required();
+    rename->add_option("NEW_NAME", secondWord, "Their new name")->required();
+    merge->add_option("INTO", secondWord, "The person who remains")->required();
+    addCommand(gallery, "forget-corrections", "Erase the faces that were marked \"Not This Person\"",
+               [this] { return forgetCorrections(shared); });
+    addCommand(gallery, "check", "Verify the whole file", [this] { return checkGallery(shared); });
+    addCommand(gallery, "import", "Add the people from a folder or file",
+               [this] { return importPeople(shared, firstWord); })
+        ->add_option("PATH", firstWord, "A folder of Name/*.jpg or Name.jpg, face-api.js's JSON, or another gallery")
+        ->required();
+    addCommand(gallery, "export", "Write all people to a file", [this] { return exportPeople(shared, firstWord); })
+        ->add_option("PATH", firstWord, "A .json file for face-api.js; any other name gets a gallery with the crops")
+        ->type_name("FILE")
+        ->required();
+    addCommand(gallery, "keep-visits", "Show or set for how long visits from cameras and streams are kept",
+               [this] { return keepVisits(shared, days); })
+        ->add_option("DAYS", days, "0 keeps none, and erases those that were kept")
+        ->check(within(0, 3650));
+    addCommand(gallery, "keep-strangers", "Show or set for how long strangers' faces are kept with their visits",
+               [this] { return keepStrangers(shared, days); })
+        ->add_option("DAYS", days, "0, the default, keeps none, and erases those that were kept")
+        ->check(within(0, limits::strangerDays));
+}
+
+void CommandLine::addDevices() {
+    const auto [command, options] =
+        addCommand("cameras", "List the cameras and their modes, or save one under a name", runCameras);
+    command->add_flag("--json", options.asJson, "Print JSON");
+    command->add_flag("--saved", options.saved, "List the saved cameras and streams instead");
+    command->add_option("--save", options.toSave, "Save a camera or stream, for the viewer and for watch")
+        ->type_name("NAME=SOURCE");
+    command->add_option("--forget", options.toForget, "Forget a saved one")->type_name("NAME");
+
+    const auto [timing, timed] = addCommand("bench", "Time the networks on this machine", bench);
+    timing->add_flag("--json", timed.json, "Print JSON");
+    timing->add_flag("--float", timed.floats, "Time the float path, which the pipeline doesn't use on x86");
+}
+
+} // namespace
+
+int runCommandLine(int count, const char* const* arguments) {
+    CommandLine line;
+    SharedOptions& shared = line.shared;
     const auto refuse = [&](std::string message) {
         for (const std::string argument : std::span(arguments, count))
             if (const std::size_t at = message.find(argument); at != std::string::npos)
@@ -132,21 +286,20 @@ int Syntax::run(int count, const char* const* arguments, void (*declare)(Syntax)
         return 2;
     };
     try {
-        program.parse(count, arguments);
-        if (parsed.shared.gallery.empty())
-            parsed.shared.gallery = defaultGalleryFile();
-        if (parsed.shared.verbose) {
-            echoLog([](const std::string& line) { tell(line); });
+        line.program.parse(count, arguments);
+        if (shared.gallery.empty())
+            shared.gallery = defaultGalleryFile();
+        if (shared.verbose) {
+            echoLog([](const std::string& entry) { tell(entry); });
             tell(diagnosticsReport().trimmed().toStdString());
         }
-        if (const auto warning = noticeOfBasicBuild();
-            warning && (parsed.shared.detector == "yunet" || parsed.shared.detector == "both"))
-            tell(warning->what());
-        if (!program.get_subcommands().empty()) // the viewer does it in the background
-            tell(finishErasures(parsed.shared.gallery));
-        return parsed.chosen(parsed.shared);
+        if (const auto notice = noticeOfBasicBuild(); notice && !shared.detector.empty() && shared.detector != "mtcnn")
+            tell(notice->what());
+        if (!line.program.get_subcommands().empty()) // the viewer does it in the background
+            tell(finishErasures(shared.gallery));
+        return line.chosen();
     } catch (const CLI::Success& request) {
-        return program.exit(request);
+        return line.program.exit(request);
     } catch (const CLI::ParseError& error) {
         return refuse(error.what());
     } catch (const UsageError& error) {

@@ -4,12 +4,6 @@
 #include "vision/gallery/enrolment/enrolment.h"
 
 namespace mien {
-namespace {
-
-struct CompareOptions {
-    std::vector<std::string> photos;
-    bool json = false;
-};
 
 int compare(const SharedOptions& shared, const CompareOptions& options) {
     const AnalysisSettings settings = shared.settings();
@@ -26,14 +20,6 @@ int compare(const SharedOptions& shared, const CompareOptions& options) {
                        : cv::format("%s (distance %.2f)\n", comparison.samePerson ? "Same person" : "Different people",
                                     comparison.distance));
     return 0;
-}
-
-} // namespace
-
-void addCompare(Syntax program) {
-    const auto [command, options] = program.command("compare", "Say whether two photos show the same person", compare);
-    command.add("PHOTO", options.photos, "Two photos").required().taking(2);
-    command.add("--json", options.json, "Print JSON");
 }
 
 } // namespace mien

@@ -12,12 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct EnrollOptions {
-    std::string name;
-    std::vector<std::string> inputs;
-    std::optional<int> face;
-};
-
 Error withAdvice(const Error& unclear) {
     return Error("%1 Choose one with --face N, counting from the left.", {unclear.what()});
 }
@@ -73,6 +67,8 @@ std::vector<Sample> samplesFromVideo(const Analyzer& analyzer, const std::string
                     {info.name, wordsFor(prompt)});
     return samples;
 }
+
+} // namespace
 
 int enroll(const SharedOptions& shared, const EnrollOptions& options) {
     Enrolment enrolment{normalisedName(options.name), {}};
@@ -132,18 +128,6 @@ int enroll(const SharedOptions& shared, const EnrollOptions& options) {
     print("Added " + counted(added.samples, "sample", "samples") + " of " + enrolment.name +
           (added.repeats > 0 ? " (" + std::to_string(added.repeats) + " there already).\n" : ".\n"));
     return failed ? 1 : 0;
-}
-
-} // namespace
-
-void addEnroll(Syntax program) {
-    const auto [command, options] =
-        program.command("enroll", "Add samples of one person to the gallery; have their consent", enroll);
-    command.add("NAME", options.name, "The person's name").required();
-    command.add("INPUT", options.inputs, "Photos, folders of photos, a video or a camera").required();
-    command.add("--face", options.face, "Which of several faces, counting from 1 at the left")
-        .within(1, 1000)
-        .shownAs("N");
 }
 
 } // namespace mien

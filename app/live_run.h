@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/command_line.h"
+#include "app/commands.h"
 #include "vision/watch/session.h"
 
 namespace mien {

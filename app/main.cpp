@@ -1,4 +1,4 @@
-#include "app/commands.h"
+#include "app/command_line.h"
 #include "app/console.h"
 #include "app/memory.h"
 #include "vision/base/log.h"
@@ -15,11 +15,7 @@ namespace {
 int run(int count, const char* const* arguments) {
     using namespace mien;
     try {
-        return Syntax::run(count, arguments, [](Syntax program) {
-            for (const auto add : {addViewer, addAnalyze, addEnroll, addCompare, addAlbums, addVisits, addWatch,
-                                   addBlur, addGallery, addCameras, addBench})
-                add(program);
-        });
+        return runCommandLine(count, arguments);
     } catch (const OutputClosed& closed) {
         if (closed.cause != EPIPE)
             tell("The output can't be written: " + std::generic_category().message(closed.cause) + '.');

@@ -12,9 +12,8 @@
 #include <clocale>
 
 namespace mien {
-namespace {
 
-int runViewer(const SharedOptions& options, const std::string& source) {
+int runViewer(const SharedOptions& shared, const std::string& source) {
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         throw Error("There is no display for the viewer. \"mien --help\" lists the commands that need none.");
@@ -43,25 +42,16 @@ int runViewer(const SharedOptions& options, const std::string& source) {
     QApplication::setDesktopFileName("mien");
 
     MainWindow window({.source = source,
-                       .cameraMode = options.cameraMode,
-                       .gallery = options.gallery,
-                       .expressionModel = options.expressionModel,
-                       .detector = options.detector,
-                       .minFace = options.minFace,
-                       .strictness = options.strictness});
+                       .cameraMode = shared.cameraMode,
+                       .gallery = shared.gallery,
+                       .expressionModel = shared.expressionModel,
+                       .detector = shared.detector,
+                       .minFace = shared.minFace,
+                       .strictness = shared.strictness});
     window.show();
     const std::stop_callback onInterrupt(
         interruption(), [&] { QMetaObject::invokeMethod(&window, &MainWindow::interrupt, Qt::QueuedConnection); });
     return QApplication::exec();
-}
-
-} // namespace
-
-void addViewer(Syntax program) {
-    program.byDefault(
-        "SOURCE",
-        "A camera's number, path or id, a video, a photo, a folder of photos, an RTSP or HTTP stream, or \"demo\"",
-        runViewer);
 }
 
 } // namespace mien

@@ -8,19 +8,13 @@
 namespace mien {
 namespace {
 
-struct VisitsOptions {
-    std::string input;
-    bool stored = false;
-    bool byDay = false;
-    bool outages = false;
-    bool withCamera = false;
-    bool withBlinks = false;
-    std::string from;
-    std::string to;
+VisitLayout layoutOf(const VisitsOptions& options, TimeFormat times) {
+    return {times, options.withCamera, options.withBlinks};
+}
 
-    VisitLayout layout(TimeFormat times) const { return {times, withCamera, withBlinks}; }
-    Analyses analyses() const { return Analyses{Analysis::Recognition}.set(Analysis::Eyes, withBlinks); }
-};
+Analyses analysesFor(const VisitsOptions& options) {
+    return Analyses{Analysis::Recognition}.set(Analysis::Eyes, options.withBlinks);
+}
 
 void printHeader(const Gallery& gallery, const VisitLayout& layout) {
     print(layout.header(!std::ranges::all_of(gallery.people.all(), isAscii, &Person::name)));
@@ -48,7 +42,7 @@ std::string storedCsv(const Gallery& gallery, const VisitsOptions& options) {
     const Period days = daysAskedFor(options);
     if (options.byDay)
         return attendanceCsv(attendanceOf(gallery.visits.during(days), days));
-    const VisitLayout layout = options.layout(TimeFormat::Calendar);
+    const VisitLayout layout = layoutOf(options, TimeFormat::Calendar);
     std::string rows;
     for (const StoredVisit& visit : options.outages ? gallery.visits.outages(days) : gallery.visits.during(days))
         rows += layout.row(visit);
@@ -64,10 +58,10 @@ int printStoredVisits(const Gallery& gallery, const VisitsOptions& options) {
 }
 
 int printLiveVisits(const SharedOptions& shared, const VisitsOptions& options) {
-    const VisitLayout layout = options.layout(TimeFormat::Calendar);
+    const VisitLayout layout = layoutOf(options, TimeFormat::Calendar);
     const Analyzer analyzer;
     LiveRun live(analyzer, shared);
-    live.start(options.input, shared.settings(options.analyses()),
+    live.start(options.input, shared.settings(analysesFor(options)),
                {.opened = [&](const SourceInfo&) { printHeader(Gallery(shared.gallery, Access::Read), layout); },
                 .failed = [](const Error& error) { throw error; }},
                [layout](const VisitUpdate& update) { printEnded(update.events, layout); });
@@ -77,13 +71,13 @@ int printLiveVisits(const SharedOptions& shared, const VisitsOptions& options) {
 
 int printFileVisits(const SharedOptions& shared, const VisitsOptions& options) {
     const std::string& file = options.input;
-    const VisitLayout layout = options.layout(TimeFormat::SecondsIntoFile);
+    const VisitLayout layout = layoutOf(options, TimeFormat::SecondsIntoFile);
     GalleryWatcher gallery(shared.gallery);
     openForNaming(gallery, shared);
     const std::unique_ptr<Source> source = openSource(file);
     if (source->info().kind == SourceKind::Photo)
         throw Error("%1 is a photo; visits need a video, a camera or a stream.", {file});
-    AnalysisSettings settings = shared.settings(options.analyses());
+    AnalysisSettings settings = shared.settings(analysesFor(options));
     const Analyzer analyzer;
     settings.matcher = upgradedMatcher(analyzer, gallery);
     gallery.use(Access::Read, [&](const Gallery& people) { printHeader(people, layout); });
@@ -111,6 +105,8 @@ int printFileVisits(const SharedOptions& shared, const VisitsOptions& options) {
     return failure || interruption().stop_requested() ? 1 : 0;
 }
 
+} // namespace
+
 int printVisits(const SharedOptions& shared, const VisitsOptions& options) {
     if (options.stored == !options.input.empty())
         throw UsageError("visits needs either an INPUT or --stored");
@@ -125,21 +121,6 @@ int printVisits(const SharedOptions& shared, const VisitsOptions& options) {
     if (layouts > 0 || !options.from.empty() || !options.to.empty())
         throw UsageError("--by-day, --outages, --with-camera, --from and --to need --stored");
     return isLive(kindOf(options.input)) ? printLiveVisits(shared, options) : printFileVisits(shared, options);
-}
-
-} // namespace
-
-void addVisits(Syntax program) {
-    const auto [command, options] = program.command("visits", "Print who was there and when, as CSV", printVisits);
-    command.add("INPUT", options.input, "A video, camera or stream");
-    command.add("--stored", options.stored, "Print the visits that the gallery has kept instead");
-    command.add("--by-day", options.byDay,
-                "With --stored: each person's first and last time, and time in view, by day");
-    command.add("--with-camera", options.withCamera, "With --stored: add a column for the camera");
-    command.add("--with-blinks", options.withBlinks, "Add a column for whether the face was seen to blink");
-    command.add("--outages", options.outages, "With --stored: when cameras gave no picture");
-    command.add("--from", options.from, "With --stored: the first day, such as 2026-03-29").shownAs("DATE");
-    command.add("--to", options.to, "With --stored: the last day").shownAs("DATE");
 }
 
 } // namespace mien

@@ -16,13 +16,6 @@
 namespace mien {
 namespace {
 
-struct WatchOptions {
-    std::vector<std::string> sources;
-    std::string program;
-    std::string broker;
-    std::filesystem::path authorities;
-};
-
 struct Watched {
     std::string name;
     PlaybackRequest request;
@@ -112,6 +105,8 @@ Playback::Events troublesOf(const Watched& source, std::atomic<bool>& hasFailed)
             .warned = [](const std::vector<Error>& warnings) { tell(warnings); }};
 }
 
+} // namespace
+
 int watch(const SharedOptions& shared, const WatchOptions& options) {
     if (options.broker.empty() && !options.authorities.empty())
         throw UsageError("--mqtt-ca needs --mqtt");
@@ -150,24 +145,6 @@ int watch(const SharedOptions& shared, const WatchOptions& options) {
     if (hasOnlyFiles && interruption().stop_requested())
         throw Error("Interrupted.");
     return hasFailed ? 1 : 0;
-}
-
-} // namespace
-
-void addWatch(Syntax program) {
-    const auto [command, options] =
-        program.command("watch", "Watch several sources without a window, and print each event as JSON", watch);
-    command.add("SOURCE", options.sources, "[NAME=]SOURCE, or a saved camera's name; by default all saved cameras");
-    command
-        .add("--exec", options.program,
-             "Run this for each event, without a shell, with the event on its standard input")
-        .shownAs("PROGRAM");
-    command
-        .add("--mqtt", options.broker,
-             "Also publish to mqtt[s]://[USER@]HOST[:PORT][/TOPIC]; the password is $MIEN_MQTT_PASSWORD")
-        .shownAs("URL");
-    command.add("--mqtt-ca", options.authorities,
-                "The certificates that vouch for the broker, in place of the system's");
 }
 
 } // namespace mien
