@@ -32,7 +32,7 @@ option(MIEN_MODELS_ONLY "Build only the convolution core and the networks, as fo
 add_subdirectory(models)
 if(NOT MIEN_MODELS_ONLY)
     # These targets must be visible to every folder that links them, even indirectly.
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Concurrent DBus Svg)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets DBus Svg)
     find_package(Qt6Keychain REQUIRED)
     # Only these components: highgui would bring Qt 5 into the process.
     find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs videoio)

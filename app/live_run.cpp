@@ -13,7 +13,7 @@ std::function<void(const std::optional<Error>&)> troubleTeller(const std::string
     };
 }
 
-LiveRun::LiveRun(const Analyzer& analyzer, const SharedOptions& options)
+LiveRun::LiveRun(const Analyzer& analyzer, const SharedOptions& options, Logs logs)
     : analyzer_(analyzer), cameraMode_(options.cameraMode), gallery_(options.gallery),
       onInterrupt_(interruption(), [this] { stop_.request_stop(); }) {
     openForNaming(gallery_, options);
@@ -21,6 +21,11 @@ LiveRun::LiveRun(const Analyzer& analyzer, const SharedOptions& options)
         if (state->trouble)
             tell(std::string(state->trouble->what()) + " Nobody is named meanwhile.");
     });
+    const VisitKeeper::Trouble tellOfStoring = [](const std::optional<Error>& trouble) {
+        tell(trouble ? trouble->what() : "The visits that were waiting are stored.");
+    };
+    watch_ = std::make_unique<Watch>(
+        gallery_, Watch::Options{logs == Logs::Nothing ? nullptr : tellOfStoring, logs == Logs::VisitsAndStrangers});
 }
 
 template <typename... Arguments>
@@ -38,13 +43,13 @@ std::function<void(Arguments...)> LiveRun::guarded(std::function<void(Arguments.
 }
 
 void LiveRun::start(const std::string& address, const AnalysisSettings& settings, Playback::Events events,
-                    const std::function<void(const VisitUpdate&)>& onVisits) {
+                    const VisitSession::Updated& onVisits) {
     events.trouble = troubleTeller(address);
-    start({address, cameraMode_, false}, settings, std::move(events), onVisits, {});
+    start({{address, cameraMode_, false}, settings, std::move(events), onVisits});
 }
 
-void LiveRun::start(const PlaybackRequest& request, const AnalysisSettings& settings, Playback::Events events,
-                    const std::function<void(const VisitUpdate&)>& onVisits, const std::string& camera) {
+void LiveRun::start(SessionRequest request) {
+    Playback::Events& events = request.events;
     if (!upgrading_.joinable())
         upgrading_ = keepSamplesUpgraded(analyzer_, gallery_);
     events.opened = guarded(events.opened);
@@ -58,24 +63,22 @@ void LiveRun::start(const PlaybackRequest& request, const AnalysisSettings& sett
         handler(error);
         ended();
     };
-    const auto tellOfStoring = [](const std::optional<Error>& trouble) {
-        tell(trouble ? trouble->what() : "The visits that were waiting are stored.");
-    };
-    if (onVisits && !keeper_)
-        keeper_.emplace(gallery_, tellOfStoring, &strangers_);
-    sessions_.emplace_back(analyzer_, gallery_, request, settings, events, onVisits ? guarded(onVisits) : nullptr,
-                           VisitPlace{camera, camera.empty() ? nullptr : &strangers_, keeper_ ? &*keeper_ : nullptr});
+    if (request.onVisits)
+        request.onVisits = guarded(request.onVisits);
+    sessions_.push_back(&watch_->open(analyzer_, std::move(request)));
 }
 
 void LiveRun::finish() {
     std::unique_lock lock(mutex_);
     sourceEnded_.wait(lock, stop(), [this] { return endedSources_ == sessions_.size(); });
     lock.unlock();
-    sessions_.clear();
+    for (const Session* session : std::exchange(sessions_, {}))
+        watch_->close(*session);
+    watch_->holdEvents();
     endedSources_ = 0;
     if (thrown_)
         std::rethrow_exception(std::exchange(thrown_, nullptr));
-    if (const std::size_t lost = keeper_ ? keeper_->countUnstored() : 0; lost > 0)
+    if (const std::size_t lost = watch_->countUnstored(); lost > 0)
         throw Error("%1 couldn't be stored in %2.",
                     {counted(static_cast<std::int64_t>(lost), "visit", "visits"), gallery_.file()});
 }

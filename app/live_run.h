@@ -1,35 +1,36 @@
 #pragma once
 
 #include "app/commands.h"
-#include "vision/watch/session.h"
+#include "vision/watch/watch.h"
 
 namespace mien {
 
 /// Tells a source's troubles on standard error.
 std::function<void(const std::optional<Error>&)> troubleTeller(const std::string& address);
 
-/// The live sources of one command. They run side by side and follow the gallery, until Ctrl-C.
+/// A command's view of its `Watch`. The sources run side by side and follow the gallery, until Ctrl-C.
 class LiveRun {
 public:
+    enum class Logs { Nothing, Visits, VisitsAndStrangers };
+
     /// Throws Error if the gallery can't be read. Later trouble with it is only told.
-    LiveRun(const Analyzer& analyzer, const SharedOptions& options);
+    LiveRun(const Analyzer& analyzer, const SharedOptions& options, Logs logs = Logs::Nothing);
 
     GalleryWatcher& gallery() { return gallery_; }
+    Watch& watch() { return *watch_; }
 
     /// The handlers may throw, which ends the whole run.
+    void start(SessionRequest request);
+    /// The same for a source that the command line names, whose troubles are told.
     void start(const std::string& address, const AnalysisSettings& settings, Playback::Events events,
-               const std::function<void(const VisitUpdate&)>& onVisits = {});
-
-    /// The same for a camera with a name, whose strangers are told apart. The trouble is left to its handler.
-    void start(const PlaybackRequest& request, const AnalysisSettings& settings, Playback::Events events,
-               const std::function<void(const VisitUpdate&)>& onVisits, const std::string& camera);
+               const VisitSession::Updated& onVisits = {});
 
     /// Requested by Ctrl-C, or by a handler that threw.
     std::stop_token stop() const { return stop_.get_token(); }
     std::stop_source stopper() const { return stop_; }
 
-    /// Waits for `stop`, or until every source has failed or ended. Then ends the sessions, and throws what a handler
-    /// threw, or Error if visits couldn't be stored.
+    /// Waits for `stop`, or until every source has failed or ended. Then ends the sessions and their events, and throws
+    /// what a handler threw, or Error if visits couldn't be stored.
     void finish();
 
 private:
@@ -39,16 +40,17 @@ private:
     const Analyzer& analyzer_;
     std::string cameraMode_;
     GalleryWatcher gallery_;
-    GalleryWatcher::Subscription troubles_;
+    Subscription troubles_;
     std::stop_source stop_;
     std::stop_callback<std::function<void()>> onInterrupt_;
+
     std::mutex mutex_;
     std::condition_variable_any sourceEnded_;
     std::size_t endedSources_ = 0;
     std::exception_ptr thrown_;
-    StrangerBook strangers_;
-    std::optional<VisitKeeper> keeper_; ///< from the first source that logs visits
-    std::list<Session> sessions_;
+
+    std::vector<const Session*> sessions_;
+    std::unique_ptr<Watch> watch_;
     std::jthread upgrading_;
 };
 

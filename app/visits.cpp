@@ -60,7 +60,7 @@ int printStoredVisits(const Gallery& gallery, const VisitsOptions& options) {
 int printLiveVisits(const SharedOptions& shared, const VisitsOptions& options) {
     const VisitLayout layout = layoutOf(options, TimeFormat::Calendar);
     const Analyzer analyzer;
-    LiveRun live(analyzer, shared);
+    LiveRun live(analyzer, shared, LiveRun::Logs::Visits);
     live.start(options.input, shared.settings(analysesFor(options)),
                {.opened = [&](const SourceInfo&) { printHeader(Gallery(shared.gallery, Access::Read), layout); },
                 .failed = [](const Error& error) { throw error; }},

@@ -5,13 +5,10 @@
 #include "app/named_source.h"
 #include "app/naming.h"
 #include "app/saved_camera_upkeep.h"
-#include "ui/watch/recipients.h"
+#include "ui/services/recipients.h"
 #include "vision/gallery/names.h"
 #include "vision/media/streams/stream_address.h"
 #include "vision/media/streams/urls.h"
-#include "vision/watch/events/broker.h"
-#include "vision/watch/events/event_hub.h"
-#include "vision/watch/events/hook.h"
 
 namespace mien {
 namespace {
@@ -111,34 +108,30 @@ int watch(const SharedOptions& shared, const WatchOptions& options) {
     if (options.broker.empty() && !options.authorities.empty())
         throw UsageError("--mqtt-ca needs --mqtt");
     const std::vector<Watched> sources = chooseSources(shared, options.sources);
-    std::vector<std::string> names(sources.size());
-    std::ranges::transform(sources, names.begin(), &Watched::name);
-    requireDistinctCameras(names);
-    std::vector<Recipient> recipients;
+    EventRoutes routes{.includesFiles = true};
+    std::ranges::transform(sources, std::back_inserter(routes.cameras), &Watched::name);
+    requireDistinctCameras(routes.cameras);
     if (!options.program.empty())
-        recipients.push_back(hookRecipient(findProgram(options.program)));
+        routes.program = findProgram(options.program);
     if (!options.broker.empty())
-        recipients.push_back(brokerRecipient(brokerOf(options), names));
+        routes.broker = brokerOf(options);
 
     const auto claim = std::ranges::any_of(sources, &Watched::isSaved) ? claimSavedCameras() : nullptr;
     const Analyzer analyzer;
     std::atomic<bool> hasFailed = false;
-    std::optional<EventHub> hub;
-    LiveRun run(analyzer, shared);
+    LiveRun run(analyzer, shared, LiveRun::Logs::VisitsAndStrangers);
     const bool hasOnlyFiles = std::ranges::none_of(sources, &Watched::isLive);
-    if (hasOnlyFiles)
+    if (hasOnlyFiles) {
         upgradedMatcher(analyzer, run.gallery());
+        routes.patientUntil = run.stop();
+    }
     const auto closedBy = std::make_shared<std::atomic<int>>(0);
-    recipients.push_back(printer(closedBy, run.stopper()));
-    hub.emplace(
-        recipients, [](const Error& warning) { tell(warning.what()); }, shared.gallery,
-        hasOnlyFiles ? std::optional(run.stop()) : std::nullopt);
+    routes.others = {printer(closedBy, run.stopper())};
+    run.watch().sendEvents(routes, [](const Error& warning) { tell(warning.what()); });
     for (const Watched& source : sources)
-        run.start(
-            source.request, shared.settings({Analysis::Recognition, Analysis::Eyes}), troublesOf(source, hasFailed),
-            [&events = *hub](const VisitUpdate& update) { events.tell(update); }, source.name);
+        run.start({source.request, shared.settings(Watch::analyses), troublesOf(source, hasFailed),
+                   [](const VisitUpdate&) {}, source.name});
     run.finish();
-    hub.reset();
 
     if (*closedBy != 0)
         throw OutputClosed{*closedBy};

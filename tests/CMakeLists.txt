@@ -26,7 +26,7 @@ function(mien_add_test path)
     # -O1 compiles sooner. The precompiled header serves only the level that it was made at.
     if(NOT path MATCHES "^models/")
         target_compile_options(${name}_test PRIVATE -O1)
-        if(NOT ARGN MATCHES "mien_ui|Qt6::Gui")
+        if(NOT ARGN MATCHES "mien_ui|mien_services|Qt6::Gui")
             target_precompile_headers(${name}_test REUSE_FROM mien_testing)
         endif()
     endif()
@@ -67,6 +67,7 @@ mien_add_test(vision/cameras mien_scenes mien_fake_camera)
 foreach(suite IN ITEMS editor folders overlay people timeline translation viewer watching window)
     mien_add_test(ui/${suite} mien_scenes mien_fake_camera mien_ui)
 endforeach()
+mien_add_test(ui/services mien_scenes mien_services)
 mien_add_test(ui/desktop mien_ui Qt6::DBus)
 target_compile_definitions(desktop_test PRIVATE MIEN_DESKTOP_ENTRY="${PROJECT_SOURCE_DIR}/packaging/mien.desktop")
 target_compile_definitions(translation_test PRIVATE MIEN_TRANSLATE="${PROJECT_SOURCE_DIR}/scripts/translate.sh")
@@ -95,7 +96,7 @@ endfunction()
 mien_group_tests(memory models/kernels models/loader models/networks models/yunet vision/addresses vision/events vision/gallery
     vision/migration vision/photos vision/pipeline vision/recipients vision/session vision/thinning vision/transfer)
 # ThreadSanitizer can't see how a TBB that was built without it synchronises.
-mien_group_tests(thread vision/events vision/gallery vision/migration vision/session)
+mien_group_tests(thread ui/services vision/events vision/gallery vision/migration vision/session)
 
 # Compiled here so that they keep compiling; fuzz/run.sh builds them with libFuzzer.
 add_library(mien_fuzz_targets OBJECT fuzz/gallery_json.cpp fuzz/manifest.cpp fuzz/photo_format.cpp fuzz/stream_address.cpp)

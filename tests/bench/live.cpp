@@ -59,8 +59,9 @@ void measureGrid(int faces, int cameras) {
                          [&painted, camera] { ++painted[camera]; });
     const double before = processorSeconds();
     runFor(20s);
-    for (int camera = 0; const auto& one : desk.window->parts().wall.cameras())
-        std::printf("%zu faces at %.1f fps; ", one->presenter.frame()->result.faces.size(), painted[camera++] / 20.0);
+    for (int camera = 0; const auto& one : desk.window->wall().cameras())
+        std::printf("%zu faces at %.1f fps; ", one->feed.presenter().frame()->result.faces.size(),
+                    painted[camera++] / 20.0);
     std::printf("%.2f cores, %.0f MB\n", (processorSeconds() - before) / 20, residentMegabytes());
 }
 

@@ -61,7 +61,7 @@ public:
     }
 
     std::filesystem::path galleryFile() const { return home / "gallery.db"; }
-    ViewFramePtr frame() { return window->parts().presenter.frame(); }
+    ViewFramePtr frame() { return window->feed().presenter().frame(); }
     std::vector<Face> faces() { return frame() ? frame()->result.faces : std::vector<Face>(); }
     FaceView& view() { return *window->findChild<FaceView*>(); }
 
@@ -105,7 +105,7 @@ public:
 
     /// The first click chooses the face, unless it is chosen already.
     void clickToName(cv::Point2f point) {
-        window->parts().choice.choose(std::nullopt);
+        window->choice().choose(std::nullopt);
         click(point);
         click(point);
     }

@@ -93,10 +93,10 @@ private:
 };
 
 void keepHopper(Desk& desk) {
-    GalleryService& gallery = desk.window->parts().gallery;
+    GalleryService& gallery = desk.window->gallery();
     gallery.watcher().use(Access::Write, [](Gallery& file) { file.add(std::array{enrolmentOf(Who::Hopper)}); });
     MIEN_SOON(!gallery.state().people.empty());
-    desk.window->parts().settings.setKept(gallery.state().people.begin()->first, true);
+    desk.window->settings().setKept(gallery.state().people.begin()->first, true);
 }
 
 } // namespace
@@ -117,7 +117,7 @@ private Q_SLOTS:
         Editing editor(desk);
         const fs::path clip = writeVideo(desk.home / "clip.mp4", trio, 30);
         desk.launch(clip);
-        desk.window->parts().settings.setMinFace(70);
+        desk.window->settings().setMinFace(70);
         MIEN_SOON(desk.frame());
         desk.trigger("editFile");
         QVERIFY(editor.settles());
@@ -369,7 +369,7 @@ private Q_SLOTS:
         QVERIFY(!desk.window->close());
         MIEN_CONTAINS(Editing(desk).answer(QMessageBox::Cancel), "could not be stored yet: 1");
         file.execute("DROP TRIGGER refusal");
-        MIEN_SOON(desk.window->parts().supplies.keeper.countUnstored() == 0);
+        MIEN_SOON(desk.window->watch().countUnstored() == 0);
         QVERIFY(desk.window->close());
     }
 
@@ -389,7 +389,7 @@ private Q_SLOTS:
         desk.answerFileDialog(desk.home / "absent/visits.csv");
         MIEN_CONTAINS(Editing(desk).answer(), "can't be written");
         QVERIFY(asks());
-        const QSignalSpy saved(&desk.window->parts().gallery, &GalleryService::announced);
+        const QSignalSpy saved(&desk.window->gallery(), &GalleryService::announced);
         desk.child<QPushButton>("exportVisits").click();
         desk.answerFileDialog(desk.home / "visits.csv");
         MIEN_SOON(!saved.isEmpty());
@@ -402,7 +402,7 @@ private Q_SLOTS:
 
         Gallery(desk.galleryFile(), Access::Write).setVisitDays(7);
         launch();
-        MIEN_SOON(desk.window->parts().gallery.state().visitDays == 7);
+        MIEN_SOON(desk.window->gallery().state().visitDays == 7);
         QVERIFY(desk.window->close());
         desk.window.reset();
         Gallery(desk.galleryFile(), Access::Write).setVisitDays(0);
@@ -437,7 +437,7 @@ private Q_SLOTS:
         const cv::Mat plain = picturesSentTo(10).back();
         desk.trigger("sendOverlay");
         MIEN_SOON(cv::norm(picturesSentTo(10).back(), plain, cv::NORM_INF) > 150);
-        desk.window->parts().feed.open(writePhoto(desk.home / "private.png", picture));
+        desk.window->feed().open(writePhoto(desk.home / "private.png", picture));
         QVERIFY(!desk.action("send").isChecked());
     }
 

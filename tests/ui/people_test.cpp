@@ -111,7 +111,7 @@ private Q_SLOTS:
 
         bool hopperWasShown = false;
         const QObject watching;
-        connect(&desk.window->parts().presenter, &Presenter::frameChanged, &watching, [&](const ViewFramePtr& frame) {
+        connect(&desk.window->feed().presenter(), &Presenter::frameChanged, &watching, [&](const ViewFramePtr& frame) {
             const cv::Rect nose(cv::Point(faceOf(sideBySide(0)[1])), cv::Size(20, 20));
             hopperWasShown = hopperWasShown || difference(frame->pixels(nose), frame->result.frame.pixels(nose)) == 0;
         });
@@ -197,7 +197,7 @@ private Q_SLOTS:
             ++*step;
         }
         MIEN_SOON(desk.dialog<EnrolDialog>());
-        QVERIFY(!desk.window->parts().settings.isEnrolling());
+        QVERIFY(!desk.window->settings().isEnrolling());
         typeName(*desk.dialog<EnrolDialog>(), "Eileen");
         MIEN_SOON(desk.namesOnScreen() == QStringList{"Eileen"});
     }
@@ -224,7 +224,7 @@ private Q_SLOTS:
             QCOMPARE(visit.data(RowDelegate::thumbnailRole).value<QImage>().isNull(), visit.data() != "Hopper");
 
         removeHopper(desk);
-        MIEN_SOON(desk.window->parts().settings.visibility().keptPeople.empty());
+        MIEN_SOON(desk.window->settings().visibility().keptPeople.empty());
     }
 
     void visitsAreListedKeptByChoiceAndRemovedWithTheirPerson() {

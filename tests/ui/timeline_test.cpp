@@ -41,7 +41,7 @@ private Q_SLOTS:
         Desk desk;
         desk.launch(writeVideo(desk.home / "clip.mp4", sideBySide, 60));
         MIEN_SOON(desk.frame());
-        desk.window->parts().feed.setPaused(true);
+        desk.window->feed().setPaused(true);
         const FaceTable& table = historyOf(desk).table();
         MIEN_SOON(!historyOf(desk).isPassing());
         QCOMPARE(table.rows().size(), 120U);
@@ -65,7 +65,7 @@ private Q_SLOTS:
         desk.launch(convertVideo(writeVideo(desk.home / "fast.mp4", sideBySide, 30),
                                  {"-vf", "setpts=10*PTS", "-r", "3"}, desk.home / "clip.mp4"));
         MIEN_SOON(desk.faces().size() == 2);
-        Feed& feed = desk.window->parts().feed;
+        Feed& feed = desk.window->feed();
         feed.setPaused(true);
         const auto number = [&] { return faceAt(desk.faces(), faceOf(sideBySide(15)[0]))->track; };
         const std::optional<int> first = number();
@@ -93,7 +93,7 @@ private Q_SLOTS:
         const std::vector<Frame> frames = readAll(clip);
         QCOMPARE(frames.size(), 8U);
         desk.launch(clip);
-        MIEN_SOON(shownSeconds(desk) == frames.back().seconds && desk.window->parts().feed.isPaused());
+        MIEN_SOON(shownSeconds(desk) == frames.back().seconds && desk.window->feed().isPaused());
         for (std::size_t i = frames.size() - 1; i-- > 0;) {
             desk.trigger("frameBack");
             MIEN_SOON(shownSeconds(desk) == frames[i].seconds);
@@ -101,7 +101,7 @@ private Q_SLOTS:
         for (int press = 0; press < 4; ++press)
             desk.trigger("frameOn");
         MIEN_SOON(shownSeconds(desk) == frames[4].seconds);
-        QVERIFY(desk.window->parts().feed.isPaused());
+        QVERIFY(desk.window->feed().isPaused());
     }
 
     void theExportIsWhatTheCommandWritesWithTheNamesOfNow() {
@@ -118,11 +118,11 @@ private Q_SLOTS:
         QCOMPARE(readFile(desk.home / "before.csv"), analysedAsCsv(clip, nullptr));
 
         Gallery(desk.galleryFile(), Access::Write).add(std::array{enrolmentOf(Who::Hopper)});
-        MIEN_SOON(desk.window->parts().gallery.state().matcher);
+        MIEN_SOON(desk.window->gallery().state().matcher);
         exportTo(desk.home / "after.csv");
         MIEN_SOON(std::filesystem::exists(desk.home / "after.csv"));
         MIEN_CONTAINS(readFile(desk.home / "after.csv"), ",Hopper,");
-        QCOMPARE(readFile(desk.home / "after.csv"), analysedAsCsv(clip, desk.window->parts().gallery.state().matcher));
+        QCOMPARE(readFile(desk.home / "after.csv"), analysedAsCsv(clip, desk.window->gallery().state().matcher));
     }
 
     void aVideoThatIsCutShortSaysSo() {

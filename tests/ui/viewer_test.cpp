@@ -55,7 +55,7 @@ private Q_SLOTS:
         QVERIFY(!desk.dialog<QDialog>());
         const QImage before = desk.view().grab().toImage();
         QTest::keyClick(&list, Qt::Key_Up);
-        QCOMPARE(desk.window->parts().choice.among(desk.faces()), 0U);
+        QCOMPARE(desk.window->choice().among(desk.faces()), 0U);
         QVERIFY(desk.view().grab().toImage() != before);
         QTest::keyClick(&desk.view(), Qt::Key_Down);
         QCOMPARE(selectedRow(), 1);
@@ -67,16 +67,16 @@ private Q_SLOTS:
         Desk desk;
         const auto leaving = [](int frame) { return frame < 15 ? sideBySide(0) : std::vector{sideBySide(0)[1]}; };
         desk.launch(writeVideo(desk.home / "clip.mp4", leaving, 30));
-        Feed& feed = desk.window->parts().feed;
+        Feed& feed = desk.window->feed();
         MIEN_SOON(feed.hasEnded());
         feed.seek(0);
         auto& list = desk.child<QListView>("Faces in view");
         MIEN_SOON(list.model()->rowCount() == 2);
         desk.click(faceOf(sideBySide(0)[0]));
-        const std::optional<int> chosen = desk.window->parts().choice.number();
+        const std::optional<int> chosen = desk.window->choice().number();
         feed.setPaused(false);
         MIEN_SOON(list.model()->rowCount() == 1);
-        QVERIFY(chosen && desk.window->parts().choice.number() == chosen && !list.selectionModel()->hasSelection());
+        QVERIFY(chosen && desk.window->choice().number() == chosen && !list.selectionModel()->hasSelection());
     }
 
     void aZoomedPictureIsPannedAndStillClicked() {
@@ -196,7 +196,7 @@ private Q_SLOTS:
         openPair(desk);
         const QWidget& tool = *desk.child<QToolBar>("tools").widgetForAction(&desk.action("blur"));
         const QPoint before = tool.pos();
-        desk.window->parts().feed.open(writePhoto(desk.home / (std::string(90, 'w') + ".png"), portrait(Who::Hopper)));
+        desk.window->feed().open(writePhoto(desk.home / (std::string(90, 'w') + ".png"), portrait(Who::Hopper)));
         MIEN_SOON(desk.faces().size() == 1);
         QCOMPARE(tool.pos(), before);
     }

@@ -35,8 +35,8 @@ void saveAs(Desk& desk, const QString& name, const std::string& address = {}) {
 }
 
 ViewFramePtr frameOf(Desk& desk, const std::string& camera) {
-    const CameraWall::Camera* found = desk.window->parts().wall.find(camera);
-    return found ? found->presenter.frame() : nullptr;
+    const CameraWall::Camera* found = desk.window->wall().find(camera);
+    return found ? found->feed.presenter().frame() : nullptr;
 }
 
 /// Each as "title@camera", in alphabetical order.
@@ -112,12 +112,12 @@ private Q_SLOTS:
         const std::int64_t index = frameOf(desk, "<b>Door</b> & yard")->result.index;
         MIEN_SOON(frameOf(desk, "<b>Door</b> & yard")->result.index > index + 20);
 
-        desk.window->parts().feed.open("demo");
+        desk.window->feed().open("demo");
         QVERIFY(!grid.isVisible());
-        desk.window->parts().wall.forget("Hall");
+        desk.window->wall().forget("Hall");
         desk.launch();
         MIEN_SOON(desk.namesOnScreen() == QStringList{"Hopper"});
-        QCOMPARE(desk.window->parts().wall.cameras().size(), 1U);
+        QCOMPARE(desk.window->wall().cameras().size(), 1U);
     }
 
     void aPasswordGoesToTheKeyringOrIsAskedFor() {
@@ -178,7 +178,7 @@ private Q_SLOTS:
         desk.dialog<QMessageBox>()->accept();
         saveAs(desk, "Yard");
         desk.launch();
-        MIEN_SOON(frameOf(desk, "Yard") && desk.window->parts().wall.cameras().size() == 1);
+        MIEN_SOON(frameOf(desk, "Yard") && desk.window->wall().cameras().size() == 1);
 
         qunsetenv("DBUS_SESSION_BUS_ADDRESS");
         desk.launch();
@@ -277,7 +277,7 @@ private Q_SLOTS:
 
         unplug(0);
         desk.launch();
-        MIEN_SOON(desk.frame() && desk.window->parts().feed.address() == "demo");
+        MIEN_SOON(desk.frame() && desk.window->feed().address() == "demo");
         MIEN_SOON(titlesOf(desk).mid(titlesOf(desk).contains("No picture") ? 1 : 0) ==
                   QStringList({"Unknown", "Unknown"}));
     }
@@ -335,15 +335,15 @@ private Q_SLOTS:
         };
         desk.launch(writeVideo(desk.home / "clip.mp4", inTurn, 65));
         const QStringList both{"Collins", "Hopper"};
-        MIEN_SOON(desk.window->parts().feed.hasEnded() && titlesOf(desk) == both);
+        MIEN_SOON(desk.window->feed().hasEnded() && titlesOf(desk) == both);
         auto& list = desk.child<QListView>("Visits");
         choose(list, "Hopper");
         QTest::keyClick(&list, Qt::Key_Return);
         MIEN_SOON(desk.frame()->result.frame.seconds < 1);
         QVERIFY(desk.frame()->result.frame.seconds > 0.45);
         for (const bool playsOn : {false, true}) {
-            desk.window->parts().feed.setPaused(!playsOn);
-            MIEN_SOON(desk.window->parts().feed.isPaused());
+            desk.window->feed().setPaused(!playsOn);
+            MIEN_SOON(desk.window->feed().isPaused());
             QVERIFY(QSignalSpy(list.model(), &QAbstractItemModel::dataChanged).wait(60'000));
             QCOMPARE(titlesOf(desk), both);
         }

@@ -54,7 +54,7 @@ private Q_SLOTS:
         const auto& list = desk.child<QListView>("Faces in view");
         const QAbstractItemModelTester tester(list.model());
         MIEN_SOON(list.model()->rowCount() == 2);
-        QCOMPARE(desk.window->parts().feed.address(), std::string("demo"));
+        QCOMPARE(desk.window->feed().address(), std::string("demo"));
         MIEN_CONTAINS(desk.view().notice(), "No camera");
         QVERIFY(!desk.frame()->style.mirrored);
 
@@ -117,7 +117,7 @@ private Q_SLOTS:
         plugIn(5, cameraCalled("Back"));
         desk.launch();
         MIEN_SOON(desk.frame());
-        QCOMPARE(desk.window->parts().feed.source()->name, "Back");
+        QCOMPARE(desk.window->feed().source()->name, "Back");
         QCOMPARE(desk.frame()->pixels.cols, 320);
         QVERIFY(!desk.action("expression").isChecked());
     }
@@ -125,7 +125,7 @@ private Q_SLOTS:
     void aVideoPlaysPausesSeeksAndStartsAgain() {
         Desk desk;
         desk.launch(writeVideo(desk.home / "clip.mp4", crossing, 45));
-        Feed& feed = desk.window->parts().feed;
+        Feed& feed = desk.window->feed();
         const auto seconds = [&] { return desk.frame() ? desk.frame()->result.frame.seconds : -1; };
         MIEN_SOON(feed.isPaused() && seconds() > 1.45);
         QCOMPARE(desk.frame()->result.index, 44);

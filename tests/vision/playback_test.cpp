@@ -116,7 +116,7 @@ private Q_SLOTS:
             const Scratch home;
             Heard heard;
             GalleryWatcher watcher(home / "g.db");
-            const Session session(analyzer(), watcher, {address}, {}, heard.events());
+            const Session session(analyzer(), watcher, {{address}, {}, heard.events()});
             const auto isNamed = [&] {
                 return std::ranges::any_of(heard.results.last().faces,
                                            [](const Face& face) { return face.identity.has_value(); });

@@ -3,7 +3,7 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
 #include "vision/base/log.h"
-#include "vision/watch/visit_session.h"
+#include "vision/watch/watch.h"
 
 #include <numeric>
 
@@ -34,7 +34,7 @@ struct Door {
         ada = other.people.named("Ada").id;
         bo = other.people.named("Bo").id;
         watcher.refresh();
-        session.emplace(watcher, SourceInfo{kind, "door"}, updates.handler(), VisitPlace{{}, &strangers, &keeper});
+        session.emplace(watcher, SourceInfo{kind, "door"}, updates.handler(), VisitPlace{clock, keeper, &strangers});
     }
 
     /// Each face is a track id with its person, or with 0.
@@ -84,7 +84,8 @@ struct Door {
     Inbox<std::optional<Error>> troubles;
     GalleryWatcher watcher{scratch / "g.db"};
     StrangerBook strangers;
-    VisitKeeper keeper{watcher, troubles.handler(), &strangers};
+    VisitKeeper keeper{watcher, troubles.handler(), strangers};
+    VisitClock clock;
     std::optional<VisitSession> session;
 };
 
@@ -98,7 +99,7 @@ private Q_SLOTS:
         const Scratch scratch;
         Inbox<std::shared_ptr<const GalleryState>> states;
         GalleryWatcher watcher(scratch / "g.db");
-        GalleryWatcher::Subscription subscription = watcher.subscribe(states.handler());
+        Subscription subscription = watcher.subscribe(states.handler());
         QVERIFY(!watcher.refresh()->matcher);
         watcher.use(Access::Amend, [](Gallery& gallery) { gallery.visits.store({}); });
         QVERIFY(fs::is_empty(scratch.path()));
@@ -213,8 +214,10 @@ private Q_SLOTS:
         {
             GalleryWatcher watcher(scratch / "g.db");
             Inbox<VisitUpdate> updates;
-            VisitKeeper keeper(watcher, {});
-            const VisitSession session(watcher, {SourceKind::Camera, "door"}, updates.handler(), {.keeper = &keeper});
+            StrangerBook strangers;
+            VisitKeeper keeper(watcher, {}, strangers);
+            VisitClock clock;
+            const VisitSession session(watcher, {SourceKind::Camera, "door"}, updates.handler(), {clock, keeper});
             MIEN_SOON(updates.size() > 1);
         }
         // Had either waited its full time, the watcher would have reported the lock.
@@ -229,14 +232,16 @@ private Q_SLOTS:
         const PersonId before = watcher.refresh()->people.begin()->first;
         Inbox<VisitUpdate> updates;
         {
-            VisitKeeper keeper(watcher, {});
-            const VisitSession session(watcher, {SourceKind::Camera, "door"}, updates.handler(), {.keeper = &keeper});
+            StrangerBook strangers;
+            VisitKeeper keeper(watcher, {}, strangers);
+            VisitClock clock;
+            const VisitSession session(watcher, {SourceKind::Camera, "door"}, updates.handler(), {clock, keeper});
             MIEN_SOON(updates.size() > 1);
         }
         QCOMPARE(file.integer("PRAGMA user_version"), 1);
 
         file.execute("UPDATE visits SET departed = iif(person, 5, strftime('%s')); UPDATE people SET name = 'P' || id");
-        const VisitKeeper keeper(watcher, {});
+        const Watch watch(watcher, {[](const std::optional<Error>&) {}});
         MIEN_SOON(file.integer("SELECT count(*) FROM visits WHERE departed = 5") == 0);
         QVERIFY(watcher.refresh()->find(before));
     }

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "ui/common/background.h"
+#include "ui/common/jobs.h"
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
-#include "vision/base/progress.h"
 
 #include <QProgressBar>
 #include <QProgressDialog>
@@ -16,15 +15,10 @@ namespace mien {
 template <typename Work, typename Done>
 QDialog* runLongTask(QWidget* parent, const QString& title, Work work, Done done,
                      const std::function<void()>& stopped = {}) {
-    using Result = std::invoke_result_t<Work, Progress>;
     struct Task : QProgressDialog {
         using QProgressDialog::QProgressDialog;
-        ~Task() override { stop.request_stop(); }
-
-        std::stop_source stop;
-        SerialPool pool;
+        Jobs jobs;
     };
-
     auto* task = new Task(parent);
     // The dialog's own setValue runs a nested event loop, so the bar is driven directly.
     auto* bar = new QProgressBar;
@@ -32,31 +26,33 @@ QDialog* runLongTask(QWidget* parent, const QString& title, Work work, Done done
     task->setLabel(plainLabel(title));
     task->setWindowTitle(Text::tr("Mien"));
     task->setMinimumWidth(380);
-    QObject::connect(task, &QProgressDialog::canceled, task, [task] { task->stop.request_stop(); });
-    QObject::connect(task, &QDialog::rejected, task, [task] { task->stop.request_stop(); });
-    task->open();
-
-    const auto run = [work = std::move(work), stop = task->stop.get_token()](QPromise<Result>& promise) {
-        promise.addResult(work(progressOf(promise, stop)));
-    };
-    const auto close = [task, stopped] {
+    const auto close = [task] {
         task->reset();
         task->deleteLater();
-        if (task->stop.stop_requested() && stopped)
-            stopped();
-        return !task->stop.stop_requested();
     };
-    const auto* watcher = whenFinished(
-        QtConcurrent::run(static_cast<QThreadPool*>(&task->pool), run), task,
-        [close, done = std::move(done)](Result result) {
-            if (close())
-                done(std::move(result));
-        },
-        [close, parent](const Error& error) {
-            if (close())
-                showMessage(parent, Text::of(error));
-        });
-    QObject::connect(watcher, &QFutureWatcherBase::progressValueChanged, bar, &QProgressBar::setValue);
+    const auto cancel = [=] {
+        task->jobs.cancel();
+        task->jobs.run([] {},
+                       [=] {
+                           close();
+                           if (stopped)
+                               stopped();
+                       });
+    };
+    QObject::connect(task, &QProgressDialog::canceled, task, cancel);
+    QObject::connect(task, &QDialog::rejected, task, cancel);
+    task->open();
+
+    const Progress progress = task->jobs.progress([bar](int percent) { bar->setValue(percent); });
+    task->jobs.run([work = std::move(work), progress] { return work(progress); },
+                   [close, done = std::move(done)](std::invoke_result_t<Work, Progress> result) {
+                       close();
+                       done(std::move(result));
+                   },
+                   [close, parent](const Error& error) {
+                       close();
+                       showMessage(parent, Text::of(error));
+                   });
     return task;
 }
 

@@ -1,7 +1,5 @@
 #include "ui/editor/editor_files.h"
 
-#include <QPromise>
-
 namespace mien {
 namespace {
 
@@ -15,14 +13,9 @@ double secondsOn(const QElapsedTimer& timer) {
 } // namespace
 
 EditorFiles::EditorFiles(std::shared_ptr<const Analyzer> analyzer, BlurRequest request, std::vector<Entry> entries)
-    : analyzer_(std::move(analyzer)), request_(std::move(request)), entries_(std::move(entries)) {
+    : analyzer_(std::move(analyzer)), request_(std::move(request)), entries_(std::move(entries)), jobs_(mostSearches) {
     request_.tellsPeopleApart = true;
-    pool_.setMaxThreadCount(mostSearches);
     searchNext();
-}
-
-EditorFiles::~EditorFiles() {
-    stop_.request_stop();
 }
 
 void EditorFiles::moveBy(int files) {
@@ -80,30 +73,25 @@ void EditorFiles::searchNext() {
         return;
     searching_[index].start();
     request_.input = entries_[index].file;
-    const auto search = [analyzer = analyzer_, request = request_,
-                         stop = stop_.get_token()](QPromise<BlurResult>& promise) {
-        promise.addResult(findCovers(*analyzer, request, progressOf(promise, stop)));
-    };
-    const auto* watcher = whenFinished(
-        QtConcurrent::run(&pool_, search), this,
-        [this, index](BlurResult found) {
-            found.plan.style = request_.style;
-            entries_[index].document = std::make_unique<PlanDocument>(entries_[index].file, std::move(found));
-            entries_[index].unsavedSearchSeconds = secondsOn(searching_.at(index));
-            searching_.erase(index);
-            searchNext();
-            Q_EMIT changed();
-        },
-        [this, index](const Error& error) {
-            entries_[index].failure = Error::naming(entries_[index].file, error);
-            searching_.erase(index);
-            searchNext();
-            Q_EMIT changed();
-        });
-    connect(watcher, &QFutureWatcherBase::progressValueChanged, this, [this, index](int percent) {
+    const Progress progress = jobs_.progress([this, index](int percent) {
         if (index == position_ || searching_.size() == 1)
             Q_EMIT progressed(percent);
     });
+    jobs_.run([analyzer = analyzer_, request = request_, progress] { return findCovers(*analyzer, request, progress); },
+              [this, index](BlurResult found) {
+                  found.plan.style = request_.style;
+                  entries_[index].document = std::make_unique<PlanDocument>(entries_[index].file, std::move(found));
+                  entries_[index].unsavedSearchSeconds = secondsOn(searching_.at(index));
+                  searching_.erase(index);
+                  searchNext();
+                  Q_EMIT changed();
+              },
+              [this, index](const Error& error) {
+                  entries_[index].failure = Error::naming(entries_[index].file, error);
+                  searching_.erase(index);
+                  searchNext();
+                  Q_EMIT changed();
+              });
 }
 
 } // namespace mien

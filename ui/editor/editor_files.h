@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/common/background.h"
+#include "ui/common/jobs.h"
 #include "ui/editor/plan_document.h"
 
 #include <QElapsedTimer>
@@ -23,7 +23,6 @@ public:
 
     /// `request` says how to search, and who is kept.
     EditorFiles(std::shared_ptr<const Analyzer> analyzer, BlurRequest request, std::vector<Entry> entries);
-    ~EditorFiles() override;
 
     const std::vector<Entry>& entries() const { return entries_; }
     std::size_t position() const { return position_; }
@@ -53,8 +52,7 @@ private:
     std::vector<Entry> entries_;
     std::size_t position_ = 0;
     std::map<std::size_t, QElapsedTimer> searching_;
-    std::stop_source stop_;
-    QThreadPool pool_;
+    Jobs jobs_;
 };
 
 } // namespace mien

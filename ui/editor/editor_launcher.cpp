@@ -12,17 +12,19 @@
 
 namespace mien {
 
-EditorLauncher::EditorLauncher(ViewerParts& parts, QWidget* window)
+EditorLauncher::EditorLauncher(Feed& feed, const SharedAnalyzer& analyzer, GalleryService& gallery,
+                               ViewSettings& settings, QWidget* window)
     : editFile(new QAction(iconOf("blur"), tr("&Hide Faces in a Copy…"), this)),
       editFolder(new QAction(iconOf("folder"), tr("Hide Faces in a &Folder…"), this)),
-      reopenPlan(new QAction(iconOf("refresh"), tr("Reopen a &Plan…"), this)), parts_(parts), window_(window) {
+      reopenPlan(new QAction(iconOf("refresh"), tr("Reopen a &Plan…"), this)), feed_(feed), analyzer_(analyzer),
+      gallery_(gallery), settings_(settings), window_(window) {
     editFile->setObjectName("editFile");
     editFile->setShortcut(Qt::CTRL | Qt::Key_H);
     editFolder->setObjectName("editFolder");
     reopenPlan->setObjectName("reopenPlan");
     connect(editFile, &QAction::triggered, this, [this] {
-        if (const std::optional<SourceInfo>& source = parts_.feed.source(); source && !source->isLive())
-            return openFile(parts_.feed.address());
+        if (const std::optional<SourceInfo>& source = feed_.source(); source && !source->isLive())
+            return openFile(feed_.address());
         chooseFile();
     });
     connect(editFolder, &QAction::triggered, this, [this] {
@@ -35,7 +37,7 @@ EditorLauncher::EditorLauncher(ViewerParts& parts, QWidget* window)
     });
     for (QAction* action : {editFile, editFolder}) {
         action->setEnabled(false);
-        connect(&parts.analyzer, &SharedAnalyzer::loaded, action, [action] { action->setEnabled(true); });
+        connect(&analyzer, &SharedAnalyzer::loaded, action, [action] { action->setEnabled(true); });
     }
 }
 
@@ -52,7 +54,7 @@ void EditorLauncher::open(const std::filesystem::path& path) {
 void EditorLauncher::openFile(const std::filesystem::path& file) {
     std::vector<EditorFiles::Entry> entries;
     entries.push_back({file});
-    launch(std::move(entries), parts_.settings.visibility().style);
+    launch(std::move(entries), settings_.visibility().style);
 }
 
 void EditorLauncher::openFolder(const std::filesystem::path& folder) {
@@ -63,7 +65,7 @@ void EditorLauncher::openFolder(const std::filesystem::path& folder) {
             entries.reserve(listing.files.size());
             for (const std::filesystem::path& file : listing.files)
                 entries.push_back({file});
-            launch(std::move(entries), parts_.settings.visibility().style, folder);
+            launch(std::move(entries), settings_.visibility().style, folder);
         });
 }
 
@@ -98,16 +100,16 @@ void EditorLauncher::adopt(const SavedPlan& saved) {
 
 void EditorLauncher::launch(std::vector<EditorFiles::Entry> entries, const CoverStyle& style,
                             const std::filesystem::path& folder) {
-    BlurRequest request{{}, {}, parts_.settings.visibility().keptPeople, parts_.settings.analysis(), style};
-    request.settings.matcher = parts_.gallery.state().matcher;
+    BlurRequest request{{}, {}, settings_.visibility().keptPeople, settings_.analysis(), style};
+    request.settings.matcher = gallery_.state().matcher;
     request.settings.detector.clear(); // the live view's may have been chosen for its speed
     // A camera goes on, since it may be logging visits or feeding a call.
-    if (const std::optional<SourceInfo>& source = parts_.feed.source();
+    if (const std::optional<SourceInfo>& source = feed_.source();
         source && source->kind != SourceKind::Photo && !source->isCameraOrStream())
-        parts_.feed.setPaused(true);
-    auto* editor = new EditorWindow(std::make_unique<EditorFiles>(parts_.analyzer.get(), request, std::move(entries)),
-                                    folder, window_);
-    connect(editor, &EditorWindow::styleChosen, &parts_.settings, &ViewSettings::setCoverStyle);
+        feed_.setPaused(true);
+    auto* editor =
+        new EditorWindow(std::make_unique<EditorFiles>(analyzer_.get(), request, std::move(entries)), folder, window_);
+    connect(editor, &EditorWindow::styleChosen, &settings_, &ViewSettings::setCoverStyle);
     // So that its dialogs don't lock the main window, whose camera may be feeding a call.
     editor->createWinId();
     editor->windowHandle()->setTransientParent(nullptr);

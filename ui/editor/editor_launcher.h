@@ -1,7 +1,10 @@
 #pragma once
 
 #include "ui/editor/editor_files.h"
-#include "ui/shell/viewer_parts.h"
+#include "ui/playback/feed.h"
+#include "ui/services/gallery_service.h"
+#include "ui/services/shared_analyzer.h"
+#include "ui/services/view_settings.h"
 #include "vision/hiding/plan_file.h"
 
 class QAction;
@@ -13,7 +16,8 @@ class EditorLauncher : public QObject {
     Q_OBJECT
 
 public:
-    EditorLauncher(ViewerParts& parts, QWidget* window);
+    EditorLauncher(Feed& feed, const SharedAnalyzer& analyzer, GalleryService& gallery, ViewSettings& settings,
+                   QWidget* window);
 
     void chooseFile();
     /// A photo, a video or a folder of them.
@@ -38,7 +42,10 @@ private:
     void launch(std::vector<EditorFiles::Entry> entries, const CoverStyle& style,
                 const std::filesystem::path& folder = {});
 
-    ViewerParts& parts_;
+    Feed& feed_;
+    const SharedAnalyzer& analyzer_;
+    GalleryService& gallery_;
+    ViewSettings& settings_;
     QWidget* window_;
 };
 

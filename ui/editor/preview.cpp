@@ -57,6 +57,8 @@ void Preview::setDocument(PlanDocument* document) {
     if (document_)
         document_->disconnect(this);
     document_ = document;
+    jobs_.cancel();
+    isBusy_ = false;
     renderer_ = document ? std::make_shared<Renderer>(document->file()) : nullptr;
     shot_ = {.size = document ? QSize(document->plan().size.width, document->plan().size.height) : QSize()};
     wanted_ = {};
@@ -125,30 +127,25 @@ void Preview::request() {
     if (isBusy_ || !document_)
         return;
     isBusy_ = true;
-    const auto finish = [this, renderer = renderer_] {
+    const auto finish = [this] {
         isBusy_ = false;
         if (isStale_)
             request();
-        return renderer == renderer_;
     };
-    runInBackground(
-        pool_, this,
-        [renderer = renderer_, wanted = std::exchange(wanted_, {}),
-         plan = showsCovers_ ? document_->snapshot() : nullptr, viewport = viewport_,
-         scale = scale_] { return renderer->render(wanted, plan, viewport, scale); },
-        [this, finish](Shot shot) {
-            if (finish()) {
-                shot_ = std::move(shot);
-                lastSought_ = isBusy_ ? lastSought_ : shot_.seconds;
-                Q_EMIT shotChanged();
-            }
-        },
-        [this, finish](const Error& error) {
-            if (finish()) {
-                setPlaying(false);
-                Q_EMIT failed(Text::of(error));
-            }
-        });
+    jobs_.run([renderer = renderer_, wanted = std::exchange(wanted_, {}),
+               plan = showsCovers_ ? document_->snapshot() : nullptr, viewport = viewport_,
+               scale = scale_] { return renderer->render(wanted, plan, viewport, scale); },
+              [this, finish](Shot shot) {
+                  finish();
+                  shot_ = std::move(shot);
+                  lastSought_ = isBusy_ ? lastSought_ : shot_.seconds;
+                  Q_EMIT shotChanged();
+              },
+              [this, finish](const Error& error) {
+                  finish();
+                  setPlaying(false);
+                  Q_EMIT failed(Text::of(error));
+              });
 }
 
 } // namespace mien

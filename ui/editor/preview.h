@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/common/background.h"
+#include "ui/common/jobs.h"
 #include "ui/editor/plan_document.h"
 
 #include <QElapsedTimer>
@@ -80,7 +80,7 @@ private:
     QElapsedTimer playedFor_;
     double playedFrom_ = 0;
     std::shared_ptr<Renderer> renderer_;
-    SerialPool pool_;
+    Jobs jobs_;
 };
 
 } // namespace mien

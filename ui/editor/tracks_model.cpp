@@ -15,6 +15,8 @@ TracksModel::TracksModel(const Preview& preview) : preview_(preview) {
     connect(&preview, &Preview::documentChanged, this, [this] {
         thumbnails_.clear();
         wanted_.clear();
+        jobs_.cancel();
+        isFetching_ = false;
         reader_ = std::make_shared<std::unique_ptr<FrameReader>>();
     });
 }
@@ -86,16 +88,14 @@ void TracksModel::fetchThumbnail() {
         return;
     isFetching_ = true;
     const int number = wanted_.takeLast();
-    const auto adopt = [this, number, reader = reader_](const QImage& thumbnail) {
+    const auto adopt = [this, number](const QImage& thumbnail) {
         isFetching_ = false;
         fetch_->start();
-        if (reader == reader_)
-            thumbnails_.insert(number, new QImage(thumbnail));
+        thumbnails_.insert(number, new QImage(thumbnail));
         if (const QModelIndex index = indexOf(number); index.isValid())
             Q_EMIT dataChanged(index, index);
     };
-    runInBackground(
-        pool_, this,
+    jobs_.run(
         [reader = reader_, file = preview_.document()->file(), key = preview_.document()->track(number)->portrait()] {
             if (!*reader)
                 *reader = std::make_unique<FrameReader>(file);

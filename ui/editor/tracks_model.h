@@ -35,7 +35,7 @@ private:
     QTimer* fetch_ = new QTimer(this);
     bool isFetching_ = false;
     std::shared_ptr<std::unique_ptr<FrameReader>> reader_;
-    SerialPool pool_;
+    Jobs jobs_;
 };
 
 } // namespace mien

@@ -3,7 +3,7 @@
 #include "ui/common/images.h"
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
-#include "ui/people/thumbnail_strip.h"
+#include "ui/enrolling/thumbnail_strip.h"
 
 #include <QDialogButtonBox>
 #include <QPlainTextEdit>

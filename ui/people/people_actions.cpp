@@ -42,15 +42,16 @@ Gathered gatherFaces(const Analyzer& analyzer, const std::vector<std::filesystem
 
 } // namespace
 
-PeopleActions::PeopleActions(ViewerParts& parts, PeopleModel& people, QWidget* window)
+PeopleActions::PeopleActions(GalleryService& gallery, const SharedAnalyzer& analyzer, ViewSettings& settings,
+                             Feed& feed, FaceChoice& choice, PeopleModel& people, QWidget* window)
     : guided(new QAction(iconOf("add-person"), tr("&Enrol the Face in View…"), this)),
       fromPhotos(new QAction(tr("Enrol from &Photos…"), this)),
       importFolder(new QAction(tr("Import a &Folder of Photos…"), this)),
       importFile(new QAction(tr("&Import a Gallery or JSON…"), this)),
       exportGallery(new QAction(tr("E&xport the Gallery…"), this)),
       exportJson(new QAction(tr("Export &JSON for face-api.js…"), this)),
-      undo(new QAction(iconOf("undo"), tr("&Undo"), this)), gallery_(parts.gallery), people_(people), parts_(parts),
-      window_(window) {
+      undo(new QAction(iconOf("undo"), tr("&Undo"), this)), gallery_(gallery), people_(people), analyzer_(analyzer),
+      settings_(settings), feed_(feed), choice_(choice), window_(window) {
     guided->setObjectName("guided");
     guided->setIconText(tr("Enrol"));
     guided->setToolTip(tr("Teach Mien who this is. With a camera, it takes about ten seconds"));
@@ -84,15 +85,15 @@ PeopleActions::PeopleActions(ViewerParts& parts, PeopleModel& people, QWidget* w
     connect(undo, &QAction::triggered, &gallery_, &GalleryService::undo);
 
     const auto showState = [this] {
-        guided->setEnabled(parts_.analyzer.get() != nullptr);
-        fromPhotos->setEnabled(parts_.analyzer.get() != nullptr);
-        importFolder->setEnabled(parts_.analyzer.get() != nullptr);
+        guided->setEnabled(analyzer_.get() != nullptr);
+        fromPhotos->setEnabled(analyzer_.get() != nullptr);
+        importFolder->setEnabled(analyzer_.get() != nullptr);
         exportGallery->setEnabled(!gallery_.state().people.empty());
         exportJson->setEnabled(!gallery_.state().people.empty());
         undo->setEnabled(gallery_.canUndo());
     };
-    connect(&parts.feed, &Feed::sourceChanged, this, showState);
-    connect(&parts.analyzer, &SharedAnalyzer::loaded, this, showState);
+    connect(&feed, &Feed::sourceChanged, this, showState);
+    connect(&analyzer, &SharedAnalyzer::loaded, this, showState);
     connect(&gallery_, &GalleryService::changed, this, showState);
     connect(&gallery_, &GalleryService::historyChanged, this, showState);
     showState();
@@ -102,46 +103,45 @@ void PeopleActions::askForName(std::vector<Candidate> candidates, const QString&
     if (dialog_ && dialog_->isVisible())
         return; // a double click
     dialog_ = new EnrolDialog(gallery_, people_, std::move(candidates), {}, skipped, window_);
-    openClearOf(*dialog_, parts_.choice.placeOnScreen());
+    openClearOf(*dialog_, choice_.placeOnScreen());
 }
 
 void PeopleActions::enrolFromSource() {
-    const ViewFramePtr frame = parts_.presenter.frame();
-    if (parts_.feed.source() && parts_.feed.source()->isCameraOrStream())
+    const ViewFramePtr frame = feed_.presenter().frame();
+    if (feed_.source() && feed_.source()->isCameraOrStream())
         guide();
-    else if (const std::optional<std::size_t> face =
-                 frame ? parts_.choice.orLargestAmong(frame->result.faces) : std::nullopt)
+    else if (const std::optional<std::size_t> face = frame ? choice_.orLargestAmong(frame->result.faces) : std::nullopt)
         Q_EMIT nameRequested(frame, *face);
     else
         fromPhotos->trigger();
 }
 
 void PeopleActions::guide() {
-    const ViewFramePtr frame = parts_.presenter.frame();
-    const bool isChosenInView = frame && parts_.choice.among(frame->result.faces);
-    auto* dialog = new GuideDialog(parts_.presenter, parts_.settings,
-                                   isChosenInView ? parts_.choice.number() : std::nullopt, window_);
-    connect(&parts_.feed, &Feed::troubleChanged, &dialog->view(), &VideoView::setTrouble);
-    parts_.feed.setPaused(false);
-    connect(dialog, &QDialog::accepted, this, [this, dialog, origin = parts_.feed.cameraName()] {
+    const ViewFramePtr frame = feed_.presenter().frame();
+    const bool isChosenInView = frame && choice_.among(frame->result.faces);
+    auto* dialog =
+        new GuideDialog(feed_.presenter(), settings_, isChosenInView ? choice_.number() : std::nullopt, window_);
+    connect(&feed_, &Feed::troubleChanged, &dialog->view(), &VideoView::setTrouble);
+    feed_.setPaused(false);
+    connect(dialog, &QDialog::accepted, this, [this, dialog, origin = feed_.cameraName()] {
         std::vector<Candidate> candidates;
         for (const Face& face : dialog->views())
             candidates.push_back(Candidate::of(face, origin));
-        parts_.choice.choose(dialog->track());
+        choice_.choose(dialog->track());
         askForName(std::move(candidates));
     });
     dialog->open();
 }
 
 void PeopleActions::enrolFiles(const std::vector<std::filesystem::path>& files) {
-    if (!parts_.analyzer.get() || files.empty())
+    if (!analyzer_.get() || files.empty())
         return;
     if (const std::string extension = extensionOf(files.front());
         files.size() == 1 && (isFolder(files.front()) || extension == ".json" || extension == ".db"))
         return import(files.front());
     runLongTask(
         window_, tr("Looking for faces…"),
-        [analyzer = parts_.analyzer.get(), files, settings = parts_.settings.analysis()](const Progress& progress) {
+        [analyzer = analyzer_.get(), files, settings = settings_.analysis()](const Progress& progress) {
             return gatherFaces(*analyzer, files, settings, progress);
         },
         [this](Gathered gathered) {
@@ -161,8 +161,7 @@ void PeopleActions::enrolFiles(const std::vector<std::filesystem::path>& files) 
 }
 
 void PeopleActions::import(const std::filesystem::path& path) {
-    const auto read = [analyzer = parts_.analyzer.get(), path,
-                       settings = parts_.settings.analysis()](const Progress& progress) {
+    const auto read = [analyzer = analyzer_.get(), path, settings = settings_.analysis()](const Progress& progress) {
         return std::make_shared<Import>(isFolder(path) ? readImportFolder(path, *analyzer, settings, progress)
                                                        : readImportFile(path));
     };

@@ -1,7 +1,11 @@
 #pragma once
 
-#include "ui/people/enrol_dialog.h"
-#include "ui/shell/viewer_parts.h"
+#include "ui/enrolling/enrol_dialog.h"
+#include "ui/playback/face_choice.h"
+#include "ui/playback/feed.h"
+#include "ui/services/gallery_service.h"
+#include "ui/services/shared_analyzer.h"
+#include "ui/services/view_settings.h"
 #include "vision/gallery/enrolment/transfer.h"
 
 #include <QPointer>
@@ -13,7 +17,8 @@ class PeopleActions : public QObject {
     Q_OBJECT
 
 public:
-    PeopleActions(ViewerParts& parts, PeopleModel& people, QWidget* window);
+    PeopleActions(GalleryService& gallery, const SharedAnalyzer& analyzer, ViewSettings& settings, Feed& feed,
+                  FaceChoice& choice, PeopleModel& people, QWidget* window);
 
     /// Enrols photos of one person. A single folder or gallery file is imported instead.
     void enrolFiles(const std::vector<std::filesystem::path>& files);
@@ -40,7 +45,10 @@ private:
 
     GalleryService& gallery_;
     PeopleModel& people_;
-    ViewerParts& parts_;
+    const SharedAnalyzer& analyzer_;
+    ViewSettings& settings_;
+    Feed& feed_;
+    FaceChoice& choice_;
     QWidget* window_;
     QPointer<EnrolDialog> dialog_;
 };

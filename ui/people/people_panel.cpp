@@ -5,7 +5,7 @@
 #include "ui/common/messages.h"
 #include "ui/common/row_list.h"
 #include "ui/common/text.h"
-#include "ui/people/thumbnail_strip.h"
+#include "ui/enrolling/thumbnail_strip.h"
 #include "vision/gallery/enrolment/samples.h"
 
 #include <QCheckBox>

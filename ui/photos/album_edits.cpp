@@ -67,19 +67,19 @@ void AlbumEdits::apply(const QString& summary, PhotoIndex::Marks marks, const st
             if (index.lock() == album_.index())
                 album_.mark(before);
         };
-        parts_.gallery.record({summary, change, restore});
+        gallery_.record({summary, change, restore});
     });
 }
 
 void AlbumEdits::rename(const Person& person, const QString& name) {
-    parts_.gallery.edit(tr("Renamed %1 to %2").arg(QString::fromStdString(person.name), name),
-                        [id = person.id, name](Gallery& gallery) { return gallery.rename(id, name.toStdString()); });
+    gallery_.edit(tr("Renamed %1 to %2").arg(QString::fromStdString(person.name), name),
+                  [id = person.id, name](Gallery& gallery) { return gallery.rename(id, name.toStdString()); });
 }
 
 void AlbumEdits::name(const FaceSet& set, const QString& name) {
     const std::string typed = name.toStdString();
     hasCorrections_ = hasCorrections_ || set.kind != FaceSet::Kind::Group;
-    const auto enrol = [set, typed, analyzer = parts_.analyzer.get(), &watcher = parts_.gallery.watcher()] {
+    const auto enrol = [set, typed, analyzer = analyzer_.get(), &watcher = gallery_.watcher()] {
         const std::string wanted = normalisedName(typed);
         const std::shared_ptr<const GalleryState> state = watcher.state();
         const Correction correction{.wrong = set.person ? std::optional(set.person->id) : std::nullopt,
@@ -95,10 +95,10 @@ void AlbumEdits::name(const FaceSet& set, const QString& name) {
         if (index.lock() == album_.index() && album_.index())
             apply(summary, marksFor(set, {Mark::Kind::Person, change.person}), change);
         else
-            parts_.gallery.record({summary, change});
+            gallery_.record({summary, change});
     };
-    if (parts_.analyzer.get())
-        runInBackground(pool_, this, enrol, done, [this](const Error& error) { Q_EMIT failed(Text::of(error)); });
+    if (analyzer_.get())
+        jobs_.run(enrol, done, [this](const Error& error) { Q_EMIT failed(Text::of(error)); });
 }
 
 void AlbumEdits::takeOut(const FaceSet& group, const std::vector<std::size_t>& faces) {
@@ -138,7 +138,7 @@ void AlbumEdits::disown(const FaceSet& set, const std::function<void(const std::
                              "Rename or remove %1 under People.")
                               .arg(QString::fromStdString(name)));
     };
-    parts_.gallery.use(Access::Amend, this, remove, done);
+    gallery_.use(Access::Amend, this, remove, done);
 }
 
 void AlbumEdits::merge(const std::vector<FaceSet>& groups) {

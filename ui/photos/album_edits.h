@@ -9,7 +9,8 @@ class AlbumEdits : public QObject {
     Q_OBJECT
 
 public:
-    AlbumEdits(ViewerParts& parts, AlbumService& album) : parts_(parts), album_(album) {
+    AlbumEdits(const SharedAnalyzer& analyzer, GalleryService& gallery, AlbumService& album)
+        : analyzer_(analyzer), gallery_(gallery), album_(album) {
         connect(&album, &AlbumService::folderChanged, this, [this] { hasCorrections_ = false; });
     }
 
@@ -33,10 +34,11 @@ private:
     void apply(const QString& summary, PhotoIndex::Marks marks, const std::optional<GalleryChange>& change = {});
     void disown(const FaceSet& set, const std::function<void(const std::optional<GalleryChange>&)>& then);
 
-    ViewerParts& parts_;
+    const SharedAnalyzer& analyzer_;
+    GalleryService& gallery_;
     AlbumService& album_;
     bool hasCorrections_ = false;
-    SerialPool pool_;
+    Jobs jobs_;
 };
 
 } // namespace mien

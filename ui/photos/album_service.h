@@ -1,6 +1,8 @@
 #pragma once
 
-#include "ui/shell/viewer_parts.h"
+#include "ui/services/gallery_service.h"
+#include "ui/services/shared_analyzer.h"
+#include "ui/services/view_settings.h"
 #include "vision/library/folder_scan.h"
 #include "vision/library/groups.h"
 
@@ -20,8 +22,7 @@ class AlbumService : public QObject {
     Q_OBJECT
 
 public:
-    explicit AlbumService(ViewerParts& parts);
-    ~AlbumService() override;
+    AlbumService(const SharedAnalyzer& analyzer, GalleryService& gallery, ViewSettings& settings);
 
     /// Scans it again if it is open already.
     void open(const std::filesystem::path& folder);
@@ -67,16 +68,17 @@ Q_SIGNALS:
 
 private:
     struct Grouping;
-    /// The same as `runInBackground`, but nothing follows once the folder has been left. A failure is told.
-    template <typename Work, typename Done>
-    void run(QThreadPool& pool, Work work, Done done);
+    /// Loading or grouping the folder has failed.
+    Failed showFailure();
     void startScan();
     void reload();
     void regroup();
     void noteProgress(std::size_t done, std::size_t due);
     void fail(const Error& error);
 
-    ViewerParts& parts_;
+    const SharedAnalyzer& analyzer_;
+    GalleryService& gallery_;
+    ViewSettings& settings_;
     std::filesystem::path folder_;
     std::filesystem::path resolvedFolder_;
     std::filesystem::path indexFile_;
@@ -84,7 +86,7 @@ private:
     std::vector<std::int64_t> revision_; ///< of `album_`
     std::shared_ptr<const Album> album_;
     std::shared_ptr<const GroupedAlbum> grouped_ = std::make_shared<const GroupedAlbum>();
-    std::shared_ptr<Grouping> grouping_; ///< only used on `quick_`
+    std::shared_ptr<Grouping> grouper_; ///< only used by the jobs of `grouping_`
     std::vector<RememberedFolder> remembered_;
     Status status_;
     Strictness strictness_;
@@ -92,11 +94,10 @@ private:
     bool isScanDue_ = false;
     bool isReloadDue_ = false;
     QTimer reloadTimer_;
-    std::stop_source leaving_;
-    std::stop_source stopping_;
-    SerialPool scanning_;
-    SerialPool clustering_;
-    SerialPool quick_; ///< so that a correction never waits for the other two
+    Jobs scanning_;
+    Jobs clustering_;
+    Jobs grouping_;    ///< also stores corrections, which so never wait for the other two
+    Jobs remembering_; ///< whose results, unlike the others', still count after another folder is opened
 };
 
 } // namespace mien

@@ -17,12 +17,13 @@
 
 namespace mien {
 
-PhotosPage::PhotosPage(ViewerParts& parts, QAbstractItemModel& names, QWidget* window)
-    : parts_(parts), folders_(album_, edits_, window),
-      search_(new QAction(iconOf("search"), tr("Search by a &Photo…"), this)), filter_(new QLineEdit),
-      list_(new GroupsList(sets_, thumbnails_)), view_(new GroupView(edits_, thumbnails_, names)),
-      scanBar_(new ScanBar(album_)), empty_(new EmptyState("photos", {}, {}, {folders_.choose})),
-      stack_(new QStackedWidget) {
+PhotosPage::PhotosPage(const SharedAnalyzer& analyzer, GalleryService& gallery, ViewSettings& settings,
+                       QAbstractItemModel& names, QWidget* window)
+    : analyzer_(analyzer), settings_(settings), album_(analyzer, gallery, settings), edits_(analyzer, gallery, album_),
+      folders_(album_, edits_, window), search_(new QAction(iconOf("search"), tr("Search by a &Photo…"), this)),
+      filter_(new QLineEdit), list_(new GroupsList(sets_, thumbnails_)),
+      view_(new GroupView(edits_, thumbnails_, names)), scanBar_(new ScanBar(album_)),
+      empty_(new EmptyState("photos", {}, {}, {folders_.choose})), stack_(new QStackedWidget) {
     setAcceptDrops(true);
     search_->setObjectName("searchByPhoto");
     search_->setToolTip(tr("Or drop a photo here"));
@@ -100,7 +101,7 @@ void PhotosPage::focusFilter() {
 }
 
 void PhotosPage::showGroups() {
-    std::vector<FaceSet> sets = faceSetsOf(*album_.grouped(), sought_, parts_.settings.analysis().strictness);
+    std::vector<FaceSet> sets = faceSetsOf(*album_.grouped(), sought_, settings_.analysis().strictness);
     if (const QString wanted = filter_->text().trimmed().normalized(QString::NormalizationForm_C); !wanted.isEmpty())
         std::erase_if(sets, [&](const FaceSet& set) {
             return !FaceSetsModel::titleOf(set).contains(wanted, Qt::CaseInsensitive);
@@ -117,7 +118,7 @@ void PhotosPage::showState() {
     if (takesFocus)
         list_->setFocus();
     scanBar_->setVisible(!album_.folder().empty());
-    search_->setEnabled(hasFaces && parts_.analyzer.get());
+    search_->setEnabled(hasFaces && analyzer_.get());
     if (album_.folder().empty())
         empty_->setText(
             tr("Find the people in your photos"),
@@ -144,9 +145,8 @@ void PhotosPage::searchBy(const std::filesystem::path& photo) {
         if (!found.warnings.empty())
             Q_EMIT announced(Text::of(found.warnings).replace('\n', ' '));
     };
-    runInBackground(
-        pool_, this, [photo, analyzer = parts_.analyzer.get()] { return largestFaceIn(photo, *analyzer); }, show,
-        [this](const Error& error) { Q_EMIT failed(Text::of(error)); });
+    jobs_.run([photo, analyzer = analyzer_.get()] { return largestFaceIn(photo, *analyzer); }, show,
+              [this](const Error& error) { Q_EMIT failed(Text::of(error)); });
 }
 
 void PhotosPage::dragEnterEvent(QDragEnterEvent* event) {

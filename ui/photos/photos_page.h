@@ -15,7 +15,8 @@ class PhotosPage : public QWidget {
     Q_OBJECT
 
 public:
-    PhotosPage(ViewerParts& parts, QAbstractItemModel& names, QWidget* window);
+    PhotosPage(const SharedAnalyzer& analyzer, GalleryService& gallery, ViewSettings& settings,
+               QAbstractItemModel& names, QWidget* window);
     ~PhotosPage() override;
 
     AlbumService& album() { return album_; }
@@ -41,9 +42,10 @@ private:
     void showGroups();
     void showState();
 
-    ViewerParts& parts_;
-    AlbumService album_{parts_};
-    AlbumEdits edits_{parts_, album_};
+    const SharedAnalyzer& analyzer_;
+    ViewSettings& settings_;
+    AlbumService album_;
+    AlbumEdits edits_;
     FolderActions folders_;
     Thumbnails thumbnails_{album_};
     FaceSetsModel sets_{thumbnails_};
@@ -56,7 +58,7 @@ private:
     QWidget* scanBar_;
     EmptyState* empty_;
     QStackedWidget* stack_;
-    SerialPool pool_;
+    Jobs jobs_;
 };
 
 } // namespace mien

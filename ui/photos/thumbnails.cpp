@@ -5,9 +5,9 @@
 namespace mien {
 
 Thumbnails::Thumbnails(const AlbumService& album) : album_(album) {
-    pool_.setMaxThreadCount(2); // since a photo in another format than JPEG is held whole
     connect(&album, &AlbumService::folderChanged, this, [this] {
-        ++folders_;
+        jobs_.cancel();
+        loading_.clear();
         cache_.clear();
         waiting_.clear();
     });
@@ -45,20 +45,19 @@ QImage Thumbnails::find(Job job) {
 }
 
 void Thumbnails::loadNext() {
-    if (waiting_.empty() || loading_.size() >= pool_.maxThreadCount())
+    if (waiting_.empty() || loading_.size() >= mostAtOnce)
         return;
     const Job job = std::move(waiting_.back());
     waiting_.pop_back();
     loading_.insert(job.first);
     // One that can't be read stays blank; opening its photo says why.
-    const auto keep = [this, key = job.first, folder = folders_](const QImage& image) {
+    const auto keep = [this, key = job.first](const QImage& image) {
         loading_.remove(key);
-        if (folder == folders_)
-            cache_.insert(key, new QImage(image), std::max<qsizetype>(image.sizeInBytes(), 1000));
+        cache_.insert(key, new QImage(image), std::max<qsizetype>(image.sizeInBytes(), 1000));
         loadNext();
         Q_EMIT loaded();
     };
-    runInBackground(pool_, this, job.second, keep, [keep](const Error&) { keep({}); });
+    jobs_.run(job.second, keep, [keep](const Error&) { keep({}); });
 }
 
 } // namespace mien

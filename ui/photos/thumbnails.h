@@ -21,6 +21,8 @@ Q_SIGNALS:
     void loaded();
 
 private:
+    static constexpr int mostAtOnce = 2; // since a photo in another format than JPEG is held whole
+
     using Job = std::pair<QByteArray, std::function<QImage()>>;
 
     QImage find(Job job);
@@ -30,8 +32,7 @@ private:
     QCache<QByteArray, QImage> cache_{48 << 20};
     std::deque<Job> waiting_;
     QSet<QByteArray> loading_;
-    int folders_ = 0; ///< counts those that were opened
-    QThreadPool pool_;
+    Jobs jobs_{mostAtOnce};
 };
 
 } // namespace mien

@@ -4,8 +4,8 @@
 
 namespace mien {
 
-Feed::Feed(FeedSupplies& supplies, Presenter& presenter, std::string camera)
-    : supplies_(supplies), analyzer_(supplies.analyzer), presenter_(presenter), camera_(std::move(camera)) {
+Feed::Feed(WatchService& watch, const SharedAnalyzer& analyzer, const ViewSettings& settings, std::string camera)
+    : watch_(watch), analyzer_(analyzer), settings_(settings), presenter_(settings), camera_(std::move(camera)) {
     connect(&analyzer_, &SharedAnalyzer::loaded, this, [this] {
         loadFailure_.clear();
         session_ && !refusal_ ? open(address_, cameraMode_) : startIfReady();
@@ -14,21 +14,22 @@ Feed::Feed(FeedSupplies& supplies, Presenter& presenter, std::string camera)
         if (!withOwnClassifier && !analyzer_.get())
             showTrouble(loadFailure_ = Text::of(error));
     });
-    connect(&supplies.settings, &ViewSettings::changed, this, [this] {
+    connect(&settings, &ViewSettings::changed, this, [this] {
         if (session_)
             session_->configure(analysis());
     });
 }
 
 Feed::~Feed() {
-    supplies_.closing.waitForDone();
+    watch_.close(session_, [] {});
+    watch_.waitUntilClosed(); // its sessions use the presenter
 }
 
 /// A saved camera goes on logging while the names and eyes aren't drawn.
 AnalysisSettings Feed::analysis() const {
-    AnalysisSettings settings = supplies_.settings.analysis();
+    AnalysisSettings settings = settings_.analysis();
     if (!camera_.empty())
-        settings.analyses.set(Analysis::Recognition).set(Analysis::Eyes);
+        settings.analyses.add(Watch::analyses);
     return settings;
 }
 
@@ -44,16 +45,14 @@ void Feed::leave(const std::function<void()>& closed) {
     sink_ = nullptr;
     refusal_.reset();
     ended_ = isInTrouble_ = false;
-    ++opened_;
+    ofSource_.cancel();
     // The old source is closed first, since the new one may be the same camera.
     ++closing_;
-    runInBackground(
-        supplies_.closing, this, [old = std::move(session_)]() mutable { old.reset(); },
-        [this, closed] {
-            --closing_;
-            startIfReady();
-            closed();
-        });
+    watch_.close(std::exchange(session_, nullptr), lasting_.relay([this, closed] {
+        --closing_;
+        startIfReady();
+        closed();
+    }));
     setPaused(false);
 }
 
@@ -113,24 +112,6 @@ void Feed::showTrouble(const QString& message) {
     Q_EMIT troubleChanged(message);
 }
 
-void Feed::failForGood(const Error& error) {
-    isInTrouble_ = true;
-    showTrouble(Text::of(error));
-    Q_EMIT failed(error);
-}
-
-/// A handler for the session's threads that has the GUI thread do `action`, unless the source has been left by then.
-template <typename Action>
-auto Feed::onGuiThread(Action action, bool evenIfLeft) {
-    return [=, this, source = opened_](const auto&... arguments) {
-        const auto act = [=, this] {
-            if (evenIfLeft || source == opened_)
-                action(arguments...);
-        };
-        QMetaObject::invokeMethod(this, act, Qt::QueuedConnection);
-    };
-}
-
 void Feed::startIfReady() {
     if (!analyzer_.get() || !sink_ || closing_ > 0)
         return;
@@ -149,20 +130,23 @@ void Feed::startIfReady() {
         ended_ = true;
         setPaused(true);
     };
+    const auto gaveUp = [this](const Error& error) {
+        isInTrouble_ = true;
+        showTrouble(Text::of(error));
+        Q_EMIT failed(error);
+    };
     const Playback::Events events{
-        onGuiThread(opened),
+        ofSource_.relay(opened),
         std::exchange(sink_, nullptr),
-        onGuiThread(troubled),
-        onGuiThread(ended),
-        onGuiThread([this](const Error& error) { failForGood(error); }),
-        onGuiThread([this](const std::vector<Error>& warnings) { Q_EMIT warned(Text::of(warnings)); }),
+        ofSource_.relay(troubled),
+        ofSource_.relay(ended),
+        ofSource_.relay(gaveUp),
+        ofSource_.relay([this](const std::vector<Error>& warnings) { Q_EMIT warned(Text::of(warnings)); }),
         presenter_.captureSink()};
-    const auto visits = onGuiThread([this](const VisitUpdate& update) { Q_EMIT visitsUpdated(update); }, true);
-    // The session keeps its analyzer, which another may replace meanwhile.
-    session_ = {new Session(*analyzer_.get(), supplies_.gallery,
-                            {address_, cameraMode_.toStdString(), true, true, refusal_}, analysis(), events, visits,
-                            {camera_, &supplies_.strangers, &supplies_.keeper}),
-                [analyzer = analyzer_.get()](const Session* session) { delete session; }};
+    const auto onVisits = lasting_.relay([this](const VisitUpdate& update) { Q_EMIT visitsUpdated(update); });
+    session_ = &watch_.watch().open(
+        *analyzer_.get(),
+        {{address_, cameraMode_.toStdString(), true, true, refusal_}, analysis(), events, onVisits, camera_});
 }
 
 void Feed::setPaused(bool paused) {

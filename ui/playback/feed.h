@@ -2,30 +2,22 @@
 
 #include "ui/playback/presenter.h"
 #include "ui/services/shared_analyzer.h"
-#include "vision/watch/session.h"
+#include "ui/services/watch_service.h"
 
 namespace mien {
 
-/// What a window's feeds share.
-struct FeedSupplies {
-    const SharedAnalyzer& analyzer;
-    GalleryWatcher& gallery;
-    const ViewSettings& settings;
-    VisitKeeper::Trouble onStoringTrouble;
-    StrangerBook strangers = {};
-    VisitKeeper keeper{gallery, onStoringTrouble, &strangers};
-    /// One for all, so that a camera is closed before another feed opens it.
-    SerialPool closing = {};
-};
-
-/// Plays one source at a time into a presenter. Nothing here waits: sources open and close in the background.
+/// A view of one of the watch's sources at a time, with its presenter. Nothing here waits: sources open and close in
+/// the background.
 class Feed : public QObject {
     Q_OBJECT
 
 public:
     /// `camera` is a saved camera's name.
-    Feed(FeedSupplies& supplies, Presenter& presenter, std::string camera = {});
+    Feed(WatchService& watch, const SharedAnalyzer& analyzer, const ViewSettings& settings, std::string camera = {});
     ~Feed() override;
+
+    Presenter& presenter() { return presenter_; }
+    const Presenter& presenter() const { return presenter_; }
 
     /// In bytes, since a file's name need not be UTF-8.
     const std::string& address() const { return address_; }
@@ -74,14 +66,12 @@ private:
     AnalysisSettings analysis() const;
     void leave(const std::function<void()>& closed);
     void showTrouble(const QString& message);
-    void failForGood(const Error& error);
     void startIfReady();
-    template <typename Action>
-    auto onGuiThread(Action action, bool evenIfLeft = false);
 
-    FeedSupplies& supplies_;
+    WatchService& watch_;
     const SharedAnalyzer& analyzer_;
-    Presenter& presenter_;
+    const ViewSettings& settings_;
+    Presenter presenter_;
     const std::string camera_;
     std::function<Feed*(const std::string&)> leaderFor_;
     Feed* leader_ = nullptr;
@@ -94,10 +84,11 @@ private:
     std::optional<Error> refusal_;
     QString trouble_;
     QString loadFailure_;
-    int opened_ = 0;  ///< counts the sources
-    int closing_ = 0; ///< sessions that are still ending
-    ResultSink sink_; ///< for the source that has yet to start
-    std::shared_ptr<Session> session_;
+    int closing_ = 0;            ///< sessions that are still ending
+    ResultSink sink_;            ///< for the source that has yet to start
+    Session* session_ = nullptr; ///< the watch's
+    Jobs ofSource_;              ///< relays what is stale once the source has been left
+    Jobs lasting_;
 };
 
 } // namespace mien

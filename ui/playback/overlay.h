@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/services/layers.h"
 #include "vision/analysis/field.h"
 #include "vision/hiding/visibility.h"
 
@@ -10,26 +11,6 @@
 class QPainter;
 
 namespace mien {
-
-struct Layers {
-    bool boxes = true;
-    bool landmarks = true;
-    bool pose = false;
-    bool names = true;
-    bool ageGender = true;
-    bool expression = true;
-    bool eyes = true;
-
-    Analyses analyses() const {
-        return Analyses::all()
-            .set(Analysis::Landmarks, landmarks || pose)
-            .set(Analysis::Recognition, names)
-            .set(Analysis::AgeGender, ageGender)
-            .set(Analysis::Expression, expression)
-            .set(Analysis::Eyes, eyes);
-    }
-    bool operator==(const Layers&) const = default;
-};
 
 struct OverlayStyle {
     Layers layers = {};

@@ -127,8 +127,7 @@ void Presenter::followSettings() {
     lock.unlock();
     // No new frame may come from a source that has stalled, so hiding can't wait for one.
     if (visibilityChanged)
-        runInBackground(
-            pool_, this, [this, mailbox = mailbox_] { post(mailbox, std::nullopt); }, [] {});
+        jobs_.run([this, mailbox = mailbox_] { post(mailbox, std::nullopt); }, [] {});
     if (frame())
         present(*frame_);
 }

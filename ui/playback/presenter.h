@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/common/background.h"
+#include "ui/common/jobs.h"
 #include "ui/playback/view_frame.h"
 #include "ui/services/view_settings.h"
 
@@ -46,7 +46,7 @@ private:
     std::shared_ptr<Mailbox> mailbox_;
     ViewFramePtr frame_;
     QMetaObject::Connection following_;
-    SerialPool pool_;
+    Jobs jobs_;
 };
 
 } // namespace mien

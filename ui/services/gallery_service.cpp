@@ -1,22 +1,20 @@
 #include "ui/services/gallery_service.h"
 
 #include "ui/common/text.h"
+#include "vision/gallery/enrolment/sample_upgrade.h"
 #include "vision/library/erasure.h"
 
 namespace mien {
 
 GalleryService::GalleryService(std::filesystem::path file) : watcher_(std::move(file)) {
-    subscription_ = watcher_.subscribe([this](const std::shared_ptr<const GalleryState>& state) {
-        QMetaObject::invokeMethod(
-            this, [this, state] { adopt(state); }, Qt::QueuedConnection);
-    });
-    runInBackground(
-        pool_, this, [file = this->file()] { return finishErasures(file); },
-        [this](const std::vector<Error>& failures) {
-            if (!failures.empty())
-                Q_EMIT failed(Text::of(failures));
-            Q_EMIT facesChanged();
-        });
+    subscription_ =
+        watcher_.subscribe(jobs_.relay([this](const std::shared_ptr<const GalleryState>& state) { adopt(state); }));
+    jobs_.run([file = this->file()] { return finishErasures(file); },
+              [this](const std::vector<Error>& failures) {
+                  if (!failures.empty())
+                      Q_EMIT failed(Text::of(failures));
+                  Q_EMIT facesChanged();
+              });
 }
 
 void GalleryService::adopt(const std::shared_ptr<const GalleryState>& state) {
@@ -32,17 +30,15 @@ void GalleryService::adopt(const std::shared_ptr<const GalleryState>& state) {
             if (!eraseFrom(*open, person).empty())
                 open->rewriteWithout(person.id);
         };
-        runInBackground(
-            pool_, this, erase, [this] { Q_EMIT facesChanged(); }, [this](const Error& error) { fail(error); });
+        jobs_.run(
+            erase, [this] { Q_EMIT facesChanged(); }, [this](const Error& error) { fail(error); });
     }
     Q_EMIT changed();
 }
 
-void GalleryService::tellOfStoring(const std::optional<Error>& trouble) {
-    const auto tell = [this, trouble] {
-        trouble ? fail(*trouble) : Q_EMIT announced(tr("The visits that were waiting are stored."));
-    };
-    QMetaObject::invokeMethod(this, tell, Qt::QueuedConnection);
+void GalleryService::keepUpgraded(const std::shared_ptr<const Analyzer>& analyzer) {
+    if (!upgradingWith_)
+        upgrading_ = keepSamplesUpgraded(*(upgradingWith_ = analyzer), watcher_);
 }
 
 void GalleryService::fail(const Error& error) {
@@ -75,9 +71,8 @@ void GalleryService::remove(const Person& person) {
     };
     const auto done = [this, person](const std::shared_ptr<const Erasure>& erasure) {
         const auto restore = [this, erasure] {
-            runInBackground(
-                pool_, this, [erasure] { erasure->restoreFaces(); }, [this] { Q_EMIT facesChanged(); },
-                [this](const Error& error) { fail(error); });
+            jobs_.run([erasure] { erasure->restoreFaces(); }, [this] { Q_EMIT facesChanged(); },
+                      [this](const Error& error) { fail(error); });
         };
         const QString name = QString::fromStdString(person.name);
         const std::size_t faces = erasure->countFaces();
@@ -89,7 +84,7 @@ void GalleryService::remove(const Person& person) {
             Q_EMIT failed(Text::of(erasure->failures));
     };
     removedHere_.insert(person.id);
-    runInBackground(pool_, this, erase, done, [this, person](const Error& error) {
+    jobs_.run(erase, done, [this, person](const Error& error) {
         removedHere_.erase(person.id);
         fail(error);
     });

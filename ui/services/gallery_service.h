@@ -1,12 +1,15 @@
 #pragma once
 
-#include "ui/common/background.h"
+#include "ui/common/jobs.h"
 #include "vision/gallery/gallery_watcher.h"
+
+#include <QPointer>
 
 #include <deque>
 
 namespace mien {
 
+class Analyzer;
 class PhotoIndex;
 
 /// The window's side of the gallery: a `GalleryWatcher` that is used in the background, and the history for undo.
@@ -22,11 +25,15 @@ public:
     const GalleryState& state() const { return *state_; }
 
     /// Calls `done` with what `work(gallery)` returns. A failure goes to `onFailure`, or without one to `failed`.
+    /// Neither is called once `context` is gone.
     template <typename Work, typename Done>
     void use(Access access, QObject* context, Work work, Done done, const Failed& onFailure = {}) {
-        runInBackground(
-            pool_, context, [this, access, work = std::move(work)] { return watcher_.use(access, work); },
-            std::move(done), onFailure ? onFailure : [this](const Error& error) { fail(error); });
+        const auto whileAlive = [alive = QPointer(context)](auto handler) {
+            return [alive, handler](auto... results) { alive ? handler(std::move(results)...) : void(); };
+        };
+        jobs_.run([this, access, work = std::move(work)] { return watcher_.use(access, work); },
+                  whileAlive(std::move(done)),
+                  whileAlive(onFailure ? onFailure : [this](const Error& error) { fail(error); }));
     }
 
     /// What `undo` can take back.
@@ -48,8 +55,8 @@ public:
     void dropStepsWithoutChange();
     bool canUndo() const { return !history_.empty(); }
     void undo();
-    /// How storing visits goes. Any thread may call it.
-    void tellOfStoring(const std::optional<Error>& trouble);
+    /// From now on, gives older samples the descriptors that they lack, in the background.
+    void keepUpgraded(const std::shared_ptr<const Analyzer>& analyzer);
 
 Q_SIGNALS:
     void changed();
@@ -68,12 +75,14 @@ private:
 
     GalleryWatcher watcher_;
     std::shared_ptr<const GalleryState> state_ = watcher_.state();
-    GalleryWatcher::Subscription subscription_;
+    Subscription subscription_;
     std::deque<Step> history_;
     std::weak_ptr<PhotoIndex> openIndex_;
     std::shared_ptr<const GalleryState> lastReadable_ = state_;
     std::set<PersonId> removedHere_;
-    SerialPool pool_;
+    std::shared_ptr<const Analyzer> upgradingWith_;
+    std::jthread upgrading_;
+    Jobs jobs_;
 };
 
 } // namespace mien

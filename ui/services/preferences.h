@@ -1,8 +1,9 @@
 #pragma once
 
 #include "ui/common/appearance.h"
-#include "ui/playback/overlay.h"
+#include "ui/services/layers.h"
 #include "vision/base/error.h"
+#include "vision/hiding/visibility.h"
 #include "vision/recognition/matcher.h"
 
 #include <QByteArray>

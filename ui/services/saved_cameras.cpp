@@ -1,13 +1,12 @@
 #include "ui/services/saved_cameras.h"
 
 #include "ui/services/settings_file.h"
-#include "vision/base/limits.h"
 #include "vision/gallery/names.h"
 #include "vision/media/cameras/camera_devices.h"
 #include "vision/media/streams/address_secrets.h"
 #include "vision/media/streams/stream_address.h"
 #include "vision/media/streams/urls.h"
-#include "vision/watch/events/event.h"
+#include "vision/watch/watch.h"
 
 #include <QLockFile>
 #include <QSettings>
@@ -101,16 +100,6 @@ std::shared_ptr<const void> claimSavedCameras() {
 
 std::string passwordVariableOf(const std::string& camera) {
     return variableFor("MIEN_PASSWORD_", camera);
-}
-
-void requireDistinctCameras(const std::vector<std::string>& names) {
-    if (names.size() > limits::cameras)
-        throw Error("Mien watches at most %1 cameras.", {std::to_string(limits::cameras)});
-    std::map<std::string, std::string> bySlug;
-    for (const std::string& name : names)
-        if (const auto [other, isNew] = bySlug.emplace(slugOf(name), name); !isNew)
-            throw Error("The camera names \"%1\" and \"%2\" must differ in more than case and punctuation.",
-                        {other->second, name});
 }
 
 SavedCamera SavedCamera::checked(const std::string& name, const std::string& address, const std::string& mode) {

@@ -48,7 +48,4 @@ std::shared_ptr<const void> claimSavedCameras();
 /// The environment variable that may hold a camera's password.
 std::string passwordVariableOf(const std::string& camera);
 
-/// Throws Error if two of the names would share their topics.
-void requireDistinctCameras(const std::vector<std::string>& names);
-
 } // namespace mien

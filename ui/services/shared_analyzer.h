@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/common/background.h"
+#include "ui/common/jobs.h"
 #include "vision/analysis/analyzer.h"
 
 namespace mien {
@@ -13,14 +13,13 @@ public:
     /// With the user's own classifier, or for an empty path the expression network. If that fails, the one in use
     /// stays.
     void load(const std::filesystem::path& classifier) {
-        runInBackground(
-            pool_, this, [classifier] { return std::make_shared<const Analyzer>(AnalyzerOptions{classifier}); },
-            [this, classifier](std::shared_ptr<const Analyzer> analyzer) {
-                analyzer_ = std::move(analyzer);
-                classifier_ = classifier;
-                Q_EMIT loaded();
-            },
-            [this, classifier](const Error& error) { Q_EMIT failed(error, !classifier.empty()); });
+        jobs_.run([classifier] { return std::make_shared<const Analyzer>(AnalyzerOptions{classifier}); },
+                  [this, classifier](std::shared_ptr<const Analyzer> analyzer) {
+                      analyzer_ = std::move(analyzer);
+                      classifier_ = classifier;
+                      Q_EMIT loaded();
+                  },
+                  [this, classifier](const Error& error) { Q_EMIT failed(error, !classifier.empty()); });
     }
 
     /// Null until it has loaded.
@@ -34,7 +33,7 @@ Q_SIGNALS:
 private:
     std::shared_ptr<const Analyzer> analyzer_;
     std::filesystem::path classifier_;
-    SerialPool pool_;
+    Jobs jobs_;
 };
 
 } // namespace mien

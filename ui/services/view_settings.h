@@ -1,7 +1,8 @@
 #pragma once
 
-#include "ui/playback/overlay.h"
+#include "ui/services/layers.h"
 #include "vision/analysis/settings.h"
+#include "vision/hiding/visibility.h"
 
 #include <QObject>
 

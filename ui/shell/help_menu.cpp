@@ -34,7 +34,7 @@ void HelpMenu::showAbout() {
 }
 
 void HelpMenu::copyDiagnostics() {
-    runInBackground(pool_, this, diagnosticsReport, [this](const QString& report) {
+    jobs_.run(diagnosticsReport, [this](const QString& report) {
         QGuiApplication::clipboard()->setText(report);
         Q_EMIT announced(tr("Copied, to paste into a bug report. It holds no names or passwords."));
     });

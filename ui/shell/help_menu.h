@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/common/background.h"
+#include "ui/common/jobs.h"
 
 #include <QMenu>
 
@@ -20,7 +20,7 @@ private:
     void showAbout();
     void copyDiagnostics();
 
-    SerialPool pool_;
+    Jobs jobs_;
 };
 
 } // namespace mien

@@ -3,6 +3,7 @@
 #include "ui/common/drops.h"
 #include "ui/common/icons.h"
 #include "ui/common/messages.h"
+#include "ui/common/text.h"
 #include "ui/common/tool_bar.h"
 #include "ui/editor/editor_page.h"
 #include "ui/people/people_panel.h"
@@ -34,8 +35,8 @@
 namespace mien {
 
 MainWindow::MainWindow(const Launch& launch)
-    : parts_(launch.gallery), choices_(preferences_, parts_, launch, this), sources_(new SourceMenu(parts_.feed, this)),
-      cameras_(new CamerasMenu(parts_.wall, parts_.feed, this)), help_(new HelpMenu(this)),
+    : gallery_(launch.gallery), choices_(preferences_, analyzer_, view_, launch, this),
+      sources_(new SourceMenu(feed_, this)), cameras_(new CamerasMenu(wall_, feed_, this)), help_(new HelpMenu(this)),
       settings_(createSettingsAction(tr("Setti&ngs…"), "settings", SettingsDialog::Page::View)) {
     settings_->setIcon(iconOf("settings"));
     settings_->setIconText(tr("Settings"));
@@ -44,6 +45,7 @@ MainWindow::MainWindow(const Launch& launch)
     QApplication::setWindowIcon(QIcon(":/mien.png"));
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
+    connectServices();
     createCentre();
     createPanels();
     createMenus();
@@ -62,9 +64,9 @@ MainWindow::MainWindow(const Launch& launch)
     sidePanel_->setChecked(!dock_->isHidden());
 
     const auto complain = [this](const QString& message) { showMessage(frontmost(this), message); };
-    connect(&parts_.gallery, &GalleryService::failed, this, complain);
+    connect(&gallery_, &GalleryService::failed, this, complain);
     connect(photos_, &PhotosPage::failed, this, complain);
-    connect(&parts_.wall, &CameraWall::warned, this, complain);
+    connect(&wall_, &CameraWall::warned, this, complain);
     connect(cameras_, &CamerasMenu::emptied, sources_, [this] { sources_->openDefault({}, {}); });
     connect(sources_, &SourceMenu::cameraChosen, this, [this](const QString& id, const QString& mode) {
         preferences_.camera = id;
@@ -75,7 +77,7 @@ MainWindow::MainWindow(const Launch& launch)
         photos_->folders().open(launch.source);
     } else {
         if (!launch.source.empty())
-            parts_.feed.open(launch.source, launchMode_);
+            feed_.open(launch.source, launchMode_);
         goTo(static_cast<Place>(std::clamp(preferences_.panel, 0, panels_->count() - 1)));
         viewer_->view->setFocus();
     }
@@ -85,7 +87,8 @@ QAction* MainWindow::createSettingsAction(const QString& text, const char* objec
     auto* action = new QAction(text, this);
     action->setObjectName(objectName);
     connect(action, &QAction::triggered, this, [this, page] {
-        auto* dialog = new SettingsDialog(preferences_, choices_, parts_, people_, watch_.events, this);
+        auto* dialog =
+            new SettingsDialog(preferences_, choices_, analyzer_, view_, gallery_, people_, watching_.events, this);
         dialog->showPage(page);
         dialog->open();
     });
@@ -94,11 +97,11 @@ QAction* MainWindow::createSettingsAction(const QString& text, const char* objec
 
 /// Not before the picture is first shown, so that opening a folder switches no camera on.
 void MainWindow::openDefaultSource() {
-    if (std::exchange(hasTriedSource_, true) || !parts_.feed.address().empty() || parts_.feed.leader())
+    if (std::exchange(hasTriedSource_, true) || !feed_.address().empty() || feed_.leader())
         return;
-    if (parts_.wall.cameras().empty())
+    if (wall_.cameras().empty())
         sources_->openDefault(preferences_.camera, launchMode_.isEmpty() ? preferences_.cameraMode : launchMode_);
-    else if (parts_.wall.isWatchedElsewhere())
+    else if (wall_.isWatchedElsewhere())
         viewer_->view->setNotice(
             tr("“mien watch” is watching the saved cameras, so they are not opened here. The visits that it "
                "keeps are listed under Visits."));
@@ -144,13 +147,30 @@ MainWindow::~MainWindow() {
         delete child;
 }
 
+void MainWindow::connectServices() {
+    connect(&analyzer_, &SharedAnalyzer::loaded, this, [this] { gallery_.keepUpgraded(analyzer_.get()); });
+    connect(&watch_, &WatchService::storingChanged, this, [this](const std::optional<Error>& trouble) {
+        if (trouble)
+            Q_EMIT gallery_.failed(Text::of(*trouble));
+        else
+            Q_EMIT gallery_.announced(tr("The visits that were waiting are stored."));
+    });
+    connect(&gallery_, &GalleryService::changed, this,
+            [this] { view_.keepOnly([this](PersonId person) { return gallery_.state().people.contains(person); }); });
+}
+
 void MainWindow::createCentre() {
-    viewer_ = new ViewerPage(parts_, preferences_, *cameras_);
-    photos_ = new PhotosPage(parts_, people_, this);
+    grid_ = new CameraGrid(wall_, feed_);
+    steps_ = new PhotoSteps(feed_);
+    viewer_ = new ViewerPage(feed_, choice_, new Timeline(feed_, choice_, analyzer_, gallery_, view_, preferences_),
+                             {grid_, cameras_->grid, steps_, {steps_->previous, steps_->next}});
+    connect(grid_, &CameraGrid::chosen, cameras_, &CamerasMenu::enlarge);
+    connect(steps_, &PhotoSteps::activeChanged, viewer_, &ViewerPage::setStepping);
+    photos_ = new PhotosPage(analyzer_, gallery_, view_, people_, this);
     pages_ = new QStackedWidget;
     pages_->addWidget(viewer_);
     pages_->addWidget(photos_);
-    pages_->addWidget(new EditorPage(editors_, parts_.feed));
+    pages_->addWidget(new EditorPage(editors_, feed_));
     setCentralWidget(pages_);
     navigation_ = new Navigation(settings_);
     addToolBar(Qt::LeftToolBarArea, navigation_);
@@ -161,12 +181,12 @@ void MainWindow::createCentre() {
         (showsPicture(place) ? panels_->currentWidget()->findChild<QListView*>() : pages_->currentWidget())->setFocus();
     });
     connect(&photos_->folders(), &FolderActions::opened, this, [this] { goTo(Place::Photos); });
-    connect(&photos_->groupView(), &GroupView::openRequested, viewer_->steps, &PhotoSteps::open);
+    connect(&photos_->groupView(), &GroupView::openRequested, steps_, &PhotoSteps::open);
     connect(&photos_->groupView(), &GroupView::openRequested, this, [this] {
         goTo(Place::Viewer);
         viewer_->view->setFocus();
     });
-    connect(viewer_->steps->back, &QAction::triggered, this, [this] { goTo(Place::Photos); });
+    connect(steps_->back, &QAction::triggered, this, [this] { goTo(Place::Photos); });
     connect(sources_, &SourceMenu::chosen, this, [this] {
         if (!showsPicture(navigation_->place()))
             goTo(Place::Viewer);
@@ -182,23 +202,24 @@ void MainWindow::createPanels() {
         connect(same, &QAction::triggered, action, &QAction::trigger);
         return same;
     };
-    auto* welcome = new WelcomeCard(parts_.gallery, preferences_.showsWelcome,
+    auto* welcome = new WelcomeCard(gallery_, preferences_.showsWelcome,
                                     {alias(tr("Open a photo or video"), sources_->openFileAction()),
                                      alias(tr("Find people in a folder"), photos_->folders().choose),
                                      alias(tr("Hide faces in a copy"), navigation_->places().last())});
-    auto* faces = new FacesPanel(parts_.choice, welcome);
-    connect(&parts_.presenter, &Presenter::frameChanged, faces, &FacesPanel::setFrame);
-    peoplePanel_ = new PeoplePanel(parts_.gallery, people_, parts_.settings, peopleActions_.undo);
+    auto* faces = new FacesPanel(choice_, welcome);
+    connect(&feed_.presenter(), &Presenter::frameChanged, faces, &FacesPanel::setFrame);
+    peoplePanel_ = new PeoplePanel(gallery_, people_, view_, peopleActions_.undo);
     connect(faces, &FacesPanel::nameRequested, &corrections_, &Corrections::askAboutFace);
     connect(peoplePanel_, &PeoplePanel::photosDropped, &peopleActions_, &PeopleActions::enrolFiles,
             Qt::QueuedConnection);
     panels_ = new QStackedWidget;
     panels_->addWidget(faces);
     panels_->addWidget(peoplePanel_);
-    panels_->addWidget(new VisitsPanel(parts_, visits_, corrections_, peopleActions_.undo, watch_.attendance,
+    panels_->addWidget(new VisitsPanel(feed_, gallery_, view_, visits_, corrections_, peopleActions_.undo,
+                                       watching_.attendance,
                                        createSettingsAction(tr("Change…"), "keeping", SettingsDialog::Page::Visits)));
-    connect(&parts_.gallery, &GalleryService::changed, this, [this] {
-        if (parts_.gallery.state().trouble)
+    connect(&gallery_, &GalleryService::changed, this, [this] {
+        if (gallery_.state().trouble)
             goTo(Place::People);
     });
 
@@ -233,8 +254,8 @@ void MainWindow::createMenus() {
 
     menuBar()->addMenu(cameras_);
     cameras_->addSeparator();
-    cameras_->addActions(
-        {watch_.attendance, createSettingsAction(tr("Alerts and &Events…"), "events", SettingsDialog::Page::Alerts)});
+    cameras_->addActions({watching_.attendance,
+                          createSettingsAction(tr("Alerts and &Events…"), "events", SettingsDialog::Page::Alerts)});
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
     view->addMenu(choices_.layers);
@@ -248,9 +269,9 @@ void MainWindow::createMenus() {
                                   [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
     fullScreen_->setObjectName("fullScreen");
     new QShortcut(Qt::Key_Escape, this, [this] {
-        if (viewer_->steps->isVisible() && !isFullScreen())
+        if (steps_->isVisible() && !isFullScreen())
             goTo(Place::Photos);
-        else if (parts_.wall.shown() && cameras_->grid->isVisible() && !cameras_->grid->isChecked())
+        else if (wall_.shown() && cameras_->grid->isVisible() && !cameras_->grid->isChecked())
             cameras_->showAll();
         else
             setWindowState(windowState() & ~Qt::WindowFullScreen);
@@ -291,7 +312,7 @@ void MainWindow::createToolBar() {
     photoTools_->addAction(peopleActions_.undo);
     editorTools_->addActions({editors_.editFile, editors_.editFolder, editors_.reopenPlan});
 
-    toolBar_->addWidget(new SourceButton(parts_.feed, sources_));
+    toolBar_->addWidget(new SourceButton(feed_, sources_));
     toolBar_->addActions({cameras_->grid, sources_->openFileAction()});
     toolBar_->addSeparator();
     toolBar_->addActions({peopleActions_.guided, output_.blur});
@@ -310,26 +331,26 @@ void MainWindow::createStatusBar() {
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addPermanentWidget(meter);
     connect(viewer_->view, &VideoView::framePainted, meter, &RateMeter::count);
-    connect(viewer_->grid, &CameraGrid::framePainted, meter, &RateMeter::count);
+    connect(grid_, &CameraGrid::framePainted, meter, &RateMeter::count);
     auto* sending = new QLabel(tr("Sending to the virtual camera"));
     statusBar()->insertPermanentWidget(0, sending);
     sending->hide();
     connect(output_.send, &QAction::toggled, sending, &QWidget::setVisible);
     auto* upgrading = new QLabel;
     statusBar()->insertPermanentWidget(0, upgrading);
-    connect(&parts_.gallery, &GalleryService::changed, upgrading, [this, upgrading] {
-        const int count = parts_.gallery.state().samplesToUpgrade;
+    connect(&gallery_, &GalleryService::changed, upgrading, [this, upgrading] {
+        const int count = gallery_.state().samplesToUpgrade;
         upgrading->setText(count > 0 ? tr("Older samples still to update: %Ln", nullptr, count) : QString());
     });
     const auto announce = [this](const QString& message) {
         statusBar()->showMessage(fontMetrics().elidedText(message, Qt::ElideMiddle, width() * 4 / 5), 10'000);
     };
-    connect(&parts_.gallery, &GalleryService::announced, this, announce);
+    connect(&gallery_, &GalleryService::announced, this, announce);
     connect(photos_, &PhotosPage::announced, this, announce);
     connect(&output_, &OutputActions::announced, this, announce);
     connect(sources_, &SourceMenu::announced, this, announce);
     connect(help_, &HelpMenu::announced, this, announce);
-    connect(&watch_.events, &EventSender::warned, this,
+    connect(&watching_.events, &EventSender::warned, this,
             [this](const QString& message) { statusBar()->showMessage(message); });
 }
 
@@ -342,7 +363,7 @@ void MainWindow::guardWork() {
                    : QStringList();
     });
     quitting_.watch([this] {
-        const auto unstored = static_cast<int>(parts_.supplies.keeper.countUnstored());
+        const auto unstored = static_cast<int>(watch().countUnstored());
         return unstored > 0 ? QStringList(tr("Visits that could not be stored yet: %Ln.", nullptr, unstored))
                             : QStringList();
     });
@@ -375,7 +396,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
     else if (navigation_->place() == Place::Photos || (files.size() == 1 && isFolder(files.front())))
         photos_->take(files);
     else if (files.size() == 1)
-        parts_.feed.open(files.front());
+        feed_.open(files.front());
     else
         peopleActions_.enrolFiles(files);
 }

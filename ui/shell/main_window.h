@@ -15,10 +15,12 @@ class QStackedWidget;
 
 namespace mien {
 
+class CameraGrid;
 class CamerasMenu;
 class HelpMenu;
 class PeoplePanel;
 class PhotosPage;
+class PhotoSteps;
 class SourceMenu;
 class ToolBar;
 class ViewerPage;
@@ -31,8 +33,13 @@ public:
     explicit MainWindow(const Launch& launch);
     ~MainWindow() override;
 
-    ViewerParts& parts() { return parts_; }
-    const Alerts& alerts() const { return watch_.alerts; }
+    GalleryService& gallery() { return gallery_; }
+    ViewSettings& settings() { return view_; }
+    Watch& watch() { return watch_.watch(); }
+    Feed& feed() { return feed_; }
+    FaceChoice& choice() { return choice_; }
+    CameraWall& wall() { return wall_; }
+    const Alerts& alerts() const { return watching_.alerts; }
     /// Quits for Ctrl-C or SIGTERM.
     void interrupt() { quitting_.interrupt(); }
 
@@ -46,6 +53,7 @@ private:
     void openDefaultSource();
     void goTo(Place place);
     void arrange();
+    void connectServices();
     void createCentre();
     void createPanels();
     void createMenus();
@@ -55,22 +63,30 @@ private:
     QAction* createSettingsAction(const QString& text, const char* objectName, SettingsDialog::Page page);
 
     Preferences preferences_ = Preferences::load();
-    ViewerParts parts_;
-    PeopleModel people_{parts_.gallery};
-    VisitsModel visits_{parts_, people_};
+    SharedAnalyzer analyzer_;
+    GalleryService gallery_;
+    ViewSettings view_;
+    WatchService watch_{gallery_.watcher()};
+    Feed feed_{watch_, analyzer_, view_};
+    FaceChoice choice_{feed_.presenter()};
+    CameraWall wall_{watch_, analyzer_, view_, feed_};
+    PeopleModel people_{gallery_};
+    VisitsModel visits_{feed_, wall_, watch().strangers(), gallery_, view_, people_};
     UserChoices choices_;
-    OutputActions output_{parts_, this};
-    EditorLauncher editors_{parts_, this};
-    PeopleActions peopleActions_{parts_, people_, this};
-    Corrections corrections_{parts_, people_, visits_, this};
-    WatchActions watch_{parts_, preferences_, visits_, this};
-    QuitGuard quitting_{parts_, visits_, preferences_, this};
+    OutputActions output_{feed_, view_, this};
+    EditorLauncher editors_{feed_, analyzer_, gallery_, view_, this};
+    PeopleActions peopleActions_{gallery_, analyzer_, view_, feed_, choice_, people_, this};
+    Corrections corrections_{feed_, choice_, analyzer_, gallery_, people_, visits_, this};
+    WatchActions watching_{feed_, wall_, watch(), gallery_, preferences_, visits_, this};
+    QuitGuard quitting_{gallery_, visits_, preferences_, this};
 
     SourceMenu* sources_ = nullptr;
     CamerasMenu* cameras_ = nullptr;
     HelpMenu* help_ = nullptr;
     QAction* settings_ = nullptr;
     ViewerPage* viewer_ = nullptr;
+    CameraGrid* grid_ = nullptr;
+    PhotoSteps* steps_ = nullptr;
     QDockWidget* dock_ = nullptr;
     QStackedWidget* pages_ = nullptr;
     QStackedWidget* panels_ = nullptr;

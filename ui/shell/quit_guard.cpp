@@ -9,8 +9,8 @@
 
 namespace mien {
 
-QuitGuard::QuitGuard(ViewerParts& parts, const VisitsModel& visits, Preferences& preferences, QWidget* window)
-    : parts_(parts), visits_(visits), preferences_(preferences), window_(window) {
+QuitGuard::QuitGuard(GalleryService& gallery, const VisitsModel& visits, Preferences& preferences, QWidget* window)
+    : gallery_(gallery), visits_(visits), preferences_(preferences), window_(window) {
     connect(qApp, &QGuiApplication::commitDataRequest, this, &QuitGuard::askBeforeLogout, Qt::DirectConnection);
 }
 
@@ -27,7 +27,7 @@ QStringList QuitGuard::lostWork() const {
 }
 
 int QuitGuard::lostVisits() const {
-    if (isInterrupted_ || !preferences_.asksAboutVisits || parts_.gallery.state().visitDays > 0)
+    if (isInterrupted_ || !preferences_.asksAboutVisits || gallery_.state().visitDays > 0)
         return 0;
     // Whoever exports and then quits is often still in view.
     constexpr double graceSeconds = 60;

@@ -18,7 +18,7 @@ public:
     /// A sentence for each thing that quitting would lose now.
     using Losses = std::function<QStringList()>;
 
-    QuitGuard(ViewerParts& parts, const VisitsModel& visits, Preferences& preferences, QWidget* window);
+    QuitGuard(GalleryService& gallery, const VisitsModel& visits, Preferences& preferences, QWidget* window);
 
     void watch(Losses losses) { watched_.push_back(std::move(losses)); }
     /// These visits of the cameras are in a file.
@@ -36,7 +36,7 @@ private:
     QMessageBox* askIfNeeded();
     void askBeforeLogout(QSessionManager& session);
 
-    ViewerParts& parts_;
+    GalleryService& gallery_;
     const VisitsModel& visits_;
     Preferences& preferences_;
     QWidget* window_;

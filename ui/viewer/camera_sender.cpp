@@ -18,8 +18,7 @@ void CameraSender::stop() {
     if (!camera_)
         return;
     // In its turn, so that the device is free again before any later start.
-    runInBackground(
-        pool_, this, [camera = std::exchange(camera_, nullptr)] { camera->reset(); }, [] {});
+    jobs_.run([camera = std::exchange(camera_, nullptr)] { camera->reset(); }, [] {});
     Q_EMIT sendingChanged();
 }
 
@@ -47,8 +46,8 @@ void CameraSender::send() {
         if (isBehind_)
             send();
     };
-    runInBackground(
-        pool_, this, write,
+    jobs_.run(
+        write,
         [this, goOn](const std::optional<std::string>& opened) {
             if (opened)
                 Q_EMIT started(QString::fromStdString(*opened));

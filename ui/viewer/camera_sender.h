@@ -33,7 +33,7 @@ private:
     bool drawsOverlay_ = false;
     bool isBusy_ = false;
     bool isBehind_ = false;
-    SerialPool pool_;
+    Jobs jobs_;
 };
 
 } // namespace mien

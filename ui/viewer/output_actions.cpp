@@ -10,13 +10,13 @@
 
 namespace mien {
 
-OutputActions::OutputActions(ViewerParts& parts, QWidget* window)
+OutputActions::OutputActions(Feed& feed, ViewSettings& settings, QWidget* window)
     : snapshot(new QAction(iconOf("snapshot"), tr("&Snapshot"), this)),
       record(new QAction(iconOf("record"), tr("&Record"), this)),
       blur(new QAction(iconOf("blur"), tr("&Blur Faces"), this)),
       send(new QAction(tr("Send to the &Virtual Camera"), this)),
-      sendOverlay(new QAction(tr("Send the Overlay &Too"), this)), parts_(parts), window_(window),
-      recorder_(parts.presenter), sender_(parts.presenter) {
+      sendOverlay(new QAction(tr("Send the Overlay &Too"), this)), feed_(feed), settings_(settings), window_(window),
+      recorder_(feed.presenter()), sender_(feed.presenter()) {
     snapshot->setObjectName("snapshot");
     snapshot->setShortcut(Qt::CTRL | Qt::Key_S);
     snapshot->setToolTip(tr("Save the picture with its overlay in your Pictures folder"));
@@ -42,9 +42,9 @@ OutputActions::OutputActions(ViewerParts& parts, QWidget* window)
     });
     connect(&sender_, &CameraSender::failed, this, [this](const QString& message) { showMessage(window_, message); });
     connect(&sender_, &CameraSender::sendingChanged, this, &OutputActions::showState);
-    connect(blur, &QAction::triggered, &parts.settings, &ViewSettings::setHidesFaces);
-    connect(&parts.settings, &ViewSettings::changed, this, [this, hid = false]() mutable {
-        const bool hides = parts_.settings.visibility().hidesFaces;
+    connect(blur, &QAction::triggered, &settings, &ViewSettings::setHidesFaces);
+    connect(&settings, &ViewSettings::changed, this, [this, hid = false]() mutable {
+        const bool hides = settings_.visibility().hidesFaces;
         if (const bool starts = !std::exchange(hid, hides) && hides; starts && noticeOfBasicBuild())
             Q_EMIT announced(Text::of(*noticeOfBasicBuild()));
     });
@@ -58,36 +58,36 @@ OutputActions::OutputActions(ViewerParts& parts, QWidget* window)
             [this](const QString& file) { Q_EMIT announced(tr("Saved %1").arg(file)); });
     connect(&recorder_, &Recorder::failed, this, [this](const QString& message) { showMessage(window_, message); });
     connect(&recorder_, &Recorder::recordingChanged, this, &OutputActions::showState);
-    connect(&parts.presenter, &Presenter::frameChanged, this, &OutputActions::showState);
-    connect(&parts.settings, &ViewSettings::changed, this, &OutputActions::showState);
+    connect(&feed.presenter(), &Presenter::frameChanged, this, &OutputActions::showState);
+    connect(&settings, &ViewSettings::changed, this, &OutputActions::showState);
     showState();
 }
 
 void OutputActions::showState() {
-    const bool hasPicture = parts_.presenter.hasFrame() && parts_.feed.source();
+    const bool hasPicture = feed_.presenter().hasFrame() && feed_.source();
     snapshot->setEnabled(hasPicture);
-    record->setEnabled(hasPicture && parts_.feed.source()->kind != SourceKind::Photo);
+    record->setEnabled(hasPicture && feed_.source()->kind != SourceKind::Photo);
     record->setChecked(recorder_.isRecording());
     record->setIconText(recorder_.isRecording() ? tr("Stop %1").arg(Text::clock(recorder_.seconds())) : tr("Record"));
-    blur->setChecked(parts_.settings.visibility().hidesFaces);
+    blur->setChecked(settings_.visibility().hidesFaces);
     send->setEnabled(hasPicture);
     send->setChecked(sender_.isSending());
 }
 
 void OutputActions::takeSnapshot() {
-    if (!parts_.presenter.frame()) { // its faces are being hidden
-        if (parts_.presenter.hasFrame())
-            connect(&parts_.presenter, &Presenter::frameChanged, this, &OutputActions::takeSnapshot,
+    if (!feed_.presenter().frame()) { // its faces are being hidden
+        if (feed_.presenter().hasFrame())
+            connect(&feed_.presenter(), &Presenter::frameChanged, this, &OutputActions::takeSnapshot,
                     Qt::SingleShotConnection);
         return;
     }
-    const auto write = [frame = parts_.presenter.frame()] {
+    const auto write = [frame = feed_.presenter().frame()] {
         QString file = FileDialogs::freshPath(QStandardPaths::PicturesLocation, ".png");
         PhotoWriter(file.toStdString()).write(withOverlay(frame->pixels, frame->result.faces, frame->style));
         return file;
     };
-    runInBackground(
-        pool_, this, write, [this](const QString& file) { Q_EMIT announced(tr("Saved %1").arg(file)); },
+    jobs_.run(
+        write, [this](const QString& file) { Q_EMIT announced(tr("Saved %1").arg(file)); },
         [this](const Error& error) { showMessage(window_, Text::of(error)); });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/shell/viewer_parts.h"
+#include "ui/playback/feed.h"
+#include "ui/services/view_settings.h"
 #include "ui/viewer/camera_sender.h"
 #include "ui/viewer/recorder.h"
 
@@ -13,7 +14,7 @@ class OutputActions : public QObject {
     Q_OBJECT
 
 public:
-    OutputActions(ViewerParts& parts, QWidget* window);
+    OutputActions(Feed& feed, ViewSettings& settings, QWidget* window);
 
     QAction* const snapshot;
     QAction* const record;
@@ -28,11 +29,12 @@ private:
     void takeSnapshot();
     void showState();
 
-    ViewerParts& parts_;
+    Feed& feed_;
+    ViewSettings& settings_;
     QWidget* window_;
     Recorder recorder_;
     CameraSender sender_;
-    SerialPool pool_;
+    Jobs jobs_;
 };
 
 } // namespace mien

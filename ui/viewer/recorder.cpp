@@ -70,7 +70,7 @@ void Recorder::write(const std::shared_ptr<Recording>& recording, const std::fun
             throw;
         }
     };
-    runInBackground(pool_, this, abandonOnFailure, done, [this, recording](const Error& error) {
+    jobs_.run(abandonOnFailure, done, [this, recording](const Error& error) {
         if (recording == recording_)
             stop();
         Q_EMIT failed(Text::of(error));

@@ -41,7 +41,7 @@ private:
 
     const Presenter& presenter_;
     std::shared_ptr<Recording> recording_;
-    SerialPool pool_;
+    Jobs jobs_;
 };
 
 } // namespace mien

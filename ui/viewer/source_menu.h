@@ -44,7 +44,7 @@ private:
     QAction* openFile_;
     QAction* demo_;
     bool isFallback_ = false;
-    SerialPool pool_;
+    Jobs jobs_;
 };
 
 } // namespace mien

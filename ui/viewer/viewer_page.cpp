@@ -1,51 +1,49 @@
 #include "ui/viewer/viewer_page.h"
 
-#include "ui/photos/photo_steps.h"
 #include "ui/viewer/face_view.h"
 #include "ui/viewer/timeline/timeline.h"
 #include "ui/viewer/transport_bar.h"
-#include "ui/watch/camera_grid.h"
-#include "ui/watch/cameras_menu.h"
 
 #include <QBoxLayout>
 #include <QStackedWidget>
 
 namespace mien {
 
-ViewerPage::ViewerPage(ViewerParts& parts, Preferences& preferences, CamerasMenu& cameras)
-    : QSplitter(Qt::Vertical), view(new FaceView(parts.choice)), grid(new CameraGrid(parts.wall, parts.feed)),
-      timeline(new Timeline(parts, preferences)), steps(new PhotoSteps(parts.feed)), zoom(new QMenu(tr("&Zoom"), this)),
-      feed_(parts.feed), transport_(new TransportBar(parts.feed, parts.presenter, timeline->shown)),
-      showsGrid_(cameras.grid) {
+ViewerPage::ViewerPage(Feed& feed, FaceChoice& choice, Timeline* timeline, const Guests& guests)
+    : QSplitter(Qt::Vertical), view(new FaceView(choice)), timeline(timeline), zoom(new QMenu(tr("&Zoom"), this)),
+      feed_(feed), transport_(new TransportBar(feed, feed.presenter(), timeline->shown)), guests_(guests) {
     auto* pictures = new QStackedWidget;
     pictures->addWidget(view);
-    pictures->addWidget(grid);
+    pictures->addWidget(guests.grid);
     auto* upper = new QWidget;
     auto* layout = new QVBoxLayout(upper);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(pictures, 1);
     layout->addWidget(transport_);
-    layout->addWidget(steps);
+    layout->addWidget(guests.steps);
     addWidget(upper);
     addWidget(timeline);
     setStretchFactor(0, 1);
     setChildrenCollapsible(false);
     createZoomMenu();
 
-    connect(&parts.presenter, &Presenter::frameChanged, view, &VideoView::setFrame);
-    connect(&parts.feed, &Feed::troubleChanged, view, &VideoView::setTrouble);
-    connect(&parts.feed, &Feed::warned, view, &VideoView::setNotice);
-    connect(&parts.feed, &Feed::sourceChanged, view, [this, &parts] {
-        if (!parts.feed.source() || parts.feed.leader())
+    connect(&feed.presenter(), &Presenter::frameChanged, view, &VideoView::setFrame);
+    connect(&feed, &Feed::troubleChanged, view, &VideoView::setTrouble);
+    connect(&feed, &Feed::warned, view, &VideoView::setNotice);
+    connect(&feed, &Feed::sourceChanged, view, [this, &feed] {
+        if (!feed.source() || feed.leader())
             view->setNotice({});
     });
-    connect(showsGrid_, &QAction::toggled, pictures, &QStackedWidget::setCurrentIndex);
-    connect(grid, &CameraGrid::chosen, &cameras, &CamerasMenu::enlarge);
-    connect(showsGrid_, &QAction::toggled, this, &ViewerPage::arrange);
+    connect(guests_.showsGrid, &QAction::toggled, pictures, &QStackedWidget::setCurrentIndex);
+    connect(guests_.showsGrid, &QAction::toggled, this, &ViewerPage::arrange);
     connect(timeline->shown, &QAction::toggled, this, &ViewerPage::arrange);
-    connect(&parts.feed, &Feed::sourceChanged, this, &ViewerPage::arrange);
-    connect(steps, &PhotoSteps::activeChanged, this, &ViewerPage::arrange);
+    connect(&feed, &Feed::sourceChanged, this, &ViewerPage::arrange);
+}
+
+void ViewerPage::setStepping(bool isStepping) {
+    isStepping_ = isStepping;
+    arrange();
 }
 
 void ViewerPage::createZoomMenu() {
@@ -65,7 +63,7 @@ void ViewerPage::createZoomMenu() {
 }
 
 QList<QAction*> ViewerPage::movements() const {
-    return transport_->commands() + QList{steps->previous, steps->next};
+    return transport_->commands() + guests_.stepActions;
 }
 
 void ViewerPage::setState(bool isCurrent, bool hasFrame) {
@@ -77,8 +75,8 @@ void ViewerPage::setState(bool isCurrent, bool hasFrame) {
 
 void ViewerPage::arrange() {
     const bool isPhoto = feed_.source() && feed_.source()->kind == SourceKind::Photo;
-    transport_->setVisible(hasFrame_ && !steps->isActive() && !isPhoto);
-    timeline->setVisible(hasFrame_ && timeline->shown->isChecked() && !showsGrid_->isChecked());
+    transport_->setVisible(hasFrame_ && !isStepping_ && !isPhoto);
+    timeline->setVisible(hasFrame_ && timeline->shown->isChecked() && !guests_.showsGrid->isChecked());
 }
 
 } // namespace mien

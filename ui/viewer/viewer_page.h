@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/services/preferences.h"
-#include "ui/shell/viewer_parts.h"
+#include "ui/playback/face_choice.h"
+#include "ui/playback/feed.h"
 
 #include <QSplitter>
 
@@ -9,10 +9,7 @@ class QMenu;
 
 namespace mien {
 
-class CameraGrid;
-class CamerasMenu;
 class FaceView;
-class PhotoSteps;
 class Timeline;
 class TransportBar;
 
@@ -21,7 +18,19 @@ class ViewerPage : public QSplitter {
     Q_OBJECT
 
 public:
-    ViewerPage(ViewerParts& parts, Preferences& preferences, CamerasMenu& cameras);
+    /// What other pages add to the viewer.
+    struct Guests {
+        QWidget* grid; ///< is shown in place of the picture while `showsGrid` is checked
+        QAction* showsGrid;
+        QWidget* steps; ///< a bar that moves through photos
+        QList<QAction*> stepActions;
+    };
+
+    /// It takes the timeline and the guests' widgets for its children.
+    ViewerPage(Feed& feed, FaceChoice& choice, Timeline* timeline, const Guests& guests);
+
+    /// While the guest's bar is in use, the transport bar is hidden.
+    void setStepping(bool isStepping);
 
     /// Without its frame it is only the picture. While it isn't current, its keys are free for another page.
     void setState(bool isCurrent, bool hasFrame);
@@ -30,9 +39,7 @@ public:
     QList<QAction*> movements() const;
 
     FaceView* const view;
-    CameraGrid* const grid;
     Timeline* const timeline;
-    PhotoSteps* const steps;
     QMenu* const zoom;
 
 private:
@@ -41,7 +48,8 @@ private:
 
     const Feed& feed_;
     TransportBar* transport_;
-    QAction* showsGrid_;
+    const Guests guests_;
+    bool isStepping_ = false;
     bool hasFrame_ = true;
 };
 

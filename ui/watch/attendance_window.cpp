@@ -66,7 +66,7 @@ AttendanceWindow::AttendanceWindow(GalleryService& gallery, const VisitsModel& v
     connect(preset_, &QComboBox::activated, this, &AttendanceWindow::followPreset);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(save, &QPushButton::clicked, this,
-            [this] { askToSaveCsv(this, gallery_, pool_, "attendance.csv", [this] { return model_->csv(); }); });
+            [this] { askToSaveCsv(this, gallery_, jobs_, "attendance.csv", [this] { return model_->csv(); }); });
     connect(model_, &QAbstractItemModel::modelReset, this, &AttendanceWindow::summarise);
     connect(&gallery, &GalleryService::changed, this, &AttendanceWindow::reload);
     auto* refresh = new QTimer(this);

@@ -35,7 +35,7 @@ private:
     std::size_t loadedDays_ = 0;
     bool isLoading_ = false;
     bool isStale_ = false;
-    SerialPool pool_;
+    Jobs jobs_;
 };
 
 } // namespace mien

@@ -30,9 +30,9 @@ void CameraGrid::rebuild() {
         tile->setCursor(Qt::PointingHandCursor);
         tile->setFocusPolicy(Qt::TabFocus);
         tile->setMinimumSize(1, 1);
-        tile->setFrame(camera->presenter.frame());
+        tile->setFrame(camera->feed.presenter().frame());
         tile->setTrouble(camera->feed.trouble());
-        connect(&camera->presenter, &Presenter::frameChanged, tile, &VideoView::setFrame);
+        connect(&camera->feed.presenter(), &Presenter::frameChanged, tile, &VideoView::setFrame);
         connect(&camera->feed, &Feed::troubleChanged, tile, &VideoView::setTrouble);
         connect(tile, &VideoView::activated, this, [this, name] { Q_EMIT chosen(name); });
         connect(tile, &VideoView::framePainted, this, [this, name](Clock::time_point captured) {

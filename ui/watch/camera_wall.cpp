@@ -7,7 +7,8 @@
 
 namespace mien {
 
-CameraWall::CameraWall(FeedSupplies& supplies, Feed& shown) : supplies_(supplies), shown_(shown) {
+CameraWall::CameraWall(WatchService& watch, const SharedAnalyzer& analyzer, const ViewSettings& settings, Feed& shown)
+    : watch_(watch), analyzer_(analyzer), settings_(settings), shown_(shown) {
     for (const SavedCamera& saved : SavedCamera::all())
         add(saved, cameras_.size());
     shown.setLeaders([this](const std::string& address) -> Feed* {
@@ -58,8 +59,9 @@ CameraWall::Camera* CameraWall::shown() const {
 }
 
 CameraWall::Camera& CameraWall::add(const SavedCamera& saved, std::size_t place) {
-    Camera& camera = **cameras_.insert(cameras_.begin() + static_cast<std::ptrdiff_t>(place),
-                                       std::make_shared<Camera>(saved, supplies_));
+    Camera& camera =
+        **cameras_.insert(cameras_.begin() + static_cast<std::ptrdiff_t>(place),
+                          std::shared_ptr<Camera>(new Camera{saved, {watch_, analyzer_, settings_, saved.name}}));
     connect(&camera.feed, &Feed::visitsUpdated, this, &CameraWall::visitsUpdated);
     connect(&camera.feed, &Feed::failed, this, [this, &camera](const Error& error) {
         camera.failure = error;

@@ -11,17 +11,13 @@ class CameraWall : public QObject {
 
 public:
     struct Camera {
-        Camera(SavedCamera camera, FeedSupplies& supplies)
-            : saved(std::move(camera)), presenter(supplies.settings), feed(supplies, presenter, saved.name) {}
-
         SavedCamera saved;
-        Presenter presenter;
         Feed feed;
-        std::optional<Error> failure; ///< if it has given up
+        std::optional<Error> failure = {}; ///< if it has given up
     };
 
     /// `shown` is the window's feed, which follows a camera here rather than open it again.
-    CameraWall(FeedSupplies& supplies, Feed& shown);
+    CameraWall(WatchService& watch, const SharedAnalyzer& analyzer, const ViewSettings& settings, Feed& shown);
 
     const std::vector<std::shared_ptr<Camera>>& cameras() const { return cameras_; }
     std::vector<std::string> names() const;
@@ -57,7 +53,9 @@ private:
     void tendFile();
     keyring::Stored warningOfLeftSecrets();
 
-    FeedSupplies& supplies_;
+    WatchService& watch_;
+    const SharedAnalyzer& analyzer_;
+    const ViewSettings& settings_;
     Feed& shown_;
     bool isStarted_ = false;
     std::vector<std::shared_ptr<Camera>> cameras_;

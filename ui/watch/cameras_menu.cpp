@@ -20,8 +20,8 @@ CamerasMenu::CamerasMenu(CameraWall& wall, Feed& shown, QWidget* window)
     addMenu(forget_);
 
     connect(grid, &QAction::toggled, this, [this](bool isOn) {
-        if (isOn && !wall_.shown() && !wall_.cameras().empty())
-            wall_.show(*wall_.cameras().front());
+        if (isOn)
+            showAny();
     });
     connect(&wall, &CameraWall::changed, this, &CamerasMenu::rebuild);
     connect(&shown, &Feed::sourceChanged, this, &CamerasMenu::showState);
@@ -40,9 +40,13 @@ CamerasMenu::CamerasMenu(CameraWall& wall, Feed& shown, QWidget* window)
     rebuild();
 }
 
-void CamerasMenu::showAll() {
+void CamerasMenu::showAny() {
     if (!wall_.shown() && !wall_.cameras().empty())
         wall_.show(*wall_.cameras().front());
+}
+
+void CamerasMenu::showAll() {
+    showAny();
     grid->setChecked(wall_.cameras().size() > 1);
 }
 

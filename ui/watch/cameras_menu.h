@@ -25,6 +25,7 @@ Q_SIGNALS:
     void emptied();
 
 private:
+    void showAny();
     void rebuild();
     void showState();
     void askToSave(bool asksForAddress);

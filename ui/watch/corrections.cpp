@@ -8,13 +8,15 @@
 
 namespace mien {
 
-Corrections::Corrections(ViewerParts& parts, PeopleModel& people, const VisitsModel& visits, QWidget* window)
-    : parts_(parts), people_(people), visits_(visits), window_(window) {}
+Corrections::Corrections(Feed& feed, FaceChoice& choice, const SharedAnalyzer& analyzer, GalleryService& gallery,
+                         PeopleModel& people, const VisitsModel& visits, QWidget* window)
+    : feed_(feed), choice_(choice), analyzer_(analyzer), gallery_(gallery), people_(people), visits_(visits),
+      window_(window) {}
 
 std::shared_ptr<const Sample> Corrections::faceOf(const Visit& visit) const {
     if (visit.face || visit.person || !visit.stranger)
         return visit.face;
-    return parts_.supplies.strangers.find(*visit.stranger).value_or(StrangerBook::Stranger()).face;
+    return visits_.strangers().find(*visit.stranger).value_or(StrangerBook::Stranger()).face;
 }
 
 std::vector<Candidate> Corrections::facesOf(const Visit& visit) const {
@@ -31,9 +33,9 @@ Correction Corrections::correctionOf(const Visit& visit) const {
 }
 
 void Corrections::askAboutFace(const ViewFramePtr& frame, std::size_t face) {
-    parts_.choice.choose(numberOf(frame->result.faces, face));
+    choice_.choose(numberOf(frame->result.faces, face));
     // A track's descriptor may be some frames old, or switched off, so this very frame is described.
-    const auto describe = [analyzer = parts_.analyzer.get(), frame, face, origin = parts_.feed.cameraName()] {
+    const auto describe = [analyzer = analyzer_.get(), frame, face, origin = feed_.cameraName()] {
         Face chosen = frame->result.faces.at(face);
         analyzer->analyseFace(Picture(frame->result.frame.pixels), chosen, {Analysis::Recognition});
         return Candidate::of(chosen, origin);
@@ -42,8 +44,8 @@ void Corrections::askAboutFace(const ViewFramePtr& frame, std::size_t face) {
     const std::optional<PersonId> person = identity ? std::optional(identity->person) : std::nullopt;
     const Visit* visit = visits_.visitOf(frame->result.faces.at(face));
     const Correction correction = visit && visit->person == person ? correctionOf(*visit) : Correction{person, {}};
-    runInBackground(
-        pool_, this, describe,
+    jobs_.run(
+        describe,
         [=, this](const Candidate& described) {
             if (dialog_ && dialog_->isVisible())
                 return; // a double click
@@ -67,12 +69,12 @@ void Corrections::offerChoices(const Identity& identity, const Candidate& face, 
     offer(tr("This Is &Someone Else…"), "someoneElse", [=, this] { askForName({face}, correction); });
     offer(tr("&Not This Person"), "notThisPerson", [=, this] { disown(identity.name, {face}, correction); });
     offer(tr("Right: &Add a Sample…"), "addSample", [=, this] {
-        dialog_ = new EnrolDialog(parts_.gallery, people_, {face}, name, {}, window_);
-        openClearOf(*dialog_, parts_.choice.placeOnScreen());
+        dialog_ = new EnrolDialog(gallery_, people_, {face}, name, {}, window_);
+        openClearOf(*dialog_, choice_.placeOnScreen());
     });
     box->setDefaultButton(QMessageBox::Cancel);
     dialog_ = box;
-    openClearOf(*box, parts_.choice.placeOnScreen());
+    openClearOf(*box, choice_.placeOnScreen());
 }
 
 void Corrections::askForName(const Visit& visit) {
@@ -83,10 +85,10 @@ void Corrections::askForName(const std::vector<Candidate>& faces, const Correcti
     const QString note = faces.empty() ? tr("This visit's face is no longer known, so only the log is corrected. Name "
                                             "someone who is enrolled.")
                                        : QString();
-    auto* dialog = new EnrolDialog(parts_.gallery, people_, faces, {}, note, window_);
+    auto* dialog = new EnrolDialog(gallery_, people_, faces, {}, note, window_);
     dialog->correct(correction);
     dialog_ = dialog;
-    openClearOf(*dialog, parts_.choice.placeOnScreen());
+    openClearOf(*dialog, choice_.placeOnScreen());
 }
 
 void Corrections::disown(const Visit& visit) {
@@ -98,7 +100,7 @@ void Corrections::disown(const std::string& name, const std::vector<Candidate>& 
         correction.faces.push_back(face.sample);
     const QString person = QString::fromStdString(name);
     const auto correct = [this, correction](const QString& summary) {
-        parts_.gallery.edit(summary, [correction](Gallery& gallery) { return gallery.correct(correction); });
+        gallery_.edit(summary, [correction](Gallery& gallery) { return gallery.correct(correction); });
     };
     if (faces.empty())
         return correct(tr("Took the visit from %1; its face is no longer known").arg(person));

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/people/enrol_dialog.h"
+#include "ui/enrolling/enrol_dialog.h"
+#include "ui/playback/face_choice.h"
 #include "ui/watch/visits_model.h"
 
 #include <QPointer>
@@ -12,7 +13,8 @@ class Corrections : public QObject {
     Q_OBJECT
 
 public:
-    Corrections(ViewerParts& parts, PeopleModel& people, const VisitsModel& visits, QWidget* window);
+    Corrections(Feed& feed, FaceChoice& choice, const SharedAnalyzer& analyzer, GalleryService& gallery,
+                PeopleModel& people, const VisitsModel& visits, QWidget* window);
 
     /// Asks for a stranger's name, or what is to be done about a named face.
     void askAboutFace(const ViewFramePtr& frame, std::size_t face);
@@ -30,12 +32,15 @@ private:
     void askForName(const std::vector<Candidate>& faces, const Correction& correction);
     void disown(const std::string& name, const std::vector<Candidate>& faces, Correction correction);
 
-    ViewerParts& parts_;
+    Feed& feed_;
+    FaceChoice& choice_;
+    const SharedAnalyzer& analyzer_;
+    GalleryService& gallery_;
     PeopleModel& people_;
     const VisitsModel& visits_;
     QWidget* window_;
     QPointer<QDialog> dialog_;
-    SerialPool pool_;
+    Jobs jobs_;
 };
 
 } // namespace mien

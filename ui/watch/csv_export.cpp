@@ -9,18 +9,18 @@
 
 namespace mien {
 
-void askToSaveCsv(QWidget* parent, GalleryService& gallery, SerialPool& pool, const QString& suggestion,
+void askToSaveCsv(QWidget* parent, GalleryService& gallery, Jobs& jobs, const QString& suggestion,
                   const std::function<std::string()>& text, const std::function<void()>& saved) {
     FileDialogs::save(parent, Text::tr("Export"), Text::tr("CSV (*.csv)"), suggestion,
-                      [=, &gallery, &pool](const Destination& destination) {
+                      [=, &gallery, &jobs](const Destination& destination) {
                           const QString file = QString::fromStdString(destination.path);
                           const auto write = [destination, content = text(), spared = gallery.file()] {
                               PendingFile output(destination, {spared});
                               output.write([&](std::ostream& stream) { stream << content; });
                               output.commit();
                           };
-                          runInBackground(
-                              pool, parent, write,
+                          jobs.run(
+                              write,
                               [&gallery, file, saved] {
                                   Q_EMIT gallery.announced(Text::tr("Saved %1").arg(file));
                                   if (saved)

@@ -5,7 +5,7 @@
 namespace mien {
 
 /// Asks where, and saves what `text` then returns. `saved` is called if that succeeds.
-void askToSaveCsv(QWidget* parent, GalleryService& gallery, SerialPool& pool, const QString& suggestion,
+void askToSaveCsv(QWidget* parent, GalleryService& gallery, Jobs& jobs, const QString& suggestion,
                   const std::function<std::string()>& text, const std::function<void()>& saved = {});
 
 } // namespace mien

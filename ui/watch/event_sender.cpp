@@ -1,84 +1,59 @@
 #include "ui/watch/event_sender.h"
 
 #include "ui/common/text.h"
-#include "ui/watch/recipients.h"
+#include "ui/services/recipients.h"
 #include "vision/base/limits.h"
 #include "vision/media/streams/address_secrets.h"
-#include "vision/watch/events/broker.h"
-#include "vision/watch/events/hook.h"
 
 namespace mien {
 
-EventSender::EventSender(const Preferences& preferences, const CameraWall& wall, std::filesystem::path gallery)
-    : preferences_(preferences), wall_(wall), gallery_(std::move(gallery)) {
+EventSender::EventSender(const Preferences& preferences, const CameraWall& wall, Watch& watch)
+    : preferences_(preferences), wall_(wall), watch_(watch) {
     connect(&wall, &CameraWall::changed, this, [this] {
-        if (hub_ && !preferences_.broker.isEmpty() && announced_ != wall_.names())
+        if (isStarted_ && !preferences_.broker.isEmpty() && announced_ != wall_.names())
             restart();
     });
 }
 
-EventSender::~EventSender() {
-    hub_.reset();
-    pool_.waitForDone();
-}
-
 void EventSender::restart(const std::optional<std::string>& broker) {
+    isStarted_ = true;
     if (broker)
         typedBroker_ = broker;
-    const auto startIfLatest = [this, own = ++restarts_](const std::optional<std::string>& address) {
-        if (own == restarts_)
-            start(address);
+    jobs_.cancel();
+    const keyring::Completed startWith =
+        jobs_.relay([this](const std::optional<std::string>& address) { start(address); });
+    const auto findBroker = [this, startWith] {
+        const std::string address = preferences_.broker.toStdString();
+        if (typedBroker_ && withoutSecrets(*typedBroker_) == address)
+            startWith(typedBroker_);
+        else if (preferences_.brokerHasPassword)
+            keyring::complete(address, brokerKeyringKey, brokerPasswordVariable, this, startWith);
+        else
+            startWith(keyring::withPasswordFrom(brokerPasswordVariable, address).value_or(address));
     };
-    // The old one must have said "offline" before the new one says "online".
-    runInBackground(
-        pool_, this, [old = std::move(hub_)]() mutable { old.reset(); },
-        [this, startIfLatest] {
-            const std::string address = preferences_.broker.toStdString();
-            if (typedBroker_ && withoutSecrets(*typedBroker_) == address)
-                startIfLatest(typedBroker_);
-            else if (preferences_.brokerHasPassword)
-                keyring::complete(address, brokerKeyringKey, brokerPasswordVariable, this, startIfLatest);
-            else
-                startIfLatest(keyring::withPasswordFrom(brokerPasswordVariable, address).value_or(address));
-        });
+    // The old connection must have said "offline" before the new one says "online".
+    jobs_.run([this] { watch_.holdEvents(); }, findBroker);
 }
 
 void EventSender::start(const std::optional<std::string>& broker) {
-    const auto warn = [this](const Error& warning) {
-        QMetaObject::invokeMethod(
-            this, [this, warning] { Q_EMIT warned(Text::of(warning)); }, Qt::QueuedConnection);
-    };
-    std::vector<Recipient> recipients;
-    if (!preferences_.hook.isEmpty())
-        recipients.push_back(hookRecipient(preferences_.hook.toStdString()));
+    const EventQueue::Warn warn = jobs_.relay([this](const Error& warning) { Q_EMIT warned(Text::of(warning)); });
+    EventRoutes routes{.program = preferences_.hook.toStdString(), .cameras = announced_ = wall_.names()};
     try {
         if (!broker)
             throw Error("The keyring has no password for %1.", {preferences_.broker.toStdString()});
         if (!broker->empty())
-            recipients.push_back(
-                brokerRecipient(Broker(*broker, preferences_.brokerAuthorities.toStdString()), wall_.names()));
+            routes.broker.emplace(*broker, preferences_.brokerAuthorities.toStdString());
     } catch (const Error& error) {
         warn(error);
     }
-    announced_ = wall_.names();
-    hub_ = std::make_shared<EventHub>(recipients, warn, gallery_);
-    for (const VisitUpdate& update : std::exchange(missed_, {}))
-        hub_->tell(update);
+    watch_.sendEvents(routes, warn);
 }
 
 void EventSender::follow(const VisitUpdate& update) {
-    if (!update.source.isCameraOrStream())
-        return;
     // Not sooner, or looking at a photo would tell the broker that a running `mien watch` has gone.
-    if (restarts_ == 0)
+    if (!isStarted_ && update.source.isCameraOrStream())
         restart();
-    if (hub_)
-        return hub_->tell(update);
-    VisitUpdate news = update;
-    std::erase_if(news.events, [](const VisitEvent& event) { return event.kind == VisitEvent::Kind::Continues; });
-    if (!news.events.empty())
-        missed_.push_back(std::move(news));
-    if (missed_.size() == limits::waitingEvents) // a keyring may wait to be unlocked for any length of time
+    if (watch_.countHeldEvents() >= limits::waitingEvents) // a keyring may wait to be unlocked for any length of time
         start(std::nullopt);
 }
 

@@ -21,12 +21,14 @@ std::pair<double, std::int64_t> listOrder(const StoredVisit& visit) {
 
 } // namespace
 
-VisitsModel::VisitsModel(ViewerParts& parts, const PeopleModel& people) : parts_(parts), people_(people) {
-    connect(&parts.gallery, &GalleryService::changed, this, &VisitsModel::followGallery);
-    connect(&parts.gallery, &GalleryService::erased, this, &VisitsModel::forgetAsStranger);
-    connect(&parts.feed, &Feed::sourceChanged, this, &VisitsModel::showSource);
-    connect(&parts.feed, &Feed::visitsUpdated, this, &VisitsModel::apply);
-    connect(&parts.wall, &CameraWall::visitsUpdated, this, &VisitsModel::apply);
+VisitsModel::VisitsModel(Feed& feed, CameraWall& wall, StrangerBook& strangers, GalleryService& gallery,
+                         ViewSettings& settings, const PeopleModel& people)
+    : feed_(feed), wall_(wall), strangers_(strangers), gallery_(gallery), settings_(settings), people_(people) {
+    connect(&gallery, &GalleryService::changed, this, &VisitsModel::followGallery);
+    connect(&gallery, &GalleryService::erased, this, &VisitsModel::forgetAsStranger);
+    connect(&feed, &Feed::sourceChanged, this, &VisitsModel::showSource);
+    connect(&feed, &Feed::visitsUpdated, this, &VisitsModel::apply);
+    connect(&wall, &CameraWall::visitsUpdated, this, &VisitsModel::apply);
     auto* poll = new QTimer(this);
     connect(poll, &QTimer::timeout, this, &VisitsModel::pollStored);
     poll->start(std::chrono::seconds(2));
@@ -45,7 +47,7 @@ void VisitsModel::setShowsCameras(bool shows) {
 }
 
 void VisitsModel::showSource() {
-    source_ = parts_.feed.source().value_or(SourceInfo());
+    source_ = feed_.source().value_or(SourceInfo());
     if (showsCameras_ && !hasOwnList() && sourceRows_.empty() && !choice_)
         return; // the list stays as it is scrolled
     beginResetModel();
@@ -59,7 +61,7 @@ void VisitsModel::showSource() {
 
 const VisitsModel::Row* VisitsModel::visitOf(const Face& face) const {
     const Rows& rows = hasOwnList() ? sourceRows_ : liveRows_;
-    const auto found = std::ranges::find_if(rows, [&, camera = parts_.feed.cameraName()](const Row& row) {
+    const auto found = std::ranges::find_if(rows, [&, camera = feed_.cameraName()](const Row& row) {
         return row.isOpen && row.camera == camera && face.track && row.tracks.contains(*face.track);
     });
     return found == rows.end() ? nullptr : &*found;
@@ -109,7 +111,7 @@ void VisitsModel::apply(const VisitUpdate& update) {
         return;
     Rows& rows = update.source.isCameraOrStream() ? liveRows_ : sourceRows_;
     // The event may be older or newer than the window's own state.
-    const std::shared_ptr<const GalleryState> gallery = parts_.gallery.watcher().state();
+    const std::shared_ptr<const GalleryState> gallery = gallery_.watcher().state();
     if (update.source.isCameraOrStream())
         liveNow_ = std::max(liveNow_, update.now);
     else if (std::exchange(sourceNow_, update.now) > update.now && !sourceRows_.empty())
@@ -159,7 +161,7 @@ void VisitsModel::eraseVisit(Rows& rows, const Visit& visit) {
 
 /// Storing visits changes no revision, so those of another program must be looked for.
 void VisitsModel::pollStored() {
-    if (!areKept_ || !parts_.wall.isWatchedElsewhere())
+    if (!areKept_ || !wall_.isWatchedElsewhere())
         return;
     const auto recent = [](const Gallery& file) {
         const Period lately{static_cast<double>(std::time(nullptr)) - 60};
@@ -173,7 +175,7 @@ void VisitsModel::pollStored() {
         if (rowCount() > 0)
             Q_EMIT dataChanged(index(0), index(rowCount() - 1));
     };
-    parts_.gallery.use(Access::Read, this, recent, list, [](const Error&) {}); // the People panel tells of a bad file
+    gallery_.use(Access::Read, this, recent, list, [](const Error&) {}); // the People panel tells of a bad file
 }
 
 /// They may have been listed, with their picture, before they were enrolled.
@@ -187,7 +189,7 @@ void VisitsModel::forgetAsStranger(const ErasedPerson& person) {
 }
 
 void VisitsModel::followGallery() {
-    const std::shared_ptr<const GalleryState> gallery = parts_.gallery.watcher().state();
+    const std::shared_ptr<const GalleryState> gallery = gallery_.watcher().state();
     if (gallery->trouble)
         return;
     beginResetModel();
@@ -216,13 +218,13 @@ void VisitsModel::loadStored(bool storesListedFirst) {
         all.erase(all.begin(), all.end() - std::min<std::ptrdiff_t>(std::ssize(all), mostListed));
         return std::pair(all, file.strangers.all());
     };
-    parts_.gallery.use(listed.empty() ? Access::Read : Access::Amend, this, latest,
-                       [this, known = parts_.gallery.watcher().state()](const auto& stored) {
-                           // After a removal meanwhile they are read again, and these may have that person's face.
-                           if (parts_.gallery.watcher().state()->erased == known->erased)
-                               parts_.supplies.strangers.adopt(stored.second);
-                           mergeStored(stored.first);
-                       });
+    gallery_.use(listed.empty() ? Access::Read : Access::Amend, this, latest,
+                 [this, known = gallery_.watcher().state()](const auto& stored) {
+                     // After a removal meanwhile they are read again, and these may have that person's face.
+                     if (gallery_.watcher().state()->erased == known->erased)
+                         strangers_.adopt(stored.second);
+                     mergeStored(stored.first);
+                 });
 }
 
 /// Stored visits that this run didn't see are from earlier ones, or came back through an undo.
@@ -268,7 +270,7 @@ QString VisitsModel::timesOf(const Row& visit) const {
 }
 
 std::optional<StrangerBook::Stranger> VisitsModel::strangerOf(const Visit& visit) const {
-    return visit.stranger && !visit.person ? parts_.supplies.strangers.find(*visit.stranger) : std::nullopt;
+    return visit.stranger && !visit.person ? strangers_.find(*visit.stranger) : std::nullopt;
 }
 
 QString VisitsModel::titleOf(const Row& visit) const {
@@ -282,7 +284,7 @@ QString VisitsModel::titleOf(const Row& visit) const {
 QVariant VisitsModel::thumbnailOf(const Row& visit) const {
     if (visit.isOutage)
         return iconOf("no-camera").pixmap(64).toImage();
-    if (!parts_.settings.visibility().shows(visit.person))
+    if (!settings_.visibility().shows(visit.person))
         return QImage();
     if (!visit.thumbnail.empty())
         return toImage(visit.thumbnail);

@@ -1,7 +1,11 @@
 #pragma once
 
+#include "ui/playback/feed.h"
+#include "ui/services/gallery_service.h"
 #include "ui/services/people_model.h"
-#include "ui/shell/viewer_parts.h"
+#include "ui/services/view_settings.h"
+#include "ui/watch/camera_wall.h"
+#include "vision/watch/visits/stranger_book.h"
 
 #include <QColor>
 
@@ -27,7 +31,10 @@ public:
     /// In order of arrival, and then of id.
     using Rows = std::deque<Row>;
 
-    VisitsModel(ViewerParts& parts, const PeopleModel& people);
+    VisitsModel(Feed& feed, CameraWall& wall, StrangerBook& strangers, GalleryService& gallery, ViewSettings& settings,
+                const PeopleModel& people);
+
+    const StrangerBook& strangers() const { return strangers_; }
 
     bool showsCameras() const { return showsCameras_; }
     /// Whether there are two lists: the cameras', and that of a video or the demo.
@@ -69,7 +76,11 @@ private:
     QPointF spanOf(const Row& visit) const;
     QVariant thumbnailOf(const Row& visit) const;
 
-    ViewerParts& parts_;
+    Feed& feed_;
+    CameraWall& wall_;
+    StrangerBook& strangers_;
+    GalleryService& gallery_;
+    ViewSettings& settings_;
     const PeopleModel& people_;
     SourceInfo source_;
     std::optional<bool> choice_; ///< the user's, for this source

@@ -45,9 +45,9 @@ QToolButton* wideButton(QAction* action) {
 
 } // namespace
 
-VisitsPanel::VisitsPanel(ViewerParts& parts, VisitsModel& visits, Corrections& corrections, QAction* undo,
-                         QAction* attendance, QAction* keeping)
-    : parts_(parts), visits_(visits), corrections_(corrections), which_(new QComboBox),
+VisitsPanel::VisitsPanel(Feed& feed, GalleryService& gallery, ViewSettings& settings, VisitsModel& visits,
+                         Corrections& corrections, QAction* undo, QAction* attendance, QAction* keeping)
+    : feed_(feed), gallery_(gallery), visits_(visits), corrections_(corrections), which_(new QComboBox),
       list_(new RowList(&visits, new VisitDelegate, tr("Visits"))), name_(new QAction(this)),
       disown_(new QAction(tr("Not This Person"), this)) {
     list_->setPlaceholder(tr("Who comes into view, and when, is listed here."), "visits");
@@ -56,12 +56,12 @@ VisitsPanel::VisitsPanel(ViewerParts& parts, VisitsModel& visits, Corrections& c
     connect(which_, &QComboBox::activated, &visits, [&visits](int item) { visits.setShowsCameras(item == 1); });
     connect(list_, &QListView::activated, this, [this](const QModelIndex& index) {
         if (!visits_.showsCameras())
-            parts_.feed.seek(visits_.at(index).arrived);
+            feed_.seek(visits_.at(index).arrived);
     });
 
     QLabel* paused = plainLabel(tr("While the Names layer is off, only saved cameras log visits."));
-    const auto showPaused = [paused, &parts] { paused->setHidden(parts.settings.layers().names); };
-    connect(&parts.settings, &ViewSettings::changed, this, showPaused);
+    const auto showPaused = [paused, &settings] { paused->setHidden(settings.layers().names); };
+    connect(&settings, &ViewSettings::changed, this, showPaused);
     auto* open = new QPushButton(tr("&Attendance…"));
     connect(open, &QPushButton::clicked, attendance, &QAction::trigger);
     auto* save = new QPushButton(tr("E&xport CSV…"));
@@ -96,7 +96,7 @@ void VisitsPanel::askToExport() {
             written->assign(visits_.cameraRows().begin(), visits_.cameraRows().end());
         return visits_.csv();
     };
-    askToSaveCsv(this, parts_.gallery, pool_, "visits.csv", text, [this, written] { Q_EMIT exported(*written); });
+    askToSaveCsv(this, gallery_, jobs_, "visits.csv", text, [this, written] { Q_EMIT exported(*written); });
 }
 
 QLayout* VisitsPanel::createCorrections(QAction* undo) {
@@ -123,12 +123,12 @@ QLayout* VisitsPanel::createCorrections(QAction* undo) {
 QLayout* VisitsPanel::createKeepingNote(QAction* keeping) {
     QLabel* note = hintLabel();
     const auto showKept = [this, note] {
-        const int days = parts_.gallery.state().visitDays;
+        const int days = gallery_.state().visitDays;
         note->setText(days == 0   ? tr("Visits are forgotten when Mien closes.")
                       : days == 1 ? tr("Cameras' visits are kept for 1 day.")
                                   : tr("Cameras' visits are kept for %n days.", nullptr, days));
     };
-    connect(&parts_.gallery, &GalleryService::changed, note, showKept);
+    connect(&gallery_, &GalleryService::changed, note, showKept);
     showKept();
     auto* row = new QHBoxLayout;
     row->addWidget(note, 1);

@@ -16,8 +16,8 @@ class VisitsPanel : public QWidget {
 
 public:
     /// The actions get buttons.
-    VisitsPanel(ViewerParts& parts, VisitsModel& visits, Corrections& corrections, QAction* undo, QAction* attendance,
-                QAction* keeping);
+    VisitsPanel(Feed& feed, GalleryService& gallery, ViewSettings& settings, VisitsModel& visits,
+                Corrections& corrections, QAction* undo, QAction* attendance, QAction* keeping);
 
 Q_SIGNALS:
     /// These visits of the cameras were written to a file.
@@ -30,7 +30,8 @@ private:
     const VisitsModel::Row* selected() const;
     void showState();
 
-    ViewerParts& parts_;
+    Feed& feed_;
+    GalleryService& gallery_;
     VisitsModel& visits_;
     Corrections& corrections_;
     QComboBox* which_;
@@ -38,7 +39,7 @@ private:
     QAction* name_;
     QAction* disown_;
     QWidget* export_ = nullptr;
-    SerialPool pool_;
+    Jobs jobs_;
 };
 
 } // namespace mien

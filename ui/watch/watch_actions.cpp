@@ -7,22 +7,22 @@
 
 namespace mien {
 
-WatchActions::WatchActions(ViewerParts& parts, Preferences& preferences, const VisitsModel& visits, QWidget* window)
-    : attendance(new QAction(tr("Atte&ndance…"), this)), alerts(preferences),
-      events(preferences, parts.wall, parts.gallery.file()) {
+WatchActions::WatchActions(Feed& feed, CameraWall& wall, Watch& watch, GalleryService& gallery,
+                           Preferences& preferences, const VisitsModel& visits, QWidget* window)
+    : attendance(new QAction(tr("Atte&ndance…"), this)), alerts(preferences), events(preferences, wall, watch) {
     attendance->setObjectName("attendance");
     attendance->setShortcut(Qt::CTRL | Qt::Key_T);
     const auto follow = [this](const VisitUpdate& update) {
         alerts.follow(update);
         events.follow(update);
     };
-    connect(&parts.feed, &Feed::visitsUpdated, this, follow);
-    connect(&parts.wall, &CameraWall::visitsUpdated, this, follow);
+    connect(&feed, &Feed::visitsUpdated, this, follow);
+    connect(&wall, &CameraWall::visitsUpdated, this, follow);
     connect(&alerts, &Alerts::raised, this, &Desktop::notify);
 
-    connect(attendance, &QAction::triggered, this, [this, &parts, &visits, window] {
+    connect(attendance, &QAction::triggered, this, [this, &gallery, &visits, window] {
         if (!attendanceWindow_)
-            attendanceWindow_ = new AttendanceWindow(parts.gallery, visits, window);
+            attendanceWindow_ = new AttendanceWindow(gallery, visits, window);
         attendanceWindow_->show();
         attendanceWindow_->activateWindow();
     });

@@ -16,7 +16,8 @@ class WatchActions : public QObject {
     Q_OBJECT
 
 public:
-    WatchActions(ViewerParts& parts, Preferences& preferences, const VisitsModel& visits, QWidget* window);
+    WatchActions(Feed& feed, CameraWall& wall, Watch& watch, GalleryService& gallery, Preferences& preferences,
+                 const VisitsModel& visits, QWidget* window);
 
     QAction* const attendance;
     Alerts alerts;

@@ -29,6 +29,7 @@ public:
         return *this;
     }
 
+    constexpr void add(Analyses others) { bits_ |= others.bits_; }
     bool operator==(const Analyses&) const = default;
 
 private:

@@ -14,14 +14,8 @@ std::shared_ptr<const GalleryState> GalleryWatcher::state() const {
     return state_;
 }
 
-GalleryWatcher::Subscription GalleryWatcher::subscribe(Listener listener) {
-    const std::lock_guard lock(listenersMutex_);
-    listener(state());
-    const auto place = listeners_.insert(listeners_.end(), std::move(listener));
-    return {&*place, [this, place](const void*) {
-                const std::lock_guard unsubscribing(listenersMutex_);
-                listeners_.erase(place);
-            }};
+Subscription GalleryWatcher::subscribe(Listener listener) {
+    return listeners_.add([this, listener = std::move(listener)] { listener(state()); });
 }
 
 std::shared_ptr<const GalleryState> GalleryWatcher::refresh(const std::stop_token& stop) {
@@ -82,14 +76,10 @@ void GalleryWatcher::reload(const std::stop_token& stop) {
 
 void GalleryWatcher::publish(GalleryState state) {
     logEvent("gallery", state.trouble ? state.trouble->pattern() : "people: " + std::to_string(state.people.size()));
-    const auto published = std::make_shared<const GalleryState>(std::move(state));
-    const std::lock_guard lock(listenersMutex_);
-    {
-        const std::lock_guard replacing(stateMutex_);
-        state_ = published;
-    }
-    for (const Listener& listener : listeners_)
-        listener(published);
+    std::unique_lock lock(stateMutex_);
+    const auto before = std::exchange(state_, std::make_shared<const GalleryState>(std::move(state)));
+    lock.unlock();
+    listeners_.callAll();
 }
 
 } // namespace mien

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "vision/base/listeners.h"
 #include "vision/base/private_file.h"
 #include "vision/gallery/gallery_state.h"
 
@@ -14,8 +15,6 @@ namespace mien {
 class GalleryWatcher {
 public:
     using Listener = std::function<void(const std::shared_ptr<const GalleryState>&)>;
-    /// Destroying it waits for a call that is under way, and no other follows.
-    using Subscription = std::shared_ptr<const void>;
 
     /// Returns at once. The state is an empty gallery's until the file has been read.
     explicit GalleryWatcher(std::filesystem::path file, RecognitionModels models = recognitionModels);
@@ -64,8 +63,7 @@ private:
 
     mutable std::mutex stateMutex_;
     std::shared_ptr<const GalleryState> state_ = std::make_shared<const GalleryState>();
-    std::mutex listenersMutex_;
-    std::list<Listener> listeners_;
+    Listeners listeners_;
     std::jthread ticker_;
 };
 

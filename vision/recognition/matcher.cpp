@@ -70,9 +70,10 @@ struct Matcher::Query {
     NeighbourIndex::Probe probe;
 };
 
-Matcher::Matcher(Roster roster) : members_(std::move(roster.members_)), samples_(roster.samples_) {
+Matcher::Matcher(Roster roster, std::size_t population)
+    : members_(std::move(roster.members_)), samples_(roster.samples_) {
     // The limit is fitted so that about one stranger in a hundred is named, whatever the gallery's size.
-    const float decades = std::log10(static_cast<float>(std::max<std::size_t>(members_.size(), 10)));
+    const float decades = std::log10(static_cast<float>(std::max<std::size_t>({members_.size(), population, 10})));
     for (auto& [model, column] : roster.columns_)
         columns_.push_back({model, NeighbourIndex(*model, std::move(column.values)), std::move(column.samples),
                             model->calibration.galleryLimit - model->calibration.limitPerDecade * decades});

@@ -52,7 +52,8 @@ private:
 /// use it.
 class Matcher {
 public:
-    explicit Matcher(Roster roster);
+    /// If the roster is only the likeliest of more people, `population` is their number, which sets the limit.
+    explicit Matcher(Roster roster, std::size_t population = 0);
     ~Matcher();
 
     bool empty() const { return members_.empty(); }

@@ -2,11 +2,10 @@
 
 namespace mien {
 
-Session::Session(const Analyzer& analyzer, GalleryWatcher& gallery, const PlaybackRequest& request,
-                 const AnalysisSettings& settings, const Playback::Events& events, const VisitSession::Updated& visits,
-                 const VisitPlace& place)
-    : gallery_(gallery), settings_(settings),
-      playback_(analyzer, request, withMatcher(settings), relay(events, visits, place, request.isPaced)),
+Session::Session(const Analyzer& analyzer, GalleryWatcher& gallery, const SessionRequest& request,
+                 const std::optional<VisitPlace>& place)
+    : analyzer_(analyzer), gallery_(gallery), settings_(request.settings),
+      playback_(analyzer_, request.playback, withMatcher(settings_), relay(request, place)),
       subscription_(gallery.subscribe([this](const auto& /*state*/) {
           const std::lock_guard lock(mutex_);
           playback_.configure(withMatcher(settings_));
@@ -23,13 +22,13 @@ AnalysisSettings Session::withMatcher(AnalysisSettings settings) const {
     return settings;
 }
 
-Playback::Events Session::relay(const Playback::Events& events, const VisitSession::Updated& visits,
-                                const VisitPlace& place, bool isPaced) {
+Playback::Events Session::relay(const SessionRequest& request, const std::optional<VisitPlace>& place) {
+    const Playback::Events& events = request.events;
     Playback::Events relayed = events;
-    relayed.opened = [this, opened = events.opened, visits, place](const SourceInfo& source) {
+    relayed.opened = [this, opened = events.opened, onVisits = request.onVisits, place](const SourceInfo& source) {
         opened(source);
-        if (visits)
-            visits_.emplace(gallery_, source, visits, place);
+        if (onVisits)
+            visits_.emplace(gallery_, source, onVisits, place.value());
     };
     relayed.result = [this, sink = events.result](FrameResult result) {
         // The frame may have been under way when the gallery changed.
@@ -48,7 +47,7 @@ Playback::Events Session::relay(const Playback::Events& events, const VisitSessi
             visits_->setDown(true);
         tell(error);
     };
-    relayed.ended = [this, tell = events.ended, isPaced] {
+    relayed.ended = [this, tell = events.ended, isPaced = request.playback.isPaced] {
         if (visits_ && !isPaced) // else it may be wound back
             visits_->endVisits();
         tell();

@@ -5,14 +5,21 @@
 
 namespace mien {
 
-/// A source that plays in real time, named from the gallery as it is at each moment, with its visits. The window and
-/// the live commands each run one for every source.
+/// What to play, and who hears of it.
+struct SessionRequest {
+    PlaybackRequest playback;
+    AnalysisSettings settings = {};
+    Playback::Events events = {};
+    VisitSession::Updated onVisits = {}; ///< without it, no visits are logged
+    std::string camera = {};             ///< the source's saved name, if it has one
+};
+
+/// A source that plays in real time, named from the gallery as it is at each moment, with its visits.
 class Session {
 public:
-    /// Without `visits`, none are logged.
-    Session(const Analyzer& analyzer, GalleryWatcher& gallery, const PlaybackRequest& request,
-            const AnalysisSettings& settings, const Playback::Events& events, const VisitSession::Updated& visits = {},
-            const VisitPlace& place = {});
+    /// `place` is needed only for visits.
+    Session(const Analyzer& analyzer, GalleryWatcher& gallery, const SessionRequest& request,
+            const std::optional<VisitPlace>& place = {});
 
     /// The matcher is always the gallery's.
     void configure(const AnalysisSettings& settings);
@@ -21,16 +28,16 @@ public:
     void step(int frames) { playback_.step(frames); }
 
 private:
-    Playback::Events relay(const Playback::Events& events, const VisitSession::Updated& visits, const VisitPlace& place,
-                           bool isPaced);
+    Playback::Events relay(const SessionRequest& request, const std::optional<VisitPlace>& place);
     AnalysisSettings withMatcher(AnalysisSettings settings) const;
 
+    const Analyzer analyzer_; ///< a copy, which shares the networks, since the window may load others meanwhile
     GalleryWatcher& gallery_;
     std::mutex mutex_;
     AnalysisSettings settings_;
     std::optional<VisitSession> visits_; ///< the playback's, from when the source is open
     Playback playback_;
-    GalleryWatcher::Subscription subscription_;
+    Subscription subscription_;
 };
 
 } // namespace mien

@@ -7,18 +7,19 @@ namespace mien {
 
 using namespace std::chrono_literals;
 
-VisitKeeper::VisitKeeper(GalleryWatcher& gallery, Trouble onTrouble, StrangerBook* strangers)
+VisitKeeper::VisitKeeper(GalleryWatcher& gallery, Trouble onTrouble, StrangerBook& strangers)
     : gallery_(gallery), onTrouble_(std::move(onTrouble)), strangers_(strangers), followed_(gallery.state()) {
     subscription_ = gallery.subscribe([this](const std::shared_ptr<const GalleryState>& state) {
-        if (state->trouble || !strangers_)
+        if (state->trouble)
             return;
         for (const ErasedPerson& person : erasedBetween(std::exchange(followed_, state), *state))
-            strangers_->forgetThose([&](const Sample& face) { return person.resembles(face.descriptors); });
+            strangers_.forgetThose([&](const Sample& face) { return person.resembles(face.descriptors); });
     });
-    storing_ = startTicker(2s, [this](const std::stop_token& stop) { store(stop); });
-    // Each minute, and as soon as the gallery has been read or its choices have changed.
-    expiring_ =
-        startTicker(500ms, [this, due = Clock::now(), days = std::pair(0, 0)](const std::stop_token& stop) mutable {
+    ticker_ = startTicker(
+        500ms, [this, ticks = 0U, due = Clock::now(), days = std::pair(0, 0)](const std::stop_token& stop) mutable {
+            if (++ticks % 4 == 0)
+                store(stop);
+            // The rest is due each minute, and as soon as the gallery has been read or its choices have changed.
             const std::shared_ptr<const GalleryState> state = gallery_.state();
             if (const std::pair now(state->visitDays, state->strangerDays);
                 std::exchange(days, now) == now && Clock::now() < due)
@@ -54,9 +55,8 @@ void VisitKeeper::write(Gallery& gallery, Events& events) const {
         else if (event.visit.follow(*state))
             visits.push_back(event.visit);
         // Not before they have left, since until then they may turn out to be enrolled.
-        if (event.kind == VisitEvent::Kind::Left && !event.visit.person && event.visit.stranger && strangers_ &&
-            isBookCurrent)
-            if (const auto stranger = strangers_->find(*event.visit.stranger))
+        if (event.kind == VisitEvent::Kind::Left && !event.visit.person && event.visit.stranger && isBookCurrent)
+            if (const auto stranger = strangers_.find(*event.visit.stranger))
                 gallery.strangers.store(*stranger->face);
     }
     gallery.visits.store(visits, dropped);
@@ -92,16 +92,14 @@ void VisitKeeper::store(const std::stop_token& stop) {
 }
 
 void VisitKeeper::recallStrangers(const std::stop_token& stop) {
-    if (!strangers_)
-        return;
     const int days = gallery_.state()->strangerDays;
     const double expiry = calendarSeconds(Clock::now() - std::max(days, 1) * 24h);
-    strangers_->forgetThose([=](const Sample& face) { return static_cast<double>(face.enrolled) < expiry; });
+    strangers_.forgetThose([=](const Sample& face) { return static_cast<double>(face.enrolled) < expiry; });
     try {
         // Within `use`, so that a removal can't be noticed between reading them and taking them in.
         if (days > 0)
             gallery_.use(
-                Access::Read, [this](const Gallery& gallery) { strangers_->adopt(gallery.strangers.all()); }, stop);
+                Access::Read, [this](const Gallery& gallery) { strangers_.adopt(gallery.strangers.all()); }, stop);
     } catch (const std::exception& exception) {
         logEvent("strangers", Error::from(exception).pattern());
     }

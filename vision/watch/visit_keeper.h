@@ -13,7 +13,7 @@ public:
     using Trouble = std::function<void(const std::optional<Error>&)>;
 
     /// It keeps `strangers` in step with the gallery, and stores them if the user has switched that on.
-    VisitKeeper(GalleryWatcher& gallery, Trouble onTrouble, StrangerBook* strangers = nullptr);
+    VisitKeeper(GalleryWatcher& gallery, Trouble onTrouble, StrangerBook& strangers);
 
     void keep(const std::vector<VisitEvent>& events);
     void store(const std::stop_token& stop = {});
@@ -30,7 +30,7 @@ private:
 
     GalleryWatcher& gallery_;
     const Trouble onTrouble_;
-    StrangerBook* const strangers_;
+    StrangerBook& strangers_;
 
     mutable std::mutex mutex_; // for the two below
     Events waiting_;
@@ -38,9 +38,8 @@ private:
 
     std::mutex storeMutex_;
     std::shared_ptr<const GalleryState> followed_; ///< only used by the subscription
-    GalleryWatcher::Subscription subscription_;
-    std::jthread storing_;
-    std::jthread expiring_;
+    Subscription subscription_;
+    std::jthread ticker_;
 };
 
 } // namespace mien

@@ -1,6 +1,5 @@
 #include "vision/watch/visit_session.h"
 
-#include "vision/base/ticker.h"
 #include "vision/media/streams/stream_address.h"
 
 namespace mien {
@@ -18,21 +17,19 @@ std::string cameraNameOf(const SourceInfo& source) {
     return source.isLive() ? source.name : std::filesystem::path(source.name).filename().string();
 }
 
-VisitSession::VisitSession(GalleryWatcher& gallery, SourceInfo source, Updated updated, const VisitPlace& place)
-    : gallery_(gallery), source_(std::move(source)),
-      updated_(std::move(updated)), place_{place.camera.empty() ? cameraNameOf(source_) : place.camera, place.strangers,
-                                           place.keeper},
-      log_(place_.camera, place_.strangers) {
+VisitSession::VisitSession(GalleryWatcher& gallery, SourceInfo source, Updated updated, VisitPlace place)
+    : gallery_(gallery), source_(std::move(source)), updated_(std::move(updated)), place_(std::move(place)),
+      camera_(place_.camera.empty() ? cameraNameOf(source_) : place_.camera), log_(camera_, place_.strangers) {
     const auto passTime = [this](const GalleryState& /*state*/) {
         if (source_.isLive())
             log_.waitUntil(calendarSeconds(Clock::now() - longestFrameDelay));
         log_.reportOngoing();
     };
-    clock_ = startTicker(500ms, [this, passTime](const std::stop_token& /*stop*/) { advance(passTime, true); });
+    ticks_ = place_.clock.add([this, passTime] { advance(passTime, true); });
 }
 
 VisitSession::~VisitSession() {
-    clock_ = {};
+    ticks_.reset();
     advance([this](const GalleryState& /*state*/) { log_.close(calendarSeconds(Clock::now())); }, false);
     store();
 }
@@ -77,17 +74,17 @@ void VisitSession::advance(const std::function<void(const GalleryState&)>& step,
     const double before = log_.now();
     step(*state);
 
-    const VisitUpdate update{source_, log_.now(), log_.takeEvents(), place_.camera, hasPictures_};
-    if (place_.keeper && source_.isCameraOrStream())
-        place_.keeper->keep(update.events);
+    const VisitUpdate update{source_, log_.now(), log_.takeEvents(), camera_, hasPictures_};
+    if (source_.isCameraOrStream())
+        place_.keeper.keep(update.events);
     if (alwaysTells || !update.events.empty() || update.now < before)
         updated_(update);
 }
 
 void VisitSession::store() {
     advance([this](const GalleryState& /*state*/) { log_.reportOngoing(); }, false);
-    if (place_.keeper && source_.isCameraOrStream())
-        place_.keeper->store();
+    if (source_.isCameraOrStream())
+        place_.keeper.store();
 }
 
 } // namespace mien

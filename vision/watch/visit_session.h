@@ -1,5 +1,6 @@
 #pragma once
 
+#include "vision/base/ticker.h"
 #include "vision/pipeline/frame_result.h"
 #include "vision/watch/visit_keeper.h"
 
@@ -13,25 +14,31 @@ struct VisitUpdate {
     bool hasPictures = false; ///< it has given one since it was last down
 };
 
-/// Where a source's visits take place.
+/// Ticks twice a second for all of a program's visit sessions, so that visits end while no frames come.
+class VisitClock : public Listeners {
+    std::jthread ticker_ = startTicker(std::chrono::milliseconds(500), [this](const std::stop_token&) { callAll(); });
+};
+
+/// Where a source's visits take place, and what it shares with the program's other sources.
 struct VisitPlace {
+    VisitClock& clock;
+    VisitKeeper& keeper;
+    StrangerBook* strangers = nullptr; ///< without it, strangers aren't told apart
     std::string camera = {};           ///< its saved name; without one, `cameraNameOf` the source
-    StrangerBook* strangers = nullptr; ///< shared by a program's sources; without one, strangers aren't told apart
-    VisitKeeper* keeper = nullptr;     ///< shared too; without one, nothing is stored
 };
 
 /// What a source that the user hasn't named is called: a stream by its host, and a file without its folder.
 std::string cameraNameOf(const SourceInfo& source);
 
 /// Logs one source's visits as it plays. They follow the gallery and, if they are a camera's or a stream's, go to the
-/// keeper. It has a clock of its own, so visits end and are stored while no frames come.
+/// keeper.
 class VisitSession {
 public:
     /// One call at a time, on any thread: at once for what happens, and twice a second for the visits that continue.
     /// It must not throw.
     using Updated = std::function<void(const VisitUpdate&)>;
 
-    VisitSession(GalleryWatcher& gallery, SourceInfo source, Updated updated, const VisitPlace& place = {});
+    VisitSession(GalleryWatcher& gallery, SourceInfo source, Updated updated, VisitPlace place);
 
     /// Ends the visits that are still open, and stores them.
     ~VisitSession();
@@ -54,6 +61,7 @@ private:
     const SourceInfo source_;
     const Updated updated_;
     const VisitPlace place_;
+    const std::string camera_;
 
     std::mutex logMutex_; // for the four below
     VisitLog log_;
@@ -61,7 +69,7 @@ private:
     std::shared_ptr<const GalleryState> followed_;
     Clock::time_point lastCaptured_ = Clock::now();
 
-    std::jthread clock_;
+    Subscription ticks_;
 };
 
 } // namespace mien

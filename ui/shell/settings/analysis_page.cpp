@@ -10,8 +10,8 @@ class AnalysisPage : public SettingsForm {
     Q_DECLARE_TR_FUNCTIONS(AnalysisPage)
 
 public:
-    AnalysisPage(UserChoices& choices, ViewerParts& parts) {
-        const AnalysisSettings now = parts.settings.analysis();
+    AnalysisPage(UserChoices& choices, SharedAnalyzer& analyzer, ViewSettings& settings) {
+        const AnalysisSettings now = settings.analysis();
         addChoice(
             tr("&Matching:"), {tr("Strict"), tr("Balanced"), tr("Lenient")}, static_cast<int>(now.strictness),
             [&choices](int index) { choices.setStrictness(static_cast<Strictness>(index)); },
@@ -27,7 +27,7 @@ public:
                     : tr("Automatic is MTCNN in video, and both in photos. YuNet finds more turned and masked "
                          "faces. Both is the most thorough, and the slowest."))
             ->setEnabled(!missing);
-        addClassifier(parts.analyzer);
+        addClassifier(analyzer);
     }
 
 private:
@@ -52,8 +52,8 @@ private:
 
 } // namespace
 
-QWidget* createAnalysisPage(UserChoices& choices, ViewerParts& parts) {
-    return new AnalysisPage(choices, parts);
+QWidget* createAnalysisPage(UserChoices& choices, SharedAnalyzer& analyzer, ViewSettings& settings) {
+    return new AnalysisPage(choices, analyzer, settings);
 }
 
 } // namespace mien

@@ -7,7 +7,7 @@
 namespace mien {
 
 QWidget* createViewPage(UserChoices& choices, const Preferences& preferences, ViewSettings& view);
-QWidget* createAnalysisPage(UserChoices& choices, ViewerParts& parts);
+QWidget* createAnalysisPage(UserChoices& choices, SharedAnalyzer& analyzer, ViewSettings& settings);
 QWidget* createRetentionPage(GalleryService& gallery);
 QWidget* createAlertsPage(Preferences& preferences, PeopleModel& people);
 

@@ -4,7 +4,7 @@
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
 #include "ui/services/keyring.h"
-#include "ui/watch/recipients.h"
+#include "ui/services/recipients.h"
 #include "vision/media/streams/address_secrets.h"
 #include "vision/media/streams/stream_address.h"
 #include "vision/watch/events/broker.h"

@@ -13,7 +13,8 @@
 
 namespace mien {
 
-SettingsDialog::SettingsDialog(Preferences& preferences, UserChoices& choices, ViewerParts& parts, PeopleModel& people,
+SettingsDialog::SettingsDialog(Preferences& preferences, UserChoices& choices, SharedAnalyzer& analyzer,
+                               ViewSettings& settings, GalleryService& gallery, PeopleModel& people,
                                EventSender& events, QWidget* window)
     : QDialog(window), preferences_(preferences), contents_(new QListWidget),
       recipients_(new RecipientsPage(preferences, window)) {
@@ -35,9 +36,9 @@ SettingsDialog::SettingsDialog(Preferences& preferences, UserChoices& choices, V
         widest = std::max(widest, fontMetrics().horizontalAdvance(title));
         pages->addWidget(page);
     };
-    add("eye", tr("View"), createViewPage(choices, preferences, parts.settings));
-    add("person", tr("Analysis"), createAnalysisPage(choices, parts));
-    add("visits", tr("Visits"), createRetentionPage(parts.gallery));
+    add("eye", tr("View"), createViewPage(choices, preferences, settings));
+    add("person", tr("Analysis"), createAnalysisPage(choices, analyzer, settings));
+    add("visits", tr("Visits"), createRetentionPage(gallery));
     add("bell", tr("Alerts"), createAlertsPage(preferences, people));
     add("link", tr("Events"), recipients_);
     contents_->setAccessibleName(tr("Pages"));

@@ -18,8 +18,8 @@ class SettingsDialog : public QDialog {
 public:
     enum class Page { View, Analysis, Visits, Alerts, Events };
 
-    SettingsDialog(Preferences& preferences, UserChoices& choices, ViewerParts& parts, PeopleModel& people,
-                   EventSender& events, QWidget* window);
+    SettingsDialog(Preferences& preferences, UserChoices& choices, SharedAnalyzer& analyzer, ViewSettings& settings,
+                   GalleryService& gallery, PeopleModel& people, EventSender& events, QWidget* window);
 
     void showPage(Page page);
     /// It stays open while the events' page has a mistake, unless it is dismissed a second time.

@@ -8,9 +8,10 @@
 
 namespace mien {
 
-UserChoices::UserChoices(Preferences& preferences, ViewerParts& parts, const Launch& launch, QWidget* window)
+UserChoices::UserChoices(Preferences& preferences, SharedAnalyzer& analyzer, ViewSettings& settings,
+                         const Launch& launch, QWidget* window)
     : layers(new QMenu(tr("&Layers"), window)), mirror(new QAction(tr("&Mirror Cameras"), this)),
-      preferences_(preferences), view_(parts.settings) {
+      preferences_(preferences), view_(settings) {
     view_.setLayers(preferences.layers);
     view_.setMirrorsCameras(preferences.mirrorCameras);
     view_.setStrictness(launch.strictness.value_or(preferences.strictness));
@@ -26,7 +27,7 @@ UserChoices::UserChoices(Preferences& preferences, ViewerParts& parts, const Lau
             [this](bool on) { view_.setMirrorsCameras(preferences_.mirrorCameras = on); });
     connect(&desktop_, &Desktop::colourSchemeChanged, this, [this] { setAppearance(preferences_.appearance); });
     setAppearance(preferences.appearance);
-    loadClassifier(parts.analyzer, launch.expressionModel, window);
+    loadClassifier(analyzer, launch.expressionModel, window);
 }
 
 void UserChoices::setAppearance(Appearance appearance) {

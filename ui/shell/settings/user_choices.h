@@ -2,8 +2,9 @@
 
 #include "ui/common/desktop.h"
 #include "ui/services/preferences.h"
+#include "ui/services/shared_analyzer.h"
+#include "ui/services/view_settings.h"
 #include "ui/shell/launch.h"
-#include "ui/shell/viewer_parts.h"
 
 class QAction;
 class QMenu;
@@ -16,7 +17,8 @@ class UserChoices : public QObject {
 
 public:
     /// What the command line chose holds for this run only.
-    UserChoices(Preferences& preferences, ViewerParts& parts, const Launch& launch, QWidget* window);
+    UserChoices(Preferences& preferences, SharedAnalyzer& analyzer, ViewSettings& settings, const Launch& launch,
+                QWidget* window);
 
     void setAppearance(Appearance appearance);
     void setStrictness(Strictness strictness);

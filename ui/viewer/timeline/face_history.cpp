@@ -9,13 +9,10 @@
 
 namespace mien {
 
-FaceHistory::FaceHistory(ViewerParts& parts) : parts_(parts) {
-    connect(&parts.feed, &Feed::sourceChanged, this, &FaceHistory::restart);
-    connect(&parts.presenter, &Presenter::frameChanged, this, &FaceHistory::keepLive);
-}
-
-FaceHistory::~FaceHistory() {
-    stop_.request_stop();
+FaceHistory::FaceHistory(Feed& feed, const SharedAnalyzer& analyzer, GalleryService& gallery, ViewSettings& settings)
+    : feed_(feed), analyzer_(analyzer), gallery_(gallery), settings_(settings) {
+    connect(&feed, &Feed::sourceChanged, this, &FaceHistory::restart);
+    connect(&feed.presenter(), &Presenter::frameChanged, this, &FaceHistory::keepLive);
 }
 
 void FaceHistory::setGathering(bool on) {
@@ -24,20 +21,20 @@ void FaceHistory::setGathering(bool on) {
 }
 
 AnalysisSettings FaceHistory::wantedSettings() const {
-    const AnalysisSettings shown = parts_.settings.analysis();
+    const AnalysisSettings shown = settings_.analysis();
     return {.analyses = Analyses::all(),
             .detector = shown.detector,
             .minFace = shown.minFace,
-            .matcher = parts_.gallery.state().matcher,
+            .matcher = gallery_.state().matcher,
             .strictness = shown.strictness};
 }
 
 void FaceHistory::restart() {
-    std::exchange(stop_, {}).request_stop();
-    table_ = FaceTable(parts_.analyzer.get() ? parts_.analyzer.get()->fields() : Fields());
+    jobs_.cancel();
+    table_ = FaceTable(analyzer_.get() ? analyzer_.get()->fields() : Fields());
     trouble_.clear();
     isWhole_ = false;
-    const std::optional<SourceInfo>& source = parts_.feed.source();
+    const std::optional<SourceInfo>& source = feed_.source();
     isPassing_ = isGathering_ && source && source->kind == SourceKind::Video;
     if (isPassing_)
         startPass();
@@ -47,18 +44,14 @@ void FaceHistory::restart() {
 
 void FaceHistory::startPass() {
     using namespace std::chrono_literals;
-    settings_ = wantedSettings();
-    const std::stop_token stop = stop_.get_token();
-    const auto pass = [this, stop, analyzer = parts_.analyzer.get(), file = parts_.feed.address(),
-                       settings = settings_] {
+    ofPass_ = wantedSettings();
+    const auto deliver = jobs_.relay([this](const std::vector<FrameResult>& results) { take(results); });
+    const auto pass = [deliver, stop = jobs_.token(), analyzer = analyzer_.get(), file = feed_.address(),
+                       settings = ofPass_] {
         std::vector<FrameResult> batch;
         Clock::time_point posted = Clock::now();
         const auto post = [&] {
-            const auto deliver = [this, stop, results = std::exchange(batch, {})] {
-                if (!stop.stop_requested())
-                    take(results);
-            };
-            QMetaObject::invokeMethod(this, deliver, Qt::QueuedConnection);
+            deliver(std::exchange(batch, {}));
             posted = Clock::now();
         };
         const auto gather = [&](FrameResult result) {
@@ -78,9 +71,7 @@ void FaceHistory::startPass() {
         post();
         return failure;
     };
-    runInBackground(pool_, this, pass, [this, stop](const std::optional<Error>& failure) {
-        if (stop.stop_requested())
-            return;
+    jobs_.run(pass, [this](const std::optional<Error>& failure) {
         isPassing_ = false;
         if (failure)
             trouble_ = Text::of(*failure);
@@ -97,7 +88,7 @@ void FaceHistory::take(const std::vector<FrameResult>& results) {
             trouble_ = tr("The charts stop at %1, where the table is full. An export has all of the video.")
                            .arg(Text::clock(table_.end()));
             isPassing_ = false;
-            stop_.request_stop();
+            jobs_.cancel();
             break;
         }
     }
@@ -105,7 +96,7 @@ void FaceHistory::take(const std::vector<FrameResult>& results) {
 }
 
 void FaceHistory::keepLive(const ViewFramePtr& frame) {
-    const std::optional<SourceInfo>& source = parts_.feed.source();
+    const std::optional<SourceInfo>& source = feed_.source();
     // A frame comes again when the settings change.
     if (!isGathering_ || !frame || !source || !source->isLive() || frame->result.frame.seconds <= table_.end())
         return;
@@ -117,11 +108,11 @@ void FaceHistory::keepLive(const ViewFramePtr& frame) {
 }
 
 std::function<std::optional<Error>(std::ostream&, const Progress&)> FaceHistory::csvWriter() const {
-    const SourceInfo source = parts_.feed.source().value_or(SourceInfo());
+    const SourceInfo source = feed_.source().value_or(SourceInfo());
     const FaceCsv csv(table_.fields());
-    const auto gallery = std::make_shared<const GalleryState>(parts_.gallery.state());
+    const auto gallery = std::make_shared<const GalleryState>(gallery_.state());
     const std::string header = csv.header(!isAscii(source.name) || !gallery->hasOnlyAsciiNames());
-    if (source.isLive() || (isWhole_ && settings_ == wantedSettings())) {
+    if (source.isLive() || (isWhole_ && ofPass_ == wantedSettings())) {
         return [=, rows = std::make_shared<const std::deque<FaceRow>>(table_.rows())](std::ostream& out,
                                                                                       const Progress& progress) {
             out << header;
@@ -133,7 +124,7 @@ std::function<std::optional<Error>(std::ostream&, const Progress&)> FaceHistory:
             return std::optional<Error>();
         };
     }
-    return [=, analyzer = parts_.analyzer.get(), file = parts_.feed.address(),
+    return [=, analyzer = analyzer_.get(), file = feed_.address(),
             settings = wantedSettings()](std::ostream& out, const Progress& progress) {
         std::optional<Error> warning;
         const auto write = [&](const FrameResult& result) {

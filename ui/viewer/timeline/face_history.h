@@ -1,6 +1,9 @@
 #pragma once
 
-#include "ui/shell/viewer_parts.h"
+#include "ui/playback/feed.h"
+#include "ui/services/gallery_service.h"
+#include "ui/services/shared_analyzer.h"
+#include "ui/services/view_settings.h"
 #include "vision/study/face_table.h"
 
 namespace mien {
@@ -13,8 +16,7 @@ class FaceHistory : public QObject {
 public:
     static constexpr double liveSeconds = 600;
 
-    explicit FaceHistory(ViewerParts& parts);
-    ~FaceHistory() override;
+    FaceHistory(Feed& feed, const SharedAnalyzer& analyzer, GalleryService& gallery, ViewSettings& settings);
 
     /// While it is off, nothing is computed or kept, but for a video's table that is whole.
     void setGathering(bool on);
@@ -40,15 +42,17 @@ private:
     void take(const std::vector<FrameResult>& results);
     void keepLive(const ViewFramePtr& frame);
 
-    ViewerParts& parts_;
+    Feed& feed_;
+    const SharedAnalyzer& analyzer_;
+    GalleryService& gallery_;
+    ViewSettings& settings_;
     FaceTable table_;
-    AnalysisSettings settings_; ///< of the pass
+    AnalysisSettings ofPass_;
     bool isGathering_ = false;
     bool isPassing_ = false;
     bool isWhole_ = false;
     QString trouble_;
-    std::stop_source stop_;
-    SerialPool pool_;
+    Jobs jobs_;
 };
 
 } // namespace mien

@@ -14,11 +14,12 @@
 
 namespace mien {
 
-Timeline::Timeline(ViewerParts& parts, Preferences& preferences)
+Timeline::Timeline(Feed& feed, FaceChoice& choice, const SharedAnalyzer& analyzer, GalleryService& gallery,
+                   ViewSettings& settings, Preferences& preferences)
     : shown(new QAction(iconOf("chart"), tr("&Timeline"), this)),
-      exportTable(new QAction(iconOf("save"), tr("Export the Faces as CS&V…"), this)), parts_(parts),
-      preferences_(preferences), history_(parts), charts_(new Charts(history_.table())), title_(plainLabel()),
-      status_(hintLabel()) {
+      exportTable(new QAction(iconOf("save"), tr("Export the Faces as CS&V…"), this)), feed_(feed), choice_(choice),
+      gallery_(gallery), settings_(settings), preferences_(preferences), history_(feed, analyzer, gallery, settings),
+      charts_(new Charts(history_.table())), title_(plainLabel()), status_(hintLabel()) {
     shown->setObjectName("timeline");
     shown->setShortcut(Qt::Key_F8);
     shown->setCheckable(true);
@@ -52,9 +53,9 @@ Timeline::Timeline(ViewerParts& parts, Preferences& preferences)
         FileDialogs::save(window(), Text::tr("Export"), Text::tr("CSV (*.csv)"), "faces.csv",
                           [this](const Destination& file) { save(file); });
     });
-    connect(charts_, &Charts::seekRequested, &parts.feed, &Feed::seek);
-    connect(charts_, &Charts::stepRequested, &parts.feed, &Feed::step);
-    connect(&parts.feed, &Feed::sourceChanged, this, &Timeline::showSource);
+    connect(charts_, &Charts::seekRequested, &feed, &Feed::seek);
+    connect(charts_, &Charts::stepRequested, &feed, &Feed::step);
+    connect(&feed, &Feed::sourceChanged, this, &Timeline::showSource);
     connect(&history_, &FaceHistory::restarted, this, [this] { track_ = chartedNumber_ = std::nullopt; });
     connect(&history_, &FaceHistory::changed, charts_, &Charts::refresh);
 
@@ -66,9 +67,9 @@ Timeline::Timeline(ViewerParts& parts, Preferences& preferences)
     };
     connect(&throttle_, &QTimer::timeout, this, &Timeline::followChoice);
     connect(&history_, &FaceHistory::changed, this, followSoon);
-    connect(&parts.choice, &FaceChoice::changed, this, followSoon);
+    connect(&choice, &FaceChoice::changed, this, followSoon);
     connect(shown, &QAction::toggled, this, followSoon);
-    connect(&parts.presenter, &Presenter::frameChanged, this, [this, followSoon](const ViewFramePtr& frame) {
+    connect(&feed.presenter(), &Presenter::frameChanged, this, [this, followSoon](const ViewFramePtr& frame) {
         charts_->setTime(frame ? frame->result.frame.seconds : 0);
         followSoon();
     });
@@ -76,7 +77,7 @@ Timeline::Timeline(ViewerParts& parts, Preferences& preferences)
 }
 
 bool Timeline::isLive() const {
-    return parts_.feed.source() && parts_.feed.source()->isLive();
+    return feed_.source() && feed_.source()->isLive();
 }
 
 bool& Timeline::isWanted() {
@@ -84,7 +85,7 @@ bool& Timeline::isWanted() {
 }
 
 void Timeline::showSource() {
-    const SourceInfo source = parts_.feed.source().value_or(SourceInfo());
+    const SourceInfo source = feed_.source().value_or(SourceInfo());
     const bool moves = source.kind != SourceKind::Photo;
     shown->setEnabled(moves);
     shown->setChecked(moves && isWanted());
@@ -95,14 +96,13 @@ void Timeline::showSource() {
 
 void Timeline::followChoice() {
     const FaceTable& table = history_.table();
-    const ViewFramePtr frame = parts_.presenter.frame();
+    const ViewFramePtr frame = feed_.presenter().frame();
     const std::vector<Face> none;
     const std::vector<Face>& faces = frame ? frame->result.faces : none;
     // Unless the user chooses another, it stays with one person while they are out of view.
     const bool needsSomeone =
         !track_ || (isLive() && table.rowsOf(charts_->tracks(), table.end() - 5, table.end()).empty());
-    const std::optional<std::size_t> chosen =
-        needsSomeone ? parts_.choice.orLargestAmong(faces) : parts_.choice.among(faces);
+    const std::optional<std::size_t> chosen = needsSomeone ? choice_.orLargestAmong(faces) : choice_.among(faces);
     if (chosen) {
         // The pass may not have come this far. Then another face's charts must not pass for this one's.
         const std::optional<int> track = table.trackAt(frame->result.frame.seconds, faces[*chosen].detection.box);
@@ -130,9 +130,9 @@ void Timeline::followChoice() {
 }
 
 void Timeline::showStatus() {
-    const double duration = parts_.feed.source().value_or(SourceInfo()).duration;
+    const double duration = feed_.source().value_or(SourceInfo()).duration;
     const FaceTable& table = history_.table();
-    const bool hasOthers = parts_.presenter.frame() && parts_.presenter.frame()->result.faces.size() > 1;
+    const bool hasOthers = feed_.presenter().frame() && feed_.presenter().frame()->result.faces.size() > 1;
     if (isLive())
         exportTable->setEnabled(!table.rows().empty());
     if (!history_.trouble().isEmpty())
@@ -142,28 +142,28 @@ void Timeline::showStatus() {
                                       : tr("Analysing…"));
     else if (table.rows().empty())
         status_->setText(isLive() ? tr("No face yet") : tr("No face was found."));
-    else if (const Layers& layers = parts_.settings.layers(); isLive() && (!layers.expression || !layers.eyes))
+    else if (const Layers& layers = settings_.layers(); isLive() && (!layers.expression || !layers.eyes))
         status_->setText(tr("A layer that is off has no chart."));
     else
-        status_->setText(hasOthers && !parts_.choice.number() ? tr("Click a face to chart it.") : QString());
+        status_->setText(hasOthers && !choice_.number() ? tr("Click a face to chart it.") : QString());
 }
 
 void Timeline::save(const Destination& destination) {
-    if (!parts_.feed.source())
+    if (!feed_.source())
         return;
     const QString file = QString::fromStdString(destination.path);
-    const auto write = [destination, writer = history_.csvWriter(),
-                        spared = std::vector<std::filesystem::path>{parts_.gallery.file(), parts_.feed.address()}](
-                           const Progress& progress) {
-        std::optional<Error> warning;
-        PendingFile output(destination, spared);
-        output.write([&](std::ostream& stream) { warning = writer(stream, progress); });
-        output.commit();
-        return warning;
-    };
+    const auto write =
+        [destination, writer = history_.csvWriter(),
+         spared = std::vector<std::filesystem::path>{gallery_.file(), feed_.address()}](const Progress& progress) {
+            std::optional<Error> warning;
+            PendingFile output(destination, spared);
+            output.write([&](std::ostream& stream) { warning = writer(stream, progress); });
+            output.commit();
+            return warning;
+        };
     runLongTask(window(), tr("Writing %1…").arg(QFileInfo(file).fileName()), write,
                 [this, file](const std::optional<Error>& warning) {
-                    Q_EMIT parts_.gallery.announced(Text::tr("Saved %1").arg(file));
+                    Q_EMIT gallery_.announced(Text::tr("Saved %1").arg(file));
                     if (warning)
                         showMessage(window(), Text::of(*warning));
                 });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/playback/face_choice.h"
 #include "ui/services/preferences.h"
 #include "ui/viewer/timeline/face_history.h"
 #include "vision/base/destination.h"
@@ -18,7 +19,8 @@ class Timeline : public QWidget {
     Q_OBJECT
 
 public:
-    Timeline(ViewerParts& parts, Preferences& preferences);
+    Timeline(Feed& feed, FaceChoice& choice, const SharedAnalyzer& analyzer, GalleryService& gallery,
+             ViewSettings& settings, Preferences& preferences);
 
     const FaceHistory& history() const { return history_; }
 
@@ -34,7 +36,10 @@ private:
     void showStatus();
     void save(const Destination& destination);
 
-    ViewerParts& parts_;
+    Feed& feed_;
+    FaceChoice& choice_;
+    GalleryService& gallery_;
+    ViewSettings& settings_;
     Preferences& preferences_;
     FaceHistory history_;
     Charts* charts_;

@@ -39,9 +39,9 @@ public:
         const std::optional<double> seconds = decoder_.value().advance();
         const bool hasEnd = transport_->isMadeOfFiles() || demuxer_.duration() > 0;
         // Giving up flushes out a picture that is seconds old, and would pass for the camera being back.
-        if (!seconds || hasGivenUp_) {
+        if (!seconds || contact_.hasGivenUp()) {
             transport_->explainFailure();
-            if (!hasEnd || !origin_ || hasGivenUp_ || contact_.shouldGiveUp())
+            if (!hasEnd || !origin_ || contact_.shouldGiveUp())
                 throw Error("The connection to %1 was lost.", {contact_.name});
             // One spoilt snapshot is no reason to give a camera up.
             if (decoder_.value().seconds() > 0)
@@ -63,8 +63,7 @@ private:
         AVFormatContext* format = avformat_alloc_context();
         const auto isInterrupted = [](void* self) {
             auto& reader = *static_cast<StreamReader*>(self);
-            reader.hasGivenUp_ = reader.hasGivenUp_ || reader.contact_.shouldGiveUp();
-            return reader.hasGivenUp_ ? 1 : 0;
+            return reader.contact_.shouldGiveUp() ? 1 : 0;
         };
         format->interrupt_callback = {isInterrupted, this};
         ffmpeg::Options options{{"analyzeduration", "500000"}, {"fpsprobesize", "0"}};
@@ -91,7 +90,6 @@ private:
     }
 
     StreamContact contact_;
-    bool hasGivenUp_ = false;
     std::unique_ptr<Transport> transport_;
     Demuxer demuxer_;
     std::optional<VideoDecoder> decoder_;

@@ -24,10 +24,14 @@ public:
     void notePicture() { lastPicture_ = lastData_ = Clock::now(); }
 
     /// Data without pictures is borne for longer, since some cameras send a key frame only twice a minute.
-    bool shouldGiveUp() const {
+    /// Once it has said yes, it always does.
+    bool shouldGiveUp() {
         const Clock::time_point now = Clock::now();
-        return stop.stop_requested() || now > lastData_ + patience || now > lastPicture_ + std::chrono::minutes(1);
+        hasGivenUp_ = hasGivenUp_ || stop.stop_requested() || now > lastData_ + patience ||
+                      now > lastPicture_ + std::chrono::minutes(1);
+        return hasGivenUp_;
     }
+    bool hasGivenUp() const { return hasGivenUp_; }
 
     [[noreturn]] void failAsSilent() const { throw Error("%1 doesn't answer.", {name}); }
 
@@ -43,6 +47,7 @@ public:
     }
 
 private:
+    bool hasGivenUp_ = false;
     Clock::time_point lastData_ = Clock::now();
     Clock::time_point lastPicture_ = lastData_;
 };

@@ -16,15 +16,22 @@ StrangerBook::Stranger& StrangerBook::put(Sample face) {
 
 std::int64_t StrangerBook::meet(const Sample& face, const std::set<std::int64_t>& present, double seconds) {
     const std::lock_guard lock(mutex_);
+    // This runs on a graph's thread, so a matcher is built only of the nearest few.
+    constexpr std::size_t shortlist = 24;
+    std::multimap<float, const Sample*> byDistance;
+    for (const auto& [id, stranger] : strangers_)
+        if (!present.contains(id))
+            byDistance.emplace(separation(face.descriptors, stranger.face->descriptors), stranger.face.get());
     Roster roster;
-    for (const auto& [id, stranger] : strangers_) {
-        if (!present.contains(id)) {
-            roster.addPerson(id, {});
-            roster.addSample(id, stranger.face->descriptors);
-        }
+    for (std::size_t taken = 0; const auto& [distance, known] : byDistance) {
+        if (++taken > shortlist)
+            break;
+        roster.addPerson(known->id, {});
+        roster.addSample(known->id, known->descriptors);
     }
     // Strict, since enrolling a stranger names all their visits.
-    const std::vector<Identity> best = Matcher(std::move(roster)).rank(face.descriptors, Strictness::Strict, 1);
+    const std::vector<Identity> best =
+        Matcher(std::move(roster), byDistance.size()).rank(face.descriptors, Strictness::Strict, 1);
     const bool isKnown = !best.empty() && best[0].margin >= 0;
     Sample entry = isKnown ? *strangers_.at(best[0].person).face : face;
     entry.id = isKnown ? entry.id : randomId();

@@ -1,4 +1,4 @@
-#include "ui/watch/recipients.h"
+#include "ui/services/recipients.h"
 
 #include "vision/base/error.h"
 

@@ -1,4 +1,4 @@
-#include "ui/people/thumbnail_strip.h"
+#include "ui/enrolling/thumbnail_strip.h"
 
 #include "ui/common/images.h"
 

@@ -1,9 +1,9 @@
-#include "ui/people/enrol_dialog.h"
+#include "ui/enrolling/enrol_dialog.h"
 
 #include "ui/common/images.h"
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
-#include "ui/people/thumbnail_strip.h"
+#include "ui/enrolling/thumbnail_strip.h"
 #include "vision/faces/quality.h"
 #include "vision/gallery/enrolment/enrolment.h"
 #include "vision/gallery/names.h"

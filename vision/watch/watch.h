@@ -1,0 +1,71 @@
+#pragma once
+
+#include "vision/watch/events/broker.h"
+#include "vision/watch/events/event_hub.h"
+#include "vision/watch/session.h"
+
+namespace mien {
+
+/// Whom a watch tells of arrivals, departures and outages.
+struct EventRoutes {
+    std::filesystem::path program = {}; ///< is run for each event
+    std::optional<Broker> broker = {};
+    std::vector<std::string> cameras = {}; ///< are announced to the broker at once
+    std::vector<Recipient> others = {};
+    bool includesFiles = false; ///< else only cameras and streams are told of
+    /// For files alone: until this is requested, it waits for slow recipients rather than drop events.
+    std::optional<std::stop_token> patientUntil = {};
+};
+
+/// A program's sources, with their visits, the strangers among them, and their events. The window and the live commands
+/// each have one, and only show what it does. Any thread may use it.
+class Watch {
+public:
+    /// What a saved camera is analysed for, whatever is drawn.
+    static constexpr Analyses analyses{Analysis::Recognition, Analysis::Eyes};
+
+    struct Options {
+        /// Without it, nothing is logged or stored, and the gallery is only read.
+        VisitKeeper::Trouble onStoringTrouble = {};
+        bool tellsStrangersApart = true;
+    };
+
+    Watch(GalleryWatcher& gallery, const Options& options);
+
+    /// Returns at once. The session lasts until `close`.
+    Session& open(const Analyzer& analyzer, SessionRequest request);
+    /// Returns when its last visits have been told, and stored if that is possible.
+    void close(const Session& session);
+
+    StrangerBook& strangers() { return strangers_; }
+    /// The visits that wait because storing has failed.
+    std::size_t countUnstored() const { return keeper_ ? keeper_->countUnstored() : 0; }
+
+    /// From now on, and first the events that were held. `warn` is called on any thread.
+    void sendEvents(const EventRoutes& routes, const EventQueue::Warn& warn);
+    /// Tells the recipients the departures that are owed, which may take some seconds, and then holds all events.
+    void holdEvents();
+    std::size_t countHeldEvents() const;
+
+private:
+    void announce(const VisitUpdate& update);
+
+    GalleryWatcher& gallery_;
+    const bool tellsStrangersApart_;
+    StrangerBook strangers_;
+    std::optional<VisitKeeper> keeper_;
+    VisitClock clock_;
+
+    mutable std::mutex eventsMutex_; // for the three below
+    std::unique_ptr<EventHub> hub_;
+    std::optional<std::vector<VisitUpdate>> held_;
+    bool announcesFiles_ = false;
+
+    std::mutex sessionsMutex_;
+    std::list<Session> sessions_; ///< last, since they use all the rest
+};
+
+/// Throws Error if there are too many cameras, or if two of the names would share their topics.
+void requireDistinctCameras(const std::vector<std::string>& names);
+
+} // namespace mien
