@@ -26,8 +26,8 @@ install(FILES "${CMAKE_CURRENT_BINARY_DIR}/app.mien.Mien.metainfo.xml" DESTINATI
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/mien.1.gz" DESTINATION share/man/man1)
 install(FILES mien-watch.service DESTINATION lib/systemd/user)
 install(FILES mien.bash DESTINATION share/bash-completion/completions RENAME mien)
-install(FILES copyright ../README.md ../CHANGELOG.md "${CMAKE_CURRENT_BINARY_DIR}/changelog.gz"
-    DESTINATION share/doc/mien)
+install(FILES copyright ../README.md ../CHANGELOG.md ../CONTRIBUTING.md
+    "${CMAKE_CURRENT_BINARY_DIR}/changelog.gz" DESTINATION share/doc/mien)
 install(DIRECTORY ../docs DESTINATION share/doc/mien)
 
 set(CPACK_GENERATOR DEB)

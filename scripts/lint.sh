@@ -11,6 +11,7 @@ files() {
     git ls-files -z --cached --others --exclude-standard "$@"
 }
 
+scripts/layers.py
 files '*.cpp' '*.h' | xargs -0 clang-format --dry-run --Werror
 files '*.sh' '*.bash' run .ci/run | xargs -0 shellcheck --external-sources
 files '*.py' | xargs -0 pyflakes3

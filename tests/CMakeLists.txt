@@ -84,6 +84,8 @@ if(NOT CMAKE_CXX_FLAGS_DEBUG MATCHES "-fsanitize")
     set_tests_properties(app/faults PROPERTIES TIMEOUT 600 COST 60 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
 endif()
 
+add_test(NAME scripts/layers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/scripts/layers_test.py")
+
 # The long ones first, so that none runs alone at the end.
 set_tests_properties(app/commands ui/people ui/watching ui/window vision/streams vision/web PROPERTIES COST 60)
 
