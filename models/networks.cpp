@@ -11,7 +11,7 @@ fs::path manifestOf(const fs::path& folder, const std::string& model) {
     return folder / (model + "_model-weights_manifest.json");
 }
 
-/// A manifest that is missing is reported at once.
+/// Throws ModelError at once if the manifest is missing, rather than on first use.
 template <typename Network, typename... Arguments>
 OnDemand<Network> onDemand(const fs::path& manifest, const Kernels& kernels, Arguments... arguments) {
     if (std::error_code error; !fs::exists(manifest, error))

@@ -20,8 +20,8 @@ struct Classifier {
     std::vector<std::string> labels;
 };
 
-/// All the networks. MTCNN and the classifier load at once, and each of the others when it is first used, which may
-/// throw ModelError. Any number of threads may share them.
+/// All the networks. MTCNN and the classifier load in the constructor. Every other network loads on first use, which
+/// may throw ModelError. Any number of threads may share the networks.
 struct Networks {
     /// The optional networks. A full build has them all, and a basic build none.
     struct Pack {

@@ -7,8 +7,7 @@
 
 namespace mien {
 
-/// A value that is made when it is first used, by whichever thread that is. If making it throws, the next use tries
-/// again.
+/// A value that is created on first use, from any thread. If creating it throws, the next use tries again.
 template <typename Value>
 class OnDemand {
 public:

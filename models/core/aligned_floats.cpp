@@ -21,7 +21,7 @@ AlignedFloats AlignedFloats::uninitialised(std::size_t count) {
     if (!floats.data_)
         throw std::bad_alloc();
 #ifdef MADV_HUGEPAGE
-    // Scattered small pages collide in the L2 cache and miss the TLB. Only advice, so a refusal is harmless.
+    // Small pages collide in the L2 cache and miss the TLB. This is only a hint, so a failure is harmless.
     if (alignment == hugePage)
         madvise(floats.data(), bytes, MADV_HUGEPAGE);
 #endif

@@ -29,7 +29,7 @@ void copyPadded(const Tensor& from, int top, int left, const Tensor& to) {
 
 Convolution::Convolution(const Kernels& kernels, const Filter& filter, int stride, Padding padding)
     : Layer(kernels, {filter.height, filter.width, stride, padding}, filter.inputs, filter.outputs),
-      // A product of integers gathers each window into one row, which for three channels costs what it saves.
+      // The integer path gathers each window into one row. With three channels, that costs as much as it saves.
       weights_(kernels, 1, filter.height * filter.width * filter.inputs, filter.outputs,
                filter.inputs > 3 ? PackedMatrices::Form::Best : PackedMatrices::Form::Floats),
       epilogue_(kernels, filter) {
@@ -49,7 +49,7 @@ Convolution::Convolution(const Kernels& kernels, const Filter& filter, int strid
 }
 
 void Convolution::compute(const Maps& maps, Workspace& workspace) const {
-    // A narrower row is too few pixels for a pass over the weights.
+    // A narrower row has too few pixels to pay for a pass over the weights.
     constexpr int narrowestInPlace = 12;
     const Window& w = window();
     const Tensor& out = maps.output;
@@ -92,7 +92,7 @@ void Convolution::compute(const Maps& maps, Workspace& workspace) const {
     }
 }
 
-/// `input` has, for each output pixel, the first of the `segments` rows of its window as that pixel's channels.
+/// `input` has one pixel for each output pixel. Its channels are the first of the `segments` rows of that window.
 void Convolution::multiply(const Tensor& input, int segments, const Maps& maps, Workspace& workspace) const {
     const Tensor& out = maps.output;
     const bool asOneRow = input.rowsAdjoin() && out.rowsAdjoin() && (!maps.residual.data || maps.residual.rowsAdjoin());

@@ -8,7 +8,7 @@
 
 namespace mien {
 
-/// A convolution of any size and stride as a matrix product. A dense layer is one whose window covers its input.
+/// A convolution of any size and stride, as a matrix product. With a window as large as the input, it is a dense layer.
 class Convolution : public Layer {
 public:
     Convolution(const Kernels& kernels, const Filter& filter, int stride = 1, Padding padding = Padding::Valid);

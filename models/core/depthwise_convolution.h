@@ -8,11 +8,11 @@ namespace mien {
 /// A 3x3 convolution of each channel by itself, at stride 1 or 2, with `Same` padding.
 class DepthwiseConvolution : public Layer {
 public:
-    /// With `rectifyInput` it reads its input through a ReLU, for maps that another branch needs unrectified.
+    /// `rectifyInput` applies ReLU as the input is read, for maps that another branch needs unrectified.
     DepthwiseConvolution(const Kernels& kernels, const Filter& filter, int stride, bool rectifyInput = false);
 
     bool takesResidual() const override { return false; }
-    bool readsRings() const override { return true; }
+    bool readsRingBuffers() const override { return true; }
     void compute(const Maps& maps, Workspace& workspace) const override;
 
 private:

@@ -27,20 +27,20 @@ struct Filter {
     /// Absorbs a following `x * scale + shift` on each output.
     void foldAffine(std::span<const float> scale, std::span<const float> shift);
 
-    /// Swaps x and y, so that the filter does to a picture what it did to its transpose.
+    /// Swaps x and y, for a filter that was trained on transposed pictures.
     void transpose();
 
-    /// The one filter that does what this and then a 1x1 one do. Both need a bias, and this no activation.
+    /// Fuses this filter with the 1x1 filter `next`. Both need a bias, and this filter must have no activation.
     Filter followedBy(const Filter& next) const;
 
-    /// Adds the outputs of another filter on the same inputs after this one's own.
+    /// Appends the output channels of `other`, which must take the same inputs.
     void appendOutputs(const Filter& other);
 };
 
 /// A filter's bias and slopes, padded to whole vectors.
 class PackedEpilogue {
 public:
-    /// Throws std::invalid_argument unless all the filter's arrays have the sizes that its shape asks for.
+    /// Throws std::invalid_argument if the size of an array doesn't match the filter's shape.
     PackedEpilogue(const Kernels& kernels, const Filter& filter);
 
     const Epilogue& get() const { return epilogue_; }

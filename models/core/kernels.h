@@ -21,24 +21,24 @@ struct Epilogue {
 /// No element can then overflow 16 bits, and by Cauchy-Schwarz no sum of products can overflow 32.
 constexpr float quantisedLength = 32700;
 
-constexpr int mostQuantisedRows = 72; ///< at a time: whole blocks of six or eight
+constexpr int mostQuantisedRows = 72; ///< per batch; a multiple of the block heights 6 and 8
 
-/// The values in a row of a window on a picture, and one with a weight of zero to make whole pairs.
+/// The values in one row of a window on three channels, plus one with zero weight to make the count even.
 constexpr int pictureRowDepth(int size) {
     return 3 * size + 1;
 }
 constexpr int narrowestPicture = 12;
 
-/// Adding this leaves the nearest integer in a float's low bits.
+/// Adding this to a float leaves the nearest integer in the float's low bits.
 constexpr float integerRounder = 0x1.8p23F;
 
-/// A depth x outputs matrix in panels a few vectors wide. Each 32-bit word is a float or, if there are scales,
-/// the 16-bit integers of two rows. In each whole two vectors of rows those are a vector apart, which spares the
-/// input a shuffle. After them, and for a picture, they are neighbours.
+/// A depth x outputs matrix, in panels a few vectors wide. Each 32-bit word is a float or, if there are `scales`, the
+/// 16-bit integers of two rows. In each full group of 2 * lanes rows, row r pairs with row r + lanes, which saves a
+/// shuffle of the input. In the remaining rows, and for `convolvePicture`, adjacent rows pair up.
 struct Panels {
     const float* words = nullptr;
     const float* scales = nullptr; ///< one for each output
-    int vectors = 0;               ///< the outputs' width
+    int vectors = 0;               ///< the number of outputs, in vectors
     bool useVnni = false;          ///< see `Kernels::hasVnni`
 };
 
@@ -48,8 +48,8 @@ constexpr int pairsIn(int depth, int lanes) {
     return apart + divideRoundingUp(depth > 2 * apart ? depth - 2 * apart : 0, 2);
 }
 
-/// output[row] = input[row] x weights. A row of the input is `segments` runs of `depth` floats, so that a
-/// convolution's window can be read where it lies. Strides count floats.
+/// output[row] = input[row] x weights. An input row is `segments` runs of `depth` floats, so that a convolution's
+/// window can be read in place. Strides count floats.
 ///
 /// With integer weights a row is one run, followed by zeros up to a whole vector.
 struct MatrixProduct {
@@ -66,7 +66,7 @@ struct MatrixProduct {
     std::ptrdiff_t residualStride = 0;
     Epilogue epilogue = {};
     Tensor scratch = {};              ///< for integer weights: see `PackedMatrices::scratch`
-    const float* rowScales = nullptr; ///< the kernels' own, once they have quantised the input
+    const float* rowScales = nullptr; ///< set by the kernel, after it has quantised the input
 };
 
 /// The maps of a windowed operation. Output pixel (y, x) sees the input from
@@ -78,7 +78,7 @@ struct Maps {
     int stride = 1;
     int padTop = 0;
     int padLeft = 0;
-    /// The input may be a ring, in which the rows from `wrapRow` on lie `wrapBack` floats earlier.
+    /// The input may be a ring buffer: the rows from `wrapRow` on then lie `wrapBack` floats earlier.
     int wrapRow = 0;
     std::ptrdiff_t wrapBack = 0;
 
@@ -96,7 +96,7 @@ struct WinogradPlan {
     Tensor scratch;      ///< for the matrix products
 };
 
-/// The kernels of one instruction set. Layers keep the table that their weights were packed for.
+/// The kernels of one instruction set. A layer must run on the table that its weights were packed for.
 struct Kernels {
     const char* name;
     Precision precision;
@@ -105,12 +105,11 @@ struct Kernels {
     int panelVectors; ///< the widest block of output vectors that a product holds in registers
 
     void (*multiply)(const MatrixProduct&);
-    /// 3x3 at stride 1 or 2, or 7x7 at stride 2, from three packed channels to at least `narrowestPicture` columns, in
-    /// integers only. `scratch` has room for the padded input at two bytes a value, and for one more in each row.
+    /// Integer convolution of three packed channels: 3x3 at stride 1 or 2, or 7x7 at stride 2. The output is at least
+    /// `narrowestPicture` wide. `scratch` must hold the padded input at two bytes a value, plus one value per row.
     void (*convolvePicture)(const Maps&, int size, const Panels&, const Epilogue&, const Tensor& scratch);
     void (*winograd)(const Maps&, const WinogradPlan&);
-    /// 3x3 at stride 1 or 2. `weights` has 9 vectors for each vector of channels. `rectifyInput` applies ReLU to what
-    /// is read.
+    /// 3x3 at stride 1 or 2. `weights` has 9 vectors per vector of channels. `rectifyInput` applies ReLU to the input.
     void (*depthwise)(const Maps&, const float* weights, const Epilogue&, bool rectifyInput);
     /// A 2x2 or 3x3 window, plus any residual.
     void (*maxPool)(const Maps&, int size);
@@ -124,7 +123,7 @@ const Kernels& bestKernels(Precision precision = Precision::Reduced);
 /// Every table that this CPU runs, best first. For tests and benchmarks: it is not thread-safe.
 std::vector<const Kernels*> supportedKernels(Precision precision);
 
-/// The size of the first of the fewest, evenly sized parts of `total` that don't exceed `limit`.
+/// Splits `total` into the fewest near-equal parts of at most `limit`, and returns the size of the first part.
 constexpr int evenPart(int total, int limit) {
     return divideRoundingUp(total, divideRoundingUp(total, limit));
 }

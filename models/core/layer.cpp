@@ -31,7 +31,7 @@ struct Stage {
     int rowMultiple = 1;
     FeatureMap storage;
     Tensor buffer;
-    bool isRing = false; ///< then rows wrap round the buffer, and otherwise those still needed move to its start
+    bool isRing = false; ///< otherwise the rows still needed are moved to the buffer's start
     int firstRow = 0;    ///< the row that the buffer starts with
     int endRow = 0;      ///< rows computed so far
 
@@ -82,14 +82,14 @@ public:
             stage.storage =
                 workspace_.allocate({rows, stage.shape.width, stage.shape.channels}, stage.layer->kernels().lanes);
             stage.buffer = stage.storage;
-            stage.isRing = stage.rowMultiple == 1 && stages_[index + 1].layer->readsRings();
+            stage.isRing = stage.rowMultiple == 1 && stages_[index + 1].layer->readsRingBuffers();
         }
         for (int row = 0; row < output.height; row += strip)
             produce(last_, row + strip);
     }
 
 private:
-    /// Enough pixels to make each pass over the weights worth its loads, and otherwise as few as fill the L1 cache.
+    /// As many rows as fit the L1 cache, but with enough pixels to pay for a pass over the weights.
     int stripRows() const {
         constexpr int cacheFloats = 6 << 10;
         constexpr int fewestPixels = 200;
@@ -105,7 +105,7 @@ private:
         return roundUp(evenPart(last.shape.height, rows), last.rowMultiple);
     }
 
-    /// Computes a stage's rows up to `end`, after the rows of the stages before it that they need.
+    /// Computes a stage's rows up to `end`, after first computing the rows that it needs from earlier stages.
     void produce(int index, int end) {
         Stage& stage = stages_[index];
         end = std::min(roundUp(end, stage.rowMultiple), stage.shape.height);
@@ -122,7 +122,7 @@ private:
         compute(index, end);
     }
 
-    /// The first and the end of the rows that a stage reads, to go on up to `end`.
+    /// The half-open range of input rows that a stage reads to compute its rows up to `end`.
     std::pair<int, int> rowsRead(int index, int end) const {
         const Stage& stage = stages_[index];
         const Window& window = stage.layer->window();

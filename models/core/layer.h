@@ -32,8 +32,8 @@ public:
     const Kernels& kernels() const { return *kernels_; }
     const Window& window() const { return window_; }
     virtual bool takesResidual() const { return true; }
-    /// Whether it heeds `Maps::wrapRow`.
-    virtual bool readsRings() const { return false; }
+    /// Whether `compute` honours `Maps::wrapRow`.
+    virtual bool readsRingBuffers() const { return false; }
 
     /// Throws std::invalid_argument if the input is smaller than the window, or has the wrong number of channels.
     Shape outputShape(Shape input) const;
@@ -45,7 +45,7 @@ public:
     virtual void compute(const Maps& maps, Workspace& workspace) const = 0;
 
 protected:
-    /// Without `inputs` and `outputs`, the layer takes any number of channels and keeps them.
+    /// With `inputs` and `outputs` at 0, the layer takes any number of channels and outputs as many.
     Layer(const Kernels& kernels, Window window, int inputs = 0, int outputs = 0);
 
 private:
@@ -55,7 +55,7 @@ private:
     int outputs_;
 };
 
-/// A view of layers, each feeding the next. One that is written in braces lasts only as long as its statement.
+/// A view of layers, each feeding the next. A chain written in braces is valid only until the end of its statement.
 struct Chain : std::span<const Layer* const> {
     using span::span;
     Chain(std::initializer_list<const Layer*> layers) : span(layers.begin(), layers.size()) {}

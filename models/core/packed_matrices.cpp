@@ -9,11 +9,11 @@
 namespace mien {
 namespace {
 
-bool repaysConversion(int depth, int outputs) {
+bool isWorthQuantising(int depth, int outputs) {
     return outputs >= 32 && depth * outputs >= 1024;
 }
 
-/// The step of each column's integers.
+/// Finds the quantisation step of each column.
 void findScales(const float* matrix, int depth, int outputs, float* scales) {
     std::fill_n(scales, outputs, 1e-30F); // keeps a column of zeros finite
     for (std::ptrdiff_t row = 0; row < depth; ++row)
@@ -42,7 +42,7 @@ void packPairs(const float* upper, const float* lower, const float* scales, int 
 PackedMatrices::PackedMatrices(const Kernels& kernels, int count, int depth, int outputs, Form form)
     : kernels_(&kernels), depth_(depth), outputs_(outputs), isForPicture_(form == Form::Picture),
       integers_(isForPicture_ ||
-                (form == Form::Best && kernels.precision == Precision::Reduced && repaysConversion(depth, outputs))),
+                (form == Form::Best && kernels.precision == Precision::Reduced && isWorthQuantising(depth, outputs))),
       panels_(count) {
     const std::size_t columns = static_cast<std::size_t>(count) * roundUp(outputs, kernels.lanes);
     words_ = AlignedFloats::uninitialised(columns * wordRows());

@@ -10,7 +10,7 @@ class PackedMatrices {
 public:
     enum class Form {
         Floats,
-        Best,    ///< integers, if the kernels have them and they repay the conversion
+        Best,    ///< integers, if the kernels support them and the matrix is large enough to gain
         Picture, ///< integers, for `Kernels::convolvePicture`
     };
 
@@ -22,7 +22,7 @@ public:
     const Panels* panels() const { return panels_.data(); }
     bool areIntegers() const { return integers_; }
 
-    /// What a product of `rows` rows needs as its scratch. Float weights need none.
+    /// The scratch memory for a product of `rows` rows. Empty for float weights.
     FeatureMap scratch(int rows, Workspace& workspace) const;
 
 private:

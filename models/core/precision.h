@@ -2,8 +2,8 @@
 
 namespace mien {
 
-/// `Reduced` multiplies in 16-bit integers where that pays: on x86, which does two such products for each float one,
-/// and in layers wide enough to repay the conversion. It also halves their weights' memory.
+/// `Reduced` multiplies in 16-bit integers where that is faster: on x86, which does two integer products in the time of
+/// one float product, and only in wide layers. It also halves the memory of those layers' weights.
 enum class Precision { Float, Reduced };
 
 } // namespace mien

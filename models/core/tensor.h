@@ -39,7 +39,7 @@ struct Tensor : Shape {
     bool rowsAdjoin() const { return height == 1 || rowStride == pixelStride * width; }
 };
 
-/// For what the kernels rely on, and would otherwise get wrong in silence.
+/// Checks a precondition whose violation would otherwise give wrong results silently.
 inline void require(bool holds, const char* fault) {
     if (!holds)
         throw std::invalid_argument(fault);

@@ -10,8 +10,8 @@ constexpr int largestBatch = 24;
 
 using Taps = std::array<float, 3>;
 
-/// How much each of three taps gives to each point, for tiles of 2, 3 and 4. These match winograd-inl.h.
-const std::array<std::vector<Taps>, 3> tapShares{{
+/// Winograd's weight transforms (G), a row per point, for tiles of 2, 3 and 4. They must match winograd-inl.h.
+const std::array<std::vector<Taps>, 3> weightTransforms{{
     {{1, 0, 0}, {0.5F, 0.5F, 0.5F}, {0.5F, -0.5F, 0.5F}, {0, 0, 1}},
     {{0.5F, 0, 0}, {-0.5F, -0.5F, -0.5F}, {-1.F / 6, 1.F / 6, -1.F / 6}, {1.F / 6, 1.F / 3, 2.F / 3}, {0, 0, 1}},
     {{0.25F, 0, 0},
@@ -35,7 +35,7 @@ WinogradConvolution::WinogradConvolution(const Kernels& kernels, const Filter& f
       epilogue_(kernels, filter) {
     require(filter.height == 3 && filter.width == 3, "Winograd's method takes a 3x3 filter");
     require(tile >= 2 && tile <= 4, "Winograd's method takes tiles of 2, 3 or 4");
-    const std::vector<Taps>& shares = tapShares[tile - 2];
+    const std::vector<Taps>& shares = weightTransforms[tile - 2];
     const std::size_t tapSize = static_cast<std::size_t>(filter.inputs) * filter.outputs;
     std::vector<float> column(3 * tapSize);
     std::vector<float> point(tapSize);
@@ -56,7 +56,7 @@ int WinogradConvolution::rowMultiple(int outputWidth) const {
 
 void WinogradConvolution::compute(const Maps& maps, Workspace& workspace) const {
     const int tiles = divideRoundingUp(maps.output.height, tile_) * divideRoundingUp(maps.output.width, tile_);
-    // A few tiles too many are better taken along than given a pass over the weights of their own.
+    // A slightly oversized batch is cheaper than a second pass over the weights for a few tiles.
     const int batch = tiles <= largestBatch * 3 / 2 ? tiles : largestBatch;
     const int points = (tile_ + 2) * (tile_ + 2);
     // An odd count keeps successive tiles out of each other's cache sets.

@@ -11,7 +11,7 @@ namespace mien {
 
 class Workspace;
 
-/// A tensor in a workspace's memory, which it gives back when it is destroyed or assigned to.
+/// A tensor that owns a block of a workspace. The workspace must outlive it.
 class FeatureMap : public Tensor {
 public:
     FeatureMap() = default;
@@ -38,8 +38,8 @@ public:
     Workspace(const Workspace&) = delete;
     Workspace& operator=(const Workspace&) = delete;
 
-    /// An uninitialised map whose pixels are padded to a multiple of `lanes` floats.
-    /// Throws std::length_error if it doesn't fit.
+    /// An uninitialised map with pixels padded to a multiple of `lanes` floats. Throws std::length_error if out of
+    /// room.
     FeatureMap allocate(Shape shape, int lanes = 1);
 
 private:

@@ -11,7 +11,7 @@ namespace mien {
 
 /// What a network takes: tightly packed pixels, each value as (value - mean) * scale.
 struct InputFormat {
-    int side; ///< in pixels; for a detector, the least
+    int side; ///< in pixels; for a detector, the minimum
     std::array<float, 3> mean;
     float scale;
     bool isBgr = false; ///< else RGB
@@ -21,7 +21,7 @@ struct InputFormat {
 
 constexpr std::array<float, 3> faceMean{122.782F, 117.001F, 104.298F};
 
-/// Throws std::invalid_argument unless `input` is `count` of the format's pictures, one below the other.
+/// Throws std::invalid_argument unless `input` is `count` pictures of the format's size, stacked vertically.
 void requireInput(const Tensor& input, const InputFormat& format, std::size_t count = 1);
 
 void softmax(std::span<float> logits);
@@ -41,7 +41,7 @@ struct Separable {
     Convolution pointwise;
 };
 
-/// MobileNetV2's block: it widens, filters each channel, and narrows again.
+/// MobileNetV2's block: a 1x1 expansion, a depthwise convolution and a 1x1 projection.
 struct InvertedResidual {
     Convolution expand; ///< in a network's first block, its opening 3x3 convolution
     DepthwiseConvolution depthwise;

@@ -14,7 +14,7 @@ struct SeparableFilters {
     Filter pointwise;
 };
 
-/// A later layer of a block whose kernel is all zeros only adds its bias, which the layer before it can do.
+/// From a block's third layer on, an all-zero kernel only adds its bias, so it is folded into the layer before.
 std::vector<SeparableFilters> readBlock(const Weights& weights, int block, int layers) {
     std::vector<SeparableFilters> filters;
     for (int index = block == 0 ? 1 : 0; index < layers; ++index) {

@@ -19,7 +19,7 @@ public:
 
     DenseNet(const Weights& weights, Size size, int outputs, const Kernels& kernels = bestKernels());
 
-    /// One pixel, whose channels are the outputs.
+    /// Returns a 1x1 map whose channels are the outputs.
     FeatureMap forward(const Tensor& face, Workspace& workspace) const;
 
 private:

@@ -73,8 +73,8 @@ FeatureMap EmbeddingNet::forward(const Tensor& chip, Workspace& workspace) const
     for (const Block& block : blocks_) {
         const FeatureMap y = run({block.first.get()}, x, workspace);
         if (y.height != x.height) {
-            // The shortcut gains channels of zeros. It may also be a pixel larger than y; being a mean of
-            // rectified values, that border needs no ReLU.
+            // The shortcut is padded with zero channels. It may also be a pixel larger than y. That border is a mean of
+            // rectified values, so it needs no ReLU.
             const Shape halved = halve_.outputShape(x);
             FeatureMap shortcut = workspace.allocate({halved.height, halved.width, y.channels});
             shortcut.fillWithZeros();

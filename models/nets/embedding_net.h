@@ -15,7 +15,7 @@ public:
 
     explicit EmbeddingNet(const Weights& weights, const Kernels& kernels = bestKernels());
 
-    /// One pixel, whose channels are the embedding, at the network's own scale: not of unit length.
+    /// Returns a 1x1 map whose channels are the embedding. It is not normalised to unit length.
     FeatureMap forward(const Tensor& chip, Workspace& workspace) const;
 
 private:

@@ -20,7 +20,7 @@ public:
     Output forward(const Tensor& eye, Workspace& workspace) const;
 
 private:
-    /// It narrows, filters each channel, and widens again onto its input.
+    /// A residual block: a reduction of the channels, a depthwise convolution and a 1x1 expansion.
     struct Bottleneck {
         Convolution reduce;
         DepthwiseConvolution depthwise;

@@ -24,7 +24,7 @@ constexpr std::array<FaceNetStage, 5> faceNetStages{
     {{2, 5, 128, 64, 2}, {3, 1, 256, 128, 2}, {4, 6, 256, 128, 1}, {5, 1, 512, 128, 2}, {6, 2, 256, 128, 1}}};
 
 /// The published graph spells PReLU as relu(x) + c (x - |x|), with the sign of c wrong.
-Filter withSpelledPrelu(Filter filter, const Weights& weights, const std::string& unit) {
+Filter withExpandedPrelu(Filter filter, const Weights& weights, const std::string& unit) {
     filter.slopes = weights.values(unit + "/mul", {filter.outputs});
     for (float& slope : filter.slopes)
         slope *= -2;
@@ -43,14 +43,14 @@ InvertedResidual readFaceNetBlock(const Weights& weights, const Kernels& kernels
     depthwise.bias = weights.values(depthwiseUnit + "/depthwise_bn_offset", {stage.expanded});
     return {
         {kernels,
-         withSpelledPrelu(readFolded(weights, expandUnit, opens ? 3 : 1, inputs, stage.expanded), weights, expandUnit),
+         withExpandedPrelu(readFolded(weights, expandUnit, opens ? 3 : 1, inputs, stage.expanded), weights, expandUnit),
          opens ? 2 : 1, Padding::Same},
-        {kernels, withSpelledPrelu(std::move(depthwise), weights, depthwiseUnit), stride},
+        {kernels, withExpandedPrelu(std::move(depthwise), weights, depthwiseUnit), stride},
         {kernels, readFolded(weights, projectUnit, 1, stage.expanded, stage.outputs)},
         !opens && stride == 1};
 }
 
-/// The global filter's bias and the two linear layers after it, as one.
+/// Fuses the global depthwise filter's bias and the two linear layers after it into one filter.
 Filter readFaceNetDense(const Weights& weights) {
     Filter first = readFolded(weights, faceNetHead + "Conv", 1, lastChannels, lastChannels);
     const std::vector<float> bias = weights.values(faceNetHead + "SeparableConv2d/depthwise_bn_offset", {lastChannels});
@@ -63,8 +63,8 @@ Filter readFaceNetDense(const Weights& weights) {
 } // namespace
 
 MobileFaceNet::MobileFaceNet(const Weights& weights, const Kernels& kernels)
-    : features_(kernels, withSpelledPrelu(readFolded(weights, faceNetBody + "Conv2d_7", 1, 128, lastChannels), weights,
-                                          faceNetBody + "Conv2d_7")),
+    : features_(kernels, withExpandedPrelu(readFolded(weights, faceNetBody + "Conv2d_7", 1, 128, lastChannels), weights,
+                                           faceNetBody + "Conv2d_7")),
       globalWeights_(
           weights.values(faceNetHead + "SeparableConv2d/depthwise_weights", {lastSide, lastSide, lastChannels, 1})),
       dense_(kernels, readFaceNetDense(weights)) {

@@ -12,7 +12,7 @@ public:
 
     explicit MobileFaceNet(const Weights& weights, const Kernels& kernels = bestKernels());
 
-    /// One pixel, whose channels are the embedding at unit length.
+    /// Returns a 1x1 map whose channels are the embedding, at unit length.
     FeatureMap forward(const Tensor& face, Workspace& workspace) const;
 
 private:

@@ -98,7 +98,7 @@ std::vector<KerasLayer> denseLayersOf(const Weights& weights) {
     return dense;
 }
 
-/// Linear layers are folded into the one after them.
+/// A layer without an activation is fused with the next layer.
 std::vector<Filter> readHead(const Weights& weights, bool isKeras, int features) {
     std::vector<Filter> head;
     if (const std::string logits = hubRoot + "Logits/Conv2d_1c_1x1/"; !isKeras)

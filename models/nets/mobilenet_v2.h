@@ -7,8 +7,8 @@
 
 namespace mien {
 
-/// A classifier that the user trained: MobileNetV2 at 224 px, of any width, under Dense layers. Its tensors have the
-/// names of TF-Hub, or those of Keras, which Teachable Machine uses too.
+/// A classifier that the user trained: MobileNetV2 at 224 px, of any width, followed by Dense layers. Tensors may be
+/// named as in TF-Hub or as in Keras, which Teachable Machine uses too.
 class MobileNetV2 {
 public:
     static constexpr InputFormat format{224, {127.5F, 127.5F, 127.5F}, 1.0F / 127.5F};
@@ -18,7 +18,7 @@ public:
 
     int classes() const { return classes_; }
 
-    /// One pixel, whose channels are the classes' logits.
+    /// Returns a 1x1 map whose channels are the classes' logits.
     FeatureMap forward(const Tensor& picture, Workspace& workspace) const;
 
 private:

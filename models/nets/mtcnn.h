@@ -6,10 +6,10 @@
 
 namespace mien {
 
-// MTCNN's three networks. They were trained on transposed pictures; their kernels are transposed on loading, so
-// here they take upright ones.
+// MTCNN's three networks. They were trained on transposed pictures, but take upright pictures here, because their
+// kernels are transposed on loading.
 
-/// What R-Net or O-Net says of one crop. All positions are fractions of the crop.
+/// R-Net's or O-Net's output for one crop. All positions are fractions of the crop.
 struct Verdict {
     float probability = 0;
     std::array<float, 4> offsets{}; ///< left, top, right, bottom

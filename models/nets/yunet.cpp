@@ -5,8 +5,8 @@ namespace {
 
 constexpr std::size_t rectifiedUnits = 17;
 
-/// Adds to each pixel of `fine` the one of `coarse`, at half its size, that it lies in.
-void addDoubled(const Tensor& coarse, const Tensor& fine) {
+/// Adds `coarse` to `fine`, upsampled twofold by nearest neighbour.
+void addUpsampled(const Tensor& coarse, const Tensor& fine) {
     for (int y = 0; y < fine.height; ++y) {
         for (int x = 0; x < fine.width; ++x) {
             const float* from = coarse.at(y / 2, x / 2);
@@ -71,7 +71,7 @@ std::array<FeatureMap, 3> YuNet::forward(const Tensor& picture, Workspace& works
 
     for (std::size_t level = maps.size(); level-- > 0;) {
         if (level + 1 < maps.size())
-            addDoubled(maps[level + 1], maps[level]);
+            addUpsampled(maps[level + 1], maps[level]);
         maps[level] = run({&units_[13 - level].pointwise, &units_[13 - level].depthwise}, maps[level], workspace);
     }
     for (std::size_t level = 0; level < maps.size(); ++level)

@@ -12,8 +12,8 @@ public:
     static constexpr InputFormat format{32, {0, 0, 0}, 1, true};
     static constexpr std::array strides{8, 16, 32};
 
-    /// Where a cell's channels start. The first two are logits. The box is its centre's offset from the cell's corner
-    /// and the logarithm of its size, and the five points are offsets too, all in strides.
+    /// The first channel of each of a cell's outputs. `box` is the centre's offset from the cell's corner, then the
+    /// logarithm of the size. `points` are five offsets from that corner. All lengths are in strides.
     enum Channel { faceLogit = 0, objectLogit = 1, box = 2, points = 6 };
 
     explicit YuNet(const Weights& weights, const Kernels& kernels = bestKernels());

@@ -44,7 +44,7 @@ std::vector<float> decode(const std::uint8_t* bytes, std::size_t count, Convert 
     return values;
 }
 
-/// Goes through a manifest without keeping it, and stops at a limit or an error.
+/// Scans a manifest without storing it, and stops at a limit or a syntax error.
 struct ManifestLimits final : json::json_sax_t {
     static constexpr int mostValues = 1'000'000;
 

@@ -21,7 +21,7 @@ struct KerasLayer {
     std::string name;
     std::string activation; ///< "linear" if it has none
     bool hasBias;
-    int inputSide; ///< of the pictures that it says it takes, or 0
+    int inputSide; ///< the declared input size in pixels, or 0
 };
 
 /// The tensors of a TensorFlow.js weights manifest, layers model or graph model.
@@ -35,7 +35,7 @@ public:
     explicit Weights(std::filesystem::path manifest);
 
     const std::filesystem::path& file() const { return file_; }
-    /// A layers model's, in order, with those of a nested model in its place.
+    /// The layers of a layers model, in order, with nested models flattened.
     const std::vector<KerasLayer>& layers() const { return layers_; }
     std::vector<std::string> names() const;
     bool contains(const std::string& name) const { return tensors_.contains(name); }

@@ -21,7 +21,7 @@ std::string localText(std::time_t seconds, const char* format) {
 Day dayAround(double seconds) {
     const auto moment = static_cast<std::time_t>(std::floor(seconds));
     const std::string date = localText(moment, "%F");
-    // By halving, since `mktime` may answer anything for a midnight that is skipped or comes twice.
+    // Bisects, since `mktime` may return anything for a midnight that is skipped or occurs twice.
     const auto lastSecondTowards = [&](std::time_t outside) {
         std::time_t inside = moment;
         while (std::abs(outside - inside) > 1) {

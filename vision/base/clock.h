@@ -7,7 +7,7 @@ namespace mien {
 
 using Clock = std::chrono::steady_clock;
 
-/// Since 1970.
+/// Seconds since 1970.
 inline double calendarSeconds(Clock::time_point moment = Clock::now()) {
     const auto calendar = std::chrono::system_clock::now() - (Clock::now() - moment);
     return std::chrono::duration<double>(calendar.time_since_epoch()).count();

@@ -5,7 +5,7 @@
 
 namespace mien {
 
-/// Where to write. A bare path never replaces a file: that takes `--force`, or a yes in the window.
+/// Where to write. By default an existing file is not replaced: that needs `--force`, or a confirmation in the window.
 struct Destination {
     Destination() = default;
     template <std::convertible_to<std::filesystem::path> Path>

@@ -6,11 +6,11 @@
 
 namespace mien {
 
-/// A failure, or a warning, worded for the user. The English pattern, with %1 to %9 for the arguments, is kept
-/// apart from them so that the window can translate it.
+/// A failure or warning, worded for the user. The English pattern, with %1 to %9 for the arguments, is stored
+/// separately so that the window can translate it. The pattern must be a string literal.
 class Error : public std::runtime_error {
 public:
-    /// What the user must give before trying again is of any use.
+    /// What the user must provide before a retry can succeed.
     enum class Need {
         Nothing,
         Password,
@@ -26,11 +26,11 @@ public:
     const std::vector<std::string>& arguments() const { return arguments_; }
     Need need() const { return need_; }
 
-    /// Any exception as an Error, with its own words.
+    /// Converts any exception to an Error, keeping its message.
     static Error from(const std::exception& exception);
     static Error from(const std::exception_ptr& thrown);
 
-    /// The same, with `subject` before it unless it names that already.
+    /// Like `from`, but prefixes the message with `subject` unless the message already contains it.
     static Error naming(const std::string& subject, const std::exception& exception);
 
     static std::string fill(std::string_view pattern, const std::vector<std::string>& arguments);
@@ -41,12 +41,12 @@ private:
     Need need_;
 };
 
-/// Marks other English text that the window translates as it does an Error's pattern.
+/// Marks English text for translation, like an Error's pattern.
 constexpr const char* translatable(const char* text) {
     return text;
 }
 
-/// What `errno` means.
+/// The message for the current `errno`.
 std::string lastSystemError();
 
 } // namespace mien

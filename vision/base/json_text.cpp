@@ -8,7 +8,7 @@
 namespace mien {
 namespace {
 
-/// The library holds all that it has read since the last text or number, and quotes it in an error. This limits that.
+/// Limits the parser's buffer, which holds everything since the last string or number in order to quote it in errors.
 class MeteredJson : public std::streambuf {
 public:
     MeteredJson(std::streambuf& source, const std::string& name) : source_(source), name_(name) {}
@@ -22,7 +22,7 @@ private:
                         {name_, std::to_string(limits::jsonValueBytes >> 20)});
         char* const start = buffer_.data();
         const std::streamsize count = source_.sgetn(start, std::ssize(buffer_));
-        // A line break is quoted as <U+000A>.
+        // The parser quotes a control character in eight bytes, such as <U+000A>.
         held_ += count + 7 * std::count_if(start, start + count, [](unsigned char byte) { return byte < ' '; });
         setg(start, start, start + count);
         return count == 0 ? traits_type::eof() : traits_type::to_int_type(*start);
@@ -59,7 +59,7 @@ public:
 
     bool parse_error(std::size_t /*at*/, const std::string& /*token*/,
                      const nlohmann::json::exception& error) override {
-        const std::string_view what = error.what(); // it starts with the library's number for it
+        const std::string_view what = error.what(); // starts with the library's error id
         throw Error("%1 is not valid JSON: %2.", {name_, std::string(what.substr(what.find("] ") + 2, 200))});
     }
 

@@ -7,14 +7,14 @@
 
 namespace mien {
 
-/// Takes the content of one list or object as it is read. One without functions passes over it.
+/// Receives the content of one JSON list or object as it is parsed. A reader without functions skips the content.
 struct JsonReader {
-    /// `key` is empty in a list. A list or object comes empty, and its content goes to the reader that is returned.
+    /// `key` is empty in a list. A nested list or object arrives empty, and its content goes to the returned reader.
     std::function<JsonReader(const std::string& key, const nlohmann::json& value)> take = {};
     std::function<void()> finish = {};
 };
 
-/// Gives a user's file to `document` as its one value, and holds none of it in memory. Throws Error, with its `name`.
+/// Streams untrusted JSON: `document.take` receives the top-level value. Throws Error, naming the file as `name`.
 void readJson(std::istream& input, const std::string& name, JsonReader document);
 
 } // namespace mien

@@ -18,7 +18,7 @@ constexpr std::size_t timelineRows = 1'000'000;
 constexpr int cameras = 16;
 constexpr int strangers = 500; ///< whose faces are remembered
 constexpr int strangerDays = 30;
-constexpr int daysAway = 90;        ///< for which the faces of a subfolder that has gone are kept
+constexpr int daysAway = 90;        ///< how long the faces of a missing subfolder are kept
 constexpr int waitingEvents = 1000; ///< for each program or broker
 
 } // namespace mien::limits

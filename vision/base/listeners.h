@@ -7,13 +7,13 @@
 
 namespace mien {
 
-/// Keeps a listener in its list. Destroying it waits for a call that is under way, and no other call follows.
+/// Keeps a listener subscribed. Destroying it waits for a running call, and no call follows.
 using Subscription = std::shared_ptr<const void>;
 
-/// Functions to be called, one call at a time. Any thread may use it, but a listener must not.
+/// A list of callbacks, called one at a time. Thread-safe, but a callback must not use the list: that would deadlock.
 class Listeners {
 public:
-    /// Also calls the listener once, at once.
+    /// Also calls the listener once, immediately. This object must outlive the subscription.
     [[nodiscard]] Subscription add(std::function<void()> listener) {
         const std::lock_guard lock(mutex_);
         listener();

@@ -14,7 +14,7 @@ fs::path fromEnvironment(const char* name) {
     return value ? value : "";
 }
 
-/// In the build it is beside the program, and once installed in the folder above.
+/// The folder is beside the program in a build tree, and one level up in an installation.
 fs::path installedFolder(const char* name) {
     const fs::path home = programFolder();
     std::error_code error;

@@ -10,7 +10,7 @@ namespace mien {
 /// The file counts as locked for as long as the result is kept.
 [[nodiscard]] std::shared_ptr<const void> markLocked(const std::filesystem::path& file);
 
-/// Under any of its names.
+/// Also recognises links to a marked file.
 bool isLocked(const std::filesystem::path& file);
 
 } // namespace mien

@@ -48,7 +48,7 @@ void logLibraryMessage(const char* library, const std::string& text) {
 }
 
 std::string withoutUserText(std::string message) {
-    // Names and passwords may hold spaces and quotes, so each rule takes the most that could belong to one.
+    // Names and passwords may hold spaces and quotes, so each rule is as greedy as possible.
     static const auto* rules = new std::vector<std::pair<std::regex, const char*>>{
         {std::regex(R"((\w+)://(.*@)?\S*)"), "$1:…"}, {std::regex(R"(hostname \S*:)"), "hostname …:"},
         {std::regex(R"((^|[^\w])['"].*)"), "$1…"},    {std::regex(R"(/dev/(video\d+))"), "$1"},

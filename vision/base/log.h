@@ -4,16 +4,16 @@
 #include <string>
 #include <vector>
 
-// What a bug report needs. None of it holds a person's name, a file's name, an address or a password.
+// The log for bug reports. It must never hold a person's name, a file's name, an address or a password.
 namespace mien {
 
-/// Notes one of Mien's own steps. The caller leaves the user's text out of it. Any thread may call it.
+/// Logs one of Mien's own steps. The caller must leave the user's text out. Thread-safe.
 void logEvent(const char* subject, const std::string& text);
 
-/// Notes a library's message, without what it quotes.
+/// Logs a library's message, filtered by `withoutUserText`.
 void logLibraryMessage(const char* library, const std::string& text);
 
-/// The message without quoted text, addresses and paths, but for those of camera devices.
+/// Removes quoted text, addresses and paths from a message. The names of camera devices stay.
 std::string withoutUserText(std::string message);
 
 /// From now on, `echo` gets each line as it is logged.

@@ -12,24 +12,24 @@
 // Faces are personal data, so every file that Mien makes is for its owner alone.
 namespace mien {
 
-/// And those above it. If that fails, writing a file in it will say why.
+/// Also creates missing parents. Failure is silent: writing a file into the folder will report the cause.
 void createPrivateFolder(const std::filesystem::path& folder);
 
 /// Makes an empty file, and the folders above it, unless it exists. Throws Error.
 void createPrivateFile(const std::filesystem::path& file);
 
-/// Of whatever file is at a path now.
+/// Detects changes to the file at a path.
 struct FileStamp {
-    std::int64_t identity = 0; ///< changes when it is replaced by another, created or deleted
-    std::int64_t content = 0;  ///< changes then too, and whenever it is written to
+    std::int64_t identity = 0; ///< changes when the file is created, replaced or deleted
+    std::int64_t content = 0;  ///< also changes whenever the file is written to
 
     bool operator==(const FileStamp&) const = default;
 };
 
 FileStamp stampOf(const std::filesystem::path& file);
 
-/// A file that is written without a name, so that not even a kill leaves it behind, and appears at its target only when
-/// it is whole. Where a file system can't do that, it is called "mien-unfinished-…" meanwhile.
+/// A file that appears at its target only on `commit`. Until then it has no name, so even a killed process leaves
+/// nothing behind. On a file system without O_TMPFILE, it is named "mien-unfinished-…" until then.
 class PendingFile {
 public:
     /// Throws Error if the target is one of the `inputs` under any name, exists and may not be replaced, or is in a
@@ -44,8 +44,8 @@ public:
 
     /// Throws Error if what `writer` writes doesn't reach the file.
     void write(const std::function<void(std::ostream&)>& writer) const;
-    /// Puts it in place, and on the disk. What is open on it may go on writing, and commit again.
-    /// Throws Error if a file that may not be replaced has come there meanwhile.
+    /// Syncs the file to disk and moves it to its target. Open streams may keep writing, and `commit` may be repeated.
+    /// Throws Error on failure, including when a file that may not be replaced has since appeared at the target.
     void commit();
 
     [[noreturn]] void fail(const std::string& cause) const;

@@ -33,7 +33,7 @@ void createPrivateFolder(const fs::path& folder) {
 
 void createPrivateFile(const fs::path& file) {
     createPrivateFolder(file.parent_path());
-    // One that exists is not opened, since closing it would drop the locks that SQLite may have on it.
+    // An existing file is not opened, since closing it would drop any locks that SQLite has on it.
     static std::mutex creating;
     const std::lock_guard lock(creating);
     if (chmod(file.c_str(), 0600) == 0 || errno == EPERM)

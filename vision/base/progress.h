@@ -12,7 +12,7 @@ public:
     Cancelled() : Error("Cancelled. Nothing was changed.") {}
 };
 
-/// How long work reports, and is cancelled.
+/// Lets a long task report its progress and be cancelled.
 struct Progress {
     std::function<void(double fraction)> onStep = {}; ///< called from any thread, one at a time
     std::stop_token stop = {};
@@ -22,7 +22,7 @@ struct Progress {
             onStep(fraction);
     }
 
-    /// For a step that takes this part of the whole.
+    /// The Progress of a step that covers the fractions `from` to `to` of the whole task.
     Progress part(double from, double to) const {
         return {[*this, from, to](double fraction) { report(from + (to - from) * fraction); }, stop};
     }

@@ -4,13 +4,13 @@
 
 namespace mien {
 
-/// A file called "mien-unfinished-…", which goes with this object unless it was moved into place. It is locked
-/// meanwhile, so one that isn't locked was left by a run that died.
+/// A file named "mien-unfinished-…", which the destructor deletes unless it was moved into place. It is locked while in
+/// use, so an unlocked file of that name was left by a process that died.
 class UnfinishedFile {
 public:
-    /// Makes an empty one in the folder of `target`. Throws Error, naming `target`.
+    /// Creates an empty file in the folder of `target`. Throws Error, naming `target`.
     explicit UnfinishedFile(const std::filesystem::path& target);
-    /// Gives such a name to an open file that has none.
+    /// Links the open O_TMPFILE descriptor `nameless` into the folder of `target`.
     UnfinishedFile(const std::filesystem::path& target, int nameless);
     UnfinishedFile(const UnfinishedFile&) = delete;
     UnfinishedFile& operator=(const UnfinishedFile&) = delete;
@@ -19,12 +19,12 @@ public:
     const std::filesystem::path& path() const { return path_; }
     int handle() const { return handle_; }
 
-    /// Returns false, with the cause in `errno`, if it stays where it is.
+    /// Returns false on failure, with the cause in `errno`.
     bool moveTo(const std::filesystem::path& target, bool mayReplace);
 
-    static bool isNamedLikeOne(const std::filesystem::path& file);
+    static bool hasUnfinishedName(const std::filesystem::path& file);
 
-    /// Removes those that this user's dead runs left. It looks through a folder at most once a minute.
+    /// Removes the files that this user's dead processes left. Scans each folder at most once a minute.
     static void clearLeftovers(const std::filesystem::path& folder);
 
 private:

@@ -25,8 +25,8 @@ fs::path folderOfTarget(const fs::path& target) {
     return fs::weakly_canonical(fs::absolute(target, error), error).parent_path();
 }
 
-/// The lock belongs to the open file, so it holds against this process too, and ends with a kill. It is on a byte that
-/// no file reaches, since a Windows share would bar writing to a locked one.
+/// An OFD lock also holds against this process's other descriptors, and ends when the process dies. It covers a byte
+/// beyond the end of any file, since a Windows share forbids writing to locked bytes.
 bool lockAsInUse(int handle, int command) {
     struct flock range {};
     range.l_type = F_WRLCK;
@@ -84,11 +84,11 @@ UnfinishedFile::UnfinishedFile(const fs::path& target) {
         if (handle_ < 0)
             throw Error("%1 can't be written: %2.", {target, lastSystemError()});
         path_ = name;
-        // Where nothing can be locked, nothing is cleared away either.
+        // Failure is harmless: on a file system without locks, `removeIfAbandoned` removes nothing.
         lockAsInUse(handle_, F_OFD_SETLKW);
         if (access(name.c_str(), F_OK) == 0 || errno != ENOENT)
             return;
-        close(handle_); // another run cleared it away before it was locked
+        close(handle_); // another process removed the file before it was locked
     }
 }
 
@@ -112,7 +112,7 @@ bool UnfinishedFile::moveTo(const fs::path& target, bool mayReplace) {
     return isMoved_;
 }
 
-bool UnfinishedFile::isNamedLikeOne(const fs::path& file) {
+bool UnfinishedFile::hasUnfinishedName(const fs::path& file) {
     const std::string name = file.filename();
     if (!name.starts_with(unfinishedPrefix))
         return false;
@@ -130,7 +130,7 @@ void UnfinishedFile::clearLeftovers(const fs::path& folder) {
         return;
     std::error_code error;
     for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error))
-        if (isNamedLikeOne(entry->path()))
+        if (hasUnfinishedName(entry->path()))
             removeIfAbandoned(entry->path());
 }
 

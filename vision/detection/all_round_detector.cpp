@@ -22,8 +22,8 @@ public:
             const int smallest = view.eighthTurns == 0 ? minFace : minFace * 3 / 2;
             for (SearchRegion region : upright_.plan(size, smallest)) {
                 region.view = view;
-                region.isOccasional = region.isSecondDetectors || view != View();
-                if (!region.isSecondDetectors || view == View())
+                region.isOccasional = region.usesSecondDetector || view != View();
+                if (!region.usesSecondDetector || view == View())
                     regions.push_back(region);
             }
         }
@@ -56,7 +56,7 @@ public:
         });
     }
 
-    /// A picture that lies sideways or is dark as a whole is then searched as fully in that view as in the plain one.
+    /// If the whole picture is sideways or dark, the matching view is then searched as thoroughly as the plain view.
     std::vector<Detection> searchStill(const Picture& picture, int minFace, Sensitivity sensitivity) const override {
         std::vector<Detection> found = search(picture, plan(picture.size(), minFace), sensitivity);
         const Picture seen = picture.seenIn(bestViewOf(picture, found));
@@ -89,8 +89,8 @@ private:
                 std::max({mean[0], mean[1], mean[2]}) < darkLevel};
     }
 
-    /// Each view beside the `main` one is another chance for a false alarm. And a large face is plain to see, so a
-    /// large, faint one is nearly always a torso or a pattern, whose cover would spoil the picture.
+    /// Each view other than `main` is another chance of a false alarm. And real large faces score well, so a large,
+    /// weak detection is nearly always a torso or a pattern, and covering it would spoil the picture.
     float leastScoreOf(const Detection& face, cv::Size picture, View main) const {
         if (face.view.eighthTurns != main.eighthTurns)
             return scores().face;
@@ -98,9 +98,9 @@ private:
         return isLarge || face.view != main ? scores().steady : 0;
     }
 
-    /// Gives `look` each view with those of the items that belong to it. The faces come in the order of the views.
-    template <typename Item, typename Look>
-    static std::vector<Detection> inEachView(const Picture& picture, std::span<const Item> items, Look look) {
+    /// Calls `detect` with each view and the items that belong to it. Returns the faces in the order of the views.
+    template <typename Item, typename Detect>
+    static std::vector<Detection> inEachView(const Picture& picture, std::span<const Item> items, Detect detect) {
         std::array<std::vector<Detection>, allViews.size()> byView;
         tbb::parallel_for(std::size_t{0}, allViews.size(), [&](std::size_t index) {
             std::vector<Item> own;
@@ -109,7 +109,7 @@ private:
             if (own.empty())
                 return;
             const Picture seen = picture.seenIn(allViews[index]);
-            for (const Detection& face : look(seen, own))
+            for (const Detection& face : detect(seen, own))
                 byView[index].push_back(unturned(face, seen));
         });
         std::vector<Detection> found;
@@ -118,7 +118,7 @@ private:
         return found;
     }
 
-    /// A detector often finds a face the wrong way up too, but less surely. A part of a face never replaces the whole.
+    /// A face is often found in a wrong rotation too, with a lower score. A part of a face never replaces the whole.
     void addUnlessKnown(std::vector<Detection>& found, const Detection& face) const {
         for (Detection& known : found) {
             if (intersectionOverUnion(known.box, face.box) > 0.35F) {

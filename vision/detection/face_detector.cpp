@@ -35,10 +35,10 @@ std::vector<Detection> FaceDetector::searchStill(const Picture& picture, int min
     const std::vector<SearchRegion> regions = plan(picture.size(), minFace);
     std::vector<Detection> found = search(picture, regions, sensitivity);
     requireFewEnough(found);
-    // Scores this near to 1 can't tell which way up a face is. Without a second opinion, upright is likelier.
+    // Scores this near to 1 can't tell which way up a face is. Without a second detector, the upright face wins.
     constexpr float saturated = 0.99F;
     std::vector<Detection> settled;
-    if (std::ranges::none_of(regions, &SearchRegion::isSecondDetectors))
+    if (std::ranges::none_of(regions, &SearchRegion::usesSecondDetector))
         std::ranges::copy_if(found, std::back_inserter(settled),
                              [](const Detection& face) { return face.score >= saturated; });
     const float certain = scores().certain;
@@ -48,7 +48,7 @@ std::vector<Detection> FaceDetector::searchStill(const Picture& picture, int min
             std::min(2 * minFace, std::max(minFace, std::min(turned.size().width, turned.size().height) / 4));
         for (Detection face : search(turned, plan(turned.size(), smallest), Sensitivity::Usual)) {
             face = unturned(face, turned);
-            // A detector often finds a face the wrong way up too, but less surely.
+            // A face is often found in a wrong rotation too, with a lower score.
             const auto isSame = [&](const Detection& other) {
                 return intersectionOverSmaller(other.box, face.box) > 0.6F;
             };

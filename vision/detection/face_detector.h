@@ -10,14 +10,14 @@ namespace mien {
 class WorkspacePool;
 struct Networks;
 
-/// A piece of the search: a part of the picture as it is at `scale`, in those pixels. Its area is its cost.
+/// A unit of search work: `part` is in the pixels of the picture resized by `scale`. The cost grows with its area.
 struct SearchRegion {
     float scale;
     cv::Rect part;
-    int minFace = 0;                ///< in the picture's pixels, for a detector that would find smaller ones too
-    bool isSecondDetectors = false; ///< of two that are paired
+    int minFace = 0;                 ///< in the picture's pixels, for a detector that would find smaller ones too
+    bool usesSecondDetector = false; ///< belongs to the second of two paired detectors
     View view = {};
-    bool isOccasional = false; ///< it seldom adds a face, so a video searches it only now and then
+    bool isOccasional = false; ///< seldom adds a face, so a video searches it only now and then
 };
 
 enum class Sensitivity {
@@ -25,29 +25,29 @@ enum class Sensitivity {
     High, ///< for hiding faces, where a miss costs more than a false alarm
 };
 
-/// What one detector's scores mean, from the highest down.
+/// One detector's score thresholds, from the highest down.
 struct ScoreScale {
     float certain;       ///< shown without waiting for a second frame
     float face;          ///< reported, and starts a track
     float steady;        ///< a track whose mean stays below this is a pattern in the background
-    float continues;     ///< enough to go on with a steady track
-    float clearlyBetter; ///< the lead by which one view of a face replaces another
+    float continues;     ///< enough to continue a steady track
+    float clearlyBetter; ///< the lead that a detection needs to replace another of the same face
 
-    /// Of two detections of one face. One in the plain view gets the benefit of the doubt.
+    /// Whether `fresh` should replace `known`, a detection of the same face. The plain view wins a near tie.
     bool prefers(const Detection& fresh, const Detection& known) const {
         const bool isPlainer = fresh.view == View() && known.view != View();
         return fresh.score > known.score + (isPlainer ? -clearlyBetter : clearlyBetter);
     }
 };
 
-/// Finds faces. Tracking knows only its regions and its scale of scores. Any number of threads may use one.
+/// Finds faces. Results are in the pixels of the `Picture` that is passed. Any number of threads may share a detector.
 class FaceDetector {
 public:
     static constexpr int smallestMinFace = 12;
 
     struct Expected {
         cv::Rect2f box;
-        bool wasInView; ///< in the frame before, so it is worth looking around for
+        bool wasInView; ///< seen in the previous frame, so a search nearby is worthwhile
         View view = {};
     };
 
@@ -58,18 +58,18 @@ public:
     /// The regions that together cover all faces from `minFace` pixels up.
     virtual std::vector<SearchRegion> plan(cv::Size picture, int minFace) const = 0;
 
-    /// As little of the region as holds all its faces that touch `changed`, which is in the picture's pixels.
+    /// Shrinks a region to what is needed to find its faces that touch `changed`, which is in the picture's pixels.
     virtual SearchRegion narrowed(const SearchRegion& region, const cv::Rect2f& /*changed*/) const { return region; }
 
     /// The faces in the regions, best first. At high sensitivity, some score below `ScoreScale::face`.
     virtual std::vector<Detection> search(const Picture& picture, std::span<const SearchRegion> regions,
                                           Sensitivity sensitivity) const = 0;
 
-    /// Finds known faces again, cheaply. The result may be weak, and may hold a face more than once.
+    /// Finds known faces again, cheaply. The result may include low scores, and may hold a face more than once.
     virtual std::vector<Detection> confirm(const Picture& picture, std::span<const Expected> faces) const = 0;
 
-    /// All the faces of a still picture, best first. Unless a detector does better, one that lies sideways or upside
-    /// down must be certain, and twice as large as `minFace`. Throws Error if there are more than the limit.
+    /// All the faces of a still picture, best first. By default a sideways or upside-down face must score as certain,
+    /// and be up to twice `minFace` in size. Throws Error above `limits::facesInPicture`.
     virtual std::vector<Detection> searchStill(const Picture& picture, int minFace, Sensitivity sensitivity) const;
 };
 
@@ -80,7 +80,7 @@ std::unique_ptr<FaceDetector> makePairedDetector(const FaceDetector& leader, con
 /// For hiding: also searches the picture turned in steps of 45°, and brightened.
 std::unique_ptr<FaceDetector> makeAllRoundDetector(const FaceDetector& upright);
 
-/// A face that was found in a view of a picture, as it lies in the pixels.
+/// Maps a detection from the picture's view back to the coordinates of `Picture::pixels`.
 Detection unturned(Detection face, const Picture& picture);
 
 /// Keeps the best of each group of boxes that overlap by more than `limit`, best first.

@@ -33,7 +33,7 @@ void dropBelow(std::vector<Detection>& found, float threshold) {
     std::erase_if(found, [=](const Detection& one) { return one.score < threshold || one.box.empty(); });
 }
 
-/// R-Net's or O-Net's view of each box, whatever its score.
+/// Runs R-Net or O-Net on each box, and returns every result, whatever its score.
 template <std::size_t Batch, typename Network>
 std::vector<Detection> rescore(const Network& network, const Picture& picture, std::span<const cv::Rect2f> boxes,
                                WorkspacePool& workspaces) {
@@ -110,7 +110,7 @@ std::vector<SearchRegion> MtcnnDetector::plan(cv::Size picture, int minFace) con
     }
 }
 
-/// On the same grid of cells.
+/// The narrowed region stays on the original's grid of cells.
 SearchRegion MtcnnDetector::narrowed(const SearchRegion& region, const cv::Rect2f& changed) const {
     constexpr float stride = PNet::cellStride;
     const auto onGrid = [&](cv::Point2f point) {
@@ -160,7 +160,7 @@ std::vector<Detection> MtcnnDetector::search(const Picture& picture, std::span<c
     found = examine(picture, boxesOf(found));
     dropBelow(found, std::min(thresholds.confirm, worthSecondLook));
     suppressNonMaxima(found, intersectionOverUnion, 0.7F);
-    // O-Net often doubts a face that was off-centre in its crop, and is sure once it sees the box that it proposed.
+    // O-Net often scores an off-centre face low, and scores it high on a second pass over the box that it proposed.
     const auto doubted = std::ranges::find_if(found, [](const Detection& one) { return one.score < usual.confirm; });
     const std::vector<Detection> again = examine(picture, boxesOf({doubted, found.end()}));
     std::transform(again.begin(), again.end(), doubted, doubted, [](const Detection& second, const Detection& first) {
@@ -171,7 +171,7 @@ std::vector<Detection> MtcnnDetector::search(const Picture& picture, std::span<c
     return found;
 }
 
-/// O-Net alone confirms a face where it is expected. One that moved too fast for that is searched for nearby.
+/// O-Net alone confirms a face where it is expected. A face that moved too far gets a full search nearby.
 std::vector<Detection> MtcnnDetector::confirm(const Picture& picture, std::span<const Expected> faces) const {
     std::vector<cv::Rect2f> boxes(faces.size());
     std::ranges::transform(faces, boxes.begin(), &Expected::box);

@@ -5,7 +5,7 @@
 namespace mien {
 namespace {
 
-/// A score on one scale as it would be on another.
+/// Maps a score from one detector's scale to another's, piecewise linearly.
 float rescaled(float score, const ScoreScale& from, const ScoreScale& to) {
     const std::array<float, 6> old{0, from.continues, from.steady, from.face, from.certain, 1};
     const std::array<float, 6> fresh{0, to.continues, to.steady, to.face, to.certain, 1};
@@ -13,8 +13,8 @@ float rescaled(float score, const ScoreScale& from, const ScoreScale& to) {
     return std::lerp(fresh[step - 1], fresh[step], (score - old[step - 1]) / (old[step] - old[step - 1]));
 }
 
-/// Scores are on the second detector's scale, and only a face that both see is certain. The leader is the better of
-/// the two, so a face of which it sees no trace must be one that the second is certain of.
+/// Scores are on the second detector's scale, and only a face that both detectors find is certain. The leader is the
+/// better detector, so a face that it misses entirely counts only if the second detector is certain.
 class PairedDetector : public FaceDetector {
 public:
     PairedDetector(const FaceDetector& leader, const FaceDetector& second) : leader_(leader), second_(second) {}
@@ -24,7 +24,7 @@ public:
     std::vector<SearchRegion> plan(cv::Size picture, int minFace) const override {
         std::vector<SearchRegion> regions = leader_.plan(picture, minFace);
         for (const SearchRegion& region : second_.plan(picture, minFace))
-            regions.emplace_back(region).isSecondDetectors = true;
+            regions.emplace_back(region).usesSecondDetector = true;
         return regions;
     }
 
@@ -32,7 +32,7 @@ public:
                                   Sensitivity sensitivity) const override {
         std::array<std::vector<SearchRegion>, 2> own;
         for (const SearchRegion& region : regions)
-            own.at(region.isSecondDetectors ? 1 : 0).push_back(region);
+            own.at(region.usesSecondDetector ? 1 : 0).push_back(region);
         std::vector<Detection> found;
         std::vector<Detection> others;
         tbb::parallel_invoke([&] { found = fromLeader(leader_.search(picture, own[0], Sensitivity::High)); },
@@ -57,7 +57,7 @@ public:
         return found;
     }
 
-    /// The second is asked only about those that the leader has lost, or never saw.
+    /// The second detector checks only the faces that were in view and that the leader didn't confirm.
     std::vector<Detection> confirm(const Picture& picture, std::span<const Expected> faces) const override {
         const ScoreScale scale = scores();
         std::vector<Detection> found = fromLeader(leader_.confirm(picture, faces));

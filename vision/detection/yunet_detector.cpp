@@ -7,12 +7,12 @@
 namespace mien {
 namespace {
 
-// In a level's own pixels. The network suits faces of about 10 to 300.
+// Sizes are in the pixels of a pyramid level. The network suits faces of about 10 to 300 pixels.
 constexpr float smallestFace = 20;
 constexpr float levelFactor = 1.0F / 3;
 constexpr int largestTile = 768;
-/// Tiles overlap by twice this, so a face of that size is whole in the tile that holds its centre. A larger one is
-/// still large enough at the next level.
+/// Tiles overlap by twice this margin, so a face no larger than the overlap is whole in the tile that holds its centre.
+/// A larger face is still large enough at the next level.
 constexpr int tileMargin = 48;
 /// Around the picture, so that a face that fills it has surroundings.
 constexpr int pictureMargin = 16;
@@ -46,7 +46,7 @@ public:
 
     std::vector<SearchRegion> plan(cv::Size picture, int minFace) const override {
         std::vector<SearchRegion> tiles;
-        // It ends at a level that is too small for a face that the network would miss.
+        // The pyramid ends at a level that is too small to hold a face too large for the network.
         for (float scale = smallestFace / static_cast<float>(std::max(minFace, smallestMinFace));;
              scale *= levelFactor) {
             const cv::Size level(cv::Size2f(picture) * scale);
@@ -117,7 +117,7 @@ private:
         return found;
     }
 
-    /// Not if it is smaller than was asked for, or cut by an edge of the tile that isn't the picture's.
+    /// False for a face that is smaller than requested, or that an inner edge of the tile cuts.
     static bool belongsTo(const SearchRegion& tile, const cv::Rect2f& box, cv::Size picture) {
         const cv::Rect2f inPicture = box & cv::Rect2f({}, cv::Size2f(picture));
         const cv::Rect2f seen(cv::Point2f(tile.part.tl()) / tile.scale, cv::Point2f(tile.part.br()) / tile.scale);

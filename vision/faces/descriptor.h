@@ -7,7 +7,7 @@ namespace mien {
 
 struct RecognitionModel;
 
-/// A face's embedding, with the model that made it, so that those of two models can't be mixed up.
+/// A face's embedding, tagged with its model so that embeddings of different models can't be mixed up.
 class Descriptor {
 public:
     /// Throws std::invalid_argument unless there are as many values as the model gives.
@@ -35,10 +35,10 @@ const Descriptor* findDescriptor(const Descriptors& descriptors, const Recogniti
 /// Euclidean. Throws std::invalid_argument for descriptors of two models.
 float distanceBetween(const Descriptor& a, const Descriptor& b);
 
-/// How far apart two faces of one video are, by the models that both have. Below 1 they are surely one person.
+/// The distance between two faces of one video, by the models that both have. Below 1 they are surely one person.
 float separation(const Descriptors& a, const Descriptors& b);
 
-/// Moves each of `mean` by that share of the way to `face`'s. One that `mean` lacks is taken over.
+/// Moves each descriptor of `mean` towards that of `face` by `share` (0 to 1). Copies any that `mean` lacks.
 void approach(Descriptors& mean, const Descriptors& face, float share);
 
 } // namespace mien

@@ -14,7 +14,7 @@ namespace mien {
 /// The 68 points of the 300-W scheme.
 using Landmarks = std::array<cv::Point2f, 68>;
 
-/// A way of looking at a picture, in which a detector finds faces that it otherwise misses.
+/// A rotation or brightening of a picture, in which a detector finds faces that it otherwise misses.
 struct View {
     int eighthTurns = 0; ///< clockwise
     bool isBrightened = false;
@@ -26,7 +26,7 @@ struct Detection {
     cv::Rect2f box;
     float score = 0;
     std::array<cv::Point2f, 5> points = {}; ///< eyes, nose, mouth corners
-    View view = {};                         ///< in which it was found
+    View view = {};                         ///< in which the face was found
 };
 
 /// In degrees. Yaw grows as the face turns to the picture's right, pitch as it looks up, roll as it leans clockwise.
@@ -48,7 +48,7 @@ struct AgeGender {
     float female = 0; ///< probability
 };
 
-/// Of both eyes, the one on the picture's left first.
+/// The state of both eyes. In arrays, the eye on the picture's left comes first.
 struct EyeState {
     bool areOpen = true;
     std::array<float, 2> openness = {}; ///< the gap between the lids, over the eye's width
@@ -68,7 +68,7 @@ struct Eyes : EyeState {
     std::array<Shape, 2> shapes = {};
 };
 
-/// Drawn at random, so that it means the same person or nobody, whichever gallery it is looked up in.
+/// Random, so that an id from one gallery never means a different person in another gallery.
 using PersonId = std::int64_t;
 
 struct Identity {
@@ -79,7 +79,7 @@ struct Identity {
     bool isCertain = false; ///< sure enough to leave a face unhidden, whatever the strictness
 };
 
-/// A crop with room around the face, from which any model can be given the part that it wants.
+/// A crop with enough room around the face to cut any model's aligned input from it.
 struct Portrait {
     cv::Mat pixels;
     Landmarks points = {}; ///< in those pixels
@@ -91,19 +91,19 @@ enum class Sides { Both, Plain, Mirrored };
 /// What is known of one face. An analysis that was switched off leaves its part empty.
 struct Face {
     Detection detection;
-    std::optional<int> track;  ///< its id, in a video
-    bool isUnverified = false; ///< it may have become someone else's, whatever its track
+    std::optional<int> track;  ///< the track's id, in a video
+    bool isUnverified = false; ///< the track may have jumped to another person's face
     std::optional<Landmarks> landmarks;
-    Pose pose;       ///< with the landmarks
-    Quality quality; ///< with the descriptors
+    Pose pose;       ///< set with the landmarks
+    Quality quality; ///< set with the descriptors
     Descriptors descriptors;
-    Sides sides = Sides::Both; ///< that they are of, or are to be
+    Sides sides = Sides::Both; ///< which the descriptors were, or will be, computed from
     cv::Mat chip;              ///< the aligned 150x150 BGR crop that the primary model describes
-    Portrait portrait;         ///< of the same moment
+    Portrait portrait;         ///< from the same frame as the chip
     std::optional<Identity> identity;
     std::optional<AgeGender> ageGender;
     std::vector<float> expressions; ///< probabilities, in the order of the labels
-    std::optional<Eyes> eyes;       ///< also empty if they are too small or turned to judge
+    std::optional<Eyes> eyes;       ///< also empty if the eyes are too small or too turned to judge
 };
 
 inline std::size_t likeliest(std::span<const float> probabilities) {

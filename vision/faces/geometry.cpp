@@ -134,8 +134,7 @@ Square uprightSquare(const Detection& detection) {
 }
 
 Landmarks averageLandmarks(const Detection& detection) {
-    // The median of the landmark network's points on frontal portraits. The eyes' middle is (0, 0), the mouth's (0,
-    // 100).
+    // The landmark network's median points on frontal portraits, with (0, 0) between the eyes and (0, 100) mid-mouth.
     static const Landmarks typical{
         {{-109, 1},  {-107, 30}, {-103, 58}, {-98, 83},  {-89, 111}, {-75, 132}, {-58, 147}, {-35, 160}, {-1, 168},
          {33, 161},  {55, 149},  {72, 136},  {87, 113},  {97, 86},   {102, 60},  {106, 33},  {108, 4},   {-84, -23},

@@ -26,7 +26,7 @@ inline cv::Rect2f boxAround(cv::Point2f centre, cv::Size2f size) {
     return {centre - cv::Point2f(size) / 2, size};
 }
 
-/// As it is in a picture that is `factor` times as large.
+/// Scales the box and the points by `factor`.
 Detection scaled(Detection detection, float factor);
 
 /// The upright square with the box's centre and longer side.
@@ -38,13 +38,13 @@ cv::Point2f rightEye(const Landmarks& points);
 /// The smallest square about the points that is level with the eyes, grown by `growth`.
 Square levelSquare(const Landmarks& points, float growth);
 
-/// The square that a crop of `side` pixels shows if its pixel centres `inCrop` are fitted to `inPicture` by least
-/// squares.
+/// Fits the points `inCrop` (pixel centres of a crop of `side` pixels) to `inPicture` by a least-squares similarity
+/// transform. Returns the square of the picture that the crop then shows.
 Square fittedSquare(std::span<const cv::Point2f> inCrop, std::span<const cv::Point2f> inPicture, int side);
 
 constexpr int chipSide = 150;
 
-/// What a detector would say of the face in any chip.
+/// The typical detection of the face in an aligned chip, in the chip's pixels.
 Detection detectionInChip();
 
 /// The square about a detection's box, turned with the face if that is far from upright.

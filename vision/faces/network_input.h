@@ -17,7 +17,7 @@ auto forward(const Network& network, const cv::Mat& pixels, Workspace& workspace
     return network.forward(normalised(pixels, Network::format, workspace), workspace);
 }
 
-/// The channels of a map of one pixel.
+/// The channels of a 1x1 map.
 inline std::vector<float> outputsOf(const Tensor& pixel) {
     return {pixel.data, pixel.data + pixel.channels};
 }

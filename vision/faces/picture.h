@@ -5,34 +5,34 @@
 
 namespace mien {
 
-/// A slanted view takes in the corners.
+/// The size of the rotated picture's bounding box.
 cv::Size sizeInView(cv::Size picture, View view);
 
-/// An 8-bit BGR picture with its successive halvings, so that any part can be shrunk cheaply and without aliasing.
-/// It shares the pixels, which nobody may change afterwards.
+/// An 8-bit BGR picture with its pyramid of halvings, so that any part can be shrunk cheaply and without aliasing. It
+/// shares the pixels, which must not change afterwards. Positions are in the coordinates of its view.
 class Picture {
 public:
     /// Throws Error unless the pixels are 8-bit BGR.
     explicit Picture(const cv::Mat& pixels);
 
-    /// One whose crops are grey, for following things rather than for the networks.
+    /// A picture with grey crops, for tracking motion. The networks can't use it.
     static Picture ofGrey(const cv::Mat& grey);
 
-    /// As they were given, whatever the view.
+    /// The original pixels, whatever the view.
     const cv::Mat& pixels() const { return halvings_.front(); }
     cv::Size size() const { return sizeInView(pixels().size(), view_); }
 
     /// Another view of the same pixels, without a copy.
     Picture seenIn(View view) const;
     View view() const { return view_; }
-    /// Where a point of this view is in `pixels`, and the reverse.
+    /// Map a point from this view to `pixels`, and back.
     cv::Point2f unturned(cv::Point2f point) const;
     cv::Point2f turned(cv::Point2f point) const;
 
     /// The square as `side` x `side` pixels.
     cv::Mat crop(const Square& square, int side, Border border = Border::Black) const;
 
-    /// A part of the picture as it is at `scale`. The part may reach outside it, where it is black.
+    /// A part of the picture resized by `scale`. `part` is in the resized pixels, and is black outside the picture.
     cv::Mat scaledPart(float scale, const cv::Rect& part) const;
 
 private:

@@ -5,7 +5,7 @@
 namespace mien {
 namespace {
 
-struct Demands {
+struct QualityLimits {
     float size;
     float darkest;
     float brightest;
@@ -14,16 +14,16 @@ struct Demands {
     float sharpness;
 };
 
-Flaw firstFlaw(const Face& face, const Demands& demands) {
-    if (face.quality.size < demands.size)
+Flaw firstFlaw(const Face& face, const QualityLimits& required) {
+    if (face.quality.size < required.size)
         return Flaw::TooSmall;
-    if (face.quality.brightness < demands.darkest)
+    if (face.quality.brightness < required.darkest)
         return Flaw::TooDark;
-    if (face.quality.brightness > demands.brightest)
+    if (face.quality.brightness > required.brightest)
         return Flaw::TooBright;
-    if (std::abs(face.pose.yaw) > demands.yaw || std::abs(face.pose.pitch) > demands.pitch)
+    if (std::abs(face.pose.yaw) > required.yaw || std::abs(face.pose.pitch) > required.pitch)
         return Flaw::Turned;
-    return face.quality.sharpness < demands.sharpness ? Flaw::Blurred : Flaw::None;
+    return face.quality.sharpness < required.sharpness ? Flaw::Blurred : Flaw::None;
 }
 
 } // namespace

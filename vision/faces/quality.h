@@ -9,14 +9,14 @@ Quality measureQuality(const cv::Mat& chip, float size);
 
 enum class Flaw { None, TooSmall, TooDark, TooBright, Turned, Blurred };
 
-/// The first reason why a described face's descriptor is too unreliable to name it by.
+/// The first flaw that makes a face's descriptors too unreliable for naming it. The face must have been described.
 Flaw flawForNaming(const Face& face);
 
 inline bool isFitForNaming(const Face& face) {
     return !face.descriptors.empty() && flawForNaming(face) == Flaw::None;
 }
 
-/// The first flaw against keeping it as a sample from a video, where a better frame will come.
+/// The first flaw that rules out a video frame as a sample. It is stricter, since a better frame will come.
 Flaw flawForEnrolling(const Face& face);
 
 } // namespace mien

@@ -10,23 +10,23 @@ namespace mien {
 class Workspace;
 struct Networks;
 
-/// What a model's distances mean. A score is the distance of two descriptors at unit length, less the mean of their
+/// What a model's distances mean. A score is the distance between two unit-length descriptors, minus the mean of their
 /// crowding; lower is more alike. docs/accuracy.md has the method and its measured rates.
 struct Calibration {
     const char* centres;    ///< in the data folder: the fitted centres of unrelated faces
     int crowdingNeighbours; ///< a descriptor's crowding is its mean distance to this many nearest centres
-    float usualCrowding;    ///< its mean among unrelated faces
-    float galleryLimit;     ///< the score that earns a name, before the gallery's size is allowed for
-    float limitPerDecade;   ///< by how much that falls for ten times as many people
-    float pairLimit;        ///< the score at which two faces are one person's
+    float usualCrowding;    ///< the mean crowding of unrelated faces
+    float galleryLimit;     ///< the highest score that gets a name, before adjusting for the gallery's size
+    float limitPerDecade;   ///< how much `galleryLimit` falls for ten times as many people
+    float pairLimit;        ///< the highest score at which two faces count as one person
     float marginScale;      ///< from this model's scores to margins, which mean the same for every model
-    float weight;           ///< its say among the models that two faces share
+    float weight;           ///< in the mean over the models that two faces share
     float sameInVideo;      ///< the Euclidean distance below which two views, seconds apart, are surely one person
 };
 
-/// All that is particular to one embedding network.
+/// Everything that is specific to one embedding network.
 struct RecognitionModel {
-    std::string_view id; ///< stored beside each descriptor, so it names the weights too
+    std::string_view id; ///< stored with each descriptor, so it must identify the weights too
     int size;            ///< numbers in a descriptor
     int side;            ///< of its aligned crop, in pixels
     Square (*align)(const Landmarks& points);

@@ -51,7 +51,7 @@ void sampleAnywhere(const cv::Mat& pixels, GridPoint at, Border border, uchar* t
         to[channel] = (sums[channel] + wholeShare * wholeShare / 2) >> (2 * shareBits);
 }
 
-/// For each share, a vector of it, and one that alternates the rest with it. Loading them is quicker than making them.
+/// For each weight w, the vectors (w, w, …) and (1 - w, w, …). Loading them is quicker than building them.
 struct ShareVectors {
     constexpr ShareVectors() {
         for (short share = 0; share <= wholeShare; ++share) {
@@ -67,7 +67,7 @@ struct ShareVectors {
 };
 constexpr ShareVectors shareVectors;
 
-/// Of three channels. It reads eight bytes of each row, and writes four.
+/// Samples a three-channel pixel away from the edges. Reads eight bytes of each of two rows, and writes four bytes.
 [[gnu::always_inline]] inline void sampleInside(const uchar* origin, std::size_t rowStep, GridPoint at, uchar* to) {
     using namespace cv;
     const uchar* upper = origin + at.row() * rowStep + at.column() * 3;
@@ -114,7 +114,8 @@ cv::Mat resample(const cv::Mat& pixels, cv::Point2f first, cv::Point2f step, cv:
         GridPoint at = GridPoint::of(cv::Point2d(first) + cv::Point2d(-step.y, step.x) * y + rounding);
         uchar* to = result.ptr(y);
         for (int left = size.width; left > 0;) {
-            // A run whose ends are inside is inside. The last pixel has no room for a fourth byte.
+            // If both ends of a run are inside the picture, all of it is. A row's last pixel has no room for a fourth
+            // byte.
             int run = left - 1;
             while (run > 0 && !(isInside(at) && isInside({at.x + across.x * (run - 1), at.y + across.y * (run - 1)})))
                 run = isInside(at) ? run / 2 : 0;

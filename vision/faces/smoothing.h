@@ -6,12 +6,12 @@
 // while the lag stays below a small part of the face's size at any speed.
 namespace mien {
 
-/// The share of the way to cover in `seconds`, for a value that settles in about `timeConstant`.
+/// The fraction of a gap to close in `seconds`, for exponential smoothing with that `timeConstant`.
 inline float easing(double seconds, double timeConstant) {
     return static_cast<float>(1 - std::exp(-seconds / timeConstant));
 }
 
-/// The weight of the next value in a mean of at most the last `window` or so.
+/// The weight of the next value in a running mean over about the last `window` values. Advances `count`.
 inline float nextWeight(int& count, int window) {
     count = std::min(count + 1, window);
     return 1 / static_cast<float>(count);

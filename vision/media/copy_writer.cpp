@@ -9,7 +9,7 @@
 namespace mien {
 namespace {
 
-/// What was drawn is opaque, or a face would show through its cover as a pattern of transparency.
+/// Makes drawn pixels opaque, or a face would show through its cover as a pattern of transparency.
 cv::Mat alphaAfterDrawing(const Frame& frame, const cv::Mat& pixels) {
     cv::Mat untouched;
     cv::inRange(pixels, frame.pixels, frame.pixels, untouched);

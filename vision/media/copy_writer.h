@@ -7,13 +7,13 @@
 
 namespace mien {
 
-/// Writes a source's frames again: a photo as a photo, and all else as a video, with a file's sound.
+/// Writes a copy of a source: a photo as a photo, and anything else as a video, with the sound if the source is a file.
 /// A video may also go to standard output or, in real time, to a virtual camera. All members throw Error.
 class CopyWriter {
 public:
     CopyWriter(const Destination& file, const SourceInfo& input, Subtitles subtitles = Subtitles::LeftOut);
 
-    /// Whether it is shown as it is written, rather than kept as a file.
+    /// Whether the output is standard output or a virtual camera, rather than a file.
     static bool isStream(const std::filesystem::path& file) {
         return file == standardOutput || VirtualCamera::isAddress(file);
     }
@@ -21,7 +21,7 @@ public:
     /// `pixels` are the frame's, with whatever was drawn on them.
     void write(const Frame& frame, const cv::Mat& pixels);
 
-    /// Returns what the copy couldn't keep.
+    /// Returns warnings about what the copy couldn't keep.
     std::vector<Error> finish();
 
 private:

@@ -15,7 +15,7 @@ extern "C" {
 namespace mien {
 namespace {
 
-/// `next` gives the bytes piece by piece, and then nothing.
+/// `next` returns the bytes piece by piece, and an empty span at the end.
 std::string digestOfPieces(const std::function<std::span<const unsigned char>()>& next) {
     AVHashContext* context = nullptr;
     if (av_hash_alloc(&context, "murmur3") < 0)

@@ -8,10 +8,10 @@
 
 namespace mien {
 
-/// The MurmurHash3 of the bytes, in hexadecimal. It is quick, and no proof against forgery.
+/// The MurmurHash3 of the bytes, in hexadecimal. It is fast, but not cryptographic.
 std::string digestOf(std::span<const unsigned char> bytes);
 
-/// Throws Error if it can't be read.
+/// The same hash of a file or of standard input. Throws Error if reading fails, or Cancelled.
 std::string digestOfFile(const std::string& address, const Progress& progress = {});
 
 } // namespace mien

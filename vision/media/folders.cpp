@@ -22,7 +22,7 @@ bool isNamedLikePhoto(const fs::path& file) {
 bool isNamedLikeVideo(const fs::path& file) {
     static const std::set<std::string> known{".3gp", ".avi",  ".flv", ".gif", ".m2ts", ".m4v",  ".mkv", ".mov",
                                              ".mp4", ".mpeg", ".mpg", ".mts", ".ogv",  ".webm", ".wmv"};
-    // Programs' sources end in .ts too, but a transport stream starts with its sync byte.
+    // TypeScript files end in .ts too, but a transport stream starts with its sync byte.
     return known.contains(extensionOf(file)) || (extensionOf(file) == ".ts" && peekAt(file)->peek() == 0x47);
 }
 
@@ -52,7 +52,7 @@ struct FolderWalk {
 };
 
 void FolderWalk::addFile(const fs::path& file) {
-    if (UnfinishedFile::isNamedLikeOne(file))
+    if (UnfinishedFile::hasUnfinishedName(file))
         return;
     if (isNamedLikePhoto(file) || (takesVideos && isNamedLikeVideo(file)))
         return files.push_back(file);

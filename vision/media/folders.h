@@ -12,16 +12,16 @@ bool isFolder(const std::string& address);
 
 struct FolderListing {
     std::vector<std::filesystem::path> files;
-    /// Says how many videos, and pictures in unsupported formats, are not among them.
+    /// A warning that counts the videos and unsupported pictures that were skipped.
     std::optional<Error> passedOver = {};
 };
 
-/// The photos in and below a folder, in the order of their names' bytes. Hidden files and a NAS's own folders are left
-/// out, and a folder that several links lead to is entered once. A file that is named like a photo, or a folder that
-/// can't be listed, is included even so: reading it will say what is wrong. Throws Cancelled.
+/// The photos in and below a folder, sorted by the bytes of their names. Hidden files and a NAS's own folders are
+/// skipped, and a folder with several links to it is entered once. An unreadable file with a photo's extension, or a
+/// folder that can't be listed, is included, so that reading it reports the cause. Throws Cancelled.
 FolderListing photosBelow(const std::filesystem::path& folder, const std::stop_token& stop = {});
 
-/// The same with the videos, and without what is in the folder `leftOut`. Throws Error if there is nothing.
+/// Like `photosBelow`, but includes videos and skips the folder `leftOut`. Throws Error if there are no files.
 FolderListing mediaBelow(const std::filesystem::path& folder, const std::filesystem::path& leftOut = {});
 
 } // namespace mien

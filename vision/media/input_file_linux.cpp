@@ -19,9 +19,9 @@ namespace {
 namespace fs = std::filesystem;
 
 const char* const inputAsFile = "/dev/stdin";
-std::stop_token stopOfInput;
+std::stop_token inputStop;
 
-/// Standard input, with what has been looked at so far kept in a memory file.
+/// Standard input. The bytes that were peeked at are kept in a memory file.
 class InputPipe {
 public:
     std::size_t read(std::uint64_t offset, std::span<char> bytes, bool keeps) {
@@ -61,7 +61,7 @@ private:
     std::size_t receive(std::span<char> bytes) const {
         if (isatty(STDIN_FILENO) != 0)
             throw Error("Nothing is piped into standard input.");
-        for (pollfd input{STDIN_FILENO, POLLIN, 0}; !stopOfInput.stop_requested();) {
+        for (pollfd input{STDIN_FILENO, POLLIN, 0}; !inputStop.stop_requested();) {
             if (poll(&input, 1, 100) <= 0)
                 continue;
             const std::size_t count = checked(::read(STDIN_FILENO, bytes.data(), bytes.size()));
@@ -150,7 +150,7 @@ std::size_t takeFromPipe(std::uint64_t offset, std::span<char> bytes) {
 }
 
 void stopWaitingForInputOn(std::stop_token stop) {
-    stopOfInput = std::move(stop);
+    inputStop = std::move(stop);
 }
 
 } // namespace mien

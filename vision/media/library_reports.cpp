@@ -22,7 +22,7 @@ class OpenCvLog : public std::streambuf {
 protected:
     std::streamsize xsputn(const char* letters, std::streamsize count) override {
         std::string_view entry(letters, count);
-        // It starts with the level, the time and the place in OpenCV's source: "[ WARN:0@1.5] global a/b.cpp (9) ".
+        // An entry starts with the level, the time and the source location: "[ WARN:0@1.5] global a/b.cpp (9) ".
         if (const std::size_t place = entry.find("pp"); entry.starts_with('[') && place != std::string_view::npos)
             entry.remove_prefix(std::min(entry.find(' ', place), entry.size()));
         logLibraryMessage("OpenCV", std::string(entry));

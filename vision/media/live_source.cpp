@@ -17,7 +17,7 @@ struct LiveSource::Shared {
     std::optional<Error> failure;
     bool ended = false;
     Clock::time_point opened = Clock::now();
-    std::optional<Clock::time_point> firstOfRun; ///< the reading thread's own
+    std::optional<Clock::time_point> firstOfRun; ///< the connection's first frame; used only by the reading thread
 
     template <typename Change>
     void update(Change change) {
@@ -55,7 +55,7 @@ struct LiveSource::Shared {
                 update([&] { failure = error; });
                 if (error.need() != Error::Need::Nothing)
                     break;
-                // A server that gives a picture and hangs up is still failing.
+                // The back-off is reset only after 2 s of pictures: a server may send one and then hang up.
                 if (Clock::now() - std::exchange(firstOfRun, std::nullopt).value_or(Clock::now()) > 2s)
                     pause = firstPause;
                 std::unique_lock lock(mutex);

@@ -6,15 +6,15 @@
 
 namespace mien {
 
-/// One unbroken run of a live source's pictures. Returns an empty picture for a frame to skip, or if none came
-/// soon; throws Error when the run is broken off, or SourceEnded.
+/// Returns the next picture of one connection to a live source. An empty picture means a frame to skip, or a short
+/// timeout. Throws Error when the connection is lost, and SourceEnded at a regular end.
 using Connection = std::function<cv::Mat()>;
 
-/// There is no more, as at the end of a file that is served as a stream.
+/// Thrown at a live source's regular end, as when a file is served as a stream.
 struct SourceEnded {};
 
-/// Reads a camera or a stream on a thread of its own, keeps only the newest frame, and reconnects after a failure: a
-/// camera twice a second, and a stream ever more rarely, down to twice a minute.
+/// Reads a camera or a stream on its own thread, and keeps only the newest frame. After a failure it reconnects: to a
+/// camera every 0.5 s, and to a stream with a back-off from 0.5 s to 30 s.
 class LiveSource : public Source {
 public:
     /// `connect` may outlive this object, so it must own all that it uses.
@@ -22,7 +22,7 @@ public:
 
     LiveSource(SourceInfo info, Connect connect, SourceOptions options);
 
-    /// Takes half a second at most: a thread that is stuck in a driver is left to end by itself.
+    /// Blocks for half a second at most: a thread that is stuck in a driver is detached.
     ~LiveSource() override;
 
     SourceInfo info() const override { return info_; }

@@ -21,8 +21,8 @@ public:
     virtual bool retrieve(cv::Mat& frame) = 0;
 };
 
-/// What Mien uses of OpenCV's imgcodecs and videoio. Distributions link those to GDAL, GStreamer and some eighty more
-/// libraries, which would treble the time to start. So they are in a plug-in, `opencv_plugin.cpp`.
+/// What Mien uses of OpenCV's imgcodecs and videoio. Distributions link these modules to GDAL, GStreamer and some
+/// eighty more libraries, which would treble the start-up time. So they are in a plug-in, `opencv_plugin.cpp`.
 ///
 /// A running Mien may load the plug-in of a later release, so add to these tables only at their ends.
 struct OpenCvIo {
@@ -33,7 +33,7 @@ struct OpenCvIo {
     std::unique_ptr<OpenCvCamera> (*makeCamera)();
 };
 
-/// Loads the plug-in at the first call. Throws Error if it can't.
+/// Loads the plug-in at the first call. Throws Error if loading fails.
 const OpenCvIo& openCvIo();
 
 } // namespace mien

@@ -20,7 +20,7 @@ struct Frame {
     bool followsSeek = false;
 };
 
-/// A video is cut short or damaged. It has given all the frames that it can.
+/// Thrown by a truncated or damaged video, after it has returned all the frames that it can.
 class ReadInPart : public Error {
     using Error::Error;
 };
@@ -33,8 +33,8 @@ constexpr bool isLive(SourceKind kind) {
 
 struct SourceInfo {
     SourceKind kind = SourceKind::Photo;
-    std::string name;    ///< fit to show: it never has a password
-    double duration = 0; ///< of a video that knows it, in seconds
+    std::string name;    ///< safe to show: it never has a password
+    double duration = 0; ///< in seconds; 0 if unknown or not a video
     std::string cameraId = {};
 
     bool isLive() const { return mien::isLive(kind); }
@@ -47,24 +47,24 @@ public:
 
     virtual SourceInfo info() const = 0;
 
-    /// The next frame, or nothing at the end or soon after `stop` is requested. Throws Error if a file is damaged
-    /// or a live source never worked. Once one has worked, it is waited for and reconnected for as long as it takes,
-    /// unless it needs something of the user.
+    /// The next frame, or nothing at the end or soon after `stop` is requested. Throws Error if a file is damaged or a
+    /// live source never worked. A live source that has worked is reconnected indefinitely, unless its Error has a
+    /// `need`.
     virtual std::optional<Frame> read(const std::stop_token& stop) = 0;
 
-    /// Makes the frame at `seconds` the next one. Only videos do anything.
+    /// Makes the frame at `seconds` the next to be read. Only videos can seek; other sources ignore the call.
     virtual void seek(double /*seconds*/) {}
 
-    /// Of what a file holds and isn't read. They are known once its first frame has been read.
+    /// Warnings about content of the file that isn't read. Complete once the first frame has been read.
     virtual std::vector<Error> warnings() const { return {}; }
 };
 
 struct SourceOptions {
-    /// Such as "1280x720@30 MJPG"; see `CameraMode`. Empty picks one.
+    /// Such as "1280x720@30 MJPG"; see `CameraMode`. If empty, the best mode is chosen.
     std::string cameraMode = {};
     /// Keeps trying a live source even if it has never worked.
     bool waitForLiveSource = false;
-    /// Told when a live source gets into trouble, and with nothing when it recovers. Called within `read`.
+    /// Called within `read`: with the Error when a live source fails, and with nothing when it recovers.
     std::function<void(const std::optional<Error>&)> onTrouble = {};
 };
 

@@ -24,7 +24,7 @@ std::vector<Likeness> Likeness::of(std::span<const Descriptors> faces, Recogniti
         rows = unitRows(rows, model->size);
         const std::vector<float> crowding = crowdingOf(rows, *model);
 
-        // Near the distance d at the limit, where it matters, a distance is d / 2 + (1 - cosine) / d.
+        // Linearised around d, the distance at the limit: a distance is about d / 2 + (1 - cosine) / d.
         const Calibration& calibration = model->calibration;
         const float limit = calibration.galleryLimit - calibration.limitPerDecade * decades;
         const float distance = limit + calibration.usualCrowding;

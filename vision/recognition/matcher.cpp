@@ -12,11 +12,11 @@ constexpr float leastLead = 0.02F;
 constexpr float incumbentAllowance = 0.03F;
 /// A wrong name can be corrected, but a face that was published can't be hidden again.
 constexpr float certainMargin = 0.08F;
-/// Scored in full beyond those that are asked for, since the rough order may differ a little.
+/// Extra candidates to score at full precision, since the rough ranking may differ a little.
 constexpr std::size_t spareCandidates = 8;
 
-/// Each further sample is another chance for a stranger to come close to one.
-float handicap(std::size_t samples) {
+/// Each further sample is another chance for a stranger to match.
+float samplePenalty(std::size_t samples) {
     return samples > 1 ? 0.025F * std::log10(static_cast<float>(samples)) : 0;
 }
 
@@ -77,15 +77,15 @@ Matcher::Matcher(Roster roster, std::size_t population)
     for (auto& [model, column] : roster.columns_)
         columns_.push_back({model, NeighbourIndex(*model, std::move(column.values)), std::move(column.samples),
                             model->calibration.galleryLimit - model->calibration.limitPerDecade * decades});
-    const auto enough = std::ranges::find_if(columns_, [this](const Column& one) { return isEnoughAlone(one); });
+    const auto enough = std::ranges::find_if(columns_, [this](const Column& one) { return sufficesForShortlist(one); });
     for (const Column& column : enough == columns_.end() ? std::span(columns_) : std::span(enough, 1))
         column.index.prepareRoughScores();
 }
 
 Matcher::~Matcher() = default;
 
-/// Reading the descriptors takes the time, so where every sample has the best model's, those alone find the candidates.
-bool Matcher::isEnoughAlone(const Column& column) const {
+/// Reading descriptors dominates the time, so if every sample has the best model's, that model alone picks candidates.
+bool Matcher::sufficesForShortlist(const Column& column) const {
     return std::ssize(column.samples) == samples_ && std::ranges::none_of(columns_, [&](const Column& other) {
                return other.model->calibration.weight > column.model->calibration.weight;
            });
@@ -122,7 +122,7 @@ std::pair<float, float> Matcher::nearestOf(const std::vector<int>& samples, cons
 Identity Matcher::match(const Roster::Member& member, const std::vector<Query>& queries, Strictness strictness) {
     const auto [best, distance] = nearestOf(member.samples, queries);
     constexpr float noMatch = -1;
-    // A correction has no crop, so it may lack a model for good. It then competes by the models that it has.
+    // A correction has no crop, so a missing model's descriptor can't be added. It competes by the models that it has.
     const bool isRuledOut = std::ranges::any_of(member.corrections, [&, byAll = best](int correction) {
         std::vector<Query> shared = queries;
         std::erase_if(shared,
@@ -130,7 +130,7 @@ Identity Matcher::match(const Roster::Member& member, const std::vector<Query>& 
         return nearestOf({correction}, shared).first >
                (shared.size() == queries.size() ? byAll : nearestOf(member.samples, shared).first);
     });
-    const float margin = isRuledOut ? noMatch : best - handicap(member.samples.size());
+    const float margin = isRuledOut ? noMatch : best - samplePenalty(member.samples.size());
     return {member.id, member.name, distance, margin + allowance(strictness), margin >= certainMargin};
 }
 
@@ -138,7 +138,8 @@ std::vector<Identity> Matcher::rank(const Descriptors& face, Strictness strictne
     // The convolution core finds the candidates; only they are scored at full precision.
     const std::vector<Query> queries = queriesFor(face);
     std::vector<ModelMean> margins(samples_);
-    const auto enough = std::ranges::find_if(queries, [this](const Query& one) { return isEnoughAlone(*one.column); });
+    const auto enough =
+        std::ranges::find_if(queries, [this](const Query& one) { return sufficesForShortlist(*one.column); });
     for (const auto& [column, descriptor, probe] : enough == queries.end() ? std::span(queries) : std::span(enough, 1))
         for (auto sample = column->samples.begin(); const float score : column->index.roughScores(probe))
             margins[*sample++].add(*column->model, column->marginOf(score));
@@ -148,7 +149,7 @@ std::vector<Identity> Matcher::rank(const Descriptors& face, Strictness strictne
         float margin = -INFINITY;
         for (const int sample : member.samples)
             margin = std::max(margin, margins[sample].valueOr(-INFINITY));
-        candidates.emplace_back(handicap(member.samples.size()) - margin, &member);
+        candidates.emplace_back(samplePenalty(member.samples.size()) - margin, &member);
     }
     const std::size_t shortlist = std::min(count + spareCandidates, candidates.size());
     std::partial_sort(candidates.data(), candidates.data() + shortlist, candidates.data() + candidates.size());

@@ -11,7 +11,7 @@ class NeighbourIndex;
 
 enum class Strictness { Strict, Balanced, Lenient };
 
-/// What it adds to a margin.
+/// What the strictness adds to a margin.
 float allowance(Strictness strictness);
 
 /// The enrolled people's descriptors, packed for a `Matcher`.
@@ -21,7 +21,8 @@ public:
     /// The person must have been added.
     void addSample(PersonId person, const Descriptors& descriptors);
 
-    /// A face that is not this person. Any that is more like it than like their samples doesn't get their name.
+    /// Adds a face that is not this person. A face that is closer to it than to the person's samples isn't given the
+    /// name.
     void addCorrection(PersonId person, const Descriptors& descriptors);
 
     /// Whether every sample has the descriptor of each of these models.
@@ -37,7 +38,7 @@ private:
     };
     struct Column {
         DescriptorRows values;
-        std::vector<int> samples; ///< whose each row is, in rising order
+        std::vector<int> samples; ///< the sample index of each row, ascending
     };
 
     int addRows(const Descriptors& descriptors);
@@ -52,21 +53,21 @@ private:
 /// use it.
 class Matcher {
 public:
-    /// If the roster is only the likeliest of more people, `population` is their number, which sets the limit.
+    /// If the roster is a shortlist from a larger gallery, `population` is that gallery's size, which sets the limit.
     explicit Matcher(Roster roster, std::size_t population = 0);
     ~Matcher();
 
     bool empty() const { return members_.empty(); }
 
-    /// Nothing for a stranger, or if two people match about equally. The `incumbent`, who bears a track's name now,
-    /// keeps it on slightly weaker evidence, so that names don't flicker.
+    /// Nothing for a stranger, or if two people match about equally. The `incumbent`, the person whose name a track has
+    /// now, needs slightly weaker evidence, so that names don't flicker.
     std::optional<Identity> identify(const Descriptors& face, Strictness strictness,
                                      std::optional<PersonId> incumbent = {}) const;
 
     /// Up to `count` people, most alike first. A margin below 0 is no match.
     std::vector<Identity> rank(const Descriptors& face, Strictness strictness, std::size_t count) const;
 
-    /// How well the face matches one person, if someone has that name.
+    /// How well the face matches one person. Empty if the roster doesn't have that person.
     std::optional<Identity> compareWith(const std::string& name, const Descriptors& face, Strictness strictness) const;
     std::optional<Identity> compareWith(PersonId person, const Descriptors& face, Strictness strictness) const;
 
@@ -74,7 +75,7 @@ private:
     struct Column;
     struct Query;
 
-    bool isEnoughAlone(const Column& column) const;
+    bool sufficesForShortlist(const Column& column) const;
     std::vector<Query> queriesFor(const Descriptors& face) const;
     /// The best margin among the samples, and the least distance by the primary model.
     static std::pair<float, float> nearestOf(const std::vector<int>& samples, const std::vector<Query>& queries);
@@ -89,7 +90,7 @@ private:
 /// if both faces match strictly.
 void nameFaces(std::vector<Face>& faces, const Matcher& matcher, Strictness strictness);
 
-/// Where faces of one picture bear the same name, leaves it to the best match.
+/// Where several faces of one picture have the same name, only the best match keeps it.
 void keepNamesUnique(std::vector<Face>& faces);
 
 struct Comparison {

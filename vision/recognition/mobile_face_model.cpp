@@ -15,8 +15,8 @@ Square fivePointSquare(const Landmarks& points) {
 
 } // namespace
 
-// tests/eval/calibrate.py fits the centres and the numbers. It is only ever used beside the ResNet, so its limits are
-// those at which the two together name few enough strangers.
+// tests/eval/calibrate.py fits the centres and the numbers. This model is only used together with the ResNet, so its
+// limits are fitted to the pair's rate of false matches.
 const RecognitionModel mobileFaceModel{
     .id = "mobilefacenet/c60e392478df0a2f",
     .size = MobileFaceNet::outputs,

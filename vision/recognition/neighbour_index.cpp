@@ -91,7 +91,7 @@ std::vector<float> crowdingOf(const std::vector<float>& units, const Recognition
     const int neighbours = model.calibration.crowdingNeighbours;
     const auto workspace = leaseWorkspace();
     const FeatureMap cosines = cosinesOf(units, model.size, centresOf(model), *workspace);
-    // Each centre's cosines sink through the best so far of several rows at once, which needs no branch.
+    // A branchless insertion sort keeps the largest cosines, for 16 rows at a time.
     std::vector<float> crowding(cosines.width);
     std::vector<Lanes> nearest(neighbours);
     for (std::size_t first = 0; first < crowding.size(); first += Lanes().size()) {

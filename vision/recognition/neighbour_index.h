@@ -8,15 +8,16 @@
 
 namespace mien {
 
-/// Each row of `size` values at unit length.
+/// Normalises each row of `size` values to unit length.
 std::vector<float> unitRows(std::span<const float> rows, int size);
 
-/// Some regions of descriptor space are crowded, and strangers there look alike. Less is more crowded.
+/// Each unit row's mean distance to its nearest centres. A low value marks a crowded region, where strangers look
+/// alike.
 std::vector<float> crowdingOf(const std::vector<float>& units, const RecognitionModel& model);
 
-/// A layer whose outputs are the dot products of its input with each row, and `bias`.
+/// A layer whose outputs are the dot products of its input with each row of `units`, plus `bias`.
 Convolution cosinesWith(const std::vector<float>& units, int size, std::vector<float> bias = {});
-/// A pixel for each row of `units`.
+/// Runs a layer from `cosinesWith`. The result has a pixel for each row of `units`.
 FeatureMap cosinesOf(const std::vector<float>& units, int size, const Convolution& with, Workspace& workspace);
 
 /// Many descriptors of one model, to be scored against one face. `Calibration` says what a score is. Immutable.
@@ -36,13 +37,13 @@ public:
 
     /// Every row's score, from the convolution core at its reduced precision.
     std::vector<float> roughScores(const Probe& probe) const;
-    /// Packs the rows for `roughScores`, whose first call would otherwise have to.
+    /// Packs the rows for `roughScores` in advance. Otherwise its first call packs them.
     void prepareRoughScores() const;
 
 private:
     struct Packed {
         std::once_flag once;
-        std::vector<Convolution> cosines; ///< with a block of the rows each
+        std::vector<Convolution> cosines; ///< one layer for each block of rows
     };
 
     const RecognitionModel* model_;

@@ -7,7 +7,7 @@ namespace mien {
 extern const RecognitionModel resnetModel;
 extern const RecognitionModel mobileFaceModel;
 
-/// Its descriptors compare with dlib's and face-api.js's, and its crop is a face's chip.
+/// The primary model's descriptors are compatible with dlib's and face-api.js's, and its crop is a face's chip.
 inline constexpr const RecognitionModel& primaryModel = resnetModel;
 
 /// Every face is described by each of these.

@@ -21,7 +21,7 @@ constexpr int inputsFor(int outputs, int stride) {
     return (outputs - 1) * stride + 3;
 }
 
-/// Adds one row of the input to a block of output pixels, in one vector of channels. Their sums are independent, which
+/// Adds one input row to a block of output pixels, for one vector of channels. The pixels' sums are independent, which
 /// keeps the multipliers busy, and each input is loaded once. Only the outermost columns can be padding.
 template <int Stride, bool Rectify, int Rows, int Columns>
 HWY_INLINE void addInputRow(Vector (&sums)[Rows][1][Columns], int row, const float* from, std::ptrdiff_t pixelStride,

@@ -28,7 +28,7 @@ HWY_INLINE void prefetch(const float* from, std::ptrdiff_t ahead) {
                        2);
 }
 
-/// A kind of arithmetic says how sums start, grow and end.
+/// A `Products` policy says how sums are initialised, accumulated and turned into floats.
 struct FloatProducts {
     using Sum = Vector;
     static constexpr bool hasSegments = true;
@@ -50,7 +50,7 @@ struct FloatProducts {
     }
 };
 
-/// Adds a run of the input, in `Rows` rows, times as many rows of a panel. Returns the panel's next row.
+/// Accumulates `Rows` input rows of `p.depth` values times `p.depth` rows of a panel. Returns the panel's next row.
 template <typename Products, bool FetchesAhead, int Vectors, int Rows>
 HWY_INLINE const float* addRun(typename Products::Sum (&sums)[Vectors][Rows], const float* input,
                                const MatrixProduct& p, const float* weights, std::ptrdiff_t ahead = 0) {
@@ -99,7 +99,8 @@ HWY_NOINLINE void multiplyBlocks(const MatrixProduct& p, std::ptrdiff_t channel,
                 weights = addRun<Products, false>(sums, input + segment * p.segmentStride, p, weights);
             while (++segment != p.segments);
         } else if (row < (panelWidth > 2 * floatsPerCacheLine ? 2 * Rows : Rows)) {
-            // Large networks' weights come from memory, so the first blocks take turns to fetch the next panel.
+            // A large network's weights aren't in the cache, so the first blocks share the prefetching of the next
+            // panel.
             addRun<Products, true>(sums, input, p, panel, panelWidth * depth + (row > 0 ? 2 * floatsPerCacheLine : 0));
         } else {
             addRun<Products, false>(sums, input, p, panel);

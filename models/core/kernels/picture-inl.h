@@ -17,8 +17,8 @@ namespace mien::HWY_NAMESPACE {
 
 #if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
 
-// A network's first layer. Its windows are too short to repay a scale each, so the whole strip gets one, and the
-// windows are read where they lie.
+// A network's first layer. Its windows are too short to pay for a scale each, so the whole strip shares one scale, and
+// the windows are read in place.
 
 /// The strip as integers, with its padding.
 struct QuantisedPicture {

@@ -26,8 +26,8 @@ struct IntegerProducts {
     static constexpr bool hasSegments = false;
     static HWY_INLINE Sum start(Vector /*bias*/) { return hn::Zero(Integers()); }
 
-    /// The empty statements fix the order. GCC lacks the registers to mix rows, and Zen 3 shares out the work
-    /// best when a row's products all come before its sums.
+    /// The empty asm statements fix the instruction order. GCC lacks the registers to interleave rows, and Zen 3
+    /// schedules best when all of a row's products come before its sums.
     template <int Vectors, int Rows>
     static HWY_INLINE void add(Sum (&sums)[Vectors][Rows], int row, Vector values, const Vector (&weights)[Vectors]) {
         const hn::Repartition<std::int16_t, Floats> pairs;
@@ -68,8 +68,8 @@ struct IntegerProducts {
 
 #if HWY_TARGET <= HWY_AVX2
 
-/// VNNI multiplies and adds in one instruction, to the same sums. Highway has no target for its 256-bit form, and
-/// wants more of a CPU for the other.
+/// VNNI multiplies and adds in one instruction, with identical results. This is assembly because Highway has no target
+/// for 256-bit VNNI, and its 512-bit target requires further CPU features.
 struct FusedProducts : IntegerProducts {
     template <int Vectors, int Rows>
     static HWY_INLINE void add(Sum (&sums)[Vectors][Rows], int row, Vector values, const Vector (&weights)[Vectors]) {
@@ -117,8 +117,8 @@ HWY_INLINE Vector sumsOfLanes(const Vector* vectors) {
     return sums[lanes - 2];
 }
 
-/// Writes rows as 16-bit integers, paired as `Panels` says, and their scales in whole vectors.
-/// `Vectors` is the rows' length if that is known when compiling, and else 0.
+/// Writes rows as 16-bit integers, paired as `Panels` describes, and their scales in whole vectors. `Vectors` is the
+/// row length if it is known at compile time, and otherwise 0.
 template <int Vectors>
 void quantiseRows(const float* input, std::ptrdiff_t inputStride, int rows, int vectors, float* output,
                   std::ptrdiff_t outputStride, float* scales) {

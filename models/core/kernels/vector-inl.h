@@ -44,7 +44,7 @@ HWY_INLINE Vector zero() {
     return hn::Zero(Floats());
 }
 
-// Against zero, and among positive values, floats compare as their bits do. Integer units then spare the multipliers.
+// Against zero, and among positive values, floats compare like integers. Integer units leave the multipliers free.
 
 HWY_INLINE Vector larger(Vector a, Vector b) {
     return hn::BitCast(Floats(), hn::Max(hn::BitCast(Integers(), a), hn::BitCast(Integers(), b)));
@@ -54,15 +54,15 @@ HWY_INLINE Vector smaller(Vector a, Vector b) {
     return hn::BitCast(Floats(), hn::Min(hn::BitCast(Integers(), a), hn::BitCast(Integers(), b)));
 }
 
-/// Moves a pointer on. Left to itself, GCC works out every address of a block beforehand, and keeps them on the stack.
+/// The asm stops GCC from computing every address of a block in advance and keeping them all on the stack.
 template <typename T>
 HWY_INLINE void advance(T*& pointer, std::ptrdiff_t stride) {
     pointer += stride;
     asm("" : "+r"(pointer));
 }
 
-/// Fixes a sum's place in the order of work. GCC would also give it the register of an operand that dies here, and
-/// then copy or spill to get it back.
+/// Pins a sum's place in the instruction order. It also stops GCC from giving the sum the register of an operand that
+/// dies here, which would cost a copy or a spill later.
 template <typename Sum, typename Operand>
 HWY_INLINE void keepInPlace([[maybe_unused]] Sum& sum, [[maybe_unused]] Operand operand) {
 #if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
@@ -82,7 +82,7 @@ HWY_INLINE void changeBlock(Vector (&block)[Vectors][Count], const Change& chang
     }
 }
 
-// An activation is a functor on one vector, which is the block's `v`th of channels.
+// An activation is a functor on one vector. `v` is the index of that vector of channels in the block.
 
 struct Relu {
     HWY_INLINE Vector operator()(Vector x, int /*v*/) const { return larger(x, zero()); }

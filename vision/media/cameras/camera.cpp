@@ -13,7 +13,7 @@
 namespace mien {
 namespace {
 
-/// The mode that the user asked for, which may leave out the rate or the format, or else all, best first.
+/// The modes that match `wanted`, which may omit the rate or the format, best first. All modes if `wanted` is empty.
 std::vector<CameraMode> modesToTry(const CameraDevice& camera, const std::string& wanted) {
     std::vector<CameraMode> modes = camera.modes;
     std::erase_if(modes, [&](const CameraMode& mode) {
@@ -25,10 +25,10 @@ std::vector<CameraMode> modesToTry(const CameraDevice& camera, const std::string
     return modes;
 }
 
-/// Finds one camera again and again, on whatever port.
+/// Finds the same camera for each reconnection, on whatever port.
 struct CameraFinder {
     std::string wanted;
-    std::set<std::string> others = {}; ///< seen beside it, and so not it, however alike
+    std::set<std::string> others = {}; ///< ids seen together with the wanted camera, which can't be that camera
 
     CameraDevice find() {
         std::vector<CameraDevice> cameras = listCameras();
@@ -59,8 +59,8 @@ public:
             capture_->release();
             padded_ = connectToPaddedCamera(camera, mode_);
         } else if (!isDecodedByOpenCv()) {
-            // OpenCV would hand on the last picture in place of a corrupt JPEG, crush 16 bits to their top 8, and swap
-            // red and blue in some formats.
+            // OpenCV would repeat the last picture for a corrupt JPEG, cut 16 bits to their top 8, and swap red and
+            // blue in some formats.
             capture_->set(cv::CAP_PROP_CONVERT_RGB, 0);
         }
     }
@@ -115,7 +115,7 @@ private:
         return rate > 0 ? rate : mode.fps;
     }
 
-    /// `set` may succeed and do nothing. Takes the first mode that holds, or else the fastest.
+    /// `set` may succeed and do nothing, so this takes the first mode that the driver confirms, or else the fastest.
     bool choose(const std::vector<CameraMode>& modes) {
         const CameraMode* fastest = nullptr;
         double fastestRate = 0;

@@ -24,26 +24,26 @@ struct CameraMode {
 struct CameraDevice {
     std::string path;
     std::string name;
-    /// "camera:NAME@BUS". It stays the same when devices are renumbered, and is an address for `openSource`.
+    /// "camera:NAME@BUS". Survives the renumbering of devices, and is a valid address for `openSource`.
     std::string id;
-    /// Those that can be read, best first. Empty if the user may not open the device.
+    /// The modes that Mien can read, best first. Empty if the user may not open the device.
     std::vector<CameraMode> modes;
 
     bool operator==(const CameraDevice&) const = default;
 };
 
-/// The camera with this id or, failing that, the only one of its model, on another port. Null if there is neither.
+/// The camera with this id or else, on another port, the only camera of the same model. Null if there is neither.
 const CameraDevice* cameraWithId(const std::vector<CameraDevice>& cameras, const std::string& id);
 
 /// Orders modes by preference: 30 fps first, then colour, the size nearest to 720p, and raw before compressed.
 void rankModes(std::vector<CameraMode>& modes);
 
-// Each system implements these.
+// Each operating system implements the functions below.
 
 /// The devices that capture video, in the system's order.
 std::vector<CameraDevice> listCameras();
 
-/// Names a camera that isn't listed since it needs libcamera, if there is one.
+/// An Error that names a camera which isn't listed because it needs libcamera, if there is such a camera.
 std::optional<Error> whyCamerasArePassedOver();
 
 /// The folder that changes when a camera is plugged in or out.

@@ -24,18 +24,18 @@ std::vector<std::pair<int, int>> sizesOf(const V4l2Device& device, __u32 format)
     std::vector<std::pair<int, int>> sizes;
     v4l2_frmsizeenum size{};
     size.pixel_format = format;
-    for (; device.ask(VIDIOC_ENUM_FRAMESIZES, &size) && size.type == V4L2_FRMSIZE_TYPE_DISCRETE; ++size.index)
+    for (; device.control(VIDIOC_ENUM_FRAMESIZES, &size) && size.type == V4L2_FRMSIZE_TYPE_DISCRETE; ++size.index)
         sizes.emplace_back(size.discrete.width, size.discrete.height);
     if (!sizes.empty())
         return sizes;
 
-    // A device with a range of sizes, or no list, says what it would make of the usual ones.
+    // A device with a range of sizes, or no list, is asked what it would make of the usual sizes.
     for (const std::pair<int, int>& usual : {std::pair(640, 480), {1280, 720}, {1920, 1080}}) {
         v4l2_format trial{};
         trial.type = V4L2_BUF_TYPE_VIDEO_CAPTURE;
         trial.fmt.pix.pixelformat = format;
         std::tie(trial.fmt.pix.width, trial.fmt.pix.height) = usual;
-        if (device.ask(VIDIOC_TRY_FMT, &trial))
+        if (device.control(VIDIOC_TRY_FMT, &trial))
             sizes.emplace_back(trial.fmt.pix.width, trial.fmt.pix.height);
     }
     sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
@@ -50,7 +50,7 @@ std::set<int> ratesOf(const V4l2Device& device, __u32 format, std::pair<int, int
     v4l2_frmivalenum interval{};
     interval.pixel_format = format;
     std::tie(interval.width, interval.height) = size;
-    for (; device.ask(VIDIOC_ENUM_FRAMEINTERVALS, &interval); ++interval.index) {
+    for (; device.control(VIDIOC_ENUM_FRAMEINTERVALS, &interval); ++interval.index) {
         if (interval.type != V4L2_FRMIVAL_TYPE_DISCRETE)
             return {std::min(30, rate(interval.stepwise.min))};
         rates.insert(rate(interval.discrete));
@@ -58,18 +58,18 @@ std::set<int> ratesOf(const V4l2Device& device, __u32 format, std::pair<int, int
     return rates.empty() ? std::set{30} : rates;
 }
 
-/// Such a node is one end of a sensor's pipeline, and delivers nothing until that has been set up.
-std::optional<Error> needOfLibcamera(const V4l2Device& device) {
+/// A media-controller node is one end of a sensor's pipeline, and delivers nothing until the pipeline is set up.
+std::optional<Error> libcameraErrorOf(const V4l2Device& device) {
     v4l2_capability about{};
-    if (!device.ask(VIDIOC_QUERYCAP, &about) || (ownCapabilities(about) & V4L2_CAP_IO_MC) == 0)
+    if (!device.control(VIDIOC_QUERYCAP, &about) || (ownCapabilities(about) & V4L2_CAP_IO_MC) == 0)
         return std::nullopt;
     return Error("The camera %1 works only through libcamera, which Mien doesn't use. Plug in a USB camera, or relay "
                  "this one with v4l2-relayd.",
                  {textOf(about.card)}, Error::Need::AnotherSource);
 }
 
-/// Cameras of one model get their port in their names, and nodes that share even that get a number.
-void tellTwinsApart(std::vector<CameraDevice>& cameras) {
+/// Adds the port to the names of cameras of one model, and a number to nodes that also share the port.
+void disambiguateCameras(std::vector<CameraDevice>& cameras) {
     const std::vector<CameraDevice> plain = cameras;
     for (std::size_t index = 0; index < cameras.size(); ++index) {
         CameraDevice& camera = cameras[index];
@@ -83,14 +83,14 @@ void tellTwinsApart(std::vector<CameraDevice>& cameras) {
 
 std::optional<CameraDevice> describe(const V4l2Device& device, const std::string& path) {
     v4l2_capability about{};
-    if (!device.ask(VIDIOC_QUERYCAP, &about) ||
+    if (!device.control(VIDIOC_QUERYCAP, &about) ||
         (ownCapabilities(about) & (V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_IO_MC)) != V4L2_CAP_VIDEO_CAPTURE)
         return std::nullopt;
 
     CameraDevice camera{path, textOf(about.card), {}, {}};
     v4l2_fmtdesc format{};
     format.type = V4L2_BUF_TYPE_VIDEO_CAPTURE;
-    for (; device.ask(VIDIOC_ENUM_FMT, &format); ++format.index) {
+    for (; device.control(VIDIOC_ENUM_FMT, &format); ++format.index) {
         const std::string name = textOf(reinterpret_cast<const __u8(&)[4]>(format.pixelformat));
         if (isReadable(name))
             for (const std::pair<int, int>& size : sizesOf(device, format.pixelformat))
@@ -140,13 +140,13 @@ std::vector<CameraDevice> listCameras() {
         else if (std::optional<CameraDevice> camera = describe(device, path))
             cameras.push_back(std::move(*camera));
     }
-    tellTwinsApart(cameras);
+    disambiguateCameras(cameras);
     return cameras;
 }
 
 std::optional<Error> whyCamerasArePassedOver() {
     for (int number = 0; number < videoDeviceNumbers; ++number)
-        if (std::optional<Error> reason = needOfLibcamera(V4l2Device("/dev/video" + std::to_string(number))))
+        if (std::optional<Error> reason = libcameraErrorOf(V4l2Device("/dev/video" + std::to_string(number))))
             return reason;
     return std::nullopt;
 }
@@ -174,7 +174,7 @@ CameraDevice findCamera(const std::string& address) {
         failAsBusy(path);
     if (device.error() != 0)
         failAsAbsent(path);
-    if (const std::optional<Error> reason = needOfLibcamera(device))
+    if (const std::optional<Error> reason = libcameraErrorOf(device))
         throw Error(*reason);
     for (const CameraDevice& listed : listCameras())
         if (std::error_code error; listed.path == path || std::filesystem::equivalent(listed.path, path, error))
@@ -186,12 +186,12 @@ CameraDevice findCamera(const std::string& address) {
 }
 
 void requireIdle(const CameraDevice& camera) {
-    // Asking for no buffers changes nothing, but only their owner may.
+    // Requesting zero buffers changes nothing, but fails with EBUSY if another program owns the buffers.
     v4l2_requestbuffers none{};
     none.type = V4L2_BUF_TYPE_VIDEO_CAPTURE;
     none.memory = V4L2_MEMORY_MMAP;
     const V4l2Device device(camera.path);
-    if (!device.ask(VIDIOC_REQBUFS, &none) && errno == EBUSY)
+    if (!device.control(VIDIOC_REQBUFS, &none) && errno == EBUSY)
         failAsBusy(camera.name);
 }
 

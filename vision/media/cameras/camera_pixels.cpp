@@ -9,12 +9,12 @@
 namespace mien {
 namespace {
 
-constexpr int asItIs = -1;
+constexpr int noConversion = -1;
 
 struct CameraLayout {
     int type;       ///< of the first plane
     int conversion; ///< OpenCV's, to BGR
-    /// Further planes, and how much smaller than the first each one is.
+    /// The planes after the first, and their subsampling factors.
     int chromaPlanes = 0;
     cv::Size chromaStep = {1, 1};
 };
@@ -28,13 +28,13 @@ const CameraLayout* cameraLayoutOf(const CameraMode& mode) {
                                                              {"YU12", {CV_8U, cv::COLOR_YUV2BGR_I420, 2, {2, 2}}},
                                                              {"YV12", {CV_8U, cv::COLOR_YUV2BGR_YV12, 2, {2, 2}}},
                                                              {"411P", {CV_8U, cv::COLOR_YUV2BGR_I420, 2, {4, 1}}},
-                                                             {"BGR3", {CV_8UC3, asItIs}},
+                                                             {"BGR3", {CV_8UC3, noConversion}},
                                                              {"RGB3", {CV_8UC3, cv::COLOR_RGB2BGR}},
                                                              {"BA81", {CV_8U, cv::COLOR_BayerRG2BGR}},
                                                              {"GBRG", {CV_8U, cv::COLOR_BayerGR2BGR}},
-                                                             {"GREY", {CV_8U, asItIs}},
-                                                             {"Y10", {CV_16U, asItIs}},
-                                                             {"Y16", {CV_16U, asItIs}}};
+                                                             {"GREY", {CV_8U, noConversion}},
+                                                             {"Y10", {CV_16U, noConversion}},
+                                                             {"Y16", {CV_16U, noConversion}}};
     const auto found = layouts.find(mode.format);
     return found == layouts.end() ? nullptr : &found->second;
 }
@@ -70,7 +70,7 @@ cv::Mat pixelsOfCameraFrame(std::span<const unsigned char> frame, const CameraMo
         }
         stored = planes;
     }
-    if (layout->conversion == asItIs)
+    if (layout->conversion == noConversion)
         return stored.clone();
     cv::Mat pixels;
     cv::cvtColor(stored, pixels, layout->conversion);

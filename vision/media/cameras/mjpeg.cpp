@@ -23,8 +23,8 @@ cv::Mat decodeMjpeg(std::span<const unsigned char> frame) {
     if (width <= 0 || height <= 0 || std::int64_t{width} * height > limits::videoPixels)
         return {};
 
-    // Many cameras put stray bytes into good frames. TurboJPEG reports that as it would a failure after them, so what
-    // counts then is whether it reached the last pixel.
+    // Many cameras put stray bytes into good frames. TurboJPEG's status doesn't tell those from a real failure, so a
+    // sentinel shows whether decoding reached the last pixel.
     const cv::Vec3b unreached(1, 254, 3);
     cv::Mat pixels(height, width, CV_8UC3);
     auto& last = pixels.at<cv::Vec3b>(height - 1, width - 1);

@@ -16,15 +16,15 @@ public:
         wanted.count = 4;
         wanted.type = V4L2_BUF_TYPE_VIDEO_CAPTURE;
         wanted.memory = V4L2_MEMORY_MMAP;
-        require(device_.ask(VIDIOC_REQBUFS, &wanted));
+        require(device_.control(VIDIOC_REQBUFS, &wanted));
         for (v4l2_buffer buffer = newBuffer(); buffer.index < wanted.count; ++buffer.index) {
-            require(device_.ask(VIDIOC_QUERYBUF, &buffer));
+            require(device_.control(VIDIOC_QUERYBUF, &buffer));
             void* bytes = mmap(nullptr, buffer.length, PROT_READ, MAP_SHARED, device_.handle(), buffer.m.offset);
             require(bytes != MAP_FAILED);
             buffers_.emplace_back(bytes, [length = buffer.length](void* mapped) { munmap(mapped, length); });
-            require(device_.ask(VIDIOC_QBUF, &buffer));
+            require(device_.control(VIDIOC_QBUF, &buffer));
         }
-        require(device_.ask(VIDIOC_STREAMON, &wanted.type));
+        require(device_.control(VIDIOC_STREAMON, &wanted.type));
     }
 
     cv::Mat next() {
@@ -32,14 +32,14 @@ public:
         v4l2_buffer buffer = newBuffer();
         if (poll(&ready, 1, 200) <= 0)
             return {};
-        if (!device_.ask(VIDIOC_DQBUF, &buffer)) {
+        if (!device_.control(VIDIOC_DQBUF, &buffer)) {
             require(errno == EAGAIN);
             return {};
         }
         const auto* bytes = static_cast<const unsigned char*>(buffers_.at(buffer.index).get());
         const bool isSpoilt = (buffer.flags & V4L2_BUF_FLAG_ERROR) != 0;
         cv::Mat pixels = pixelsOfCameraFrame({bytes, isSpoilt ? 0 : buffer.bytesused}, mode_, rowBytes_);
-        require(device_.ask(VIDIOC_QBUF, &buffer));
+        require(device_.control(VIDIOC_QBUF, &buffer));
         return pixels;
     }
 
@@ -68,7 +68,7 @@ private:
 int paddedRowBytesOf(const CameraDevice& camera) {
     v4l2_format format{};
     format.type = V4L2_BUF_TYPE_VIDEO_CAPTURE;
-    return V4l2Device(camera.path).ask(VIDIOC_G_FMT, &format) ? static_cast<int>(format.fmt.pix.bytesperline) : 0;
+    return V4l2Device(camera.path).control(VIDIOC_G_FMT, &format) ? static_cast<int>(format.fmt.pix.bytesperline) : 0;
 }
 
 Connection connectToPaddedCamera(const CameraDevice& camera, const CameraMode& mode) {

@@ -29,7 +29,7 @@ public:
     int handle() const { return handle_; }
     int error() const { return error_; }
     bool isForbidden() const { return error_ == EACCES || error_ == EPERM; }
-    bool ask(unsigned long request, void* answer) const { return ioctl(handle_, request, answer) == 0; }
+    bool control(unsigned long request, void* answer) const { return ioctl(handle_, request, answer) == 0; }
 
 private:
     int handle_;

@@ -12,13 +12,13 @@ public:
     /// Whether an output's name is that of a video device.
     static bool isAddress(const std::string& output);
 
-    /// Without a path, it is the first that is free.
+    /// Without a path, takes the first free loopback device.
     explicit VirtualCamera(const std::string& path = {});
     ~VirtualCamera();
 
     const std::string& name() const;
 
-    /// The first picture sets the size, unless the device already has one. Others are fitted into it.
+    /// The first picture sets the size, unless the device already has a size. Later pictures are letterboxed to fit.
     void write(const cv::Mat& pixels);
 
 private:

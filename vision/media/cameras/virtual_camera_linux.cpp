@@ -11,11 +11,11 @@ namespace mien {
 struct VirtualCamera::Device {
     explicit Device(const std::string& node) : path(node), file(node) {
         v4l2_capability about{};
-        if (!file.ask(VIDIOC_QUERYCAP, &about))
+        if (!file.control(VIDIOC_QUERYCAP, &about))
             return;
         name = textOf(about.card);
         isLoopback = textOf(about.driver) == "v4l2 loopback";
-        // With exclusive_caps, it offers only capture while a program writes to it, and maybe nothing afterwards.
+        // With exclusive_caps, a device offers only capture while a program writes to it, and maybe nothing afterwards.
         const __u32 offered = ownCapabilities(about);
         takesOutput = (offered & V4L2_CAP_VIDEO_OUTPUT) != 0 || (isLoopback && (offered & V4L2_CAP_VIDEO_CAPTURE) == 0);
     }
@@ -33,13 +33,13 @@ struct VirtualCamera::Device {
         picture.pixelformat = V4L2_PIX_FMT_YUV420;
         picture.field = V4L2_FIELD_NONE;
         picture.colorspace = V4L2_COLORSPACE_SRGB;
-        if (!file.ask(VIDIOC_S_FMT, &format))
+        if (!file.control(VIDIOC_S_FMT, &format))
             errno == EBUSY ? failAsTaken() : fail();
         if (picture.pixelformat != V4L2_PIX_FMT_YUV420 || picture.width % 2 != 0 || picture.height % 2 != 0)
             throw Error("The virtual camera %1 is held in another format. Close the programs that show it.", {name});
         size = cv::Size_<__u32>(picture.width, picture.height);
-        // Without this, version 0.12 never offers output again once we have closed it. Later ones may refuse it.
-        file.ask(VIDIOC_STREAMON, &format.type);
+        // Without this, v4l2loopback 0.12 never offers output again after closing. Later versions may refuse the call.
+        file.control(VIDIOC_STREAMON, &format.type);
     }
 
     [[noreturn]] void fail() const {
@@ -59,7 +59,7 @@ bool VirtualCamera::isAddress(const std::string& output) {
 }
 
 VirtualCamera::VirtualCamera(const std::string& path) : device_(std::make_unique<Device>(path)) {
-    // Failing a free one, any other tells the user more than none.
+    // If no device is free, a busy or forbidden device is kept, since it gives the more helpful error.
     for (int number = 0; path.empty() && number < videoDeviceNumbers && !device_->takesOutput; ++number)
         if (auto device = std::make_unique<Device>("/dev/video" + std::to_string(number));
             device->isLoopback || (device->file.isForbidden() && !device_->isLoopback))

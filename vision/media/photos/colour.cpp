@@ -29,7 +29,7 @@ void applyTransform(void* transform, const cv::Mat& from, cv::Mat& to) {
         cmsDoTransform(transform, from.ptr(row), to.ptr(row), from.cols);
 }
 
-/// Most profiles are one of sRGB's many spellings, and then no pixel need be touched.
+/// Most profiles are equivalent to sRGB, and then the conversion can be skipped.
 bool changesColours(void* transform) {
     cv::Mat_<cv::Vec3b> lattice(1, 6 * 6 * 6);
     for (int i = 0; i < lattice.cols; ++i)
@@ -73,9 +73,9 @@ bool convertByProfile(cv::Mat& pixels, std::span<const unsigned char> profile) {
     const ColourProfile from(cmsOpenProfileFromMem(profile.data(), profile.size()), cmsCloseProfile);
     if (!from)
         return false;
-    const bool isInk = pixels.channels() == 4;
-    const bool isGrey = !isInk && cmsGetColorSpace(from.get()) == cmsSigGrayData;
-    const std::shared_ptr<void> transform = transformToSrgb(from, isInk    ? TYPE_CMYK_8_REV
+    const bool isCmyk = pixels.channels() == 4;
+    const bool isGrey = !isCmyk && cmsGetColorSpace(from.get()) == cmsSigGrayData;
+    const std::shared_ptr<void> transform = transformToSrgb(from, isCmyk   ? TYPE_CMYK_8_REV
                                                                   : isGrey ? TYPE_GRAY_8
                                                                            : TYPE_BGR_8);
     if (!transform)
@@ -83,7 +83,7 @@ bool convertByProfile(cv::Mat& pixels, std::span<const unsigned char> profile) {
     cv::Mat stored = pixels;
     if (isGrey)
         cv::extractChannel(pixels, stored, 0);
-    if (isInk || isGrey || changesColours(transform.get()))
+    if (isCmyk || isGrey || changesColours(transform.get()))
         applyTransform(transform.get(), stored, pixels);
     return true;
 }

@@ -8,17 +8,17 @@
 // Faces are analysed, shown and written in sRGB.
 namespace mien {
 
-/// Converts 8-bit BGR, or CMYK in which 0 is full ink, to BGR in sRGB. False, with the pixels as they were, if the
-/// ICC profile is damaged or for another kind of pixel.
+/// Converts 8-bit BGR, or CMYK in which 0 is full ink, to BGR in sRGB. Returns false and leaves the pixels unchanged if
+/// the ICC profile is damaged or is for another colour space.
 bool convertByProfile(cv::Mat& pixels, std::span<const unsigned char> profile);
 
-/// Converts from the primaries and transfer curve that videos and HEIF name by their H.273 numbers. HDR's reference
-/// white comes out just under white, and what is brighter is rolled off above it.
+/// Converts to sRGB from the primaries and transfer curve that videos and HEIF name by their H.273 numbers. HDR is
+/// tone-mapped: reference white comes out just under white, and brighter values are compressed above it.
 class SignalColours {
 public:
     SignalColours(int primaries, int transfer);
 
-    /// Of 8-bit BGR, in place. Ordinary video is left as it is.
+    /// Converts 8-bit BGR in place. Leaves SDR video with BT.709 primaries unchanged.
     void convert(cv::Mat& pixels) const;
 
 private:

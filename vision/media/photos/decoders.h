@@ -28,7 +28,7 @@ struct PhotoFile {
 
 struct StoredPhoto {
     cv::Mat pixels = {}; ///< 8-bit BGR, or BGRA that isn't premultiplied
-    bool isInk = false;  ///< then they are CMYK instead, and 0 is full ink
+    bool isCmyk = false; ///< the pixels are CMYK instead, and 0 is full ink
     int orientation = 1;
     std::vector<unsigned char> profile = {};
     std::optional<int> quality = {};
@@ -43,13 +43,13 @@ StoredPhoto decodePng(const PhotoFile& file);
 StoredPhoto decodeTiff(const PhotoFile& file);
 StoredPhoto decodeWebP(const PhotoFile& file);
 
-/// From `preview` instead, if the file has handed over such a part of itself.
+/// Decodes `preview`, a RAW file's embedded JPEG, instead of the file if it isn't empty.
 StoredPhoto decodeJpeg(const PhotoFile& file, std::span<const unsigned char> preview = {});
 
-/// Nothing if the file is no RAW file that LibRaw knows.
+/// Empty if LibRaw doesn't recognise the file.
 std::optional<StoredPhoto> decodeRaw(const PhotoFile& file);
 
-/// 1 to 8, from an EXIF block with or without its "Exif" mark; 1 if it says nothing.
+/// The orientation, 1 to 8, in an EXIF block with or without its "Exif" prefix. 1 if the tag is missing or invalid.
 int exifOrientation(std::span<const unsigned char> exif);
 
 } // namespace mien

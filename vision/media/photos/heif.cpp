@@ -63,7 +63,7 @@ void convertBySignal(const heif_image_handle& handle, cv::Mat& pixels) {
 } // namespace
 
 StoredPhoto decodeHeif(const PhotoFile& file) {
-    // Once, since loading its decoders isn't safe on several threads.
+    // Initialised once, since loading libheif's plug-ins isn't thread-safe.
     [[maybe_unused]] static const heif_error started = heif_init(nullptr);
     const HeifOwned<heif_context, heif_context_free> context(heif_context_alloc());
     checkHeif(file, heif_context_read_from_file(context.get(), file.path.c_str(), nullptr));

@@ -2,7 +2,7 @@
 #include "vision/media/photos/photo_format.h"
 
 #include <jpeglib.h>
-// After it, since it lists only the messages of the features that jpeglib.h names.
+// Must follow jpeglib.h, whose feature macros decide which messages it declares.
 #include <jerror.h>
 
 #include <fstream>
@@ -11,7 +11,7 @@
 namespace mien {
 namespace {
 
-/// libjpeg fills in what is missing and only warns, so its warnings are what tells a whole picture.
+/// libjpeg fills in missing data and only warns, so its warnings are the only sign of an incomplete picture.
 struct JpegReader : jpeg_decompress_struct {
     jpeg_error_mgr errors{};
     const PhotoFile& file;
@@ -52,7 +52,7 @@ struct JpegReader : jpeg_decompress_struct {
         file.failAsDamaged(text.data());
     }
 
-    /// A progressive file that ends between two scans.
+    /// Whether a progressive file ends between two scans.
     bool lacksScans() const {
         const auto isUnfinished = [](const int(&bits)[DCTSIZE2]) {
             return std::ranges::any_of(bits, [](int bit) { return bit != 0; });
@@ -60,7 +60,7 @@ struct JpegReader : jpeg_decompress_struct {
         return coef_bits && std::any_of(coef_bits, coef_bits + num_components, isUnfinished);
     }
 
-    /// The setting at which the standard table would be as coarse as this file's.
+    /// The quality setting at which the standard quantisation table would be as coarse as this file's.
     int quality() const {
         constexpr double sumOfStandardTable = 3688;
         const JQUANT_TBL* table = quant_tbl_ptrs[comp_info[0].quant_tbl_no];
@@ -97,10 +97,10 @@ StoredPhoto decodeJpeg(const PhotoFile& file, std::span<const unsigned char> pre
     jpeg_read_header(&reader, TRUE);
     file.requireSize(reader.image_width, reader.image_height);
 
-    StoredPhoto photo{.isInk = reader.num_components == 4};
+    StoredPhoto photo{.isCmyk = reader.num_components == 4};
     reader.readMarkers(photo);
-    reader.out_color_space = photo.isInk ? JCS_CMYK : JCS_EXT_BGR;
-    // By halves, since libjpeg-turbo's other scales take longer than the full size.
+    reader.out_color_space = photo.isCmyk ? JCS_CMYK : JCS_EXT_BGR;
+    // Only powers of two, since libjpeg-turbo's other scales take longer than the full size.
     const cv::Size size(static_cast<int>(reader.image_width), static_cast<int>(reader.image_height));
     while (file.mostReduction && photo.reduction < DCTSIZE && 2 * photo.reduction <= file.mostReduction(size))
         photo.reduction *= 2;

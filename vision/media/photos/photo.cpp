@@ -38,13 +38,13 @@ StoredPhoto decodeAnyPhoto(const PhotoFile& file) {
     throw Error("%1 is not a JPEG, PNG, TIFF, BMP, WebP, HEIC, AVIF or RAW photo.", {file.name});
 }
 
-/// Without a profile, each ink simply takes away its light.
-cv::Mat lightOfInks(const cv::Mat& inks) {
+/// The naive conversion, for CMYK without a usable profile.
+cv::Mat bgrOfCmyk(const cv::Mat& cmyk) {
     cv::Mat black;
     cv::Mat pixels;
-    cv::extractChannel(inks, black, 3);
+    cv::extractChannel(cmyk, black, 3);
     cv::cvtColor(black, black, cv::COLOR_GRAY2BGR);
-    cv::cvtColor(inks, pixels, cv::COLOR_RGBA2BGR);
+    cv::cvtColor(cmyk, pixels, cv::COLOR_RGBA2BGR);
     return pixels.mul(black, 1.0 / 255);
 }
 
@@ -60,7 +60,7 @@ Photo loadPhoto(const std::string& address, const MostReduction& mostReduction) 
     StoredPhoto stored = decodeAnyPhoto({wholeFileOf(address), address, mostReduction});
     Photo photo{std::move(stored.pixels), {.quality = stored.quality}, {}, stored.reduction};
     cv::Mat& alpha = photo.traits.alpha;
-    if (photo.pixels.channels() == 4 && !stored.isInk) {
+    if (photo.pixels.channels() == 4 && !stored.isCmyk) {
         cv::extractChannel(photo.pixels, alpha, 3);
         cv::cvtColor(photo.pixels, photo.pixels, cv::COLOR_BGRA2BGR);
     }
@@ -68,7 +68,7 @@ Photo loadPhoto(const std::string& address, const MostReduction& mostReduction) 
         photo.warnings.push_back(
             Error("The colour profile of %1 doesn't fit its pixels, so its colours may be off.", {address}));
     if (photo.pixels.channels() == 4)
-        photo.pixels = lightOfInks(photo.pixels);
+        photo.pixels = bgrOfCmyk(photo.pixels);
     if (!alpha.empty() && cv::countNonZero(alpha != 255) == 0)
         alpha.release();
     if (!alpha.empty()) {

@@ -10,7 +10,7 @@
 
 namespace mien {
 
-/// What a copy needs to be like its original, beside the pixels.
+/// What a copy takes over from its original, besides the pixels.
 struct PhotoTraits {
     cv::Mat alpha = {};              ///< empty if all is opaque
     std::optional<int> quality = {}; ///< of a lossy file, on JPEG's scale
@@ -19,21 +19,21 @@ struct PhotoTraits {
 struct Photo {
     cv::Mat pixels; ///< upright 8-bit BGR in sRGB, over white where it is transparent
     PhotoTraits traits;
-    std::vector<Error> warnings; ///< of what wasn't read, naming the file
+    std::vector<Error> warnings; ///< about what wasn't read, naming the file
     int reduction = 1;           ///< the file's picture is this many times as wide as `pixels`
 };
 
-/// For a picture's full size, by how much it may be shrunk.
+/// Given a picture's full size, returns the largest factor by which it may be shrunk.
 using MostReduction = std::function<double(cv::Size)>;
 
-/// Whether the content is one still picture, whatever the name, even if in a format that `loadPhoto` refuses.
+/// Whether the content is a still picture, whatever the file's name. Also true for formats that `loadPhoto` refuses.
 bool isPhoto(const std::string& address);
 
 /// Reads JPEG, PNG, TIFF, BMP, WebP, HEIC, AVIF and cameras' RAW files. Throws Error, naming the file. Only a JPEG
 /// is ever reduced, since that saves time there.
 Photo loadPhoto(const std::string& address, const MostReduction& mostReduction = {});
 
-/// Makes libheif use the decoders that came with the program, if any did. Call it before there are other threads.
+/// Makes libheif use the decoders bundled with the program, if any. Call it before starting other threads.
 void preferBundledPhotoDecoders();
 
 /// Turns stored pixels upright by their EXIF orientation, 1 to 8.

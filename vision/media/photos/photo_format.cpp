@@ -11,7 +11,7 @@ using namespace std::string_view_literals;
 namespace {
 
 struct JpegOutline {
-    std::string size; ///< as its frame header has it
+    std::string size; ///< the raw bytes of the height and width in the frame header
     bool listsParts = false;
 };
 

@@ -3,7 +3,7 @@
 #include <istream>
 #include <string>
 
-// Any bytes are safe to pass to these, and none seeks.
+// These functions are safe on untrusted bytes, and never seek.
 namespace mien {
 
 enum class PhotoFormat { None, Jpeg, Png, Tiff, Bmp, WebP, Heif, Raw, Unsupported };
@@ -16,7 +16,7 @@ struct PhotoSignature {
 /// The first bytes of a file: all that `photoSignatureOf` needs.
 std::string headOf(std::istream& file, std::size_t count = 64);
 
-/// Which decoder a file is for. Many RAW files pass for TIFF here.
+/// Detects the format from a file's first bytes. Many RAW files are reported as TIFF.
 PhotoSignature photoSignatureOf(std::string_view head);
 
 enum class JpegKind {

@@ -8,10 +8,10 @@ namespace mien {
 /// Writes one picture in sRGB, without any metadata, in the format that the file's name asks for.
 class PhotoWriter {
 public:
-    /// Throws Error at once if the name or the place won't do.
+    /// Throws Error if the extension is unsupported, or for the reasons that `PendingFile` gives.
     explicit PhotoWriter(const Destination& file, const std::vector<std::filesystem::path>& inputs = {});
 
-    /// Going by its name.
+    /// Whether the extension is that of a supported format.
     static bool canWrite(const std::filesystem::path& file);
 
     /// Whether the format can hold transparency.

@@ -6,7 +6,7 @@
 namespace mien {
 namespace {
 
-/// The camera's own JPEG, unless it is a mere thumbnail.
+/// The camera's embedded JPEG, unless it is much smaller than the sensor's picture.
 std::optional<StoredPhoto> largePreview(const PhotoFile& file, libraw_data_t& raw) {
     if (libraw_unpack_thumb(&raw) != LIBRAW_SUCCESS || raw.thumbnail.tformat != LIBRAW_THUMBNAIL_JPEG)
         return std::nullopt;

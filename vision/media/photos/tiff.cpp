@@ -20,7 +20,7 @@ TiffFile openTiff(const PhotoFile& file) {
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), log, nullptr);
     TIFFOpenOptionsSetWarningHandlerExtR(options.get(), log, nullptr);
     TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), 8 * limits::photoPixels);
-    // "m" is for no mapping, which would crash if the file shrank meanwhile.
+    // "m" turns off memory mapping, which would crash if the file shrank during the read.
     return {TIFFOpenExt(file.path.c_str(), "rm", options.get()), TIFFClose};
 }
 

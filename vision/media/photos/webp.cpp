@@ -16,7 +16,7 @@ std::span<const unsigned char> webpChunk(const WebPDemuxer* demuxer, const char*
 } // namespace
 
 StoredPhoto decodeWebP(const PhotoFile& file) {
-    // No first picture within the limit is longer than this.
+    // A first picture within the pixel limit never needs more bytes than this.
     std::vector<unsigned char> bytes(
         std::min<std::uintmax_t>(std::filesystem::file_size(file.path), 4 * limits::photoPixels));
     const WebPData data{bytes.data(), std::fread(bytes.data(), 1, bytes.size(), file.open().get())};

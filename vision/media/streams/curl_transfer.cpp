@@ -66,7 +66,7 @@ void CurlTransfer::acceptAnyCertificate() {
 std::string CurlTransfer::fingerprint() const {
     curl_certinfo* chain = nullptr;
     curl_easy_getinfo(easy_, CURLINFO_CERTINFO, &chain);
-    // The other facts quote the certificate's own text, so only the whole of the one named "Cert" counts.
+    // The other fields quote text from the certificate, which could be forged, so only the "Cert" field is used.
     for (const curl_slist* fact = chain && chain->num_of_certs > 0 ? chain->certinfo[0] : nullptr; fact;
          fact = fact->next)
         if (std::string_view(fact->data).starts_with("Cert:"))
@@ -82,7 +82,7 @@ bool CurlTransfer::isTrusted() {
 std::optional<CURLcode> CurlTransfer::run(const std::function<bool()>& isReady) {
     if (!std::exchange(hasStarted_, true))
         curl_multi_add_handle(multi_, easy_);
-    const Clock::time_point deadline = Clock::now() + StreamContact::usualPatience;
+    const Clock::time_point deadline = Clock::now() + StreamContact::defaultTimeout;
     while (!result_ && !isReady()) {
         if (contact_.shouldGiveUp() || Clock::now() > deadline)
             contact_.failAsSilent();
@@ -119,13 +119,13 @@ void CurlTransfer::fail(CURLcode code) {
                     "it yourself, end the address with #trust=%2",
                     {contact_.name, refusedFingerprint_}, Error::Need::Trust);
     if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE) {
-        CurlTransfer look(contact_, url_);
-        look.acceptAnyCertificate();
-        curl_easy_setopt(look.easy_, CURLOPT_CONNECT_ONLY, 1L);
-        if (look.run([] { return false; }) == CURLE_OK)
+        CurlTransfer probe(contact_, url_);
+        probe.acceptAnyCertificate();
+        curl_easy_setopt(probe.easy_, CURLOPT_CONNECT_ONLY, 1L);
+        if (probe.run([] { return false; }) == CURLE_OK)
             throw Error("No authority vouches for the certificate of %1, so nothing was sent to it. If it is your own "
                         "camera and has this SHA-256 fingerprint, end the address with #trust=%2",
-                        {contact_.name, look.fingerprint()}, Error::Need::Trust);
+                        {contact_.name, probe.fingerprint()}, Error::Need::Trust);
     }
     if (code == CURLE_PARTIAL_FILE || code == CURLE_RECV_ERROR)
         throw Error("The connection to %1 was lost.", {contact_.name});

@@ -16,10 +16,10 @@ public:
 
     CURL* handle() const { return easy_; }
 
-    /// Lets it run until `isReady`, or returns false at its end. Throws Error.
+    /// Runs the transfer until `isReady`. Returns false if the transfer ends first. Throws Error.
     bool runUntil(const std::function<bool()>& isReady);
 
-    /// Only shakes hands, for `curl_easy_send` and `curl_easy_recv`. Throws Error.
+    /// Only connects and does the TLS handshake, for `curl_easy_send` and `curl_easy_recv`. Throws Error.
     void connect();
 
 private:

@@ -20,7 +20,7 @@ void HttpBody::request(std::int64_t offset) {
         const long status = send(offset);
         const char* next = nullptr;
         if (status / 100 == 3) {
-            // Where it leads is known only at its end.
+            // libcurl reports the redirection's target only after the response has ended.
             transfer_.value().runUntil([this] { return received_.size() > 1 << 20; });
             curl_easy_getinfo(transfer_.value().handle(), CURLINFO_REDIRECT_URL, &next);
         }
@@ -42,7 +42,7 @@ long HttpBody::send(std::int64_t offset) {
     const StreamAddress wanted = StreamAddress::strict(url_);
     const bool isUpgrade = named.scheme == "http" && wanted.scheme == "https";
     if (wanted.host() != named.host() || (wanted.scheme != named.scheme && !isUpgrade))
-        contact_.failAsLeadingTo(url_);
+        contact_.failAsRedirectedTo(url_);
 
     received_.clear();
     CURL* handle = transfer_.emplace(contact_, wanted.url()).handle();
@@ -75,9 +75,9 @@ std::string_view HttpBody::peek(std::size_t count) {
     return std::string_view(received_).substr(0, count);
 }
 
-void HttpBody::measure(Clock::duration patience) {
+void HttpBody::measure(Clock::duration timeout) {
     constexpr std::size_t mostBytes = 16 << 20;
-    const Clock::time_point deadline = Clock::now() + patience;
+    const Clock::time_point deadline = Clock::now() + timeout;
     if (size_ < 0 &&
         !transfer_.value().runUntil([&] { return received_.size() > mostBytes || Clock::now() > deadline; }))
         size_ = offset_ + std::ssize(received_);

@@ -6,7 +6,7 @@
 
 namespace mien {
 
-/// What a URL on the stream's own host answers. All members throw Error.
+/// The response body of a URL on the stream's own host. All members throw Error.
 class HttpBody {
 public:
     /// Follows redirections, and waits for the first bytes from `offset` on. `shared` holds cookies and connections.
@@ -14,15 +14,15 @@ public:
 
     /// After any redirections.
     const std::string& url() const { return url_; }
-    /// Of the whole, or -1 if it isn't known.
+    /// The whole body's size in bytes, or -1 if unknown.
     std::int64_t size() const { return size_; }
     bool servesRanges() const { return servesRanges_; }
 
-    /// The next bytes, or all that are left if they are fewer. They are still to be read.
+    /// The next `count` bytes, or fewer at the end, without consuming them.
     std::string_view peek(std::size_t count);
-    /// Learns a size that isn't stated, if the end comes soon enough.
-    void measure(Clock::duration patience);
-    /// Returns how many, or 0 at the end.
+    /// If the size is unknown, buffers the body to find it. Gives up after `timeout` or 16 MiB.
+    void measure(Clock::duration timeout);
+    /// Returns the number of bytes read, or 0 at the end.
     std::size_t read(std::int64_t offset, std::span<char> bytes);
 
 private:

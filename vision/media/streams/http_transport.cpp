@@ -25,7 +25,7 @@ std::array<std::uint8_t, 16> blockOfHex(const std::string& hex) {
     return block;
 }
 
-/// A segment of HLS under AES-128. It keeps its padding, which demuxers pass over.
+/// Decrypts an AES-128 segment of HLS. The padding stays, since demuxers skip it.
 ffmpeg::Input::Read decrypted(ffmpeg::Input::Read read, AVDictionary** options) {
     const std::shared_ptr<AVAES> cipher(av_aes_alloc(), av_free);
     av_aes_init(cipher.get(), blockOfHex(optionOf(options, "key")).data(), 128, 1);
@@ -56,9 +56,9 @@ public:
             throw Error("%1 is in an unsupported format: %2. Use its HLS or RTSP address.", {contact_.name, "DASH"},
                         Error::Need::AnotherSource);
         isPlaylist_ = head.find("#EXTM3U") != std::string::npos;
-        if (isPlaylist_) // it may be read again only once for each segment
-            contact_.patience = std::chrono::seconds(30);
-        // A script may send a snapshot or a file without its length. Only its end tells it from a live stream.
+        if (isPlaylist_) // a playlist may be reloaded only once per segment
+            contact_.timeout = std::chrono::seconds(30);
+        // A script may send a snapshot or a file without a length. Only reaching the end shows that it isn't live.
         const bool isLikelyFile = photoSignatureOf(head).format != PhotoFormat::None ||
                                   (head.find("ftyp") == 4 && body->peek(2000).find("mvex") == std::string_view::npos);
         if (!head.starts_with("--"))
@@ -90,7 +90,7 @@ public:
                                    isPlaylist_ ? av_find_input_format("hls") : nullptr, options.get());
     }
 
-    void explainFailure() const override {
+    void throwIfFailed() const override {
         if (failure_)
             std::rethrow_exception(failure_);
     }
@@ -104,7 +104,7 @@ private:
         };
     }
 
-    /// Opens what a playlist names.
+    /// Opens a segment, key or further playlist that a playlist names.
     int openPart(AVIOContext** input, const std::string& url, AVDictionary** options) {
         // After a refused password, each further segment would count against the account.
         if (failure_ && Error::from(failure_).need() != Error::Need::Nothing)

@@ -16,35 +16,35 @@ constexpr std::size_t longestUrlKey = 32;
 struct PathPiece {
     std::size_t start = 0; ///< of `key`, after one separator
     bool isInQuery = false;
-    std::string key; ///< or all of it
+    std::string key; ///< the whole piece, if it has no value
     std::optional<std::string> value;
 
     std::size_t valueStart() const { return start + key.size() + 1; }
 };
 
-/// Words as programmers join them, which a token that ends in "=" hardly ever is.
-bool isWordedLikeAKey(const std::string& text) {
+/// Whether the text looks like an identifier, such as camelCase or snake_case. A Base64 token before "=" rarely does.
+bool looksLikeIdentifier(const std::string& text) {
     static const std::regex form(
         "([a-z]+|[A-Z]+|[A-Z][a-z]+)([A-Z][a-z]{2,}|[-_.]([A-Z]?[a-z]+|[A-Z]+))*(I[dD])?[0-9]?");
     return text.size() <= longestUrlKey && std::regex_match(text, form);
 }
 
-/// Only to tell where a password belongs. What is secret doesn't depend on this list.
-bool saysSecret(const std::string& key) {
+/// Finds where a password belongs. Masking doesn't rely on this list: the values of unknown keys are secret too.
+bool suggestsSecret(const std::string& key) {
     const std::string lower = inLowerCase(key);
     const std::array words{"pas", "pw", "token", "secret", "key", "auth", "sig", "jwt", "pin", "code"};
     return !isPlainText(key, {}) &&
            std::ranges::any_of(words, [&](const char* word) { return lower.find(word) != std::string::npos; });
 }
 
-/// Its value is a user's name or, for Reolink's "rs", any text that keeps caches away.
-bool takesAnyWord(const std::string& key) {
+/// Whether the key's value is a user name or, for Reolink's "rs", an arbitrary cache buster.
+bool allowsAnyValue(const std::string& key) {
     const std::array keys{"user", "username", "user_name", "usr", "loginuse", "rs"};
     return std::ranges::find(keys, inLowerCase(key)) != keys.end();
 }
 
 bool isKeyOfAPath(const std::string& key) {
-    return isWordedLikeAKey(key) && (isPlainText(key, {}) || takesAnyWord(key) || saysSecret(key));
+    return looksLikeIdentifier(key) && (isPlainText(key, {}) || allowsAnyValue(key) || suggestsSecret(key));
 }
 
 /// The key of the parameter that starts there, or nothing.
@@ -62,7 +62,7 @@ std::vector<PathPiece> piecesOf(const std::string& path) {
         const bool isInValue = !pieces.empty() && pieces.back().value;
         bool separates = pieces.empty() || letter == '&';
         if (isInQuery)
-            separates = separates || (letter == ';' && isWordedLikeAKey(urlKeyAt(path, at + 1)));
+            separates = separates || (letter == ';' && looksLikeIdentifier(urlKeyAt(path, at + 1)));
         else if (letter == '_' && isInValue) { // as in "user=me_password=sesame_channel=1"
             const std::string key = urlKeyAt(path, at + 1);
             separates = key.find('_') == std::string::npos && isKeyOfAPath(key);
@@ -84,7 +84,8 @@ std::vector<PathPiece> piecesOf(const std::string& path) {
 bool hasPlainKey(const PathPiece& piece, const std::string& name) {
     if (!piece.value)
         return isPlainText(piece.key, name);
-    return !piece.value->starts_with('=') && (piece.isInQuery ? isWordedLikeAKey(piece.key) : isKeyOfAPath(piece.key));
+    return !piece.value->starts_with('=') &&
+           (piece.isInQuery ? looksLikeIdentifier(piece.key) : isKeyOfAPath(piece.key));
 }
 
 bool isPlainValue(const std::string& key, const std::string& value, const std::string& name) {
@@ -93,11 +94,11 @@ bool isPlainValue(const std::string& key, const std::string& value, const std::s
     };
     if (value.empty() || value == secretGap)
         return true;
-    if (takesAnyWord(key))
+    if (allowsAnyValue(key))
         return value.size() <= longestUrlKey && value.find_first_of("=:/?#;,") == std::string::npos;
     if (isPlainText(key, {}))
         return isNumberOfAtMost(4) || isPlainText(value, name);
-    return !saysSecret(key) && (isNumberOfAtMost(1) || value == "true" || value == "false");
+    return !suggestsSecret(key) && (isNumberOfAtMost(1) || value == "true" || value == "false");
 }
 
 } // namespace
@@ -118,7 +119,7 @@ MaskedPath maskPath(const std::string& path, const std::string& name) {
             masked.text += secretGap;
             index = lastSecret.at(piece.isInQuery);
             while (index + 1 < pieces.size() && path[pieces[index + 1].start - 1] == '_')
-                ++index; // which separates only after a value
+                ++index; // "_" separates only after a value
             continue;
         }
         masked.text += piece.key;
@@ -168,7 +169,7 @@ std::optional<PathSpan> placeForSecret(const std::string& path) {
     for (const PathPiece& piece : piecesOf(path)) {
         if (!piece.value || !hasPlainKey(piece, {}))
             continue;
-        if (const int rank = (piece.value->empty() ? 2 : 0) + (saysSecret(piece.key) ? 1 : 0); rank > bestRank) {
+        if (const int rank = (piece.value->empty() ? 2 : 0) + (suggestsSecret(piece.key) ? 1 : 0); rank > bestRank) {
             best = {piece.valueStart(), piece.value->size()};
             bestRank = rank;
         }

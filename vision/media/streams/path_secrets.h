@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-// An address's path, with its query, is secret except where it is plainly not. What is left out of it is a blank, as
-// in "?token=", or a gap, as in "/***/live".
+// Every part of an address's path and query counts as secret unless it is plainly harmless. A removed value leaves a
+// blank, as in "?token=". Any other removed part leaves a gap, as in "/***/live".
 namespace mien {
 
 constexpr std::string_view secretGap = "***";
@@ -15,12 +15,12 @@ struct MaskedPath {
     std::vector<std::size_t> blanks; ///< where values were taken out
 };
 
-/// The words of the camera's `name` are plain too.
+/// Removes the secrets from a path. The words of the camera's `name` count as harmless.
 MaskedPath maskPath(const std::string& path, const std::string& name = {});
 
 bool hasGap(const std::string& path);
 
-/// Whether filling its blanks and gaps can give `path`.
+/// Whether filling the blanks and gaps of `mask` can give `path`.
 bool fitsMask(const std::string& path, const std::string& mask);
 
 struct PathSpan {
@@ -28,7 +28,7 @@ struct PathSpan {
     std::size_t size;
 };
 
-/// The value that a password is meant for: a blank one, or else one whose key says so.
+/// Where in the path a password belongs: a blank value, or else a value whose key suggests a secret.
 std::optional<PathSpan> placeForSecret(const std::string& path);
 
 } // namespace mien

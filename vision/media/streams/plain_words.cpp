@@ -34,7 +34,7 @@ constexpr std::string_view wellKnownNumbers =
     "240 264 265 320 360 480 576 600 640 704 720 768 800 960 1024 1080 1280 1440 1920 2160 2560 3840";
 
 constexpr std::size_t longestPlainText = 64;
-/// Apart from the well-known numbers. More could be a code.
+/// Not counting the well-known numbers. More digits could be a PIN.
 constexpr std::size_t mostPlainDigits = 4;
 
 bool isAsciiDigit(char letter) {
@@ -58,7 +58,7 @@ Vocabulary vocabularyOf(std::string_view text) {
     return {words.begin(), words.end()};
 }
 
-/// How many digits count against a number, or too many if it isn't small. A recorder's channel 16 is "1601".
+/// The digits that count towards `mostPlainDigits`; above that limit for a large number. Channel 16 may be "1601".
 std::size_t digitsOfNumber(std::string_view number) {
     static const Vocabulary wellKnown = vocabularyOf(wellKnownNumbers);
     if (wellKnown.contains(number))
@@ -67,7 +67,8 @@ std::size_t digitsOfNumber(std::string_view number) {
     return number.size() <= 3 || isChannel ? number.size() : mostPlainDigits + 1;
 }
 
-/// The fewest digits with which a run such as "videostream1" is made of known words and numbers, or too many.
+/// Splits a run such as "videostream1" into known words and numbers, and returns the fewest digits that count. The
+/// result is above `mostPlainDigits` if there is no such split.
 std::size_t digitsOfRun(std::string_view run, const Vocabulary& own) {
     static const Vocabulary known = vocabularyOf(std::string(makersWords).append(placeWords));
     const auto isDigitAt = [&](std::size_t at) { return at < run.size() && isAsciiDigit(run[at]); };

@@ -26,28 +26,28 @@ public:
             options.set("rtsp_transport", "tcp");
         }
 
-        // No option stops FFmpeg following RTSP's redirections, but it says so first, and can then be left no protocol.
-        const ffmpeg::Listener listener([&](void* speaker, int /*level*/, std::string_view text) {
-            auto* redirected = static_cast<AVFormatContext*>(speaker);
+        // No option stops FFmpeg following RTSP redirections. But it logs them first, so the whitelist is emptied then.
+        const ffmpeg::Listener listener([&](void* context, int /*level*/, std::string_view text) {
+            auto* redirected = static_cast<AVFormatContext*>(context);
             if (redirected != *format || text.find("Redirecting to") == std::string_view::npos)
                 return;
             if (relay_ || StreamAddress::strict(redirected->url).host() != address.host()) {
-                ledTo_ = redirected->url;
+                refusedRedirection_ = redirected->url;
                 av_opt_set(redirected, "protocol_whitelist", "none", 0);
             }
         });
         return avformat_open_input(format, url.c_str(), nullptr, options.get());
     }
 
-    void explainFailure() const override {
-        if (!ledTo_.empty())
-            contact_.failAsLeadingTo(ledTo_);
+    void throwIfFailed() const override {
+        if (!refusedRedirection_.empty())
+            contact_.failAsRedirectedTo(refusedRedirection_);
     }
 
 private:
     StreamContact& contact_;
     std::optional<TlsRelay> relay_;
-    std::string ledTo_;
+    std::string refusedRedirection_;
 };
 
 } // namespace

@@ -25,8 +25,8 @@ class StreamReader {
 public:
     StreamReader(const std::string& address, const std::stop_token& stop)
         : contact_(address, stop), transport_(transportFor(contact_)), demuxer_(open()) {
-        transport_->explainFailure();
-        // Or all of a playlist's qualities would be fetched.
+        transport_->throwIfFailed();
+        // Otherwise every quality of a playlist would be fetched.
         for (AVStream* track : demuxer_.tracks())
             if (track != &demuxer_.video() && demuxer_.format().nb_programs > 1)
                 track->discard = AVDISCARD_ALL;
@@ -40,7 +40,7 @@ public:
         const bool hasEnd = transport_->isMadeOfFiles() || demuxer_.duration() > 0;
         // Giving up flushes out a picture that is seconds old, and would pass for the camera being back.
         if (!seconds || contact_.hasGivenUp()) {
-            transport_->explainFailure();
+            transport_->throwIfFailed();
             if (!hasEnd || !origin_ || contact_.shouldGiveUp())
                 throw Error("The connection to %1 was lost.", {contact_.name});
             // One spoilt snapshot is no reason to give a camera up.
@@ -48,7 +48,7 @@ public:
                 decoder_.value().requireWhole();
             return {};
         }
-        // Files have no clock of their own. After a hitch or a gap they go on from there.
+        // Files arrive faster than real time, so they are paced here. After a stall or a gap, the pacing restarts.
         const auto time = std::chrono::duration_cast<Clock::duration>(*seconds * 1s);
         if (!origin_ || *origin_ + time < Clock::now() - 100ms || *origin_ + time > Clock::now() + 1s)
             origin_ = Clock::now() - time + (origin_ && *origin_ + time > Clock::now() ? 1s : 0s);
@@ -78,7 +78,7 @@ private:
             contact_.noteData();
             return {ffmpeg::Owned<AVFormatContext>(format), contact_.name, !transport_->isMadeOfFiles()};
         }
-        transport_->explainFailure();
+        transport_->throwIfFailed();
         if (contact_.shouldGiveUp())
             contact_.failAsSilent();
         if (status == AVERROR_HTTP_UNAUTHORIZED || status == AVERROR_HTTP_FORBIDDEN)
@@ -93,10 +93,10 @@ private:
     std::unique_ptr<Transport> transport_;
     Demuxer demuxer_;
     std::optional<VideoDecoder> decoder_;
-    std::optional<Clock::time_point> origin_; ///< when its time 0 was, or would have been
+    std::optional<Clock::time_point> origin_; ///< the moment that corresponds to the stream's time 0
 };
 
-/// A file of one picture is a camera's snapshot, for as long as it keeps changing.
+/// Treats a file of one picture as a camera's snapshot, and fetches it again for as long as it keeps changing.
 class StreamPictures {
 public:
     StreamPictures(std::string address, std::stop_token stop)
@@ -104,7 +104,7 @@ public:
 
     cv::Mat next() {
         cv::Mat pixels = reader_.value().next();
-        if (pixels.empty() && pictures_ == 1 && Clock::now() < lastChange_ + StreamContact::usualPatience) {
+        if (pixels.empty() && pictures_ == 1 && Clock::now() < lastChange_ + StreamContact::defaultTimeout) {
             sleepUntil(Clock::now() + 500ms, stop_);
             pictures_ = 0;
             pixels = reader_.emplace(address_, stop_).next();

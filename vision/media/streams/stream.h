@@ -4,8 +4,8 @@
 
 namespace mien {
 
-/// Connects to the named host and no other. Gives up when it falls silent, or as soon as `stop` is requested.
-/// A file is played once, at its own speed, and the address of a camera's snapshot is asked again and again.
+/// Connects to the named host and no other. Gives up when the host falls silent, or as soon as `stop` is requested. A
+/// file is played once, at its own speed, and a camera's snapshot URL is polled.
 Connection connectToStream(const std::string& address, const std::stop_token& stop);
 
 } // namespace mien

@@ -13,7 +13,7 @@ namespace {
 
 const std::string trustMark = "#trust=";
 
-/// libcurl's reading of what follows a login.
+/// The host, port and path after a login, as libcurl parses them.
 class CurlLocation {
 public:
     explicit CurlLocation(const std::string& location)
@@ -39,7 +39,7 @@ std::size_t standardHostStart(const std::string& rest) {
     return rest.substr(0, rest.find_first_of("/?#")).rfind('@') + 1;
 }
 
-/// Where the host may start, up to two places.
+/// The possible starts of the host. Stops at two, which already makes the address ambiguous.
 std::vector<std::size_t> hostStartsIn(const std::string& rest) {
     const auto isHostAt = [&](std::size_t start) {
         const std::size_t end = std::min(rest.find_first_of("/?#@", start), rest.size());
@@ -53,7 +53,7 @@ std::vector<std::size_t> hostStartsIn(const std::string& rest) {
     const std::size_t last = rest.rfind('@');
     for (std::size_t at = rest.find('@', std::max(colon, rest.find_first_of("/?#")));
          at != std::string::npos && starts.size() < 2; at = rest.find('@', at + 1))
-        if (at == last || isHostAt(at + 1)) // a slip in the real host must not make a host of the password's middle
+        if (at == last || isHostAt(at + 1)) // or a typo in the host would make part of the password the host
             starts.push_back(at + 1);
     return starts;
 }
@@ -70,7 +70,7 @@ StreamAddress::StreamAddress(const std::string& address) {
         rest.resize(mark);
     }
     const std::vector<std::size_t> starts = hostStartsIn(rest);
-    hasTwoReadings_ = starts.size() > 1;
+    isAmbiguous_ = starts.size() > 1;
     if (starts.size() == 1)
         read(rest, starts.front());
     if (isClear())
@@ -115,7 +115,7 @@ void StreamAddress::read(const std::string& rest, std::size_t hostStart) {
 }
 
 void StreamAddress::requireClear() const {
-    if (hasTwoReadings_)
+    if (isAmbiguous_)
         throw Error("The %1:// address can be read in two ways, so Mien won't use it. In a password, write @ as %40, "
                     "# as %23, / as %2F and ? as %3F. In a path, write @ as %40.",
                     {scheme}, Error::Need::AnotherSource);

@@ -7,11 +7,11 @@ namespace mien {
 /// The parts of "scheme://user:password@host:port/path#trust=FINGERPRINT". Any text is safe to pass.
 class StreamAddress {
 public:
-    /// As people type it, perhaps with a bare "@", "/" or "#" in the password. If that leaves it open where the
-    /// password ends, or there is no host, it is not clear, and has no part but its scheme.
+    /// Parses an address as people type it, perhaps with a bare "@", "/" or "#" in the password. If the password's end
+    /// is ambiguous, or there is no host, `isClear` is false and only the scheme is set.
     explicit StreamAddress(const std::string& address);
 
-    /// As the standard reads it, for what a server sends.
+    /// Parses strictly by the URL standard, for addresses that a server sends.
     static StreamAddress strict(const std::string& url);
 
     std::string scheme; ///< in lower case
@@ -23,7 +23,7 @@ public:
     std::string path;
 
     bool isClear() const { return !host_.empty(); }
-    /// Throws Error, which says how to write it and quotes nothing of it.
+    /// Unless `isClear`, throws an Error that explains the syntax and quotes only the scheme.
     void requireClear() const;
 
     /// In lower case, and without brackets.
@@ -33,14 +33,14 @@ public:
     /// From the host to the end of the query.
     std::string location() const { return hostAndPort_ + path; }
 
-    /// As the password or, without a user, as the value that the address leaves empty, such as in "?token=".
+    /// Sets the password or, without a user, the value that `placeForSecret` finds in the path, as in "?token=".
     void setSecret(const std::string& secret);
 
     /// Without the user, the password and the fingerprint.
     std::string url() const { return scheme + "://" + location(); }
     /// "user:password@", escaped, or nothing.
     std::string login() const;
-    /// All of it, to be parsed again.
+    /// The whole address with its secrets, in a form that can be parsed again.
     std::string text() const;
 
 private:
@@ -53,7 +53,7 @@ private:
     std::string hostAndPort_;
     std::string host_;
     int port_ = -1;
-    bool hasTwoReadings_ = false;
+    bool isAmbiguous_ = false;
 };
 
 } // namespace mien

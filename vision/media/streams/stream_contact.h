@@ -6,10 +6,10 @@
 
 namespace mien {
 
-/// What the parts of one connection to a stream share: whom it is with, and how long it waits.
+/// The state that the parts of one stream connection share: the address, the timeouts and the stop token.
 class StreamContact {
 public:
-    static constexpr std::chrono::seconds usualPatience{5};
+    static constexpr std::chrono::seconds defaultTimeout{5};
 
     StreamContact(const std::string& text, std::stop_token stop)
         : address(text), name(withoutPassword(text)), stop(std::move(stop)) {}
@@ -17,17 +17,17 @@ public:
     const StreamAddress address;
     const std::string name;
     const std::stop_token stop;
-    /// For silence.
-    Clock::duration patience = usualPatience;
+    /// How long to wait without any data.
+    Clock::duration timeout = defaultTimeout;
 
     void noteData() { lastData_ = Clock::now(); }
     void notePicture() { lastPicture_ = lastData_ = Clock::now(); }
 
-    /// Data without pictures is borne for longer, since some cameras send a key frame only twice a minute.
-    /// Once it has said yes, it always does.
+    /// Data without pictures is tolerated for a minute, since some cameras send a key frame only twice a minute. Once
+    /// true, the result stays true.
     bool shouldGiveUp() {
         const Clock::time_point now = Clock::now();
-        hasGivenUp_ = hasGivenUp_ || stop.stop_requested() || now > lastData_ + patience ||
+        hasGivenUp_ = hasGivenUp_ || stop.stop_requested() || now > lastData_ + timeout ||
                       now > lastPicture_ + std::chrono::minutes(1);
         return hasGivenUp_;
     }
@@ -40,7 +40,7 @@ public:
                     {name, address.scheme}, Error::Need::Password);
     }
 
-    [[noreturn]] void failAsLeadingTo(const std::string& url) const {
+    [[noreturn]] void failAsRedirectedTo(const std::string& url) const {
         throw Error("%1 leads on to %2, and Mien connects only to the host that you name, over the same encryption. "
                     "Open that address if you trust it.",
                     {name, withoutPassword(url)}, Error::Need::AnotherSource);

@@ -6,11 +6,11 @@
 
 namespace mien {
 
-/// Carries one connection on the loopback interface to the stream's host, over TLS. FFmpeg's RTSP makes its own
+/// Relays one loopback connection to the stream's host over TLS. It exists because FFmpeg's RTSP client makes its own
 /// connection, and can't be told to check a certificate.
 class TlsRelay {
 public:
-    /// Shakes hands with the host. Throws Error.
+    /// Does the TLS handshake with the host. Throws Error.
     explicit TlsRelay(StreamContact& contact);
     TlsRelay(const TlsRelay&) = delete;
     TlsRelay& operator=(const TlsRelay&) = delete;
@@ -20,7 +20,7 @@ public:
     const std::string& localAddress() const { return localAddress_; }
 
 private:
-    void carry(int local, const std::stop_token& stop);
+    void relay(int local, const std::stop_token& stop);
 
     CurlTransfer remote_;
     int listener_ = -1;

@@ -38,7 +38,7 @@ TlsRelay::TlsRelay(StreamContact& contact) : remote_(contact, handshakeUrlOf(con
         const int local = accept4(listener_, nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK);
         shutdown(listener_, SHUT_RDWR);
         if (local >= 0) {
-            carry(local, stop);
+            relay(local, stop);
             close(local);
         }
     });
@@ -50,13 +50,13 @@ TlsRelay::~TlsRelay() {
     close(listener_);
 }
 
-void TlsRelay::carry(int local, const std::stop_token& stop) {
+void TlsRelay::relay(int local, const std::stop_token& stop) {
     curl_socket_t remote = CURL_SOCKET_BAD;
     curl_easy_getinfo(remote_.handle(), CURLINFO_ACTIVESOCKET, &remote);
     std::string outgoing;
     std::string incoming;
     std::array<char, 1 << 14> bytes{};
-    // Once stopped, it still passes on FFmpeg's goodbye.
+    // One more round after `stop` passes on FFmpeg's TEARDOWN.
     for (bool isLastRound = false; !isLastRound;) {
         isLastRound = stop.stop_requested();
         std::size_t count = 0;
@@ -76,7 +76,7 @@ void TlsRelay::carry(int local, const std::stop_token& stop) {
             return;
         incoming.erase(0, std::max<ssize_t>(toLocal, 0));
 
-        // TLS may hold more than its socket shows, so only a round that moved nothing waits.
+        // TLS may have buffered data that `poll` can't see, so only a round that moved nothing waits.
         const auto events = [](const std::string& from, const std::string& to) {
             return static_cast<short>((from.empty() ? POLLIN : 0) | (to.empty() ? 0 : POLLOUT));
         };

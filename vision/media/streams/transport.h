@@ -13,14 +13,14 @@ public:
     /// Opens `format` as `avformat_open_input` does, and returns its status. Throws Error.
     virtual int open(AVFormatContext** format, ffmpeg::Options& options) = 0;
 
-    /// Throws the Error behind a failure that FFmpeg saw only as a number, if it knows one.
-    virtual void explainFailure() const {}
+    /// Throws the Error behind a failure that FFmpeg saw only as a status code. Does nothing if there is none.
+    virtual void throwIfFailed() const {}
 
-    /// Whether it is a finished file, or a playlist of them, and so comes faster than it plays and has an end.
+    /// Whether the stream is a finished file or a playlist of files, which arrives faster than it plays and can end.
     virtual bool isMadeOfFiles() const { return false; }
 };
 
-/// HTTP and HTTPS, with HLS. libcurl fetches, since FFmpeg obeys proxy variables and follows wherever it is led.
+/// HTTP and HTTPS, with HLS. libcurl fetches, since FFmpeg obeys proxy variables and follows any redirection.
 std::unique_ptr<Transport> httpTransport(StreamContact& contact);
 
 /// RTSP, RTSPS, and bare TCP, TLS, UDP and RTP.

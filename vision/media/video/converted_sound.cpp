@@ -61,12 +61,13 @@ private:
         // A recording that starts mid-stream starts with a broken packet.
         lostPackets = (avcodec_send_packet(decoder_.get(), packet) < 0 && encoded_ > 0) || lostPackets;
         for (const Owned<AVFrame> frame(av_frame_alloc()); avcodec_receive_frame(decoder_.get(), frame.get()) >= 0;)
-            if (keepInStep(frame->best_effort_timestamp))
+            if (fillGapBefore(frame->best_effort_timestamp))
                 resample(*frame);
     }
 
-    /// Fills a gap before this time with silence. False if the time has passed.
-    bool keepInStep(std::int64_t stamp) {
+    /// Fills any gap before `stamp` with silence. Returns false if `stamp` is already past, and the frame must be
+    /// dropped.
+    bool fillGapBefore(std::int64_t stamp) {
         constexpr int slack = soundUnit.den / 25;
         constexpr std::int64_t longestGap = std::int64_t{3600} * soundUnit.den;
         if (stamp == AV_NOPTS_VALUE)
@@ -86,7 +87,7 @@ private:
         if (frame.ch_layout.order == AV_CHANNEL_ORDER_UNSPEC)
             av_channel_layout_default(&frame.ch_layout, frame.ch_layout.nb_channels);
         const Owned<AVFrame> converted = newFrame(0);
-        // It sets itself up from its first frames, and must start again where a broadcast goes from stereo to 5.1.
+        // The resampler configures itself from its first frame, so it must restart when stereo changes to 5.1.
         if (swr_convert_frame(resampler_.get(), converted.get(), &frame) < 0) {
             resampler_.reset(swr_alloc());
             lostPackets = swr_convert_frame(resampler_.get(), converted.get(), &frame) < 0 || lostPackets;

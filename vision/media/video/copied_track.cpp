@@ -32,19 +32,19 @@ public:
     }
 
 private:
-    /// A trimmed file still holds what was cut off, marked or from before its start. So, for a moment, does any file
-    /// whose sound needs a run-up.
+    /// A trimmed file still holds the packets that were cut off, flagged or with negative times. But a few packets with
+    /// negative times are an audio codec's priming samples, and must stay.
     bool wasTrimmedOff(const AVPacket& packet) {
-        constexpr double longestRunUpSeconds = 0.06;
-        if (!startsWithRunUp_)
-            startsWithRunUp_ = isSound_ && static_cast<double>(packet.pts) * av_q2d(unit_) >= -longestRunUpSeconds;
-        return packet.pts < 0 ? !*startsWithRunUp_ : (packet.flags & AV_PKT_FLAG_DISCARD) != 0;
+        constexpr double longestPrimingSeconds = 0.06;
+        if (!startsWithPriming_)
+            startsWithPriming_ = isSound_ && static_cast<double>(packet.pts) * av_q2d(unit_) >= -longestPrimingSeconds;
+        return packet.pts < 0 ? !*startsWithPriming_ : (packet.flags & AV_PKT_FLAG_DISCARD) != 0;
     }
 
     AVRational unit_;
     bool isSound_;
     Muxer& muxer_;
-    std::optional<bool> startsWithRunUp_;
+    std::optional<bool> startsWithPriming_;
     std::int64_t latestRead_ = INT64_MIN;
     std::int64_t latestSent_ = INT64_MIN;
 };

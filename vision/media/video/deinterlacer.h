@@ -6,8 +6,7 @@
 
 namespace mien {
 
-/// Makes a whole frame of each interlaced one, which takes the frame after it too. Until it meets one, frames pass
-/// straight through.
+/// Deinterlaces with a delay of one frame. Until the first interlaced frame, frames pass straight through.
 class Deinterlacer {
 public:
     void push(ffmpeg::Owned<AVFrame> frame);

@@ -28,8 +28,8 @@ bool canBeReadInOrder(const std::string& address) {
                                   : !type.starts_with("GIF8");
 }
 
-/// Several of FFmpeg's readers step over what they can't read, and only say so.
-bool tellsOfLoss(std::string_view message) {
+/// Several of FFmpeg's demuxers skip unreadable data, and report that only in the log.
+bool reportsLoss(std::string_view message) {
     constexpr std::array phrases{"EBML", "Packet mismatch", "ff asf skip", "freeing incomplete packet",
                                  "Failed to open segment"};
     return std::ranges::any_of(phrases, [&](const char* one) { return message.find(one) != std::string_view::npos; });
@@ -90,8 +90,8 @@ void Demuxer::probe() {
     std::vector<AVDictionary*> options(format_->nb_streams);
     for (AVDictionary*& one : options)
         av_dict_set_int(&one, "max_pixels", limits::videoPixels, 0);
-    const ffmpeg::Listener listener([this](void* speaker, int /*level*/, std::string_view text) {
-        if (speaker == format_.get() && tellsOfLoss(text)) // probing may read that far
+    const ffmpeg::Listener listener([this](void* context, int /*level*/, std::string_view text) {
+        if (context == format_.get() && reportsLoss(text)) // probing may read that far
             noteDamage();
     });
     avformat_find_stream_info(format_.get(), options.empty() ? nullptr : options.data());
@@ -134,8 +134,8 @@ double Demuxer::usualFrameSeconds() const {
 
 bool Demuxer::read(AVPacket& packet) {
     av_packet_unref(&packet);
-    const ffmpeg::Listener listener([this](void* speaker, int level, std::string_view text) {
-        if (speaker == format_.get() && (level <= AV_LOG_ERROR || tellsOfLoss(text)))
+    const ffmpeg::Listener listener([this](void* context, int level, std::string_view text) {
+        if (context == format_.get() && (level <= AV_LOG_ERROR || reportsLoss(text)))
             noteDamage();
     });
     const int status = av_read_frame(format_.get(), &packet);
@@ -171,10 +171,10 @@ void Demuxer::retime(AVPacket& packet) {
     const double unit = av_q2d(track.time_base);
     const bool isVideo = packet.stream_index == videoIndex_;
     // Some containers, such as WMV's, don't say how long a frame lasts.
-    const double lasts =
+    const double packetSeconds =
         packet.duration == 0 && isVideo ? usualFrameSeconds() : static_cast<double>(packet.duration) * unit;
     if (const std::int64_t stamp = std::max(packet.pts, packet.dts); stamp != AV_NOPTS_VALUE)
-        readUpTo_ = std::max(readUpTo_, static_cast<double>(stamp) * unit + lasts - std::min(origin_, 0.0));
+        readUpTo_ = std::max(readUpTo_, static_cast<double>(stamp) * unit + packetSeconds - std::min(origin_, 0.0));
 
     double shift = latestShift_;
     const bool isSteady = isVideo || track.codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
@@ -183,17 +183,17 @@ void Demuxer::retime(AVPacket& packet) {
         TrackClock& clock = clocks_.try_emplace(track.index, TrackClock{latestShift_, now}).first->second;
         const double step = now - clock.last;
         if (step < -longestStepBackSeconds || (clockMayJump() && step > longestStepSeconds)) {
-            // The first track to meet a jump settles it for all, so that they stay in step.
-            const double seamless = clock.shift + clock.lasts - step;
+            // The first track to meet a jump sets the shift for all tracks, so that they stay in sync.
+            const double seamless = clock.shift + clock.packetSeconds - step;
             if (clock.shift == latestShift_ || std::abs(seamless - latestShift_) > longestStepSeconds)
                 latestShift_ = seamless;
             clock.shift = latestShift_;
-        } else if (isVideo && clock.suspectPackets > 0 && step > 1.5 * clock.lasts) {
+        } else if (isVideo && clock.suspectPackets > 0 && step > 1.5 * clock.packetSeconds) {
             noteDamage(); // where whole files were joined, packets are marked too, but none is missing
         }
         clock.suspectPackets = lastPacketWasCut_ ? 3 : std::max(clock.suspectPackets - 1, 0);
         clock.last = now;
-        clock.lasts = lasts;
+        clock.packetSeconds = packetSeconds;
         shift = clock.shift;
     }
     for (std::int64_t* stamp : {&packet.pts, &packet.dts})
@@ -210,7 +210,7 @@ void Demuxer::noteDamage() {
         damagedAt_ = clock == clocks_.end() ? 0 : std::max(clock->second.last + clock->second.shift - origin_, 0.0);
 }
 
-/// The last that is known at or before the time, or else the start.
+/// Goes to the last known key frame at or before `seconds`, or else to the start.
 void Demuxer::goToKeyFrame(double seconds) {
     const auto later = keyFrames_.upper_bound(seconds);
     const bool isFirst = later == keyFrames_.begin() || std::prev(later) == keyFrames_.begin();
@@ -221,7 +221,7 @@ void Demuxer::goToKeyFrame(double seconds) {
 }
 
 void Demuxer::seek(double seconds) {
-    // Such a file's own stamps don't tell where a time is, so its packets are skimmed up to there once.
+    // Timestamps that may jump are useless for seeking, so the packets up to the target are scanned once.
     if (clockMayJump()) {
         const auto isKnown = [&] { return !keyFrames_.empty() && keyFrames_.rbegin()->first >= seconds; };
         goToKeyFrame(seconds);

@@ -7,10 +7,10 @@
 
 namespace mien {
 
-/// Reads a container's packets, with times that start at 0 and go on evenly where a recorder's clock jumped.
+/// Reads a container's packets. Their times start at 0, and continue smoothly where a recorder's clock jumped.
 class Demuxer {
 public:
-    /// Only those that hold their own media. FFmpeg would also play a text file, or follow a playlist anywhere.
+    /// Only self-contained formats. FFmpeg would also play a text file, or follow a playlist anywhere.
     static constexpr const char* plainFormats =
         "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,asf,ogg,gif,h264,hevc,m4v,mjpeg,mxf,dv,ivf,yuv4mpegpipe";
 
@@ -30,7 +30,7 @@ public:
 
     /// False at the end.
     bool read(AVPacket& packet);
-    /// Goes to a key frame at or before the time.
+    /// Goes to a key frame at or before `seconds`.
     void seek(double seconds);
 
     /// Whether, at the end, less was read than the file promised.
@@ -43,8 +43,8 @@ private:
     struct TrackClock {
         double shift = 0;
         double last = 0;
-        double lasts = 0;
-        int suspectPackets = 0; ///< how many more follow closely on one that was marked as corrupt
+        double packetSeconds = 0;
+        int suspectPackets = 0; ///< counts down the packets that closely follow a corrupt packet
     };
 
     struct KeyFrame {
@@ -70,7 +70,7 @@ private:
     double origin_ = 0;
     double latestShift_ = 0;
     std::map<int, TrackClock> clocks_;
-    std::map<double, KeyFrame> keyFrames_; ///< so far, by their times, in a file whose clock may jump
+    std::map<double, KeyFrame> keyFrames_; ///< those read so far, by time; only if the clock may jump
     double readUpTo_ = 0;
     std::int64_t furthestByte_ = 0;
     int unreadIndexEntries_ = 0;

@@ -11,18 +11,18 @@ namespace {
 
 thread_local const Listener* innermostListener = nullptr;
 
-void logMessage(void* speaker, int level, const char* format, va_list arguments) {
-    if (level == AV_LOG_DEBUG) // too many to fill in
-        Listener::tell(speaker, level, format);
+void logMessage(void* context, int level, const char* format, va_list arguments) {
+    if (level == AV_LOG_DEBUG) // too frequent to format
+        Listener::dispatch(context, level, format);
     if (level > AV_LOG_INFO)
         return;
     std::array<char, 1024> text{};
     std::vsnprintf(text.data(), text.size(), format, arguments);
-    Listener::tell(speaker, level, text.data());
-    // Its lower levels print the files' tags and the streams' requests.
-    const AVClass* kind = speaker ? *static_cast<const AVClass**>(speaker) : nullptr;
+    Listener::dispatch(context, level, text.data());
+    // Levels below a warning print the files' tags and the streams' requests.
+    const AVClass* kind = context ? *static_cast<const AVClass**>(context) : nullptr;
     if (level <= AV_LOG_WARNING)
-        logLibraryMessage("FFmpeg", (kind ? std::string(kind->item_name(speaker)) + ": " : "") + text.data());
+        logLibraryMessage("FFmpeg", (kind ? std::string(kind->item_name(context)) + ": " : "") + text.data());
 }
 
 } // namespace
@@ -59,7 +59,7 @@ void captureMessages() {
     std::call_once(captured, av_log_set_callback, logMessage);
 }
 
-Listener::Listener(Hear hear) : hear_(std::move(hear)), outer_(std::exchange(innermostListener, this)) {
+Listener::Listener(Callback callback) : callback_(std::move(callback)), outer_(std::exchange(innermostListener, this)) {
     captureMessages();
 }
 
@@ -67,9 +67,9 @@ Listener::~Listener() {
     innermostListener = outer_;
 }
 
-void Listener::tell(void* speaker, int level, std::string_view text) {
+void Listener::dispatch(void* context, int level, std::string_view text) {
     for (const Listener* listener = innermostListener; listener; listener = listener->outer_)
-        listener->hear_(speaker, level, text);
+        listener->callback_(context, level, text);
 }
 
 Input::Input(Read read, std::exception_ptr& failure, std::int64_t size)

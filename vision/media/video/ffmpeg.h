@@ -39,7 +39,7 @@ struct Free {
 template <typename Object>
 using Owned = std::unique_ptr<Object, Free>;
 
-/// Whoever is given these takes the ones that it knows.
+/// An AVDictionary of options. An FFmpeg call removes the entries that it recognises.
 class Options {
 public:
     Options(std::initializer_list<std::pair<const char*, std::string>> entries = {});
@@ -56,37 +56,37 @@ private:
 
 std::string describe(int status);
 
-/// Its tag, if FFmpeg doesn't know the codec.
+/// The codec's name, or its FourCC if FFmpeg doesn't know the codec.
 std::string codecNameOf(const AVStream& track);
 
 /// Null if there is no decoder for the track, or it won't start.
 Owned<AVCodecContext> openDecoder(const AVStream& track, const AVCodec* codec = nullptr, Options options = {});
 
-/// Sends FFmpeg's messages to Mien's log. Left alone, it prints them with their URLs, passwords and all.
+/// Sends FFmpeg's messages to Mien's log. By default FFmpeg prints them, including URLs with passwords.
 void captureMessages();
 
-/// Hears this thread's messages for as long as it lives. Some things FFmpeg tells in no other way.
+/// Receives FFmpeg's log messages on this thread for as long as it lives. FFmpeg reports some events only there.
 class Listener {
 public:
-    using Hear = std::function<void(void* speaker, int level, std::string_view text)>;
+    using Callback = std::function<void(void* context, int level, std::string_view text)>;
 
-    explicit Listener(Hear hear);
+    explicit Listener(Callback callback);
     Listener(const Listener&) = delete;
     Listener& operator=(const Listener&) = delete;
     ~Listener();
 
-    static void tell(void* speaker, int level, std::string_view text);
+    static void dispatch(void* context, int level, std::string_view text);
 
 private:
-    Hear hear_;
+    Callback callback_;
     const Listener* outer_;
 };
 
-/// Bytes that FFmpeg doesn't fetch by itself.
+/// A custom AVIOContext, for bytes that FFmpeg doesn't fetch itself.
 class Input {
 public:
-    /// `read` returns how many bytes it put there from that offset, or 0 at the end. What it throws is put in
-    /// `failure`. With a `size`, the offsets come in any order.
+    /// `read` fills `bytes` from `offset` and returns the count, or 0 at the end. An exception from `read` is stored in
+    /// `failure`. With a `size`, the input is seekable, so offsets may come in any order.
     using Read = std::function<std::size_t(std::int64_t offset, std::span<char> bytes)>;
 
     Input(Read read, std::exception_ptr& failure, std::int64_t size = -1);

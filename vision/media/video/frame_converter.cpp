@@ -38,7 +38,7 @@ const std::uint8_t* displayMatrixOf(const AVStream& track) {
 FrameConverter::FrameConverter(AVFormatContext& format, AVStream& track)
     : format_(format), track_(track), orientation_(orientationOfMatrix(displayMatrixOf(track))) {}
 
-void FrameConverter::noteTurnOf(const AVFrame& frame) {
+void FrameConverter::updateOrientation(const AVFrame& frame) {
     if (const AVFrameSideData* matrix = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX))
         orientation_ = orientationOfMatrix(matrix->data);
 }
@@ -55,7 +55,7 @@ cv::Mat FrameConverter::convert(AVFrame& frame) {
     if (!scaler_)
         return {};
 
-    // Its vector code writes whole groups of pixels.
+    // swscale's SIMD code writes whole groups of pixels, so the rows are padded.
     cv::Mat pixels(frame.height, (width + 31) / 16 * 16, hasAlpha_ ? CV_8UC4 : CV_8UC3);
     const std::array<std::uint8_t*, 4> planes{pixels.data};
     const std::array<int, 4> strides{static_cast<int>(pixels.step)};

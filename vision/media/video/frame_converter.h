@@ -14,10 +14,10 @@ class FrameConverter {
 public:
     FrameConverter(AVFormatContext& format, AVStream& track);
 
-    /// Call it for every frame: a turn that is given inside the stream holds until the next one.
-    void noteTurnOf(const AVFrame& frame);
+    /// Must be called for every frame: a rotation that a frame states applies until another frame states one.
+    void updateOrientation(const AVFrame& frame);
 
-    /// Empty if the frame's kind of pixel can't be converted.
+    /// Empty if the frame's pixel format can't be converted.
     cv::Mat convert(AVFrame& frame);
 
 private:

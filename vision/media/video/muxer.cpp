@@ -87,17 +87,17 @@ void Muxer::finish() {
 }
 
 int Muxer::attempt(const std::function<int()>& step) const {
-    std::string said;
-    const ffmpeg::Listener listener([&](void* /*speaker*/, int level, std::string_view text) {
-        if (level <= AV_LOG_ERROR && said.empty())
-            said = text.substr(0, text.find_last_not_of(". \n") + 1);
+    std::string logged;
+    const ffmpeg::Listener listener([&](void* /*context*/, int level, std::string_view text) {
+        if (level <= AV_LOG_ERROR && logged.empty())
+            logged = text.substr(0, text.find_last_not_of(". \n") + 1);
     });
     const int status = step();
     if (status >= 0 || status == AVERROR(EAGAIN) || status == AVERROR_EOF)
         return status;
     // These numbers say nothing of the cause.
     const bool isVague = status == AVERROR_EXTERNAL || status == AVERROR(EINVAL) || status == AVERROR_INVALIDDATA;
-    fail(isVague && !said.empty() ? said : ffmpeg::describe(status));
+    fail(isVague && !logged.empty() ? logged : ffmpeg::describe(status));
 }
 
 void Muxer::fail(const std::string& cause) const {

@@ -11,7 +11,7 @@ namespace mien {
 /// Puts packets into the container that a file's name asks for. All members throw Error.
 class Muxer {
 public:
-    /// FFmpeg's name for it, or null.
+    /// FFmpeg's name for the container that the extension asks for, or null.
     static const char* containerFor(const std::filesystem::path& file);
 
     Muxer(const Destination& file, const std::vector<std::filesystem::path>& inputs);
@@ -19,7 +19,7 @@ public:
     const std::filesystem::path& target() const { return target_; }
     const AVOutputFormat& container() const { return *format_->oformat; }
 
-    /// Found by trying, since the containers' own lists promise more than they take.
+    /// Writes a trial header, since the containers' own codec lists promise more than they accept.
     bool canHold(const AVCodecParameters& codec) const;
     AVStream& addTrack();
 
@@ -28,11 +28,11 @@ public:
     /// The file appears at once, and is kept playable to within a second of the last packet.
     void startGrowing();
 
-    /// Takes the packet's content. Its times count in `unit`.
+    /// Takes over the packet's data. The packet's times are in `unit`.
     void send(AVPacket& packet, AVRational unit, const AVStream& track);
     void finish();
 
-    /// Does one step of FFmpeg's for this file, and returns its status unless that is a failure.
+    /// Runs an FFmpeg call and returns its status. Throws Error for any failure but EAGAIN and EOF.
     int attempt(const std::function<int()>& step) const;
     [[noreturn]] void fail(const std::string& cause) const;
 

@@ -14,10 +14,10 @@ public:
     virtual void finish() {}
 
     AVStream* output = nullptr;
-    bool lostPackets = false; ///< to damage
+    bool lostPackets = false; ///< because the original is damaged
 };
 
-/// Each is null if it can't take that track into that container.
+/// Each returns null if it can't write that track to the muxer's container.
 std::unique_ptr<SideTrack> copiedTrack(const AVStream& input, Muxer& muxer);
 std::unique_ptr<SideTrack> convertedSound(const AVStream& input, Muxer& muxer);
 std::unique_ptr<SideTrack> convertedSubtitles(const AVStream& input, Muxer& muxer);

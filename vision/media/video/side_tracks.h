@@ -6,14 +6,14 @@
 
 namespace mien {
 
-/// Carries an original's sound into a copy, and if asked its subtitles and data, with their languages: as they are
-/// where the container holds them, and otherwise converted. All members throw Error.
+/// Copies an original's sound and, on request, its subtitle and data tracks, with their languages. A track is converted
+/// only if the container can't hold it as it is. All members throw Error.
 class SideTracks {
 public:
     SideTracks(Demuxer& original, Muxer& muxer, Subtitles subtitles);
 
     void copyUntil(double seconds);
-    /// Returns what the copy couldn't keep.
+    /// Returns warnings about what the copy couldn't keep.
     std::vector<Error> finish();
 
 private:

@@ -15,8 +15,8 @@ ffmpeg::Owned<AVCodecContext> openVideoDecoder(const AVStream& track, int thread
                                : id == AV_CODEC_ID_VP9 ? avcodec_find_decoder_by_name("libvpx-vp9")
                                : id == AV_CODEC_ID_VP8 ? avcodec_find_decoder_by_name("libvpx")
                                                        : nullptr;
-    // Threads that take a frame each add delay, and hide damage differently from run to run. HEVC's decoder tells of
-    // damage only if it may give up on the frame.
+    // Frame threading adds delay, and conceals damage differently from run to run. The HEVC decoder reports damage only
+    // with "explode".
     return ffmpeg::openDecoder(track, withAlpha,
                                {{"max_pixels", std::to_string(limits::videoPixels)},
                                 {"thread_type", "slice"},
@@ -44,7 +44,7 @@ std::optional<double> VideoDecoder::advance() {
             return std::nullopt;
         decodeMore();
     }
-    converter_.noteTurnOf(*frame_);
+    converter_.updateOrientation(*frame_);
     seconds_ = timeOfFrame();
     if (const std::optional<double> start = std::exchange(startWithoutKeyFrame_, std::nullopt))
         lostAtStart_ = seconds_ - *start;
@@ -128,14 +128,13 @@ void VideoDecoder::drainIfResized() {
     avcodec_flush_buffers(codec_.get());
 }
 
-/// Frames that lean on ones from before the start, or before a seek, are bound to fail.
+/// Ignores frames that refer to frames before the start or before a seek, since those are bound to fail.
 void VideoDecoder::noteFault() {
     if (!damagedAt_ && hasKeyFrame_ && !(seconds_ < 0 && (hasSought_ || startWithoutKeyFrame_)))
         damagedAt_ = seconds();
 }
 
-/// A frame without a time follows the last at the usual rate, and one whose time has passed follows sooner, to catch
-/// up.
+/// A frame without a time comes one usual interval after the last. A frame whose time is past comes after half that.
 double VideoDecoder::timeOfFrame() {
     const std::int64_t stamp = frame_->best_effort_timestamp;
     const double stated = std::max(static_cast<double>(stamp) * av_q2d(track_.time_base), 0.0);

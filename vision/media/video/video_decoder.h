@@ -9,11 +9,11 @@ namespace mien {
 /// Decodes the main video track of a file or stream. All members throw Error.
 class VideoDecoder {
 public:
-    /// With 0 `threads`, it takes one for each core. `onPacket` is told that data still arrives.
+    /// `threads` of 0 means one per core. `onPacket` is called for each packet read, as a sign that data still arrives.
     VideoDecoder(
         Demuxer& demuxer, int threads, std::function<void()> onPacket = [] {});
 
-    /// Decodes the next frame and returns its time, or nothing at the end. Times only ever grow.
+    /// Decodes the next frame and returns its time in seconds, or nothing at the end. Times grow, except after a seek.
     std::optional<double> advance();
     cv::Mat pixels();
 

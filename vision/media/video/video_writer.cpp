@@ -27,8 +27,8 @@ const AVCodec& encoderFor(const Muxer& muxer) {
     muxer.fail("this system has no encoder for that kind of file");
 }
 
-/// Players guess the colours of such a video from its size, and guess the same for a copy that says nothing either.
-bool leavesColoursUnsaid(const AVCodecParameters& video) {
+/// Players guess an untagged video's colours from its size, so a copy must stay untagged to look the same.
+bool hasUntaggedColours(const AVCodecParameters& video) {
     const AVPixFmtDescriptor* layout = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(video.format));
     return video.color_space == AVCOL_SPC_UNSPECIFIED && video.color_primaries == AVCOL_PRI_UNSPECIFIED && layout &&
            (layout->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) == 0;
@@ -59,11 +59,11 @@ public:
             return;
         const AVCodecParameters& video = *original_.emplace(original).video().codecpar;
         requireSize({video.width, video.height});
-        tagsColours_ = !leavesColoursUnsaid(video);
+        tagsColours_ = !hasUntaggedColours(video);
         sideTracks_.emplace(*original_, muxer_, subtitles);
     }
 
-    /// A recording that ends through another's failure is still closed properly.
+    /// A recording that an exception elsewhere ends is still closed properly.
     bool needsFinishing() const { return isRecording_ && isOpen_; }
 
     void write(const cv::Mat& pixels, double seconds) {
@@ -175,7 +175,7 @@ VideoWriter::~VideoWriter() {
         if (encoder_->needsFinishing())
             encoder_->finish();
     } catch (const std::exception&) {
-        // It plays without its end, too.
+        // A recording also plays without its trailer.
     }
 }
 

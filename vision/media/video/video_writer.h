@@ -10,13 +10,13 @@
 
 namespace mien {
 
-/// In the place of a video's name. It is then Matroska.
+/// The output name for standard output, which gets Matroska.
 constexpr const char* standardOutput = "-";
 
 /// What becomes of a video's subtitle and data tracks, in which drones and dashcams write where they were.
 enum class Subtitles { LeftOut, Kept };
 
-/// The picture, rounded up to an even size, between black bars if it isn't of this one.
+/// Pads the picture to even sides and, if it then isn't of `size`, letterboxes it.
 cv::Mat fittedInto(cv::Size size, const cv::Mat& pixels);
 
 /// Writes H.264 in .mp4, .mov or .mkv, or VP9 in .webm, with each frame at its own time and no metadata.
@@ -28,18 +28,18 @@ public:
         Recording ///< It appears with the first frame, and whatever happens, plays to within a second of the last.
     };
 
-    /// Takes along the sound of `original`, if that names a video. It can't be the output.
+    /// Copies the sound of `original`, if that names a video. `original` must not be the output file.
     explicit VideoWriter(const Destination& file, const std::string& original = {}, Purpose purpose = Purpose::Copy,
                          Subtitles subtitles = Subtitles::LeftOut);
     ~VideoWriter();
 
-    /// Going by its name.
+    /// Whether the extension is that of a supported container.
     static bool canWrite(const std::filesystem::path& file);
 
-    /// The first frame sets the size, rounded up to even. One of another size is fitted into it, between black bars.
+    /// The first frame sets the size, rounded up to even. Frames of another size are letterboxed.
     void write(const cv::Mat& pixels, double seconds);
 
-    /// Returns what it couldn't keep of the original.
+    /// Returns warnings about what the copy couldn't keep of the original.
     std::vector<Error> finish();
 
 private:
