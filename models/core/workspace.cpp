@@ -1,7 +1,6 @@
 #include "models/core/workspace.h"
 
 #include <algorithm>
-#include <stdexcept>
 #include <utility>
 
 namespace mien {

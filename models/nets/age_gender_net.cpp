@@ -10,6 +10,12 @@ Separable separable(const Weights& weights, const Kernels& kernels, const std::s
              readKernel(weights, name + "/pointwise_filter", name + "/bias", 1, inputs, outputs).with(activation)}};
 }
 
+std::array<Separable, 3> middleBlock(const Weights& weights, const Kernels& kernels, const std::string& name) {
+    return {separable(weights, kernels, name + "/separable_conv0", 128, 128, true, Activation::Relu),
+            separable(weights, kernels, name + "/separable_conv1", 128, 128, false, Activation::Relu),
+            separable(weights, kernels, name + "/separable_conv2", 128, 128, false, Activation::None)};
+}
+
 Filter plain(const Weights& weights, const std::string& name, int size, int inputs, int outputs) {
     return readKernel(weights, name + "/filters", name + "/bias", size, inputs, outputs);
 }
@@ -35,23 +41,13 @@ FeatureMap AgeGenderNet::Reduction::forward(const Tensor& input, Workspace& work
     return sum;
 }
 
-AgeGenderNet::Middle::Middle(const Weights& weights, const Kernels& kernels, const std::string& name)
-    : layers{separable(weights, kernels, name + "/separable_conv0", 128, 128, true, Activation::Relu),
-             separable(weights, kernels, name + "/separable_conv1", 128, 128, false, Activation::Relu),
-             separable(weights, kernels, name + "/separable_conv2", 128, 128, false, Activation::None)} {}
-
-FeatureMap AgeGenderNet::Middle::forward(const Tensor& input, Workspace& workspace) const {
-    FeatureMap y = run({&layers[0].depthwise, &layers[0].pointwise}, input, workspace);
-    y = run({&layers[1].depthwise, &layers[1].pointwise}, y, workspace);
-    return run({&layers[2].depthwise, &layers[2].pointwise}, y, workspace, input);
-}
-
 AgeGenderNet::AgeGenderNet(const Weights& weights, const Kernels& kernels)
     : entry_(kernels, plain(weights, "entry_flow/conv_in", 3, 3, 32).with(Activation::Relu), 2, Padding::Same),
       reductions_{{{weights, kernels, "entry_flow/reduction_block_0", 32},
                    {weights, kernels, "entry_flow/reduction_block_1", 64},
                    {weights, kernels, "exit_flow/reduction_block", 128}}},
-      middles_{{{weights, kernels, "middle_flow/main_block_0"}, {weights, kernels, "middle_flow/main_block_1"}}},
+      middles_{middleBlock(weights, kernels, "middle_flow/main_block_0"),
+               middleBlock(weights, kernels, "middle_flow/main_block_1")},
       exit_(separable(weights, kernels, "exit_flow/separable_conv", 256, 512, false, Activation::Relu)),
       mean_(kernels, 7), heads_(kernels, heads(weights)) {}
 
@@ -60,8 +56,11 @@ AgeGenderNet::Output AgeGenderNet::forward(const Tensor& face, Workspace& worksp
     FeatureMap x = run({&entry_}, face, workspace);
     x = reductions_[0].forward(x, workspace);
     x = reductions_[1].forward(x, workspace);
-    for (const Middle& middle : middles_)
-        x = middle.forward(x, workspace);
+    for (const auto& [first, second, third] : middles_) {
+        FeatureMap y = run({&first.depthwise, &first.pointwise}, x, workspace);
+        y = run({&second.depthwise, &second.pointwise}, y, workspace);
+        x = run({&third.depthwise, &third.pointwise}, y, workspace, x);
+    }
     x = reductions_[2].forward(x, workspace);
     x = run({&exit_.depthwise, &exit_.pointwise, &mean_, &heads_}, x, workspace);
     return {x.data[0], {x.data[1], x.data[2]}};

@@ -30,12 +30,7 @@ private:
         Convolution shortcut;
     };
 
-    struct Middle {
-        Middle(const Weights& weights, const Kernels& kernels, const std::string& name);
-        FeatureMap forward(const Tensor& input, Workspace& workspace) const;
-
-        std::array<Separable, 3> layers;
-    };
+    using Middle = std::array<Separable, 3>;
 
     Convolution entry_;
     std::array<Reduction, 3> reductions_;

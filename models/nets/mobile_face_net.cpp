@@ -1,6 +1,5 @@
 #include "models/nets/mobile_face_net.h"
 
-#include <algorithm>
 #include <cmath>
 #include <numeric>
 

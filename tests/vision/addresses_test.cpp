@@ -3,7 +3,6 @@
 #include "vision/media/source.h"
 #include "vision/media/streams/address_secrets.h"
 #include "vision/media/streams/stream_address.h"
-#include "vision/media/streams/url_text.h"
 #include "vision/media/streams/urls.h"
 #include "vision/watch/events/broker.h"
 

@@ -3,7 +3,7 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
 #include "vision/media/cameras/camera_devices.h"
-#include "vision/media/cameras/mjpeg.h"
+#include "vision/media/cameras/camera_pixels.h"
 
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>

@@ -10,19 +10,8 @@
 #include <mutex>
 
 namespace mien {
-namespace {
 
 namespace fs = std::filesystem;
-
-bool flushToDisk(const fs::path& path) {
-    const int handle = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    if (handle < 0)
-        return false;
-    const bool flushed = fsync(handle) == 0;
-    return close(handle) == 0 && flushed;
-}
-
-} // namespace
 
 void createPrivateFolder(const fs::path& folder) {
     if (std::error_code error; folder.empty() || fs::exists(folder, error) || error)
@@ -107,7 +96,11 @@ void PendingFile::commit() {
     }
     if (!isCommitted_)
         fail(lastSystemError());
-    flushToDisk(resolved_.parent_path());
+    // The new name is durable only once its folder is synced.
+    if (const int folder = open(resolved_.parent_path().c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
 }
 
 void PendingFile::failAsTaken() const {

@@ -3,8 +3,6 @@
 #include "vision/base/clock.h"
 
 #include <functional>
-
-#include <functional>
 #include <thread>
 
 namespace mien {

@@ -6,12 +6,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <map>
 #include <mutex>
 #include <random>
+#include <regex>
 
 namespace mien {
 namespace {
@@ -113,16 +113,9 @@ bool UnfinishedFile::moveTo(const fs::path& target, bool mayReplace) {
 }
 
 bool UnfinishedFile::hasUnfinishedName(const fs::path& file) {
+    static const std::regex form(unfinishedPrefix + "([A-Za-z0-9]{6}|[0-9]{1,10})");
     const std::string name = file.filename();
-    if (!name.starts_with(unfinishedPrefix))
-        return false;
-    const std::string end = name.substr(unfinishedPrefix.size());
-    const auto isDigit = [](char one) { return one >= '0' && one <= '9'; };
-    const auto isPlain = [&](char one) {
-        return isDigit(one) || (one >= 'a' && one <= 'z') || (one >= 'A' && one <= 'Z');
-    };
-    return end.size() == 6 ? std::ranges::all_of(end, isPlain)
-                           : !end.empty() && end.size() <= 10 && std::ranges::all_of(end, isDigit);
+    return name.starts_with(unfinishedPrefix) && std::regex_match(name, form);
 }
 
 void UnfinishedFile::clearLeftovers(const fs::path& folder) {

@@ -1,4 +1,4 @@
-#include "vision/media/demo.h"
+#include "vision/media/live_source.h"
 
 #include "vision/base/locations.h"
 #include "vision/base/opencv_geometry.h"

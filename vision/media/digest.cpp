@@ -10,7 +10,6 @@ extern "C" {
 #include <fstream>
 #include <memory>
 #include <utility>
-#include <vector>
 
 namespace mien {
 namespace {

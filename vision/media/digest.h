@@ -4,8 +4,6 @@
 
 #include <span>
 
-#include <istream>
-
 namespace mien {
 
 /// The MurmurHash3 of the bytes, in hexadecimal. It is fast, but not cryptographic.

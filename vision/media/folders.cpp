@@ -47,42 +47,48 @@ struct FolderWalk {
     std::vector<fs::path> passedOver = {};
     Progress progress = {};
 
-    void addFile(const fs::path& file);
-    void walk(const fs::path& folder);
-};
-
-void FolderWalk::addFile(const fs::path& file) {
-    if (UnfinishedFile::hasUnfinishedName(file))
-        return;
-    if (isNamedLikePhoto(file) || (takesVideos && isNamedLikeVideo(file)))
-        return files.push_back(file);
-    const PhotoSignature signature = photoSignatureOf(headOf(*peekAt(file)));
-    if (signature.format != PhotoFormat::None && signature.format != PhotoFormat::Unsupported)
-        files.push_back(file);
-    else if (isNamedLikeOtherPicture(file) || (signature.format != PhotoFormat::None && extensionOf(file) != ".pdf"))
-        passedOver.push_back(file);
-}
-
-void FolderWalk::walk(const fs::path& folder) {
-    std::error_code error;
-    if (!entered.insert(fs::weakly_canonical(folder, error)).second)
-        return;
-    std::vector<fs::path> entries;
-    for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error))
-        if (!isHousekeeping(entry->path().filename()))
-            entries.push_back(entry->path());
-    if (error)
-        files.push_back(folder);
-
-    std::sort(entries.begin(), entries.end());
-    for (const fs::path& entry : entries) {
-        progress.throwIfCancelled();
-        if (fs::is_directory(entry, error))
-            walk(entry);
-        else
-            addFile(entry);
+    void addFile(const fs::path& file) {
+        if (UnfinishedFile::hasUnfinishedName(file))
+            return;
+        if (isNamedLikePhoto(file) || (takesVideos && isNamedLikeVideo(file)))
+            return files.push_back(file);
+        const PhotoSignature signature = photoSignatureOf(headOf(*peekAt(file)));
+        if (signature.format != PhotoFormat::None && signature.format != PhotoFormat::Unsupported)
+            files.push_back(file);
+        else if (isNamedLikeOtherPicture(file) ||
+                 (signature.format != PhotoFormat::None && extensionOf(file) != ".pdf"))
+            passedOver.push_back(file);
     }
-}
+
+    void walk(const fs::path& folder) {
+        std::error_code error;
+        if (!entered.insert(fs::weakly_canonical(folder, error)).second)
+            return;
+        std::vector<fs::path> entries;
+        for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error))
+            if (!isHousekeeping(entry->path().filename()))
+                entries.push_back(entry->path());
+        if (error)
+            files.push_back(folder);
+
+        std::sort(entries.begin(), entries.end());
+        for (const fs::path& entry : entries) {
+            progress.throwIfCancelled();
+            if (fs::is_directory(entry, error))
+                walk(entry);
+            else
+                addFile(entry);
+        }
+    }
+
+    FolderListing list(const fs::path& folder, const char* warningPattern) {
+        walk(folder);
+        if (passedOver.empty())
+            return {std::move(files)};
+        return {std::move(files),
+                Error(warningPattern, {folder, std::to_string(passedOver.size()), passedOver.front().filename()})};
+    }
+};
 
 } // namespace
 
@@ -92,25 +98,14 @@ bool isFolder(const std::string& address) {
 }
 
 FolderListing photosBelow(const fs::path& folder, const std::stop_token& stop) {
-    FolderWalk found{.progress = {.stop = stop}};
-    found.walk(folder);
-    FolderListing listing{std::move(found.files)};
-    if (!found.passedOver.empty())
-        listing.passedOver =
-            Error("Videos and unsupported pictures passed over in %1: %2, such as %3.",
-                  {folder, std::to_string(found.passedOver.size()), found.passedOver.front().filename()});
-    return listing;
+    FolderWalk walk{.progress = {.stop = stop}};
+    return walk.list(folder, translatable("Videos and unsupported pictures passed over in %1: %2, such as %3."));
 }
 
 FolderListing mediaBelow(const fs::path& folder, const fs::path& leftOut) {
     std::error_code error;
-    FolderWalk found{true, {fs::weakly_canonical(leftOut, error)}};
-    found.walk(folder);
-    FolderListing listing{std::move(found.files)};
-    if (!found.passedOver.empty())
-        listing.passedOver =
-            Error("Unsupported pictures passed over in %1: %2, such as %3.",
-                  {folder, std::to_string(found.passedOver.size()), found.passedOver.front().filename()});
+    FolderWalk walk{.takesVideos = true, .entered = {fs::weakly_canonical(leftOut, error)}};
+    FolderListing listing = walk.list(folder, translatable("Unsupported pictures passed over in %1: %2, such as %3."));
     if (listing.files.empty())
         throw listing.passedOver.value_or(Error("%1 has no photos or videos.", {folder}));
     return listing;

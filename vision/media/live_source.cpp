@@ -2,7 +2,6 @@
 
 #include "vision/base/log.h"
 
-#include <condition_variable>
 #include <mutex>
 #include <utility>
 
@@ -58,8 +57,7 @@ struct LiveSource::Shared {
                 // The back-off is reset only after 2 s of pictures: a server may send one and then hang up.
                 if (Clock::now() - std::exchange(firstOfRun, std::nullopt).value_or(Clock::now()) > 2s)
                     pause = firstPause;
-                std::unique_lock lock(mutex);
-                changed.wait_for(lock, stop, pause, [] { return false; });
+                sleepUntil(Clock::now() + pause, stop);
             }
         }
         update([&] { ended = true; });

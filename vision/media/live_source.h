@@ -40,4 +40,7 @@ private:
     std::string reported_;
 };
 
+/// Two public-domain portraits drifting about a 1280x720 picture, 30 times a second.
+Connection connectToDemo(const std::stop_token& stop);
+
 } // namespace mien

@@ -2,9 +2,7 @@
 
 #include "vision/base/log.h"
 #include "vision/media/cameras/camera.h"
-#include "vision/media/demo.h"
 #include "vision/media/live_source.h"
-#include "vision/media/photos/photo.h"
 #include "vision/media/streams/stream.h"
 #include "vision/media/streams/urls.h"
 #include "vision/media/video/video.h"

@@ -2,7 +2,6 @@
 
 #include "vision/faces/quality.h"
 #include "vision/recognition/neighbour_index.h"
-#include "vision/recognition/recognition_models.h"
 
 namespace mien {
 namespace {

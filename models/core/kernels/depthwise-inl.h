@@ -1,10 +1,4 @@
-// Included once for each instruction set.
-#if defined(MIEN_DEPTHWISE_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef MIEN_DEPTHWISE_INL_H
-#undef MIEN_DEPTHWISE_INL_H
-#else
-#define MIEN_DEPTHWISE_INL_H
-#endif
+// Only kernels.cpp includes this, once for each instruction set, so it has no include guard.
 
 #include "models/core/kernels/vector-inl.h"
 
@@ -118,5 +112,3 @@ inline void depthwise(const Maps& maps, const float* weights, const Epilogue& ep
 
 } // namespace mien::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

@@ -1,10 +1,4 @@
-// Included once for each instruction set.
-#if defined(MIEN_PICTURE_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef MIEN_PICTURE_INL_H
-#undef MIEN_PICTURE_INL_H
-#else
-#define MIEN_PICTURE_INL_H
-#endif
+// Only kernels.cpp includes this, once for each instruction set, so it has no include guard.
 
 #include "models/core/kernels/quantised-inl.h"
 
@@ -145,5 +139,3 @@ constexpr std::nullptr_t convolvePicture = nullptr;
 
 } // namespace mien::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

@@ -1,10 +1,4 @@
-// Included once for each instruction set.
-#if defined(MIEN_POOLING_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef MIEN_POOLING_INL_H
-#undef MIEN_POOLING_INL_H
-#else
-#define MIEN_POOLING_INL_H
-#endif
+// Only kernels.cpp includes this, once for each instruction set, so it has no include guard.
 
 #include "models/core/kernels/vector-inl.h"
 
@@ -60,5 +54,3 @@ inline void averagePool(const Maps& maps, int height, int width) {
 
 } // namespace mien::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

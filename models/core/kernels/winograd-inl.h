@@ -1,10 +1,4 @@
-// Included once for each instruction set.
-#if defined(MIEN_WINOGRAD_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef MIEN_WINOGRAD_INL_H
-#undef MIEN_WINOGRAD_INL_H
-#else
-#define MIEN_WINOGRAD_INL_H
-#endif
+// Only kernels.cpp includes this, once for each instruction set, so it has no include guard.
 
 #include "models/core/kernels/quantised-inl.h"
 
@@ -198,5 +192,3 @@ inline void winograd(const Maps& maps, const WinogradPlan& plan) {
 
 } // namespace mien::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <filesystem>
 #include <set>
 #include <span>
@@ -118,14 +117,14 @@ bool isIndex(const std::string& address) {
 }
 
 CameraDevice findById(const std::string& id) {
-    const std::string name = id.substr(idPrefix.size(), id.rfind('@') - idPrefix.size());
+
     const std::vector<CameraDevice> cameras = listCameras();
     if (const CameraDevice* camera = cameraWithId(cameras, id))
         return *camera;
     for (const CameraDevice& camera : cameras)
         if (V4l2Device(camera.path).isForbidden())
             failAsForbidden(camera.path);
-    failAsAbsent(name);
+    failAsAbsent(id.substr(idPrefix.size(), id.rfind('@') - idPrefix.size()));
 }
 
 } // namespace

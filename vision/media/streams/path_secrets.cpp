@@ -1,7 +1,7 @@
 #include "vision/media/streams/path_secrets.h"
 
 #include "vision/media/streams/plain_words.h"
-#include "vision/media/streams/url_text.h"
+#include "vision/media/streams/urls.h"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "vision/media/streams/plain_words.h"
 
-#include "vision/media/streams/url_text.h"
+#include "vision/media/streams/urls.h"
 
 #include <algorithm>
 #include <set>

@@ -61,11 +61,10 @@ private:
     Demuxer open() {
         ffmpeg::captureMessages();
         AVFormatContext* format = avformat_alloc_context();
-        const auto isInterrupted = [](void* self) {
-            auto& reader = *static_cast<StreamReader*>(self);
-            return reader.contact_.shouldGiveUp() ? 1 : 0;
+        const auto isInterrupted = [](void* contact) {
+            return static_cast<StreamContact*>(contact)->shouldGiveUp() ? 1 : 0;
         };
-        format->interrupt_callback = {isInterrupted, this};
+        format->interrupt_callback = {isInterrupted, &contact_};
         ffmpeg::Options options{{"analyzeduration", "500000"}, {"fpsprobesize", "0"}};
         int status = 0;
         try {

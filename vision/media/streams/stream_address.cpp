@@ -2,7 +2,7 @@
 
 #include "vision/base/error.h"
 #include "vision/media/streams/path_secrets.h"
-#include "vision/media/streams/url_text.h"
+#include "vision/media/streams/urls.h"
 
 #include <curl/curl.h>
 
@@ -139,7 +139,7 @@ std::string StreamAddress::login() const {
 std::string StreamAddress::text() const {
     const std::string shownLogin = password.empty() && !user.empty() ? percentEncoded(user) + '@' : login();
     std::string text = scheme + "://" + shownLogin + hostAndPort_;
-    for (const char letter : path) // after a login, a bare "@" could be taken for its end
+    for (const char letter : path) // a bare "@" could be taken for the end of the login
         text += letter == '@' && !shownLogin.empty() ? "%40" : std::string(1, letter);
     return text + (trusted.empty() ? "" : trustMark + trusted);
 }

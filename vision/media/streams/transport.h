@@ -14,7 +14,7 @@ public:
     virtual int open(AVFormatContext** format, ffmpeg::Options& options) = 0;
 
     /// Throws the Error behind a failure that FFmpeg saw only as a status code. Does nothing if there is none.
-    virtual void throwIfFailed() const {}
+    virtual void throwIfFailed() const = 0;
 
     /// Whether the stream is a finished file or a playlist of files, which arrives faster than it plays and can end.
     virtual bool isMadeOfFiles() const { return false; }

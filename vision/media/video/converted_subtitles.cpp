@@ -1,4 +1,4 @@
-#include "vision/media/video/side_track.h"
+#include "vision/media/video/side_tracks.h"
 
 #include <utility>
 

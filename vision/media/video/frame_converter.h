@@ -4,7 +4,6 @@
 #include "vision/media/video/ffmpeg.h"
 
 #include <array>
-#include <optional>
 
 namespace mien {
 

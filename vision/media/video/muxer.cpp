@@ -1,6 +1,5 @@
 #include "vision/media/video/muxer.h"
 
-#include "vision/base/error.h"
 #include "vision/base/extension.h"
 
 #include <map>

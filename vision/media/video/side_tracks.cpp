@@ -1,6 +1,5 @@
 #include "vision/media/video/side_tracks.h"
 
-#include <array>
 #include <cmath>
 
 namespace mien {

@@ -15,7 +15,9 @@ public:
         while (!stop.stop_requested()) {
             const std::optional<double> seconds = decoder_.advance();
             if (!seconds) {
-                requireWhole();
+                if (!hasFrames_)
+                    throw Error("%1 has no video that Mien can decode.", {demuxer_.name()});
+                decoder_.requireWhole();
                 break;
             }
             hasFrames_ = true;
@@ -46,12 +48,6 @@ public:
     }
 
 private:
-    void requireWhole() const {
-        if (!hasFrames_)
-            throw Error("%1 has no video that Mien can decode.", {demuxer_.name()});
-        decoder_.requireWhole();
-    }
-
     Demuxer demuxer_;
     VideoDecoder decoder_;
     double skipBefore_ = 0;
