@@ -48,7 +48,8 @@ public:
         if (std::ranges::none_of(inputs_, &SourceInfo::isLive))
             upgradedMatcher(analyzer_, live_.gallery());
         if (options_.csv)
-            printCsvHeader();
+            print(csv_.header(!std::ranges::all_of(inputs_, isAscii, &SourceInfo::name) ||
+                              !live_.gallery().state()->hasOnlyAsciiNames()));
         while (done_ < inputs_.size() && !live_.stop().stop_requested()) {
             if (inputs_[done_].kind == SourceKind::Photo && options_.render.empty())
                 analyseRunOfPhotos();
@@ -62,11 +63,6 @@ public:
     }
 
 private:
-    void printCsvHeader() {
-        print(csv_.header(!std::ranges::all_of(inputs_, isAscii, &SourceInfo::name) ||
-                          !live_.gallery().state()->hasOnlyAsciiNames()));
-    }
-
     AnalysisSettings settings() {
         AnalysisSettings settings = shared_.settings();
         settings.analyses.set(Analysis::Eyes, options_.eyes);

@@ -19,7 +19,7 @@ Subtitles subtitlesFor(const BlurOptions& options) {
     return options.keepsSubtitles ? Subtitles::Kept : Subtitles::LeftOut;
 }
 
-CoverStyle styleOver(CoverStyle usual, const BlurOptions& options) {
+CoverStyle withStyleOptions(CoverStyle usual, const BlurOptions& options) {
     if (const auto named = std::ranges::find(CoverStyle::fillNames, options.style); !options.style.empty())
         usual.fill = static_cast<CoverStyle::Fill>(named - CoverStyle::fillNames.begin());
     usual.size = options.size.value_or(usual.size);
@@ -41,14 +41,14 @@ int blurByPlan(const SharedOptions& shared, const BlurOptions& options) {
     if (isFolder(options.input) || isLive(kindOf(options.input)))
         throw UsageError("--plan is for one photo or video.");
     BlurResult result{readPlan(options.plan).plan};
-    result.plan.style = styleOver(result.plan.style, options);
+    result.plan.style = withStyleOptions(result.plan.style, options);
     CopyWriter copy(shared.destination(options.output), {kindOf(options.input), options.input}, subtitlesFor(options));
     result.warnings = renderCovers(result.plan, options.input, copy, ProgressBar().progress());
     tellOutcome(result, options.output);
     return 0;
 }
 
-void tellOfOlder(std::span<const FolderCopies::Copy> unwritten) {
+void warnOfOlderCopies(std::span<const FolderCopies::Copy> unwritten) {
     constexpr std::size_t mostNamed = 20;
     std::vector<Error> warnings;
     for (const FolderCopies::Copy& copy : unwritten)
@@ -87,12 +87,12 @@ int blurFolder(const Analyzer& analyzer, BlurRequest request) {
             tell(result.warnings);
         } catch (const Cancelled&) {
             tell("Interrupted after " + counted(done, "file", "files") + '.');
-            tellOfOlder(std::span(copies).subspan(done));
+            warnOfOlderCopies(std::span(copies).subspan(done));
             return 1;
         } catch (const std::exception& exception) {
             print(name + ": failed\n");
             tell(Error::naming(input, exception).what());
-            tellOfOlder(std::span(copies).subspan(done, 1));
+            warnOfOlderCopies(std::span(copies).subspan(done, 1));
             ++failed;
         }
         ++done;
@@ -105,7 +105,7 @@ int blurFolder(const Analyzer& analyzer, BlurRequest request) {
 }
 
 /// Sends each frame on as soon as its faces are hidden.
-int blurAsItComes(const Analyzer& analyzer, const SharedOptions& shared, const BlurRequest& request) {
+int blurStream(const Analyzer& analyzer, const SharedOptions& shared, const BlurRequest& request) {
     CopyWriter copy(request.output, {SourceKind::Stream, request.input});
     Redactor redactor;
     const Visibility visibility{true, request.keptPeople, request.style};
@@ -144,7 +144,7 @@ int blur(const SharedOptions& shared, const BlurOptions& options) {
         throw Error("%1 is live. Send it to a virtual camera, or to - and redirect that to a .mkv file.",
                     {withoutPassword(options.input)});
     BlurRequest request{
-        options.input, shared.destination(options.output), {}, shared.settings(), styleOver({}, options)};
+        options.input, shared.destination(options.output), {}, shared.settings(), withStyleOptions({}, options)};
     request.subtitles = subtitlesFor(options);
     const Analyzer analyzer;
     if (!options.kept.empty()) {
@@ -161,7 +161,7 @@ int blur(const SharedOptions& shared, const BlurOptions& options) {
         return blurFolder(analyzer, request);
     if (isLive(kind) ||
         (kind == SourceKind::Video && isOpenPipe(options.input) && CopyWriter::isStream(options.output)))
-        return blurAsItComes(analyzer, shared, request);
+        return blurStream(analyzer, shared, request);
     const BlurResult result = blurFile(analyzer, request, ProgressBar().progress());
     tellOutcome(result, options.output);
     return 0;

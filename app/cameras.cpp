@@ -1,9 +1,7 @@
+#include "app/camera_setup.h"
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/json_output.h"
-#include "app/keyring_wait.h"
-#include "app/named_source.h"
-#include "app/saved_camera_upkeep.h"
 #include "ui/services/settings_file.h"
 #include "vision/media/streams/address_secrets.h"
 #include "vision/media/streams/urls.h"
@@ -35,7 +33,7 @@ int printCameras(bool asJson) {
 }
 
 int printSavedCameras() {
-    const std::vector<SavedCamera> cameras = tendedCameras();
+    const std::vector<SavedCamera> cameras = loadSavedCameras();
     for (const SavedCamera& camera : cameras)
         print(camera.name + '\t' +
               (isUrl(camera.address) ? shownAddress(camera.address, camera.name) : withoutPassword(camera.address)) +
@@ -70,7 +68,7 @@ int saveCamera(const NamedSource& source, const std::string& mode) {
                        : " So the password is not saved: give it") +
                       (" to \"mien watch\" as " + camera.variable() + '.'));
     print("Saved " + camera.name + ".\n");
-    tendedCameras();
+    loadSavedCameras();
     return 0;
 }
 
@@ -82,7 +80,7 @@ int forgetCamera(const std::string& name) {
     changeKeyring([&](QObject* context, const keyring::Stored& done) { camera->forget(context, done); },
                   " If it holds the camera's password, that is still there.");
     print("Forgot " + name + ".\n");
-    tendedCameras();
+    loadSavedCameras();
     return 0;
 }
 

@@ -30,7 +30,7 @@ std::vector<Sample> samplesFromVideo(const Analyzer& analyzer, const std::string
                                      const EnrollOptions& options) {
     constexpr double longestWaitSeconds = 30;
     const std::unique_ptr<Source> source =
-        openSource(address, {.cameraMode = shared.cameraMode, .onTrouble = troubleTeller(address)});
+        openSource(address, {.cameraMode = shared.cameraMode, .onTrouble = troubleReporter(address)});
     const SourceInfo info = source->info();
     AnalysisSettings settings = shared.settings({Analysis::Recognition});
     settings.everyFrame = true;

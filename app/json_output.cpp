@@ -73,7 +73,7 @@ Json faceJson(const Face& face, const FaceFields& fields) {
         addField(json, field, field.read(face));
     if (face.eyes)
         json["eyes"] = eyesJson(*face.eyes);
-    if (fields.withDescriptor && !face.descriptors.empty()) {
+    if (fields.withDescriptor) {
         for (const Descriptor& descriptor : face.descriptors) {
             const std::string_view id = descriptor.model().id;
             Json& numbers = &descriptor.model() == &primaryModel

@@ -7,7 +7,7 @@
 
 namespace mien {
 
-std::function<void(const std::optional<Error>&)> troubleTeller(const std::string& address) {
+std::function<void(const std::optional<Error>&)> troubleReporter(const std::string& address) {
     return [name = withoutPassword(address)](const std::optional<Error>& trouble) {
         tell(trouble ? std::string(trouble->what()) + " Still trying." : name + " works again.");
     };
@@ -21,11 +21,11 @@ LiveRun::LiveRun(const Analyzer& analyzer, const SharedOptions& options, Logs lo
         if (state->trouble)
             tell(std::string(state->trouble->what()) + " Nobody is named meanwhile.");
     });
-    const VisitKeeper::Trouble tellOfStoring = [](const std::optional<Error>& trouble) {
+    const VisitKeeper::Trouble reportStoring = [](const std::optional<Error>& trouble) {
         tell(trouble ? trouble->what() : "The visits that were waiting are stored.");
     };
     watch_ = std::make_unique<Watch>(
-        gallery_, Watch::Options{logs == Logs::Nothing ? nullptr : tellOfStoring, logs == Logs::VisitsAndStrangers});
+        gallery_, Watch::Options{logs == Logs::Nothing ? nullptr : reportStoring, logs == Logs::VisitsAndStrangers});
 }
 
 template <typename... Arguments>
@@ -44,7 +44,7 @@ std::function<void(Arguments...)> LiveRun::guarded(std::function<void(Arguments.
 
 void LiveRun::start(const std::string& address, const AnalysisSettings& settings, Playback::Events events,
                     const VisitSession::Updated& onVisits) {
-    events.trouble = troubleTeller(address);
+    events.trouble = troubleReporter(address);
     start({{address, cameraMode_, false}, settings, std::move(events), onVisits});
 }
 

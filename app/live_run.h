@@ -6,7 +6,7 @@
 namespace mien {
 
 /// Tells a source's troubles on standard error.
-std::function<void(const std::optional<Error>&)> troubleTeller(const std::string& address);
+std::function<void(const std::optional<Error>&)> troubleReporter(const std::string& address);
 
 /// A command's view of its `Watch`. The sources run side by side and follow the gallery, until Ctrl-C.
 class LiveRun {

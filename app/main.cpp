@@ -29,7 +29,7 @@ int run(int count, const char* const* arguments) {
 
 int main(int count, char** arguments) {
     umask(0077);
-    mien::keepFramesMemory();
+    mien::reuseFrameMemory();
     mien::preferBundledPhotoDecoders();
     mien::catchInterrupts();
     mien::stopWaitingForInputOn(mien::interruption());

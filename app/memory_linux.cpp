@@ -4,7 +4,7 @@
 
 namespace mien {
 
-void keepFramesMemory() {
+void reuseFrameMemory() {
 #ifdef __GLIBC__
     constexpr int largestFrame = 26 << 20; // 4K
     mallopt(M_MMAP_THRESHOLD, largestFrame);

@@ -100,9 +100,10 @@ int printFileVisits(const SharedOptions& shared, const VisitsOptions& options) {
     std::ranges::sort(events, {}, [](const VisitEvent& event) { return event.visit.id; });
     printEnded(events, layout);
 
-    if (failure || interruption().stop_requested())
-        tell(failure ? failure->what() : "Interrupted.");
-    return failure || interruption().stop_requested() ? 1 : 0;
+    if (!failure && !interruption().stop_requested())
+        return 0;
+    tell(failure ? failure->what() : "Interrupted.");
+    return 1;
 }
 
 } // namespace

@@ -1,10 +1,8 @@
+#include "app/camera_setup.h"
 #include "app/commands.h"
 #include "app/console.h"
-#include "app/keyring_wait.h"
 #include "app/live_run.h"
-#include "app/named_source.h"
 #include "app/naming.h"
-#include "app/saved_camera_upkeep.h"
 #include "ui/services/recipients.h"
 #include "vision/gallery/names.h"
 #include "vision/media/streams/stream_address.h"
@@ -52,7 +50,7 @@ Watched watchedOf(const std::string& argument, const std::string& mode, const st
 }
 
 std::vector<Watched> chooseSources(const SharedOptions& shared, const std::vector<std::string>& arguments) {
-    const std::vector<SavedCamera> saved = tendedCameras();
+    const std::vector<SavedCamera> saved = loadSavedCameras();
     std::vector<Watched> chosen;
     for (const SavedCamera& camera : arguments.empty() ? saved : std::vector<SavedCamera>())
         chosen.push_back(watchedOf(camera));
@@ -97,7 +95,7 @@ Playback::Events troublesOf(const Watched& source, std::atomic<bool>& hasFailed)
         if (error)
             tell(error->what());
     };
-    return {.trouble = source.isLive ? troubleTeller(source.request.address) : fail,
+    return {.trouble = source.isLive ? troubleReporter(source.request.address) : fail,
             .failed = fail,
             .warned = [](const std::vector<Error>& warnings) { tell(warnings); }};
 }
@@ -123,18 +121,18 @@ int watch(const SharedOptions& shared, const WatchOptions& options) {
     const bool hasOnlyFiles = std::ranges::none_of(sources, &Watched::isLive);
     if (hasOnlyFiles) {
         upgradedMatcher(analyzer, run.gallery());
-        routes.patientUntil = run.stop();
+        routes.blocksUntil = run.stop();
     }
-    const auto closedBy = std::make_shared<std::atomic<int>>(0);
-    routes.others = {printer(closedBy, run.stopper())};
+    const auto outputErrno = std::make_shared<std::atomic<int>>(0);
+    routes.others = {printer(outputErrno, run.stopper())};
     run.watch().sendEvents(routes, [](const Error& warning) { tell(warning.what()); });
     for (const Watched& source : sources)
         run.start({source.request, shared.settings(Watch::analyses), troublesOf(source, hasFailed),
                    [](const VisitUpdate&) {}, source.name});
     run.finish();
 
-    if (*closedBy != 0)
-        throw OutputClosed{*closedBy};
+    if (*outputErrno != 0)
+        throw OutputClosed{*outputErrno};
     if (hasOnlyFiles && interruption().stop_requested())
         throw Error("Interrupted.");
     return hasFailed ? 1 : 0;

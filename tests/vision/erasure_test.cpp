@@ -125,12 +125,12 @@ private Q_SLOTS:
             if (steps > 1)
                 home.people.erasures.finish(home.hopper);
             QVERIFY(readFile(home.gallery).find("Hopper") == std::string::npos ||
-                    home.people.connection().owesRewrite());
+                    home.people.connection().isRewritePending());
 
             QVERIFY(finishErasures(home.gallery).empty());
             QCOMPARE(home.countTraces(), 0);
             QCOMPARE(readFile(home.gallery).find("Hopper"), std::string::npos);
-            QVERIFY(!home.people.connection().owesRewrite() && home.people.erasures.unfinished().empty());
+            QVERIFY(!home.people.connection().isRewritePending() && home.people.erasures.unfinished().empty());
             QCOMPARE(sizesIn(home.index), "4");
         }
     }

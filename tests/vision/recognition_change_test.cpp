@@ -88,7 +88,7 @@ private Q_SLOTS:
 
             StrangerBook strangers;
             strangers.adopt(Gallery(file, Access::Read, {build->models}).strangers.all());
-            QCOMPARE(strangers.meet({build->bySecondAlone(build->look(Who::Hopper, 0.8))}, {}, 0), 77);
+            QCOMPARE(strangers.beginVisit({build->bySecondAlone(build->look(Who::Hopper, 0.8))}, {}, 0), 77);
         }
     }
 

@@ -21,15 +21,15 @@ private Q_SLOTS:
     void aClockThatRunsIsTrustedAtOnce() {
         TrustedClock clock{start};
         for (int step = 0; step < 500; ++step)
-            QCOMPARE(clock.look(start + step * hour / 2), start + step * hour / 2);
+            QCOMPARE(clock.observe(start + step * hour / 2), start + step * hour / 2);
     }
 
     void aJumpIsTrustedOnlyAfterItHasHeldForThreeDays() {
         TrustedClock clock{start};
         const double landed = start + 700 * day;
         for (int hours = 0; hours < 72; ++hours)
-            QCOMPARE(clock.look(landed + hours * hour), start + hours * hour);
-        QCOMPARE(clock.look(landed + 3 * day), landed + 3 * day);
+            QCOMPARE(clock.observe(landed + hours * hour), start + hours * hour);
+        QCOMPARE(clock.observe(landed + 3 * day), landed + 3 * day);
     }
 
     void aComputerThatIsOffEachNightFallsNoFurtherBehind() {
@@ -37,10 +37,10 @@ private Q_SLOTS:
             TrustedClock clock{start};
             for (int days = 1; days < 100; ++days) {
                 if (!hasBattery)
-                    QCOMPARE(clock.look(60), 60);
+                    QCOMPARE(clock.observe(60), 60);
                 const double morning = start + days * day + 9 * hour;
-                MIEN_AT_MOST(morning - clock.look(morning), 4 * day);
-                clock.look(morning + hour);
+                MIEN_AT_MOST(morning - clock.observe(morning), 4 * day);
+                clock.observe(morning + hour);
             }
         }
     }
@@ -55,12 +55,12 @@ private Q_SLOTS:
                 const double error = (random() % 2 == 0 ? 1 : -1) * (2 * hour + upTo(3000 * day));
                 for (int look = 0; look < 4; ++look) {
                     truth += upTo(0.7 * day);
-                    MIEN_AT_MOST(clock.look(truth + error) - truth, 0);
+                    MIEN_AT_MOST(clock.observe(truth + error) - truth, 0);
                 }
                 // The clock is put right, and stays so for long enough to be seen.
                 for (int look = 0; look < 2; ++look) {
                     truth += upTo(30 * day);
-                    MIEN_AT_MOST(clock.look(truth) - truth, 1e-3);
+                    MIEN_AT_MOST(clock.observe(truth) - truth, 1e-3);
                 }
             }
         }

@@ -304,8 +304,8 @@ private Q_SLOTS:
         // Real faces, since made-up ones are all alike in being unlike anyone.
         const std::vector<Enrolment> people =
             Gallery(MIEN_TEST_DATA "/gallery-v2.db", Access::Read).people.everyone(false);
-        const std::int64_t first = door.strangers.meet(people.at(0).samples.at(0), {}, door.calendarStart);
-        const std::int64_t second = door.strangers.meet(people.at(1).samples.at(0), {}, door.calendarStart);
+        const std::int64_t first = door.strangers.beginVisit(people.at(0).samples.at(0), {}, door.calendarStart);
+        const std::int64_t second = door.strangers.beginVisit(people.at(1).samples.at(0), {}, door.calendarStart);
         door.other.add(std::span(people).first(1));
         door.watcher.refresh();
         door.other.remove(door.other.people.named(people[0].name).id);

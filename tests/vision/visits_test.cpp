@@ -125,7 +125,7 @@ private Q_SLOTS:
         QVERIFY(first.stranger && other.stranger && first.stranger != other.stranger);
         QCOMPARE(again.stranger, first.stranger);
         QCOMPARE(again.camera, "hall");
-        book.forgetThose([&](const Sample& face) { return face.id == first.stranger; });
+        book.forgetIf([&](const Sample& face) { return face.id == first.stranger; });
         QVERIFY(visitOf(Who::Hopper, door).stranger != first.stranger);
     }
 

@@ -1,7 +1,6 @@
 #include "vision/analysis/analyzer.h"
 
 #include "models/networks.h"
-#include "vision/analysis/landmarks.h"
 #include "vision/base/locations.h"
 
 #include <tbb/global_control.h>

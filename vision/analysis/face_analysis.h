@@ -10,6 +10,7 @@ namespace mien {
 
 class Analyzer;
 class Workspace;
+struct Networks;
 
 /// Steadies one analysis of one person over the frames of a video.
 class Smoother {
@@ -42,6 +43,11 @@ extern const FaceAnalysis recognitionAnalysis;
 
 /// The slowest comes last, since the graph starts with the work that it was given last.
 inline constexpr std::array faceAnalyses{&expressionAnalysis, &eyesAnalysis, &ageGenderAnalysis, &recognitionAnalysis};
+
+/// Two passes: the tiny network on the detector's box, then the full one on the level square about those points.
+/// A `guess` that still fits the detection stands in for the first.
+Landmarks findLandmarks(const Networks& networks, const Picture& picture, const Detection& detection,
+                        const Landmarks* guess, Workspace& workspace);
 
 /// What the networks that estimate a face's attributes were trained on.
 inline cv::Mat attributeCrop(const Picture& picture, const Face& face, int side) {

@@ -1,6 +1,5 @@
-#include "vision/analysis/landmarks.h"
-
 #include "models/networks.h"
+#include "vision/analysis/face_analysis.h"
 #include "vision/faces/network_input.h"
 
 namespace mien {

@@ -5,16 +5,10 @@
 namespace mien {
 namespace {
 
-/// The seconds in which a video's whole picture is searched, and its occasional regions.
-struct Sweeps {
-    double whole;
-    double occasional;
-};
-
-Sweeps sweepsFor(const AnalysisSettings& settings) {
+double sweepSecondsFor(const AnalysisSettings& settings) {
     if (settings.reachesBack)
-        return {1.0 / 15, 1};
-    return {settings.everyFrame || settings.forHiding ? 0 : 0.12, 0.5};
+        return 1.0 / 15;
+    return settings.everyFrame || settings.forHiding ? 0 : 0.12;
 }
 
 /// The smallest face worth looking for. Video has less time for each picture.
@@ -33,8 +27,8 @@ SearchPolicy::SearchPolicy(const AnalysisSettings& settings, const Analyzer& ana
     : detector(settings.forHiding ? &analyzer.hidingDetector(settings.detector)
                                   : &analyzer.detector(settings.detector, medium)),
       minFace(settings.minFace > 0 ? settings.minFace : usualMinFace(picture, medium, settings.forHiding)),
-      sensitivity(settings.forHiding ? Sensitivity::High : Sensitivity::Usual), sweepSeconds(sweepsFor(settings).whole),
-      occasionalSweepSeconds(sweepsFor(settings).occasional),
+      sensitivity(settings.forHiding ? Sensitivity::High : Sensitivity::Usual), sweepSeconds(sweepSecondsFor(settings)),
+      occasionalSweepSeconds(settings.reachesBack ? 1 : 0.5),
       skipsUnchanged(!settings.everyFrame && !settings.forHiding && !settings.describesEveryFrame),
       analyses(settings.analyses), dueEveryFrame(settings.everyFrame ? Analyses::all() : Analyses()),
       alternatesSides(settings.everyFrame && settings.alternatesSides), slackSeconds(settings.reachesBack ? 0.25 : 0) {

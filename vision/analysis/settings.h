@@ -24,6 +24,8 @@ struct AnalysisSettings {
     Strictness strictness = Strictness::Balanced;
 
     bool recognises() const { return describesEveryFrame || analyses.has(Analysis::Recognition); }
+    /// Keeps only the choices for the search, and asks only for descriptors.
+    AnalysisSettings forDescribing() const { return {{Analysis::Recognition}, detector, minFace}; }
     bool operator==(const AnalysisSettings&) const = default;
 };
 

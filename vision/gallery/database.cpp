@@ -57,10 +57,6 @@ std::string Database::bytesAt(std::int64_t offset, int count) const {
     return bytes;
 }
 
-std::string Database::header() const {
-    return bytesAt(0, 100);
-}
-
 void Database::dump(std::ostream& stream) const {
     const std::int64_t pageBytes = integer("PRAGMA page_size").value();
     for (std::int64_t page = 0, pages = integer("PRAGMA page_count").value(); page < pages; ++page)

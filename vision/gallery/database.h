@@ -10,6 +10,7 @@
 #include <span>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -87,7 +88,7 @@ public:
     const std::filesystem::path& file() const { return file_; }
 
     /// The file's first 100 bytes, whatever it is, with zeros beyond its end.
-    std::string header() const;
+    std::string header() const { return bytesAt(0, 100); }
     /// Rolls back what a killed writer left half done, which a read-only connection can't do by itself.
     void finishInterruptedWrite() const;
     bool isBlank() const { return integer("SELECT count(*) FROM sqlite_schema") == 0; }
@@ -95,21 +96,30 @@ public:
     void execute(const std::string& statements) const;
 
     template <typename... Values>
-    Statement query(const char* sql, const Values&... values) const {
-        Statement statement(*this, sql);
+    Statement query(const std::string& sql, const Values&... values) const {
+        Statement statement(*this, sql.c_str());
         statement.with(values...);
         return statement;
     }
 
     /// The first column of the first row, unless there is none or it is null.
     template <typename... Values>
-    std::optional<std::int64_t> integer(const char* sql, const Values&... values) const {
+    std::optional<std::int64_t> integer(const std::string& sql, const Values&... values) const {
         Statement statement = query(sql, values...);
         return statement.next() ? statement.integerOrNull(0) : std::nullopt;
     }
 
+    /// The first column of every row.
     template <typename... Values>
-    void run(const char* sql, const Values&... values) const {
+    std::vector<std::int64_t> integers(const std::string& sql, const Values&... values) const {
+        std::vector<std::int64_t> column;
+        for (Statement row = query(sql, values...); row.next();)
+            column.push_back(row.integer(0));
+        return column;
+    }
+
+    template <typename... Values>
+    void run(const std::string& sql, const Values&... values) const {
         query(sql, values...).next();
     }
 

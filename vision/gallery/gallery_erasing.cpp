@@ -29,7 +29,7 @@ void Gallery::eraseLookalikes(GalleryChange& before) {
         strangers.remove(face.id);
         before.strangers.push_back({std::move(face), std::move(theirs)});
     }
-    for (RuledOut& correction : corrections.looseExceptOf(before.person)) {
+    for (RuledOut& correction : corrections.withoutSampleExceptOf(before.person)) {
         if (likeness(correction.face, Strictness::Strict).isCertain) {
             corrections.remove(correction.face.id);
             before.corrections.push_back(std::move(correction));
@@ -42,7 +42,7 @@ GalleryChange Gallery::erase(PersonId person, bool keepsDescriptors) {
         erasures.add(person, keepsDescriptors);
         eraseLookalikes(before);
         people.remove(person);
-        oweRewrite(file_);
+        requestRewrite(file_);
     });
 }
 
@@ -59,7 +59,7 @@ GalleryChange Gallery::removeSample(PersonId person, std::int64_t sample) {
         before = std::ranges::all_of(people.samplesOf(person, false), isIt)
                      ? erase(person, false)
                      : changePerson(person, [&](GalleryChange& /*before*/) { people.removeSample(person, sample); });
-        oweRewrite(file_);
+        requestRewrite(file_);
     });
     file_.rewrite();
     return before;
@@ -68,14 +68,14 @@ GalleryChange Gallery::removeSample(PersonId person, std::int64_t sample) {
 void Gallery::erasing(const std::function<void()>& work) {
     file_.changing([&] {
         work();
-        oweRewrite(file_);
+        requestRewrite(file_);
     });
     file_.rewrite();
 }
 
 int Gallery::forgetCorrections() {
     int count = 0;
-    erasing([&] { count = corrections.removeLoose(); });
+    erasing([&] { count = corrections.removeWithoutSample(); });
     return count;
 }
 

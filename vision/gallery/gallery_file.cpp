@@ -4,7 +4,6 @@
 #include "vision/base/log.h"
 #include "vision/base/private_file.h"
 #include "vision/gallery/gallery_formats.h"
-#include "vision/recognition/recognition_models.h"
 
 #include <cstring>
 #include <random>
@@ -100,7 +99,7 @@ std::int64_t randomId() {
     return std::uniform_int_distribution<std::int64_t>(std::int64_t{1} << 61, std::int64_t{1} << 62)(random);
 }
 
-void oweRewrite(const Database& gallery) {
+void requestRewrite(const Database& gallery) {
     gallery.run("INSERT OR REPLACE INTO settings VALUES ('owed_rewrite', ?)", randomId());
 }
 
@@ -186,7 +185,7 @@ Bytes GalleryFile::checkedBytesOf(const Descriptor& descriptor) {
     return bytesOf(descriptor.values());
 }
 
-std::string lackAModel(const std::string& rows, RecognitionModels models) {
+std::string sqlLacksModel(const std::string& rows, RecognitionModels models) {
     std::string ids;
     for (const RecognitionModel* model : models)
         ids.append(ids.empty() ? "'" : ", '").append(model->id).append("'");
@@ -195,14 +194,14 @@ std::string lackAModel(const std::string& rows, RecognitionModels models) {
 
 /// Deleting zeroes a row, but not the stale copies of it that splitting pages left in their unused parts.
 void GalleryFile::rewrite() const {
-    const std::optional<std::int64_t> debt = setting("owed_rewrite");
-    if (!debt)
+    const std::optional<std::int64_t> request = setting("owed_rewrite");
+    if (!request)
         return;
     if (const std::optional<std::string> cause = vacuum())
         throw Error("The removal is done, but %1 couldn't be rewritten: %2. Mien does that at its next start.",
                     {file(), *cause});
     // Another program may have erased more meanwhile.
-    run("DELETE FROM settings WHERE key = 'owed_rewrite' AND value = ?", debt);
+    run("DELETE FROM settings WHERE key = 'owed_rewrite' AND value = ?", request);
 }
 
 } // namespace mien

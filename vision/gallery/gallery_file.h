@@ -47,7 +47,7 @@ public:
     }
 
     /// Whether something was erased, of which stale copies may be left in the file's unused parts.
-    bool owesRewrite() const { return setting("owed_rewrite").has_value(); }
+    bool isRewritePending() const { return setting("owed_rewrite").has_value(); }
     /// Rewrites the file if that is owed.
     void rewrite() const;
 
@@ -58,10 +58,10 @@ private:
 };
 
 /// An SQL condition: that `rows`, a table of descriptors with a WHERE clause, lack one of these models.
-std::string lackAModel(const std::string& rows, RecognitionModels models);
+std::string sqlLacksModel(const std::string& rows, RecognitionModels models);
 
 /// Call it in the transaction that erases something.
-void oweRewrite(const Database& gallery);
+void requestRewrite(const Database& gallery);
 
 bool isSqliteFile(const std::filesystem::path& file);
 

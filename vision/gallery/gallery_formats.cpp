@@ -3,7 +3,6 @@
 #include "vision/base/private_file.h"
 #include "vision/gallery/gallery_file.h"
 #include "vision/media/streams/urls.h"
-#include "vision/recognition/recognition_models.h"
 
 namespace mien {
 namespace {
@@ -142,7 +141,7 @@ void maskOrigins(const Database& database) {
     for (const std::string& address : addresses) {
         if (const std::string masked = withoutPassword(address); masked != address) {
             database.run("UPDATE samples SET origin = ? WHERE origin = ?", masked, address);
-            oweRewrite(database);
+            requestRewrite(database);
         }
     }
 }

@@ -22,7 +22,7 @@ void Gallery::restorePerson(const GalleryChange& change) {
     for (const GalleryChange::Stranger& stranger : change.strangers) {
         strangers.store(stranger.face);
         for (const StoredVisit& visit : stranger.visits)
-            visits.restoreStrangers(visit);
+            visits.restoreStrangerVisit(visit);
     }
 }
 
@@ -31,7 +31,7 @@ void Gallery::undoCorrection(const GalleryChange& change, const GalleryChange::C
         requireEnrolled(*corrected.wrong);
     for (const std::int64_t visit : corrections.removeReassignments(change.revision))
         visits.reassign(visit, {change.samplesOwner, corrected.wrong});
-    oweRewrite(file_);
+    requestRewrite(file_);
     for (const std::int64_t id : corrected.corrections)
         corrections.remove(id);
     for (const std::int64_t id : corrected.samples)

@@ -4,7 +4,6 @@
 #include "vision/base/private_file.h"
 #include "vision/gallery/gallery_state.h"
 
-#include <list>
 #include <mutex>
 #include <thread>
 

@@ -1,11 +1,10 @@
 #include "vision/gallery/trusted_clock.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace mien {
 
-double TrustedClock::look(double now) {
+double TrustedClock::observe(double now) {
     constexpr double day = 86400;
     const auto trusted = [this] {
         double time = seen;

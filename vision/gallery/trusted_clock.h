@@ -19,7 +19,7 @@ struct TrustedClock {
     };
 
     /// Takes in what the system's clock says now, and returns the time that can be trusted.
-    double look(double now);
+    double observe(double now);
 
     double seen = 0;              ///< at the last look
     std::vector<Jump> jumps = {}; ///< those that have yet to hold for long enough, in order

@@ -24,7 +24,7 @@ bool isFeatureless(const cv::Mat& patch) {
 } // namespace
 
 BoxFollower::BoxFollower(const Glimpse& start, const cv::Rect2f& box, cv::Point2f velocity)
-    : box_(box), velocity_(velocity), seconds_(start.seconds()), lastFound_(seconds_), first_(lookIn(start)),
+    : box_(box), velocity_(velocity), seconds_(start.seconds()), lastFound_(seconds_), first_(templateIn(start)),
       latest_(first_) {}
 
 cv::Rect BoxFollower::validPartIn(const Glimpse& glimpse) const {
@@ -36,19 +36,19 @@ cv::Rect BoxFollower::validPartIn(const Glimpse& glimpse) const {
            cv::Rect(0, 0, hiding.patchSide, hiding.patchSide);
 }
 
-BoxFollower::Look BoxFollower::lookIn(const Glimpse& glimpse) const {
+BoxFollower::Template BoxFollower::templateIn(const Glimpse& glimpse) const {
     return {glimpse.crop(centreOf(box_), side(), hiding.patchSide), validPartIn(glimpse)};
 }
 
 /// Within half the box's size of where it is now.
-BoxFollower::Match BoxFollower::search(const Look& look, const Glimpse& glimpse) const {
-    const cv::Rect part = look.valid & validPartIn(glimpse);
-    if (std::min(part.width, part.height) < hiding.patchSide / 5 || isFeatureless(look.patch(part)))
+BoxFollower::Match BoxFollower::search(const Template& sought, const Glimpse& glimpse) const {
+    const cv::Rect part = sought.valid & validPartIn(glimpse);
+    if (std::min(part.width, part.height) < hiding.patchSide / 5 || isFeatureless(sought.patch(part)))
         return {};
     const int margin = hiding.patchSide / 2;
     const cv::Mat around = glimpse.crop(centreOf(box_), 2 * side(), 2 * hiding.patchSide);
     cv::Mat_<float> likeness;
-    cv::matchTemplate(around(part + cv::Size(2 * margin, 2 * margin)), look.patch(part), likeness,
+    cv::matchTemplate(around(part + cv::Size(2 * margin, 2 * margin)), sought.patch(part), likeness,
                       cv::TM_CCOEFF_NORMED);
 
     // Along an edge many places fit alike, and then the nearest is the best guess.
@@ -82,7 +82,7 @@ bool BoxFollower::follow(const Glimpse& next, Glimpse::Move scene) {
         box_ += match.shift;
         if (elapsed != 0)
             velocity_ += match.shift / elapsed * easing(std::abs(elapsed), hiding.velocitySeconds);
-        latest_ = lookIn(next);
+        latest_ = templateIn(next);
         lastFound_ = seconds_;
     } else if (shareInPicture > 0.5F) { // at the edge, it goes on out
         velocity_ *= 1 - easing(std::abs(elapsed), 2 * hiding.velocitySeconds);

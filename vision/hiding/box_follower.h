@@ -15,7 +15,7 @@ public:
     bool follow(const Glimpse& next, Glimpse::Move scene);
 
     /// What was just found may be something that has come in front, so it counts as lost.
-    void distrust() {
+    void rejectLastMatch() {
         isFirm_ = false;
         lastFound_ = foundBefore_;
     }
@@ -26,7 +26,7 @@ public:
     double secondsLost() const { return std::abs(seconds_ - lastFound_); }
 
 private:
-    struct Look {
+    struct Template {
         cv::Mat patch;
         cv::Rect valid; ///< the part of it that was in both the box and the picture
     };
@@ -37,8 +37,8 @@ private:
 
     float side() const { return std::max(box_.width, box_.height); }
     cv::Rect validPartIn(const Glimpse& glimpse) const;
-    Look lookIn(const Glimpse& glimpse) const;
-    Match search(const Look& look, const Glimpse& glimpse) const;
+    Template templateIn(const Glimpse& glimpse) const;
+    Match search(const Template& sought, const Glimpse& glimpse) const;
 
     cv::Rect2f box_;
     cv::Point2f velocity_;
@@ -46,8 +46,8 @@ private:
     double lastFound_;
     double foundBefore_ = 0;
     bool isFirm_ = true;
-    Look first_;
-    Look latest_;
+    Template first_;
+    Template latest_;
 };
 
 } // namespace mien

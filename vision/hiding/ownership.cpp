@@ -39,8 +39,8 @@ void Ownership::add(const Trails::Step& sighting, double seconds, const std::fun
     const float worth =
         !face ? 0.01F
               : face->detection.score * (1 - std::abs(face->pose.yaw) / 180) * std::min(sighting.box.height, 80.0F);
-    if (worth > stretch.portraitWorth)
-        std::tie(stretch.portraitWorth, stretch.portraitSeconds) = std::pair(worth, seconds);
+    if (worth > stretch.portraitQuality)
+        std::tie(stretch.portraitQuality, stretch.portraitSeconds) = std::pair(worth, seconds);
     if (!isGoodView)
         return;
     if (++stretch.goodViews == 1)
@@ -54,7 +54,7 @@ void Ownership::add(const Trails::Step& sighting, double seconds, const std::fun
 }
 
 Ownership::Part Ownership::judge(const Stretch& stretch) {
-    Part part{{.portraitSeconds = stretch.portraitSeconds}, stretch.track, stretch.portraitWorth, stretch.isAnother};
+    Part part{{.portraitSeconds = stretch.portraitSeconds}, stretch.track, stretch.portraitQuality, stretch.isAnother};
     for (const auto& [person, votes] : stretch.votes) {
         if (votes.named > hiding.certainShare * stretch.goodViews) {
             part.cover.name = votes.name;

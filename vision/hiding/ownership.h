@@ -15,7 +15,7 @@ public:
     struct Part {
         CoverTrack cover;
         std::optional<int> track; ///< which the parts of one person share, if the face could be known
-        float portraitWorth;
+        float portraitQuality;
         bool isAnother; ///< by both its track and its looks, than the part before
     };
 
@@ -41,7 +41,7 @@ private:
         std::optional<int> track = {};
         std::map<PersonId, Votes> votes = {};
         double portraitSeconds = 0;
-        float portraitWorth = 0;
+        float portraitQuality = 0;
     };
 
     bool isKept(const Face& face) const { return face.identity && keptPeople_->contains(face.identity->person); }

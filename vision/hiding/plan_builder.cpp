@@ -6,7 +6,7 @@ namespace mien {
 namespace {
 
 /// Puts a path among a track's own, unless the track is elsewhere at some of that time.
-bool absorb(CoverTrack& track, const CoverPath& path) {
+bool insertPath(CoverTrack& track, const CoverPath& path) {
     const auto next = std::ranges::lower_bound(track.paths, path.front().seconds - sameMoment, {},
                                                [](const CoverPath& keys) { return keys.back().seconds; });
     if (next != track.paths.end() && next->front().seconds <= path.back().seconds + sameMoment)
@@ -39,7 +39,7 @@ void PlanBuilder::add(const FrameResult& result) {
         }
         if (!record.steadier && (plan_.lastSeconds - record.opening.front().seconds >= earningSeconds ||
                                  std::cmp_greater(plan_.frames - record.firstFrame, hiding.recentFrames / 3)))
-            reachBack(record);
+            extendBackwards(record);
         ++entry;
     }
     while (recent_.size() > hiding.recentFrames ||
@@ -63,20 +63,20 @@ void PlanBuilder::extend(Record& record, const Trails::Step& step, bool recognis
     record.reach = step.reach;
     record.stillHeld += step.isHeld && !step.isSeen ? 1 : 0;
     if (!step.isHeld || !step.isWithinReach) {
-        record.adrift.push_back(key);
-        record.withinReach = step.isWithinReach ? record.adrift.size() : record.withinReach;
+        record.unmatched.push_back(key);
+        record.withinReach = step.isWithinReach ? record.unmatched.size() : record.withinReach;
         return;
     }
 
     // The box has drifted by so much over the gap, which is now spread over it.
     const cv::Point2f drift =
-        record.adrift.empty() ? cv::Point2f() : centreOf(step.box) - centreOf(record.adrift.back().box);
+        record.unmatched.empty() ? cv::Point2f() : centreOf(step.box) - centreOf(record.unmatched.back().box);
     float passed = 0;
-    for (PathKey bridge : record.adrift) {
-        bridge.box += drift * (++passed / static_cast<float>(record.adrift.size() + 1));
+    for (PathKey bridge : record.unmatched) {
+        bridge.box += drift * (++passed / static_cast<float>(record.unmatched.size() + 1));
         record.add(bridge);
     }
-    record.adrift.clear();
+    record.unmatched.clear();
     record.withinReach = 0;
     record.add(key);
     if (!step.isSeen)
@@ -95,7 +95,7 @@ void PlanBuilder::extend(Record& record, const Trails::Step& step, bool recognis
 }
 
 /// Follows the face back from where it was first found.
-void PlanBuilder::reachBack(Record& record) const {
+void PlanBuilder::extendBackwards(Record& record) const {
     const PathKey first = record.opening.front();
     auto later = recent_.rbegin() + (plan_.frames - record.firstFrame);
     BoxFollower follower(later->glimpse, first.box, record.firstVelocity);
@@ -103,7 +103,7 @@ void PlanBuilder::reachBack(Record& record) const {
     for (auto earlier = std::next(later); earlier != recent_.rend(); later = earlier++) {
         if (first.seconds - earlier->glimpse.seconds() > record.reach + sameMoment ||
             !follower.follow(earlier->glimpse, {-later->scene.shift, later->scene.isCut}) ||
-            !staysClear(follower, earlier->steps) || follower.secondsLost() > hiding.graceSeconds)
+            !survivesOcclusion(follower, earlier->steps) || follower.secondsLost() > hiding.graceSeconds)
             break;
         lead.push_back({earlier->glimpse.seconds(), follower.box()});
     }
@@ -118,8 +118,8 @@ void PlanBuilder::close(Record& record) {
     if (record.reach <= hiding.reachOfDoubtfulSighting && record.stillHeld >= hiding.framesToDismiss)
         return;
     if (!record.steadier)
-        reachBack(record);
-    for (const PathKey& key : std::span(record.adrift).first(record.withinReach))
+        extendBackwards(record);
+    for (const PathKey& key : std::span(record.unmatched).first(record.withinReach))
         record.add(key);
     std::optional<int> unknownPart;
     for (Ownership::Part& part : record.ownership.divide(record.steadier.value().finish()))
@@ -130,11 +130,11 @@ void PlanBuilder::close(Record& record) {
 void PlanBuilder::addPart(Ownership::Part part, std::optional<int>& unknownPart) {
     const auto joins = [&](int index) {
         Ownership::Part& other = parts_[index];
-        if (other.cover.isVisible != part.cover.isVisible || !absorb(other.cover, part.cover.paths.front()))
+        if (other.cover.isVisible != part.cover.isVisible || !insertPath(other.cover, part.cover.paths.front()))
             return false;
-        if (part.portraitWorth > other.portraitWorth)
-            std::tie(other.portraitWorth, other.cover.portraitSeconds) =
-                std::pair(part.portraitWorth, part.cover.portraitSeconds);
+        if (part.portraitQuality > other.portraitQuality)
+            std::tie(other.portraitQuality, other.cover.portraitSeconds) =
+                std::pair(part.portraitQuality, part.cover.portraitSeconds);
         return true;
     };
     const int index = static_cast<int>(parts_.size());

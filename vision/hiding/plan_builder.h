@@ -23,7 +23,7 @@ private:
         std::int64_t firstFrame;
         CoverPath opening = {}; ///< its first keys, until it is known how far it reaches back
         std::optional<PathSteadier> steadier = {};
-        CoverPath adrift = {};       ///< since it was last held
+        CoverPath unmatched = {};    ///< since it was last held
         std::size_t withinReach = 0; ///< of those
         double reach = 0;
         int stillHeld = 0; ///< frames in which it wasn't seen, but was found by its looks
@@ -36,7 +36,7 @@ private:
 
     void addFailure(const Frame& frame);
     void extend(Record& record, const Trails::Step& step, bool recognises);
-    void reachBack(Record& record) const;
+    void extendBackwards(Record& record) const;
     void close(Record& record);
     void addPart(Ownership::Part part, std::optional<int>& unknownPart);
 

@@ -2,7 +2,6 @@
 
 #include "vision/base/limits.h"
 #include "vision/base/private_file.h"
-#include "vision/hiding/plan_format.h"
 #include "vision/media/digest.h"
 
 #include <nlohmann/json.hpp>

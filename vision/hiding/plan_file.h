@@ -11,6 +11,11 @@
 namespace mien {
 
 constexpr const char* planExtension = ".mienplan";
+constexpr int planVersion = 1;
+constexpr std::array<const char*, 3> trackKindNames{"face", "drawn", "failed"};
+// The bits of a key's sixth number.
+constexpr int seenFlag = 1;
+constexpr int pinnedFlag = 2;
 
 struct SavedPlan {
     CoverPlan plan;

@@ -1,7 +1,6 @@
 #include "vision/base/json_text.h"
 #include "vision/base/limits.h"
 #include "vision/hiding/plan_file.h"
-#include "vision/hiding/plan_format.h"
 #include "vision/media/input_file.h"
 
 #include <fstream>
@@ -86,11 +85,11 @@ public:
         std::ifstream input(file_, std::ios::binary);
         readJson(input, file_, {[this](const std::string& /*key*/, const nlohmann::json& all) {
                      if (!all.is_object())
-                         failAsOther();
+                         failAsNotAPlan();
                      return JsonReader{std::bind_front(&PlanReader::takeMember, this)};
                  }});
         if (!isPlan_)
-            failAsOther();
+            failAsNotAPlan();
         if (isNewer_)
             throw Error("%1 was saved by a newer Mien.", {file_});
         attempt([this] { finishPlan(); });
@@ -103,7 +102,7 @@ private:
     using Take = JsonReader (PlanReader::*)(const std::string& key, const nlohmann::json& value);
     using Finish = void (PlanReader::*)();
 
-    [[noreturn]] void failAsOther() const { throw Error("%1 is not a plan from Mien's editor.", {file_}); }
+    [[noreturn]] void failAsNotAPlan() const { throw Error("%1 is not a plan from Mien's editor.", {file_}); }
 
     /// The first fault waits for the end, since the format and the version may yet explain it.
     template <typename Step>
@@ -138,7 +137,7 @@ private:
 
     JsonReader takeMember(const std::string& key, const nlohmann::json& value) {
         if (key == "format" && value != "mien-plan")
-            failAsOther();
+            failAsNotAPlan();
         isPlan_ = isPlan_ || key == "format";
         isNewer_ = isNewer_ || (key == "version" && value.is_number() && value > planVersion);
         attempt([&] { head_.add(key, value); });

@@ -1,7 +1,5 @@
 #include "vision/hiding/plan_report.h"
 
-#include "vision/faces/geometry.h"
-
 namespace mien {
 namespace {
 

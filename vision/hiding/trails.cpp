@@ -10,15 +10,15 @@
 
 namespace mien {
 
-bool staysClear(BoxFollower& follower, std::span<const Trails::Step> steps) {
+bool survivesOcclusion(BoxFollower& follower, std::span<const Trails::Step> steps) {
     const auto shareUnder = [&](const cv::Rect2f& other) {
         return (other & follower.box()).area() / follower.box().area();
     };
     for (const Trails::Step& step : steps) {
-        if (step.isSeen && shareUnder(step.box) > hiding.eclipse)
+        if (step.isSeen && shareUnder(step.box) > hiding.occludedShare)
             return false;
         if (step.isSeen && shareUnder(opaqueBoundsOf({step.box}, {})) > 0.5F)
-            follower.distrust();
+            follower.rejectLastMatch();
     }
     return true;
 }
@@ -63,7 +63,7 @@ Trails::Step Trails::stepOfSeen(Trail& trail, const Update& update, double elaps
 
 std::optional<Trails::Step> Trails::stepOfUnseen(Trail& trail, const Update& update) {
     BoxFollower& follower = trail.follower.value();
-    if (trail.hasEnded || !staysClear(follower, update.steps))
+    if (trail.hasEnded || !survivesOcclusion(follower, update.steps))
         return std::nullopt;
     const double unseen = update.glimpse.seconds() - trail.lastSeen;
     // A face that was seen for long, and still looks the same, is still there.

@@ -61,6 +61,6 @@ private:
 
 /// Minds the faces that a frame's steps saw. Behind one's head, a follower can't tell what it is following.
 /// Returns false if it is behind the face itself, where its trail ends.
-bool staysClear(BoxFollower& follower, std::span<const Trails::Step> steps);
+bool survivesOcclusion(BoxFollower& follower, std::span<const Trails::Step> steps);
 
 } // namespace mien

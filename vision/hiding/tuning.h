@@ -23,7 +23,7 @@ inline constexpr struct HidingTuning {
     float leastOverlap = 0.3F;
     float overlapOfTwoTracks = 0.6F; ///< the same, if recognition takes them for two people
     float mostGrowth = 1.7F;
-    float eclipse = 0.75F; ///< a trail ends where this share of its box lies under another face
+    float occludedShare = 0.75F; ///< a trail ends where this share of its box lies under another face
     double velocitySeconds = 0.1;
 
     // How far a cover reaches beyond its sightings. Each sighting earns it more, so that a stray one doesn't smear.

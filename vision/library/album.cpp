@@ -1,6 +1,5 @@
 #include "vision/library/album.h"
 
-#include "vision/faces/geometry.h"
 #include "vision/recognition/matcher.h"
 #include "vision/recognition/recognition_models.h"
 

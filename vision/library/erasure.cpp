@@ -108,22 +108,22 @@ std::vector<Error> finishErasures(const std::filesystem::path& gallery) {
     try {
         // Whoever has it locked has finished them, and a command that doesn't need it must not wait.
         const Gallery read(gallery, Access::Read, {.patience = {std::chrono::milliseconds(100)}});
-        if (!read.connection().owesRewrite() && read.erasures.unfinished().empty())
+        if (!read.connection().isRewritePending() && read.erasures.unfinished().empty())
             return {};
     } catch (const Error&) {
         return {};
     }
     try {
-        Gallery owing(gallery, Access::Amend);
+        Gallery writable(gallery, Access::Amend);
         Erasure erasure;
-        finish(owing, {}, erasure);
+        finish(writable, {}, erasure);
         return erasure.failures;
     } catch (const Error& error) {
         return {Error("A removal is unfinished, and Mien tries again at its next start. %1", {error.what()})};
     }
 }
 
-const std::vector<ErasedPerson>& ErasureFollower::look() {
+const std::vector<ErasedPerson>& ErasureFollower::poll() {
     try {
         const Gallery gallery(gallery_, Access::Read);
         if (gallery.connection().revision() == known_->revision)

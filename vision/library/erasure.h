@@ -37,10 +37,10 @@ std::vector<Error> finishErasures(const std::filesystem::path& gallery);
 /// Notices who is erased while it lives, for a scan that must not bring them back. For one thread at a time.
 class ErasureFollower {
 public:
-    explicit ErasureFollower(std::filesystem::path gallery) : gallery_(std::move(gallery)) { look(); }
+    explicit ErasureFollower(std::filesystem::path gallery) : gallery_(std::move(gallery)) { poll(); }
 
     /// Looks at the file now. They include those whose erasure was unfinished at the start.
-    const std::vector<ErasedPerson>& look();
+    const std::vector<ErasedPerson>& poll();
 
 private:
     std::filesystem::path gallery_;

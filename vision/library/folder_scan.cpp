@@ -20,7 +20,7 @@ struct FolderScan {
     void examine(PhotoIndex::Entry& entry, const fs::path& file) const;
     void analyse(std::vector<PhotoIndex::Entry> due);
     /// Returns whether any photos are due again.
-    bool readmitThoseEnrolledAnew();
+    bool readmitReenrolled();
     /// Whom the erased faces in some photos are taken for now.
     std::optional<Person> recognise(const std::vector<std::pair<std::string, Decision>>& erased,
                                     const Gallery& people) const;
@@ -85,7 +85,7 @@ void FolderScan::analyse(std::vector<PhotoIndex::Entry> due) {
     std::size_t done = 0;
     const auto store = [&] {
         index.store(std::exchange(unstored, {}),
-                    [&] { return erasures ? erasures->look() : std::vector<ErasedPerson>(); });
+                    [&] { return erasures ? erasures->poll() : std::vector<ErasedPerson>(); });
         stored = Clock::now();
     };
     const auto scan = [&](std::size_t next) {
@@ -150,7 +150,7 @@ std::optional<Person> FolderScan::recognise(const std::vector<std::pair<std::str
 }
 
 /// Nothing describes an erased face, so a few of their photos are analysed again whenever someone new is enrolled.
-bool FolderScan::readmitThoseEnrolledAnew() {
+bool FolderScan::readmitReenrolled() {
     constexpr std::int64_t photosToTry = 9;
     bool isAnyBack = false;
     for (const PersonId erased : index.erasedPeople()) {
@@ -191,17 +191,15 @@ ScanReport scanFolder(PhotoIndex& index, const Analyzer& analyzer, const Analysi
     if (listing.files.empty())
         throw listing.passedOver.value_or(Error("%1 has no photos.", {folder}));
 
-    const AnalysisSettings search{
-        .analyses = {Analysis::Recognition}, .detector = settings.detector, .minFace = settings.minFace};
-    FolderScan scan{index, analyzer.forBackground(), search, stop, onProgress, gallery, listing};
+    FolderScan scan{index, analyzer.forBackground(), settings.forDescribing(), stop, onProgress, gallery, listing};
     if (!gallery.empty()) {
-        const std::vector<Decision> decisions = decisionsBeside(index, gallery);
+        const std::vector<Decision> decisions = decisionsOfOtherFolders(index, gallery);
         index.adopt(decisions, PhotoIndex::Reach::Unmarked);
         for (const Decision& decision : decisions)
             scan.decided.emplace(decision.content, decision);
     }
     scan.run();
-    if (!gallery.empty() && scan.readmitThoseEnrolledAnew())
+    if (!gallery.empty() && scan.readmitReenrolled())
         scan.run();
 
     ScanReport report{.files = listing.files.size(), .analysed = scan.analysed, .passedOver = listing.passedOver};

@@ -90,7 +90,7 @@ void migrateIndex(const Database& index) {
 }
 
 /// In any format that this Mien knows.
-std::optional<Database> openAsItIs(const fs::path& file) {
+std::optional<Database> openUnmigrated(const fs::path& file) {
     if (std::error_code error; fs::status(file, error).type() == fs::file_type::not_found)
         return std::nullopt;
     Database index(file, Database::Mode::ReadWrite, Database::Role::PhotoIndex);
@@ -115,7 +115,7 @@ fs::path folderOfIndex(const Database& index) {
 }
 
 /// Unlike a disk that was unplugged, whose backup may look just the same.
-bool mayHaveBecome(const fs::path& old, const fs::path& folder) {
+bool mayBeRenamedTo(const fs::path& old, const fs::path& folder) {
     fs::path above = old;
     struct stat there {};
     struct stat here {};
@@ -158,9 +158,9 @@ void followRenaming(const fs::path& folder, const fs::path& gallery) {
         return;
     for (const RememberedFolder& old : rememberedFolders(gallery)) {
         // It names the new folder already if a kill came between the two steps.
-        if (old.trouble || (old.folder != now && !mayHaveBecome(old.folder, now)))
+        if (old.trouble || (old.folder != now && !mayBeRenamedTo(old.folder, now)))
             continue;
-        if (const std::optional<Database> index = openAsItIs(old.index); index && hasMostFilesOf(*index, now)) {
+        if (const std::optional<Database> index = openUnmigrated(old.index); index && hasMostFilesOf(*index, now)) {
             index->run("UPDATE folder SET path = ?", bytesOf(now.native()));
             return fs::rename(old.index, file, error);
         }
@@ -183,7 +183,7 @@ Database blankIndex(const fs::path& file, const fs::path& folder) {
 }
 
 std::optional<Database> openIndexFile(const fs::path& file) {
-    std::optional<Database> index = openAsItIs(file);
+    std::optional<Database> index = openUnmigrated(file);
     if (index)
         migrateIndex(*index);
     return index;
@@ -196,7 +196,8 @@ std::vector<RememberedFolder> rememberedFolders(const fs::path& gallery) {
          entry.increment(error)) {
         const fs::path& file = entry->path();
         try {
-            if (const std::optional<Database> index = file.extension() == ".index" ? openAsItIs(file) : std::nullopt)
+            if (const std::optional<Database> index =
+                    file.extension() == ".index" ? openUnmigrated(file) : std::nullopt)
                 all.push_back({folderOfIndex(*index), file});
         } catch (const Error& trouble) {
             all.push_back({file, file, trouble});

@@ -3,8 +3,6 @@
 #include "vision/base/error.h"
 #include "vision/gallery/database.h"
 
-#include <vector>
-
 // Where remembered folders' indexes are: a file each, in a folder beside the gallery whose people they name.
 namespace mien {
 

@@ -63,14 +63,10 @@ void PhotoIndex::remember() {
 
 std::vector<std::int64_t> PhotoIndex::revision() {
     const auto lock = locked();
-    std::vector<std::int64_t> facts;
-    for (auto row = database_.query(
-             "SELECT count(*) FROM places UNION ALL SELECT seq FROM sqlite_sequence UNION ALL "
-             "SELECT count(*) FROM files UNION ALL SELECT max(rowid) FROM files UNION ALL "
-             "SELECT sum(rowid) FROM files WHERE away_since UNION ALL SELECT count(*) FROM descriptors");
-         row.next();)
-        facts.push_back(row.integer(0));
-    return facts;
+    return database_.integers(
+        "SELECT count(*) FROM places UNION ALL SELECT seq FROM sqlite_sequence UNION ALL "
+        "SELECT count(*) FROM files UNION ALL SELECT max(rowid) FROM files UNION ALL "
+        "SELECT sum(rowid) FROM files WHERE away_since UNION ALL SELECT count(*) FROM descriptors");
 }
 
 std::vector<std::pair<std::int64_t, AlbumFace>> PhotoIndex::facesWhere(const std::string& condition,
@@ -84,7 +80,7 @@ std::vector<std::pair<std::int64_t, AlbumFace>> PhotoIndex::facesWhere(const std
                             condition + " ORDER BY id";
     Database::Statement described = database_.query("SELECT numbers FROM descriptors WHERE face = ? AND model = ?");
     std::vector<std::pair<std::int64_t, AlbumFace>> found;
-    for (auto row = database_.query(sql.c_str(), value); row.next();) {
+    for (auto row = database_.query(sql, value); row.next();) {
         DetectionNumbers numbers{};
         readBlob(database_, row.blob(2), numbers);
         requirePossible(numbers);
@@ -109,10 +105,10 @@ std::vector<std::pair<std::int64_t, AlbumFace>> PhotoIndex::facesWhere(const std
 }
 
 std::string PhotoIndex::lacksAModel() const {
-    return lackAModel("descriptors WHERE descriptors.face = faces.id", models_);
+    return sqlLacksModel("descriptors WHERE descriptors.face = faces.id", models_);
 }
 
-std::vector<IndexedPhoto> PhotoIndex::photos(bool withThoseAway) {
+std::vector<IndexedPhoto> PhotoIndex::photos(bool includesAway) {
     const auto lock = locked();
     std::vector<IndexedPhoto> photos;
     database_.reading([&] {
@@ -121,7 +117,7 @@ std::vector<IndexedPhoto> PhotoIndex::photos(bool withThoseAway) {
         for (auto row = database_.query("SELECT id, path, width, height, fingerprint, warning FROM files "
                                         "JOIN pictures ON picture = id WHERE ? OR away_since IS NULL "
                                         "ORDER BY length(path), path",
-                                        std::int64_t{withThoseAway});
+                                        std::int64_t{includesAway});
              row.next();) {
             const auto [place, isNew] = places.emplace(row.integer(0), photos.size());
             if (isNew) {
@@ -154,7 +150,7 @@ std::map<std::string, std::string> PhotoIndex::stamps() {
     std::map<std::string, std::string> all;
     const std::string sql =
         "SELECT path, iif(picture IN (SELECT picture FROM faces WHERE " + lacksAModel() + "), '', stamp) FROM files";
-    for (auto row = database_.query(sql.c_str()); row.next();)
+    for (auto row = database_.query(sql); row.next();)
         all.emplace(row.text(0), row.text(1));
     return all;
 }

@@ -42,7 +42,7 @@ public:
 
     /// Changes when any program has added or erased a photo or face.
     std::vector<std::int64_t> revision();
-    std::vector<IndexedPhoto> photos(bool withThoseAway = false);
+    std::vector<IndexedPhoto> photos(bool includesAway = false);
     /// Empty if the face is gone.
     std::vector<unsigned char> thumbnailOf(std::int64_t face);
 

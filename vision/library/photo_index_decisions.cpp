@@ -59,7 +59,7 @@ std::vector<Mark> PhotoIndex::marksOf(const Album& album) {
 }
 
 std::optional<Decision> PhotoIndex::decisionOn(std::int64_t face, const Mark& mark) const {
-    auto row = database_.query((selectPlaces + "WHERE faces.id = ?").c_str(), face);
+    auto row = database_.query(selectPlaces + "WHERE faces.id = ?", face);
     if (!row.next())
         return std::nullopt;
     Decision decision = placeFrom(row, database_);
@@ -69,8 +69,7 @@ std::optional<Decision> PhotoIndex::decisionOn(std::int64_t face, const Mark& ma
 
 std::vector<Decision> PhotoIndex::storedDecisions(const std::string& content) const {
     std::vector<Decision> found;
-    for (auto row = database_.query((selectDecisions + " FROM decisions WHERE content = ?").c_str(), content);
-         row.next();)
+    for (auto row = database_.query(selectDecisions + " FROM decisions WHERE content = ?", content); row.next();)
         found.push_back(decisionFrom(row));
     return found;
 }
@@ -110,7 +109,7 @@ std::vector<Decision> PhotoIndex::decisions() {
                                         "GROUP BY 1, 2, 3 ORDER BY count(*) DESC, 2, 3");
              row.next();)
             ofCluster.emplace(row.integer(0), markFrom(row, 1));
-        Database::Statement place = database_.query((selectPlaces + "WHERE faces.id = ?").c_str());
+        Database::Statement place = database_.query(selectPlaces + "WHERE faces.id = ?");
         for (auto row = database_.query("SELECT face, cluster, mark FROM places"); row.next();) {
             const bool follows = row.integer(2) == 0 && !row.isNull(1) && ofCluster.contains(row.integer(1));
             if ((follows || row.integer(2) != 0) && place.with(row.integer(0)).next()) {
@@ -119,7 +118,7 @@ std::vector<Decision> PhotoIndex::decisions() {
                     all.back().mark = ofCluster.at(row.integer(1));
             }
         }
-        for (auto row = database_.query((selectDecisions + " FROM decisions").c_str()); row.next();)
+        for (auto row = database_.query(selectDecisions + " FROM decisions"); row.next();)
             all.push_back(decisionFrom(row));
     });
     return all;
@@ -139,7 +138,7 @@ std::vector<Decision> PhotoIndex::decisionsOf(const Marks& marks) {
 void PhotoIndex::adopt(std::span<const Decision> decisions, Reach reach) {
     const auto lock = locked();
     database_.writing([&] {
-        Database::Statement row = database_.query((selectPlaces + "WHERE content = ?").c_str());
+        Database::Statement row = database_.query(selectPlaces + "WHERE content = ?");
         for (const Decision& decision : decisions) {
             if (decision.mark.kind == Mark::Kind::Erased)
                 continue;
@@ -182,10 +181,7 @@ std::vector<PhotoIndex::ErasedFace> PhotoIndex::eraseFaces(std::span<const std::
         deleteOrphans(); // which a file had before it changed, if that scan never ended
 
         const auto named = static_cast<std::int64_t>(Mark::Kind::Person);
-        std::vector<PersonId> ids;
-        for (auto id = database_.query("SELECT DISTINCT mark_id FROM decisions WHERE mark = ?", named); id.next();)
-            ids.push_back(id.integer(0));
-        for (const PersonId id : ids)
+        for (const PersonId id : database_.integers("SELECT DISTINCT mark_id FROM decisions WHERE mark = ?", named))
             if (person.hadId(id))
                 database_.run("UPDATE decisions SET mark = ?, mark_id = ? WHERE mark = ? AND mark_id = ?",
                               static_cast<std::int64_t>(mark.kind), mark.id, named, id);
@@ -195,7 +191,7 @@ std::vector<PhotoIndex::ErasedFace> PhotoIndex::eraseFaces(std::span<const std::
 
 void PhotoIndex::rewriteWithout(PersonId person) {
     const auto lock = locked();
-    if (!isRemembered_ || !database_.integer(("SELECT 1 FROM decisions WHERE " + isErasedAs).c_str(), person))
+    if (!isRemembered_ || !database_.integer("SELECT 1 FROM decisions WHERE " + isErasedAs, person))
         return;
     if (const std::optional<std::string> cause = database_.vacuum())
         throw Error("%1 couldn't be rewritten: %2.", {file_, *cause});
@@ -215,12 +211,8 @@ void PhotoIndex::restoreFaces(std::span<const ErasedFace> faces) {
 
 std::vector<PersonId> PhotoIndex::erasedPeople() {
     const auto lock = locked();
-    std::vector<PersonId> people;
-    for (auto row = database_.query("SELECT DISTINCT mark_id FROM decisions WHERE mark = ?",
-                                    static_cast<std::int64_t>(Mark::Kind::Erased));
-         row.next();)
-        people.push_back(row.integer(0));
-    return people;
+    return database_.integers("SELECT DISTINCT mark_id FROM decisions WHERE mark = ?",
+                              static_cast<std::int64_t>(Mark::Kind::Erased));
 }
 
 std::vector<std::pair<std::string, Decision>> PhotoIndex::erasedIn(PersonId person, std::int64_t key,
@@ -230,36 +222,33 @@ std::vector<std::pair<std::string, Decision>> PhotoIndex::erasedIn(PersonId pers
                                 "WHERE away_since IS NULL AND " +
                                 isErasedAs;
     std::vector<std::pair<std::string, Decision>> found;
-    if (!database_.integer(("SELECT 1" + present + " AND tried != ?2").c_str(), person, key))
+    if (!database_.integer("SELECT 1" + present + " AND tried != ?2", person, key))
         return found;
     const std::string largest = " GROUP BY content ORDER BY decisions.width * pictures.width DESC LIMIT ?2";
-    for (auto row = database_.query((selectDecisions + ", path" + present + largest).c_str(), person, most);
-         row.next();)
+    for (auto row = database_.query(selectDecisions + ", path" + present + largest, person, most); row.next();)
         found.emplace_back(row.text(7), decisionFrom(row));
     return found;
 }
 
 void PhotoIndex::noteTried(PersonId person, std::int64_t key) {
     const auto lock = locked();
-    database_.run(("UPDATE decisions SET tried = ?2 WHERE " + isErasedAs +
-                   " AND content IN (SELECT content FROM pictures JOIN files ON picture = id WHERE away_since IS NULL)")
-                      .c_str(),
-                  person, key);
+    database_.run(
+        "UPDATE decisions SET tried = ?2 WHERE " + isErasedAs +
+            " AND content IN (SELECT content FROM pictures JOIN files ON picture = id WHERE away_since IS NULL)",
+        person, key);
 }
 
 void PhotoIndex::forgetErasure(PersonId person) {
     const auto lock = locked();
     database_.writing([&] {
-        database_.run(("DELETE FROM files WHERE away_since IS NULL AND picture IN "
-                       "(SELECT id FROM pictures JOIN decisions USING (content) WHERE " +
-                       isErasedAs + ')')
-                          .c_str(),
+        database_.run("DELETE FROM files WHERE away_since IS NULL AND picture IN "
+                      "(SELECT id FROM pictures JOIN decisions USING (content) WHERE " +
+                          isErasedAs + ')',
                       person);
         deleteOrphans();
         // Those in photos that are away stay, and are tried when the photos are back.
-        database_.run(
-            ("DELETE FROM decisions WHERE content NOT IN (SELECT content FROM pictures) AND " + isErasedAs).c_str(),
-            person);
+        database_.run("DELETE FROM decisions WHERE content NOT IN (SELECT content FROM pictures) AND " + isErasedAs,
+                      person);
     });
 }
 

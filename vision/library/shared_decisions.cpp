@@ -23,7 +23,7 @@ void forOtherIndexes(PhotoIndex& index, const std::filesystem::path& gallery,
 
 } // namespace
 
-std::vector<Decision> decisionsBeside(PhotoIndex& index, const std::filesystem::path& gallery) {
+std::vector<Decision> decisionsOfOtherFolders(PhotoIndex& index, const std::filesystem::path& gallery) {
     std::vector<Decision> all;
     forOtherIndexes(index, gallery, [&](PhotoIndex& other, bool /*isAbove*/) {
         std::ranges::move(other.decisions(), std::back_inserter(all));

@@ -7,7 +7,7 @@
 namespace mien {
 
 /// Those of the gallery's other remembered folders.
-std::vector<Decision> decisionsBeside(PhotoIndex& index, const std::filesystem::path& gallery);
+std::vector<Decision> decisionsOfOtherFolders(PhotoIndex& index, const std::filesystem::path& gallery);
 
 /// Marks faces in `index`, and in each remembered folder that has their photos. Returns what they had.
 PhotoIndex::Marks markEverywhere(PhotoIndex& index, const PhotoIndex::Marks& marks,

@@ -1,19 +1,15 @@
 #include "vision/pipeline/pipeline.h"
 
-#include "vision/tracking/search_planner.h"
 #include "vision/tracking/track_memory.h"
 
 #include <tbb/flow_graph.h>
 
-#include <condition_variable>
-
 namespace mien {
-namespace {
 
 namespace flow = tbb::flow;
 
 /// A frame on its way through the graph.
-struct Job {
+struct Pipeline::Job {
     Job(Frame frame, AnalysisSettings settings, const Analyzer& analyzer)
         : policy(settings, analyzer, frame.pixels.size(), Medium::Video) {
         result.frame = std::move(frame);
@@ -43,27 +39,17 @@ struct Job {
     }
 };
 
-using JobPtr = std::shared_ptr<Job>;
-
-struct FaceTask {
-    JobPtr job;
-    Face* face = nullptr;
-    const FaceAnalysis* analysis = nullptr;
-};
-
-constexpr auto orderOf = [](const JobPtr& job) { return job->order; };
-
 /// The graph's nodes and the state that they carry from frame to frame.
-class Nodes {
+class Pipeline::Graph {
 public:
-    Nodes(const Analyzer& analyzer, ResultSink publish)
+    Graph(const Analyzer& analyzer, ResultSink publish)
         : analyzer_(analyzer), follower_(analyzer), publish_(std::move(publish)) {
         flow::make_edge(search_, searched_);
         flow::make_edge(searched_, follow_);
         flow::make_edge(analysed_, identify_);
     }
 
-    flow::graph& graph() { return graph_; }
+    void waitForAll() { graph_.wait_for_all(); }
     void start(const JobPtr& job) {
         job->order = started_++;
         search_.try_put(job);
@@ -78,6 +64,14 @@ public:
     }
 
 private:
+    struct FaceTask {
+        JobPtr job;
+        Face* face = nullptr;
+        const FaceAnalysis* analysis = nullptr;
+    };
+
+    static std::size_t orderOf(const JobPtr& job) { return job->order; }
+
     JobPtr search(const JobPtr& job) const {
         job->attempt([&] {
             if (job->regions.empty() && followerWasIdle_)
@@ -152,109 +146,75 @@ private:
     flow::function_node<JobPtr> identify_{graph_, flow::serial, [this](const JobPtr& job) { identify(job); }};
 };
 
-} // namespace
-
-/// Runs the nodes, and guards their entrance with one waiting slot and a few permits.
-class Pipeline::Graph {
-public:
-    Graph(const Analyzer& analyzer, Policy policy, ResultSink sink)
-        : analyzer_(analyzer), policy_(policy), sink_(std::move(sink)) {
-        const int cores = analyzer.cores();
-        // More live frames at once would only add delay.
-        permits_ = policy == Policy::DropStale ? std::min(cores, 2) : std::min(cores, 8) + 2;
-        analyzer.inArena([&] { nodes_.emplace(analyzer, [this](FrameResult result) { publish(std::move(result)); }); });
-    }
-
-    ~Graph() {
-        std::unique_lock lock(mutex_);
-        waiting_.reset();
-        changed_.wait(lock, [this] { return running_ == 0; });
-        lock.unlock();
-        nodes_->graph().wait_for_all();
-    }
-
-    void submit(Frame frame, AnalysisSettings settings) {
-        auto job = std::make_shared<Job>(std::move(frame), std::move(settings), analyzer_);
-        std::unique_lock lock(mutex_);
-        changed_.wait(lock, [this] { return policy_ == Policy::DropStale || !waiting_; });
-        rethrowSinkFailure();
-        waiting_ = std::move(job);
-        const JobPtr admitted = admit();
-        const bool passes = admitted && running_ == 1 && nodes_->hasNothingToDo(*admitted);
-        if (admitted && !passes)
-            nodes_->start(admitted);
-        lock.unlock();
-        if (passes)
-            nodes_->pass(admitted);
-        if (analyzer_.isForBackground()) // its arena has no workers
-            nodes_->graph().wait_for_all();
-    }
-
-    void drain() {
-        std::unique_lock lock(mutex_);
-        changed_.wait(lock, [this] { return running_ == 0 && !waiting_; });
-        rethrowSinkFailure();
-    }
-
-private:
-    /// Frames are numbered here, after any dropping.
-    JobPtr admit() {
-        if (!waiting_ || running_ == permits_)
-            return nullptr;
-        JobPtr job = std::move(waiting_);
-        ++running_;
-        job->result.index = admitted_++;
-        job->attempt(
-            [&] { job->regions = planner_.plan(job->result.frame.pixels, job->result.frame.seconds, job->policy); });
-        return job;
-    }
-
-    void publish(FrameResult result) {
-        std::exception_ptr failure = sinkFailure_; // only this function writes it
-        try {
-            if (!failure)
-                sink_(std::move(result));
-        } catch (...) {
-            failure = std::current_exception(); // one that escaped would silently cancel the graph
-        }
-        const std::lock_guard lock(mutex_);
-        sinkFailure_ = failure;
-        --running_;
-        if (const JobPtr next = admit())
-            nodes_->start(next);
-        changed_.notify_all();
-    }
-
-    void rethrowSinkFailure() const {
-        if (sinkFailure_)
-            std::rethrow_exception(sinkFailure_);
-    }
-
-    const Analyzer& analyzer_;
-    Policy policy_;
-    ResultSink sink_;
-    std::mutex mutex_;
-    std::condition_variable changed_;
-    JobPtr waiting_;
-    int permits_ = 0;
-    int running_ = 0;
-    std::int64_t admitted_ = 0;
-    SearchPlanner planner_;
-    std::exception_ptr sinkFailure_;
-    std::optional<Nodes> nodes_;
-};
-
 Pipeline::Pipeline(const Analyzer& analyzer, Policy policy, ResultSink sink)
-    : graph_(std::make_unique<Graph>(analyzer, policy, std::move(sink))) {}
+    : analyzer_(analyzer), policy_(policy), sink_(std::move(sink)) {
+    const int cores = analyzer.cores();
+    // More live frames at once would only add delay.
+    permits_ = policy == Policy::DropStale ? std::min(cores, 2) : std::min(cores, 8) + 2;
+    analyzer.inArena([&] {
+        graph_ = std::make_unique<Graph>(analyzer, [this](FrameResult result) { publish(std::move(result)); });
+    });
+}
 
-Pipeline::~Pipeline() = default;
+Pipeline::~Pipeline() {
+    std::unique_lock lock(mutex_);
+    waiting_.reset();
+    changed_.wait(lock, [this] { return running_ == 0; });
+    lock.unlock();
+    graph_->waitForAll();
+}
 
 void Pipeline::submit(Frame frame, AnalysisSettings settings) {
-    graph_->submit(std::move(frame), std::move(settings));
+    auto job = std::make_shared<Job>(std::move(frame), std::move(settings), analyzer_);
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [this] { return policy_ == Policy::DropStale || !waiting_; });
+    if (sinkFailure_)
+        std::rethrow_exception(sinkFailure_);
+    waiting_ = std::move(job);
+    const JobPtr admitted = admit();
+    const bool passes = admitted && running_ == 1 && graph_->hasNothingToDo(*admitted);
+    if (admitted && !passes)
+        graph_->start(admitted);
+    lock.unlock();
+    if (passes)
+        graph_->pass(admitted);
+    if (analyzer_.isForBackground()) // its arena has no workers
+        graph_->waitForAll();
 }
 
 void Pipeline::drain() {
-    graph_->drain();
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [this] { return running_ == 0 && !waiting_; });
+    if (sinkFailure_)
+        std::rethrow_exception(sinkFailure_);
+}
+
+/// Frames are numbered here, after any dropping.
+Pipeline::JobPtr Pipeline::admit() {
+    if (!waiting_ || running_ == permits_)
+        return nullptr;
+    JobPtr job = std::move(waiting_);
+    ++running_;
+    job->result.index = admitted_++;
+    job->attempt(
+        [&] { job->regions = planner_.plan(job->result.frame.pixels, job->result.frame.seconds, job->policy); });
+    return job;
+}
+
+void Pipeline::publish(FrameResult result) {
+    std::exception_ptr failure = sinkFailure_; // only this function writes it
+    try {
+        if (!failure)
+            sink_(std::move(result));
+    } catch (...) {
+        failure = std::current_exception(); // one that escaped would silently cancel the graph
+    }
+    const std::lock_guard lock(mutex_);
+    sinkFailure_ = failure;
+    --running_;
+    if (const JobPtr next = admit())
+        graph_->start(next);
+    changed_.notify_all();
 }
 
 } // namespace mien

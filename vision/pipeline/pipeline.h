@@ -2,6 +2,9 @@
 
 #include "vision/analysis/analyzer.h"
 #include "vision/pipeline/frame_result.h"
+#include "vision/tracking/search_planner.h"
+
+#include <condition_variable>
 
 namespace mien {
 
@@ -27,7 +30,24 @@ public:
     void drain();
 
 private:
+    struct Job;
     class Graph;
+    using JobPtr = std::shared_ptr<Job>;
+
+    JobPtr admit();
+    void publish(FrameResult result);
+
+    const Analyzer& analyzer_;
+    Policy policy_;
+    ResultSink sink_;
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    JobPtr waiting_;  ///< the one frame that waits for a permit
+    int permits_ = 0; ///< how many frames may be in the graph at once
+    int running_ = 0;
+    std::int64_t admitted_ = 0;
+    SearchPlanner planner_;
+    std::exception_ptr sinkFailure_;
     std::unique_ptr<Graph> graph_;
 };
 

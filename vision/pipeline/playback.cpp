@@ -30,30 +30,29 @@ Playback::Playback(const Analyzer& analyzer, PlaybackRequest request, AnalysisSe
     : analyzer_(analyzer), events_(std::move(events)), controls_{std::move(settings)},
       thread_([this, request = std::move(request)](const std::stop_token& stop) { run(stop, request); }) {}
 
-template <typename Change>
-void Playback::control(Change change) {
+void Playback::configure(AnalysisSettings settings) {
     const std::lock_guard lock(mutex_);
-    change(controls_);
+    controls_.settingsChanged = controls_.settingsChanged || controls_.settings != settings;
+    controls_.settings = std::move(settings);
     changed_.notify_all();
 }
 
-void Playback::configure(AnalysisSettings settings) {
-    control([&](Controls& controls) {
-        controls.settingsChanged = controls.settingsChanged || controls.settings != settings;
-        controls.settings = std::move(settings);
-    });
-}
-
 void Playback::setPaused(bool paused) {
-    control([&](Controls& controls) { controls.paused = paused; });
+    const std::lock_guard lock(mutex_);
+    controls_.paused = paused;
+    changed_.notify_all();
 }
 
 void Playback::seek(double seconds) {
-    control([&](Controls& controls) { controls.seek = seconds; });
+    const std::lock_guard lock(mutex_);
+    controls_.seek = seconds;
+    changed_.notify_all();
 }
 
 void Playback::step(int frames) {
-    control([&](Controls& controls) { controls.steps += frames; });
+    const std::lock_guard lock(mutex_);
+    controls_.steps += frames;
+    changed_.notify_all();
 }
 
 Playback::Controls Playback::takeControls() {

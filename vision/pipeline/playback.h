@@ -2,7 +2,6 @@
 
 #include "vision/pipeline/pipeline.h"
 
-#include <condition_variable>
 #include <thread>
 
 namespace mien {
@@ -54,8 +53,6 @@ private:
         int steps = 0;
     };
 
-    template <typename Change>
-    void control(Change change);
     Controls takeControls();
     void run(const std::stop_token& stop, const PlaybackRequest& request);
     void tellWarnings(const Source& source) const;

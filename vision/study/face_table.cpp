@@ -7,7 +7,7 @@
 namespace mien {
 namespace {
 
-constexpr double sameFrameSeconds = 1e-3; // seconds
+constexpr double sameFrameSeconds = 1e-3;
 
 } // namespace
 

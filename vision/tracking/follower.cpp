@@ -23,23 +23,23 @@ Points movedBy(Points points, cv::Point2f move) {
 
 } // namespace
 
-bool Follower::Schedule::take(double now, double interval) {
+bool Follower::Schedule::takeIfDue(double now, double interval) {
     // The allowance keeps rounding from deciding between one frame and the next.
-    if (eager == 0 && now >= last && now - last < interval - 0.005)
+    if (immediateRuns == 0 && now >= last && now - last < interval - 0.005)
         return false;
-    eager = std::max(eager - 1, 0);
+    immediateRuns = std::max(immediateRuns - 1, 0);
     last = now;
     return true;
 }
 
 /// Finds the faces that have only shifted a little since the networks saw them, and so need none now.
-void Follower::carry(const Picture& picture, double seconds, const SearchPolicy& policy) {
+void Follower::findShiftedFaces(const Picture& picture, double seconds, const SearchPolicy& policy) {
     const double pace = paceFor(tracker_.tracklets().size());
     for (const Tracker::Tracklet& tracklet : tracker_.tracklets()) {
         State& state = states_[tracklet.id];
-        state.carriedBy.reset();
+        state.shift.reset();
         // Faces that arrived together drift apart, so that they aren't all measured in the same frames.
-        const double longest = tuning.carriedSeconds * (pace + (pace - 1) * 0.15 * (tracklet.id % 5));
+        const double longest = tuning.shiftOnlySeconds * (pace + (pace - 1) * 0.15 * (tracklet.id % 5));
         if (!policy.skipsUnchanged || !state.landmarks || state.frame != frame_ - 1 ||
             state.measuredAppearance.empty() || seconds - state.measuredAt > longest ||
             tracklet.detection.score < policy.detector->scores().face)
@@ -49,8 +49,9 @@ void Follower::carry(const Picture& picture, double seconds, const SearchPolicy&
         for (int step = 0; step < 2; ++step)
             square.centre += moveTowards(state.measuredAppearance, picture, square);
         if (cv::norm(square.centre - from) < square.side / 8 &&
-            changeBetween(state.measuredAppearance, appearanceOf(picture, square)) < tuning.carriedChange * pace * pace)
-            state.carriedBy = square.centre - from;
+            changeBetween(state.measuredAppearance, appearanceOf(picture, square)) <
+                tuning.shiftOnlyChange * pace * pace)
+            state.shift = square.centre - from;
     }
 }
 
@@ -62,7 +63,7 @@ std::vector<Detection> Follower::detect(const Picture& picture, double seconds, 
     std::vector<Detection> views;
     for (const Tracker::Tracklet& tracklet : tracker_.tracklets()) {
         const Detection& last = tracklet.detection;
-        if (const std::optional<cv::Point2f>& move = states_.at(tracklet.id).carriedBy)
+        if (const std::optional<cv::Point2f>& move = states_.at(tracklet.id).shift)
             views.push_back({last.box + *move, last.score, movedBy(last.points, *move), last.view});
         else
             expected.push_back({tracklet.expectedBox(seconds), tracklet.inView, last.view});
@@ -96,7 +97,7 @@ Follower::Result Follower::follow(const Picture& picture, double seconds, const 
                                   const SearchPolicy& policy) {
     ++frame_;
     tracker_.advanceTo(seconds);
-    carry(picture, seconds, policy);
+    findShiftedFaces(picture, seconds, policy);
     const std::vector<Detection> detections = detect(picture, seconds, found, policy);
     tracker_.update(detections, policy.detector->scores());
 
@@ -141,8 +142,8 @@ void Follower::locate(const Picture& picture, double seconds, State& state, Sigh
     if (state.frame != frame_ - 1)
         state.landmarks.reset();
 
-    if (state.landmarks && state.carriedBy) {
-        face.landmarks = movedBy(*state.landmarks, *state.carriedBy);
+    if (state.landmarks && state.shift) {
+        face.landmarks = movedBy(*state.landmarks, *state.shift);
         face.pose = estimatePose(*face.landmarks);
     } else {
         // The box jitters more than the points do, so it moves the guess only when the face has really moved.
@@ -182,7 +183,7 @@ void Follower::schedule(State& state, Sighting& sighting, const SearchPolicy& po
         }
         // In a crowd, repeats could put live frames so far apart that every face counted as new again.
         if (sighting.mayBeSomeoneElse) {
-            schedule.eager = crowdPace > tuning.slowestPace / 2 ? 1 : analysis->firstRuns;
+            schedule.immediateRuns = crowdPace > tuning.slowestPace / 2 ? 1 : analysis->firstRuns;
             schedule.facingRuns = 0;
         }
         const bool changed = analysis->intervalAfterChange > 0 &&
@@ -191,7 +192,7 @@ void Follower::schedule(State& state, Sighting& sighting, const SearchPolicy& po
         const bool isSettled = schedule.facingRuns >= analysis->runsUntilSettled;
         const double pace = isSettled ? tuning.settledPace * (changed ? 1 : drift) : drift;
         const double slack = changed ? 0 : policy.slackSeconds;
-        if (schedule.take(state.seconds, policy.dueEveryFrame.has(analysis->id) ? slack : pace * interval)) {
+        if (schedule.takeIfDue(state.seconds, policy.dueEveryFrame.has(analysis->id) ? slack : pace * interval)) {
             if (std::abs(sighting.face.pose.yaw) < tuning.facingDegrees && !isSettled)
                 ++schedule.facingRuns;
             if (analysis->id == Analysis::Recognition && policy.alternatesSides && isSettled && !changed)

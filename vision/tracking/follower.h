@@ -37,11 +37,11 @@ public:
 private:
     struct Schedule {
         double last = -INFINITY;
-        int eager = 0;      ///< times still to be done without waiting
-        int facingRuns = 0; ///< since the face was last in doubt
-        cv::Mat appearance; ///< when it was last done
+        int immediateRuns = 0; ///< times still to be done without waiting
+        int facingRuns = 0;    ///< since the face was last in doubt
+        cv::Mat appearance;    ///< when it was last done
 
-        bool take(double now, double interval);
+        bool takeIfDue(double now, double interval);
     };
 
     struct State {
@@ -52,12 +52,12 @@ private:
         cv::Mat appearance;
         std::map<Analysis, Schedule> schedules;
 
-        double measuredAt = 0;                ///< when the networks last found it
-        cv::Mat measuredAppearance;           ///< of then
-        std::optional<cv::Point2f> carriedBy; ///< its move into this frame, if that is all that happened
+        double measuredAt = 0;            ///< when the networks last found it
+        cv::Mat measuredAppearance;       ///< of then
+        std::optional<cv::Point2f> shift; ///< its move into this frame, if that is all that happened
     };
 
-    void carry(const Picture& picture, double seconds, const SearchPolicy& policy);
+    void findShiftedFaces(const Picture& picture, double seconds, const SearchPolicy& policy);
     std::vector<Detection> detect(const Picture& picture, double seconds, const std::vector<Detection>& found,
                                   const SearchPolicy& policy) const;
     void locate(const Picture& picture, double seconds, State& state, Sighting& sighting) const;

@@ -12,7 +12,7 @@ TrackMemory::Track* TrackMemory::trackOf(int tracklet) {
 }
 
 /// Parts a tracklet from its track if it now shows someone else.
-void TrackMemory::verify(const Sighting& sighting) {
+void TrackMemory::verifyIdentity(const Sighting& sighting) {
     Track* track = trackOf(sighting.tracklet);
     if (!track)
         return;
@@ -43,7 +43,7 @@ void TrackMemory::verify(const Sighting& sighting) {
 }
 
 /// The absent person whom this face is, or else a new one.
-TrackMemory::Track& TrackMemory::adopt(const Sighting& sighting) {
+TrackMemory::Track& TrackMemory::assignTrack(const Sighting& sighting) {
     Track* nearest = nullptr;
     float least = 1;
     for (Track& track : tracks_)
@@ -83,7 +83,7 @@ void TrackMemory::recognise(Track& track, Face& face) const {
     face.identity = track.unverified ? std::nullopt : track.identity;
 }
 
-void TrackMemory::steady(Track& track, Face& face, double seconds, Analyses analyses) {
+void TrackMemory::smooth(Track& track, Face& face, double seconds, Analyses analyses) {
     const double elapsed = std::abs(seconds - std::exchange(track.lastSeen, seconds));
     if (!track.unverified)
         track.provisional.reset();
@@ -127,16 +127,16 @@ std::vector<Face> TrackMemory::update(std::vector<Sighting> sightings, double se
 
     // All partings come first, so that two faces that change places each find their own track.
     for (const Sighting& sighting : sightings)
-        verify(sighting);
+        verifyIdentity(sighting);
     std::vector<Face> faces;
     for (Sighting& sighting : sightings) {
         Track* known = trackOf(sighting.tracklet);
-        Track& track = known ? *known : adopt(sighting);
+        Track& track = known ? *known : assignTrack(sighting);
         Face& face = faces.emplace_back(std::move(sighting.face));
         face.track = track.id;
         if (recognises)
             recognise(track, face);
-        steady(track, face, seconds, analyses);
+        smooth(track, face, seconds, analyses);
     }
     lastFrame_ = seconds;
     keepNamesUnique(faces);

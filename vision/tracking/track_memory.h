@@ -42,10 +42,10 @@ private:
     };
 
     Track* trackOf(int tracklet);
-    void verify(const Sighting& sighting);
-    Track& adopt(const Sighting& sighting);
+    void verifyIdentity(const Sighting& sighting);
+    Track& assignTrack(const Sighting& sighting);
     void recognise(Track& track, Face& face) const;
-    static void steady(Track& track, Face& face, double seconds, Analyses analyses);
+    static void smooth(Track& track, Face& face, double seconds, Analyses analyses);
 
     std::list<Track> tracks_;
     std::shared_ptr<const Matcher> matcher_;

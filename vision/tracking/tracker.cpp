@@ -48,15 +48,9 @@ void Tracker::update(std::span<const Detection> detections, const ScoreScale& sc
     }
     for (std::size_t i = 0; i < detections.size(); ++i) {
         const Detection& found = detections[i];
+        const bool isConfirmed = startsAfresh_ || found.score >= scores.certain;
         if (!taken[i] && found.score >= scores.face)
-            tracklets_.push_back({nextId_++,
-                                  found,
-                                  found.box,
-                                  {},
-                                  now,
-                                  found.score,
-                                  true,
-                                  startsAfresh_ || found.score >= scores.certain});
+            tracklets_.push_back({nextId_++, found, found.box, {}, now, found.score, true, isConfirmed});
     }
 }
 

@@ -29,10 +29,10 @@ inline constexpr struct TrackingTuning {
     double leastMove = 0.04; ///< of the box's height; less is jitter
     double crowdFaces = 8;   ///< beyond this many, refreshes slow down in proportion
     double slowestPace = 3;
-    double carriedChange = 0.002; ///< a face that changes less is moved along without the networks
-    double carriedSeconds = 0.07; ///< for at most this long. In a crowd, both grow with the pace
-    double settledPace = 4;       ///< by this, an analysis that has settled slows down
-    float facingDegrees = 35;     ///< the yaw within which a run counts towards that
+    double shiftOnlyChange = 0.002; ///< a face that changes less is moved along without the networks
+    double shiftOnlySeconds = 0.07; ///< for at most this long. In a crowd, both grow with the pace
+    double settledPace = 4;         ///< by this, an analysis that has settled slows down
+    float facingDegrees = 35;       ///< the yaw within which a run counts towards that
 
     // Remembering people. See `separation`, which is 1 where two faces are still surely the same.
     double recallSeconds = 5; ///< a face that returns within this time gets its track id back

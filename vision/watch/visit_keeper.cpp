@@ -13,7 +13,7 @@ VisitKeeper::VisitKeeper(GalleryWatcher& gallery, Trouble onTrouble, StrangerBoo
         if (state->trouble)
             return;
         for (const ErasedPerson& person : erasedBetween(std::exchange(followed_, state), *state))
-            strangers_.forgetThose([&](const Sample& face) { return person.resembles(face.descriptors); });
+            strangers_.forgetIf([&](const Sample& face) { return person.resembles(face.descriptors); });
     });
     ticker_ = startTicker(
         500ms, [this, ticks = 0U, due = Clock::now(), days = std::pair(0, 0)](const std::stop_token& stop) mutable {
@@ -72,10 +72,9 @@ void VisitKeeper::store(const std::stop_token& stop) {
 
     std::optional<Error> trouble;
     try {
+        const auto writeAll = [&](Gallery& gallery) { gallery.connection().writing([&] { write(gallery, taken); }); };
         if (gallery_.refresh(stop)->visitDays > 0)
-            gallery_.use(
-                Access::Amend, [&](Gallery& gallery) { gallery.connection().writing([&] { write(gallery, taken); }); },
-                stop);
+            gallery_.use(Access::Amend, writeAll, stop);
     } catch (const std::exception& exception) {
         trouble = Error("Visits can't be stored for now. Mien keeps them, and tries again. %1",
                         {Error::from(exception).what()});
@@ -94,7 +93,7 @@ void VisitKeeper::store(const std::stop_token& stop) {
 void VisitKeeper::recallStrangers(const std::stop_token& stop) {
     const int days = gallery_.state()->strangerDays;
     const double expiry = calendarSeconds(Clock::now() - std::max(days, 1) * 24h);
-    strangers_.forgetThose([=](const Sample& face) { return static_cast<double>(face.enrolled) < expiry; });
+    strangers_.forgetIf([=](const Sample& face) { return static_cast<double>(face.enrolled) < expiry; });
     try {
         // Within `use`, so that a removal can't be noticed between reading them and taking them in.
         if (days > 0)
@@ -108,11 +107,10 @@ void VisitKeeper::recallStrangers(const std::stop_token& stop) {
 /// Storing does this too, but there may be nothing to store.
 void VisitKeeper::eraseExpired(const std::stop_token& stop) {
     try {
-        if (gallery_.state()->visitDays > 0 &&
-            gallery_.use(
-                Access::Read, [](const Gallery& gallery) { return gallery.visits.isDueForUpkeep(); }, stop))
-            gallery_.use(
-                Access::Amend, [](Gallery& gallery) { gallery.visits.store({}); }, stop);
+        const auto isDue = [](const Gallery& gallery) { return gallery.visits.isDueForUpkeep(); };
+        const auto erase = [](Gallery& gallery) { gallery.visits.store({}); };
+        if (gallery_.state()->visitDays > 0 && gallery_.use(Access::Read, isDue, stop))
+            gallery_.use(Access::Amend, erase, stop);
     } catch (const std::exception& exception) {
         logEvent("visits", Error::from(exception).pattern()); // they are no longer shown, and it is tried again
     }

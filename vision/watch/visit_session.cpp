@@ -20,7 +20,7 @@ std::string cameraNameOf(const SourceInfo& source) {
 VisitSession::VisitSession(GalleryWatcher& gallery, SourceInfo source, Updated updated, VisitPlace place)
     : gallery_(gallery), source_(std::move(source)), updated_(std::move(updated)), place_(std::move(place)),
       camera_(place_.camera.empty() ? cameraNameOf(source_) : place_.camera), log_(camera_, place_.strangers) {
-    const auto passTime = [this](const GalleryState& /*state*/) {
+    const auto passTime = [this] {
         if (source_.isLive())
             log_.waitUntil(calendarSeconds(Clock::now() - longestFrameDelay));
         log_.reportOngoing();
@@ -30,27 +30,27 @@ VisitSession::VisitSession(GalleryWatcher& gallery, SourceInfo source, Updated u
 
 VisitSession::~VisitSession() {
     ticks_.reset();
-    advance([this](const GalleryState& /*state*/) { log_.close(calendarSeconds(Clock::now())); }, false);
+    advance([this] { log_.close(calendarSeconds(Clock::now())); });
     store();
 }
 
 void VisitSession::endVisits() {
-    advance([this](const GalleryState& /*state*/) { log_.endAll(); }, false);
+    advance([this] { log_.endAll(); });
 }
 
 void VisitSession::setDown(bool isDown) {
-    const auto note = [&](const GalleryState& /*state*/) {
+    const auto note = [&] {
         hasPictures_ = false;
         // The last frame's time is older than the trouble if the camera was paused.
         const Clock::time_point now = Clock::now();
         log_.setDown(isDown, calendarSeconds(isDown ? std::max(lastCaptured_, now - longestFrameDelay) : now));
     };
     if (source_.isCameraOrStream())
-        advance(note, false);
+        advance(note);
 }
 
 void VisitSession::add(const FrameResult& result) {
-    const auto see = [&](const GalleryState& state) {
+    const auto addFrame = [&] {
         // A paused camera's frame comes again when the settings change, long after its visits have ended.
         if (std::exchange(lastCaptured_, result.frame.captured) == result.frame.captured && source_.isLive())
             return;
@@ -58,21 +58,21 @@ void VisitSession::add(const FrameResult& result) {
         // Without names, everyone would be logged as a stranger.
         std::vector<Face> faces =
             result.settings.analyses.has(Analysis::Recognition) ? result.faces : std::vector<Face>();
-        state.correctNames(faces);
+        followed_->correctNames(faces);
         log_.add(faces, source_.isLive() ? calendarSeconds(result.frame.captured) : result.frame.seconds);
     };
     if (source_.kind != SourceKind::Photo)
-        advance(see, false);
+        advance(addFrame);
 }
 
 /// Takes one step of the log, in the gallery's present state, and tells what came of it.
-void VisitSession::advance(const std::function<void(const GalleryState&)>& step, bool alwaysTells) {
+void VisitSession::advance(const std::function<void()>& step, bool alwaysTells) {
     const std::lock_guard lock(logMutex_);
     const std::shared_ptr<const GalleryState> state = gallery_.state();
     if (std::exchange(followed_, state) != state)
         log_.follow(*state);
     const double before = log_.now();
-    step(*state);
+    step();
 
     const VisitUpdate update{source_, log_.now(), log_.takeEvents(), camera_, hasPictures_};
     if (source_.isCameraOrStream())
@@ -82,7 +82,7 @@ void VisitSession::advance(const std::function<void(const GalleryState&)>& step,
 }
 
 void VisitSession::store() {
-    advance([this](const GalleryState& /*state*/) { log_.reportOngoing(); }, false);
+    advance([this] { log_.reportOngoing(); });
     if (source_.isCameraOrStream())
         place_.keeper.store();
 }

@@ -55,7 +55,7 @@ public:
     void store();
 
 private:
-    void advance(const std::function<void(const GalleryState&)>& step, bool alwaysTells);
+    void advance(const std::function<void()>& step, bool alwaysTells = false);
 
     GalleryWatcher& gallery_;
     const SourceInfo source_;

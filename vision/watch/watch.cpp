@@ -38,7 +38,7 @@ void Watch::sendEvents(const EventRoutes& routes, const EventQueue::Warn& warn) 
         recipients.push_back(hookRecipient(routes.program));
     if (routes.broker)
         recipients.push_back(brokerRecipient(*routes.broker, routes.cameras));
-    auto hub = std::make_unique<EventHub>(recipients, warn, gallery_.file(), routes.patientUntil);
+    auto hub = std::make_unique<EventHub>(recipients, warn, gallery_.file(), routes.blocksUntil);
     const std::lock_guard lock(eventsMutex_);
     hub_.swap(hub);
     announcesFiles_ = routes.includesFiles;

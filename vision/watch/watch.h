@@ -14,7 +14,7 @@ struct EventRoutes {
     std::vector<Recipient> others = {};
     bool includesFiles = false; ///< else only cameras and streams are told of
     /// For files alone: until this is requested, it waits for slow recipients rather than drop events.
-    std::optional<std::stop_token> patientUntil = {};
+    std::optional<std::stop_token> blocksUntil = {};
 };
 
 /// A program's sources, with their visits, the strangers among them, and their events. The window and the live commands

@@ -10,9 +10,8 @@ Error unclearWhich(const std::string& source, std::size_t faces) {
 } // namespace
 
 void findFacesToEnrol(const Analyzer& analyzer, std::span<const std::filesystem::path> photos,
-                      AnalysisSettings settings, const std::function<void(PhotoResult)>& sink,
+                      const AnalysisSettings& settings, const std::function<void(PhotoResult)>& sink,
                       const Progress& progress) {
-    settings = {.analyses = {Analysis::Recognition}, .detector = settings.detector, .minFace = settings.minFace};
     const float certain = analyzer.detector(settings.detector, Medium::Photo).scores().certain;
     const auto withoutBackground = [&](PhotoResult photo) {
         const auto isCertain = [&](const Face& face) { return face.detection.score >= certain; };
@@ -22,7 +21,7 @@ void findFacesToEnrol(const Analyzer& analyzer, std::span<const std::filesystem:
         sortFromLeft(photo.faces);
         sink(std::move(photo));
     };
-    analysePhotos(analyzer, photos, settings, withoutBackground, progress);
+    analysePhotos(analyzer, photos, settings.forDescribing(), withoutBackground, progress);
     progress.throwIfCancelled();
 }
 
@@ -42,9 +41,7 @@ LargestFace largestFaceIn(const std::filesystem::path& photo, const Analyzer& an
             largest.warnings.push_back(
                 Error("The face in %1 is too small, dark, blurred or turned for a reliable answer.", {photo}));
     };
-    analysePhotos(analyzer, std::span(&photo, 1),
-                  {.analyses = {Analysis::Recognition}, .detector = settings.detector, .minFace = settings.minFace},
-                  takeLargest);
+    analysePhotos(analyzer, std::span(&photo, 1), settings.forDescribing(), takeLargest);
     return largest;
 }
 

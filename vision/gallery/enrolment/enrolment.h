@@ -9,7 +9,7 @@ namespace mien {
 /// Gives `sink` each photo's described faces, from left to right, or why it can't be read. Beside a certain face,
 /// uncertain ones that are smaller are left out. Of `settings`, only the search counts. Throws Cancelled.
 void findFacesToEnrol(const Analyzer& analyzer, std::span<const std::filesystem::path> photos,
-                      AnalysisSettings settings, const std::function<void(PhotoResult)>& sink,
+                      const AnalysisSettings& settings, const std::function<void(PhotoResult)>& sink,
                       const Progress& progress = {});
 
 struct LargestFace {

@@ -3,7 +3,6 @@
 #include "vision/base/error.h"
 #include "vision/base/json_text.h"
 #include "vision/gallery/names.h"
-#include "vision/recognition/recognition_models.h"
 
 #include <charconv>
 #include <ostream>

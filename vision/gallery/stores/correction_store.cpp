@@ -6,8 +6,7 @@ std::vector<RuledOut> CorrectionStore::where(const char* condition, std::int64_t
     const std::string rows = "FROM corrections WHERE " + std::string(condition) + " ORDER BY id";
     Database::Statement owner = file_.query("SELECT person, sample FROM corrections WHERE id = ?");
     std::vector<RuledOut> found;
-    for (Sample& face :
-         file_.samplesFrom(file_.query(("SELECT id, model, numbers, NULL, '', 0, NULL " + rows).c_str(), value))) {
+    for (Sample& face : file_.samplesFrom(file_.query("SELECT id, model, numbers, NULL, '', 0, NULL " + rows, value))) {
         owner.with(face.id).next();
         found.push_back({owner.integer(0), std::move(face), owner.integerOrNull(1)});
     }
@@ -22,9 +21,9 @@ std::multimap<std::int64_t, Reassignment> CorrectionStore::reassignments() const
 }
 
 void CorrectionStore::addTo(Roster& roster) const {
-    for (auto owner = file_.query("SELECT DISTINCT person FROM corrections JOIN people ON people.id = person");
-         owner.next();)
-        for (const RuledOut& correction : where("person = ?1", owner.integer(0)))
+    for (const PersonId person :
+         file_.integers("SELECT DISTINCT person FROM corrections JOIN people ON people.id = person"))
+        for (const RuledOut& correction : where("person = ?1", person))
             roster.addCorrection(correction.person, correction.face.descriptors);
 }
 
@@ -58,7 +57,7 @@ void CorrectionStore::remove(std::int64_t correction) {
     file_.run("DELETE FROM corrections WHERE id = ?", correction);
 }
 
-int CorrectionStore::removeLoose() {
+int CorrectionStore::removeWithoutSample() {
     const auto count = file_.integer("SELECT count(DISTINCT id) FROM corrections WHERE sample IS NULL");
     file_.run("DELETE FROM corrections WHERE sample IS NULL");
     return static_cast<int>(count.value_or(0));
@@ -71,10 +70,7 @@ void CorrectionStore::noteReassignment(Revision revision, std::int64_t visit, co
 }
 
 std::vector<std::int64_t> CorrectionStore::removeReassignments(Revision revision) {
-    std::vector<std::int64_t> visits;
-    for (auto row = file_.query("DELETE FROM reassignments WHERE revision = ? RETURNING visit", revision); row.next();)
-        visits.push_back(row.integer(0));
-    return visits;
+    return file_.integers("DELETE FROM reassignments WHERE revision = ? RETURNING visit", revision);
 }
 
 } // namespace mien

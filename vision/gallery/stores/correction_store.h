@@ -20,7 +20,7 @@ private:
     /// The person's own, and those of others that have one of the person's samples for their face.
     std::vector<RuledOut> involving(PersonId person) const;
     /// Other people's that have no sample.
-    std::vector<RuledOut> looseExceptOf(PersonId person) const {
+    std::vector<RuledOut> withoutSampleExceptOf(PersonId person) const {
         return where("sample IS NULL AND person != ?1", person);
     }
     bool contains(std::int64_t correction) const;
@@ -30,7 +30,7 @@ private:
     void move(PersonId person, PersonId into);
     void remove(std::int64_t correction);
     /// Removes all that have no sample, and returns how many.
-    int removeLoose();
+    int removeWithoutSample();
 
     void noteReassignment(Revision revision, std::int64_t visit, const Reassignment& change);
     /// Returns their visits.

@@ -5,15 +5,12 @@ namespace mien {
 void ErasureStore::finish(PersonId person) {
     file_.writing([&] {
         file_.run("DELETE FROM erasing WHERE person = ?", person);
-        oweRewrite(file_);
+        requestRewrite(file_);
     });
 }
 
 std::vector<PersonId> ErasureStore::unfinished() const {
-    std::vector<PersonId> people;
-    for (auto row = file_.query("SELECT DISTINCT person FROM erasing"); row.next();)
-        people.push_back(row.integer(0));
-    return people;
+    return file_.integers("SELECT DISTINCT person FROM erasing");
 }
 
 void ErasureStore::addUnfinishedTo(Roster& roster) const {
@@ -32,10 +29,8 @@ void ErasureStore::addUnfinishedTo(Roster& roster) const {
 }
 
 std::set<PersonId> ErasureStore::all() const {
-    std::set<PersonId> people;
-    for (auto row = file_.query("SELECT person FROM erasures"); row.next();)
-        people.insert(row.integer(0));
-    return people;
+    const std::vector<PersonId> people = file_.integers("SELECT person FROM erasures");
+    return {people.begin(), people.end()};
 }
 
 void ErasureStore::add(PersonId person, bool keepsDescriptors) {

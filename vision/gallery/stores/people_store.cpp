@@ -12,7 +12,7 @@ std::vector<Person> PeopleStore::where(const std::string& condition, const std::
     const std::string sql =
         "SELECT id, name, (SELECT count(*) FROM samples WHERE person = people.id), ?1 FROM people WHERE " + condition;
     std::vector<Person> people;
-    for (auto row = file_.query(sql.c_str(), value); row.next();)
+    for (auto row = file_.query(sql, value); row.next();)
         people.push_back({row.integer(0), row.text(1), static_cast<int>(row.integer(2))});
     return people;
 }
@@ -56,7 +56,7 @@ std::vector<Sample> PeopleStore::samplesWhere(const char* column, std::int64_t v
         "enrolled, iif(?1, (SELECT points FROM crops WHERE sample = id), NULL) "
         "FROM samples LEFT JOIN descriptors ON sample = id WHERE " +
         std::string(column) + " = ?2 ORDER BY id";
-    return file_.samplesFrom(file_.query(sql.c_str(), std::int64_t{withCrops}, value));
+    return file_.samplesFrom(file_.query(sql, std::int64_t{withCrops}, value));
 }
 
 std::vector<unsigned char> PeopleStore::portraitOf(PersonId person) const {
@@ -93,18 +93,18 @@ void PeopleStore::addTo(Roster& roster) const {
 }
 
 std::string PeopleStore::incompleteSamples() const {
-    return " FROM samples WHERE " + lackAModel("descriptors WHERE sample = id", file_.models()) +
+    return " FROM samples WHERE " + sqlLacksModel("descriptors WHERE sample = id", file_.models()) +
            " AND EXISTS (SELECT 1 FROM crops WHERE sample = id)";
 }
 
 int PeopleStore::countIncomplete() const {
-    return static_cast<int>(file_.integer(("SELECT count(*)" + incompleteSamples()).c_str()).value_or(0));
+    return static_cast<int>(file_.integer("SELECT count(*)" + incompleteSamples()).value_or(0));
 }
 
 std::vector<OwnedSample> PeopleStore::incomplete(std::int64_t after, int count) const {
     const std::string sql = "SELECT person, id" + incompleteSamples() + " AND id > ? ORDER BY id LIMIT ?";
     std::vector<OwnedSample> samples;
-    for (auto row = file_.query(sql.c_str(), after, std::int64_t{count}); row.next();)
+    for (auto row = file_.query(sql, after, std::int64_t{count}); row.next();)
         samples.push_back({row.integer(0), samplesWhere("id", row.integer(1), true).at(0)});
     return samples;
 }

@@ -18,7 +18,7 @@ std::vector<OwnedSample> StrangerStore::incomplete() const {
     std::vector<OwnedSample> faces;
     for (Sample& face :
          seenSince(expiryAfter(days()),
-                   "jpeg NOT NULL AND " + lackAModel("stranger_descriptors WHERE stranger = id", file_.models())))
+                   "jpeg NOT NULL AND " + sqlLacksModel("stranger_descriptors WHERE stranger = id", file_.models())))
         faces.push_back({std::nullopt, std::move(face)});
     return faces;
 }
@@ -27,7 +27,7 @@ std::vector<Sample> StrangerStore::seenSince(double seconds, const std::string& 
     const std::string sql = "SELECT id, model, numbers, jpeg, '', seen, points FROM strangers "
                             "JOIN stranger_descriptors ON stranger = id WHERE seen >= ? AND " +
                             condition + " ORDER BY id";
-    return file_.samplesFrom(file_.query(sql.c_str(), seconds));
+    return file_.samplesFrom(file_.query(sql, seconds));
 }
 
 void StrangerStore::store(const Sample& face) {

@@ -34,7 +34,7 @@ TrustedClock clockOf(const Database& database) {
 /// Returns the time that can be trusted.
 double noteClock(const Database& database, bool isNeeded) {
     TrustedClock clock = clockOf(database);
-    const double trusted = clock.look(systemSeconds());
+    const double trusted = clock.observe(systemSeconds());
     database.execute("DELETE FROM clock_jumps; DELETE FROM settings WHERE key = 'clock_seen'");
     if (isNeeded) {
         database.run("INSERT INTO settings VALUES ('clock_seen', ?)", clock.seen);
@@ -52,7 +52,7 @@ int VisitStore::days() const {
 
 std::vector<StoredVisit> VisitStore::during(Period period, std::int64_t most) const {
     const std::string sql = namedVisits + "WHERE departed >= ? AND arrived < ? ORDER BY departed DESC LIMIT ?";
-    return visitsFrom(file_.query(sql.c_str(), std::max(period.from, expiryAfter(days())), period.to, most));
+    return visitsFrom(file_.query(sql, std::max(period.from, expiryAfter(days())), period.to, most));
 }
 
 std::vector<StoredVisit> VisitStore::outages(Period period, std::int64_t most) const {
@@ -65,7 +65,7 @@ std::vector<StoredVisit> VisitStore::outages(Period period, std::int64_t most) c
 bool VisitStore::isDueForUpkeep() const {
     TrustedClock clock = clockOf(file_);
     const double noted = clock.seen;
-    const double now = clock.look(systemSeconds());
+    const double now = clock.observe(systemSeconds());
     if (days() > 0 && std::abs(clock.seen - noted) > TrustedClock::longestStep / 2)
         return true;
     return file_
@@ -76,7 +76,7 @@ bool VisitStore::isDueForUpkeep() const {
 }
 
 std::vector<StoredVisit> VisitStore::where(const char* column, std::int64_t value) const {
-    return visitsFrom(file_.query((namedVisits + "WHERE " + column + " = ?").c_str(), value));
+    return visitsFrom(file_.query(namedVisits + "WHERE " + column + " = ?", value));
 }
 
 void VisitStore::insert(const StoredVisit& visit) {
@@ -123,7 +123,7 @@ void VisitStore::restore(const StoredVisit& visit) {
         insert(visit);
 }
 
-void VisitStore::restoreStrangers(const StoredVisit& visit) {
+void VisitStore::restoreStrangerVisit(const StoredVisit& visit) {
     if (days() > 0 && !file_.integer("SELECT person FROM visits WHERE id = ?", visit.id))
         insert(visit);
 }

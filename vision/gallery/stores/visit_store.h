@@ -30,7 +30,7 @@ private:
     /// Gives a visit back to its person, or stores it again.
     void restore(const StoredVisit& visit);
     /// The same for a stranger's visit, unless it has been given to a person since.
-    void restoreStrangers(const StoredVisit& visit);
+    void restoreStrangerVisit(const StoredVisit& visit);
     void linkToStranger(std::int64_t visit, std::int64_t stranger);
     void removeOfStranger(std::int64_t stranger);
     void removeUnusedCameras();

@@ -11,7 +11,7 @@ void Announcer::add(WatchEvent event) {
         if (arrival.person)
             event.people.emplace(arrival.event.name, *arrival.person);
     }
-    told_.push_back(std::move(event));
+    events_.push_back(std::move(event));
 }
 
 void Announcer::tell(WatchEvent::Kind kind, std::int64_t log, const StoredVisit& whose, double time) {
@@ -65,7 +65,7 @@ std::vector<WatchEvent> Announcer::follow(const VisitUpdate& update) {
             add({WatchEvent::Kind::CameraUp, update.camera, time});
         }
     }
-    return std::exchange(told_, {});
+    return std::exchange(events_, {});
 }
 
 std::vector<WatchEvent> Announcer::endAll() {
@@ -74,7 +74,7 @@ std::vector<WatchEvent> Announcer::endAll() {
         tell(WatchEvent::Kind::Left, arrival.log, {.person = arrival.person, .name = arrival.event.name},
              arrival.event.isLive ? calendarSeconds() : arrival.event.time);
     }
-    return std::exchange(told_, {});
+    return std::exchange(events_, {});
 }
 
 } // namespace mien

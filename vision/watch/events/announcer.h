@@ -25,7 +25,7 @@ private:
 
     std::vector<Arrival> open_;
     std::set<std::string> down_;
-    std::vector<WatchEvent> told_;
+    std::vector<WatchEvent> events_;
     std::int64_t arrivals_ = 0;
 };
 

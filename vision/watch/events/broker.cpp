@@ -47,9 +47,8 @@ public:
 
     BrokerLink(const BrokerLink&) = delete;
     BrokerLink& operator=(const BrokerLink&) = delete;
-    ~BrokerLink() = default;
 
-    bool waitForWelcome(const std::stop_token& stop) {
+    bool waitUntilAccepted(const std::stop_token& stop) {
         return runUntil([this] { return answer_ == 0; }, stop, 10s);
     }
 
@@ -154,14 +153,14 @@ Recipient brokerRecipient(const Broker& broker, const std::vector<std::string>& 
         for (auto pause = firstPause; !stop.stop_requested(); pause = std::min(2 * pause, longestPause)) {
             try {
                 BrokerLink link(broker, topics.availability(false));
-                if (!link.waitForWelcome(stop))
+                if (!link.waitUntilAccepted(stop))
                     return;
                 topics.forget(queue.wasErased());
                 if (!link.publish(topics.state(), stop))
                     return;
-                if (queue.recover()) {
+                if (queue.clearWarning()) {
                     queue.warn(Error("%1 works again.", {broker.name}));
-                    queue.recover();
+                    queue.clearWarning();
                 }
                 pause = firstPause;
                 publishUntil(stop, link, topics, queue);

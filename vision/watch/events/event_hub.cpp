@@ -25,8 +25,8 @@ EventQueue::WasErased erasuresIn(const std::filesystem::path& gallery) {
 } // namespace
 
 EventHub::EventHub(const std::vector<Recipient>& recipients, const EventQueue::Warn& warn,
-                   const std::filesystem::path& gallery, std::optional<std::stop_token> patientUntil)
-    : patientUntil_(std::move(patientUntil)) {
+                   const std::filesystem::path& gallery, std::optional<std::stop_token> blocksUntil)
+    : blocksUntil_(std::move(blocksUntil)) {
     for (const Recipient& recipient : recipients) {
         const auto queue = std::make_shared<EventQueue>(recipient.name, warn, erasuresIn(gallery));
         std::packaged_task<void(std::stop_token)> serve([queue, recipient](const std::stop_token& stop) {
@@ -37,25 +37,25 @@ EventHub::EventHub(const std::vector<Recipient>& recipients, const EventQueue::W
             }
         });
         std::future<void> ended = serve.get_future();
-        lines_.push_back({queue, recipient.canBeWaitedFor, std::move(ended), std::jthread(std::move(serve))});
+        deliveries_.push_back({queue, recipient.canBeWaitedFor, std::move(ended), std::jthread(std::move(serve))});
     }
 }
 
 EventHub::~EventHub() {
     post(announcer_.endAll());
-    for (const Line& line : lines_)
-        if (patientUntil_ && line.canBeWaitedFor)
-            line.queue->waitUntilEmpty(Clock::now() + 24h, *patientUntil_);
+    for (const Delivery& delivery : deliveries_)
+        if (blocksUntil_ && delivery.canBeWaitedFor)
+            delivery.queue->waitUntilEmpty(Clock::now() + 24h, *blocksUntil_);
     const Clock::time_point deadline = Clock::now() + 5s;
-    for (const Line& line : lines_)
-        line.queue->waitUntilEmpty(deadline, {});
-    for (Line& line : lines_)
-        line.thread.request_stop();
-    for (Line& line : lines_) {
+    for (const Delivery& delivery : deliveries_)
+        delivery.queue->waitUntilEmpty(deadline, {});
+    for (Delivery& delivery : deliveries_)
+        delivery.thread.request_stop();
+    for (Delivery& delivery : deliveries_) {
         // Connecting to a host that doesn't answer can't be interrupted.
-        if (line.ended.wait_for(2s) != std::future_status::ready)
-            line.thread.detach();
-        line.queue->close();
+        if (delivery.ended.wait_for(2s) != std::future_status::ready)
+            delivery.thread.detach();
+        delivery.queue->close();
     }
 }
 
@@ -66,10 +66,10 @@ void EventHub::tell(const VisitUpdate& update) {
 
 void EventHub::post(const std::vector<WatchEvent>& events) {
     for (const WatchEvent& event : events) {
-        for (const Line& line : lines_) {
-            if (patientUntil_ && line.canBeWaitedFor)
-                line.queue->waitForRoom(*patientUntil_);
-            line.queue->push(event);
+        for (const Delivery& delivery : deliveries_) {
+            if (blocksUntil_ && delivery.canBeWaitedFor)
+                delivery.queue->waitForRoom(*blocksUntil_);
+            delivery.queue->push(event);
         }
     }
 }

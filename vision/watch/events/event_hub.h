@@ -11,10 +11,10 @@ namespace mien {
 /// another recipient.
 class EventHub {
 public:
-    /// Events that are waiting lose the names of those who are erased from `gallery`. With `patientUntil`, which is for
+    /// Events that are waiting lose the names of those who are erased from `gallery`. With `blocksUntil`, which is for
     /// files, it waits for recipients rather than drop events, until that is requested.
     EventHub(const std::vector<Recipient>& recipients, const EventQueue::Warn& warn,
-             const std::filesystem::path& gallery = {}, std::optional<std::stop_token> patientUntil = {});
+             const std::filesystem::path& gallery = {}, std::optional<std::stop_token> blocksUntil = {});
 
     /// Tells the departures that are still owed, and gives the recipients five seconds to catch up.
     ~EventHub();
@@ -23,7 +23,7 @@ public:
     void tell(const VisitUpdate& update);
 
 private:
-    struct Line {
+    struct Delivery {
         std::shared_ptr<EventQueue> queue;
         bool canBeWaitedFor;
         std::future<void> ended;
@@ -32,10 +32,10 @@ private:
 
     void post(const std::vector<WatchEvent>& events);
 
-    std::optional<std::stop_token> patientUntil_;
+    std::optional<std::stop_token> blocksUntil_;
     std::mutex mutex_;
     Announcer announcer_;
-    std::vector<Line> lines_;
+    std::vector<Delivery> deliveries_;
 };
 
 } // namespace mien

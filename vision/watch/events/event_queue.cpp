@@ -16,8 +16,8 @@ void EventQueue::push(WatchEvent event) {
     if (waiting_.size() >= limits::waitingEvents) {
         waiting_.pop_front();
         if (missed_++ == 0)
-            say(Error("%1 events are waiting for %2, so the oldest are being dropped.",
-                      {std::to_string(limits::waitingEvents), recipient_}));
+            emitWarning(Error("%1 events are waiting for %2, so the oldest are being dropped.",
+                              {std::to_string(limits::waitingEvents), recipient_}));
     }
     waiting_.push_back(std::move(event));
     changed_.notify_all();
@@ -25,12 +25,12 @@ void EventQueue::push(WatchEvent event) {
 
 std::optional<WatchEvent> EventQueue::next(const std::stop_token& stop, std::chrono::milliseconds patience) {
     std::unique_lock lock(mutex_);
-    if (!underWay_ && changed_.wait_for(lock, stop, patience, [this] { return !waiting_.empty(); })) {
-        underWay_ = std::move(waiting_.front());
+    if (!inFlight_ && changed_.wait_for(lock, stop, patience, [this] { return !waiting_.empty(); })) {
+        inFlight_ = std::move(waiting_.front());
         waiting_.pop_front();
         changed_.notify_all();
     }
-    std::optional<WatchEvent> event = underWay_;
+    std::optional<WatchEvent> event = inFlight_;
     lock.unlock();
     if (!event || event->forget(wasErased_))
         return event;
@@ -40,43 +40,43 @@ std::optional<WatchEvent> EventQueue::next(const std::stop_token& stop, std::chr
 
 void EventQueue::delivered() {
     const std::lock_guard lock(mutex_);
-    underWay_.reset();
+    inFlight_.reset();
     if (waiting_.empty())
-        sayMissed();
+        warnOfMissed();
     changed_.notify_all();
 }
 
 void EventQueue::waitUntilEmpty(std::chrono::steady_clock::time_point deadline, const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
-    changed_.wait_until(lock, stop, deadline, [this] { return waiting_.empty() && !underWay_; });
+    changed_.wait_until(lock, stop, deadline, [this] { return waiting_.empty() && !inFlight_; });
 }
 
 void EventQueue::close() {
     const std::lock_guard lock(mutex_);
-    missed_ += waiting_.size() + (underWay_ ? 1 : 0);
-    sayMissed();
+    missed_ += waiting_.size() + (inFlight_ ? 1 : 0);
+    warnOfMissed();
     warn_ = nullptr;
 }
 
 void EventQueue::warn(const Error& warning) {
     const std::lock_guard lock(mutex_);
     if (std::exchange(lastWarning_, warning.what()) != warning.what())
-        say(warning);
+        emitWarning(warning);
 }
 
-bool EventQueue::recover() {
+bool EventQueue::clearWarning() {
     const std::lock_guard lock(mutex_);
     return !std::exchange(lastWarning_, {}).empty();
 }
 
-void EventQueue::say(const Error& warning) const {
+void EventQueue::emitWarning(const Error& warning) const {
     if (warn_)
         warn_(warning);
 }
 
-void EventQueue::sayMissed() {
+void EventQueue::warnOfMissed() {
     if (const std::size_t missed = std::exchange(missed_, 0); missed > 0)
-        say(Error("Events that never reached %1: %2.", {recipient_, std::to_string(missed)}));
+        emitWarning(Error("Events that never reached %1: %2.", {recipient_, std::to_string(missed)}));
 }
 
 Recipient recipientOf(std::string name, std::function<void(const WatchEvent&, const std::stop_token&)> deliver) {
@@ -87,7 +87,7 @@ Recipient recipientOf(std::string name, std::function<void(const WatchEvent&, co
                         continue;
                     try {
                         deliver(*event, stop);
-                        queue.recover();
+                        queue.clearWarning();
                     } catch (const Error& error) {
                         queue.warn(error);
                     }

@@ -5,7 +5,6 @@
 
 #include <condition_variable>
 #include <deque>
-#include <functional>
 
 namespace mien {
 
@@ -38,11 +37,11 @@ public:
     /// Says it, unless it is what was said last.
     void warn(const Error& warning);
     /// Lets the last warning be said again. Returns whether there was one.
-    bool recover();
+    bool clearWarning();
 
 private:
-    void say(const Error& warning) const;
-    void sayMissed();
+    void emitWarning(const Error& warning) const;
+    void warnOfMissed();
 
     const std::string recipient_;
     const WasErased wasErased_;
@@ -51,7 +50,7 @@ private:
     Warn warn_;
     std::string lastWarning_;
     std::deque<WatchEvent> waiting_;
-    std::optional<WatchEvent> underWay_;
+    std::optional<WatchEvent> inFlight_;
     std::size_t missed_ = 0;
 };
 

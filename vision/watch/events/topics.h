@@ -2,8 +2,6 @@
 
 #include "vision/watch/events/event.h"
 
-#include <map>
-
 namespace mien {
 
 struct Message {

@@ -14,7 +14,7 @@ StrangerBook::Stranger& StrangerBook::put(Sample face) {
     return stranger;
 }
 
-std::int64_t StrangerBook::meet(const Sample& face, const std::set<std::int64_t>& present, double seconds) {
+std::int64_t StrangerBook::beginVisit(const Sample& face, const std::set<std::int64_t>& present, double seconds) {
     const std::lock_guard lock(mutex_);
     // This runs on a graph's thread, so a matcher is built only of the nearest few.
     constexpr std::size_t shortlist = 24;
@@ -41,7 +41,7 @@ std::int64_t StrangerBook::meet(const Sample& face, const std::set<std::int64_t>
     return stranger.face->id;
 }
 
-void StrangerBook::seeOff(std::int64_t id, const Sample& face, double seconds) {
+void StrangerBook::endVisit(std::int64_t id, const Sample& face, double seconds) {
     const std::lock_guard lock(mutex_);
     const auto found = strangers_.find(id);
     if (found == strangers_.end())
@@ -53,15 +53,15 @@ void StrangerBook::seeOff(std::int64_t id, const Sample& face, double seconds) {
     put(std::move(entry));
 }
 
-void StrangerBook::withdraw(std::int64_t id) {
+void StrangerBook::cancelVisit(std::int64_t id) {
     const std::lock_guard lock(mutex_);
     if (const auto found = strangers_.find(id); found != strangers_.end() && --found->second.visits == 0)
         strangers_.erase(found);
 }
 
-void StrangerBook::forgetThose(const std::function<bool(const Sample&)>& isMeant) {
+void StrangerBook::forgetIf(const std::function<bool(const Sample&)>& matches) {
     const std::lock_guard lock(mutex_);
-    std::erase_if(strangers_, [&](const auto& entry) { return isMeant(*entry.second.face); });
+    std::erase_if(strangers_, [&](const auto& entry) { return matches(*entry.second.face); });
 }
 
 void StrangerBook::adopt(const std::vector<Sample>& kept) {

@@ -18,12 +18,12 @@ public:
     };
 
     /// Counts a visit for whoever has this face, and returns their id. Those in `present` are someone else.
-    std::int64_t meet(const Sample& face, const std::set<std::int64_t>& present, double seconds);
+    std::int64_t beginVisit(const Sample& face, const std::set<std::int64_t>& present, double seconds);
     /// At a visit's end, with its best view.
-    void seeOff(std::int64_t id, const Sample& face, double seconds);
+    void endVisit(std::int64_t id, const Sample& face, double seconds);
     /// One of their visits has turned out to be an enrolled person's. With their last, they are forgotten.
-    void withdraw(std::int64_t id);
-    void forgetThose(const std::function<bool(const Sample&)>& isMeant);
+    void cancelVisit(std::int64_t id);
+    void forgetIf(const std::function<bool(const Sample&)>& matches);
     /// Takes in those whom a gallery has kept.
     void adopt(const std::vector<Sample>& kept);
 

@@ -40,29 +40,29 @@ void VisitLog::keepIfBetter(Open& visit, const Face& face) const {
         return;
     const float worth =
         face.quality.size * face.quality.sharpness * std::cos(face.pose.yaw * std::numbers::pi_v<float> / 180);
-    if (worth > clearlyBetter * visit.faceWorth) {
-        visit.faceWorth = worth;
+    if (worth > clearlyBetter * visit.faceQuality) {
+        visit.faceQuality = worth;
         visit.face = std::make_shared<const Sample>(sampleOf(face, camera_));
     }
 }
 
-void VisitLog::settleStranger(Open& visit) {
+void VisitLog::updateStranger(Open& visit) {
     if (!strangers_)
         return;
     if (visit.person && visit.stranger) {
-        strangers_->withdraw(*visit.stranger);
+        strangers_->cancelVisit(*visit.stranger);
         visit.stranger.reset();
     } else if (!visit.person && !visit.stranger && visit.face) {
         std::set<std::int64_t> present;
         for (const Open& other : open_)
             if (other.stranger && other.left >= visit.arrived)
                 present.insert(*other.stranger);
-        visit.stranger = strangers_->meet(*visit.face, present, static_cast<double>(std::time(nullptr)));
+        visit.stranger = strangers_->beginVisit(*visit.face, present, static_cast<double>(std::time(nullptr)));
     }
 }
 
 void VisitLog::announce(Open& visit) {
-    settleStranger(visit);
+    updateStranger(visit);
     const bool hasNewName = std::exchange(visit.announcedAs, visit.person) != visit.person && visit.person;
     if (!std::exchange(visit.isAnnounced, true))
         report(Arrived, visit);
@@ -74,11 +74,11 @@ void VisitLog::end(Open& visit) {
     if (visit.person || visit.left - visit.arrived >= shortestStrangerVisit)
         announce(visit);
     if (strangers_ && visit.stranger && visit.face)
-        strangers_->seeOff(*visit.stranger, *visit.face, static_cast<double>(std::time(nullptr)));
+        strangers_->endVisit(*visit.stranger, *visit.face, static_cast<double>(std::time(nullptr)));
     report(Left, visit);
 }
 
-void VisitLog::see(const Face& face, double seconds) {
+void VisitLog::addSighting(const Face& face, double seconds) {
     const int track = face.track.value_or(0);
     auto own = std::ranges::find_if(open_, [&](const Open& visit) { return visit.tracks.contains(track); });
     // Frames that were under way still bear a name that the user has corrected.
@@ -118,7 +118,7 @@ void VisitLog::see(const Face& face, double seconds) {
         earlier->left = seconds;
         earlier->tracks.merge(later->tracks);
         earlier->noteBlink(later->blinked);
-        settleStranger(*later);
+        updateStranger(*later);
         announce(*earlier);
         report(Absorbed, *later, earlier->id);
         open_.erase(later);
@@ -146,7 +146,7 @@ void VisitLog::add(const std::vector<Face>& faces, double seconds) {
         }
     }
     for (const Face& face : faces)
-        see(face, seconds);
+        addSighting(face, seconds);
     for (Open& visit : open_) {
         const bool isStranger =
             visit.left - visit.arrived >= shortestStrangerVisit && seconds - visit.arrived > strangerArrivalDelay;

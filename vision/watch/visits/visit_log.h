@@ -3,8 +3,6 @@
 #include "vision/gallery/gallery_state.h"
 #include "vision/watch/visits/stranger_book.h"
 
-#include <set>
-
 namespace mien {
 
 /// In a video, its times are seconds into the file. One log's ids rise in order of arrival.
@@ -75,12 +73,12 @@ private:
     struct Open : Visit {
         bool isAnnounced = false;
         std::optional<PersonId> announcedAs = {};
-        float faceWorth = 0;
+        float faceQuality = 0;
     };
 
-    void see(const Face& face, double seconds);
+    void addSighting(const Face& face, double seconds);
     void keepIfBetter(Open& visit, const Face& face) const;
-    void settleStranger(Open& visit);
+    void updateStranger(Open& visit);
     void announce(Open& visit);
     void end(Open& visit);
     bool hasEnded(const Open& visit, double seconds) const;

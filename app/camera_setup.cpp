@@ -1,6 +1,7 @@
-#include "app/keyring_wait.h"
+#include "app/camera_setup.h"
 
 #include "app/console.h"
+#include "ui/services/settings_file.h"
 #include "vision/base/log.h"
 
 #include <QCoreApplication>
@@ -33,6 +34,32 @@ void waitForKeyring(const std::function<void(QObject* context, const std::functi
             throw Error("The keyring doesn't answer. Unlock it, or give passwords in the environment.");
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
     }
+}
+
+std::vector<SavedCamera> loadSavedCameras() {
+    std::vector<SavedCamera> cameras = SavedCamera::all();
+    if (const std::optional<Error> damage = settingsFile::damage()) {
+        tell(damage->what());
+        return cameras;
+    }
+    try {
+        for (SavedCamera& camera : cameras) {
+            if (!camera.exposesSecrets())
+                continue;
+            waitForKeyring([&](QObject* context, const std::function<void()>& done) {
+                camera.moveSecrets(context, [&, done](const SavedCamera& saved, const Error& news) {
+                    camera = saved;
+                    tell(news.what());
+                    done();
+                });
+            });
+        }
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const Error& timeout) { // of a locked keyring, without which these cameras still work
+        tell(timeout.what());
+    }
+    return cameras;
 }
 
 } // namespace mien

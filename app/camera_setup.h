@@ -1,8 +1,11 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
+#include "ui/services/saved_cameras.h"
 
+#include <filesystem>
+#include <functional>
+
+// What `mien cameras` and `mien watch` share.
 namespace mien {
 
 /// An argument of the form [NAME=]SOURCE.
@@ -19,5 +22,12 @@ struct NamedSource {
     std::string name;
     std::string address;
 };
+
+/// Lets a command ask the keyring, which answers through Qt's event loop. Returns once `ask` has had `done` called.
+/// Throws Error after Ctrl-C, or after a minute in which the keyring wasn't unlocked.
+void waitForKeyring(const std::function<void(QObject* context, const std::function<void()>& done)>& ask);
+
+/// The saved cameras, once any secrets in the settings file have gone to the keyring. Tells of those, and of damage.
+std::vector<SavedCamera> loadSavedCameras();
 
 } // namespace mien
