@@ -93,7 +93,7 @@ std::string groupsText(const Album& album, const std::vector<FaceGroup>& groups)
     return text;
 }
 
-/// Null if that is a photo instead. A name goes before a file that is called the same.
+/// Null if `sought` is a photo. A person's name wins over a file of that name.
 const Person* soughtPerson(const std::string& sought, const GalleryState& gallery) {
     try {
         const std::string name = normalisedName(sought);
@@ -183,7 +183,7 @@ int forgetOneFolder(const SharedOptions& shared, const std::string& folder) {
         throw Error("%1 is not remembered. \"mien folders list\" shows those that are.", {folder});
     eraseIndexFile(found->index);
     print("Erased the index of " + folder + ". Its photos are untouched.\n");
-    tell(finishErasures(shared.gallery)); // which a damaged index may have held up
+    tell(finishErasures(shared.gallery)); // a damaged index may have blocked them
     return 0;
 }
 

@@ -33,7 +33,7 @@ std::vector<SourceInfo> expandFolders(const std::vector<std::string>& addresses)
     return inputs;
 }
 
-/// Reads the files in order. A live input has no end, so it goes on beside those after it.
+/// Analyses the inputs in order. A live input has no end, so it keeps running beside the later inputs.
 class AnalyzeRun {
 public:
     AnalyzeRun(const SharedOptions& shared, const AnalyzeOptions& options)
@@ -155,7 +155,7 @@ private:
     }
 
     void analyseFile(const SourceInfo& input, const std::string& name) {
-        startRendering(input); // first, since it needs all of a pipe
+        startRendering(input); // first, since the writer needs the whole of a piped input
         const std::unique_ptr<Source> source = openSource(input.name);
         const double duration = source->info().duration;
         const auto onResult = [&](const FrameResult& result) {

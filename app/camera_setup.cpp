@@ -56,7 +56,7 @@ std::vector<SavedCamera> loadSavedCameras() {
         }
     } catch (const Cancelled&) {
         throw;
-    } catch (const Error& timeout) { // of a locked keyring, without which these cameras still work
+    } catch (const Error& timeout) { // the keyring is locked, but these cameras work without it
         tell(timeout.what());
     }
     return cameras;

@@ -23,11 +23,11 @@ struct NamedSource {
     std::string address;
 };
 
-/// Lets a command ask the keyring, which answers through Qt's event loop. Returns once `ask` has had `done` called.
-/// Throws Error after Ctrl-C, or after a minute in which the keyring wasn't unlocked.
+/// Runs Qt's event loop, through which the keyring answers, until `done` is called. Throws Cancelled after Ctrl-C, and
+/// Error if the keyring stays locked for a minute.
 void waitForKeyring(const std::function<void(QObject* context, const std::function<void()>& done)>& ask);
 
-/// The saved cameras, once any secrets in the settings file have gone to the keyring. Tells of those, and of damage.
+/// First moves any secrets from the settings file to the keyring. Reports each move, and a damaged file.
 std::vector<SavedCamera> loadSavedCameras();
 
 } // namespace mien

@@ -43,7 +43,7 @@ int printSavedCameras() {
     return 0;
 }
 
-/// Has the keyring do something, and tells its failure with that `remedy`.
+/// Runs `change` and waits for the keyring. A failure is printed, followed by `remedy`.
 void changeKeyring(const std::function<void(QObject*, const keyring::Stored&)>& change, const std::string& remedy) {
     waitForKeyring([&](QObject* context, const std::function<void()>& done) {
         change(context, [&, done](const std::optional<Error>& failure) {

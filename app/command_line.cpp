@@ -11,7 +11,7 @@
 #include "vision/library/erasure.h"
 #include "vision/media/streams/urls.h"
 
-// It is slow to compile, so the whole grammar is in this one file.
+// CLI11 is slow to compile, so the whole grammar is in this one file.
 #include <CLI/CLI.hpp>
 
 namespace mien {
@@ -27,7 +27,7 @@ CLI::Validator within(int least, int most) {
     return CLI::Range(least, most).description("");
 }
 
-/// In any case; the value gets the spelling given here.
+/// Ignores case; the stored value is spelt as in `words`.
 void allowOnly(CLI::Option* option, const std::vector<std::string>& words) {
     option->transform(CLI::IsMember(words, CLI::ignore_case).description(""))->type_name(CLI::detail::join(words, "|"));
 }
@@ -36,9 +36,9 @@ void allowOnly(CLI::Option* option, const std::vector<std::string>& words) {
 struct CommandLine {
     CommandLine();
     void addSharedOptions(CLI::App* app);
-    /// Without an action, the command only holds others.
+    /// A command without an action only holds subcommands.
     CLI::App* addCommand(CLI::App* parent, const char* name, const char* help, const std::function<int()>& action = {});
-    /// With options of its own, which are passed to `action`.
+    /// Adds a top-level command. Returns it with the options that `action` will get.
     template <typename Options>
     std::pair<CLI::App*, Options&> addCommand(const char* name, const char* help,
                                               int (*action)(const SharedOptions&, const Options&)) {
@@ -295,7 +295,7 @@ int runCommandLine(int count, const char* const* arguments) {
         }
         if (const auto notice = noticeOfBasicBuild(); notice && !shared.detector.empty() && shared.detector != "mtcnn")
             tell(notice->what());
-        if (!line.program.get_subcommands().empty()) // the viewer does it in the background
+        if (!line.program.get_subcommands().empty()) // the viewer finishes erasures in the background
             tell(finishErasures(shared.gallery));
         return line.chosen();
     } catch (const CLI::Success& request) {

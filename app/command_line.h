@@ -2,7 +2,7 @@
 
 namespace mien {
 
-/// Parses the command line, runs the command that it names, and returns the exit status. Throws what that throws.
+/// Parses the command line, runs the command, and returns the exit status. The command's Errors pass through.
 int runCommandLine(int count, const char* const* arguments);
 
 } // namespace mien

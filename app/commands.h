@@ -3,8 +3,7 @@
 #include "vision/analysis/settings.h"
 #include "vision/base/destination.h"
 
-// Each command is in a file of its own, and command_line.cpp reads their options. A command returns the exit status,
-// or throws Error or UsageError.
+// command_line.cpp fills in these options. A command returns the exit status, or throws Error or UsageError.
 namespace mien {
 
 /// The options that every command takes, so that they may stand anywhere.

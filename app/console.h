@@ -23,12 +23,11 @@ void tell(const std::vector<Error>& warnings);
 /// Such as "1 sample" or "3 samples".
 std::string counted(std::int64_t count, const std::string& one, const std::string& many);
 
-/// Makes Ctrl-C, SIGTERM and a closed terminal request a stop of `interruption`. Another, over a second
-/// later, ends the program at once.
+/// Makes SIGINT, SIGTERM and SIGHUP stop `interruption()`. Another signal, over a second later, kills the program.
 void catchInterrupts();
 std::stop_token interruption();
 
-/// A bar on standard error, if that is a terminal. It is gone when this is destroyed.
+/// Drawn on standard error, if that is a terminal. The destructor erases the bar.
 class ProgressBar {
 public:
     ProgressBar() = default;

@@ -31,7 +31,7 @@ int writeAll(int handle, std::string_view text) {
             waitsSinceInterrupt.at(handle) += interrupts.stop_requested() ? 1 : 0;
             continue;
         }
-        // No more than this is sure not to block.
+        // Only a write of up to PIPE_BUF bytes is sure not to block.
         const ssize_t count = write(handle, text.data(), std::min<std::size_t>(text.size(), PIPE_BUF));
         if (count < 0 && errno != EINTR && errno != EAGAIN)
             return errno;
@@ -63,7 +63,7 @@ void onSignal(int signal) {
 
 void print(const std::string& text) {
     static const bool sharesTerminal = isatty(STDOUT_FILENO) != 0;
-    // A pipe that is full must not hold up those who only have something to tell.
+    // A full output pipe must not block threads that only write to standard error.
     static std::mutex pipe;
     const std::lock_guard lock(sharesTerminal ? terminal : pipe);
     if (sharesTerminal)
@@ -92,7 +92,7 @@ std::string counted(std::int64_t count, const std::string& one, const std::strin
 }
 
 void catchInterrupts() {
-    // A handler may do next to nothing, so a thread requests the stop.
+    // A signal handler may call very little, so a thread requests the stop.
     sem_init(&signalled, 0, 0);
     std::thread([] {
         while (sem_wait(&signalled) != 0) {
@@ -107,7 +107,7 @@ void catchInterrupts() {
     sigaction(SIGTERM, &action, nullptr);
     if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) // unless under nohup
         sigaction(SIGHUP, &action, nullptr);
-    // As errors instead, these let unfinished files be removed.
+    // With these ignored, the write fails instead, and unfinished files can be removed.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
 }

@@ -5,15 +5,15 @@
 
 namespace mien {
 
-/// Tells a source's troubles on standard error.
+/// Returns a handler that prints a source's failures and recoveries on standard error.
 std::function<void(const std::optional<Error>&)> troubleReporter(const std::string& address);
 
-/// A command's view of its `Watch`. The sources run side by side and follow the gallery, until Ctrl-C.
+/// A command's `Watch`. Its sources run side by side and follow changes to the gallery, until Ctrl-C.
 class LiveRun {
 public:
     enum class Logs { Nothing, Visits, VisitsAndStrangers };
 
-    /// Throws Error if the gallery can't be read. Later trouble with it is only told.
+    /// Throws Error if the gallery can't be read. Later trouble with the gallery is only printed.
     LiveRun(const Analyzer& analyzer, const SharedOptions& options, Logs logs = Logs::Nothing);
 
     GalleryWatcher& gallery() { return gallery_; }
@@ -21,7 +21,7 @@ public:
 
     /// The handlers may throw, which ends the whole run.
     void start(SessionRequest request);
-    /// The same for a source that the command line names, whose troubles are told.
+    /// Starts a source that the command line names, and prints its troubles.
     void start(const std::string& address, const AnalysisSettings& settings, Playback::Events events,
                const VisitSession::Updated& onVisits = {});
 
@@ -29,8 +29,8 @@ public:
     std::stop_token stop() const { return stop_.get_token(); }
     std::stop_source stopper() const { return stop_; }
 
-    /// Waits for `stop`, or until every source has failed or ended. Then ends the sessions and their events, and throws
-    /// what a handler threw, or Error if visits couldn't be stored.
+    /// Waits for `stop`, or until every source has failed or ended. Then closes the sessions and flushes their events.
+    /// Rethrows what a handler threw, or throws Error if visits couldn't be stored.
     void finish();
 
 private:

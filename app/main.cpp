@@ -1,7 +1,6 @@
 #include "app/command_line.h"
 #include "app/console.h"
 #include "app/memory.h"
-#include "vision/base/log.h"
 #include "vision/media/input_file.h"
 #include "vision/media/library_reports.h"
 #include "vision/media/photos/photo.h"

@@ -6,8 +6,7 @@
 
 namespace mien {
 
-/// The gallery's state, for a command that starts to name faces. Throws Error if it can't be read, and warns of a
-/// `--gallery` that doesn't exist.
+/// Loads the gallery. Throws Error if it can't be read, and warns if `--gallery` names a missing file.
 std::shared_ptr<const GalleryState> openForNaming(GalleryWatcher& gallery, const SharedOptions& options);
 
 /// The matcher for naming faces in files, once older samples have been brought up to date. Null if nobody is enrolled.

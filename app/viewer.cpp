@@ -20,7 +20,7 @@ int runViewer(const SharedOptions& shared, const std::string& source) {
 
     if (source == standardInput)
         wholeFileOf(source); // so that it can be wound back and played again
-    openCvIo();              // later, it would stall or fail in the middle of a paint
+    openCvIo();              // loads OpenCV's codecs now, which could otherwise stall or fail in the middle of a paint
 
     Desktop::chooseWindowSystem();
     std::string program = "mien";
@@ -31,7 +31,7 @@ int runViewer(const SharedOptions& shared, const std::string& source) {
     std::setlocale(LC_NUMERIC, "C");
     ensureFonts();
     Text::installTranslations();
-    // Starting needs Qt's own handler, which says why a display can't be used.
+    // Not earlier: Qt's own handler is the one that says why a display can't be used.
     qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
         logLibraryMessage("Qt", message.toStdString());
         if (type == QtFatalMsg)

@@ -27,7 +27,7 @@ Watched watchedOf(const SavedCamera& camera) {
         });
     });
     Watched watched{camera.name, {address.value_or(camera.address), camera.mode, true, false}, true, true};
-    if (!address) // which must not keep the others from being watched
+    if (!address) // one camera without its password must not stop the others
         watched.request.refusal = camera.adviceWithoutKeyring();
     return watched;
 }
@@ -77,7 +77,7 @@ Broker brokerOf(const WatchOptions& options) {
     return broker;
 }
 
-/// If nobody reads any longer, it sets `cause` and stops the run.
+/// Prints each event. If standard output fails, stores the errno in `cause` and stops the run.
 Recipient printer(const std::shared_ptr<std::atomic<int>>& cause, const std::stop_source& run) {
     return recipientOf("standard output", [cause, run](const WatchEvent& event, const std::stop_token& /*stop*/) {
         try {

@@ -4,7 +4,7 @@
 
 namespace mien {
 
-/// What can be computed of a face that has been found. All the others need the landmarks, and bring them along.
+/// What can be computed for a detected face. Every analysis needs the landmarks, and so implies them.
 enum class Analysis { Landmarks, Recognition, AgeGender, Expression, Eyes, Count };
 
 class Analyses {

@@ -14,7 +14,7 @@ std::optional<Error> noticeOfBasicBuild() {
         if (Networks::hasPack(dataFolder() / "weights"))
             return std::nullopt;
     } catch (const std::exception&) {
-        return std::nullopt; // all the weights are missing, which loading them says
+        return std::nullopt; // all the weights are missing, and loading them reports that
     }
     return Error("This is a basic build without YuNet, so it misses more faces; for a full one, run \"cmake --preset "
                  "release -DMIEN_PACK=ON\" while online, and build again.");

@@ -17,7 +17,7 @@ struct AnalyzerOptions {
     RecognitionModels recognition = recognitionModels; ///< must include the primary model
 };
 
-/// What a basic build lacks and how to get it, for the user. Nothing in a full build.
+/// Tells the user what a basic build lacks and how to get a full one. Empty in a full build.
 std::optional<Error> noticeOfBasicBuild();
 
 /// The networks and the threads that all sources share. Photos, video and enrolment all go through it, so their
@@ -27,22 +27,22 @@ public:
     /// Loads the networks from the data folder.
     explicit Analyzer(const AnalyzerOptions& options = {});
 
-    /// The same networks, for the threads of `forEachInBackground`. It keeps its parallel loops to the calling thread,
-    /// since the shared workers don't run at that low priority.
+    /// A copy that shares the networks, for the threads of `forEachInBackground`. Its parallel loops stay on the
+    /// calling thread, since the shared workers don't run at that low priority.
     Analyzer forBackground() const;
     bool isForBackground() const { return isForBackground_; }
 
     const Networks& networks() const;
     RecognitionModels recognition() const;
-    /// Those of all analyses, in the order of `Analysis`.
+    /// The fields of all analyses, in the order of `Analysis`.
     const Fields& fields() const;
 
-    /// "mtcnn", "yunet" or "both". Without a name it is MTCNN for video, and both for photos. MTCNN stands in for one
-    /// that this Mien lacks.
+    /// `name` is "mtcnn", "yunet" or "both"; empty means MTCNN for video and both for photos. Falls back to MTCNN if
+    /// this build lacks the detector.
     const FaceDetector& detector(const std::string& name = {}, Medium medium = Medium::Video) const;
-    /// The same, searching all round. Without a name it is both.
+    /// Like `detector`, but also searches the picture rotated and brightened. An empty name means both.
     const FaceDetector& hidingDetector(const std::string& name) const;
-    /// Only before the analyzer is shared.
+    /// Not thread-safe: call it before the analyzer is shared.
     const FaceDetector& addDetector(const std::string& name, std::unique_ptr<FaceDetector> detector);
 
     int cores() const;
@@ -55,7 +55,7 @@ public:
     /// The face needs its landmarks.
     void run(const FaceAnalysis& analysis, const Picture& picture, Face& face) const;
 
-    /// Locates a detected face and runs these analyses, unless there are none.
+    /// Finds the landmarks and runs `analyses`. Does nothing if the set is empty.
     void analyseFace(const Picture& picture, Face& face, Analyses analyses) const;
 
     /// All the faces of a still picture, largest first and without names.

@@ -17,7 +17,7 @@ constexpr float leastLevel = 0.18F;
 
 } // namespace
 
-/// The median, which the lids' way down doesn't move.
+/// The median, so that the readings of a closing lid don't lower the level.
 float BlinkFinder::level() const {
     if (before_.size() < 3)
         return 0;

@@ -7,8 +7,8 @@ namespace mien {
 /// Shut eyes measure about 0.1, and the narrowest open ones 0.17.
 constexpr float shutOpenness = 0.16F;
 
-/// Finds blinks in one person's eye openness. A blink is a brief dip below their own recent level, so narrow eyes, a
-/// smile and eyes that stay shut are none.
+/// Finds blinks in one person's eye openness. A blink is a brief dip below the person's recent level, so narrow eyes, a
+/// smile and eyes that stay shut don't count.
 class BlinkFinder {
 public:
     /// Returns whether a blink ends with this frame. A long gap starts afresh.
@@ -22,7 +22,7 @@ private:
 
     float level() const;
 
-    std::deque<Reading> before_; ///< from outside any dip
+    std::deque<Reading> before_; ///< recent readings outside any dip
     std::deque<Reading> dip_;
     double now_ = 0;
 };

@@ -9,7 +9,7 @@ namespace {
 constexpr float leastEyeWidth = 12; // pixels
 constexpr float mostYawForEyes = 40;
 
-/// The eye between two of the 68 points. The network knows only the picture's left one, so the other is mirrored.
+/// Measures one eye. The network knows only the eye on the picture's left, so the other is mirrored.
 Eyes::Shape findEye(const Networks& networks, const Picture& picture, const Landmarks& points, bool isRight,
                     Workspace& workspace) {
     constexpr int side = IrisNet::format.side;
@@ -54,7 +54,7 @@ void measureEyes(const Analyzer& analyzer, const Picture& picture, Face& face, W
     face.eyes = eyes;
 }
 
-/// It smooths nothing, since a blink may last one frame.
+/// Only marks blinks. Smoothing would hide a blink that lasts one frame.
 class BlinkMarker : public Smoother {
 public:
     void update(Face& face, double elapsedSeconds) override {

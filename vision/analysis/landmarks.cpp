@@ -5,8 +5,7 @@
 namespace mien {
 namespace {
 
-/// Whether the points are about as large as the detector's face, with their eyes where it saw them, give or take
-/// `slack` of its height.
+/// Whether the landmarks fit the detection in size and eye position. `slack` is a fraction of the face's height.
 bool agrees(const Landmarks& points, const Detection& detection, double slack) {
     const double eyeError =
         (cv::norm(leftEye(points) - detection.points[0]) + cv::norm(rightEye(points) - detection.points[1])) / 2;
@@ -32,7 +31,7 @@ Landmarks findLandmarks(const Networks& networks, const Picture& picture, const 
     };
 
     Landmarks points = guess ? refine(*guess) : Landmarks();
-    // Points that feed on themselves from frame to frame could drift off the face.
+    // Landmarks that are refined from frame to frame could drift off the face.
     if (!guess || !agrees(points, detection, 0.12))
         points = refine(pointsIn(*networks.tinyLandmarks, uprightSquare(detection)));
     // On a very blurred face the networks put all their points in one clump.

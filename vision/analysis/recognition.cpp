@@ -45,7 +45,7 @@ void describeFace(const Analyzer& analyzer, const Picture& picture, Face& face, 
 
 } // namespace
 
-// It has no smoother: `TrackMemory` decides by the descriptors whose the other results are.
+// No smoother: `TrackMemory` averages the descriptors itself, and uses them to tell people apart.
 const FaceAnalysis recognitionAnalysis{.id = Analysis::Recognition,
                                        .run = describeFace,
                                        .intervalSeconds = 0.5,

@@ -12,10 +12,10 @@ class Analyzer;
 struct AnalysisSettings {
     Analyses analyses = Analyses::usual();
     std::string detector = {}; ///< see `Analyzer::detector`
-    int minFace = 0;           ///< in the input's pixels; 0 suits its size
+    int minFace = 0;           ///< in the input's pixels; 0 chooses by the input's size
     bool everyFrame = false;   ///< video: the whole search and every analysis on every frame
-    /// With that, a well-known face is described as it is and mirrored in turns, which gives its track the same mean
-    /// for half the work. Not for those who use single descriptors.
+    /// With `everyFrame`: describe a settled face plain and mirrored on alternate frames, which gives its track the
+    /// same mean for half the work. Leave it off if single frames' descriptors are used.
     bool alternatesSides = false;
     bool describesEveryFrame = false; ///< video: recognition on every frame, even if it isn't among `analyses`
     bool forHiding = false;           ///< a fuller search, for smaller, turned and less certain faces
@@ -38,13 +38,13 @@ struct SearchPolicy {
     const FaceDetector* detector;
     int minFace;
     Sensitivity sensitivity;
-    double sweepSeconds; ///< in which the whole picture is searched; 0 for every frame
+    double sweepSeconds; ///< the time to search the whole picture once; 0 for every frame
     double occasionalSweepSeconds;
-    bool skipsUnchanged; ///< parts of the picture and faces. Never when hiding, where a miss costs too much
+    bool skipsUnchanged; ///< skips unchanged regions and faces; never when hiding, where a miss costs too much
     Analyses analyses;
     Analyses dueEveryFrame;
     bool alternatesSides;
-    double slackSeconds; ///< for which even those may pause while a face looks the same
+    double slackSeconds; ///< how long `dueEveryFrame` analyses may pause while a face looks the same
 };
 
 } // namespace mien

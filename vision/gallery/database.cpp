@@ -78,7 +78,7 @@ void Database::copyTo(const Database& other) const {
 }
 
 std::optional<std::string> Database::vacuum() const {
-    // The folder is a setting of the whole process.
+    // SQLite's temporary folder is a setting of the whole process.
     static std::mutex choosingFolder;
     const std::lock_guard lock(choosingFolder);
     std::error_code error;
@@ -118,7 +118,7 @@ std::int64_t Database::lastRowId() const {
 void Database::transaction(const char* begin, const std::function<void()>& work) const {
     if (sqlite3_get_autocommit(connection_.get()) == 0)
         return work();
-    // Another file that was copied over this one may have the same change counter, by which SQLite trusts its cache.
+    // SQLite trusts its cache by the change counter, which a file copied over this one may happen to share.
     sqlite3_db_release_memory(connection_.get());
     execute(begin);
     try {

@@ -73,8 +73,8 @@ public:
     enum class Mode {
         ReadOnly,
         ReadWrite,
-        InMemory, ///< an empty database that only bears the file's name
-        Scratch,  ///< the same, but on the disk beside that file, without a name
+        InMemory, ///< an empty database; the file's name is used only in messages
+        Scratch,  ///< an empty database in an unlinked file beside the named one
     };
 
     /// What messages call the file.
@@ -87,7 +87,7 @@ public:
 
     const std::filesystem::path& file() const { return file_; }
 
-    /// The file's first 100 bytes, whatever it is, with zeros beyond its end.
+    /// The first 100 bytes of any file, padded with zeros.
     std::string header() const { return bytesAt(0, 100); }
     /// Rolls back what a killed writer left half done, which a read-only connection can't do by itself.
     void finishInterruptedWrite() const;
@@ -102,7 +102,7 @@ public:
         return statement;
     }
 
-    /// The first column of the first row, unless there is none or it is null.
+    /// The first column of the first row. Empty if there is no row or the value is null.
     template <typename... Values>
     std::optional<std::int64_t> integer(const std::string& sql, const Values&... values) const {
         Statement statement = query(sql, values...);
@@ -125,9 +125,9 @@ public:
 
     std::int64_t lastRowId() const;
 
-    /// Rewrites the file from its rows alone, with its working copy in its own folder. Returns the cause if it can't.
+    /// Rebuilds the file from its rows, with the temporary copy in the file's folder. Returns the cause of a failure.
     std::optional<std::string> vacuum() const;
-    /// The bytes of the file.
+    /// Writes the file's bytes.
     void dump(std::ostream& stream) const;
     /// Replaces all that `other` holds, in one transaction.
     void copyTo(const Database& other) const;

@@ -7,8 +7,8 @@
 
 namespace mien {
 
-/// One SQLite file that several processes may use at once. Its stores read it. The user's changes span the stores, so
-/// they are made here, each in one transaction. All members throw Error. One object serves one thread at a time.
+/// One SQLite file that several processes may use at once. Read it through the stores. Changes that span stores are
+/// made here, each in one transaction. All members throw Error. For one thread at a time.
 class Gallery {
     GalleryFile file_; // before the stores, which refer to it
 
@@ -21,7 +21,7 @@ public:
 
     Gallery(const std::filesystem::path& file, Access access, const GalleryOptions& options = {})
         : file_(file, access, options) {}
-    /// An empty gallery on the disk beside `file`, of which even a kill leaves nothing. Errors name that file.
+    /// An empty gallery in an unlinked file beside `file`, so even a kill leaves nothing. Errors name `file`.
     static Gallery scratchFor(const std::filesystem::path& file) { return {file, Database::Mode::Scratch}; }
     Gallery(const Gallery&) = delete;
     Gallery& operator=(const Gallery&) = delete;
@@ -51,20 +51,20 @@ public:
     /// Erases the person's name, samples, crops and visits from the file, and their face where it is kept as a
     /// stranger's or as a correction.
     GalleryChange remove(PersonId person);
-    /// The same, for someone who must be looked for elsewhere too. Their descriptors stay, without a name, until
-    /// `erasures.finish`, and the file is not yet rewritten.
+    /// Like `remove`, for a person who must be erased from photo indexes too. The descriptors stay, without a name,
+    /// until `erasures.finish`, and the file is not yet rewritten.
     GalleryChange beginErasure(PersonId person) { return erase(person, true); }
-    /// A person's last sample takes the person with it.
+    /// Removing a person's last sample removes the person.
     GalleryChange removeSample(PersonId person, std::int64_t sample);
-    /// Corrects the log, and keeps the mistake from being repeated. Someone new needs a face.
+    /// Reassigns visits, and records the faces so that the mistake isn't repeated. A new name needs a face.
     GalleryChange correct(const Correction& correction);
-    /// Erases the faces that were said not to be someone's and are nobody's samples. Returns how many.
+    /// Erases the "Not This Person" faces that aren't anyone's samples. Returns how many.
     int forgetCorrections();
     /// Returns false, and changes nothing, if this file never had the change, or if the samples' owner has been removed
     /// since: that must stay erased.
     [[nodiscard]] bool undo(const GalleryChange& change);
 
-    /// These also erase what is now too old.
+    /// Both also erase what has expired under the new limit.
     void setVisitDays(int days);
     void setStrangerDays(int days);
 

@@ -5,7 +5,7 @@
 
 namespace mien {
 
-/// Their face may have been kept before they were enrolled: as a stranger's, or as one that isn't someone else's.
+/// The person's face may have been stored before enrolment: as a stranger, or in someone else's correction.
 void Gallery::eraseLookalikes(GalleryChange& before) {
     Roster roster;
     roster.addPerson(before.person, {});
@@ -19,7 +19,7 @@ void Gallery::eraseLookalikes(GalleryChange& before) {
         return matcher.compareWith(before.person, face.descriptors, strictness).value();
     };
 
-    // A doubtful match costs a stranger only their picture. What is lost for good needs more.
+    // A lenient match erases only the stranger's face. Erasing their visits too needs a strict match.
     for (Sample& face : strangers.seenSince(-INFINITY)) {
         if (likeness(face, Strictness::Lenient).margin < 0)
             continue;

@@ -107,7 +107,7 @@ bool isSqliteFile(const fs::path& file) {
     try {
         return fs::is_regular_file(file) && isSqliteHeader(Database(file, Database::Mode::ReadOnly).header());
     } catch (const std::exception&) {
-        return false; // reading it as any other kind of file says why
+        return false; // the caller then reads it as another kind of file, which reports the cause
     }
 }
 

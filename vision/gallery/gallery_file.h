@@ -6,11 +6,11 @@
 
 namespace mien {
 
-/// With each of these, a missing file is an empty gallery.
+/// In every mode, a missing file counts as an empty gallery.
 enum class Access {
     Read,  ///< changes nothing on disk: an older format is migrated in memory
     Amend, ///< checks the file for damage, and migrates it to the newest format
-    Write, ///< the same, and creates a missing file, for its owner alone
+    Write, ///< like `Amend`, and creates a missing file that only its owner can read
 };
 
 struct GalleryOptions {
@@ -19,7 +19,7 @@ struct GalleryOptions {
     std::optional<Revision> checked = {}; ///< a file that has this revision is not checked for damage again
 };
 
-/// The one connection that a gallery's stores share, with what they all need. docs/gallery.md describes the tables.
+/// The connection that a gallery's stores share, with their common helpers. docs/gallery.md describes the tables.
 class GalleryFile : public Database {
 public:
     /// Throws Error, and leaves the file untouched, if it is foreign, damaged or newer.
@@ -48,7 +48,7 @@ public:
 
     /// Whether something was erased, of which stale copies may be left in the file's unused parts.
     bool isRewritePending() const { return setting("owed_rewrite").has_value(); }
-    /// Rewrites the file if that is owed.
+    /// Rewrites the file if a rewrite is pending.
     void rewrite() const;
 
 private:
@@ -57,10 +57,10 @@ private:
     RecognitionModels models_ = recognitionModels;
 };
 
-/// An SQL condition: that `rows`, a table of descriptors with a WHERE clause, lack one of these models.
+/// An SQL condition that holds if `rows`, a descriptor table with a WHERE clause, lack one of `models`.
 std::string sqlLacksModel(const std::string& rows, RecognitionModels models);
 
-/// Call it in the transaction that erases something.
+/// Marks the file for `GalleryFile::rewrite`. Call it in the transaction that erases something.
 void requestRewrite(const Database& gallery);
 
 bool isSqliteFile(const std::filesystem::path& file);

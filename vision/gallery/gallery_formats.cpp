@@ -119,8 +119,8 @@ CREATE INDEX corrections_by_sample ON corrections (sample);
 DELETE FROM settings WHERE key = 'revision';
 )";
 
-/// Format 1 counts its people from 1, so there one id is another person in every file. Each gets an id from their
-/// first sample instead, and so the same one in memory as on disk.
+/// Format 1 numbers people from 1, so ids collide between files. The new id is a hash of the person's first sample, so
+/// that a migration in memory and one on disk agree.
 void renumberPeople(const Database& database) {
     database.execute("CREATE TEMP TABLE renumbered (old INTEGER PRIMARY KEY, new INTEGER NOT NULL UNIQUE)");
     Database::Statement insert = database.query("INSERT INTO renumbered VALUES (?, ?)");

@@ -10,7 +10,7 @@ constexpr std::int64_t newestGalleryFormat = 3;
 /// Brings a blank or older file to the newest format, in one transaction.
 void migrateGallery(const Database& database);
 
-/// The same for a connection that only reads. The file stays as it is.
+/// Migrates in memory, for a read-only connection. The file is not changed.
 Database migratedInMemory(Database database, std::int64_t format);
 
 } // namespace mien

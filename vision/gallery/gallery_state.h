@@ -5,13 +5,13 @@
 
 namespace mien {
 
-/// A gallery at one moment, as naming and the visits need it.
+/// A snapshot of a gallery, with what naming and the visit log need.
 struct GalleryState {
     GalleryState() = default;
-    /// Throws Error. With `knowsErasing`, those whose erasure is unfinished are among the people, without names.
+    /// Throws Error. With `knowsErasing`, `people` includes everyone whose erasure is unfinished, without names.
     explicit GalleryState(const Gallery& gallery, bool knowsErasing = false);
 
-    /// One whose people are those who were erased, with nothing but their ids. Throws Error.
+    /// A state whose `people` are the erased people, with only their ids. Throws Error.
     static GalleryState ofErased(const Gallery& gallery);
 
     /// The enrolled person who has this id, or into whom its owner was merged. Null if there is none.
@@ -19,7 +19,7 @@ struct GalleryState {
 
     bool hasOnlyAsciiNames() const;
 
-    /// Brings names that an earlier state gave up to date, and takes away those of people who are gone.
+    /// Updates names that an earlier state gave, and clears the names of people who are gone.
     void correctNames(std::vector<Face>& faces) const;
 
     Revision revision = 0;
@@ -31,15 +31,15 @@ struct GalleryState {
     int visitDays = 0;
     int strangerDays = 0;
     int samplesToUpgrade = 0; ///< see sample_upgrade.h
-    /// Why the file can't be read, if it can't. Then nobody is named, but that doesn't mean that anyone was removed.
+    /// Set if the file can't be read. Nobody is named then, which doesn't mean that anyone was removed.
     std::optional<Error> trouble;
 };
 
-/// Someone who has been erased, with a state that still knows them.
+/// An erased person, with a state that still has their descriptors.
 struct ErasedPerson {
-    /// Generously, unless it is more like someone else who is enrolled.
+    /// Whether the face matches leniently, and isn't identified as another enrolled person.
     bool resembles(const Descriptors& face) const;
-    /// Their own, or that of someone who was merged into them.
+    /// Whether `other` is this person's id, or the id of someone who was merged into them.
     bool hadId(PersonId other) const { return known->find(other) == known->find(id); }
 
     PersonId id = 0;

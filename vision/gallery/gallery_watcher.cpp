@@ -38,8 +38,8 @@ void GalleryWatcher::withGallery(Access access, const std::function<void(Gallery
     reload(stop);
 }
 
-/// SQLite notices what is written through it, but not a file that is moved or copied over its own. So the connection
-/// is renewed whenever another program has changed the file at all, which reads only its header and schema.
+/// SQLite notices writes made through SQLite, but not a file that is moved or copied over the open one. So any outside
+/// change to the file reopens the connection, which reads only the header and schema.
 Gallery& GalleryWatcher::open(Access access, const std::stop_token& stop) {
     const FileStamp stamp = stampOf(file_);
     if (stamp.identity != stamp_.identity)

@@ -23,14 +23,14 @@ public:
     /// Never waits for the file.
     std::shared_ptr<const GalleryState> state() const;
 
-    /// `listener` gets the present state, and each later one on any thread. It may only call `state`.
+    /// `listener` gets the current state, then each new state on any thread. Of this class, it may call only `state`.
     [[nodiscard]] Subscription subscribe(Listener listener);
 
-    /// Looks at the file now, and waits for the result.
+    /// Checks the file now, and waits for the result.
     std::shared_ptr<const GalleryState> refresh(const std::stop_token& stop = {});
 
-    /// Returns what `work(gallery)` returns, and throws what it throws. By then, the state has followed any change.
-    /// `stop` ends the wait for a file that another program has locked.
+    /// Runs `work(gallery)`, and passes on its result or exception. On return, `state` reflects any change. `stop` ends
+    /// the wait for a file that another program has locked.
     template <typename Work>
     auto use(Access access, Work work, const std::stop_token& stop = {}) {
         using Result = decltype(work(std::declval<Gallery&>()));
@@ -57,8 +57,8 @@ private:
     std::optional<Gallery> gallery_;
     Access access_ = Access::Read;
     FileStamp stamp_;
-    std::optional<Revision> revision_; ///< the state's
-    std::optional<Revision> checked_;  ///< the latest at which the file was known to be sound
+    std::optional<Revision> revision_; ///< of `state_`
+    std::optional<Revision> checked_;  ///< the latest revision known to be undamaged
 
     mutable std::mutex stateMutex_;
     std::shared_ptr<const GalleryState> state_ = std::make_shared<const GalleryState>();

@@ -6,11 +6,10 @@
 
 namespace mien {
 
-/// Stands for one change to the people or settings, and for the state that it left. No two files have the same one,
-/// unless one is a copy of the other.
+/// Identifies one change to the people or settings, and the state after it. Random, so only copies of a file share one.
 using Revision = std::int64_t;
 
-/// A positive id that no gallery has yet, with room to count on from it.
+/// A random positive id, unique across galleries, with room to count upwards from it.
 std::int64_t randomId();
 
 struct Sample {
@@ -19,7 +18,7 @@ struct Sample {
     std::string origin = {};              ///< the file or camera that it came from
     std::int64_t enrolled = 0;            ///< seconds since 1970; 0 for "now"
     std::int64_t id = 0;                  ///< given by the gallery
-    std::optional<Landmarks> points = {}; ///< in the crop; one without them is the chip, as format 1 has it
+    std::optional<Landmarks> points = {}; ///< in the crop's pixels; without them, the crop is format 1's chip
 };
 
 struct OwnedSample {
@@ -27,7 +26,6 @@ struct OwnedSample {
     Sample sample;
 };
 
-/// Samples under a name.
 struct Enrolment {
     std::string name;
     std::vector<Sample> samples;
@@ -48,11 +46,11 @@ struct StoredVisit {
     double arrived = 0; ///< seconds since 1970
     double left = 0;    ///< when last seen
     std::string camera = {};
-    std::optional<std::int64_t> stranger = {}; ///< the same for all the visits of one who isn't enrolled
-    bool isOutage = false;                     ///< no visit, but a time in which the camera gave no picture
+    std::optional<std::int64_t> stranger = {}; ///< shared by all the visits of one stranger
+    bool isOutage = false;                     ///< not a visit, but a time in which the camera gave no picture
     std::optional<bool> blinked = {};          ///< nothing if the eyes were never judged
 
-    /// Adds what was seen of the eyes at another time.
+    /// Merges in another observation: a blink outranks none, which outranks unknown.
     void noteBlink(std::optional<bool> seen) { blinked = std::max(blinked, seen); }
 };
 
@@ -62,13 +60,13 @@ struct Period {
     double to = INFINITY;
 };
 
-/// What the user says of some visits, or of a face.
+/// The user's correction of who some visits or faces belong to.
 struct Correction {
-    std::optional<PersonId> wrong;             ///< whom Mien took it for, unless for a stranger
-    std::string name;                          ///< whose it is, enrolled or not; empty for nobody's
-    std::vector<Sample> faces = {};            ///< which become that person's samples, and rule out the wrong one
+    std::optional<PersonId> wrong;             ///< whom Mien named; empty if it saw a stranger
+    std::string name;                          ///< the right name, enrolled or not; empty for nobody
+    std::vector<Sample> faces = {};            ///< become samples of `name`, and are ruled out for `wrong`
     std::vector<std::int64_t> visits = {};     ///< stored or not
-    std::optional<std::int64_t> stranger = {}; ///< all of whose stored visits are meant too
+    std::optional<std::int64_t> stranger = {}; ///< this stranger's stored visits are corrected too
 };
 
 /// A visit that a correction gave to someone else, for the programs that hold the visit in memory.
@@ -83,7 +81,7 @@ struct Reassignment {
 struct RuledOut {
     PersonId person = 0;
     Sample face;                             ///< with the correction's id
-    std::optional<std::int64_t> sample = {}; ///< someone else's sample of it, with which it comes and goes
+    std::optional<std::int64_t> sample = {}; ///< another person's sample of this face; removed along with it
 };
 
 /// What it takes to undo a change: the person as they were before it. It lives only in memory.
@@ -94,8 +92,8 @@ struct GalleryChange {
     std::optional<PersonId> samplesOwner = {}; ///< who had their samples after the change, if anyone
     Revision revision = 0;                     ///< the change
     bool isRenaming = false;
-    std::vector<RuledOut> corrections = {}; ///< theirs, and those of others that have their face
-    /// A stranger who was kept, and erased for being this person.
+    std::vector<RuledOut> corrections = {}; ///< their own, and other people's that show their face
+    /// A stored stranger who was erased for matching this person.
     struct Stranger {
         Sample face;
         std::vector<StoredVisit> visits;
@@ -106,7 +104,7 @@ struct GalleryChange {
         std::optional<PersonId> wrong;
         std::vector<std::int64_t> samples;
         std::vector<std::int64_t> corrections;
-        std::optional<Sample> stranger = {}; ///< as they were kept, with their visits
+        std::optional<Sample> stranger = {}; ///< the stored stranger whom it removed
         std::vector<std::int64_t> strangersVisits = {};
     };
     std::optional<Corrected> corrected = {};

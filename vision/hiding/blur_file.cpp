@@ -12,7 +12,7 @@ AnalysisSettings hidingSettings(const BlurRequest& request) {
     AnalysisSettings settings = request.settings;
     settings.analyses = Analyses().set(Analysis::Recognition, request.tellsPeopleApart);
     settings.forHiding = true;
-    // A kept name is checked all the time, so that nobody borrows it.
+    // A kept person is recognised on every frame, so that no other face inherits their visibility.
     settings.describesEveryFrame = !request.keptPeople.empty();
     return settings;
 }
@@ -75,7 +75,7 @@ std::vector<Error> renderCovers(const CoverPlan& plan, const std::filesystem::pa
 
 BlurResult blurFile(const Analyzer& analyzer, const BlurRequest& request, const Progress& progress) {
     constexpr double searchShare = 0.8;
-    // This fails before the long search.
+    // Opened first, so that a bad destination fails before the long search.
     CopyWriter copy(request.output, {kindOf(request.input), request.input}, request.subtitles);
     BlurResult result = findCovers(analyzer, request, progress.part(0, searchShare));
     for (const Error& warning : renderCovers(result.plan, request.input, copy, progress.part(searchShare, 1)))

@@ -7,8 +7,8 @@
 
 #include <set>
 
-// A video is read twice: first to find the faces, so that they can be hidden from before they were found.
-// All three throw Error, and then write nothing.
+// A video is read twice, so that a face can be hidden even in frames before it was first detected. `findCovers`,
+// `renderCovers` and `blurFile` throw Error, and then write nothing.
 namespace mien {
 
 struct BlurRequest {
@@ -29,14 +29,14 @@ struct BlurResult {
     std::vector<Error> warnings = {};
 };
 
-/// Warns of what wasn't read.
+/// The first pass. Warns of parts of the file that weren't read.
 BlurResult findCovers(const Analyzer& analyzer, const BlurRequest& request, const Progress& progress = {});
 
-/// Writes and finishes the copy. Warns of what wasn't read, was hidden whole, or couldn't be kept.
+/// The second pass: writes and finishes the copy. Warns of what wasn't read, was hidden whole, or couldn't be kept.
 std::vector<Error> renderCovers(const CoverPlan& plan, const std::filesystem::path& input, CopyWriter& copy,
                                 const Progress& progress = {});
 
-/// Both steps, for a photo or video.
+/// Both passes, for a photo or video.
 BlurResult blurFile(const Analyzer& analyzer, const BlurRequest& request, const Progress& progress = {});
 
 } // namespace mien

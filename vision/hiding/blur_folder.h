@@ -15,7 +15,7 @@ struct FolderCopies {
     struct Copy {
         std::filesystem::path input;
         Destination output;                            ///< may replace only what is among `replaced`
-        std::vector<std::filesystem::path> older = {}; ///< what an earlier run seems to have made of the input
+        std::vector<std::filesystem::path> older = {}; ///< existing files that look like earlier copies of the input
     };
 
     std::vector<Copy> copies;
@@ -23,11 +23,11 @@ struct FolderCopies {
     std::vector<std::filesystem::path> replaced = {}; ///< the outputs that exist, and which the user must agree to lose
 };
 
-/// Where the copy of each photo and video below one folder goes in another, in the same layout. No copy takes the place
-/// of an input, or of another copy. Throws Error if there is nothing to copy, or the folders are the same.
+/// Maps each photo and video below `from` to a copy below `to`, in the same layout. No copy replaces an input or
+/// another copy. Throws Error if there is nothing to copy, or `to` is a file, is `from`, or would lose an original.
 FolderCopies copiesOfFolder(const std::filesystem::path& from, const std::filesystem::path& to);
 
-/// For a copy that wasn't written after all.
+/// For a copy that wasn't written: warns that its older copies are still there.
 std::vector<Error> warningsOfOlder(const FolderCopies::Copy& copy);
 
 /// Makes the folders that a copy needs. Throws Error.

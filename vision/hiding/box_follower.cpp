@@ -8,7 +8,7 @@
 namespace mien {
 namespace {
 
-/// Where a parabola through three neighbours peaks, from the middle one.
+/// The offset from the middle sample at which a parabola through the three peaks.
 float peakOffset(float before, float middle, float after) {
     const float curve = before - 2 * middle + after;
     return curve < -1e-6F ? std::clamp((before - after) / (2 * curve), -0.5F, 0.5F) : 0;
@@ -29,7 +29,7 @@ BoxFollower::BoxFollower(const Glimpse& start, const cv::Rect2f& box, cv::Point2
 
 cv::Rect BoxFollower::validPartIn(const Glimpse& glimpse) const {
     const cv::Rect2f square = boxAround(centreOf(box_), {side(), side()});
-    const cv::Size2f least = square.size() / 4.0F; // or a thin box would have too few rows to be known by
+    const cv::Size2f least = square.size() / 4.0F; // or a thin box would have too few rows to match
     const cv::Rect2f part = (box_ | boxAround(centreOf(box_), least)) & glimpse.bounds();
     const float scale = static_cast<float>(hiding.patchSide) / side();
     return cv::Rect(cv::Point((part.tl() - square.tl()) * scale), cv::Point((part.br() - square.tl()) * scale)) &
@@ -40,7 +40,7 @@ BoxFollower::Template BoxFollower::templateIn(const Glimpse& glimpse) const {
     return {glimpse.crop(centreOf(box_), side(), hiding.patchSide), validPartIn(glimpse)};
 }
 
-/// Within half the box's size of where it is now.
+/// Searches within half the box's size of its current position.
 BoxFollower::Match BoxFollower::search(const Template& sought, const Glimpse& glimpse) const {
     const cv::Rect part = sought.valid & validPartIn(glimpse);
     if (std::min(part.width, part.height) < hiding.patchSide / 5 || isFeatureless(sought.patch(part)))
@@ -84,10 +84,10 @@ bool BoxFollower::follow(const Glimpse& next, Glimpse::Move scene) {
             velocity_ += match.shift / elapsed * easing(std::abs(elapsed), hiding.velocitySeconds);
         latest_ = templateIn(next);
         lastFound_ = seconds_;
-    } else if (shareInPicture > 0.5F) { // at the edge, it goes on out
+    } else if (shareInPicture > 0.5F) { // a box at the edge keeps its speed, and leaves
         velocity_ *= 1 - easing(std::abs(elapsed), 2 * hiding.velocitySeconds);
         if (!first_.valid.empty() && isFeatureless(first_.patch(first_.valid)))
-            lastFound_ = seconds_; // there is nothing to lose
+            lastFound_ = seconds_; // a blank patch can't be matched, so it never counts as lost
     }
     return !(box_ & next.bounds()).empty();
 }

@@ -4,31 +4,31 @@
 
 namespace mien {
 
-/// Follows whatever is in a box from frame to frame by its looks, forwards or backwards in time.
+/// Follows a box from frame to frame by template matching, forwards or backwards in time.
 class BoxFollower {
 public:
-    /// `velocity` is the thing's own, apart from the scene's, in pixels a second.
+    /// `box` is in the frame's pixels. `velocity` is relative to the scene, in pixels a second.
     BoxFollower(const Glimpse& start, const cv::Rect2f& box, cv::Point2f velocity = {});
 
-    /// While the thing can't be found, the box drifts on with the scene. At a cut it must be found firmly.
-    /// Returns false once it has left the picture, or is gone at a cut.
+    /// While there is no match, the box drifts with the scene. Returns false once the box has left the picture, or if
+    /// there is no firm match after a cut.
     bool follow(const Glimpse& next, Glimpse::Move scene);
 
-    /// What was just found may be something that has come in front, so it counts as lost.
+    /// Counts the target as lost in this frame, since the match may be something in front of it.
     void rejectLastMatch() {
         isFirm_ = false;
         lastFound_ = foundBefore_;
     }
 
     const cv::Rect2f& box() const { return box_; }
-    /// Whether it was found looking just as it did at the start.
+    /// Whether the last match was a close one with the first template.
     bool isFirm() const { return isFirm_; }
     double secondsLost() const { return std::abs(seconds_ - lastFound_); }
 
 private:
     struct Template {
         cv::Mat patch;
-        cv::Rect valid; ///< the part of it that was in both the box and the picture
+        cv::Rect valid; ///< the part of the patch inside both the box and the picture
     };
     struct Match {
         double likeness = 0;

@@ -21,7 +21,7 @@ cv::Mat fillFor(const cv::Mat& pixels, const cv::Rect2f& whole, const cv::Rect& 
         return wash;
     }
 
-    // Real blocks of this size could be matched to their owner. These are the wash, with a fixed pattern of shades.
+    // Real pixelation could be matched to its owner, so these blocks are the six colours in a fixed pattern of shades.
     const float block = std::max(std::min(whole.width, whole.height) / 8, std::max(whole.width, whole.height) / 40);
     const auto blocksIn = [=](int length) { return std::max(cvRound(static_cast<float>(length) / block), 1); };
     cv::resize(wash, wash, {blocksIn(part.width), blocksIn(part.height)}, 0, 0, cv::INTER_LINEAR);
@@ -76,7 +76,7 @@ private:
     std::vector<cv::Rect2f> spared_;
 };
 
-/// A cover's shape. It is opaque where a point's two measures add up to `inner` or less, and fades out at `outer`.
+/// A cover's shape. It is opaque where `across(x) + down(y)` is at most `inner`, and has faded out at `outer`.
 class Outline {
 public:
     Outline(const Cover& cover, const CoverStyle& style)
@@ -102,7 +102,7 @@ public:
     float outer = 0;
 
 private:
-    /// A face's is a superellipse of degree three: rounder than a box, and fuller than an ellipse at temples and jaw.
+    /// A face's cover is a superellipse of degree three: rounder than a box, fuller than an ellipse at temples and jaw.
     float measure(float position, float length) const {
         const float distance = std::abs(position - length / 2);
         return isFace_ ? std::pow(2 * distance / length, 3.0F) : std::pow(std::max(distance - length / 2, 0.0F), 2.0F);

@@ -25,14 +25,14 @@ struct Cover {
     cv::Rect2f box;
     bool isFace = true;     ///< covered with its hair and chin; any other box is covered as it is
     bool isSeen = true;     ///< detected in this very frame
-    bool isVisible = false; ///< not covered, and while it is seen, spared by other faces' covers
+    bool isVisible = false; ///< not covered; while `isSeen`, other faces' covers leave it clear
     int track = 0;
 };
 
 /// The bounds of what a cover makes opaque.
 cv::Rect2f opaqueBoundsOf(const Cover& cover, const CoverStyle& style);
 
-/// A copy of the picture with the covers on it. All that a cover keeps of what lies beneath is six mean colours.
+/// A copy of the BGR picture with the covers painted on. A cover keeps only six mean colours of what it hides.
 cv::Mat covered(const cv::Mat& pixels, std::span<const Cover> covers, const CoverStyle& style);
 
 } // namespace mien

@@ -14,7 +14,7 @@ cv::Rect2f boxBetween(const PathKey& before, const PathKey& after, double second
             std::lerp(a.height, b.height, share)};
 }
 
-/// The mean box of the keys within `seconds` of one.
+/// The mean box of the keys within `seconds` of `keys[index]`.
 cv::Rect2f meanAround(const CoverPath& keys, std::size_t index, double seconds) {
     const double now = keys[index].seconds;
     const auto first = std::ranges::lower_bound(keys, now - seconds - sameMoment, {}, &PathKey::seconds);
@@ -28,7 +28,7 @@ cv::Rect2f meanAround(const CoverPath& keys, std::size_t index, double seconds) 
 
 PathKey steadiedKey(const CoverPath& keys, std::size_t index) {
     PathKey key = keys[index];
-    // A window that is even to both sides doesn't lag behind a moving face.
+    // A symmetric window doesn't lag behind a moving face.
     const double even =
         std::min({hiding.centreSeconds, key.seconds - keys.front().seconds, keys.back().seconds - key.seconds});
     cv::Point2f shift = centreOf(meanAround(keys, index, even)) - centreOf(key.box);

@@ -15,20 +15,19 @@ struct PathKey {
     bool operator==(const PathKey&) const = default;
 };
 
-/// Where a box is over an unbroken stretch of time. Its keys are in order, and it moves straight between them.
+/// A box over an unbroken stretch of time. The keys are in order, and the box is interpolated linearly between them.
 using CoverPath = std::vector<PathKey>;
 
-/// Times that differ by less are those of one frame.
+/// In seconds. Times that differ by less belong to the same frame.
 constexpr double sameMoment = 1e-4;
 
-/// Nothing outside the path's time.
+/// The key at that time, interpolated if need be. Empty outside the path's time.
 std::optional<PathKey> keyAt(const CoverPath& path, double seconds);
 
 /// The part of a path between two times.
 CoverPath partOf(const CoverPath& path, double from, double to);
 
-/// Makes a steady path from a key for each frame. It keeps only the keys that are needed, so that an hour takes little
-/// memory.
+/// Smooths a path that has a key for each frame, and drops the keys that interpolation can replace, to save memory.
 class PathSteadier {
 public:
     void add(const PathKey& key);
@@ -38,7 +37,7 @@ private:
     void settle(std::size_t end);
 
     CoverPath raw_;
-    std::size_t settled_ = 0; ///< raw keys that are still here only as their successors' neighbours
+    std::size_t settled_ = 0; ///< leading raw keys that are done, and kept only for the smoothing window
     CoverPath path_;
 };
 

@@ -18,9 +18,9 @@ struct CoverTrack {
     Kind kind = Kind::Face;
     std::vector<CoverPath> paths = {}; ///< in order; there is at least one, and none is empty
     bool isVisible = false;
-    bool isConfirmed = false;   ///< the user has said that it is to be visible
+    bool isConfirmed = false;   ///< the user has confirmed that the track stays visible
     std::string name = {};      ///< of the kept person whom it resembles
-    double portraitSeconds = 0; ///< when it is seen well
+    double portraitSeconds = 0; ///< a time with a good view of it
 
     std::optional<PathKey> at(double seconds) const;
     bool awaitsConfirmation() const { return isVisible && !isConfirmed; }
@@ -31,7 +31,7 @@ struct CoverTrack {
     bool operator==(const CoverTrack&) const = default;
 };
 
-/// What to hide in one file, and when. It holds boxes and times, and nothing by which a face could be known.
+/// What to hide in one file, and when. It holds boxes, times and kept people's names, but no pixels or descriptors.
 struct CoverPlan {
     std::string fingerprint = {}; ///< of the file
     cv::Size size = {};           ///< of its first frame

@@ -17,7 +17,7 @@ cv::Mat smallGreyOf(const cv::Mat& pixels, float scale) {
     return grey;
 }
 
-/// A whole factor, by which shrinking is quick.
+/// 1 over a whole number, since such shrinking is quick.
 float glimpseScale(cv::Size size) {
     return 1 / std::max(std::round(static_cast<float>(std::max(size.width, size.height)) /
                                    static_cast<float>(hiding.glimpseSide)),
@@ -54,7 +54,7 @@ Glimpse::Move Glimpse::moveSince(const Glimpse& other) const {
         cv::createHanningWindow(weights, thumbnailSize, CV_32F);
         return weights;
     }();
-    // Given the window, phaseCorrelate would apply it to our own pictures.
+    // If it were passed the window, phaseCorrelate would apply it to the thumbnails in place.
     const cv::Point2f shift = cv::phaseCorrelate(other.thumbnail_.mul(window), thumbnail_.mul(window));
     const double still = changeAfter({}, other.thumbnail_, thumbnail_);
     const double moved =

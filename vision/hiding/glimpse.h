@@ -5,7 +5,7 @@
 
 namespace mien {
 
-/// A frame, small and grey: enough to see how things move. Positions are in the frame's own pixels.
+/// A downscaled grey copy of a frame, for estimating motion. Positions are in the full frame's pixels.
 class Glimpse {
 public:
     struct Move {

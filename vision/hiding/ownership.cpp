@@ -23,7 +23,7 @@ void Ownership::add(const Trails::Step& sighting, double seconds, const std::fun
     };
     if (stretches_.empty() || !continues(stretches_.back())) {
         const bool isAnother = !stretches_.empty() && hasOtherTrack(stretches_.back()) && !looksTheSame();
-        // Neighbours of which nothing is known are one to the user.
+        // Adjacent stretches without a good view are shown to the user as one.
         if (const auto last = stretches_.rbegin();
             stretches_.size() > 1 && last[0].goodViews == 0 && last[1].goodViews == 0 && !last[0].isAnother) {
             last[1].lastSeen = last[0].lastSeen;
@@ -61,7 +61,7 @@ Ownership::Part Ownership::judge(const Stretch& stretch) {
             part.cover.isVisible = votes.certain > hiding.certainShare * stretch.goodViews;
         }
     }
-    // A glimpse of a half-hidden face is no person of its own.
+    // A few views of a half-hidden face don't make a separate person.
     if (stretch.goodViews < hiding.viewsToKnow && part.cover.name.empty())
         part.track.reset();
     return part;

@@ -7,16 +7,16 @@
 
 namespace mien {
 
-/// Divides one trail into stretches in each of which it surely shows one person, and decides for each whether that
-/// person is kept. A head may be another's after a cut or a crossing, so one decision for the trail wouldn't do.
+/// Divides one trail into stretches that each show one person, and decides for each whether that person is kept. One
+/// decision for the whole trail wouldn't do, since a trail can pass to another head at a cut or a crossing.
 class Ownership {
 public:
     /// A stretch as a track of its own.
     struct Part {
         CoverTrack cover;
-        std::optional<int> track; ///< which the parts of one person share, if the face could be known
+        std::optional<int> track; ///< shared by one person's parts; empty if the face wasn't seen well
         float portraitQuality;
-        bool isAnother; ///< by both its track and its looks, than the part before
+        bool isAnother; ///< differs from the previous part in both track and appearance
     };
 
     explicit Ownership(const std::set<PersonId>& keptPeople) : keptPeople_(&keptPeople) {}
@@ -49,7 +49,7 @@ private:
 
     const std::set<PersonId>* keptPeople_;
     std::vector<Stretch> stretches_;
-    Descriptors firstView_; ///< the first good one of the latest stretch that had any
+    Descriptors firstView_; ///< the first good view of the latest stretch that had one
 };
 
 } // namespace mien

@@ -5,7 +5,7 @@
 namespace mien {
 namespace {
 
-/// Puts a path among a track's own, unless the track is elsewhere at some of that time.
+/// Inserts a path into a track. Returns false if it overlaps one of the track's paths in time.
 bool insertPath(CoverTrack& track, const CoverPath& path) {
     const auto next = std::ranges::lower_bound(track.paths, path.front().seconds - sameMoment, {},
                                                [](const CoverPath& keys) { return keys.back().seconds; });
@@ -68,7 +68,7 @@ void PlanBuilder::extend(Record& record, const Trails::Step& step, bool recognis
         return;
     }
 
-    // The box has drifted by so much over the gap, which is now spread over it.
+    // Spreads the drift that built up during the gap evenly over the gap's keys.
     const cv::Point2f drift =
         record.unmatched.empty() ? cv::Point2f() : centreOf(step.box) - centreOf(record.unmatched.back().box);
     float passed = 0;
@@ -114,7 +114,7 @@ void PlanBuilder::extendBackwards(Record& record) const {
 }
 
 void PlanBuilder::close(Record& record) {
-    // A thing that stayed in view, and only once looked faintly like a face, would get no more than a flash.
+    // Drops an object that stayed in view but was only once a doubtful face: its cover would merely flash.
     if (record.reach <= hiding.reachOfDoubtfulSighting && record.stillHeld >= hiding.framesToDismiss)
         return;
     if (!record.steadier)
@@ -126,7 +126,7 @@ void PlanBuilder::close(Record& record) {
         addPart(std::move(part), unknownPart);
 }
 
-/// Joins it to an earlier part of the same person, or of the same trail if neither's person is known.
+/// Joins the part to an earlier part of the same person, or of the same trail if neither part's person is known.
 void PlanBuilder::addPart(Ownership::Part part, std::optional<int>& unknownPart) {
     const auto joins = [&](int index) {
         Ownership::Part& other = parts_[index];

@@ -21,12 +21,12 @@ private:
     struct Record {
         Ownership ownership;
         std::int64_t firstFrame;
-        CoverPath opening = {}; ///< its first keys, until it is known how far it reaches back
+        CoverPath opening = {}; ///< the first keys, held until the path is extended backwards
         std::optional<PathSteadier> steadier = {};
-        CoverPath unmatched = {};    ///< since it was last held
-        std::size_t withinReach = 0; ///< of those
+        CoverPath unmatched = {};    ///< the keys since the face was last seen or matched
+        std::size_t withinReach = 0; ///< how many of `unmatched` are within reach
         double reach = 0;
-        int stillHeld = 0; ///< frames in which it wasn't seen, but was found by its looks
+        int stillHeld = 0; ///< frames with a template match but no detection
         cv::Point2f firstVelocity = {};
         std::optional<Glimpse> lastSeenIn = {};
         cv::Rect2f lastSeenAt = {};
@@ -43,7 +43,7 @@ private:
     std::set<PersonId> keptPeople_;
     CoverPlan plan_;
     Trails trails_;
-    std::deque<Trails::Update> recent_; ///< their steps' faces are gone
+    std::deque<Trails::Update> recent_; ///< their steps' `face` pointers dangle
     std::map<int, Record> records_;
     std::vector<Ownership::Part> parts_;
     std::multimap<int, int> partsOfTracks_;

@@ -19,17 +19,17 @@ constexpr int pinnedFlag = 2;
 
 struct SavedPlan {
     CoverPlan plan;
-    std::filesystem::path subject; ///< where its photo or video was, going from the plan
+    std::filesystem::path subject; ///< the photo or video, resolved against the plan's folder
 };
 
 SavedPlan readPlan(const std::filesystem::path& file);
 void writePlan(const Destination& destination, const SavedPlan& saved);
 
-/// Refuses a plan for another file.
+/// Refuses a plan whose fingerprint isn't the file's.
 void requirePlanFor(const std::string& address, const CoverPlan& plan, const Progress& progress = {});
-/// Refuses a plan whose covers would miss that file's picture, given its first frame.
+/// Refuses a plan whose picture size or track times don't fit the file's first frame.
 void requirePlanFits(const std::string& address, const CoverPlan& plan, const Frame& first);
-/// The same, given its last.
+/// Refuses a plan that doesn't end at the time of the file's last frame.
 void requirePlanEndsAt(const std::string& address, const CoverPlan& plan, const Frame& last);
 
 } // namespace mien

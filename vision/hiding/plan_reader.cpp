@@ -76,7 +76,7 @@ private:
     std::vector<Member> values_;
 };
 
-/// Builds a plan as its text goes by.
+/// A streaming reader, which never holds the whole JSON in memory.
 class PlanReader {
 public:
     explicit PlanReader(std::filesystem::path file) : file_(std::move(file)) {}
@@ -104,7 +104,7 @@ private:
 
     [[noreturn]] void failAsNotAPlan() const { throw Error("%1 is not a plan from Mien's editor.", {file_}); }
 
-    /// The first fault waits for the end, since the format and the version may yet explain it.
+    /// The first fault is reported only at the end, since a later "format" or "version" may explain it.
     template <typename Step>
     void attempt(Step step) {
         try {

@@ -15,7 +15,7 @@ std::string momentText(double seconds);
 /// person.
 std::vector<Error> visibleFacesOf(const CoverPlan& plan);
 
-/// The same for a live source, which has no plan: a line for each kept person who was seen.
+/// `visibleFacesOf` for a live source, which has no plan: a line for each kept person who was seen.
 class VisibleTally {
 public:
     void add(const FrameResult& result, const Visibility& visibility);
@@ -33,7 +33,7 @@ private:
     std::optional<double> latest_;
 };
 
-/// Of frames that couldn't be searched, or that nothing is hidden at all.
+/// Warns of frames that couldn't be searched, or that no face is hidden at all.
 std::vector<Error> warningsOf(const CoverPlan& plan, const std::string& file);
 
 } // namespace mien

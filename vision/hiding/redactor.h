@@ -9,8 +9,8 @@ namespace mien {
 /// a kept person's. One thread at a time may use it.
 class Redactor {
 public:
-    /// The frame's own pixels, or a copy with faces hidden. A frame whose analysis failed, or that wasn't searched for
-    /// hiding, is hidden whole. A frame may come again, and then only that time counts.
+    /// Returns the frame's own pixels, or a copy with faces hidden. A frame whose analysis failed, or that wasn't
+    /// searched for hiding, is hidden whole. A repeat of the latest frame replaces it in the state.
     cv::Mat redact(const FrameResult& result, const Visibility& visibility);
 
 private:

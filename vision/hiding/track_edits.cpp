@@ -7,7 +7,7 @@
 namespace mien {
 namespace {
 
-/// A key for each frame between the start and that time, until the box is lost.
+/// A key for each frame from `start` to the time `towards`, until the box is lost.
 CoverPath followedFrom(FrameReader& reader, const Frame& start, const cv::Rect2f& box, double towards,
                        const Progress& progress) {
     Glimpse previous(start);
@@ -27,14 +27,13 @@ CoverPath followedFrom(FrameReader& reader, const Frame& start, const cv::Rect2f
     }
 }
 
-/// The key at that time, which is put in if the path only passes through.
+/// The key at `seconds`, inserted by interpolation if there is none.
 CoverPath::iterator ensureKey(CoverPath& path, double seconds) {
     const PathKey key = keyAt(path, seconds).value();
     const auto place = std::ranges::lower_bound(path, key.seconds, {}, &PathKey::seconds);
     return place->seconds == key.seconds ? place : path.insert(place, key);
 }
 
-/// The track as it would run if time did so backwards.
 CoverTrack mirroredInTime(CoverTrack track) {
     std::ranges::reverse(track.paths);
     for (CoverPath& path : track.paths) {
@@ -57,7 +56,7 @@ std::pair<double, double> keyFramesAround(const CoverPath& path, double seconds)
     return around;
 }
 
-/// With a key frame at its start.
+/// Follows the box both ways, up to the times in `between`. The key at `seconds` is pinned.
 CoverPath followedBothWays(const std::filesystem::path& file, double seconds, const cv::Rect2f& box,
                            std::pair<double, double> between, const Progress& progress) {
     FrameReader reader(file);

@@ -13,17 +13,16 @@ namespace mien {
 CoverTrack drawnTrack(const std::filesystem::path& file, double seconds, const cv::Rect2f& box,
                       const Progress& progress = {});
 
-/// A drawn track, followed afresh from its box at that time as far as the neighbouring key frames. Beyond where the box
-/// is lost, it stays as it was. Throws Error.
+/// Follows a drawn track again from its box at `seconds`, as far as the neighbouring key frames. Beyond the point where
+/// the box is lost, the track is unchanged. Throws Error.
 CoverTrack followedAgain(CoverTrack track, const std::filesystem::path& file, double seconds,
                          const Progress& progress = {});
 
-/// With a key frame, at a time when the track is there. A drawn box's correction fades towards the neighbouring key
-/// frames, and holds where there is none. That of a face that was found fades soon.
+/// Adds a key frame, if the track exists at `seconds`. A drawn box's correction fades towards the neighbouring key
+/// frames, and holds where there is none. A detected face's correction fades within `hiding.adjustmentSeconds`.
 CoverTrack withKeyFrame(CoverTrack track, double seconds, const cv::Rect2f& box);
 
-/// Cut off there or, if it isn't there at that time, drawn out to it with nothing cut. Nothing if none of it would be
-/// left.
+/// Trims the track at `seconds` or, if it has no box there, extends it to that time. Empty if nothing would be left.
 std::optional<CoverTrack> startingAt(CoverTrack track, double seconds);
 std::optional<CoverTrack> endingAt(CoverTrack track, double seconds);
 

@@ -23,7 +23,7 @@ bool survivesOcclusion(BoxFollower& follower, std::span<const Trails::Step> step
     return true;
 }
 
-/// Gives the trails that have no sighting yet those that fit their expected boxes best.
+/// Pairs each trail that has no sighting yet with the free sighting that best fits its expected box.
 void Trails::pair(std::vector<Sighting>& sightings, bool tracksArePeople) {
     std::vector<std::tuple<float, Trail*, Sighting*>> pairings;
     for (Trail& trail : trails_) {
@@ -91,7 +91,7 @@ Trails::Update Trails::advance(const FrameResult& result) {
     for (const cv::Rect2f& box : result.doubtful)
         sightings.push_back({box, nullptr});
 
-    // Most faces are where they are expected. Only the others are looked for by their looks.
+    // Most faces are where they are expected. Only the others need template matching.
     const bool tracksArePeople = result.settings.recognises();
     for (Trail& trail : trails_)
         trail.expected = trail.box + (update.scene.shift + (trail.follower ? cv::Point2f() : trail.velocity * elapsed));

@@ -5,8 +5,8 @@
 
 namespace mien {
 
-/// Links all that might be a face, sure or doubtful, into trails: one for each head. Between sightings, a trail follows
-/// its patch of the picture. It knows where heads are, and not whose they are.
+/// Links sure and doubtful detections into trails, one for each head. Between detections, a trail follows its patch of
+/// the picture by template matching. Trails know where heads are, not whose they are.
 class Trails {
 public:
     /// One trail in one frame.
@@ -15,10 +15,10 @@ public:
         cv::Rect2f box;
         bool isSeen = false;
         const Face* face = nullptr; ///< null too if the sighting is a doubtful one
-        bool isHeld = true;         ///< seen, or found by its looks
-        bool isWithinReach = true;  ///< else it is worth covering only if the trail is seen again
-        double reach = 0;           ///< the seconds that its sightings have earned
-        cv::Point2f velocity = {};  ///< its own, apart from the scene's
+        bool isHeld = true;         ///< detected, or matched by its template
+        bool isWithinReach = true;  ///< if not, it is covered only if the trail is seen again
+        double reach = 0;           ///< seconds for which the cover may outlast the sightings
+        cv::Point2f velocity = {};  ///< pixels a second, relative to the scene
     };
 
     struct Update {
@@ -59,8 +59,8 @@ private:
     int nextId_ = 1;
 };
 
-/// Minds the faces that a frame's steps saw. Behind one's head, a follower can't tell what it is following.
-/// Returns false if it is behind the face itself, where its trail ends.
+/// Rejects the follower's last match if its box is mostly behind a head that `steps` detected. Returns false if the box
+/// is behind that face itself, which ends the trail.
 bool survivesOcclusion(BoxFollower& follower, std::span<const Trails::Step> steps);
 
 } // namespace mien

@@ -4,7 +4,6 @@
 
 namespace mien {
 
-/// The numbers that tune hiding.
 inline constexpr struct HidingTuning {
     // A face's cover, in widths and heights of the detector's box, which runs from the forehead to the chin
     float opaqueWidth = 1.32F;
@@ -21,7 +20,7 @@ inline constexpr struct HidingTuning {
 
     // Linking sightings into trails
     float leastOverlap = 0.3F;
-    float overlapOfTwoTracks = 0.6F; ///< the same, if recognition takes them for two people
+    float overlapOfTwoTracks = 0.6F; ///< the least overlap if recognition takes them for two people
     float mostGrowth = 1.7F;
     float occludedShare = 0.75F; ///< a trail ends where this share of its box lies under another face
     double velocitySeconds = 0.1;
@@ -32,18 +31,18 @@ inline constexpr struct HidingTuning {
     double longestReach = 2;
     double graceSeconds = 0.4;      ///< of that reach, how much may pass with the patch lost
     double bridgeSeconds = 0.6;     ///< a gap this long is bridged, whatever the reach
-    int framesToDismiss = 6;        ///< in which the thing behind a lone doubtful sighting is there, and no face
-    std::size_t recentFrames = 150; ///< that are kept for reaching back
+    int framesToDismiss = 6;        ///< a lone doubtful sighting is dropped after this many undetected matches
+    std::size_t recentFrames = 150; ///< frames kept for extending covers backwards
 
     // Steadying a path
     double centreSeconds = 0.15; ///< averaged to either side
     double sizeSeconds = 0.5;
-    float mostShift = 0.06F;     ///< of the box's height, by which steadying may move it
-    float keyTolerance = 0.015F; ///< of the same, by which leaving out a key may
+    float mostShift = 0.06F;     ///< how far smoothing may move a box, in box heights
+    float keyTolerance = 0.015F; ///< how far dropping a key may move a box, in box heights
 
-    // Deciding whose a stretch of a trail is
+    // Deciding whom a stretch of a trail shows
     int viewsToKnow = 3;
-    double certainShare = 0.5; ///< of a track's good views, that must be certain for it to stay visible
+    double certainShare = 0.5; ///< the share of good views that must be certain for a stretch to stay visible
 
     // Editing
     double drawnGraceSeconds = 1.5;

@@ -1,7 +1,6 @@
 #include "vision/library/album.h"
 
 #include "vision/recognition/matcher.h"
-#include "vision/recognition/recognition_models.h"
 
 #include <numeric>
 #include <set>
@@ -40,7 +39,7 @@ void joinCopies(std::vector<IndexedPhoto>& all) {
     });
     // A copy's mean is within a level, so few need to be compared.
     constexpr int window = std::tuple_size_v<Fingerprint>;
-    // A row of each lies beside the others', or every comparison would miss the cache.
+    // One row of each fingerprint is stored contiguously, or every comparison would miss the cache.
     using Row = std::array<unsigned char, 16>;
     const auto rowOf = [](const IndexedPhoto& one) {
         Row row{};

@@ -13,15 +13,15 @@ using HalfFloat = cv::float16_t;
 using HalfFloat = cv::hfloat;
 #endif
 
-/// Where the user has put a face. The numbers are stored.
+/// The user's placement of a face. The enum's values are stored in indexes.
 struct Mark {
     enum class Kind {
         None = 0,
-        Together = 1, ///< with the others of this id, who may be recognised as anyone
-        Apart = 2,    ///< the same, but taken out of a group, so they get no name unless the user gives it
+        Together = 1, ///< grouped with the other faces of this id; the group may still be recognised
+        Apart = 2,    ///< like `Together`, but taken out of a group, so only the user can name it
         Ignored = 3,
-        Person = 4, ///< whose id it has
-        Erased = 5  ///< with the person whose id it has, so no album has that face
+        Person = 4, ///< `id` is the person's
+        Erased = 5  ///< erased with the person `id`, so the face is in no album
     };
 
     Kind kind = Kind::None;
@@ -30,19 +30,20 @@ struct Mark {
     bool operator==(const Mark&) const = default;
 };
 
-/// A mark that needs no stored face, so that it outlasts the photo's absence and holds in any folder.
+/// A mark tied to a file's content and a box instead of a stored face, so it survives the photo's absence and applies
+/// in any folder.
 struct Decision {
-    /// By the place in the picture.
+    /// Whether `otherBox`, in fractions of the picture, is the same face, judged by overlap.
     bool isAbout(const cv::Rect2f& otherBox) const;
 
-    std::string content; ///< the same for a file's exact copies
+    std::string content; ///< the file's digest
     cv::Rect2f box;      ///< in fractions of the picture
     Mark mark;
 };
 
 cv::Rect2f fractionsOf(const cv::Rect2f& box, cv::Size picture);
 
-/// How far a face's descriptors can be trusted. The numbers are stored.
+/// How far a face's descriptors can be trusted. The values are stored in indexes.
 enum class Clarity {
     Poor = 0, ///< too small, dark, blurred or turned to be grouped or named
     Fair = 1, ///< must match strictly
@@ -63,22 +64,22 @@ struct AlbumFace {
     Detection detection; ///< in the pixels of the file's full size
     Clarity clarity = Clarity::Poor;
     std::vector<CompactDescriptor> numbers = {}; ///< some models may be missing until the next scan
-    std::optional<std::int64_t> cluster = {};    ///< shared with those that are like it; nothing until that is known
+    std::optional<std::int64_t> cluster = {};    ///< shared by similar faces; empty until clustered
     Mark mark = {};
-    std::size_t photo = 0; ///< its place in the album
+    std::size_t photo = 0; ///< an index into `Album::photos`
 
     static std::vector<CompactDescriptor> numbersOf(const Descriptors& descriptors);
     Descriptors descriptors() const;
 };
 
-/// A small grey copy, by which a picture is known in another size or format.
+/// A 16x16 grey copy, by which a picture is recognised in another size or format.
 using Fingerprint = std::array<unsigned char, 256>;
 
 struct AlbumPhoto {
     std::vector<std::filesystem::path> files = {}; ///< the one that was analysed, and then its copies
     cv::Size size = {};
     Fingerprint fingerprint = {};
-    std::string warning = {}; ///< of what wasn't read
+    std::string warning = {}; ///< about parts of the file that weren't read
 };
 
 /// What an index holds of one picture.
@@ -93,13 +94,13 @@ struct Album {
     explicit Album(std::vector<IndexedPhoto> indexed);
 
     const std::filesystem::path& fileOf(std::size_t face) const { return photos[faces[face].photo].files.front(); }
-    /// Each once, and in order.
+    /// The indices of these faces' photos, sorted and without repeats.
     std::vector<std::size_t> photosOf(std::span<const std::size_t> someFaces) const;
     bool isClustered() const;
 
     std::vector<AlbumPhoto> photos;
     std::vector<AlbumFace> faces;
-    std::vector<const RecognitionModel*> models; ///< those by which every face is described
+    std::vector<const RecognitionModel*> models; ///< the models for which every face has a descriptor
     std::vector<Likeness> likenesses;            ///< of the faces, by those models
 };
 

@@ -21,7 +21,7 @@ struct Link {
     }
 };
 
-/// A forest of faces, whose roots stand for the clusters.
+/// Union-find over the faces; each root stands for a cluster.
 class Clusters {
 public:
     explicit Clusters(const Album& album) : album_(album), parents_(album.faces.size()), joined_(album.faces.size()) {
@@ -79,8 +79,8 @@ private:
     std::vector<std::unique_ptr<Joined>> joined_; ///< null for a lone face
 };
 
-/// For each root, its few best matches among the later ones. All pairs pass through the convolution core, a tile at a
-/// time, and none of the others is kept.
+/// For each root, its few best matches among the later roots. The convolution kernel scores all pairs, a tile at a
+/// time, and only the best are kept.
 std::vector<Link> bestLinks(const Clusters& clusters, const std::vector<std::uint32_t>& roots,
                             const std::stop_token& stop) {
     constexpr std::size_t tile = 256;
@@ -118,7 +118,7 @@ std::vector<Link> bestLinks(const Clusters& clusters, const std::vector<std::uin
                     return margin > (best.size() < linksOfEach ? 0 : best.back().margin) - bias;
                 };
                 const std::span<const float> line(margins.at(0, row), margins.channels);
-                if (std::ranges::count_if(line, isBetter) == 0) // which is vectorised, unlike a search
+                if (std::ranges::count_if(line, isBetter) == 0) // a count is vectorised, unlike a search
                     continue;
                 for (std::size_t column = later == block ? row + 1 : 0; column < line.size(); ++column) {
                     const Link link{line[column] + bias, root, rootsIn(later)[column]};
@@ -136,7 +136,7 @@ std::vector<Link> bestLinks(const Clusters& clusters, const std::vector<std::uin
     return links;
 }
 
-/// The best first. A link's margin is only checked when its turn comes, since joining can't raise the best of them.
+/// Joins along the best links first. A margin is rechecked only in its turn, since joining can't raise the best one.
 bool joinAlong(std::vector<Link> links, Clusters& clusters, const Progress& progress) {
     bool hasJoined = false;
     for (std::priority_queue<Link> queue({}, std::move(links)); !queue.empty(); progress.throwIfCancelled()) {
@@ -164,8 +164,8 @@ void cluster(Album& album, const std::stop_token& stop) {
     for (std::uint32_t face = 0; face < album.faces.size(); ++face)
         if (album.faces[face].clarity != Clarity::Poor)
             roots.push_back(face);
-    // A burst's shots take up all of each other's links, so the clusters are compared again until none joins. One
-    // that matches nobody never will, and drops out.
+    // A burst's shots use up all of each other's links, so the clusters are compared again until none joins. A cluster
+    // without links can never join, and drops out.
     while (roots.size() > 1) {
         const std::vector<Link> links = bestLinks(clusters, roots, stop);
         if (!joinAlong(links, clusters, {.stop = stop}))

@@ -6,8 +6,8 @@
 
 namespace mien {
 
-/// Gives each face its cluster, by average linkage: two clusters join while their faces match on average, so no one
-/// face can chain two people together. Poor faces stay alone, and those of one photo apart. Throws Cancelled.
+/// Gives each face its cluster, by average linkage, so no single face can chain two people together. Poor faces stay
+/// alone, and faces that often share a photo stay apart. Throws Cancelled.
 void cluster(Album& album, const std::stop_token& stop = {});
 
 } // namespace mien

@@ -4,8 +4,6 @@
 #include "vision/library/clustering.h"
 #include "vision/library/groups.h"
 
-#include <set>
-
 namespace mien {
 namespace {
 
@@ -46,7 +44,7 @@ std::vector<std::int64_t> facesOf(const ErasedPerson& person, PhotoIndex& index)
     return found;
 }
 
-/// Adds the parts of the person whose change `erasure` has, and the failures of all.
+/// Completes every unfinished erasure. `erasure` gets the parts of its own person, and all the failures.
 void finish(Gallery& gallery, const std::shared_ptr<PhotoIndex>& open, Erasure& erasure) {
     const auto attempt = [&](const std::function<void()>& step) {
         try {
@@ -91,7 +89,7 @@ void finish(Gallery& gallery, const std::shared_ptr<PhotoIndex>& open, Erasure& 
 } // namespace
 
 std::vector<PhotoIndex::ErasedFace> eraseFrom(PhotoIndex& index, const ErasedPerson& person) {
-    // A scan that is storing now may have looked at the gallery before they left it.
+    // A scan that is storing now may have read the gallery before the person was removed.
     index.awaitWriters();
     return index.eraseFaces(facesOf(person, index), person);
 }
@@ -106,7 +104,7 @@ Erasure erasePerson(PersonId person, Gallery& gallery, const std::shared_ptr<Pho
 
 std::vector<Error> finishErasures(const std::filesystem::path& gallery) {
     try {
-        // Whoever has it locked has finished them, and a command that doesn't need it must not wait.
+        // A program that holds the lock finishes them, and a command that doesn't need the gallery must not wait.
         const Gallery read(gallery, Access::Read, {.patience = {std::chrono::milliseconds(100)}});
         if (!read.connection().isRewritePending() && read.erasures.unfinished().empty())
             return {};
@@ -136,7 +134,7 @@ const std::vector<ErasedPerson>& ErasureFollower::poll() {
                     erased_.push_back(person);
         known_ = now;
     } catch (const Error& error) {
-        logEvent("gallery", error.pattern()); // nobody can be removed from it either
+        logEvent("gallery", error.pattern()); // nobody can be removed from an unreadable gallery either
     }
     return erased_;
 }

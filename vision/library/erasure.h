@@ -19,27 +19,27 @@ struct Erasure {
 
     GalleryChange change;
     std::vector<Part> parts;
-    std::vector<Error> failures; ///< each names a file that may still hold them, until `finishErasures` succeeds
+    std::vector<Error> failures; ///< about files that may still hold the person, until `finishErasures` succeeds
 };
 
-/// Removes a person. From every remembered folder, and from `open`, it erases their group's faces, and any other that
-/// looks like them and isn't known to be someone else's. Its first step is one transaction, after which the gallery
-/// owes the rest. Throws Error.
+/// Removes a person from the gallery, every remembered folder and `open`: their group's faces, and any similar face not
+/// known to be someone else's. The first transaction records the erasure, so that `finishErasures` can complete it
+/// after a failure. Throws Error.
 Erasure erasePerson(PersonId person, Gallery& gallery, const std::shared_ptr<PhotoIndex>& open = {});
 
-/// The same for one index, and someone who has left the gallery already. Throws Error.
+/// Erases from one index a person who has already left the gallery. Throws Error.
 std::vector<PhotoIndex::ErasedFace> eraseFrom(PhotoIndex& index, const ErasedPerson& person);
 
-/// Does what a kill or a full disk kept earlier removals from doing. Returns what still stands in the way. A gallery
-/// that can't be read is left to whoever needs it.
+/// Completes erasures that a kill or a full disk interrupted, and returns the failures that remain. Ignores a gallery
+/// that can't be read.
 std::vector<Error> finishErasures(const std::filesystem::path& gallery);
 
-/// Notices who is erased while it lives, for a scan that must not bring them back. For one thread at a time.
+/// Tracks who is erased during its lifetime, so that a scan doesn't bring them back. For one thread at a time.
 class ErasureFollower {
 public:
     explicit ErasureFollower(std::filesystem::path gallery) : gallery_(std::move(gallery)) { poll(); }
 
-    /// Looks at the file now. They include those whose erasure was unfinished at the start.
+    /// Checks the gallery now. The result includes people whose erasure was unfinished at construction.
     const std::vector<ErasedPerson>& poll();
 
 private:

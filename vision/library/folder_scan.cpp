@@ -21,7 +21,7 @@ struct FolderScan {
     void analyse(std::vector<PhotoIndex::Entry> due);
     /// Returns whether any photos are due again.
     bool readmitReenrolled();
-    /// Whom the erased faces in some photos are taken for now.
+    /// The enrolled person, if any, whom the erased faces in these photos match now.
     std::optional<Person> recognise(const std::vector<std::pair<std::string, Decision>>& erased,
                                     const Gallery& people) const;
 
@@ -32,7 +32,7 @@ struct FolderScan {
     const ScanProgress& onProgress;
     const fs::path& gallery;
     const FolderListing& listing;
-    std::multimap<std::string, Decision> decided = {}; ///< elsewhere, by content
+    std::multimap<std::string, Decision> decided = {}; ///< decisions from other folders, by content
     std::map<std::string, Error> failures = {};
     std::size_t analysed = 0;
 };
@@ -149,7 +149,7 @@ std::optional<Person> FolderScan::recognise(const std::vector<std::pair<std::str
     return groups.empty() ? std::nullopt : groups.front().person;
 }
 
-/// Nothing describes an erased face, so a few of their photos are analysed again whenever someone new is enrolled.
+/// An erased face has no descriptors left, so a few of its photos are analysed again after each new enrolment.
 bool FolderScan::readmitReenrolled() {
     constexpr std::int64_t photosToTry = 9;
     bool isAnyBack = false;

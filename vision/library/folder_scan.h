@@ -12,13 +12,13 @@ struct ScanReport {
     std::optional<Error> passedOver = {};
 };
 
-/// Of the files that are new or changed. Called from any thread, one at a time.
+/// Counts only new and changed files. Called from any thread, one call at a time.
 using ScanProgress = std::function<void(std::size_t done, std::size_t due)>;
 
-/// Brings an index up to date with its folder, on background threads. Of `settings`, only the search counts, which must
-/// be the same in each scan of one index. What is done is stored every second, and when it throws Cancelled. Throws
-/// Error if the folder has no photos. With a `gallery`, it heeds the corrections in that one's other folders, keeps out
-/// whoever is erased meanwhile, and finds those again who were erased and have enrolled anew.
+/// Brings an index up to date with its folder, on background threads. Uses only the detector and `minFace` of
+/// `settings`, which must be the same in every scan of one index. Stores its work every second, and before throwing
+/// Cancelled. Throws Error if the folder has no photos. With a `gallery`, it applies the corrections from that
+/// gallery's other folders, keeps out people who are erased meanwhile, and restores erased people who enrolled again.
 ScanReport scanFolder(PhotoIndex& index, const Analyzer& analyzer, const AnalysisSettings& settings = {},
                       const std::stop_token& stop = {}, const ScanProgress& onProgress = {},
                       const std::filesystem::path& gallery = {});

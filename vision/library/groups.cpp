@@ -5,7 +5,7 @@
 namespace mien {
 namespace {
 
-/// What a face must pass the limit by if no others speak for it. A folder holds many more strangers than a camera sees.
+/// The margin that a match needs if no other face supports it. Folders hold far more strangers than cameras see.
 constexpr float loneMargin = 0.05F;
 
 using MarkKey = std::pair<Mark::Kind, std::int64_t>;
@@ -15,7 +15,7 @@ auto mostFrequent(const Counts& counts) {
     return std::ranges::max_element(counts, {}, &Counts::value_type::second);
 }
 
-/// By their marks. One without goes where most of its cluster was put or, if nowhere, stays with that.
+/// Groups faces by mark. An unmarked face takes its cluster's most frequent mark or, without one, stays in its cluster.
 std::map<MarkKey, std::vector<std::size_t>> placeFaces(const Album& album, std::span<const Mark> marks) {
     const auto markOf = [&](std::size_t face) {
         const Mark& mark = marks.empty() ? album.faces[face].mark : marks[face];
@@ -150,7 +150,7 @@ std::vector<std::size_t> facesToEnrol(const Album& album, std::span<const std::s
         best = std::max(best, album.faces[face].clarity);
     std::erase_if(left, [&](std::size_t face) { return best == Clarity::Poor || album.faces[face].clarity != best; });
 
-    // Each is the one that those before it cover least.
+    // Each pick is the face least like the earlier picks.
     std::vector<std::size_t> chosen;
     std::vector<float> covered(left.size(), -INFINITY);
     while (chosen.size() < std::min(most, left.size())) {

@@ -7,19 +7,19 @@ namespace mien {
 
 /// The faces of one person.
 struct FaceGroup {
-    std::vector<std::size_t> faces; ///< places in the album, the most typical first
+    std::vector<std::size_t> faces; ///< indices into the album's faces, the most typical first
     std::optional<Person> person = {};
-    bool isIgnored = false; ///< then they are all that the user ignores, of anyone
-    bool isMarked = false;  ///< the user has had a hand in it
+    bool isIgnored = false; ///< the one group of all ignored faces, whoever they are
+    bool isMarked = false;  ///< the user has placed some of its faces
 };
 
-/// Makes groups of an album's clusters, the user's corrections and the gallery's names. It remembers whom it has
-/// recognised, so that a correction is quick. For one thread at a time.
+/// Builds groups from an album's clusters, the user's corrections and the gallery's names. It caches recognitions, so
+/// that regrouping after a correction is quick. For one thread at a time.
 class Grouper {
 public:
     Grouper(std::shared_ptr<const Album> album, std::shared_ptr<const GalleryState> gallery, Strictness strictness);
 
-    /// The largest first. `marks` stand for the faces' own, if there are any. Throws Cancelled.
+    /// The largest group first. `marks`, unless empty, replace the faces' own. Throws Cancelled.
     std::vector<FaceGroup> groups(std::span<const Mark> marks = {}, const std::stop_token& stop = {});
 
 private:
@@ -36,12 +36,12 @@ private:
     std::vector<std::optional<Vote>> votes_;
 };
 
-/// The groups that match a face on average, and any other face that matches it well. The most alike come first, and
-/// ignored faces are left out.
+/// The faces of groups that match `face` on average, and any other face that matches it well. The most alike come
+/// first, and ignored faces are left out.
 std::vector<std::size_t> facesLike(const Descriptors& face, const Album& album, std::span<const FaceGroup> groups,
                                    Strictness strictness);
 
-/// A few clear faces of a group that differ from each other, but leave out its least typical.
+/// A few clear and varied faces of a group, leaving out its least typical quarter.
 std::vector<std::size_t> facesToEnrol(const Album& album, std::span<const std::size_t> typicalFirst);
 
 } // namespace mien

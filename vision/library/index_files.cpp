@@ -89,7 +89,6 @@ void migrateIndex(const Database& index) {
         });
 }
 
-/// In any format that this Mien knows.
 std::optional<Database> openUnmigrated(const fs::path& file) {
     if (std::error_code error; fs::status(file, error).type() == fs::file_type::not_found)
         return std::nullopt;
@@ -114,7 +113,7 @@ fs::path folderOfIndex(const Database& index) {
     return row.text(0);
 }
 
-/// Unlike a disk that was unplugged, whose backup may look just the same.
+/// Whether `old` is gone and may have been renamed to `folder`. Not so for an unplugged disk and its backup.
 bool mayBeRenamedTo(const fs::path& old, const fs::path& folder) {
     fs::path above = old;
     struct stat there {};
@@ -157,7 +156,7 @@ void followRenaming(const fs::path& folder, const fs::path& gallery) {
     if (fs::exists(file, error))
         return;
     for (const RememberedFolder& old : rememberedFolders(gallery)) {
-        // It names the new folder already if a kill came between the two steps.
+        // The index names the new folder already if a kill came between the update and the rename below.
         if (old.trouble || (old.folder != now && !mayBeRenamedTo(old.folder, now)))
             continue;
         if (const std::optional<Database> index = openUnmigrated(old.index); index && hasMostFilesOf(*index, now)) {

@@ -3,28 +3,27 @@
 #include "vision/base/error.h"
 #include "vision/gallery/database.h"
 
-// Where remembered folders' indexes are: a file each, in a folder beside the gallery whose people they name.
+// Each remembered folder has one index file, in a folder beside the gallery.
 namespace mien {
 
-/// The same for every spelling of it, as far as it exists.
+/// The canonical absolute path, as far as the path exists.
 std::filesystem::path resolvedPath(const std::filesystem::path& path);
-/// Or is that folder. Both must be resolved.
+/// Also true for the folder itself. Both paths must be resolved.
 bool isWithin(const std::filesystem::path& path, const std::filesystem::path& folder);
-/// Its size and time, which unlike its inode outlast a disk's being plugged in again.
+/// The file's size and modification time, which, unlike its inode, survive remounting the disk.
 std::string stampOfPhoto(const std::filesystem::path& file);
 
 std::filesystem::path indexFileOf(const std::filesystem::path& folder, const std::filesystem::path& gallery);
-/// If the folder was remembered under a name that it no longer has, gives it that index. Throws Error.
+/// If the folder was remembered under an earlier name, moves that index to the new name. Throws Error.
 void followRenaming(const std::filesystem::path& folder, const std::filesystem::path& gallery);
 
-/// An empty one in memory, which bears the file's name.
+/// An empty index in memory. `file` is used only in messages.
 Database blankIndex(const std::filesystem::path& file, const std::filesystem::path& folder);
-/// Nothing if there is no such file, or nothing in it yet. An older format is migrated. Throws Error if it is damaged,
-/// foreign or newer.
+/// Empty if the file is missing or blank. Migrates an older format. Throws Error if damaged, foreign or newer.
 std::optional<Database> openIndexFile(const std::filesystem::path& file);
 
 struct RememberedFolder {
-    std::filesystem::path folder; ///< the same as `index` if that can't be read
+    std::filesystem::path folder; ///< equal to `index` if the index can't be read
     std::filesystem::path index;
     std::optional<Error> trouble = {};
 };

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// One that isn't hidden, leads nowhere else and leaves room for a number.
+/// A file name that isn't hidden, has no slash, and leaves room for a number.
 std::string asFileName(std::string text) {
     constexpr std::size_t mostBytes = 230;
     std::ranges::replace(text, '/', '_');
@@ -31,7 +31,7 @@ std::string numbered(const std::string& stem, int number) {
     return number == 1 ? stem : stem + " (" + std::to_string(number) + ')';
 }
 
-/// The stem, numbered if that is among `taken`, which it then joins.
+/// The stem, numbered if it is already in `taken`. Adds the result to `taken`.
 std::string claim(const std::string& stem, std::set<std::string>& taken) {
     int number = 1;
     while (!taken.insert(numbered(stem, number)).second)
@@ -39,7 +39,7 @@ std::string claim(const std::string& stem, std::set<std::string>& taken) {
     return numbered(stem, number);
 }
 
-/// Returns false if it is there already.
+/// Returns false if the folder already has an identical copy.
 bool copyPhoto(const fs::path& photo, const fs::path& folder) {
     requireReadableFile(photo);
     fs::path target = folder / photo.filename();

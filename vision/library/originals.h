@@ -5,7 +5,7 @@
 #include "vision/base/progress.h"
 #include "vision/library/groups.h"
 
-// What goes back to an album's files. None of them is ever changed.
+// Operations that read an album's original files. The originals are never changed.
 namespace mien {
 
 /// Describes the face afresh, with its crop. Throws Error if its photo is gone or has changed.
@@ -20,12 +20,12 @@ struct SavedFiles {
 /// Throws Error unless the folder is new or empty.
 void requireEmptyFolder(const std::filesystem::path& folder);
 
-/// As `Name/*.jpg`, which `readImportFolder` reads, but for poor and ignored faces. Throws Cancelled, or
-/// Error if a crop would replace one of the album's own photos.
+/// Saves crops as `Name/*.jpg`, which `readImportFolder` reads, leaving out poor and ignored faces. Throws Cancelled,
+/// or Error if a crop would replace one of the album's own photos.
 SavedFiles saveCrops(const Album& album, std::span<const FaceGroup> groups, const Analyzer& analyzer,
                      const Destination& folder, const Progress& progress = {});
 
-/// Under their own names and times, numbered where another file has the name. Throws Cancelled.
+/// Keeps each photo's name and modification time, and adds a number if the name is taken. Throws Cancelled.
 SavedFiles copyPhotos(std::span<const std::filesystem::path> photos, const std::filesystem::path& folder,
                       const Progress& progress = {});
 

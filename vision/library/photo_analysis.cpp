@@ -12,7 +12,7 @@ namespace mien {
 namespace {
 
 Clarity clarityOf(const Face& face, float certainScore) {
-    // Where the landmarks failed, as on a profile or on what is no face, the crop is askew, and all such look alike.
+    // Where the landmarks failed, as on a profile or a false detection, the crop is askew, and such crops all match.
     const Flaw flaw = flawForNaming(face);
     if (face.landmarks == averageLandmarks(face.detection) || (flaw != Flaw::None && flaw != Flaw::Turned))
         return Clarity::Poor;

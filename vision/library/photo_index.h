@@ -17,26 +17,25 @@ public:
     struct Entry {
         std::string path;                                        ///< within the folder
         std::string stamp;                                       ///< changes when the file may have
-        std::string content;                                     ///< the same for its exact copies
+        std::string content;                                     ///< the file's digest
         std::optional<IndexedPhoto> analysed = {};               ///< not needed if the index has that content
         std::vector<std::vector<unsigned char>> thumbnails = {}; ///< of those faces, as JPEG
-        std::vector<Decision> decisions = {};                    ///< that other indexes have on that content
-        std::string pixels = {}; ///< the same for files that differ only in their metadata; empty if not decoded
+        std::vector<Decision> decisions = {};                    ///< from other indexes, for this content
+        std::string pixels = {};                 ///< the pixels' digest, which ignores metadata; empty if not decoded
         std::vector<AlbumFace> redescribed = {}; ///< stored faces, with the descriptors that they lacked
     };
     /// By the faces' ids.
     using Marks = std::vector<std::pair<std::int64_t, Mark>>;
 
-    /// The one in that file, or else an empty one that would be remembered there.
-    /// Other models' descriptors stay in the file, unread.
+    /// Opens `file`, or else starts an empty index that `remember` stores there. Other models' descriptors stay unread.
     PhotoIndex(std::filesystem::path folder, std::filesystem::path file, RecognitionModels models = recognitionModels);
 
-    /// As it was given, and as the photos' paths begin.
+    /// As given to the constructor. The photos' paths begin with it.
     const std::filesystem::path& folder() const { return folder_; }
 
     const std::filesystem::path& file() const { return file_; }
 
-    /// If its file is erased, it goes on in memory.
+    /// Becomes false if the file is erased; the index then continues in memory.
     bool isRemembered();
     void remember();
 
@@ -48,32 +47,32 @@ public:
 
     /// By path. A photo whose faces lack a model in use has an empty stamp, so that it counts as changed.
     std::map<std::string, std::string> stamps();
-    /// Of the picture with the entry's content or pixels, the faces that lack a model in use. Nothing if it is new.
+    /// The faces that lack a model in use, in the picture with the entry's content or pixels. Nothing if it is new.
     std::optional<std::vector<AlbumFace>> incompleteFacesOf(const Entry& entry);
-    /// The faces of a file that has changed keep their marks. Those that were erased stay out, and so do those of the
-    /// people whom `erased` returns. It is called once no eraser can get ahead of these entries.
+    /// A changed file's faces keep their marks. Erased faces stay out, as do the faces of the people whom `erased`
+    /// returns. `erased` is called under the write lock, so that no erasure can miss these entries.
     void store(std::span<const Entry> entries, const std::function<std::vector<ErasedPerson>()>& erased = {});
-    /// These files and no others are out of reach, so their faces are kept but not shown.
+    /// Marks exactly these files as away, as on an unmounted disk. Their faces are kept but not shown.
     void setAway(const std::set<std::string>& paths);
     /// Also removes those that were away for too long or have turned up elsewhere. Of a picture that no file has any
     /// more, only the decisions stay.
     void removeFiles(std::span<const std::string> paths);
 
     void storeClusters(const Album& album);
-    /// Returns those that the faces had.
+    /// Returns the faces' previous marks.
     Marks mark(const Marks& marks);
-    /// As they are now, in the order of its faces.
+    /// The current marks, in the order of the album's faces.
     std::vector<Mark> marksOf(const Album& album);
 
-    /// All of them, and also for the faces that only follow a mark with their cluster.
+    /// Every decision, including those implied for unmarked faces by their cluster's most frequent mark.
     std::vector<Decision> decisions();
     std::vector<Decision> decisionsOf(const Marks& marks);
     enum class Reach {
         Unmarked, ///< faces that have no mark yet
-        Known,    ///< the pictures that it has or had
+        Known,    ///< faces that this index has, or has a decision on
         All
     };
-    /// Takes over what was decided in another index. It erases nothing.
+    /// Applies decisions from another index, except erasures.
     void adopt(std::span<const Decision> decisions, Reach reach);
 
     struct ErasedFace {
@@ -81,21 +80,20 @@ public:
         AlbumFace face;
         std::vector<unsigned char> thumbnail;
     };
-    /// Returns when what other programs were storing is in the file.
+    /// Waits until other programs' current writes are committed.
     void awaitWriters();
-    /// A decision takes each one's place, so that no scan brings it back.
+    /// Replaces each face with a decision, so that no scan brings the face back.
     std::vector<ErasedFace> eraseFaces(std::span<const std::int64_t> faces, const ErasedPerson& person);
     /// Rewrites the file if it had faces of this person, so that no stale copy of them stays in it.
     void rewriteWithout(PersonId person);
-    /// Those whose photos are still there.
+    /// Restores the faces whose photos are still in the index.
     void restoreFaces(std::span<const ErasedFace> faces);
 
     std::vector<PersonId> erasedPeople();
-    /// A few of the files in which a person was erased, where their face was largest, unless all were `tried` with that
-    /// key.
+    /// Up to `most` files from which the person was erased, largest face first. None if all were tried with `key`.
     std::vector<std::pair<std::string, Decision>> erasedIn(PersonId person, std::int64_t key, std::int64_t most);
     void noteTried(PersonId person, std::int64_t key);
-    /// Lets the next scan analyse those photos anew.
+    /// Makes the next scan analyse again the photos from which the person was erased.
     void forgetErasure(PersonId person);
 
 private:
@@ -115,12 +113,12 @@ private:
 
     /// Nothing if the face is gone.
     std::optional<Decision> decisionOn(std::int64_t face, const Mark& mark) const;
-    /// Those that stand without a face.
+    /// The decisions that have no stored face.
     std::vector<Decision> storedDecisions(const std::string& content) const;
-    /// In place of any other on that face.
+    /// Replaces any other decision on that face.
     void storeDecision(const Decision& decision);
     void deleteDecision(const Decision& decision);
-    /// For a picture that is about to be inserted, the weightiest first.
+    /// The decisions for a picture that is about to be inserted, in order of precedence.
     std::vector<Decision> decisionsFor(const Entry& entry) const;
 
     const std::filesystem::path folder_;

@@ -92,7 +92,7 @@ void PhotoIndex::storeDecision(const Decision& decision) {
 std::vector<Decision> PhotoIndex::decisionsFor(const Entry& entry) const {
     std::vector<Decision> all = storedDecisions(entry.content);
     all.insert(all.end(), entry.decisions.begin(), entry.decisions.end());
-    // An erased face can't be known again by its looks, so in a retouched photo it is known by its place.
+    // An erased face has no descriptors left, so in a retouched photo it is recognised by its position.
     if (auto before = database_.query("SELECT content FROM files JOIN pictures ON id = picture WHERE path = ?",
                                       bytesOf(entry.path));
         before.next())
@@ -178,7 +178,7 @@ std::vector<PhotoIndex::ErasedFace> PhotoIndex::eraseFaces(std::span<const std::
             }
             database_.run("DELETE FROM faces WHERE id = ?", face);
         }
-        deleteOrphans(); // which a file had before it changed, if that scan never ended
+        deleteOrphans(); // an interrupted scan may have left the old picture of a changed file
 
         const auto named = static_cast<std::int64_t>(Mark::Kind::Person);
         for (const PersonId id : database_.integers("SELECT DISTINCT mark_id FROM decisions WHERE mark = ?", named))
@@ -246,7 +246,7 @@ void PhotoIndex::forgetErasure(PersonId person) {
                           isErasedAs + ')',
                       person);
         deleteOrphans();
-        // Those in photos that are away stay, and are tried when the photos are back.
+        // Decisions on photos that are away stay, and are tried when the photos are back.
         database_.run("DELETE FROM decisions WHERE content NOT IN (SELECT content FROM pictures) AND " + isErasedAs,
                       person);
     });

@@ -6,10 +6,9 @@
 // Both functions throw Error.
 namespace mien {
 
-/// Those of the gallery's other remembered folders.
 std::vector<Decision> decisionsOfOtherFolders(PhotoIndex& index, const std::filesystem::path& gallery);
 
-/// Marks faces in `index`, and in each remembered folder that has their photos. Returns what they had.
+/// Marks faces in `index`, and in each remembered folder that has their photos. Returns their previous marks.
 PhotoIndex::Marks markEverywhere(PhotoIndex& index, const PhotoIndex::Marks& marks,
                                  const std::filesystem::path& gallery);
 

@@ -10,7 +10,7 @@ namespace mien {
 FrameResult analyseStill(const Analyzer& analyzer, const Frame& frame, const AnalysisSettings& settings,
                          const std::stop_token& stop = {});
 
-/// Without the pixels, which would fill the memory while results wait their turn.
+/// Has no pixels, which would fill the memory while results wait to be delivered in order.
 struct PhotoResult {
     std::filesystem::path file;
     cv::Size size = {};
@@ -25,8 +25,8 @@ void analysePhotos(const Analyzer& analyzer, std::span<const std::filesystem::pa
                    const AnalysisSettings& settings, const std::function<void(PhotoResult)>& sink,
                    const Progress& progress = {});
 
-/// Analyses a source to its end, or until `stop`. The frames that were read reach the sink even if it then throws.
-/// A photo that is stopped throws Cancelled.
+/// Analyses a source to its end, or until `stop`. If reading throws, the frames read so far still reach the sink.
+/// Stopping a photo throws Cancelled.
 void analyseSource(const Analyzer& analyzer, Source& source, const AnalysisSettings& settings, const ResultSink& sink,
                    const std::stop_token& stop);
 

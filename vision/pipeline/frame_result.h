@@ -8,11 +8,11 @@ namespace mien {
 /// A frame with what was found in it, so that an overlay can only be drawn on the frame that it belongs to.
 struct FrameResult {
     Frame frame;
-    AnalysisSettings settings; ///< those it was analysed with, which may have changed since
+    AnalysisSettings settings; ///< as used for this frame; the current settings may differ
     std::int64_t index = 0;    ///< counts the frames that were analysed
     std::vector<Face> faces;
     std::vector<cv::Rect2f> doubtful; ///< what might be a face, but isn't shown as one
-    std::optional<Error> error;       ///< then there are no faces
+    std::optional<Error> error;       ///< if set, there are no faces
 };
 
 /// Called with each result in order, one at a time, on any thread.

@@ -39,6 +39,12 @@ struct Pipeline::Job {
     }
 };
 
+struct Pipeline::FaceTask {
+    JobPtr job;
+    Face* face = nullptr;
+    const FaceAnalysis* analysis = nullptr;
+};
+
 /// The graph's nodes and the state that they carry from frame to frame.
 class Pipeline::Graph {
 public:
@@ -55,22 +61,16 @@ public:
         search_.try_put(job);
     }
 
-    /// Only for the job whose turn it is to be followed.
+    /// Call it only for the job that is next to be followed.
     bool hasNothingToDo(const Job& job) const { return job.regions.empty() && follower_.isIdle(); }
-    /// Takes such a job through on the calling thread. Waking a worker would cost more than all the rest.
+    /// Finishes a job with nothing to do on the calling thread. Waking a worker would cost more than the job.
     void pass(const JobPtr& job) {
         follower_.pass(job->result.frame.seconds);
         identify(job);
     }
 
 private:
-    struct FaceTask {
-        JobPtr job;
-        Face* face = nullptr;
-        const FaceAnalysis* analysis = nullptr;
-    };
-
-    static std::size_t orderOf(const JobPtr& job) { return job->order; }
+    static constexpr auto orderOf = [](const JobPtr& job) { return job->order; };
 
     JobPtr search(const JobPtr& job) const {
         job->attempt([&] {

@@ -31,6 +31,7 @@ public:
 
 private:
     struct Job;
+    struct FaceTask;
     class Graph;
     using JobPtr = std::shared_ptr<Job>;
 

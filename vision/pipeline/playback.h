@@ -9,9 +9,9 @@ namespace mien {
 struct PlaybackRequest {
     std::string address;
     std::string cameraMode = {};
-    bool waitForLiveSource = true;     ///< even if it has never worked
+    bool waitForLiveSource = true;     ///< keep trying, even if the source has never worked
     bool isPaced = true;               ///< if not, a video plays as fast as it can be analysed
-    std::optional<Error> refusal = {}; ///< of a stream, which then fails without being tried
+    std::optional<Error> refusal = {}; ///< if set, the stream fails with this error without being tried
 };
 
 /// Plays a source through the pipeline in real time, on a thread of its own. Its controls return at once.
@@ -22,13 +22,13 @@ public:
     struct Events {
         std::function<void(const SourceInfo&)> opened = [](const SourceInfo&) {};
         ResultSink result = [](const FrameResult&) {};
-        /// Something is wrong or, with nothing, is right again. A live source is tried for as long as it takes.
+        /// An error, or an empty value on recovery. A live source is retried without limit.
         std::function<void(const std::optional<Error>&)> trouble = [](const std::optional<Error>&) {};
         /// A video has played to its end, and is now paused. Or a stream has ended, and nothing follows.
         std::function<void()> ended = [] {};
         /// The source can't be played, and nothing follows.
         std::function<void(const Error&)> failed = [](const Error&) {};
-        /// Of what a file holds and isn't shown.
+        /// Warnings about parts of a file that aren't shown.
         std::function<void(const std::vector<Error>&)> warned = [](const std::vector<Error>&) {};
         /// Each frame of a live source as it comes, whether or not it will have a result.
         std::function<void(const Frame&)> captured = [](const Frame&) {};

@@ -26,7 +26,7 @@ std::span<const float> FaceRow::valuesOf(const Fields& fields, std::size_t field
     return std::span(values).subspan(first, std::isnan(values.at(first)) ? 0 : fields[field].width());
 }
 
-// Scripts count on the columns' places: those of the eyes come before the expression's, and new ones last.
+// Scripts rely on the column order: the eyes' columns come before the expression's, and new columns go last.
 std::string FaceCsv::header(bool hasNonAsciiText) const {
     std::string columns = "source,frame,time,track,name,distance,x,y,width,height,score,yaw,pitch,roll";
     for (const Field& field : fields_) {

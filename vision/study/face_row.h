@@ -28,7 +28,7 @@ class FaceCsv {
 public:
     explicit FaceCsv(Fields fields) : fields_(std::move(fields)) {}
 
-    /// `hasNonAsciiText` is said of the sources and the names.
+    /// `hasNonAsciiText` tells whether any source or name isn't ASCII.
     std::string header(bool hasNonAsciiText) const;
     /// An empty name is a stranger's.
     std::string line(const std::string& source, const FaceRow& row, const std::string& name) const;

@@ -24,9 +24,9 @@ public:
 
     /// The track of the face in that place at that time.
     std::optional<int> trackAt(double seconds, const cv::Rect2f& box) const;
-    /// With the others that show the same person, as after each cut of an interview.
+    /// `track` and the other tracks that show the same person, as after each cut of an interview.
     std::set<int> tracksLike(int track) const;
-    /// The rows of those tracks, from one time up to and including another. They last until the table changes.
+    /// At most one row a frame from `tracks`, between two times inclusive. Valid until the table changes.
     std::vector<const FaceRow*> rowsOf(const std::set<int>& tracks, double from, double to) const;
 
 private:

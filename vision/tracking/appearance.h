@@ -7,10 +7,10 @@ namespace mien {
 
 cv::Mat appearanceOf(const Picture& picture, const Square& square);
 
-/// 1 less their correlation; 1 if there is none from before.
+/// 1 minus the correlation of two appearances; 1 if `before` is empty.
 double changeBetween(const cv::Mat& before, const cv::Mat& after);
 
-/// The small move of the square after which it shows `appearance` best, by one step of Lucas and Kanade's method.
+/// The small shift in pixels that best aligns the square with `appearance`, by one Lucas-Kanade step.
 cv::Point2f moveTowards(const cv::Mat& appearance, const Picture& picture, const Square& square);
 
 } // namespace mien

@@ -7,13 +7,13 @@ namespace mien {
 /// When each part of a video's picture last changed. Slow changes add up until they count.
 class ChangeMap {
 public:
-    /// `cell` is the side, in pixels, of the parts that are told apart. Another size of either changes everything.
+    /// `cell` is the side of the grid's cells in pixels. If the grid's size changes, every cell counts as changed.
     void add(const cv::Mat& pixels, int cell);
 
     /// Counts the frames from 1.
     int frame() const { return frame_; }
-    /// Encloses the places in `part` of the picture where enough has changed after that frame to be a face of that
-    /// side. Empty if there are none.
+    /// The bounds, in pixels, of the places in `part` where enough has changed since `frame` to be a face of `faceSide`
+    /// pixels. Empty if there are none.
     cv::Rect2f changedIn(const cv::Rect2f& part, int frame, float faceSide) const;
 
 private:

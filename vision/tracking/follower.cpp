@@ -32,13 +32,13 @@ bool Follower::Schedule::takeIfDue(double now, double interval) {
     return true;
 }
 
-/// Finds the faces that have only shifted a little since the networks saw them, and so need none now.
+/// Finds the faces that have only shifted a little since they were last measured, and so can skip the networks.
 void Follower::findShiftedFaces(const Picture& picture, double seconds, const SearchPolicy& policy) {
     const double pace = paceFor(tracker_.tracklets().size());
     for (const Tracker::Tracklet& tracklet : tracker_.tracklets()) {
         State& state = states_[tracklet.id];
         state.shift.reset();
-        // Faces that arrived together drift apart, so that they aren't all measured in the same frames.
+        // Staggered by id, so that faces that arrived together aren't all measured in the same frames.
         const double longest = tuning.shiftOnlySeconds * (pace + (pace - 1) * 0.15 * (tracklet.id % 5));
         if (!policy.skipsUnchanged || !state.landmarks || state.frame != frame_ - 1 ||
             state.measuredAppearance.empty() || seconds - state.measuredAt > longest ||
@@ -162,7 +162,7 @@ void Follower::locate(const Picture& picture, double seconds, State& state, Sigh
         }
         state.appearance = appearance;
         state.measuredAt = seconds;
-        // One pass from a detector's box is rougher than the next.
+        // Landmarks that start from a detector's box are too rough to serve as the reference.
         state.measuredAppearance =
             sighting.mayBeSomeoneElse ? cv::Mat() : appearanceOf(picture, chipSquare(*face.landmarks));
     }
@@ -173,7 +173,7 @@ void Follower::locate(const Picture& picture, double seconds, State& state, Sigh
 }
 
 void Follower::schedule(State& state, Sighting& sighting, const SearchPolicy& policy, double crowdPace) {
-    // Faces that arrived together drift apart, so that their work doesn't all fall on the same frames.
+    // Staggered by id, so that the work for faces that arrived together doesn't fall on the same frames.
     const double drift = 1 + 0.07 * (sighting.tracklet % 5);
     for (const FaceAnalysis* analysis : faceAnalyses) {
         Schedule& schedule = state.schedules[analysis->id];

@@ -7,16 +7,16 @@
 
 namespace mien {
 
-/// A face in one frame, and the work that it is due.
+/// A face in one frame, and the analyses that are due for it.
 struct Sighting {
     Face face;        ///< with its box and landmarks
-    int tracklet = 0; ///< its id
+    int tracklet = 0; ///< the tracklet's id
     Analyses due;
     bool mayBeSomeoneElse = false; ///< it was out of sight, or its appearance changed abruptly
 };
 
-/// Follows known faces through a video cheaply, and decides when each is worth describing or estimating again.
-/// It depends only on the frames, which must come in order, and never on how long work takes.
+/// Follows known faces through a video cheaply, and schedules their analyses. The result depends only on the frames,
+/// which must come in order, and never on how long work takes.
 class Follower {
 public:
     struct Result {
@@ -30,16 +30,16 @@ public:
     Result follow(const Picture& picture, double seconds, const std::vector<Detection>& found,
                   const SearchPolicy& policy);
 
-    /// Then a frame in which nothing was searched needs no `follow`.
+    /// While idle, a frame in which nothing was searched needs only `pass`, not `follow`.
     bool isIdle() const { return tracker_.tracklets().empty() && doubts_.empty(); }
     void pass(double seconds) { tracker_.advanceTo(seconds); }
 
 private:
     struct Schedule {
         double last = -INFINITY;
-        int immediateRuns = 0; ///< times still to be done without waiting
-        int facingRuns = 0;    ///< since the face was last in doubt
-        cv::Mat appearance;    ///< when it was last done
+        int immediateRuns = 0; ///< runs still to be done without waiting
+        int facingRuns = 0;    ///< runs on a frontal face since its identity was last in doubt
+        cv::Mat appearance;    ///< at the last run
 
         bool takeIfDue(double now, double interval);
     };
@@ -52,9 +52,9 @@ private:
         cv::Mat appearance;
         std::map<Analysis, Schedule> schedules;
 
-        double measuredAt = 0;            ///< when the networks last found it
-        cv::Mat measuredAppearance;       ///< of then
-        std::optional<cv::Point2f> shift; ///< its move into this frame, if that is all that happened
+        double measuredAt = 0;            ///< when the networks last located the face
+        cv::Mat measuredAppearance;       ///< at that time
+        std::optional<cv::Point2f> shift; ///< the move into this frame, if the face has only shifted
     };
 
     void findShiftedFaces(const Picture& picture, double seconds, const SearchPolicy& policy);
@@ -65,7 +65,7 @@ private:
 
     const Analyzer& analyzer_;
     Tracker tracker_;
-    std::vector<FaceDetector::Expected> doubts_; ///< from views that the next frame's search may leave out
+    std::vector<FaceDetector::Expected> doubts_; ///< weak detections in views that the next search may skip
     std::map<int, State> states_;
     std::int64_t frame_ = 0;
 };

@@ -15,8 +15,8 @@ public:
 private:
     struct Turn {
         SearchRegion region;
-        int frame = 0;      ///< in which it was last searched, by the count of `changes_`
-        double wholeAt = 0; ///< when all of it was last searched
+        int frame = 0;      ///< when last searched, as counted by `changes_`; 0 forces a full search
+        double wholeAt = 0; ///< when the whole region was last searched, in seconds
     };
 
     /// Regions that take turns.
@@ -25,7 +25,7 @@ private:
         std::size_t next = 0;
         double credit = 0; ///< pixels that may be searched
 
-        /// Adds the next regions, which make up that share of the whole.
+        /// Adds to `due` the next regions, whose area makes up `share` of the whole sweep.
         void take(double share, std::vector<Turn*>& due);
     };
 

@@ -11,7 +11,7 @@ TrackMemory::Track* TrackMemory::trackOf(int tracklet) {
     return found == tracks_.end() ? nullptr : &*found;
 }
 
-/// Parts a tracklet from its track if it now shows someone else.
+/// Detaches a tracklet from its track if it now shows someone else.
 void TrackMemory::verifyIdentity(const Sighting& sighting) {
     Track* track = trackOf(sighting.tracklet);
     if (!track)
@@ -42,7 +42,7 @@ void TrackMemory::verifyIdentity(const Sighting& sighting) {
     track->unverified = differs;
 }
 
-/// The absent person whom this face is, or else a new one.
+/// Attaches the tracklet to the absent person whom the face matches, or else to a new track.
 TrackMemory::Track& TrackMemory::assignTrack(const Sighting& sighting) {
     Track* nearest = nullptr;
     float least = 1;
@@ -59,7 +59,7 @@ TrackMemory::Track& TrackMemory::assignTrack(const Sighting& sighting) {
     return *nearest;
 }
 
-/// Learns from the face's fresh descriptors, if it has any, and gives it the latest ones and its name.
+/// Averages in the face's fresh descriptors, if any, and gives the face the track's latest descriptors and name.
 void TrackMemory::recognise(Track& track, Face& face) const {
     if (!face.descriptors.empty())
         track.described = face;
@@ -125,7 +125,7 @@ std::vector<Face> TrackMemory::update(std::vector<Sighting> sightings, double se
             track.tracklet = 0;
     }
 
-    // All partings come first, so that two faces that change places each find their own track.
+    // Detach first, so that two faces that swap places each find their own track.
     for (const Sighting& sighting : sightings)
         verifyIdentity(sighting);
     std::vector<Face> faces;

@@ -17,7 +17,7 @@ public:
     std::vector<Face> update(std::vector<Sighting> sightings, double seconds, Analyses analyses,
                              const std::shared_ptr<const Matcher>& matcher, Strictness strictness);
 
-    /// The next frame is at that time, by a seek. Those who were just in view keep their tracks if it shows them.
+    /// Announces a seek to `seconds`. People who were just in view keep their tracks if the next frame shows them.
     void skipTo(double seconds);
 
 private:
@@ -25,10 +25,10 @@ private:
 
     struct Track {
         int id = 0;
-        int tracklet = 0; ///< that shows the person, or 0
+        int tracklet = 0; ///< the tracklet that shows the person, or 0
         double lastSeen = 0;
 
-        Face described; ///< the latest with descriptors
+        Face described; ///< the latest face that had descriptors
         Descriptors mean;
         int goodFrames = 0;
         bool unverified = false; ///< the face may be someone else's, so the name is withheld
@@ -37,7 +37,7 @@ private:
 
         int blinks = 0;
         Estimates estimates;
-        /// Shown in their place after an abrupt change, until a descriptor confirms who the face is.
+        /// Shown instead of `estimates` after an abrupt change, until a descriptor confirms who the face is.
         std::optional<Estimates> provisional;
     };
 

@@ -21,8 +21,8 @@ public:
         cv::Rect2f expectedBox(double seconds) const;
     };
 
-    /// Forgets the tracklets that are too old by now. Call it before looking for the rest.
-    /// A long gap between frames, or a step back in time, starts afresh.
+    /// Call it first for each frame. Forgets the tracklets that are too old. After a long gap or a step back in time,
+    /// new tracklets are confirmed at once.
     void advanceTo(double seconds);
 
     /// `detections` are one for each face. They may be weak: only a strong one starts or resumes a tracklet.

@@ -48,7 +48,7 @@ Playback::Events Session::relay(const SessionRequest& request, const std::option
         tell(error);
     };
     relayed.ended = [this, tell = events.ended, isPaced = request.playback.isPaced] {
-        if (visits_ && !isPaced) // else it may be wound back
+        if (visits_ && !isPaced) // a paced video may still be wound back
             visits_->endVisits();
         tell();
     };

@@ -5,7 +5,7 @@
 
 namespace mien {
 
-/// What to play, and who hears of it.
+/// What to play, and the handlers for its results.
 struct SessionRequest {
     PlaybackRequest playback;
     AnalysisSettings settings = {};
@@ -14,7 +14,7 @@ struct SessionRequest {
     std::string camera = {};             ///< the source's saved name, if it has one
 };
 
-/// A source that plays in real time, named from the gallery as it is at each moment, with its visits.
+/// A source that plays in real time, with its visits. Its faces are named from the gallery's current state.
 class Session {
 public:
     /// `place` is needed only for visits.
@@ -35,7 +35,7 @@ private:
     GalleryWatcher& gallery_;
     std::mutex mutex_;
     AnalysisSettings settings_;
-    std::optional<VisitSession> visits_; ///< the playback's, from when the source is open
+    std::optional<VisitSession> visits_; ///< set by the playback's thread once the source is open
     Playback playback_;
     Subscription subscription_;
 };

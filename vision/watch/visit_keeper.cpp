@@ -19,7 +19,7 @@ VisitKeeper::VisitKeeper(GalleryWatcher& gallery, Trouble onTrouble, StrangerBoo
         500ms, [this, ticks = 0U, due = Clock::now(), days = std::pair(0, 0)](const std::stop_token& stop) mutable {
             if (++ticks % 4 == 0)
                 store(stop);
-            // The rest is due each minute, and as soon as the gallery has been read or its choices have changed.
+            // Upkeep is due each minute, and as soon as the gallery has been read or its retention has changed.
             const std::shared_ptr<const GalleryState> state = gallery_.state();
             if (const std::pair now(state->visitDays, state->strangerDays);
                 std::exchange(days, now) == now && Clock::now() < due)
@@ -54,7 +54,7 @@ void VisitKeeper::write(Gallery& gallery, Events& events) const {
             dropped.push_back(id);
         else if (event.visit.follow(*state))
             visits.push_back(event.visit);
-        // Not before they have left, since until then they may turn out to be enrolled.
+        // Strangers are stored only once they have left, since until then they may turn out to be enrolled.
         if (event.kind == VisitEvent::Kind::Left && !event.visit.person && event.visit.stranger && isBookCurrent)
             if (const auto stranger = strangers_.find(*event.visit.stranger))
                 gallery.strangers.store(*stranger->face);
@@ -112,7 +112,7 @@ void VisitKeeper::eraseExpired(const std::stop_token& stop) {
         if (gallery_.state()->visitDays > 0 && gallery_.use(Access::Read, isDue, stop))
             gallery_.use(Access::Amend, erase, stop);
     } catch (const std::exception& exception) {
-        logEvent("visits", Error::from(exception).pattern()); // they are no longer shown, and it is tried again
+        logEvent("visits", Error::from(exception).pattern()); // expired visits are already hidden; retried later
     }
 }
 

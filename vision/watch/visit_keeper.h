@@ -9,10 +9,10 @@ namespace mien {
 /// What can't be stored waits for the next try, also after its camera has been closed. Any thread may use it.
 class VisitKeeper {
 public:
-    /// Told once when storing fails, and with nothing when it works again. Called on any thread, and must not throw.
+    /// Called once when storing fails, and with no error on recovery. Called on any thread, and must not throw.
     using Trouble = std::function<void(const std::optional<Error>&)>;
 
-    /// It keeps `strangers` in step with the gallery, and stores them if the user has switched that on.
+    /// Keeps `strangers` in step with the gallery, and stores them if the user has switched that on.
     VisitKeeper(GalleryWatcher& gallery, Trouble onTrouble, StrangerBook& strangers);
 
     void keep(const std::vector<VisitEvent>& events);
@@ -22,7 +22,7 @@ public:
     std::size_t countUnstored() const;
 
 private:
-    using Events = std::map<std::int64_t, VisitEvent>; ///< each visit's latest
+    using Events = std::map<std::int64_t, VisitEvent>; ///< the latest event of each visit
 
     void write(Gallery& gallery, Events& events) const;
     void eraseExpired(const std::stop_token& stop);

@@ -65,7 +65,7 @@ void VisitSession::add(const FrameResult& result) {
         advance(addFrame);
 }
 
-/// Takes one step of the log, in the gallery's present state, and tells what came of it.
+/// Brings `followed_` and the log up to date with the gallery, runs `step`, and passes on the resulting events.
 void VisitSession::advance(const std::function<void()>& step, bool alwaysTells) {
     const std::lock_guard lock(logMutex_);
     const std::shared_ptr<const GalleryState> state = gallery_.state();

@@ -11,7 +11,7 @@ struct VisitUpdate {
     double now = 0; ///< seconds since 1970 for a live source, else into the file, where a seek may turn it back
     std::vector<VisitEvent> events;
     std::string camera = {};
-    bool hasPictures = false; ///< it has given one since it was last down
+    bool hasPictures = false; ///< the source has given a picture since it was last down
 };
 
 /// Ticks twice a second for all of a program's visit sessions, so that visits end while no frames come.
@@ -19,7 +19,7 @@ class VisitClock : public Listeners {
     std::jthread ticker_ = startTicker(std::chrono::milliseconds(500), [this](const std::stop_token&) { callAll(); });
 };
 
-/// Where a source's visits take place, and what it shares with the program's other sources.
+/// The camera's name, and what a source shares with the program's other sources.
 struct VisitPlace {
     VisitClock& clock;
     VisitKeeper& keeper;
@@ -30,8 +30,7 @@ struct VisitPlace {
 /// What a source that the user hasn't named is called: a stream by its host, and a file without its folder.
 std::string cameraNameOf(const SourceInfo& source);
 
-/// Logs one source's visits as it plays. They follow the gallery and, if they are a camera's or a stream's, go to the
-/// keeper.
+/// Logs one source's visits as it plays, with names that follow the gallery. Only cameras' and streams' are stored.
 class VisitSession {
 public:
     /// One call at a time, on any thread: at once for what happens, and twice a second for the visits that continue.

@@ -6,14 +6,14 @@
 
 namespace mien {
 
-/// Whom a watch tells of arrivals, departures and outages.
+/// Where a watch sends arrivals, departures and outages.
 struct EventRoutes {
     std::filesystem::path program = {}; ///< is run for each event
     std::optional<Broker> broker = {};
     std::vector<std::string> cameras = {}; ///< are announced to the broker at once
     std::vector<Recipient> others = {};
-    bool includesFiles = false; ///< else only cameras and streams are told of
-    /// For files alone: until this is requested, it waits for slow recipients rather than drop events.
+    bool includesFiles = false; ///< if not, only cameras and streams produce events
+    /// For files only: wait for slow recipients instead of dropping events, until this stop is requested.
     std::optional<std::stop_token> blocksUntil = {};
 };
 
@@ -34,16 +34,16 @@ public:
 
     /// Returns at once. The session lasts until `close`.
     Session& open(const Analyzer& analyzer, SessionRequest request);
-    /// Returns when its last visits have been told, and stored if that is possible.
+    /// Returns when the session's last visits have been reported, and stored if possible.
     void close(const Session& session);
 
     StrangerBook& strangers() { return strangers_; }
     /// The visits that wait because storing has failed.
     std::size_t countUnstored() const { return keeper_ ? keeper_->countUnstored() : 0; }
 
-    /// From now on, and first the events that were held. `warn` is called on any thread.
+    /// Starts sending to `routes`, beginning with any held events. `warn` is called on any thread.
     void sendEvents(const EventRoutes& routes, const EventQueue::Warn& warn);
-    /// Tells the recipients the departures that are owed, which may take some seconds, and then holds all events.
+    /// Sends a `Left` event for each open arrival, which may take some seconds, and then holds all events.
     void holdEvents();
     std::size_t countHeldEvents() const;
 

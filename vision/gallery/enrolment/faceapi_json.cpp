@@ -17,7 +17,7 @@ bool isMember(std::string_view key, std::string_view name) {
     return key.substr(key.starts_with('_') ? 1 : 0) == name;
 }
 
-/// Converts each descriptor as it comes, and passes over all that it doesn't know.
+/// A streaming reader: converts each descriptor as it arrives, and skips unknown members.
 class FaceApiReader {
 public:
     explicit FaceApiReader(const std::string& name) : name_(name), origin_(std::filesystem::path(name).filename()) {}
@@ -38,7 +38,7 @@ private:
     struct Entry {
         std::optional<std::string> label;
         std::optional<std::vector<Sample>> samples;
-        std::optional<Error> fault; ///< the first; it waits for the label, which may come after it
+        std::optional<Error> fault; ///< the first fault, held until the label, which may come later, is known
     };
 
     JsonReader entries() {

@@ -32,8 +32,8 @@ void addPerson(Import& result, Enrolment person) {
         result.people.push_back(std::move(person));
 }
 
-/// Numbered photos whose faces agree are one person, and the largest such group gets the bare name. Any other keeps
-/// the name of its first file.
+/// Groups numbered photos by face. The bare name goes to the group of the unnumbered photo or, without one, to the
+/// largest group of several. Any other group is named after its first file.
 void addLoosePhotos(Import& result, const std::string& bareName, PhotoSet set) {
     adoptMatchingFaces(set.samples, set.groupPhotos);
     const auto isBare = [&](const Sample& sample) { return nameOfLoosePhoto(sample.origin) == bareName; };

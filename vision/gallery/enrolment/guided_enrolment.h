@@ -4,7 +4,7 @@
 
 namespace mien {
 
-/// What to ask of the person. Left and right are their own.
+/// What to ask of the person. Left and right are from the person's point of view.
 enum class Prompt {
     ShowFace,
     OnePersonOnly,
@@ -27,7 +27,7 @@ const char* wordsFor(Prompt prompt);
 /// Watches one person in a video, and keeps the sharpest sample of each of five views of their face.
 class GuidedEnrolment {
 public:
-    /// It is done when it has every view, or this long after the first.
+    /// Enrolment ends once it has every view, or this long after the first view.
     static constexpr double patienceSeconds = 10;
 
     /// Eyes that stay shut for this long are taken as they are: some people can't open theirs.

@@ -4,16 +4,15 @@
 #include "vision/base/progress.h"
 #include "vision/gallery/gallery_watcher.h"
 
-// A sample or a kept stranger that another Mien stored may lack the descriptor of a model in use, which is then
-// computed from its crop. Until then, and for good in a read-only gallery, it is matched by the descriptors that it
-// has.
+// A sample or stranger stored by another version of Mien may lack the descriptor of a model in use. Upgrading computes
+// it from the crop. Until then, and always in a read-only gallery, matching uses the descriptors that exist.
 namespace mien {
 
-/// Completes up to `most` samples. It stores them as it goes, so after a cancel or a kill it goes on where it was.
-/// Returns how many it completed. Throws Error.
+/// Upgrades up to `most` samples, and returns how many. Stores them in batches, so the next call resumes after a cancel
+/// or a kill. Throws Error.
 int upgradeSamples(const Analyzer& analyzer, GalleryWatcher& gallery, int most, const Progress& progress = {});
 
-/// Does that in the background, on one core, whenever the gallery has such samples. The arguments must outlive it.
+/// Upgrades samples on one background thread whenever any need it. The arguments must outlive the thread.
 [[nodiscard]] std::jthread keepSamplesUpgraded(const Analyzer& analyzer, GalleryWatcher& gallery);
 
 } // namespace mien

@@ -4,10 +4,9 @@
 #include "vision/faces/quality.h"
 #include "vision/gallery/gallery.h"
 
-// Making samples, and judging them.
 namespace mien {
 
-/// The face must be described.
+/// The face must have its descriptors and portrait.
 Sample sampleOf(const Face& face, const std::string& origin);
 
 /// The crop as BGR. Empty if there is none, or it can't be decoded.
@@ -16,17 +15,17 @@ cv::Mat pixelsOf(const Sample& sample);
 /// What makes a sample poor, as far as its crop shows. One without a crop has no flaw.
 Flaw flawOf(const Sample& sample);
 
-/// Sorts samples by whose face they show: their indices, the largest group first.
+/// Groups samples by whose face they show. Returns indices, the largest group first.
 std::vector<std::vector<std::size_t>> groupByFace(std::span<const Sample> samples);
 
-/// For each sample, whether it is unlike most of the others.
+/// For each sample, whether it is outside the largest group of `groupByFace`.
 std::vector<bool> oddOnesOut(std::span<const Sample> samples);
 
-/// That samples under one name are poor or show different faces, each naming its file.
+/// Warns of samples that are poor or show a different face from the rest. Each warning names its file.
 std::vector<Error> doubtsAbout(const Enrolment& enrolment);
 
-/// That the samples look like someone else who is enrolled, or unlike the person whose name they are given. The name
-/// must be normalised, or empty.
+/// Warns if the samples look like another enrolled person, or unlike the person who has that name. The name must be
+/// normalised, or empty.
 std::vector<Error> warningsFor(const Enrolment& enrolment, const Matcher& matcher);
 
 } // namespace mien

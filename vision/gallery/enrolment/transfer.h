@@ -3,7 +3,7 @@
 #include "vision/base/destination.h"
 #include "vision/gallery/enrolment/enrolment.h"
 
-// Reading is apart from `Gallery::add`, so a bad import has failed before anything is changed.
+// Reading is separate from `Gallery::add`, so a bad import fails before anything is changed.
 namespace mien {
 
 struct Import {

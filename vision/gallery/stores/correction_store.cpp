@@ -38,7 +38,7 @@ bool CorrectionStore::contains(std::int64_t correction) const {
 void CorrectionStore::put(const RuledOut& correction) {
     file_.runForEach(correction.face.descriptors, "INSERT OR REPLACE INTO corrections VALUES (?3, ?4, ?1, ?2, ?5)",
                      correction.face.id, correction.person, correction.sample);
-    // The rows of models that aren't in use go with the others.
+    // Also moves the rows of models that aren't in use.
     file_.run("UPDATE corrections SET person = ? WHERE id = ?", correction.person, correction.face.id);
 }
 

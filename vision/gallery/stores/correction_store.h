@@ -11,15 +11,14 @@ public:
     explicit CorrectionStore(const GalleryFile& file) : file_(file) {}
 
     void addTo(Roster& roster) const;
-    /// Those of the latest corrections, by visit, each visit's in order.
+    /// The latest reassignments by visit id, oldest first within a visit.
     std::multimap<std::int64_t, Reassignment> reassignments() const;
 
 private:
     friend class Gallery;
 
-    /// The person's own, and those of others that have one of the person's samples for their face.
+    /// The person's own corrections, and other people's that are tied to one of the person's samples.
     std::vector<RuledOut> involving(PersonId person) const;
-    /// Other people's that have no sample.
     std::vector<RuledOut> withoutSampleExceptOf(PersonId person) const {
         return where("sample IS NULL AND person != ?1", person);
     }
@@ -29,11 +28,11 @@ private:
     void addDescriptors(const Sample& sample);
     void move(PersonId person, PersonId into);
     void remove(std::int64_t correction);
-    /// Removes all that have no sample, and returns how many.
+    /// Returns how many corrections were removed.
     int removeWithoutSample();
 
     void noteReassignment(Revision revision, std::int64_t visit, const Reassignment& change);
-    /// Returns their visits.
+    /// Returns the ids of the visits that had been reassigned.
     std::vector<std::int64_t> removeReassignments(Revision revision);
 
     std::vector<RuledOut> where(const char* condition, std::int64_t value) const;

@@ -12,10 +12,10 @@ class ErasureStore {
 public:
     explicit ErasureStore(const GalleryFile& file) : file_(file) {}
 
-    /// All who were ever removed. Nothing but these random ids is left of them.
+    /// Everyone who was ever removed. Only these random ids are left of them.
     std::set<PersonId> all() const;
     std::vector<PersonId> unfinished() const;
-    /// Adds those whose erasure is unfinished, without names.
+    /// Adds the people whose erasure is unfinished, without names.
     void addUnfinishedTo(Roster& roster) const;
     /// Deletes the descriptors that were kept for finding the person elsewhere.
     void finish(PersonId person);

@@ -121,7 +121,7 @@ std::int64_t PeopleStore::putSample(PersonId person, const Sample& sample, std::
               person, enrolled, sample.origin);
     const std::int64_t row = id.value_or(file_.lastRowId());
     file_.runForEach(sample.descriptors, "INSERT OR IGNORE INTO descriptors VALUES (?3, ?1, ?2)", row);
-    const Bytes points = sample.points ? bytesOf(*sample.points) : Bytes(); // which is bound as null
+    const Bytes points = sample.points ? bytesOf(*sample.points) : Bytes(); // an empty span binds as null
     if (!sample.crop.empty())
         file_.run("INSERT OR REPLACE INTO crops VALUES (?, ?, ?)", row, Bytes(sample.crop), points);
     return row;

@@ -16,9 +16,9 @@ public:
     std::optional<Person> findNamed(const std::string& name) const;
     /// Throws if nobody has the name.
     Person named(const std::string& name) const;
-    /// Those who may be an erased person, back with consent: they themselves, and all who were enrolled after that.
+    /// The people who may be this erased person, enrolled again: the same id, and everyone enrolled since.
     std::vector<Person> enrolledSinceErasureOf(PersonId person) const;
-    /// For each person who was merged, into whom.
+    /// Maps each merged person to the person they were merged into.
     std::map<PersonId, PersonId> merges() const;
 
     std::vector<Sample> samplesOf(PersonId person, bool withCrops = true) const;
@@ -28,9 +28,9 @@ public:
     std::vector<Enrolment> everyone(bool withCrops) const;
     void addTo(Roster& roster) const;
 
-    /// The samples that have a crop, but lack the descriptor of a model in use.
+    /// Counts the samples that have a crop, but lack the descriptor of a model in use.
     int countIncomplete() const;
-    /// Up to `count` of those samples with ids above `after`, in that order.
+    /// Up to `count` such samples with ids above `after`, in order of id.
     std::vector<OwnedSample> incomplete(std::int64_t after, int count) const;
 
 private:
@@ -38,12 +38,12 @@ private:
 
     /// Adds or renames a person. Throws if someone else has the name.
     void put(PersonId person, const std::string& name);
-    /// Under `id`, or else a new id, which it returns.
+    /// Stores the sample under `id`, or else under a new id. Returns the id.
     std::int64_t putSample(PersonId person, const Sample& sample, std::optional<std::int64_t> id = {});
     /// Returns false if the sample is no longer that person's.
     bool addDescriptors(PersonId person, const Sample& sample);
     void removeSample(PersonId person, std::int64_t sample);
-    /// With their samples, visits and corrections.
+    /// Also removes the person's samples, visits and corrections.
     void remove(PersonId person);
     /// Moves the samples that `into` doesn't have yet, and records the merge in the latest revision.
     void merge(PersonId person, PersonId into);

@@ -4,16 +4,16 @@
 
 namespace mien {
 
-/// The strangers' faces, if the user keeps them. Each has the stranger's id, and is dated when they were last seen.
+/// Strangers' faces, if the user keeps them. In each `Sample`, `id` is the stranger's and `enrolled` the last sighting.
 class StrangerStore {
 public:
     explicit StrangerStore(const GalleryFile& file) : file_(file) {}
 
-    /// For how many days after they were last seen they are kept. By default 0, and never longer than visits.
+    /// For how many days after the last sighting a face is kept. By default 0, and never longer than visits.
     int days() const;
-    /// Those who haven't expired.
+    /// Leaves out expired faces.
     std::vector<Sample> all() const;
-    /// Those of them who have a crop, but lack the descriptor of a model in use.
+    /// The unexpired faces that have a crop, but lack the descriptor of a model in use.
     std::vector<OwnedSample> incomplete() const;
     /// Nothing is stored unless strangers are kept.
     void store(const Sample& face);

@@ -20,7 +20,7 @@ std::vector<StoredVisit> visitsFrom(Database::Statement row) {
 }
 
 TrustedClock clockOf(const Database& database) {
-    // An older format has no note of the clock, but its latest entry tells nearly as much.
+    // Older formats don't record the clock, but the latest visit or outage is nearly as good.
     auto seen = database.query("SELECT coalesce((SELECT value FROM settings WHERE key = 'clock_seen'), "
                                "(SELECT max(departed) FROM visits), (SELECT max(ended) FROM outages), ?)",
                                systemSeconds());
@@ -31,7 +31,7 @@ TrustedClock clockOf(const Database& database) {
     return clock;
 }
 
-/// Returns the time that can be trusted.
+/// Stores the clock's state if `isNeeded`, and otherwise deletes it. Returns the trusted time.
 double noteClock(const Database& database, bool isNeeded) {
     TrustedClock clock = clockOf(database);
     const double trusted = clock.observe(systemSeconds());

@@ -11,10 +11,10 @@ public:
 
     /// For how many days visits are kept. 0, the default, keeps none.
     int days() const;
-    /// The unexpired visits that reach into `period`, in order of arrival. Of more than `most`, the latest.
+    /// The unexpired visits that overlap `period`, in order of arrival: the latest `most`, or all with -1.
     std::vector<StoredVisit> during(Period period = {}, std::int64_t most = -1) const;
     std::vector<StoredVisit> outages(Period period = {}, std::int64_t most = -1) const;
-    /// Whether `store` would erase something, or hasn't looked at the clock for long.
+    /// Whether `store` would erase something, or the stored reading of the clock is stale.
     bool isDueForUpkeep() const;
     /// Inserts or updates visits, and deletes those with the ids in `dropped`. It also erases the visits and strangers
     /// that have expired by a clock that can be trusted. A visit of someone who isn't enrolled is not stored.
@@ -29,7 +29,7 @@ private:
     void reassign(std::int64_t visit, const Reassignment& change);
     /// Gives a visit back to its person, or stores it again.
     void restore(const StoredVisit& visit);
-    /// The same for a stranger's visit, unless it has been given to a person since.
+    /// Stores a stranger's visit again, unless it has been given to a person since.
     void restoreStrangerVisit(const StoredVisit& visit);
     void linkToStranger(std::int64_t visit, std::int64_t stranger);
     void removeOfStranger(std::int64_t stranger);

@@ -37,7 +37,7 @@ std::vector<WatchEvent> Announcer::follow(const VisitUpdate& update) {
     using Kind = VisitEvent::Kind;
     const bool isLive = update.source.isLive();
     const double time = isLive ? calendarSeconds() : update.now;
-    // One that was opened anew has a new log, which knows of no outage.
+    // A reopened camera has a new log, which doesn't know of the outage.
     if (update.hasPictures && down_.erase(update.camera) > 0)
         add({WatchEvent::Kind::CameraUp, update.camera, time});
     for (const auto& [kind, visit, host] : update.events) {
@@ -53,7 +53,7 @@ std::vector<WatchEvent> Announcer::follow(const VisitUpdate& update) {
         } else if (kind == Kind::Named) {
             tell(WatchEvent::Kind::Named, visit.id, visit, time);
         } else if (kind == Kind::Absorbed) {
-            // It can't be taken back, so it goes on under its name and ends with the visit that it is part of.
+            // An arrival can't be retracted, so it stays open, and ends with the visit that absorbed it.
             for (Arrival& arrival : open_)
                 arrival.log = arrival.log == visit.id ? host : arrival.log;
             tell(WatchEvent::Kind::Named, host, visit, time);

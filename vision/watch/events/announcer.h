@@ -9,17 +9,17 @@ namespace mien {
 class Announcer {
 public:
     std::vector<WatchEvent> follow(const VisitUpdate& update);
-    /// The departures that are still owed.
+    /// A `Left` event for each arrival that has none yet.
     std::vector<WatchEvent> endAll();
 
 private:
     struct Arrival {
-        WatchEvent event; ///< as last told
+        WatchEvent event; ///< as last announced
         std::int64_t log; ///< the id of the log's visit with which it ends
         std::optional<PersonId> person;
     };
 
-    /// Tells `kind` of the arrivals that belong to a visit of the log.
+    /// Emits `kind` for the arrivals of the log's visit `log`. `Named` is emitted only if the name changes.
     void tell(WatchEvent::Kind kind, std::int64_t log, const StoredVisit& whose, double time);
     void add(WatchEvent event);
 

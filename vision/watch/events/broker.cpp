@@ -40,7 +40,7 @@ public:
             check(mosquitto_tls_set(client, broker.authorities.c_str(), nullptr, nullptr, nullptr, nullptr));
         else if (broker.usesTls)
             check(mosquitto_int_option(client, MOSQ_OPT_TLS_USE_OS_CERTS, 1));
-        // Unlike the call that doesn't wait, this tries each of a host's addresses.
+        // Unlike mosquitto_connect_async, this tries each of a host's addresses.
         constexpr int keepAliveSeconds = 20;
         check(mosquitto_connect(client, broker.host.c_str(), broker.port, keepAliveSeconds));
     }
@@ -52,7 +52,7 @@ public:
         return runUntil([this] { return answer_ == 0; }, stop, 10s);
     }
 
-    /// Returns false if it was stopped before the broker had them all.
+    /// Returns false if stopped before the broker has acknowledged every message.
     bool publish(const std::vector<Message>& messages, const std::stop_token& stop,
                  std::chrono::seconds patience = 20s) {
         for (const Message& message : messages) {

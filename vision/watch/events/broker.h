@@ -11,7 +11,7 @@ struct Broker {
     /// From "mqtt[s]://[USER[:PASSWORD]@]HOST[:PORT][/BASE/TOPIC]". Throws Error.
     explicit Broker(const std::string& url, std::filesystem::path authorities = {});
 
-    std::string name; ///< fit to show
+    std::string name; ///< the URL without its password, for messages
     std::string host;
     int port;
     bool usesTls;

@@ -9,7 +9,7 @@
 
 namespace mien {
 
-/// What other programs are told.
+/// An event for other programs: a hook, an MQTT broker or standard output.
 struct WatchEvent {
     enum class Kind { Arrived, Named, Left, CameraDown, CameraUp };
     static constexpr std::array kindNames{"arrived", "named", "left", "camera-down", "camera-up"};
@@ -20,15 +20,15 @@ struct WatchEvent {
     bool isLive = true;
     std::int64_t visit = 0; ///< counts one run's arrivals from 1
     std::string name = {};  ///< empty for a stranger
-    /// The names of all whom the camera shows from then on, which the JSON leaves out.
+    /// The names of everyone in the camera's view after this event. Not in the JSON.
     std::vector<std::string> present = {};
     std::optional<bool> blinked = {};                ///< so far; nothing if the eyes were never judged
-    std::map<std::string, std::int64_t> people = {}; ///< the ids of those whom it names
+    std::map<std::string, std::int64_t> people = {}; ///< person ids by name, for the names in this event
 
-    /// Makes strangers of those who were erased. Returns false if nothing is left to tell.
+    /// Clears the names of erased people. Returns false if that leaves a `Named` event without a name.
     bool forget(const std::function<bool(std::int64_t)>& wasErased);
 
-    /// One line, without its end. Home Assistant wants the kind as "event_type" too.
+    /// One line, without a newline. Home Assistant wants the kind as "event_type" too.
     std::string json(bool withEventType = false) const;
 };
 

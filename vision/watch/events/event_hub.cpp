@@ -8,7 +8,7 @@ using namespace std::chrono_literals;
 
 namespace {
 
-/// It has a connection of its own, since a recipient may outlive the program's, and must not wait behind that.
+/// Opens its own connection, since a recipient may outlive the program's connection and must not wait for it.
 EventQueue::WasErased erasuresIn(const std::filesystem::path& gallery) {
     return [gallery, known = std::optional<FileStamp>(), removed = GalleryState()](PersonId person) mutable {
         try {

@@ -7,16 +7,15 @@
 
 namespace mien {
 
-/// Tells the cameras' events to recipients. Each has a queue and a thread of its own, so none holds up a camera or
-/// another recipient.
+/// Sends the cameras' events to recipients. Each has its own queue and thread, so none blocks a camera or the others.
 class EventHub {
 public:
-    /// Events that are waiting lose the names of those who are erased from `gallery`. With `blocksUntil`, which is for
-    /// files, it waits for recipients rather than drop events, until that is requested.
+    /// Queued events lose the names of people who are erased from `gallery`. With `blocksUntil`, which is for files, a
+    /// full queue blocks instead of dropping events, until that stop is requested.
     EventHub(const std::vector<Recipient>& recipients, const EventQueue::Warn& warn,
              const std::filesystem::path& gallery = {}, std::optional<std::stop_token> blocksUntil = {});
 
-    /// Tells the departures that are still owed, and gives the recipients five seconds to catch up.
+    /// Sends a `Left` event for each open arrival, and gives the recipients five seconds to catch up.
     ~EventHub();
 
     /// Any thread may call it.

@@ -8,14 +8,13 @@
 
 namespace mien {
 
-/// The events that wait for one recipient. When it is full, the oldest are dropped, and that is said. Any thread may
-/// use it.
+/// The events that wait for one recipient. A full queue drops the oldest, with a warning. Any thread may use it.
 class EventQueue {
 public:
     /// Called on any thread. It must not use the queue.
     using Warn = std::function<void(const Error&)>;
 
-    /// The recipient's thread asks it about each person in an event. It must own all that it uses.
+    /// Called on the recipient's thread for each person in an event. It must own all that it uses.
     using WasErased = std::function<bool(std::int64_t)>;
 
     EventQueue(std::string recipient, Warn warn, WasErased wasErased)
@@ -26,17 +25,17 @@ public:
     void waitForRoom(const std::stop_token& stop);
     void push(WatchEvent event);
 
-    /// The same event, until `delivered`. It names nobody who was erased. Nothing if there is none in time.
+    /// The oldest event, again and again until `delivered`, without erased people's names. Empty after `patience`.
     std::optional<WatchEvent> next(const std::stop_token& stop, std::chrono::milliseconds patience);
     void delivered();
 
     void waitUntilEmpty(std::chrono::steady_clock::time_point deadline, const std::stop_token& stop);
-    /// Says how many were never delivered. No warning follows.
+    /// Warns of how many events were never delivered. No warning follows.
     void close();
 
-    /// Says it, unless it is what was said last.
+    /// Skips a repeat of the last warning.
     void warn(const Error& warning);
-    /// Lets the last warning be said again. Returns whether there was one.
+    /// Lets the last warning be repeated. Returns whether there was one.
     bool clearWarning();
 
 private:
@@ -54,16 +53,15 @@ private:
     std::size_t missed_ = 0;
 };
 
-/// Whom events go to.
 struct Recipient {
     std::string name;
-    /// Delivers from the queue until it is stopped. It must own all that it uses, since it may be left behind.
+    /// Delivers from the queue until stopped. It must own all that it uses, since its thread may be detached.
     std::function<void(EventQueue&, const std::stop_token&)> serve;
     /// Whether each event is dealt with in a bounded time, so that files can wait for it.
     bool canBeWaitedFor = true;
 };
 
-/// A recipient that takes one event at a time. An Error that it throws is said.
+/// A recipient that takes one event at a time. An Error from `deliver` becomes a warning.
 Recipient recipientOf(std::string name, std::function<void(const WatchEvent&, const std::stop_token&)> deliver);
 
 } // namespace mien

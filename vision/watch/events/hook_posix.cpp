@@ -30,7 +30,7 @@ int spawnReading(int input, std::string program, pid_t& child) {
     posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
 #if __GLIBC_PREREQ(2, 34)
-    // Or what it leaves running would keep the cameras busy.
+    // Otherwise a process that the hook leaves running would keep the cameras open.
     posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
 #endif
     posix_spawnattr_t attributes;
@@ -41,7 +41,7 @@ int spawnReading(int input, std::string program, pid_t& child) {
     sigaddset(&signals, SIGPIPE);
     sigaddset(&signals, SIGXFSZ);
     posix_spawnattr_setsigdefault(&attributes, &signals);
-    // In a group of its own, Ctrl-C spares it, and it can be killed with its children.
+    // In its own process group, the hook is spared by Ctrl-C, and can be killed with its children.
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
     const std::array<char*, 2> arguments{program.data(), nullptr};
     const int cause = posix_spawn(&child, program.c_str(), &files, &attributes, arguments.data(),

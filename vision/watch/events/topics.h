@@ -16,10 +16,10 @@ public:
     Topics(std::string base, const std::vector<std::string>& cameras);
 
     Message availability(bool isOnline) const;
-    /// All that a broker should retain, for one that may have lost it.
+    /// Every retained message, for a broker that may have lost them.
     std::vector<Message> state() const;
     void forget(const std::function<bool(std::int64_t)>& wasErased);
-    /// The event, after the state that it changes.
+    /// Updates the camera's state. Returns the state's messages, and then the event's.
     std::vector<Message> follow(const WatchEvent& event);
 
 private:

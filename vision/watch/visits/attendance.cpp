@@ -5,7 +5,7 @@
 namespace mien {
 namespace {
 
-/// Remembers the days, since finding one takes a while.
+/// Caches `dayAround`, which is slow.
 class Days {
 public:
     const Day& around(double seconds) {

@@ -7,24 +7,23 @@
 
 namespace mien {
 
-/// The strangers whom one program has seen lately, so that one who returns is known for the same. It lives in memory,
-/// and any thread may use it.
+/// The strangers whom this program has seen lately, in memory, to recognise one who returns. Any thread may use it.
 class StrangerBook {
 public:
     struct Stranger {
-        int number = 0;                     ///< by which the user knows them, from 1
-        std::shared_ptr<const Sample> face; ///< with their id, and dated when they were last seen
+        int number = 0;                     ///< shown to the user, from 1
+        std::shared_ptr<const Sample> face; ///< `id` is the stranger's, and `enrolled` the last sighting
         int visits = 0;
     };
 
-    /// Counts a visit for whoever has this face, and returns their id. Those in `present` are someone else.
+    /// Counts a visit for the matching stranger, or a new one, and returns the id. Ids in `present` can't match.
     std::int64_t beginVisit(const Sample& face, const std::set<std::int64_t>& present, double seconds);
-    /// At a visit's end, with its best view.
+    /// `face` is the visit's best view.
     void endVisit(std::int64_t id, const Sample& face, double seconds);
-    /// One of their visits has turned out to be an enrolled person's. With their last, they are forgotten.
+    /// Uncounts a visit that turned out to be an enrolled person's. A stranger with no visits left is forgotten.
     void cancelVisit(std::int64_t id);
     void forgetIf(const std::function<bool(const Sample&)>& matches);
-    /// Takes in those whom a gallery has kept.
+    /// Takes in the strangers that a gallery has stored.
     void adopt(const std::vector<Sample>& kept);
 
     std::optional<Stranger> find(std::int64_t id) const;

@@ -19,11 +19,11 @@ struct VisitLayout {
     bool withBlinks = false;
 
     std::string header(bool hasNonAsciiNames) const;
-    /// An outage has its camera for the name.
+    /// For an outage, the name column holds the camera.
     std::string row(const StoredVisit& visit) const;
 };
 
-/// With its header.
+/// Includes the header line.
 std::string attendanceCsv(std::span<const Attendance> days);
 
 } // namespace mien

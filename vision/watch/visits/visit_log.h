@@ -5,9 +5,9 @@
 
 namespace mien {
 
-/// In a video, its times are seconds into the file. One log's ids rise in order of arrival.
+/// For a video, the times are seconds into the file. One log's ids rise in order of arrival.
 struct Visit : StoredVisit {
-    /// `person` before any merge or correction, to whom undoing that gives it back.
+    /// `person` before any merge or correction, so that an undo can give the visit back.
     std::optional<PersonId> recognisedAs = {};
     cv::Mat thumbnail = {};                  ///< only ever in memory
     std::shared_ptr<const Sample> face = {}; ///< its best view, if there was a good one
@@ -23,8 +23,8 @@ struct Visit : StoredVisit {
 
 struct VisitEvent {
     enum class Kind {
-        Arrived, ///< as soon as the name is known; a stranger a little later, in case theirs is about to be
-        Named,   ///< one who has arrived has got a name, or another
+        Arrived, ///< once the name is known; for a stranger after a delay, in case a name comes
+        Named,   ///< a visit that has arrived got a name, or a new name
         Continues,
         Left,     ///< also of an outage that lasts until the log ends
         Absorbed, ///< it turned out to be part of the same person's earlier visit
@@ -46,7 +46,7 @@ public:
     static constexpr double shortestStrangerVisit = 1;
     static constexpr double strangerArrivalDelay = 1.2;
 
-    /// Without `strangers`, those aren't told apart.
+    /// Without a book, strangers aren't told apart.
     explicit VisitLog(std::string camera = {}, StrangerBook* strangers = nullptr)
         : camera_(std::move(camera)), strangers_(strangers) {}
 
@@ -57,7 +57,7 @@ public:
     void add(const std::vector<Face>& faces, double seconds);
     /// Lets time pass without a frame, as while a camera is unplugged.
     void waitUntil(double seconds) { add({}, std::max(seconds, now_)); }
-    /// The source has given no picture since that time, or does again from then on.
+    /// Begins or ends an outage at `seconds`.
     void setDown(bool isDown, double seconds);
     void endAll();
     /// Ends the visits, and an outage too, at that time.
