@@ -1,6 +1,7 @@
 #include "ui/common/appearance.h"
 
 #include "ui/common/flat_style.h"
+#include "ui/common/painting.h"
 #include "vision/base/locations.h"
 
 #include <QApplication>
@@ -14,16 +15,13 @@ namespace {
 
 QPalette paletteFrom(const QColor& window, const QColor& base, const QColor& text) {
     QPalette palette(window, window);
-    QColor faint = text;
-    faint.setAlpha(110);
     for (const QPalette::ColorRole role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
         palette.setColor(role, text);
-        palette.setColor(QPalette::Disabled, role, faint);
+        palette.setColor(QPalette::Disabled, role, withAlpha(text, 110));
     }
     palette.setColor(QPalette::Base, base);
     palette.setColor(QPalette::AlternateBase, window);
-    faint.setAlpha(170);
-    palette.setColor(QPalette::PlaceholderText, faint);
+    palette.setColor(QPalette::PlaceholderText, withAlpha(text, 170));
     palette.setColor(QPalette::ToolTipBase, base);
     palette.setColor(QPalette::ToolTipText, text);
     palette.setColor(QPalette::Highlight, QColor(0x2B, 0x6C, 0xD0));

@@ -4,11 +4,11 @@ namespace mien {
 
 enum class Appearance { System, Light, Dark };
 
-/// Mien's own style and colours, unless $QT_STYLE_OVERRIDE names a style. That keeps the platform's palette too, if it
-/// is as light or dark as is wanted.
+/// Installs Mien's style and palette. If $QT_STYLE_OVERRIDE names a style, that style stays, and so does the platform's
+/// palette if it is already light or dark as wanted.
 void applyAppearance(Appearance appearance, bool desktopPrefersDark);
 
-/// On a system without any font, such as a server, uses those that the relocatable archive brings.
+/// On a system without fonts, such as a server, loads the fonts bundled in the relocatable archive.
 void ensureFonts();
 
 /// Lets a command draw text, which needs an application object. Call it on the main thread.

@@ -8,7 +8,7 @@ class QDBusVariant;
 
 namespace mien {
 
-/// What Qt 6.4 doesn't know of the desktop. On one that doesn't answer, nothing happens.
+/// Desktop services that Qt 6.4 lacks, over D-Bus. Calls that the desktop doesn't answer do nothing.
 class Desktop : public QObject {
     Q_OBJECT
 
@@ -24,7 +24,7 @@ public:
 
     static void notify(const QString& title);
 
-    /// Opens its folder, with the file selected if the file manager can do that.
+    /// Opens the file's folder, with the file selected if the file manager supports that.
     static void showInFileManager(const std::filesystem::path& file);
 
 Q_SIGNALS:

@@ -17,7 +17,7 @@ const QString colourScheme = "color-scheme";
 
 } // namespace
 
-/// Without an address, libdbus would try to launch a bus of its own.
+/// Without a bus address, libdbus would try to launch a bus of its own.
 bool Desktop::isReachable() {
     return !qEnvironmentVariableIsEmpty("DBUS_SESSION_BUS_ADDRESS");
 }

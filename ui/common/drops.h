@@ -9,7 +9,7 @@
 
 namespace mien {
 
-/// Byte for byte, since a name need not be UTF-8.
+/// The dropped local files. Paths are decoded byte for byte, since a name need not be UTF-8.
 inline std::vector<std::filesystem::path> filesIn(const QDropEvent& event) {
     std::vector<std::filesystem::path> files;
     for (const QUrl& url : event.mimeData()->urls())

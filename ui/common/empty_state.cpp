@@ -26,9 +26,8 @@ private:
     QString name_;
 };
 
-} // namespace
-
-QWidget* buttonFor(QAction* action, bool isFlat) {
+/// The button follows the action's text, icon and enabled state.
+QWidget* buttonFor(QAction* action, bool isFlat = false) {
     auto* button = new QPushButton;
     button->setFlat(isFlat);
     const auto follow = [=] {
@@ -42,6 +41,8 @@ QWidget* buttonFor(QAction* action, bool isFlat) {
     follow();
     return button;
 }
+
+} // namespace
 
 EmptyState::EmptyState(const QString& icon, const QString& title, const QString& text, const QList<QAction*>& actions)
     : title_(plainLabel(title)), text_(plainLabel(text)), links_(new QVBoxLayout) {

@@ -12,9 +12,20 @@ const QString photos =
     "*.jpg *.jpeg *.png *.tif *.tiff *.bmp *.webp *.heic *.heif *.avif *.dng *.cr2 *.cr3 *.nef *.arw *.raf *.orf *.rw2";
 const QString videos = "*.mp4 *.m4v *.mov *.mkv *.webm *.avi *.mts *.m2ts *.ts *.mpg *.wmv *.3gp *.gif";
 
-/// Cameras write .JPG and .MOV, and GTK's dialog minds the case.
+/// Cameras write .JPG and .MOV, and GTK's filters are case-sensitive.
 QString inBothCases(const QString& patterns) {
     return patterns + ' ' + patterns.toUpper();
+}
+
+QFileDialog* createFileDialog(QWidget* parent, const QString& title, const QString& filter,
+                              const FileDialogs::Chosen& chosen) {
+    auto* dialog = new QFileDialog(parent, title, {}, filter);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setOption(QFileDialog::HideNameFilterDetails);
+    // Queued, so that the dialog has closed before `chosen` opens another.
+    if (chosen)
+        QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen, Qt::QueuedConnection);
+    return dialog;
 }
 
 } // namespace
@@ -31,32 +42,22 @@ QString FileDialogs::planFilter() {
     return tr("Plans (*.mienplan);;All files (*)");
 }
 
-QFileDialog* FileDialogs::create(QWidget* parent, const QString& title, const QString& filter, const Chosen& chosen) {
-    auto* dialog = new QFileDialog(parent, title, {}, filter);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setOption(QFileDialog::HideNameFilterDetails);
-    // Queued, so that the dialog has closed before `chosen` opens another.
-    if (chosen)
-        QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen, Qt::QueuedConnection);
-    return dialog;
-}
-
 void FileDialogs::open(QWidget* parent, const QString& title, const QString& filter, const Chosen& chosen) {
-    QFileDialog* dialog = create(parent, title, filter, chosen);
+    QFileDialog* dialog = createFileDialog(parent, title, filter, chosen);
     dialog->setFileMode(QFileDialog::ExistingFile);
     dialog->open();
 }
 
 void FileDialogs::openMany(QWidget* parent, const QString& title, const QString& filter,
                            const std::function<void(const QStringList&)>& chosen) {
-    QFileDialog* dialog = create(parent, title, filter, {});
+    QFileDialog* dialog = createFileDialog(parent, title, filter, {});
     dialog->setFileMode(QFileDialog::ExistingFiles);
     QObject::connect(dialog, &QFileDialog::filesSelected, parent, chosen, Qt::QueuedConnection);
     dialog->open();
 }
 
 void FileDialogs::openFolder(QWidget* parent, const QString& title, const Chosen& chosen) {
-    QFileDialog* dialog = create(parent, title, {}, chosen);
+    QFileDialog* dialog = createFileDialog(parent, title, {}, chosen);
     dialog->setFileMode(QFileDialog::Directory);
     dialog->setOption(QFileDialog::ShowDirsOnly);
     dialog->open();
@@ -64,18 +65,15 @@ void FileDialogs::openFolder(QWidget* parent, const QString& title, const Chosen
 
 void FileDialogs::save(QWidget* parent, const QString& title, const QString& filter, const QString& suggestion,
                        const std::function<void(const Destination&)>& chosen) {
-    // The suffix isn't left to Qt, which adds it only after a desktop's own dialog has asked about the name without.
+    // Qt would add a default suffix only after a native dialog has checked the bare name for overwriting.
     const auto complete = [parent, chosen, suffix = QFileInfo(suggestion).suffix()](const QString& typed) {
         const QString file = QFileInfo(typed).fileName().contains('.') ? typed : typed + '.' + suffix;
         const Destination destination(file.toStdString(), QFileInfo::exists(file));
         if (file == typed || !destination.mayReplace)
             return chosen(destination);
-        ask(parent, tr("%1 exists already. Replace it?").arg(file), tr("&Replace"), [chosen, destination](bool agreed) {
-            if (agreed)
-                chosen(destination);
-        });
+        ask(parent, tr("%1 exists already. Replace it?").arg(file), tr("&Replace"), [=] { chosen(destination); });
     };
-    QFileDialog* dialog = create(parent, title, filter, complete);
+    QFileDialog* dialog = createFileDialog(parent, title, filter, complete);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->selectFile(suggestion);
     dialog->open();

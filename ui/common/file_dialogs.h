@@ -7,11 +7,9 @@
 
 #include <functional>
 
-class QFileDialog;
-
 namespace mien {
 
-/// File dialogs that don't wait for their answer. `chosen` is not called if the user cancels.
+/// File dialogs that return at once. `chosen` is not called if the user cancels.
 class FileDialogs {
     Q_DECLARE_TR_FUNCTIONS(FileDialogs)
 
@@ -27,15 +25,12 @@ public:
                          const std::function<void(const QStringList&)>& chosen);
     static void openFolder(QWidget* parent, const QString& title, const Chosen& chosen);
 
-    /// A name without a suffix gets that of `suggestion`. A file may be replaced only if the user has said so.
+    /// A name without a suffix gets the suffix of `suggestion`. An existing file is replaced only with consent.
     static void save(QWidget* parent, const QString& title, const QString& filter, const QString& suggestion,
                      const std::function<void(const Destination&)>& chosen);
 
-    /// A path named after the present moment that no file has yet, in one of the user's folders.
+    /// An unused path in one of the user's folders, named after the current date and time.
     static QString freshPath(QStandardPaths::StandardLocation place, const QString& suffix);
-
-private:
-    static QFileDialog* create(QWidget* parent, const QString& title, const QString& filter, const Chosen& chosen);
 };
 
 } // namespace mien

@@ -1,30 +1,24 @@
 #include "ui/common/flat_style.h"
 
+#include "ui/common/painting.h"
+
 #include <QListView>
-#include <QPainter>
 #include <QStyleOption>
-#include <QToolBar>
-#include <QToolButton>
 
 namespace mien {
 namespace {
-
-constexpr qreal cornerRadius = 6;
 
 bool isIn(const QStyleOption& option, QStyle::StateFlag state) {
     return option.state.testFlag(state);
 }
 
-/// The text's colour, thinned: it darkens a light surface and lightens a dark one.
+/// The text colour made translucent, which darkens a light surface and lightens a dark one.
 QColor ink(const QStyleOption& option, int alpha) {
-    QColor colour = option.palette.color(QPalette::Active, QPalette::WindowText);
-    colour.setAlpha(alpha);
-    return colour;
+    return withAlpha(option.palette.color(QPalette::Active, QPalette::WindowText), alpha);
 }
 
 QColor accentOf(const QStyleOption& option, int alpha = 255) {
-    QColor colour = option.palette.color(QPalette::Active, QPalette::Highlight);
-    colour.setAlpha(alpha);
+    const QColor colour = withAlpha(option.palette.color(QPalette::Active, QPalette::Highlight), alpha);
     return isIn(option, QStyle::State_Enabled) ? colour : ink(option, alpha / 4);
 }
 
@@ -44,17 +38,6 @@ bool isMainButton(const QStyleOption& option) {
 
 bool isFramedView(const QWidget* widget) {
     return qobject_cast<const QAbstractScrollArea*>(widget) && widget->window()->windowType() != Qt::Popup;
-}
-
-void paintPatch(QPainter& painter, const QRectF& place, const QBrush& fill, const QPen& edge = Qt::NoPen,
-                qreal radius = cornerRadius) {
-    const qreal inset = edge.style() == Qt::NoPen ? 0 : edge.widthF() / 2;
-    painter.save();
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(edge);
-    painter.setBrush(fill);
-    painter.drawRoundedRect(place.adjusted(inset, inset, -inset, -inset), radius, radius);
-    painter.restore();
 }
 
 void paintStroke(QPainter& painter, QPointF origin, const QPolygonF& points, const QPen& pen) {
@@ -133,7 +116,7 @@ int FlatStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidg
 
 int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const {
     if (metric == PM_DefaultFrameWidth && isFramedView(widget))
-        return 3; // so that the viewport's corners stay inside the round ones
+        return 3; // keeps the viewport's square corners inside the rounded frame
     switch (metric) {
     case PM_ToolBarItemSpacing:
     case PM_ToolBarItemMargin:

@@ -1,10 +1,9 @@
 #include "ui/common/images.h"
 
 #include "ui/common/icons.h"
+#include "ui/common/painting.h"
 #include "vision/faces/geometry.h"
 #include "vision/media/opencv_io.h"
-
-#include <QPainter>
 
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
@@ -54,13 +53,12 @@ QImage fromJpeg(const std::vector<unsigned char>& bytes) {
 }
 
 void drawThumbnail(QPainter& painter, const QRectF& place, const QImage& image) {
-    QColor faint = painter.pen().color();
+    const QColor ink = painter.pen().color();
     painter.save();
     painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
     painter.setPen(Qt::NoPen);
     if (image.isNull()) {
-        faint.setAlpha(28);
-        painter.setBrush(faint);
+        painter.setBrush(withAlpha(ink, 28));
     } else {
         const QSize devicePixels = (place.size() * painter.device()->devicePixelRatioF()).toSize();
         QBrush brush(image.scaled(devicePixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
@@ -70,9 +68,8 @@ void drawThumbnail(QPainter& painter, const QRectF& place, const QImage& image) 
     }
     painter.drawRoundedRect(place, 6, 6);
     if (image.isNull()) {
-        faint.setAlpha(120);
         const qreal inset = place.width() / 5;
-        drawIcon(painter, "person", place.adjusted(inset, inset, -inset, -inset), faint);
+        drawIcon(painter, "person", place.adjusted(inset, inset, -inset, -inset), withAlpha(ink, 120));
     }
     painter.restore();
 }

@@ -17,7 +17,7 @@ inline QRectF toQt(const cv::Rect2f& box) {
     return {box.x, box.y, box.width, box.height};
 }
 
-/// BGR pixels, scaled without aliasing, in the format that Qt paints fastest.
+/// Converts BGR pixels to the format that Qt paints fastest, scaled without aliasing.
 QImage toImage(const cv::Mat& pixels, QSize size);
 
 inline QImage toImage(const cv::Mat& pixels) {
@@ -32,7 +32,7 @@ QImage headshot(const cv::Mat& pixels, const cv::Rect2f& box, int side);
 /// A null image if there are no bytes.
 QImage fromJpeg(const std::vector<unsigned char>& bytes);
 
-/// Draws a picture with rounded corners or, for a null one, a silhouette in the painter's pen colour.
+/// Draws `image` with rounded corners or, if it is null, a silhouette in the painter's pen colour.
 void drawThumbnail(QPainter& painter, const QRectF& place, const QImage& image);
 
 } // namespace mien

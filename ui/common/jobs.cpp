@@ -8,11 +8,11 @@
 namespace mien {
 namespace {
 
-// One lock for all, so that a relay can find out under it that its Jobs is gone.
+// Shared by all instances, so that a relay can safely find out that its Jobs has been destroyed.
 std::mutex jobsMutex;
 std::condition_variable workerEnded;
 
-/// Jobs wait for cameras, disks and locks, so none must wait for a thread. Threads are made only when they are needed.
+/// Jobs block on cameras, disks and locks, so the pool is large. It creates threads only on demand.
 QThreadPool& sharedPool() {
     static QThreadPool pool;
     pool.setMaxThreadCount(256);
@@ -80,7 +80,7 @@ void Jobs::post(Jobs* jobs, const std::stop_token& stop, std::function<void()> a
     Q_EMIT jobs->posted({});
 }
 
-/// One at a time, since a handler may cancel the others, or destroy this object.
+/// Delivers one result for each signal, since a handler may cancel the rest or destroy this object.
 void Jobs::deliver() {
     std::unique_lock lock(jobsMutex);
     if (results_.empty())

@@ -11,19 +11,21 @@ namespace mien {
 
 using Failed = std::function<void(const Error&)>;
 
-/// One owner's background work, on the pool that the whole window shares. Jobs start in order, and their results come
-/// back on the thread that made this object. `cancel` drops the results that are stale.
+/// One owner's background work, on a shared thread pool. Jobs start in order, and their results are delivered on the
+/// thread that created this object. `cancel` drops results that have not been delivered yet.
+///
+/// Declare it after the members that its jobs use: the destructor cancels the jobs and waits for them.
 ///
 /// Declare it after the members that its jobs use: destroying it cancels them, and waits for them.
 class Jobs : public QObject {
     Q_OBJECT
 
 public:
-    /// It runs that many jobs at a time.
+    /// `width` is the number of jobs that may run at once.
     explicit Jobs(int width = 1);
     ~Jobs() override;
 
-    /// Gives `done` what `work` returns, or `failed` what it throws.
+    /// Passes the result of `work` to `done`, or its exception to `failed`.
     template <typename Work, typename Done>
     void run(Work work, Done done, const Failed& failed = {}) {
         start([work = std::move(work), finish = relay(std::move(done)),
@@ -42,8 +44,8 @@ public:
         });
     }
 
-    /// A function that any thread may call, even after this object is gone. `handler` gets copies of the arguments on
-    /// this object's thread, unless `cancel` has been called since `relay` was.
+    /// Returns a function that any thread may call, even after this object is destroyed. Each call runs `handler` on
+    /// this object's thread with copies of the arguments, until the next `cancel`.
     template <typename Handler>
     auto relay(Handler handler) {
         return [this, stop = token(), handler = std::move(handler)](auto... arguments) {
@@ -52,11 +54,11 @@ public:
         };
     }
 
-    /// For work that takes long: it stops at `cancel`, and reports to `onPercent` on this object's thread.
+    /// A `Progress` that `cancel` stops, and that calls `onPercent` on this object's thread.
     Progress progress(const std::function<void(int)>& onPercent);
-    /// Is requested by the next `cancel`.
+    /// The next `cancel` requests a stop on this token.
     std::stop_token token() const { return stop_.get_token(); }
-    /// The jobs so far still run, since they may have something to close or store. Long ones heed `token`.
+    /// Queued jobs still run, since they may have something to close or store. Long jobs should check `token`.
     void cancel();
     void wait();
 

@@ -13,8 +13,8 @@ namespace mien {
 /// A failure is shown to the user. If the user cancels, `stopped` is called once the work has ended.
 /// Returns the dialog, which is visible while the work goes on.
 template <typename Work, typename Done>
-QDialog* runLongTask(QWidget* parent, const QString& title, Work work, Done done,
-                     const std::function<void()>& stopped = {}) {
+QDialog* runLongTask(
+    QWidget* parent, const QString& title, Work work, Done done, const std::function<void()>& stopped = [] {}) {
     struct Task : QProgressDialog {
         using QProgressDialog::QProgressDialog;
         Jobs jobs;
@@ -32,12 +32,11 @@ QDialog* runLongTask(QWidget* parent, const QString& title, Work work, Done done
     };
     const auto cancel = [=] {
         task->jobs.cancel();
-        task->jobs.run([] {},
-                       [=] {
-                           close();
-                           if (stopped)
-                               stopped();
-                       });
+        const auto conclude = [=] {
+            close();
+            stopped();
+        };
+        task->jobs.run([] {}, conclude); // queued behind the work
     };
     QObject::connect(task, &QProgressDialog::canceled, task, cancel);
     QObject::connect(task, &QDialog::rejected, task, cancel);

@@ -1,18 +1,18 @@
 #include "ui/common/manual.h"
 
-#include <QDialogButtonBox>
+#include "ui/common/controls.h"
+
 #include <QPushButton>
 #include <QRegularExpression>
 #include <QScreen>
 #include <QTextBlock>
 #include <QTextBrowser>
 #include <QTextTable>
-#include <QVBoxLayout>
 
 namespace mien {
 namespace {
 
-/// What a link to this heading has after its "#".
+/// The URL fragment that links to this heading.
 QString anchorOf(const QString& heading) {
     static const QRegularExpression punctuation("[^\\w -]");
     return heading.toLower().remove(punctuation).replace(' ', '-');
@@ -58,15 +58,12 @@ Manual::Manual(QWidget* window) : QDialog(window), browser_(new QTextBrowser) {
     browser_->setAccessibleName(tr("Page"));
     browser_->setOpenExternalLinks(true);
     browser_->document()->setDocumentMargin(16);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    auto* buttons = dialogButtons(this, QDialogButtonBox::Close);
     QPushButton* back = buttons->addButton(tr("&Back"), QDialogButtonBox::ResetRole);
     back->setEnabled(false);
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(browser_);
-    layout->addWidget(buttons);
+    createColumn({browser_, buttons}, this);
     resize(QSize(50 * fontMetrics().height(), 40 * fontMetrics().height()).boundedTo(0.9 * screen()->availableSize()));
 
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(back, &QPushButton::clicked, browser_, &QTextBrowser::backward);
     connect(browser_, &QTextBrowser::backwardAvailable, back, &QWidget::setEnabled);
     connect(browser_, &QTextBrowser::sourceChanged, this, &Manual::present);

@@ -43,20 +43,20 @@ QMessageBox* showMessage(QWidget* parent, const QString& text, bool isFailure, c
     return box;
 }
 
-QMessageBox* ask(QWidget* parent, const QString& question, const QString& verb,
-                 const std::function<void(bool)>& answered, const QString& details) {
-    QMessageBox* box =
-        createBox(parent, QMessageBox::Question, question, details, QMessageBox::Yes | QMessageBox::Cancel);
+QMessageBox* ask(QWidget* parent, const QString& question, const QString& verb, const std::function<void()>& agreed) {
+    QMessageBox* box = createBox(parent, QMessageBox::Question, question, {}, QMessageBox::Yes | QMessageBox::Cancel);
     box->button(QMessageBox::Yes)->setText(verb);
     box->setDefaultButton(QMessageBox::Cancel);
-    QObject::connect(box, &QDialog::finished, parent, [answered](int button) { answered(button == QMessageBox::Yes); });
+    QObject::connect(box, &QDialog::finished, parent, [agreed](int button) {
+        if (button == QMessageBox::Yes)
+            agreed();
+    });
     box->open();
     return box;
 }
 
-QMessageBox* offer(QWidget* parent, const QString& question, const QString& verb,
-                   const std::function<void(bool)>& answered, const QString& details) {
-    QMessageBox* box = ask(parent, question, verb, answered, details);
+QMessageBox* offer(QWidget* parent, const QString& question, const QString& verb, const std::function<void()>& agreed) {
+    QMessageBox* box = ask(parent, question, verb, agreed);
     box->setDefaultButton(QMessageBox::Yes);
     return box;
 }

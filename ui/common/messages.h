@@ -5,7 +5,7 @@
 
 #include <functional>
 
-// Messages quote names and file names, so none of these takes its text for markup. None waits for its answer.
+// These texts quote names and file names, so they are never parsed as markup. No message box blocks.
 namespace mien {
 
 inline QFont bolder(QFont font, qreal scale = 1) {
@@ -15,13 +15,13 @@ inline QFont bolder(QFont font, qreal scale = 1) {
     return font;
 }
 
-/// It wraps.
+/// A label with word wrap.
 QLabel* plainLabel(const QString& text = {});
 
-/// The same in a fainter colour, for what explains a control.
+/// A `plainLabel` in a fainter colour, to explain a control.
 QLabel* hintLabel(const QString& text = {});
 
-/// It is yet to be opened.
+/// The caller opens the box, which deletes itself on closing.
 QMessageBox* createBox(QWidget* parent, QMessageBox::Icon icon, const QString& text, const QString& details,
                        QMessageBox::StandardButtons buttons);
 
@@ -30,13 +30,10 @@ QWidget* frontmost(QWidget* window);
 
 QMessageBox* showMessage(QWidget* parent, const QString& text, bool isFailure = true, const QString& details = {});
 
-/// Offers Cancel and a button that says `verb`, and tells `answered` whether that was chosen. Return cancels, so
-/// that nothing is lost by a slip.
-QMessageBox* ask(QWidget* parent, const QString& question, const QString& verb,
-                 const std::function<void(bool)>& answered, const QString& details = {});
+/// Offers Cancel and a button labelled `verb`, which calls `agreed`. Return cancels, so that a slip loses nothing.
+QMessageBox* ask(QWidget* parent, const QString& question, const QString& verb, const std::function<void()>& agreed);
 
-/// The same for what does no harm, to which Return agrees.
-QMessageBox* offer(QWidget* parent, const QString& question, const QString& verb,
-                   const std::function<void(bool)>& answered, const QString& details = {});
+/// Like `ask`, for a harmless step: Return agrees.
+QMessageBox* offer(QWidget* parent, const QString& question, const QString& verb, const std::function<void()>& agreed);
 
 } // namespace mien

@@ -8,7 +8,7 @@
 
 namespace mien {
 
-/// Opens a dialog beside a part of the screen, or where it covers least of it. Wayland lets no program place a window.
+/// Opens `dialog` beside `part`, in screen coordinates, or where it covers least of it. Wayland ignores the position.
 inline void openClearOf(QDialog& dialog, const QRect& part) {
     if (!part.isEmpty()) {
         dialog.adjustSize();

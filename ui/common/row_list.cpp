@@ -2,10 +2,10 @@
 
 #include "ui/common/icons.h"
 #include "ui/common/images.h"
+#include "ui/common/painting.h"
 
 #include <QApplication>
 #include <QKeyEvent>
-#include <QPainter>
 
 namespace mien {
 
@@ -92,22 +92,12 @@ QSize RowDelegate::sizeHint(const QStyleOptionViewItem& option, const QModelInde
 
 void RowDelegate::paintBar(QPainter& painter, const QRectF& place, double from, double to,
                            const QStyleOptionViewItem& option) {
-    QColor track = painter.pen().color();
-    const QColor fill = option.state.testFlag(QStyle::State_Selected)
-                            ? track
-                            : option.palette.color(QPalette::Active, QPalette::Highlight);
-    track.setAlpha(32);
-    const qreal radius = place.height() / 2;
-    painter.save();
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(track);
-    painter.drawRoundedRect(place, radius, radius);
-    painter.setBrush(fill);
-    painter.drawRoundedRect(
-        QRectF(place.left() + from * place.width(), place.top(), (to - from) * place.width(), place.height()), radius,
-        radius);
-    painter.restore();
+    const QColor ink = painter.pen().color();
+    const bool isSelected = option.state.testFlag(QStyle::State_Selected);
+    const QColor fill = isSelected ? ink : option.palette.color(QPalette::Active, QPalette::Highlight);
+    const QRectF bar(place.left() + from * place.width(), place.top(), (to - from) * place.width(), place.height());
+    paintPatch(painter, place, withAlpha(ink, 32), Qt::NoPen, place.height() / 2);
+    paintPatch(painter, bar, fill, Qt::NoPen, place.height() / 2);
 }
 
 } // namespace mien

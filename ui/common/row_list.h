@@ -5,7 +5,23 @@
 
 namespace mien {
 
-/// A list of rows of equal height that says what to do while it is empty.
+/// A flat list model. A subclass gives its number of rows through `count`.
+class ListModel : public QAbstractListModel {
+public:
+    int rowCount(const QModelIndex& parent = {}) const final {
+        return parent.isValid() ? 0 : static_cast<int>(count());
+    }
+
+protected:
+    virtual std::size_t count() const = 0;
+
+    void notifyAllRowsChanged(const QList<int>& roles = {}) {
+        if (count() > 0)
+            Q_EMIT dataChanged(index(0), index(rowCount() - 1), roles);
+    }
+};
+
+/// A list of rows of equal height, with a placeholder while it is empty.
 class RowList : public QListView {
 public:
     RowList(QAbstractItemModel* model, QAbstractItemDelegate* delegate, const QString& accessibleName);
@@ -35,7 +51,7 @@ public:
 protected:
     /// A few words at the end of the title's line.
     virtual QString noteOf(const QModelIndex& /*index*/) const { return {}; }
-    /// Further lines under the subtitle, for `paintExtra` to fill. The painter's pen has the text's colour.
+    /// Pixels under the subtitle for `paintExtra`, whose painter has a pen in the text colour.
     virtual int extraHeight(const QStyleOptionViewItem& /*option*/) const { return 0; }
     virtual void paintExtra(QPainter& /*painter*/, const QRect& /*place*/, const QStyleOptionViewItem& /*option*/,
                             const QModelIndex& /*index*/) const {}

@@ -12,10 +12,10 @@ class Text {
     Q_DECLARE_TR_FUNCTIONS(Text)
 
 public:
-    /// Uses the translation for the user's languages, if the data folder has one, and then Qt's own too.
+    /// Installs Mien's translation for the user's languages and, if there is one, Qt's as well.
     static void installTranslations();
 
-    /// Of a pattern, or other text that vision/ marks as `translatable`.
+    /// Translates an error's pattern, or other text that vision/ marks as `translatable`.
     static QString translated(const char* english) { return QCoreApplication::translate("", english); }
 
     static QString of(const Error& error);
@@ -26,7 +26,7 @@ public:
     /// Such as "1:05" or "1:02:05".
     static QString clock(double seconds);
 
-    /// The same with tenths.
+    /// Like `clock`, with tenths of a second.
     static QString moment(double seconds);
 
     static QString samples(int count);

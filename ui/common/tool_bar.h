@@ -4,14 +4,14 @@
 
 namespace mien {
 
-/// A window's tools, with their names while there is room for all of them, and else as icons.
+/// A toolbar that shows its buttons' texts while they all fit, and otherwise only their icons.
 class ToolBar : public QToolBar {
 public:
     ToolBar(const QString& title, const QString& objectName);
 
-    /// A button that opens the menu. It shows no name either if room is short.
+    /// Adds a button that opens the menu.
     void addMenu(QMenu* menu);
-    /// What follows goes to the far end.
+    /// Later items go to the far end.
     void addStretch();
 
 protected:

@@ -7,12 +7,12 @@
 
 namespace mien {
 
-/// Which part of a picture a view shows. The picture never leaves a gap that it could fill.
+/// The zoom and pan of a picture in a view. Panning stops at the picture's edges.
 class Zoom {
 public:
     static constexpr double step = 1.5;
 
-    /// Keeps the magnification and the middle, as far as it can.
+    /// Keeps the magnification and the centre as far as possible.
     void setSizes(QSizeF picture, QSizeF view) {
         picture_ = picture.expandedTo({1, 1});
         view_ = view.expandedTo({1, 1});
@@ -20,7 +20,7 @@ public:
     }
 
     bool isFitted() const { return factor_ == 1; }
-    /// The picture's point in the middle of the view.
+    /// The point at the centre of the view, in picture pixels.
     QPointF centre() const { return centre_; }
     double scale() const {
         return factor_ * std::min(view_.width() / picture_.width(), view_.height() / picture_.height());
@@ -33,15 +33,15 @@ public:
 
     void fit() { set(1, centre_); }
     void centreOn(QPointF point) { set(factor_, point); }
-    /// With that point of the picture in the middle.
+    /// `centre` is in picture pixels.
     void magnify(double factor, QPointF centre) { set(factor_ * factor, centre); }
-    /// What is under that point of the view stays there.
+    /// The picture stays fixed under `point`, which is in view coordinates.
     void magnifyAt(QPointF point, double factor) {
         const QPointF under = pictureToView().inverted().map(point);
         magnify(factor, centre_);
         centreOn(centre_ + under - pictureToView().inverted().map(point));
     }
-    /// In shares of the view.
+    /// `shift` is in fractions of the view's size.
     void pan(QPointF shift) {
         centreOn(centre_ + QPointF(shift.x() * view_.width(), shift.y() * view_.height()) / scale());
     }

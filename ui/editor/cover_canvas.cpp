@@ -1,11 +1,10 @@
 #include "ui/editor/cover_canvas.h"
 
-#include "ui/common/banner.h"
 #include "ui/common/images.h"
+#include "ui/common/painting.h"
 #include "ui/editor/track_looks.h"
 
 #include <QMouseEvent>
-#include <QPainter>
 
 namespace mien {
 namespace {
@@ -227,7 +226,7 @@ void CoverCanvas::mouseMoveEvent(QMouseEvent* event) {
                                                     : Qt::CrossCursor);
         return;
     }
-    // Far less than the desktop's distance, since a short drag that passed for a click would uncover a face.
+    // Far below the desktop's drag distance, since a short drag mistaken for a click would uncover a face.
     constexpr double clickReach = 3;
     drag_->hasMoved = drag_->hasMoved || (event->position() - drag_->from).manhattanLength() > clickReach;
     if (drag_->kind == Drag::Kind::Pan)

@@ -21,13 +21,13 @@ public:
 
     void zoomBy(double factor);
     void fit();
-    /// In shares of the view.
+    /// `shift` is in fractions of the view's size.
     void pan(QPointF shift);
 
-    /// A box that is placed by keyboard, before it is added.
+    /// A draft is a box that is being placed by keyboard, and is not yet in the plan.
     bool hasDraft() const { return draft_.has_value(); }
     void startDraft();
-    /// Adds it, or drops it.
+    /// Adds the draft to the plan, or drops it.
     void endDraft(bool keeps);
     /// Moves and grows the draft, or else the chosen box, by small steps.
     void nudge(QPoint move, QSize growth);
@@ -50,7 +50,7 @@ private:
 
         Kind kind;
         QPointF from;    ///< in the view
-        QPointF anchor;  ///< in the picture: the corner that stays, or else where it began
+        QPointF anchor;  ///< in the picture: the fixed corner of a resize, or else the grabbed point
         QRectF box = {}; ///< in the picture
         bool hasMoved = false;
     };

@@ -146,7 +146,7 @@ void EditorActions::selectNeighbour(int rows) {
     }
 }
 
-/// A track's comings and goings count as key frames too.
+/// The first and last keys of each path count as key frames too.
 void EditorActions::goToKeyFrame(int direction) {
     double nearest = INFINITY;
     for (const CoverPath& path : preview_.selectedTrack()->paths)

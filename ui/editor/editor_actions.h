@@ -10,7 +10,7 @@ namespace mien {
 
 class TracksModel;
 
-/// The commands that correct a plan and move about in it, in their menus. Everything that the mouse does has one.
+/// The menu commands that edit and navigate a plan. Everything that the mouse can do has a command.
 class EditorActions : public QObject {
     Q_OBJECT
 
@@ -34,7 +34,7 @@ public:
     QAction* frameOn = nullptr;
 
 Q_SIGNALS:
-    /// For the chosen box, from the frame that is shown.
+    /// Asks to track the chosen box again, from the current frame.
     void followingAsked();
 
 private:

@@ -63,7 +63,7 @@ void EditorFiles::setStyle(const CoverStyle& style) {
             entry.document->setStyle(style);
 }
 
-/// One at a time, but the current file doesn't wait for another, which may be a long video.
+/// Searches one file at a time, except that the current file never waits for another, which may be a long video.
 void EditorFiles::searchNext() {
     std::size_t index = position_;
     for (std::size_t passed = 0; searching_.empty() && !entries_[index].isPending() && passed < entries_.size();
@@ -77,20 +77,21 @@ void EditorFiles::searchNext() {
         if (index == position_ || searching_.size() == 1)
             Q_EMIT progressed(percent);
     });
+    const auto finish = [this, index] {
+        searching_.erase(index);
+        searchNext();
+        Q_EMIT changed();
+    };
     jobs_.run([analyzer = analyzer_, request = request_, progress] { return findCovers(*analyzer, request, progress); },
-              [this, index](BlurResult found) {
+              [=, this](BlurResult found) {
                   found.plan.style = request_.style;
                   entries_[index].document = std::make_unique<PlanDocument>(entries_[index].file, std::move(found));
                   entries_[index].unsavedSearchSeconds = secondsOn(searching_.at(index));
-                  searching_.erase(index);
-                  searchNext();
-                  Q_EMIT changed();
+                  finish();
               },
-              [this, index](const Error& error) {
+              [=, this](const Error& error) {
                   entries_[index].failure = Error::naming(entries_[index].file, error);
-                  searching_.erase(index);
-                  searchNext();
-                  Q_EMIT changed();
+                  finish();
               });
 }
 

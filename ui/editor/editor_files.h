@@ -7,7 +7,7 @@
 
 namespace mien {
 
-/// The files of one editor. They are searched in the background, once each, the current one first.
+/// The files of one editor. Each is searched for faces once, in the background, starting with the current file.
 class EditorFiles : public QObject {
     Q_OBJECT
 
@@ -39,9 +39,8 @@ public:
     void setStyle(const CoverStyle& style);
 
 Q_SIGNALS:
-    /// Another file is the current one, or one has been searched.
+    /// The current file has changed, or a search has ended.
     void changed();
-    /// Of the file that is being searched.
     void progressed(int percent);
 
 private:

@@ -1,5 +1,6 @@
 #include "ui/editor/editor_launcher.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/file_dialogs.h"
 #include "ui/common/icons.h"
 #include "ui/common/long_task.h"
@@ -7,24 +8,19 @@
 #include "vision/media/folders.h"
 #include "vision/media/video/frame_reader.h"
 
-#include <QAction>
 #include <QWindow>
 
 namespace mien {
 
 EditorLauncher::EditorLauncher(Feed& feed, const SharedAnalyzer& analyzer, GalleryService& gallery,
                                ViewSettings& settings, QWidget* window)
-    : editFile(new QAction(iconOf("blur"), tr("&Hide Faces in a Copy…"), this)),
-      editFolder(new QAction(iconOf("folder"), tr("Hide Faces in a &Folder…"), this)),
-      reopenPlan(new QAction(iconOf("refresh"), tr("Reopen a &Plan…"), this)), feed_(feed), analyzer_(analyzer),
-      gallery_(gallery), settings_(settings), window_(window) {
-    editFile->setObjectName("editFile");
-    editFile->setShortcut(Qt::CTRL | Qt::Key_H);
-    editFolder->setObjectName("editFolder");
-    reopenPlan->setObjectName("reopenPlan");
+    : editFile(createAction(this, "editFile", tr("&Hide Faces in a Copy…"), {Qt::CTRL | Qt::Key_H}, iconOf("blur"))),
+      editFolder(createAction(this, "editFolder", tr("Hide Faces in a &Folder…"), {}, iconOf("folder"))),
+      reopenPlan(createAction(this, "reopenPlan", tr("Reopen a &Plan…"), {}, iconOf("refresh"))), feed_(feed),
+      analyzer_(analyzer), gallery_(gallery), settings_(settings), window_(window) {
     connect(editFile, &QAction::triggered, this, [this] {
         if (const std::optional<SourceInfo>& source = feed_.source(); source && !source->isLive())
-            return openFile(feed_.address());
+            return openFiles({feed_.address()});
         chooseFile();
     });
     connect(editFolder, &QAction::triggered, this, [this] {
@@ -43,30 +39,26 @@ EditorLauncher::EditorLauncher(Feed& feed, const SharedAnalyzer& analyzer, Galle
 
 void EditorLauncher::chooseFile() {
     FileDialogs::open(window_, tr("Hide Faces in a Copy"), FileDialogs::mediaFilter(),
-                      [this](const QString& file) { openFile(file.toStdString()); });
+                      [this](const QString& file) { openFiles({file.toStdString()}); });
 }
 
 void EditorLauncher::open(const std::filesystem::path& path) {
     if (editFile->isEnabled())
-        isFolder(path) ? openFolder(path) : openFile(path);
+        isFolder(path) ? openFolder(path) : openFiles({path});
 }
 
-void EditorLauncher::openFile(const std::filesystem::path& file) {
+void EditorLauncher::openFiles(const std::vector<std::filesystem::path>& files, const std::filesystem::path& folder) {
     std::vector<EditorFiles::Entry> entries;
-    entries.push_back({file});
-    launch(std::move(entries), settings_.visibility().style);
+    entries.reserve(files.size());
+    for (const std::filesystem::path& file : files)
+        entries.push_back({file});
+    launch(std::move(entries), settings_.visibility().style, folder);
 }
 
 void EditorLauncher::openFolder(const std::filesystem::path& folder) {
     runLongTask(
         window_, tr("Looking through the folder…"), [folder](const Progress&) { return mediaBelow(folder); },
-        [this, folder](const FolderListing& listing) {
-            std::vector<EditorFiles::Entry> entries;
-            entries.reserve(listing.files.size());
-            for (const std::filesystem::path& file : listing.files)
-                entries.push_back({file});
-            launch(std::move(entries), settings_.visibility().style, folder);
-        });
+        [this, folder](const FolderListing& listing) { openFiles(listing.files, folder); });
 }
 
 void EditorLauncher::openPlan(const std::filesystem::path& file) {
@@ -102,7 +94,7 @@ void EditorLauncher::launch(std::vector<EditorFiles::Entry> entries, const Cover
                             const std::filesystem::path& folder) {
     BlurRequest request{{}, {}, settings_.visibility().keptPeople, settings_.analysis(), style};
     request.settings.matcher = gallery_.state().matcher;
-    request.settings.detector.clear(); // the live view's may have been chosen for its speed
+    request.settings.detector.clear(); // the live view's detector may have been chosen for speed
     // A camera goes on, since it may be logging visits or feeding a call.
     if (const std::optional<SourceInfo>& source = feed_.source();
         source && source->kind != SourceKind::Photo && !source->isCameraOrStream())
@@ -110,7 +102,7 @@ void EditorLauncher::launch(std::vector<EditorFiles::Entry> entries, const Cover
     auto* editor =
         new EditorWindow(std::make_unique<EditorFiles>(analyzer_.get(), request, std::move(entries)), folder, window_);
     connect(editor, &EditorWindow::styleChosen, &settings_, &ViewSettings::setCoverStyle);
-    // So that its dialogs don't lock the main window, whose camera may be feeding a call.
+    // Detached, so that the editor's dialogs don't block the main window, whose camera may be feeding a call.
     editor->createWinId();
     editor->windowHandle()->setTransientParent(nullptr);
     editor->show();

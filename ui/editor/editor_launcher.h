@@ -11,7 +11,7 @@ class QAction;
 
 namespace mien {
 
-/// The main window's ways into the editor: its own file, a folder, or a saved plan.
+/// Opens editors from the main window: for the playing file, a folder, or a saved plan.
 class EditorLauncher : public QObject {
     Q_OBJECT
 
@@ -26,7 +26,7 @@ public:
     void openPlan(const std::filesystem::path& file);
     /// What closing the editors would lose.
     QStringList losses() const;
-    /// Without asking.
+    /// Discards unsaved work without asking.
     void closeEditors();
 
     QAction* const editFile;
@@ -37,7 +37,8 @@ Q_SIGNALS:
     void launched(QWidget* editor);
 
 private:
-    void openFile(const std::filesystem::path& file);
+    /// `folder` is the folder that the files came from, if any.
+    void openFiles(const std::vector<std::filesystem::path>& files, const std::filesystem::path& folder = {});
     void adopt(const SavedPlan& saved);
     void launch(std::vector<EditorFiles::Entry> entries, const CoverStyle& style,
                 const std::filesystem::path& folder = {});

@@ -1,17 +1,16 @@
 #include "ui/editor/editor_page.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/empty_state.h"
 #include "ui/common/icons.h"
 #include "ui/common/text.h"
 
-#include <QAction>
-#include <QBoxLayout>
 #include <QPushButton>
 
 namespace mien {
 
 EditorPage::EditorPage(EditorLauncher& launcher, const Feed& feed) : launcher_(launcher), feed_(feed) {
-    const auto way = [this](const QString& icon, const QString& text, const std::function<void()>& start) {
+    const auto starter = [this](const QString& icon, const QString& text, const std::function<void()>& start) {
         auto* action = new QAction(iconOf(icon), text, this);
         const auto enable = [this, action] { action->setEnabled(launcher_.editFile->isEnabled()); };
         connect(action, &QAction::triggered, this, start);
@@ -23,22 +22,22 @@ EditorPage::EditorPage(EditorLauncher& launcher, const Feed& feed) : launcher_(l
         new EmptyState("blur", tr("Hide faces before you publish"),
                        tr("Mien covers every face in a copy of a photo or video. You choose who stays visible, and "
                           "cover what it missed. The original is never changed."),
-                       {way("open", tr("Photo or Video…"), [this] { launcher_.chooseFile(); }),
-                        way("folder", tr("Folder…"), [this] { launcher_.editFolder->trigger(); }),
-                        way("refresh", tr("Saved Plan…"), [this] { launcher_.reopenPlan->trigger(); })});
-    (new QVBoxLayout(this))->addWidget(state_);
+                       {starter("open", tr("Photo or Video…"), [this] { launcher_.chooseFile(); }),
+                        starter("folder", tr("Folder…"), [this] { launcher_.editFolder->trigger(); }),
+                        starter("refresh", tr("Saved Plan…"), [this] { launcher_.reopenPlan->trigger(); })});
+    createColumn({state_}, this);
     setFocusProxy(state_->findChild<QPushButton*>());
 
-    connect(&feed, &Feed::sourceChanged, this, &EditorPage::listWays);
+    connect(&feed, &Feed::sourceChanged, this, &EditorPage::listLinks);
     connect(&launcher, &EditorLauncher::launched, this, [this](QWidget* editor) {
         editors_ << editor;
-        connect(editor, &QWidget::windowTitleChanged, this, &EditorPage::listWays);
-        connect(editor, &QObject::destroyed, this, &EditorPage::listWays, Qt::QueuedConnection);
-        listWays();
+        connect(editor, &QWidget::windowTitleChanged, this, &EditorPage::listLinks);
+        connect(editor, &QObject::destroyed, this, &EditorPage::listLinks, Qt::QueuedConnection);
+        listLinks();
     });
 }
 
-void EditorPage::listWays() {
+void EditorPage::listLinks() {
     for (QAction* old : std::exchange(links_, {}))
         old->deleteLater();
     const auto link = [this](const QString& icon, const QString& pattern, const QString& name) {

@@ -9,8 +9,8 @@ namespace mien {
 
 class EmptyState;
 
-/// The editor's place in the main window: the ways to start one, and to return to those that are open. Each has a
-/// window of its own, so that a camera can go on beside it.
+/// The main window's page for starting editors and returning to them. Each editor has its own window, so that a camera
+/// can keep running beside it.
 class EditorPage : public QWidget {
     Q_OBJECT
 
@@ -18,7 +18,7 @@ public:
     EditorPage(EditorLauncher& launcher, const Feed& feed);
 
 private:
-    void listWays();
+    void listLinks();
 
     EditorLauncher& launcher_;
     const Feed& feed_;

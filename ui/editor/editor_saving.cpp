@@ -7,7 +7,6 @@
 
 #include <QDesktopServices>
 #include <QDir>
-#include <QMessageBox>
 #include <QPushButton>
 #include <QUrl>
 
@@ -47,10 +46,7 @@ void EditorSaving::afterConfirming(int unconfirmed, const std::function<void()>&
         return proceed();
     ask(window_,
         tr("Faces that Mien left visible, and you haven't confirmed: %Ln. Leave them visible?", nullptr, unconfirmed),
-        tr("Leave Visible"), [proceed](bool agreed) {
-            if (agreed)
-                proceed();
-        });
+        tr("Leave Visible"), proceed);
 }
 
 void EditorSaving::showResult(const QString& text, const QString& details, bool isFailure, const QString& path,
@@ -119,10 +115,7 @@ void EditorSaving::prepareAll(const std::filesystem::path& to) {
             tr("Files that the copies would replace: %Ln, such as %1. Replace them?", nullptr,
                static_cast<int>(listed.replaced.size()))
                 .arg(QString::fromStdString(listed.replaced.front())),
-            tr("Replace"), [this, listed, to](bool agreed) {
-                if (agreed)
-                    writeAll(listed, to);
-            });
+            tr("Replace"), [this, listed, to] { writeAll(listed, to); });
     });
 }
 
@@ -131,7 +124,7 @@ void EditorSaving::writeAll(const FolderCopies& listed, const std::filesystem::p
     for (const auto& [file, document, failure, searchSeconds] : files_.entries())
         known[file] = document ? SavedCopy{document->snapshot()} : SavedCopy{{}, {failure.value()}};
 
-    // It is read once the work has ended, which may be early.
+    // Shared, so that the summary can read it after a cancellation too.
     const auto saved = std::make_shared<std::vector<SavedCopy>>();
     const auto write = [known, saved, copies = listed.copies, subtitles = subtitles_](const Progress& progress) {
         const auto share = [all = static_cast<double>(copies.size())](std::size_t done) {
@@ -196,21 +189,20 @@ void EditorSaving::summarise(const FolderCopies& listed, const std::vector<Saved
 void EditorSaving::savePlan() {
     PlanDocument* document = files_.current().document.get();
     const QString suggestion = QString::fromStdString(document->file().string() + planExtension);
-    FileDialogs::save(
-        window_, tr("Save the Plan"), FileDialogs::planFilter(), suggestion,
-        [this, document](const Destination& destination) {
-            const QString file = QString::fromStdString(destination.path);
-            task_ = runLongTask(
-                window_, tr("Saving %1…").arg(QFileInfo(file).fileName()),
-                [plan = document->snapshot(), subject = document->file(), destination, file](const Progress&) {
-                    writePlan(destination, {*plan, subject});
-                    return file;
-                },
-                [this, document](const QString& saved) {
-                    files_.markSaved({document->file()});
-                    Q_EMIT announced(tr("Saved %1").arg(saved));
-                });
-        });
+    const auto saveTo = [this, document](const Destination& destination) {
+        const QString file = QString::fromStdString(destination.path);
+        const auto write = [plan = document->snapshot(), subject = document->file(), destination,
+                            file](const Progress&) {
+            writePlan(destination, {*plan, subject});
+            return file;
+        };
+        const auto announce = [this, document](const QString& saved) {
+            files_.markSaved({document->file()});
+            Q_EMIT announced(tr("Saved %1").arg(saved));
+        };
+        task_ = runLongTask(window_, tr("Saving %1…").arg(QFileInfo(file).fileName()), write, announce);
+    };
+    FileDialogs::save(window_, tr("Save the Plan"), FileDialogs::planFilter(), suggestion, saveTo);
 }
 
 } // namespace mien

@@ -13,7 +13,7 @@ class EditorSaving : public QObject {
     Q_OBJECT
 
 public:
-    /// `folder` is the one that the files came from, if any.
+    /// `folder` is the folder that the files came from, if any.
     EditorSaving(EditorFiles& files, std::filesystem::path folder, QWidget* window);
 
     void saveCopy();

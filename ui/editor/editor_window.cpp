@@ -1,30 +1,25 @@
 #include "ui/editor/editor_window.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/icons.h"
 #include "ui/common/long_task.h"
 #include "ui/common/manual.h"
-#include "ui/common/row_list.h"
 #include "ui/editor/track_timeline.h"
 #include "vision/hiding/track_edits.h"
 
-#include <QBoxLayout>
 #include <QCloseEvent>
 #include <QComboBox>
-#include <QLabel>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QScreen>
 #include <QSpinBox>
 #include <QStatusBar>
 #include <QToolBar>
-#include <QToolButton>
 
 namespace mien {
 namespace {
 
 QToolButton* toolButtonFor(QAction* action) {
-    auto* button = new QToolButton;
-    button->setDefaultAction(action);
+    QToolButton* button = toolButton(action);
     button->setAutoRaise(!action->icon().isNull());
     if (action->icon().isNull())
         button->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
@@ -109,15 +104,11 @@ QWidget* EditorWindow::createStrip() {
                      : QString());
         strip_->setPlaceholder(document ? tr("No face was found.") : QString());
     });
-    auto* buttons = new QHBoxLayout;
-    for (QAction* action : {actions_->toggle, actions_->confirm, actions_->remove})
-        buttons->addWidget(toolButtonFor(action));
+    QLayout* buttons =
+        createRow({toolButtonFor(actions_->toggle), toolButtonFor(actions_->confirm), toolButtonFor(actions_->remove)});
     auto* panel = new QWidget;
     strip_->setMinimumWidth(16 * fontMetrics().height());
-    auto* layout = new QVBoxLayout(panel);
-    layout->addWidget(counts);
-    layout->addWidget(strip_);
-    layout->addLayout(buttons);
+    createColumn({counts, strip_, buttons}, panel);
     return panel;
 }
 
@@ -128,11 +119,9 @@ QWidget* EditorWindow::createTimeBar() {
     auto* time = new QLabel;
     controls->addWidget(time, 1);
     auto* bar = new QWidget;
-    auto* layout = new QVBoxLayout(bar);
+    QBoxLayout* layout = createColumn({controls, timeline_}, bar);
     layout->setContentsMargins(6, 2, 0, 6);
     layout->setSpacing(2);
-    layout->addLayout(controls);
-    layout->addWidget(timeline_);
     bar->hide();
     connect(&preview_, &Preview::documentChanged, bar, [this, bar] { bar->setVisible(preview_.isVideo()); });
     connect(&preview_, &Preview::shotChanged, time, [this, time] {
@@ -150,9 +139,8 @@ void EditorWindow::createMenus() {
                                &EditorSaving::saveAll);
     savePlan_ =
         file->addAction(tr("Save the &Plan…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, &saving_, &EditorSaving::savePlan);
-    QAction* subtitles = file->addAction(tr("&Keep Subtitles"));
+    QAction* subtitles = checkable(file->addAction(tr("&Keep Subtitles")));
     subtitles->setObjectName("keepSubtitles");
-    subtitles->setCheckable(true);
     connect(subtitles, &QAction::toggled, &saving_, &EditorSaving::keepSubtitles);
     file->addSeparator();
     previousFile_ =
@@ -236,7 +224,7 @@ void EditorWindow::showFile() {
     const auto& [file, document, failure, searchSeconds] = files_->current();
     const auto count = static_cast<int>(files_->entries().size());
     const int number = static_cast<int>(files_->position()) + 1;
-    // "[*]" in a title stands for a mark, and twice for itself.
+    // Qt takes "[*]" in a title for the modified mark, unless it is doubled.
     const QString name = QString::fromStdString(folder_.empty() ? file.filename() : file.lexically_relative(folder_))
                              .replace("[*]", "[*][*]");
     setWindowTitle(folder_.empty() ? tr("%1 – Hide Faces").arg(name)
@@ -288,10 +276,7 @@ void EditorWindow::closeEvent(QCloseEvent* event) {
     event->ignore();
     raise();
     if (!question_ || !question_->isVisible())
-        question_ = ask(this, tr("%1 Close, and lose them?").arg(lost), tr("Close"), [this](bool agreed) {
-            if (agreed)
-                closeWithoutAsking();
-        });
+        question_ = ask(this, tr("%1 Close, and lose them?").arg(lost), tr("Close"), [this] { closeWithoutAsking(); });
 }
 
 } // namespace mien

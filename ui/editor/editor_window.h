@@ -11,15 +11,14 @@ class QProgressBar;
 
 namespace mien {
 
-class RowList;
 class TrackTimeline;
 
-/// Where covers are looked over and corrected before anything is written. It composes the parts of ui/editor/.
+/// The window in which covers are reviewed and corrected before anything is written.
 class EditorWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    /// `folder` is the one that the files came from, if any.
+    /// `folder` is the folder that the files came from, if any.
     EditorWindow(std::unique_ptr<EditorFiles> files, const std::filesystem::path& folder, QWidget* parent);
     ~EditorWindow() override;
 

@@ -4,7 +4,7 @@
 
 namespace mien {
 
-/// Replaces one track, or the lack of it, by another.
+/// Adds, replaces or removes one track.
 class PlanDocument::Edit : public QUndoCommand {
 public:
     Edit(PlanDocument& document, const QString& summary, int number, std::optional<CoverTrack> after,

@@ -16,13 +16,13 @@ public:
     const std::filesystem::path& file() const { return file_; }
     const std::vector<Error>& warnings() const { return warnings_; }
     const CoverPlan& plan() const { return *plan_; }
-    /// It never changes, so other threads may read it.
+    /// An immutable copy, which other threads may read.
     const std::shared_ptr<const CoverPlan>& snapshot() const { return plan_; }
     QUndoStack& history() { return history_; }
 
-    /// Null if there is none of that number.
+    /// Null if no track has that number.
     const CoverTrack* track(int number) const;
-    /// The tracks that Mien left visible, and the user has yet to agree to.
+    /// The number of tracks that Mien left visible and the user has not confirmed.
     int unconfirmed() const;
 
     void setStyle(const CoverStyle& style);
@@ -33,10 +33,10 @@ public:
     void remove(int number);
     void startAt(int number, double seconds);
     void endAt(int number, double seconds);
-    /// Adjustments of one key frame, one after another, are one step.
+    /// Consecutive adjustments of one key frame make a single undo step.
     void adjust(int number, double seconds, const cv::Rect2f& box);
     void replace(int number, const QString& summary, const CoverTrack& track);
-    /// Returns its number.
+    /// Returns the new track's number.
     int add(const CoverTrack& track);
 
 Q_SIGNALS:

@@ -6,7 +6,7 @@
 
 namespace mien {
 
-/// The background's part. It keeps the covered frame, so that zooming and panning only scale it.
+/// Runs on the worker. Caches the covered frame, so that zooming and panning only rescale it.
 class Preview::Renderer {
 public:
     explicit Renderer(std::filesystem::path file) : file_(std::move(file)) {}

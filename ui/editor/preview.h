@@ -9,8 +9,8 @@
 
 namespace mien {
 
-/// What the editor's views share: a document, a moment in it, the chosen track, and that moment's picture with its
-/// covers. Pictures are made in the background, and a request that is overtaken is dropped.
+/// The state that the editor's views share: a document, a time, the chosen track, and the covered frame at that time.
+/// Frames are rendered in the background, and only the latest request counts.
 class Preview : public QObject {
     Q_OBJECT
 
@@ -18,7 +18,7 @@ public:
     struct Shot {
         double seconds = 0;
         QSize size = {}; ///< of the whole frame
-        QRect part = {}; ///< of it, which the image shows
+        QRect part = {}; ///< the part of the frame that `image` shows
         QImage image = {};
     };
 
@@ -35,7 +35,7 @@ public:
     int selected() const { return selected_; }
     const CoverTrack* selectedTrack() const { return document_ ? document_->track(selected_) : nullptr; }
     void select(int track);
-    /// Also goes to where it is seen well, unless it is in this frame.
+    /// Selects the track and, unless it is in this frame, seeks to its best view.
     void reveal(int track);
 
     void seek(double seconds);
@@ -44,7 +44,7 @@ public:
     bool isPlaying() const { return ticks_.isActive(); }
     void setPlaying(bool playing);
     void setShowsCovers(bool shows);
-    /// The part of the frame that is in view, and the screen's pixels for each of its own.
+    /// `part` is the visible area in frame pixels, and `scale` is device pixels per frame pixel.
     void setViewport(const QRectF& part, double scale);
 
 Q_SIGNALS:

@@ -14,7 +14,7 @@ public:
     explicit TrackTimeline(Preview& preview);
 
     QSize sizeHint() const override;
-    /// In the viewport.
+    /// In viewport coordinates.
     double xOf(double seconds) const;
 
 protected:
@@ -31,7 +31,7 @@ private:
     void paintRuler(QPainter& painter) const;
 
     Preview& preview_;
-    std::map<int, int> lanes_; ///< of the tracks; those that never meet share one
+    std::map<int, int> lanes_; ///< each track's lane; tracks that don't overlap in time share a lane
     int laneCount_ = 0;
 };
 

@@ -1,7 +1,7 @@
 #include "ui/editor/tracks_model.h"
 
 #include "ui/common/images.h"
-#include "ui/common/row_list.h"
+#include "ui/common/painting.h"
 #include "ui/common/text.h"
 #include "ui/editor/track_looks.h"
 #include "vision/media/video/frame_reader.h"
@@ -19,12 +19,6 @@ TracksModel::TracksModel(const Preview& preview) : preview_(preview) {
         isFetching_ = false;
         reader_ = std::make_shared<std::unique_ptr<FrameReader>>();
     });
-}
-
-TracksModel::~TracksModel() = default;
-
-int TracksModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(order_.size());
 }
 
 QModelIndex TracksModel::indexOf(int track) const {
@@ -45,8 +39,8 @@ void TracksModel::refresh() {
         beginResetModel();
         order_ = order;
         endResetModel();
-    } else if (!order.isEmpty()) {
-        Q_EMIT dataChanged(index(0), index(rowCount() - 1));
+    } else {
+        notifyAllRowsChanged();
     }
 }
 
@@ -64,11 +58,8 @@ QVariant TracksModel::data(const QModelIndex& index, int role) const {
         return preview_.isVideo() && !track->awaitsConfirmation()
                    ? tr("%1, %2 to %3").arg(state, Text::moment(track->start()), Text::moment(track->end()))
                    : state;
-    case Qt::BackgroundRole: {
-        QColor tint = TrackLooks::colour(*track);
-        tint.setAlpha(60);
-        return track->isVisible ? QBrush(tint) : QVariant();
-    }
+    case Qt::BackgroundRole:
+        return track->isVisible ? QBrush(withAlpha(TrackLooks::colour(*track), 60)) : QVariant();
     case RowDelegate::thumbnailRole:
         if (const QImage* thumbnail = thumbnails_[number])
             return *thumbnail;
@@ -101,7 +92,7 @@ void TracksModel::fetchThumbnail() {
                 *reader = std::make_unique<FrameReader>(file);
             return headshot((*reader)->at(key.seconds).pixels, key.box, side);
         },
-        adopt, [adopt](const Error&) { adopt({}); }); // the picture itself tells of the trouble
+        adopt, [adopt](const Error&) { adopt({}); }); // the canvas reports the error
 }
 
 } // namespace mien

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "ui/common/row_list.h"
 #include "ui/editor/preview.h"
 
-#include <QAbstractListModel>
 #include <QCache>
 
 namespace mien {
@@ -10,14 +10,12 @@ namespace mien {
 class FrameReader;
 
 /// A plan's tracks with their uncovered faces: those left visible first, then those that resemble a kept person.
-class TracksModel : public QAbstractListModel {
+class TracksModel : public ListModel {
     Q_OBJECT
 
 public:
     explicit TracksModel(const Preview& preview);
-    ~TracksModel() override;
 
-    int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
 
     /// 0 and an invalid index stand for no track.
@@ -25,6 +23,7 @@ public:
     QModelIndex indexOf(int track) const;
 
 private:
+    std::size_t count() const override { return order_.size(); }
     void refresh();
     void fetchThumbnail();
 

@@ -1,5 +1,6 @@
 #include "ui/enrolling/enrol_dialog.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/images.h"
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
@@ -9,12 +10,8 @@
 #include "vision/gallery/names.h"
 
 #include <QCompleter>
-#include <QDialogButtonBox>
 #include <QDir>
 #include <QFormLayout>
-#include <QLabel>
-#include <QLineEdit>
-#include <QPointer>
 #include <QPushButton>
 
 namespace mien {
@@ -65,7 +62,7 @@ EnrolDialog::EnrolDialog(GalleryService& gallery, PeopleModel& people, std::vect
     name_->setAccessibleName(tr("Name"));
     name_->selectAll();
 
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    auto* buttons = dialogButtons(this, QDialogButtonBox::Cancel);
     enrol_ = buttons->addButton(tr("&Enrol"), QDialogButtonBox::AcceptRole);
     enrol_->setObjectName("enrol");
 
@@ -90,8 +87,6 @@ EnrolDialog::EnrolDialog(GalleryService& gallery, PeopleModel& people, std::vect
     layout->addRow(buttons);
     enrol_->setDefault(true); // only works once the button is in the dialog
 
-    connect(buttons, &QDialogButtonBox::accepted, this, &EnrolDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(name_, &QLineEdit::textChanged, this, &EnrolDialog::review);
     connect(faces_, &QListWidget::itemSelectionChanged, this, &EnrolDialog::review);
     name_->setFocus();
@@ -127,7 +122,7 @@ void EnrolDialog::review() {
     }
     // A few samples tell as much as all, and keep typing fluid with a large gallery.
     chosen.samples.resize(std::min<std::size_t>(chosen.samples.size(), 12));
-    // Of a misnamed face, the user knows that it misleads.
+    // When correcting a name, the user already knows that the face resembles someone else.
     if (const std::shared_ptr<const Matcher>& matcher = gallery_.state().matcher;
         matcher && !(correction_ && correction_->wrong))
         for (const Error& warning : warningsFor(chosen, *matcher))
@@ -160,17 +155,13 @@ void EnrolDialog::accept() {
             tr("Named the face %1").arg(QString::fromStdString(normalisedName(chosen.name))),
             [correction](Gallery& gallery) { return gallery.correct(correction); }, close, Access::Write);
     }
-    gallery_.use(
-        Access::Write, this,
-        [chosen](Gallery& gallery) {
-            return gallery.add({&chosen, 1});
-        },
-        [this, chosen](const Gallery::Added& added) {
-            Q_EMIT gallery_.announced(
-                tr("Added %1 of %2")
-                    .arg(Text::samples(added.samples), QString::fromStdString(normalisedName(chosen.name))));
-            QDialog::accept();
-        });
+    const auto add = [chosen](Gallery& gallery) { return gallery.add(std::span(&chosen, 1)); };
+    gallery_.use(Access::Write, this, add, [this, chosen](const Gallery::Added& added) {
+        Q_EMIT gallery_.announced(
+            tr("Added %1 of %2")
+                .arg(Text::samples(added.samples), QString::fromStdString(normalisedName(chosen.name))));
+        QDialog::accept();
+    });
 }
 
 } // namespace mien

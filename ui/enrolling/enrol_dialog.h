@@ -14,7 +14,7 @@ class ThumbnailStrip;
 
 /// A face that may become a sample.
 struct Candidate {
-    /// The face must be described.
+    /// `face` must have descriptors.
     static Candidate of(const Face& face, const std::string& origin, bool isChosen = true);
     static Candidate of(const Sample& sample);
 
@@ -33,7 +33,7 @@ public:
     EnrolDialog(GalleryService& gallery, PeopleModel& people, std::vector<Candidate> candidates, const QString& name,
                 const QString& skipped, QWidget* parent);
 
-    /// Adds them as that correction instead, which can be undone. Then there may be no face.
+    /// Enrols the faces as part of `correction`, which can be undone. A correction needs no face.
     void correct(const Correction& correction);
 
     void accept() override;

@@ -1,16 +1,14 @@
 #include "ui/people/guide_dialog.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/images.h"
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
 #include "ui/enrolling/thumbnail_strip.h"
 #include "ui/playback/video_view.h"
 
-#include <QDialogButtonBox>
-#include <QLabel>
 #include <QProgressBar>
 #include <QPushButton>
-#include <QVBoxLayout>
 
 namespace mien {
 
@@ -27,20 +25,13 @@ GuideDialog::GuideDialog(const Presenter& presenter, ViewSettings& settings, std
     kept_->setSelectionMode(QAbstractItemView::NoSelection);
     kept_->setFocusPolicy(Qt::NoFocus);
 
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    auto* buttons = dialogButtons(this, QDialogButtonBox::Cancel);
     enough_ = buttons->addButton(tr("&Use These"), QDialogButtonBox::AcceptRole);
     enough_->setEnabled(false);
     view_->setFrame(presenter.frame());
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(prompt_);
-    layout->addWidget(view_, 1);
-    layout->addWidget(progress_);
-    layout->addWidget(kept_);
-    layout->addWidget(buttons);
+    createColumn({prompt_, {view_, 1}, progress_, kept_, buttons}, this);
     resize(560, 500);
 
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     settings.setEnrolling(true);
     connect(&presenter, &Presenter::frameChanged, this, &GuideDialog::watch);
 }

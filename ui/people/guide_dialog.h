@@ -19,7 +19,7 @@ class GuideDialog : public QDialog {
     Q_OBJECT
 
 public:
-    /// It follows `track`, or else the first face that is alone in view.
+    /// Follows `track`, or else the first face that is alone in view.
     GuideDialog(const Presenter& presenter, ViewSettings& settings, std::optional<int> track, QWidget* parent);
 
     VideoView& view() const { return *view_; }

@@ -1,16 +1,15 @@
 #include "ui/people/import_dialog.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/images.h"
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
 #include "ui/enrolling/thumbnail_strip.h"
 
-#include <QDialogButtonBox>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QScreen>
 #include <QScrollArea>
-#include <QVBoxLayout>
 
 namespace mien {
 
@@ -57,8 +56,7 @@ ImportDialog::ImportDialog(std::shared_ptr<const Import> found, QWidget* parent)
     auto* scroll = new QScrollArea;
     scroll->setWidgetResizable(true);
     scroll->setWidget(content);
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(scroll, 1);
+    QBoxLayout* layout = createColumn({{scroll, 1}}, this);
     QStringList notes;
     for (const Error& warning : found_->warnings)
         notes << Text::of(warning);
@@ -73,12 +71,10 @@ ImportDialog::ImportDialog(std::shared_ptr<const Import> found, QWidget* parent)
         layout->addWidget(details);
     }
     layout->addWidget(plainLabel(tr("Make sure that you have their consent.")));
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    auto* buttons = dialogButtons(this, QDialogButtonBox::Cancel);
     QPushButton* enrol = buttons->addButton(tr("&Enrol"), QDialogButtonBox::AcceptRole);
     layout->addWidget(buttons);
     enrol->setDefault(true);
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     resize(QSize(38 * fontMetrics().height(), 34 * fontMetrics().height()).boundedTo(0.9 * screen()->availableSize()));
 }
 

@@ -20,7 +20,7 @@ public:
 
 private:
     std::shared_ptr<const Import> found_;
-    std::vector<ThumbnailStrip*> choices_; ///< for the first of the unclear photos
+    std::vector<ThumbnailStrip*> choices_; ///< one for each unclear photo, up to a limit
 };
 
 } // namespace mien

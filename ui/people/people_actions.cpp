@@ -1,5 +1,6 @@
 #include "ui/people/people_actions.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/file_dialogs.h"
 #include "ui/common/icons.h"
 #include "ui/common/long_task.h"
@@ -9,12 +10,9 @@
 #include "ui/people/import_dialog.h"
 #include "ui/playback/video_view.h"
 #include "vision/base/extension.h"
-#include "vision/gallery/enrolment/enrolment.h"
 #include "vision/media/folders.h"
 
-#include <QAction>
 #include <QFileInfo>
-#include <QMessageBox>
 
 namespace mien {
 namespace {
@@ -44,24 +42,18 @@ Gathered gatherFaces(const Analyzer& analyzer, const std::vector<std::filesystem
 
 PeopleActions::PeopleActions(GalleryService& gallery, const SharedAnalyzer& analyzer, ViewSettings& settings,
                              Feed& feed, FaceChoice& choice, PeopleModel& people, QWidget* window)
-    : guided(new QAction(iconOf("add-person"), tr("&Enrol the Face in View…"), this)),
-      fromPhotos(new QAction(tr("Enrol from &Photos…"), this)),
+    : guided(createAction(this, "guided", tr("&Enrol the Face in View…"), {Qt::CTRL | Qt::Key_E}, iconOf("add-person"),
+                          tr("Teach Mien who this is. With a camera, it takes about ten seconds"))),
+      fromPhotos(createAction(this, "", tr("Enrol from &Photos…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_E})),
       importFolder(new QAction(tr("Import a &Folder of Photos…"), this)),
       importFile(new QAction(tr("&Import a Gallery or JSON…"), this)),
-      exportGallery(new QAction(tr("E&xport the Gallery…"), this)),
-      exportJson(new QAction(tr("Export &JSON for face-api.js…"), this)),
-      undo(new QAction(iconOf("undo"), tr("&Undo"), this)), gallery_(gallery), people_(people), analyzer_(analyzer),
-      settings_(settings), feed_(feed), choice_(choice), window_(window) {
-    guided->setObjectName("guided");
+      exportGallery(createAction(this, "exportGallery", tr("E&xport the Gallery…"))),
+      exportJson(createAction(this, "exportJson", tr("Export &JSON for face-api.js…"))),
+      undo(createAction(this, "undo", tr("&Undo"), {QKeySequence::Undo}, iconOf("undo"),
+                        tr("Take back the last correction, rename, merge or removal"))),
+      gallery_(gallery), people_(people), analyzer_(analyzer), settings_(settings), feed_(feed), choice_(choice),
+      window_(window) {
     guided->setIconText(tr("Enrol"));
-    guided->setToolTip(tr("Teach Mien who this is. With a camera, it takes about ten seconds"));
-    guided->setShortcut(Qt::CTRL | Qt::Key_E);
-    fromPhotos->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_E);
-    exportGallery->setObjectName("exportGallery");
-    exportJson->setObjectName("exportJson");
-    undo->setObjectName("undo");
-    undo->setShortcut(QKeySequence::Undo);
-    undo->setToolTip(tr("Take back the last correction, rename, merge or removal"));
 
     const auto importChosen = [this](const QString& path) { import(path.toStdString()); };
     connect(guided, &QAction::triggered, this, &PeopleActions::enrolFromSource);
@@ -92,7 +84,6 @@ PeopleActions::PeopleActions(GalleryService& gallery, const SharedAnalyzer& anal
         exportJson->setEnabled(!gallery_.state().people.empty());
         undo->setEnabled(gallery_.canUndo());
     };
-    connect(&feed, &Feed::sourceChanged, this, showState);
     connect(&analyzer, &SharedAnalyzer::loaded, this, showState);
     connect(&gallery_, &GalleryService::changed, this, showState);
     connect(&gallery_, &GalleryService::historyChanged, this, showState);
@@ -193,17 +184,15 @@ void PeopleActions::confirmImport(const std::shared_ptr<Import>& found) {
 void PeopleActions::askToExport(ExportFormat format) {
     const bool asJson = format == ExportFormat::FaceApiJson;
     const QString filter = asJson ? tr("face-api.js JSON (*.json)") : tr("Mien galleries (*.db)");
-    FileDialogs::save(window_, tr("Export"), filter, asJson ? "people.json" : "people.db",
-                      [this, format](const Destination& destination) {
-                          const QString file = QString::fromStdString(destination.path);
-                          runLongTask(
-                              window_, tr("Writing %1…").arg(QFileInfo(file).fileName()),
-                              [from = gallery_.file(), destination, format](const Progress& progress) {
-                                  return mien::exportGallery(Gallery(from, Access::Read), destination, format,
-                                                             progress);
-                              },
-                              [this, file](int /*people*/) { Q_EMIT gallery_.announced(tr("Saved %1").arg(file)); });
-                      });
+    const auto saveTo = [this, format](const Destination& destination) {
+        const QString file = QString::fromStdString(destination.path);
+        const auto write = [from = gallery_.file(), destination, format](const Progress& progress) {
+            return mien::exportGallery(Gallery(from, Access::Read), destination, format, progress);
+        };
+        runLongTask(window_, tr("Writing %1…").arg(QFileInfo(file).fileName()), write,
+                    [this, file](int /*people*/) { Q_EMIT gallery_.announced(tr("Saved %1").arg(file)); });
+    };
+    FileDialogs::save(window_, tr("Export"), filter, asJson ? "people.json" : "people.db", saveTo);
 }
 
 } // namespace mien

@@ -32,7 +32,7 @@ public:
     QAction* const undo;
 
 Q_SIGNALS:
-    /// "Enrol" asks for this where nobody can follow prompts: in a photo, a video or the demo.
+    /// Emitted by "Enrol" where nobody can follow prompts: in a photo, a video or the demo.
     void nameRequested(const mien::ViewFramePtr& frame, std::size_t face);
 
 private:

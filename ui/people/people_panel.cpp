@@ -1,9 +1,9 @@
 #include "ui/people/people_panel.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/drops.h"
 #include "ui/common/images.h"
 #include "ui/common/messages.h"
-#include "ui/common/row_list.h"
 #include "ui/common/text.h"
 #include "ui/enrolling/thumbnail_strip.h"
 #include "vision/gallery/enrolment/samples.h"
@@ -12,11 +12,9 @@
 #include <QDateTime>
 #include <QGridLayout>
 #include <QInputDialog>
-#include <QLabel>
 #include <QPushButton>
 #include <QShortcut>
 #include <QSortFilterProxyModel>
-#include <QToolButton>
 
 namespace mien {
 namespace {
@@ -34,7 +32,7 @@ struct ReviewedSample {
     bool isPoor;
 };
 
-/// The latest ones, with those that need a look first.
+/// The latest samples, with odd or poor samples first.
 std::vector<ReviewedSample> reviewSamples(const std::vector<Sample>& all) {
     constexpr std::size_t mostShown = 500;
     const std::span samples = std::span(all).last(std::min(all.size(), mostShown));
@@ -61,21 +59,17 @@ QInputDialog* question(QWidget* parent, const QString& title, const QString& tex
 
 PeoplePanel::PeoplePanel(GalleryService& gallery, PeopleModel& people, ViewSettings& settings, QAction* undo)
     : gallery_(gallery), people_(people), settings_(settings), filtered_(new QSortFilterProxyModel(this)),
-      search_(new QLineEdit), list_(new RowList(filtered_, new RowDelegate, tr("Enrolled people"))) {
+      search_(searchField(tr("Search"), tr("Search people"))),
+      list_(new RowList(filtered_, new RowDelegate, tr("Enrolled people"))) {
     setAcceptDrops(true);
     filtered_->setSourceModel(&people);
     filtered_->setFilterCaseSensitivity(Qt::CaseInsensitive);
-    search_->setPlaceholderText(tr("Search"));
-    search_->setAccessibleName(tr("Search people"));
-    search_->setClearButtonEnabled(true);
     search_->setAcceptDrops(false);
-    auto* undoButton = new QToolButton;
-    undoButton->setDefaultAction(undo);
     details_ = createDetails();
 
     auto* layout = new QGridLayout(this);
     layout->addWidget(search_, 0, 0);
-    layout->addWidget(undoButton, 0, 1);
+    layout->addWidget(toolButton(undo), 0, 1);
     layout->addWidget(list_, 1, 0, 1, 2);
     layout->addWidget(details_, 2, 0, 1, 2);
     layout->setRowStretch(1, 1);
@@ -96,10 +90,8 @@ PeoplePanel::PeoplePanel(GalleryService& gallery, PeopleModel& people, ViewSetti
     };
     connect(search_, &QLineEdit::returnPressed, this, toFirstMatch);
     new QShortcut(Qt::Key_Down, search_, toFirstMatch, Qt::WidgetShortcut);
-    new QShortcut(
-        Qt::Key_F2, list_, [this] { askToRename(); }, Qt::WidgetShortcut);
-    new QShortcut(
-        QKeySequence::Delete, list_, [this] { remove(); }, Qt::WidgetShortcut);
+    new QShortcut(Qt::Key_F2, list_, this, &PeoplePanel::askToRename, Qt::WidgetShortcut);
+    new QShortcut(QKeySequence::Delete, list_, this, &PeoplePanel::remove, Qt::WidgetShortcut);
     restoreSelection();
 }
 
@@ -128,8 +120,7 @@ QWidget* PeoplePanel::createDetails() {
     removeOne->setEnabled(false);
     connect(samples_, &QListWidget::itemSelectionChanged, this,
             [=, this] { removeOne->setEnabled(!samples_->selectedItems().isEmpty()); });
-    new QShortcut(
-        QKeySequence::Delete, samples_, [this] { removeSample(); }, Qt::WidgetShortcut);
+    new QShortcut(QKeySequence::Delete, samples_, this, &PeoplePanel::removeSample, Qt::WidgetShortcut);
     connect(keepVisible_, &QCheckBox::clicked, this,
             [this](bool keep) { settings_.setKept(selected_.value().id, keep); });
     return details;

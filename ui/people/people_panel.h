@@ -11,7 +11,6 @@ class QSortFilterProxyModel;
 
 namespace mien {
 
-class RowList;
 class ThumbnailStrip;
 
 /// The enrolled people: search, each one's samples, rename, merge, remove and undo. Photos can be dropped on it.

@@ -7,14 +7,10 @@
 namespace mien {
 namespace {
 
-void addMarks(PhotoIndex::Marks& marks, const FaceSet& set, const Mark& mark) {
-    for (const std::size_t face : set.faces)
-        marks.emplace_back(set.album->faces[face].id, mark);
-}
-
 PhotoIndex::Marks marksFor(const FaceSet& set, const Mark& mark) {
     PhotoIndex::Marks marks;
-    addMarks(marks, set, mark);
+    for (const std::size_t face : set.faces)
+        marks.emplace_back(set.album->faces[face].id, mark);
     return marks;
 }
 
@@ -22,8 +18,8 @@ Mark markOfGroup(const std::optional<Person>& person) {
     return person ? Mark{Mark::Kind::Person, person->id} : Mark{Mark::Kind::Together, randomId()};
 }
 
-/// Where only part of a group is marked, the rest would follow it. So that is marked too, as what it is.
-void holdTheRest(PhotoIndex::Marks& marks, const GroupedAlbum& grouped) {
+/// When only part of a group is marked, regrouping would move the rest with it. So the rest is marked as staying.
+void pinRestOfGroups(PhotoIndex::Marks& marks, const GroupedAlbum& grouped) {
     std::set<std::int64_t> moving;
     for (const auto& [face, mark] : marks)
         moving.insert(face);
@@ -41,7 +37,7 @@ void holdTheRest(PhotoIndex::Marks& marks, const GroupedAlbum& grouped) {
     }
 }
 
-/// Throws Error only if there is none to be had.
+/// Throws Error only if every face fails.
 std::vector<Sample> samplesOfSet(const FaceSet& set, const Analyzer& analyzer) {
     std::vector<Sample> samples;
     std::optional<Error> failure;
@@ -60,7 +56,7 @@ std::vector<Sample> samplesOfSet(const FaceSet& set, const Analyzer& analyzer) {
 } // namespace
 
 void AlbumEdits::apply(const QString& summary, PhotoIndex::Marks marks, const std::optional<GalleryChange>& change) {
-    holdTheRest(marks, *album_.grouped());
+    pinRestOfGroups(marks, *album_.grouped());
     hasCorrections_ = hasCorrections_ || !change;
     album_.mark(marks, [=, this, index = std::weak_ptr(album_.index())](PhotoIndex::Marks before) {
         const auto restore = [this, index, before = std::move(before)] {
@@ -103,7 +99,7 @@ void AlbumEdits::name(const FaceSet& set, const QString& name) {
 
 void AlbumEdits::takeOut(const FaceSet& group, const std::vector<std::size_t>& faces) {
     const FaceSet leaving = group.only(faces);
-    disown(leaving, [this, leaving](const std::optional<GalleryChange>& change) {
+    removeFromSamples(leaving, [this, leaving](const std::optional<GalleryChange>& change) {
         hasCorrections_ = true;
         apply(tr("Took %1 out, as a new group").arg(Text::faces(leaving.faces.size())),
               marksFor(leaving, {Mark::Kind::Apart, randomId()}), change);
@@ -111,7 +107,8 @@ void AlbumEdits::takeOut(const FaceSet& group, const std::vector<std::size_t>& f
 }
 
 /// Removes the faces from their person's samples, where they would go on giving that name to others.
-void AlbumEdits::disown(const FaceSet& set, const std::function<void(const std::optional<GalleryChange>&)>& then) {
+void AlbumEdits::removeFromSamples(const FaceSet& set,
+                                   const std::function<void(const std::optional<GalleryChange>&)>& then) {
     if (!set.person)
         return then(std::nullopt);
     using Outcome = std::pair<std::optional<GalleryChange>, bool>; // and whether they are all of the samples
@@ -154,7 +151,7 @@ void AlbumEdits::merge(const std::vector<FaceSet>& groups) {
     const Mark mark = markOfGroup(person);
     PhotoIndex::Marks marks;
     for (const FaceSet& group : groups)
-        addMarks(marks, group, mark);
+        std::ranges::copy(marksFor(group, mark), std::back_inserter(marks));
     apply(tr("Merged %n groups", nullptr, static_cast<int>(groups.size())), marks);
 }
 
@@ -163,7 +160,7 @@ void AlbumEdits::ignore(const FaceSet& set) {
 }
 
 void AlbumEdits::stopIgnoring(const FaceSet& set) {
-    // Without a mark, they would follow any of their cluster that are still ignored.
+    // Unmarked faces would follow any faces of their cluster that are still ignored.
     const std::int64_t first = randomId();
     PhotoIndex::Marks marks;
     for (const std::size_t index : set.faces) {

@@ -14,17 +14,16 @@ public:
         connect(&album, &AlbumService::folderChanged, this, [this] { hasCorrections_ = false; });
     }
 
-    /// Enrols a few of the faces under that name, new or not. If they had another, they are no longer taken for that
-    /// person.
+    /// Enrols a few of the faces under a new or existing name. They no longer match any person they were taken for.
     void name(const FaceSet& set, const QString& name);
     void rename(const Person& person, const QString& name);
-    /// They make a group of their own.
+    /// Moves the faces to a new group.
     void takeOut(const FaceSet& group, const std::vector<std::size_t>& faces);
     void merge(const std::vector<FaceSet>& groups);
     void ignore(const FaceSet& set);
     void stopIgnoring(const FaceSet& set);
 
-    /// Of the open folder, besides the names of groups, which the gallery keeps.
+    /// Whether the open folder has corrections other than group names, which the gallery keeps.
     bool hasCorrections() const { return hasCorrections_; }
 
 Q_SIGNALS:
@@ -32,7 +31,7 @@ Q_SIGNALS:
 
 private:
     void apply(const QString& summary, PhotoIndex::Marks marks, const std::optional<GalleryChange>& change = {});
-    void disown(const FaceSet& set, const std::function<void(const std::optional<GalleryChange>&)>& then);
+    void removeFromSamples(const FaceSet& set, const std::function<void(const std::optional<GalleryChange>&)>& then);
 
     const SharedAnalyzer& analyzer_;
     GalleryService& gallery_;

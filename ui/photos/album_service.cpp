@@ -10,7 +10,7 @@ namespace mien {
 
 using namespace std::chrono_literals;
 
-/// Keeps the grouper, and so whom it has recognised, for as long as it fits.
+/// Caches the grouper, with its matches, until its inputs change.
 struct AlbumService::Grouping {
     std::tuple<std::shared_ptr<const Album>, std::shared_ptr<const GalleryState>, Strictness> inputs;
     std::unique_ptr<Grouper> grouper;
@@ -32,8 +32,8 @@ AlbumService::AlbumService(const SharedAnalyzer& analyzer, GalleryService& galle
     });
 }
 
-void AlbumService::fail(const Error& error) {
-    Q_EMIT failed(Text::of(error));
+Failed AlbumService::reportFailure() {
+    return [this](const Error& error) { Q_EMIT failed(Text::of(error)); };
 }
 
 Failed AlbumService::showFailure() {
@@ -104,7 +104,7 @@ void AlbumService::startScan() {
         status_.isScanning = false;
         status_.report = std::move(report);
         status_.failure = std::move(failure);
-        regroup(); // it may have taken over another folder's corrections
+        regroup(); // the scan may have taken over another folder's corrections
         reload();
         Q_EMIT statusChanged();
     };
@@ -113,7 +113,7 @@ void AlbumService::startScan() {
 
 void AlbumService::stopScanning() {
     scanning_.cancel();
-    scanning_.run([] {}, [this] { // once it has stored what it had
+    scanning_.run([] {}, [this] { // runs once the scan has stored its partial results
         regroup();
         reload();
     });
@@ -156,7 +156,7 @@ void AlbumService::reload() {
                                          std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - started));
                 regroup();
             }
-            // After the groups, so that whoever sees that all is done has them.
+            // Queued behind the regrouping, so that the groups are current when the status says that all is done.
             grouping_.run([] {},
                           [this] {
                               status_.isGrouping = false;
@@ -192,14 +192,13 @@ void AlbumService::mark(const PhotoIndex::Marks& marks, const std::function<void
     if (!index_)
         return;
     grouping_.run([index = index_, marks, gallery = gallery_.file()] { return markEverywhere(*index, marks, gallery); },
-                  done, [this](const Error& error) { fail(error); });
+                  done, reportFailure());
     regroup();
 }
 
 void AlbumService::remember() {
     if (index_)
-        remembering_.run([index = index_] { index->remember(); }, [this] { listRemembered(); },
-                         [this](const Error& error) { fail(error); });
+        remembering_.run([index = index_] { index->remember(); }, [this] { listRemembered(); }, reportFailure());
 }
 
 void AlbumService::forget(const RememberedFolder& folder) {
@@ -212,11 +211,11 @@ void AlbumService::forget(const RememberedFolder& folder) {
         if (!index_ && !folder_.empty()) // its index was damaged
             open(std::filesystem::path(folder_));
     };
-    remembering_.run(erase, done, [this](const Error& error) { fail(error); });
+    remembering_.run(erase, done, reportFailure());
 }
 
 void AlbumService::listRemembered() {
-    // Another program may have remembered the folder since it was opened, which keeps none of this one's corrections.
+    // Another process may have remembered the folder since it was opened; this window's index is then still in memory.
     const auto list = [gallery = gallery_.file(), index = index_] {
         return std::pair(rememberedFolders(gallery), index && !index->isRemembered());
     };
@@ -224,7 +223,7 @@ void AlbumService::listRemembered() {
         std::tie(remembered_, isInMemory_) = std::move(found);
         Q_EMIT rememberedChanged();
     };
-    remembering_.run(list, show, [this](const Error& error) { fail(error); });
+    remembering_.run(list, show, reportFailure());
 }
 
 const RememberedFolder* AlbumService::rememberedAsOpen() const {

@@ -14,7 +14,7 @@ namespace mien {
 struct GroupedAlbum {
     std::shared_ptr<const Album> album = std::make_shared<const Album>();
     std::vector<FaceGroup> groups = {};
-    std::vector<Mark> marks = {}; ///< of the faces
+    std::vector<Mark> marks = {}; ///< one for each face of the album
 };
 
 /// The folder that the window has open: scans it, and groups its faces as they come, all in the background.
@@ -24,28 +24,28 @@ class AlbumService : public QObject {
 public:
     AlbumService(const SharedAnalyzer& analyzer, GalleryService& gallery, ViewSettings& settings);
 
-    /// Scans it again if it is open already.
+    /// Rescans the folder if it is already open.
     void open(const std::filesystem::path& folder);
     void scan();
     void stopScanning();
     void remember();
-    /// It stays open if it is.
+    /// Erases the folder's stored index. An open folder stays open.
     void forget(const RememberedFolder& folder);
     void listRemembered();
 
-    /// Gives `done` what the faces had before.
+    /// Gives `done` the faces' previous marks.
     void mark(
         const PhotoIndex::Marks& marks, const std::function<void(PhotoIndex::Marks)>& done = [](auto&&) {});
 
     /// Empty if none is open.
     const std::filesystem::path& folder() const { return folder_; }
-    /// Null until the folder's has been opened.
+    /// Null until the folder's index has been opened.
     const std::shared_ptr<PhotoIndex>& index() const { return index_; }
     const std::shared_ptr<const GroupedAlbum>& grouped() const { return grouped_; }
     const std::vector<RememberedFolder>& remembered() const { return remembered_; }
-    /// Null unless the open folder is among them.
+    /// The open folder's entry in `remembered`, or null.
     const RememberedFolder* rememberedAsOpen() const;
-    /// Whether it is remembered, or lies within a folder that is.
+    /// Whether the open folder is remembered, or lies within a remembered folder.
     bool keepsCorrections() const;
 
     struct Status {
@@ -68,13 +68,14 @@ Q_SIGNALS:
 
 private:
     struct Grouping;
-    /// Loading or grouping the folder has failed.
+    /// Puts a failure of loading or grouping into `status`.
     Failed showFailure();
+    /// Emits `failed`.
+    Failed reportFailure();
     void startScan();
     void reload();
     void regroup();
     void noteProgress(std::size_t done, std::size_t due);
-    void fail(const Error& error);
 
     const SharedAnalyzer& analyzer_;
     GalleryService& gallery_;
@@ -96,8 +97,8 @@ private:
     QTimer reloadTimer_;
     Jobs scanning_;
     Jobs clustering_;
-    Jobs grouping_;    ///< also stores corrections, which so never wait for the other two
-    Jobs remembering_; ///< whose results, unlike the others', still count after another folder is opened
+    Jobs grouping_;    ///< also stores corrections, so that they never wait for scanning or clustering
+    Jobs remembering_; ///< not cancelled when another folder is opened
 };
 
 } // namespace mien

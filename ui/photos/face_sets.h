@@ -19,7 +19,7 @@ struct FaceSet {
     std::vector<std::size_t> faces = {};
     std::optional<Person> person = {};
 
-    /// Whether its faces are of many people, so that nothing is done to all of them unless they are selected.
+    /// Whether the faces belong to many people, so that commands apply only to selected faces.
     bool isMixed() const { return kind != Kind::Group && kind != Kind::Found; }
     FaceSet only(std::vector<std::size_t> some) const { return {kind, album, std::move(some), person}; }
 };

@@ -1,5 +1,6 @@
 #include "ui/photos/folder_actions.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/file_dialogs.h"
 #include "ui/common/icons.h"
 #include "ui/common/messages.h"
@@ -8,15 +9,12 @@
 namespace mien {
 
 FolderActions::FolderActions(AlbumService& album, const AlbumEdits& edits, QWidget* window)
-    : choose(new QAction(iconOf("folder"), tr("Open a Fol&der of Photos…"), this)), scan(new QAction(this)),
-      remember(new QAction(this)), reopen(new QMenu(tr("Open a R&emembered Folder"), window)),
-      forget(new QMenu(tr("F&orget a Folder"), window)), album_(album), edits_(edits), window_(window) {
-    choose->setObjectName("openFolder");
+    : choose(
+          createAction(this, "openFolder", tr("Open a Fol&der of Photos…"), {Qt::CTRL | Qt::Key_D}, iconOf("folder"))),
+      scan(createAction(this, "scan", {}, {Qt::Key_F5})), remember(createAction(this, "remember", {})),
+      reopen(new QMenu(tr("Open a R&emembered Folder"), window)), forget(new QMenu(tr("F&orget a Folder"), window)),
+      album_(album), edits_(edits), window_(window) {
     choose->setIconText(tr("Open Folder"));
-    choose->setShortcut(Qt::CTRL | Qt::Key_D);
-    scan->setObjectName("scan");
-    scan->setShortcut(Qt::Key_F5);
-    remember->setObjectName("remember");
     connect(choose, &QAction::triggered, this, [this] {
         FileDialogs::openFolder(window_, tr("Find the People in a Folder"),
                                 [this](const QString& folder) { open(folder.toStdString()); });
@@ -64,7 +62,7 @@ void FolderActions::confirmLeaving(const std::function<void()>& then) {
     ask(window_,
         tr("%1 isn't remembered, so your corrections of its groups will be lost. Names stay.")
             .arg(QString::fromStdString(album_.folder())),
-        tr("&Discard Corrections"), [then](bool agreed) { agreed ? then() : void(); });
+        tr("&Discard Corrections"), then);
 }
 
 void FolderActions::open(const std::filesystem::path& folder) {
@@ -81,17 +79,16 @@ void FolderActions::open(const std::filesystem::path& folder) {
 void FolderActions::askToRemember() {
     offer(window_,
           tr("Mien will keep your corrections, and analyse only new photos the next time. For that it stores a small "
-             "picture of "
-             "every face in this folder, strangers' too, with numbers that describe it. Only your account can read "
-             "them."),
-          tr("&Remember"), [this](bool agreed) { agreed ? album_.remember() : void(); });
+             "picture of every face in this folder, strangers' too, with numbers that describe it. Only your account "
+             "can read them."),
+          tr("&Remember"), [this] { album_.remember(); });
 }
 
 void FolderActions::askToForget(const RememberedFolder& folder) {
     ask(window_,
         tr("Erase the faces and corrections that Mien has stored for %1? The photos and the enrolled people stay.")
             .arg(QString::fromStdString(folder.folder)),
-        tr("&Forget"), [this, folder](bool agreed) { agreed ? album_.forget(folder) : void(); });
+        tr("&Forget"), [this, folder] { album_.forget(folder); });
 }
 
 } // namespace mien

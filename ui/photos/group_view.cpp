@@ -1,5 +1,6 @@
 #include "ui/photos/group_view.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/desktop.h"
 #include "ui/common/file_dialogs.h"
 #include "ui/common/icons.h"
@@ -7,9 +8,7 @@
 #include "ui/photos/groups_list.h"
 #include "vision/library/originals.h"
 
-#include <QBoxLayout>
 #include <QCompleter>
-#include <QLineEdit>
 #include <QPushButton>
 #include <QToolBar>
 
@@ -17,7 +16,7 @@ namespace mien {
 
 GroupView::GroupView(AlbumEdits& edits, Thumbnails& thumbnails, QAbstractItemModel& names)
     : edits_(edits), tiles_(thumbnails), grid_(new TileGrid(tiles_, thumbnails)), nameField_(new QLineEdit),
-      hint_(plainLabel()) {
+      hint_(hintLabel()) {
     createActions();
     nameField_->setAccessibleName(tr("Name of the group"));
     nameField_->setAcceptDrops(false);
@@ -26,7 +25,6 @@ GroupView::GroupView(AlbumEdits& edits, Thumbnails& thumbnails, QAbstractItemMod
     completer->setCaseSensitivity(Qt::CaseInsensitive);
     completer->setCompletionRole(Qt::DisplayRole);
     nameField_->setCompleter(completer);
-    hint_->setForegroundRole(QPalette::PlaceholderText);
     grid_->setContextMenuPolicy(Qt::ActionsContextMenu);
     grid_->addActions({open_, reveal_, takeOut_, copy_});
 
@@ -40,11 +38,7 @@ GroupView::GroupView(AlbumEdits& edits, Thumbnails& thumbnails, QAbstractItemMod
     top->addWidget(nameField_, 1, Qt::AlignTop);
     tools->layout()->setContentsMargins({});
     top->addWidget(tools);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addLayout(top);
-    layout->addWidget(grid_, 1);
-    layout->addWidget(hint_);
+    createColumn({top, {grid_, 1}, hint_}, this)->setContentsMargins({});
 
     connect(nameField_, &QLineEdit::returnPressed, this, &GroupView::applyName);
     connect(grid_, &QAbstractItemView::doubleClicked, this, &GroupView::open);
@@ -57,34 +51,30 @@ GroupView::~GroupView() {
 }
 
 void GroupView::createActions() {
-    const auto create = [this](const char* name, const QString& icon, const QString& text, const QKeySequence& keys,
-                               const auto& act) {
-        auto* action = new QAction(icon.isEmpty() ? QIcon() : iconOf(icon), text, this);
-        action->setObjectName(name);
-        action->setShortcut(keys);
+    const auto create = [this](const char* name, const QString& icon, const QString& text,
+                               const QList<QKeySequence>& keys, const auto& act) {
+        QAction* action = createAction(this, name, text, keys, icon.isEmpty() ? QIcon() : iconOf(icon));
         action->setShortcutContext(Qt::WidgetShortcut);
         connect(action, &QAction::triggered, this, act);
         return action;
     };
-    name_ = create("nameGroup", {}, tr("&Name the Group"), Qt::Key_F2, [this] {
+    name_ = create("nameGroup", {}, tr("&Name the Group"), {Qt::Key_F2}, [this] {
         nameField_->setFocus();
         nameField_->selectAll();
     });
-    takeOut_ = create("takeOut", "take-out", tr("&Take Out"), QKeySequence::Delete,
+    takeOut_ = create("takeOut", "take-out", tr("&Take Out"), {QKeySequence::Delete},
                       [this] { edits_.takeOut(sets_.at(0), grid_->chosenFaces()); });
-    merge_ = create("mergeGroups", "merge", tr("&Merge"), Qt::CTRL | Qt::Key_J, [this] { edits_.merge(sets_); });
-    ignore_ = create("ignoreGroup", "ignore", {}, Qt::CTRL | Qt::Key_I, [this] {
+    merge_ = create("mergeGroups", "merge", tr("&Merge"), {Qt::CTRL | Qt::Key_J}, [this] { edits_.merge(sets_); });
+    ignore_ = create("ignoreGroup", "ignore", {}, {Qt::CTRL | Qt::Key_I}, [this] {
         sets_.at(0).kind == FaceSet::Kind::Ignored ? edits_.stopIgnoring(subject()) : edits_.ignore(subject());
     });
-    open_ = create("openPhoto", {}, tr("Open in the &Viewer"), {}, &GroupView::open);
-    open_->setShortcuts({Qt::Key_Return, Qt::Key_Enter});
+    open_ = create("openPhoto", {}, tr("Open in the &Viewer"), {Qt::Key_Return, Qt::Key_Enter}, &GroupView::open);
     reveal_ = create("revealPhoto", {}, tr("Show in the File Mana&ger"), {},
                      [this] { Desktop::showInFileManager(filesOf(grid_->chosenFaces()).at(0)); });
     copy_ = create("copyPhotos", "copy", tr("&Copy the Photos To…"), {}, &GroupView::askToCopy);
     copy_->setIconText(tr("Copy To…"));
-    showPhotos_ = create("showPhotos", "photos", tr("Whole Photos"), {},
-                         [this](bool isOn) { grid_->setSet(tiles_.set(), isOn, true); });
-    showPhotos_->setCheckable(true);
+    showPhotos_ = checkable(create("showPhotos", "photos", tr("Whole Photos"), {},
+                                   [this](bool isOn) { grid_->setSet(tiles_.set(), isOn, true); }));
     takeOut_->setToolTip(tr("The selected faces are someone else"));
     merge_->setToolTip(tr("Select several groups, with Ctrl, that are one person"));
     for (QAction* action : {name_, merge_, ignore_})
@@ -92,7 +82,7 @@ void GroupView::createActions() {
     addActions({name_, merge_, ignore_});
 }
 
-void GroupView::setSets(std::vector<FaceSet> sets, bool areOthers) {
+void GroupView::setSets(std::vector<FaceSet> sets, bool isNewSelection) {
     sets_ = std::move(sets);
     FaceSet all = sets_.empty() ? FaceSet() : sets_.front();
     if (sets_.size() > 1) {
@@ -103,10 +93,10 @@ void GroupView::setSets(std::vector<FaceSet> sets, bool areOthers) {
             std::ranges::copy_if(set.faces, std::back_inserter(all.faces),
                                  [&](std::size_t face) { return listed.insert(face).second; });
     }
-    if (areOthers || !nameField_->isModified())
+    if (isNewSelection || !nameField_->isModified())
         nameField_->setText(all.person ? QString::fromStdString(all.person->name) : QString());
     grid_->setPlaceholder(all.kind == FaceSet::Kind::Found ? tr("Nobody in this folder looks like that.") : QString());
-    grid_->setSet(std::move(all), showPhotos_->isChecked(), !areOthers);
+    grid_->setSet(std::move(all), showPhotos_->isChecked(), !isNewSelection);
     showState();
 }
 
@@ -208,12 +198,11 @@ void GroupView::askToCopy() {
             showMessage(window(), tr("%1 couldn't be copied.").arg(Text::photos(copies.failures.size())), true,
                         Text::of(copies.failures));
     };
-    FileDialogs::openFolder(
-        window(), tr("Copy %1 To").arg(Text::photos(files.size())), [=, this](const QString& folder) {
-            runLongTask(
-                window(), tr("Copying %1…").arg(Text::photos(files.size())),
-                [=](const Progress& progress) { return copyPhotos(files, folder.toStdString(), progress); }, report);
-        });
+    const auto copyTo = [=, this](const QString& folder) {
+        const auto copy = [=](const Progress& progress) { return copyPhotos(files, folder.toStdString(), progress); };
+        runLongTask(window(), tr("Copying %1…").arg(Text::photos(files.size())), copy, report);
+    };
+    FileDialogs::openFolder(window(), tr("Copy %1 To").arg(Text::photos(files.size())), copyTo);
 }
 
 void GroupView::showEvent(QShowEvent* /*event*/) {

@@ -16,9 +16,8 @@ public:
     GroupView(AlbumEdits& edits, Thumbnails& thumbnails, QAbstractItemModel& names);
     ~GroupView() override;
 
-    void setSets(std::vector<FaceSet> sets, bool areOthers);
+    void setSets(std::vector<FaceSet> sets, bool isNewSelection);
 
-    /// For a menu.
     QList<QAction*> commands() const { return {name_, takeOut_, merge_, ignore_, open_, reveal_, copy_}; }
 
 Q_SIGNALS:
@@ -33,7 +32,7 @@ protected:
 
 private:
     void createActions();
-    /// What naming and ignoring apply to.
+    /// The faces that naming and ignoring apply to.
     FaceSet subject() const;
     std::vector<std::filesystem::path> filesOf(const std::vector<std::size_t>& faces) const;
     void showState();

@@ -48,10 +48,6 @@ QString FaceSetsModel::titleOf(const FaceSet& set) {
     return set.person ? QString::fromStdString(set.person->name) : tr("Unnamed");
 }
 
-int FaceSetsModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(sets_.size());
-}
-
 QVariant FaceSetsModel::data(const QModelIndex& index, int role) const {
     const FaceSet& set = sets_.at(index.row());
     switch (role) {
@@ -98,7 +94,7 @@ std::vector<FaceSet> GroupsList::chosen() const {
 void GroupsList::setSets(std::vector<FaceSet> sets, const QImage& sought) {
     std::vector<FaceSet> before = chosen();
     int formerRow = currentIndex().row();
-    // Early in a scan there are only lone faces, which give way to the first group unless the user is at work on them.
+    // Early in a scan there are only lone faces. The selection moves to the first group, unless the user chose them.
     isUsersChoice_ = isUsersChoice_ && !before.empty();
     if (!isUsersChoice_ && hasFocus() && !before.empty() && before[0].isMixed() && !sets.empty() &&
         sets[0].kind != before[0].kind) {
@@ -117,8 +113,8 @@ void GroupsList::setSets(std::vector<FaceSet> sets, const QImage& sought) {
         if (const std::optional<int> row = successorOf(set, sets, rowOfFace))
             rows.insert(*row);
     // After a group is ignored, the one that takes its place is next.
-    const bool areOthers = rows.empty();
-    if (areOthers && !sets.empty())
+    const bool isNewSelection = rows.empty();
+    if (isNewSelection && !sets.empty())
         rows.insert(std::clamp(formerRow, 0, static_cast<int>(sets.size()) - 1));
 
     isReplacing_ = true;
@@ -134,7 +130,7 @@ void GroupsList::setSets(std::vector<FaceSet> sets, const QImage& sought) {
     if (wasInSight)
         scrollTo(currentIndex());
     isReplacing_ = false;
-    Q_EMIT chosenChanged(areOthers);
+    Q_EMIT chosenChanged(isNewSelection);
 }
 
 } // namespace mien

@@ -6,22 +6,23 @@
 
 namespace mien {
 
-class FaceSetsModel : public QAbstractListModel {
+class FaceSetsModel : public ListModel {
     Q_OBJECT
 
 public:
     explicit FaceSetsModel(Thumbnails& thumbnails) : thumbnails_(thumbnails) {}
 
     const std::vector<FaceSet>& sets() const { return sets_; }
-    /// `sought` pictures a search's result.
+    /// `sought` is the thumbnail for a search's result.
     void setSets(std::vector<FaceSet> sets, const QImage& sought);
 
     static QString titleOf(const FaceSet& set);
 
-    int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
 
 private:
+    std::size_t count() const override { return sets_.size(); }
+
     Thumbnails& thumbnails_;
     std::vector<FaceSet> sets_;
     QImage sought_;
@@ -40,8 +41,8 @@ public:
     std::vector<FaceSet> chosen() const;
 
 Q_SIGNALS:
-    /// `areOthers` is false if the same ones have only changed.
-    void chosenChanged(bool areOthers);
+    /// `isNewSelection` is false if the same groups are selected, and only their content has changed.
+    void chosenChanged(bool isNewSelection);
 
 private:
     FaceSetsModel& model_;

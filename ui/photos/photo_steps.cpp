@@ -1,5 +1,6 @@
 #include "ui/photos/photo_steps.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/desktop.h"
 #include "ui/common/icons.h"
 
@@ -9,15 +10,13 @@ namespace mien {
 
 PhotoSteps::PhotoSteps(Feed& feed)
     : back(addAction(iconOf("photos"), tr("Back to Photos"))),
-      previous(new QAction(iconOf("previous"), tr("Pre&vious Photo"), this)),
-      next(new QAction(iconOf("next"), tr("&Next Photo"), this)), feed_(feed), position_(new QLabel) {
+      previous(createAction(this, "previousPhoto", tr("Pre&vious Photo"), {Qt::Key_Left, Qt::Key_PageUp},
+                            iconOf("previous"))),
+      next(createAction(this, "nextPhoto", tr("&Next Photo"), {Qt::Key_Right, Qt::Key_PageDown}, iconOf("next"))),
+      feed_(feed), position_(new QLabel) {
     setIconSize({18, 18});
     setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     back->setObjectName("backToPhotos");
-    previous->setObjectName("previousPhoto");
-    previous->setShortcuts({Qt::Key_Left, Qt::Key_PageUp});
-    next->setObjectName("nextPhoto");
-    next->setShortcuts({Qt::Key_Right, Qt::Key_PageDown});
     position_->setAlignment(Qt::AlignCenter);
     position_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     addSeparator();

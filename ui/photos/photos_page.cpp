@@ -1,5 +1,6 @@
 #include "ui/photos/photos_page.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/drops.h"
 #include "ui/common/empty_state.h"
 #include "ui/common/file_dialogs.h"
@@ -10,8 +11,6 @@
 #include "vision/gallery/enrolment/enrolment.h"
 #include "vision/media/folders.h"
 
-#include <QBoxLayout>
-#include <QLineEdit>
 #include <QSplitter>
 #include <QStackedWidget>
 
@@ -20,24 +19,17 @@ namespace mien {
 PhotosPage::PhotosPage(const SharedAnalyzer& analyzer, GalleryService& gallery, ViewSettings& settings,
                        QAbstractItemModel& names, QWidget* window)
     : analyzer_(analyzer), settings_(settings), album_(analyzer, gallery, settings), edits_(analyzer, gallery, album_),
-      folders_(album_, edits_, window), search_(new QAction(iconOf("search"), tr("Search by a &Photo…"), this)),
-      filter_(new QLineEdit), list_(new GroupsList(sets_, thumbnails_)),
+      folders_(album_, edits_, window), search_(createAction(this, "searchByPhoto", tr("Search by a &Photo…"), {},
+                                                             iconOf("search"), tr("Or drop a photo here"))),
+      filter_(searchField(tr("Search by name"), tr("Search the groups"))), list_(new GroupsList(sets_, thumbnails_)),
       view_(new GroupView(edits_, thumbnails_, names)), scanBar_(new ScanBar(album_)),
       empty_(new EmptyState("photos", {}, {}, {folders_.choose})), stack_(new QStackedWidget) {
     setAcceptDrops(true);
-    search_->setObjectName("searchByPhoto");
-    search_->setToolTip(tr("Or drop a photo here"));
-    filter_->setPlaceholderText(tr("Search by name"));
-    filter_->setAccessibleName(tr("Search the groups"));
-    filter_->setClearButtonEnabled(true);
     filter_->setAcceptDrops(false);
     list_->setPlaceholder(tr("Nobody in this folder has that name."));
 
     auto* side = new QWidget;
-    auto* column = new QVBoxLayout(side);
-    column->setContentsMargins({});
-    column->addWidget(filter_);
-    column->addWidget(list_);
+    createColumn({filter_, list_}, side)->setContentsMargins({});
     auto* halves = new QSplitter;
     halves->addWidget(side);
     halves->addWidget(view_);
@@ -47,9 +39,7 @@ PhotosPage::PhotosPage(const SharedAnalyzer& analyzer, GalleryService& gallery, 
     halves->setSizes({14 * fontMetrics().height(), 1});
     stack_->addWidget(empty_);
     stack_->addWidget(halves);
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(scanBar_);
-    layout->addWidget(stack_, 1);
+    createColumn({scanBar_, {stack_, 1}}, this);
     setFocusProxy(list_);
 
     connect(search_, &QAction::triggered, this, [this, window] {
@@ -60,7 +50,7 @@ PhotosPage::PhotosPage(const SharedAnalyzer& analyzer, GalleryService& gallery, 
     connect(filter_, &QLineEdit::returnPressed, list_, qOverload<>(&QWidget::setFocus));
     connect(view_, &GroupView::named, list_, qOverload<>(&QWidget::setFocus));
     connect(list_, &GroupsList::chosenChanged, view_,
-            [this](bool areOthers) { view_->setSets(list_->chosen(), areOthers); });
+            [this](bool isNewSelection) { view_->setSets(list_->chosen(), isNewSelection); });
     connect(&album_, &AlbumService::folderChanged, this, [this] {
         sought_.clear();
         const QSignalBlocker quiet(filter_);
@@ -78,7 +68,7 @@ PhotosPage::PhotosPage(const SharedAnalyzer& analyzer, GalleryService& gallery, 
 }
 
 PhotosPage::~PhotosPage() {
-    // They use the members, and would otherwise outlive them.
+    // These children use the members, and would otherwise outlive them.
     list_->disconnect(view_);
     delete stack_;
     delete scanBar_;

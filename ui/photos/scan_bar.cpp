@@ -1,9 +1,9 @@
 #include "ui/photos/scan_bar.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
 
-#include <QBoxLayout>
 #include <QProgressBar>
 #include <QPushButton>
 
@@ -12,22 +12,16 @@ namespace mien {
 ScanBar::ScanBar(const AlbumService& album)
     : album_(album), folder_(plainLabel()), summary_(plainLabel()), progress_(new QProgressBar),
       problems_(new QPushButton) {
-    QFont bold = font();
-    bold.setBold(true);
-    folder_->setFont(bold);
+    folder_->setFont(bolder(font()));
     folder_->setWordWrap(false);
     summary_->setObjectName("scanSummary");
     progress_->setAccessibleName(tr("Photos scanned"));
     progress_->setFormat(tr("%v of %m"));
     progress_->setFixedWidth(12 * fontMetrics().height());
     problems_->setObjectName("scanProblems");
-    auto* layout = new QHBoxLayout(this);
+    QBoxLayout* layout = createRow({folder_, {summary_, 1}, problems_, progress_}, this);
     layout->setContentsMargins({});
     layout->setSpacing(12);
-    layout->addWidget(folder_);
-    layout->addWidget(summary_, 1);
-    layout->addWidget(problems_);
-    layout->addWidget(progress_);
     layout->addStrut(problems_->sizeHint().height());
 
     connect(problems_, &QPushButton::clicked, this, &ScanBar::listProblems);

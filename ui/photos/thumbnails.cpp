@@ -27,14 +27,15 @@ QImage Thumbnails::of(const AlbumPhoto& photo) {
             loadPhoto(file, [](cv::Size size) { return std::max(size.width, size.height) / double{side}; }).pixels;
         return toImage(pixels, QSize(pixels.cols, pixels.rows).scaled(side, side, Qt::KeepAspectRatio));
     };
-    const auto* fingerprint = reinterpret_cast<const char*>(photo.fingerprint.data()); // for a file that has changed
+    const auto* fingerprint =
+        reinterpret_cast<const char*>(photo.fingerprint.data()); // so an edited file gets a new key
     return find({photo.files.front().c_str() + QByteArray(fingerprint, std::ssize(photo.fingerprint)), read});
 }
 
 QImage Thumbnails::find(Job job) {
     if (const QImage* known = cache_.object(job.first))
         return *known;
-    // Those that have been scrolled past are given up.
+    // The oldest requests have been scrolled past, and are dropped.
     constexpr std::size_t mostWaiting = 1000;
     if (!loading_.contains(job.first) && std::ranges::find(waiting_, job.first, &Job::first) == waiting_.end())
         waiting_.push_back(std::move(job));
@@ -50,7 +51,7 @@ void Thumbnails::loadNext() {
     const Job job = std::move(waiting_.back());
     waiting_.pop_back();
     loading_.insert(job.first);
-    // One that can't be read stays blank; opening its photo says why.
+    // An unreadable thumbnail stays blank; opening its photo says why.
     const auto keep = [this, key = job.first](const QImage& image) {
         loading_.remove(key);
         cache_.insert(key, new QImage(image), std::max<qsizetype>(image.sizeInBytes(), 1000));

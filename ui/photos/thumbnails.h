@@ -6,8 +6,8 @@
 
 namespace mien {
 
-/// Small pictures of the open folder's faces and photos. One that isn't at hand is null, and is read in the background,
-/// the last that was asked for first.
+/// Thumbnails of the open folder's faces and photos. An uncached thumbnail is returned as a null image and loaded in
+/// the background, latest request first.
 class Thumbnails : public QObject {
     Q_OBJECT
 
@@ -21,7 +21,7 @@ Q_SIGNALS:
     void loaded();
 
 private:
-    static constexpr int mostAtOnce = 2; // since a photo in another format than JPEG is held whole
+    static constexpr int mostAtOnce = 2; // few, since a photo that isn't a JPEG is decoded at full size
 
     using Job = std::pair<QByteArray, std::function<QImage()>>;
 

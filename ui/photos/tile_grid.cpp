@@ -63,10 +63,6 @@ void TilesModel::setSet(FaceSet set, bool showsPhotos) {
     endResetModel();
 }
 
-int TilesModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(rows_.size());
-}
-
 QVariant TilesModel::data(const QModelIndex& index, int role) const {
     const AlbumFace& face = set_.album->faces[faceAt(index.row())];
     const AlbumPhoto& photo = set_.album->photos[face.photo];

@@ -6,21 +6,22 @@
 
 namespace mien {
 
-/// A set's faces in its own order, or their photos in that of their paths.
-class TilesModel : public QAbstractListModel {
+/// A set's faces in the set's order, or their photos in path order.
+class TilesModel : public ListModel {
 public:
     explicit TilesModel(Thumbnails& thumbnails) : thumbnails_(thumbnails) {}
 
     const FaceSet& set() const { return set_; }
     bool showsPhotos() const { return showsPhotos_; }
     void setSet(FaceSet set, bool showsPhotos);
-    /// For a photo, the first of the set's in it.
+    /// For a photo's row, the first of the set's faces in that photo.
     std::size_t faceAt(int row) const { return rows_.at(row); }
 
-    int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
 
 private:
+    std::size_t count() const override { return rows_.size(); }
+
     Thumbnails& thumbnails_;
     FaceSet set_;
     bool showsPhotos_ = false;
@@ -35,7 +36,7 @@ public:
 
     /// With `keepsPlace`, the selection and the scrolling stay.
     void setSet(FaceSet set, bool showsPhotos, bool keepsPlace);
-    /// For a photo, all the set's faces in it.
+    /// A selected photo stands for all of the set's faces in it.
     std::vector<std::size_t> chosenFaces() const;
 
 private:

@@ -16,7 +16,7 @@ public:
         });
     }
 
-    /// See `numberOf`. It stays while the face is out of view.
+    /// See `numberOf`. The choice lasts while the face is out of view.
     std::optional<int> number() const { return number_; }
     void choose(std::optional<int> number) {
         if (std::exchange(number_, number) != number)
@@ -30,7 +30,7 @@ public:
         return std::nullopt;
     }
 
-    /// Nothing only if there are no faces.
+    /// Empty only if `faces` is empty.
     std::optional<std::size_t> orLargestAmong(const std::vector<Face>& faces) const {
         if (faces.empty())
             return std::nullopt;
@@ -39,7 +39,7 @@ public:
         return among(faces).value_or(largest - faces.begin());
     }
 
-    /// Where it is on the screen, or an empty rectangle. The view that shows it sets this.
+    /// The chosen face in screen coordinates, or an empty rectangle. Set by the view that shows the face.
     std::function<QRect()> placeOnScreen = [] { return QRect(); };
 
 Q_SIGNALS:

@@ -38,17 +38,17 @@ std::string Feed::cameraName() const {
     return saved.empty() && source_ ? cameraNameOf(*source_) : saved;
 }
 
-void Feed::leave(const std::function<void()>& closed) {
+void Feed::closeSource(const std::function<void()>& closed) {
     if (leader_)
         disconnect(std::exchange(leader_, nullptr), nullptr, this, nullptr);
     source_.reset();
     sink_ = nullptr;
     refusal_.reset();
     ended_ = isInTrouble_ = false;
-    ofSource_.cancel();
+    sourceEvents_.cancel();
     // The old source is closed first, since the new one may be the same camera.
     ++closing_;
-    watch_.close(std::exchange(session_, nullptr), lasting_.relay([this, closed] {
+    watch_.close(std::exchange(session_, nullptr), lastingEvents_.relay([this, closed] {
         --closing_;
         startIfReady();
         closed();
@@ -64,7 +64,7 @@ void Feed::open(const std::string& address, const QString& cameraMode) {
     }
     address_ = address;
     cameraMode_ = cameraMode;
-    leave([] {});
+    closeSource([] {});
     sink_ = presenter_.restart();
     showTrouble(loadFailure_);
     Q_EMIT sourceChanged();
@@ -73,7 +73,7 @@ void Feed::open(const std::string& address, const QString& cameraMode) {
 void Feed::follow(Feed& leader) {
     if (leader_ == &leader)
         return;
-    leave([] {});
+    closeSource([] {});
     leader_ = &leader;
     presenter_.follow(leader.presenter_);
     const auto mirror = [this] {
@@ -96,7 +96,7 @@ void Feed::follow(Feed& leader) {
 
 void Feed::close(const std::function<void()>& closed) {
     address_.clear();
-    leave(closed);
+    closeSource(closed);
     presenter_.restart();
     showTrouble(loadFailure_);
     Q_EMIT sourceChanged();
@@ -136,14 +136,14 @@ void Feed::startIfReady() {
         Q_EMIT failed(error);
     };
     const Playback::Events events{
-        ofSource_.relay(opened),
+        sourceEvents_.relay(opened),
         std::exchange(sink_, nullptr),
-        ofSource_.relay(troubled),
-        ofSource_.relay(ended),
-        ofSource_.relay(gaveUp),
-        ofSource_.relay([this](const std::vector<Error>& warnings) { Q_EMIT warned(Text::of(warnings)); }),
+        sourceEvents_.relay(troubled),
+        sourceEvents_.relay(ended),
+        sourceEvents_.relay(gaveUp),
+        sourceEvents_.relay([this](const std::vector<Error>& warnings) { Q_EMIT warned(Text::of(warnings)); }),
         presenter_.captureSink()};
-    const auto onVisits = lasting_.relay([this](const VisitUpdate& update) { Q_EMIT visitsUpdated(update); });
+    const auto onVisits = lastingEvents_.relay([this](const VisitUpdate& update) { Q_EMIT visitsUpdated(update); });
     session_ = &watch_.watch().open(
         *analyzer_.get(),
         {{address_, cameraMode_.toStdString(), true, true, refusal_}, analysis(), events, onVisits, camera_});

@@ -6,8 +6,8 @@
 
 namespace mien {
 
-/// A view of one of the watch's sources at a time, with its presenter. Nothing here waits: sources open and close in
-/// the background.
+/// Plays one source at a time through the watch, and owns its presenter. Sources open and close in the background; only
+/// the destructor waits.
 class Feed : public QObject {
     Q_OBJECT
 
@@ -19,34 +19,35 @@ public:
     Presenter& presenter() { return presenter_; }
     const Presenter& presenter() const { return presenter_; }
 
-    /// In bytes, since a file's name need not be UTF-8.
+    /// Raw bytes, since a file's name need not be UTF-8.
     const std::string& address() const { return address_; }
     const QString& cameraMode() const { return cameraMode_; }
     /// Nothing until the source has opened.
     const std::optional<SourceInfo>& source() const { return source_; }
     bool isPaused() const { return paused_; }
     bool hasEnded() const { return ended_; }
-    /// Whether it is out of reach for now, or has failed for good.
+    /// Whether the source is unreachable for now, or has failed for good.
     bool isInTrouble() const { return isInTrouble_; }
 
     const QString& trouble() const { return trouble_; }
-    /// What its visits have for their camera.
+    /// The camera name under which visits are logged.
     std::string cameraName() const;
-    /// The feed whose source it shows, if it isn't its own.
+    /// The feed that this one follows, or null.
     const Feed* leader() const { return leader_; }
 
-    /// Finds the feed that has an address open already, which is then followed. A null mode leaves its own as it is.
+    /// `leaderFor` finds a feed that already has an address open. `open` then follows that feed, and changes its camera
+    /// mode unless `cameraMode` is null.
     void setLeaders(std::function<Feed*(const std::string&)> leaderFor) { leaderFor_ = std::move(leaderFor); }
     void open(const std::string& address, const QString& cameraMode = {});
     /// Shows what another feed plays, which can't be paused from here.
     void follow(Feed& leader);
     /// Fails without trying the address.
     void refuse(const std::string& address, const Error& reason);
-    /// Leaves it with no source. `closed` is called after the last visits have been told.
+    /// Closes the source. `closed` is called after its last visits have been emitted.
     void close(const std::function<void()>& closed = [] {});
     void setPaused(bool paused);
     void seek(double seconds);
-    /// Pauses a video, and moves it by that many frames.
+    /// Pauses a video and steps through it; a negative count goes back.
     void step(int frames);
 
 Q_SIGNALS:
@@ -55,16 +56,16 @@ Q_SIGNALS:
     void pausedChanged();
     /// Empty when all is well again.
     void troubleChanged(const QString& message);
-    /// After `troubleChanged`, if nothing follows.
+    /// The source has failed for good. Emitted after `troubleChanged`.
     void failed(const mien::Error& error);
-    /// Of what a file holds and isn't shown.
+    /// About content of a file that is not shown.
     void warned(const QString& message);
-    /// A source's last visits end after it was left, but before the next one is open.
+    /// A closed source's last visits still arrive, before the next source opens.
     void visitsUpdated(const mien::VisitUpdate& update);
 
 private:
     AnalysisSettings analysis() const;
-    void leave(const std::function<void()>& closed);
+    void closeSource(const std::function<void()>& closed);
     void showTrouble(const QString& message);
     void startIfReady();
 
@@ -86,9 +87,9 @@ private:
     QString loadFailure_;
     int closing_ = 0;            ///< sessions that are still ending
     ResultSink sink_;            ///< for the source that has yet to start
-    Session* session_ = nullptr; ///< the watch's
-    Jobs ofSource_;              ///< relays what is stale once the source has been left
-    Jobs lasting_;
+    Session* session_ = nullptr; ///< owned by the watch
+    Jobs sourceEvents_;          ///< cancelled when the source is closed
+    Jobs lastingEvents_;
 };
 
 } // namespace mien

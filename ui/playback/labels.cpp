@@ -2,10 +2,8 @@
 
 #include "ui/common/images.h"
 #include "ui/common/messages.h"
+#include "ui/common/painting.h"
 #include "ui/common/text.h"
-
-#include <QPainter>
-#include <QPainterPath>
 
 namespace mien {
 namespace {
@@ -67,13 +65,13 @@ QRectF movedInside(QRectF place, const QRectF& view) {
     return place;
 }
 
-/// Keeps the places that are taken, and finds each label the first side of its box that covers least of them.
+/// Tracks the occupied areas, and puts each label on the side of its box where it covers least of them.
 class LabelRoom {
 public:
     LabelRoom(std::vector<QRectF> boxes, const QRectF& visible, const QFont& font)
         : taken_(std::move(boxes)), visible_(visible), font_(font), line_(QFontMetricsF(font).height()) {}
 
-    /// Returns the share of the label that covers something.
+    /// Returns the fraction of the label's area that covers something.
     qreal place(Label& label) const {
         const QSizeF size = fit(label, font_, std::min(visible_.width(), 18 * line_));
         if (size.isEmpty())
@@ -96,7 +94,7 @@ public:
     void take(const QRectF& place) { taken_.push_back(place); }
 
 private:
-    /// Its own face counts most, unless that is so large that it leaves no other place and can spare a corner.
+    /// Covering the label's own face costs most, unless the face is large enough to spare a corner.
     qreal coveredBy(const QRectF& place, const QRectF& own) const {
         qreal area = 0;
         const qreal ownWeight = own.width() > 1.5 * place.width() ? 0.12 : 3;
@@ -145,7 +143,7 @@ std::vector<Label> layOutLabels(const std::vector<Face>& faces, cv::Size picture
     for (std::size_t i = 0; i < faces.size(); ++i) {
         if (!style.visibility.shows(faces[i]) || !isInSight(boxes[i]))
             continue;
-        // A label gives up its words before it covers much.
+        // A label drops details rather than cover much.
         for (const Detail detail : {Detail::All, Detail::Name, Detail::Number}) {
             if (isCrowd && detail != Detail::Number)
                 continue;
@@ -156,7 +154,7 @@ std::vector<Label> layOutLabels(const std::vector<Face>& faces, cv::Size picture
         }
         room.take(labels[i].place);
     }
-    // Last, so that pointing at one face moves no other's label.
+    // Placed last, so that hovering over a face moves no other label.
     const LabelRoom aroundFaces(boxes, visible, font);
     for (const std::optional<std::size_t>& i : {emphasis.hovered, emphasis.chosen}) {
         if (!i || labels.at(*i).box.isNull())
@@ -174,11 +172,8 @@ std::vector<Label> layOutLabels(const std::vector<Face>& faces, cv::Size picture
 
 void paintBadge(QPainter& painter, QPointF corner, int number, const QFont& font, const QColor& colour) {
     const QRectF place(corner, badgeSize(number, font));
+    paintPatch(painter, place, colour, Qt::NoPen, place.height() / 4);
     painter.save();
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(colour);
-    painter.drawRoundedRect(place, place.height() / 4, place.height() / 4);
     painter.setFont(bolder(font));
     painter.setPen(labelGround.rgb());
     painter.drawText(place, Qt::AlignCenter, QString::number(number));

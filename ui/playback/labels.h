@@ -11,11 +11,11 @@ struct Label {
     QString title;  ///< the name; may be empty
     QStringList lines;
     QRectF place; ///< empty if the face has no label
-    QRectF box;   ///< of its face, to which it points
+    QRectF box;   ///< the face's box, at which the label points
 };
 
-/// Each face's label, beside its box, wholly in sight and, where there is room, clear of the others. In a crowd, only
-/// those that are singled out have the estimates.
+/// Places each face's label beside its box, fully visible and, where there is room, clear of the other labels. In a
+/// crowd, only the chosen and hovered faces show their estimates. Results are in view coordinates.
 std::vector<Label> layOutLabels(const std::vector<Face>& faces, cv::Size picture, const QRectF& view,
                                 const OverlayStyle& style, const QFont& font, const Emphasis& emphasis = {});
 

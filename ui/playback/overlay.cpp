@@ -12,7 +12,7 @@ namespace {
 
 constexpr QColor halo(0, 0, 0, 110);
 
-/// A run of the 68 points, and the least width of a face on screen, in pixels, at which it is drawn.
+/// A run of the 68 landmarks, drawn only for faces at least `fromWidth` pixels wide on screen.
 struct Contour {
     std::vector<int> points;
     qreal fromWidth;

@@ -23,19 +23,19 @@ struct OverlayStyle {
 /// From a picture's pixels to the rectangle in which it is shown.
 QTransform pictureToView(cv::Size picture, const QRectF& view, bool mirrored);
 
-/// What the picture and the panel call a face: its track, or in a photo its place from 1.
+/// The number shown for a face: its track, or in a photo its index plus 1.
 inline int numberOf(const std::vector<Face>& faces, std::size_t index) {
     return faces[index].track.value_or(static_cast<int>(index) + 1);
 }
 
 QColor colourOf(const Face& face, const OverlayStyle& style);
 
-/// What only the window adds. A face that is singled out shows its details even in a crowd.
+/// Highlights that only the window adds. A chosen or hovered face shows its details even in a crowd.
 struct Emphasis {
     std::optional<std::size_t> chosen = {};
     std::optional<std::size_t> hovered = {};
     QString hint = {};   ///< a last line for the chosen face
-    QRectF visible = {}; ///< where labels may be, which may be less or more than the picture; null for just that
+    QRectF visible = {}; ///< the area for labels, in view coordinates; null for the picture's rectangle
 };
 
 /// Draws the faces over a picture that is shown in `view`. The painter's font sets the size of all that is drawn.

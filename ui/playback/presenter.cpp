@@ -2,30 +2,81 @@
 
 #include "vision/hiding/redactor.h"
 
-#include <deque>
-
 namespace mien {
 
-/// What one source's threads share with the window. A later source gets its own, so stale results go nowhere.
-namespace {
-
-/// A crowd's analysis catches up now and then. Waiting for it again at once would stall the picture each time.
-constexpr int resultsToRecover = 30;
-
-} // namespace
+/// What one source's threads share with the GUI thread. Each source gets its own.
 
 struct Presenter::Mailbox {
-    std::mutex redacting; // for those below; the GUI thread never takes it
+    /// A crowd's analysis catches up now and then. Waiting for it again at once would stall the picture each time.
+    static constexpr int resultsToRecover = 30;
+
+    void takeCapture(const Frame& frame);
+    /// Without a result, it delivers the latest result again.
+    void takeResult(std::optional<FrameResult> result);
+    /// The caller holds `redacting`.
+    void deliver();
+
+    std::function<void()> notify; ///< has the GUI thread collect `newest`
+
+    std::mutex redacting; ///< guards the next five members; the GUI thread never takes it
     Redactor redactor;
     std::optional<FrameResult> latest;
-    std::deque<Clock::time_point> awaited; ///< the frames that were captured after that one's
-    int resultsOwed = 0;        ///< that must come in time, in a row, before the picture waits for them again
-    std::optional<Frame> ahead; ///< the last that was shown without its results
+    std::deque<Clock::time_point> awaited; ///< capture times of the frames after `latest`
+    int resultsOwed = 0;        ///< timely results needed in a row before the picture waits for results again
+    std::optional<Frame> ahead; ///< the last frame that was shown without its results
 
-    std::mutex exchanging;
+    std::mutex exchanging; ///< guards the next two members
     Visibility visibility;
     std::optional<ViewFrame> newest;
 };
+
+void Presenter::Mailbox::takeCapture(const Frame& frame) {
+    constexpr std::size_t laggingFrames = 5;
+    // The camera must not wait while faces are being hidden.
+    const std::unique_lock redactingLock(redacting, std::try_to_lock);
+    if (!redactingLock || !latest)
+        return;
+    awaited.push_back(frame.captured);
+    if (awaited.size() >= laggingFrames) {
+        awaited.pop_front();
+        resultsOwed = resultsToRecover;
+    }
+    std::unique_lock lock(exchanging);
+    if (resultsOwed == 0 || visibility.hidesFaces)
+        return;
+    lock.unlock();
+    ahead = frame;
+    deliver();
+}
+
+void Presenter::Mailbox::takeResult(std::optional<FrameResult> result) {
+    const std::lock_guard lock(redacting);
+    if (result)
+        latest = std::move(result);
+    if (!latest)
+        return;
+    std::erase_if(awaited, [this](Clock::time_point captured) { return captured <= latest->frame.captured; });
+    if (resultsOwed > 0)
+        resultsOwed = awaited.size() > 1 ? resultsToRecover : resultsOwed - 1;
+    deliver();
+}
+
+void Presenter::Mailbox::deliver() {
+    const FrameResult& result = latest.value();
+    std::unique_lock lock(exchanging);
+    const Visibility wanted = visibility;
+    lock.unlock();
+    if (ahead && (wanted.hidesFaces || ahead->captured <= result.frame.captured ||
+                  ahead->pixels.size() != result.frame.pixels.size()))
+        ahead.reset();
+    ViewFrame frame{result, redactor.redact(result, wanted), {.visibility = wanted}};
+    if (ahead)
+        std::tie(frame.pixels, frame.captured) = std::tie(ahead->pixels, ahead->captured);
+
+    lock.lock();
+    if (!std::exchange(newest, std::move(frame))) // or else the GUI thread has been notified already
+        notify();
+}
 
 Presenter::Presenter(const ViewSettings& settings) : settings_(settings), mailbox_(std::make_shared<Mailbox>()) {
     connect(&settings, &ViewSettings::changed, this, &Presenter::followSettings);
@@ -33,31 +84,16 @@ Presenter::Presenter(const ViewSettings& settings) : settings_(settings), mailbo
 
 ResultSink Presenter::restart() {
     disconnect(std::exchange(following_, {}));
+    jobs_.cancel();
     mailbox_ = std::make_shared<Mailbox>();
+    mailbox_->notify = jobs_.relay([this] { collect(); });
     mailbox_->visibility = settings_.visibility();
     Q_EMIT frameChanged(frame_ = nullptr);
-    return [this, mailbox = mailbox_](FrameResult result) { post(mailbox, std::move(result)); };
+    return [mailbox = mailbox_](FrameResult result) { mailbox->takeResult(std::move(result)); };
 }
 
 std::function<void(const Frame&)> Presenter::captureSink() {
-    return [this, mailbox = mailbox_](const Frame& frame) {
-        constexpr std::size_t laggingFrames = 5;
-        // The camera must not wait while faces are being hidden.
-        const std::unique_lock redacting(mailbox->redacting, std::try_to_lock);
-        if (!redacting || !mailbox->latest)
-            return;
-        mailbox->awaited.push_back(frame.captured);
-        if (mailbox->awaited.size() >= laggingFrames) {
-            mailbox->awaited.pop_front();
-            mailbox->resultsOwed = resultsToRecover;
-        }
-        std::unique_lock lock(mailbox->exchanging);
-        if (mailbox->resultsOwed == 0 || mailbox->visibility.hidesFaces)
-            return;
-        lock.unlock();
-        mailbox->ahead = frame;
-        deliver(mailbox);
-    };
+    return [mailbox = mailbox_](const Frame& frame) { mailbox->takeCapture(frame); };
 }
 
 void Presenter::follow(const Presenter& leader) {
@@ -77,45 +113,13 @@ ViewFramePtr Presenter::frame() const {
     return frame_ && frame_->style.visibility == settings_.visibility() ? frame_ : nullptr;
 }
 
-/// Runs in the background. Without a result, it posts the latest one again.
-void Presenter::post(const std::shared_ptr<Mailbox>& mailbox, std::optional<FrameResult> result) {
-    const std::lock_guard redacting(mailbox->redacting);
-    if (result)
-        mailbox->latest = std::move(result);
-    if (!mailbox->latest)
-        return;
-    std::erase_if(mailbox->awaited, [&](Clock::time_point one) { return one <= mailbox->latest->frame.captured; });
-    if (mailbox->resultsOwed > 0)
-        mailbox->resultsOwed = mailbox->awaited.size() > 1 ? resultsToRecover : mailbox->resultsOwed - 1;
-    deliver(mailbox);
-}
-
-/// The caller holds `redacting`.
-void Presenter::deliver(const std::shared_ptr<Mailbox>& mailbox) {
-    const FrameResult& latest = mailbox->latest.value();
-    std::unique_lock lock(mailbox->exchanging);
-    const Visibility visibility = mailbox->visibility;
+void Presenter::collect() {
+    std::unique_lock lock(mailbox_->exchanging);
+    ViewFrame newest = std::exchange(mailbox_->newest, std::nullopt).value();
     lock.unlock();
-    std::optional<Frame>& ahead = mailbox->ahead;
-    if (ahead && (visibility.hidesFaces || ahead->captured <= latest.frame.captured ||
-                  ahead->pixels.size() != latest.frame.pixels.size()))
-        ahead.reset();
-    ViewFrame frame{latest, mailbox->redactor.redact(latest, visibility), {.visibility = visibility}};
-    if (ahead)
-        std::tie(frame.pixels, frame.captured) = std::tie(ahead->pixels, ahead->captured);
-
-    lock.lock();
-    if (std::exchange(mailbox->newest, std::move(frame)))
-        return; // the GUI thread has yet to come for the one before
-    const auto collect = [this, mailbox] {
-        std::unique_lock collecting(mailbox->exchanging);
-        ViewFrame newest = std::exchange(mailbox->newest, std::nullopt).value();
-        collecting.unlock();
-        // One from before a change of who may be seen must not slip through. It is being posted again.
-        if (mailbox == mailbox_ && newest.style.visibility == settings_.visibility())
-            present(std::move(newest));
-    };
-    QMetaObject::invokeMethod(this, collect, Qt::QueuedConnection);
+    // A frame from before a change of visibility must not slip through. It is being redacted again.
+    if (newest.style.visibility == settings_.visibility())
+        present(std::move(newest));
 }
 
 void Presenter::followSettings() {
@@ -127,7 +131,7 @@ void Presenter::followSettings() {
     lock.unlock();
     // No new frame may come from a source that has stalled, so hiding can't wait for one.
     if (visibilityChanged)
-        jobs_.run([this, mailbox = mailbox_] { post(mailbox, std::nullopt); }, [] {});
+        jobs_.run([mailbox = mailbox_] { mailbox->takeResult(std::nullopt); }, [] {});
     if (frame())
         present(*frame_);
 }

@@ -14,29 +14,28 @@ class Presenter : public QObject {
 public:
     explicit Presenter(const ViewSettings& settings);
 
-    /// Forgets the last source, and returns where the next one's results go. That must not outlive this.
+    /// Drops the current source, and returns the sink for the next source's results.
     ResultSink restart();
-    /// Where that source's frames go as they are captured. While the analysis is several behind, they are shown with
-    /// its latest results, unless faces are to be hidden.
+    /// The sink for that source's frames as they are captured. While the analysis lags by several frames, captured
+    /// frames are shown with the latest results, unless faces are being hidden.
     std::function<void(const Frame&)> captureSink();
-    /// Shows the other's frames, until the next `restart`.
+    /// Shows the leader's frames until the next `restart`.
     void follow(const Presenter& leader);
     void describeSource(bool isCamera, Fields fields);
 
     /// Whether the source has given a frame.
     bool hasFrame() const { return frame_ != nullptr; }
-    /// Null also for the moment that it takes to follow a change of who may be seen.
+    /// Also null just after the visibility has changed, until the frame has been redacted again.
     ViewFramePtr frame() const;
 
 Q_SIGNALS:
-    /// Null when the source is forgotten.
+    /// Null after `restart`.
     void frameChanged(const mien::ViewFramePtr& frame);
 
 private:
     struct Mailbox;
 
-    void post(const std::shared_ptr<Mailbox>& mailbox, std::optional<FrameResult> result);
-    void deliver(const std::shared_ptr<Mailbox>& mailbox);
+    void collect();
     void followSettings();
     void present(ViewFrame frame);
 

@@ -1,13 +1,12 @@
 #include "ui/playback/stream_dialogs.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/messages.h"
 #include "vision/media/streams/address_secrets.h"
 #include "vision/media/streams/stream_address.h"
 
-#include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QInputDialog>
-#include <QLineEdit>
 #include <QPushButton>
 
 namespace mien {
@@ -39,8 +38,8 @@ void StreamDialogs::askForText(QWidget* parent, const QString& request, const QS
     dialog->open();
 }
 
-void StreamDialogs::askToMend(QWidget* parent, const std::string& address, const Error& failure, const Open& open,
-                              bool isRemembered) {
+void StreamDialogs::askForCredentials(QWidget* parent, const std::string& address, const Error& failure,
+                                      const Open& open, bool isRemembered) {
     if (failure.need() == Error::Need::Password && lacksMoreThanAPassword(address))
         askForText(parent,
                    tr("The part of this address at *** may be a secret, and the keyring doesn't have it.\nGive the "
@@ -61,7 +60,7 @@ void StreamDialogs::askForPassword(QWidget* parent, const std::string& address, 
     auto* user = new QLineEdit(QString::fromStdString(stream.user));
     auto* password = new QLineEdit;
     password->setEchoMode(QLineEdit::Password);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    auto* buttons = dialogButtons(dialog, QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     buttons->button(QDialogButtonBox::Ok)->setText(tr("Connect"));
 
     const QString wanted = isRemembered
@@ -76,13 +75,11 @@ void StreamDialogs::askForPassword(QWidget* parent, const std::string& address, 
     form->addRow(tr("&Password:"), password);
     form->addRow(buttons);
     (stream.user.empty() ? user : password)->setFocus();
-    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     QObject::connect(dialog, &QDialog::accepted, parent, [=] {
-        StreamAddress mended = stream;
-        mended.user = user->text().toStdString();
-        mended.setSecret(password->text().toStdString());
-        open(mended.text());
+        StreamAddress completed = stream;
+        completed.user = user->text().toStdString();
+        completed.setSecret(password->text().toStdString());
+        open(completed.text());
     });
     dialog->open();
 }
@@ -98,10 +95,7 @@ void StreamDialogs::askForTrust(QWidget* parent, const std::string& address, con
         tr("Trust it only if this is your own camera, and its settings show this SHA-256 fingerprint:") + "\n\n" +
         pairs.left(47) + '\n' + pairs.mid(48);
     stream.trusted = fingerprint;
-    ask(parent, question, tr("Trust"), [=](bool trusts) {
-        if (trusts)
-            open(stream.text());
-    })->setDefaultButton(QMessageBox::Cancel);
+    ask(parent, question, tr("Trust"), [=] { open(stream.text()); });
 }
 
 } // namespace mien

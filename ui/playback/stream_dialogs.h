@@ -10,22 +10,21 @@ class QWidget;
 
 namespace mien {
 
-/// What the user is asked about a stream. Each gives `open` the address to try, unless it is cancelled, and none
-/// waits for its answer.
+/// Dialogs about a stream. Each returns at once, and later gives `open` the address to try unless it is cancelled.
 class StreamDialogs {
     Q_DECLARE_TR_FUNCTIONS(StreamDialogs)
 
 public:
     using Open = std::function<void(const std::string& address)>;
 
-    /// What the user typed, as a URL.
+    /// Trims `text`, and adds rtsp:// if it has no scheme.
     static std::string addressFrom(const QString& text);
 
     static void askForAddress(QWidget* parent, const Open& open);
 
-    /// Asks for the password, the whole address or the trust that the failure needs, if it needs any.
-    static void askToMend(QWidget* parent, const std::string& address, const Error& failure, const Open& open,
-                          bool isRemembered = false);
+    /// Asks for whatever `failure` needs, if anything: a password, the whole address, or trust in a certificate.
+    static void askForCredentials(QWidget* parent, const std::string& address, const Error& failure, const Open& open,
+                                  bool isRemembered = false);
 
 private:
     static void askForText(QWidget* parent, const QString& request, const QString& text, const Open& open);

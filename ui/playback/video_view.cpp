@@ -1,11 +1,10 @@
 #include "ui/playback/video_view.h"
 
-#include "ui/common/banner.h"
 #include "ui/common/images.h"
+#include "ui/common/painting.h"
 #include "ui/common/text.h"
 
 #include <QMouseEvent>
-#include <QPainter>
 
 namespace mien {
 

@@ -16,7 +16,7 @@ public:
     /// Null while a source opens.
     virtual void setFrame(const ViewFramePtr& frame);
 
-    /// Where the picture is, on whole device pixels.
+    /// In widget coordinates, aligned to device pixels.
     virtual QRectF pictureRect() const;
 
     const QString& trouble() const { return trouble_; }

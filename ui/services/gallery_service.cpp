@@ -22,7 +22,7 @@ void GalleryService::adopt(const std::shared_ptr<const GalleryState>& state) {
     const auto before = state->trouble ? state : std::exchange(lastReadable_, state);
     for (const ErasedPerson& person : erasedBetween(before, *state)) {
         Q_EMIT erased(person);
-        // Another program can't reach an index that is only in memory, and may be remembered later.
+        // Another process can't erase from an index that is only in memory, and the user may yet store that index.
         const std::shared_ptr<PhotoIndex> open = openIndex_.lock();
         if (removedHere_.erase(person.id) > 0 || !open)
             continue;
@@ -31,7 +31,7 @@ void GalleryService::adopt(const std::shared_ptr<const GalleryState>& state) {
                 open->rewriteWithout(person.id);
         };
         jobs_.run(
-            erase, [this] { Q_EMIT facesChanged(); }, [this](const Error& error) { fail(error); });
+            erase, [this] { Q_EMIT facesChanged(); }, reportFailure());
     }
     Q_EMIT changed();
 }
@@ -41,8 +41,8 @@ void GalleryService::keepUpgraded(const std::shared_ptr<const Analyzer>& analyze
         upgrading_ = keepSamplesUpgraded(*(upgradingWith_ = analyzer), watcher_);
 }
 
-void GalleryService::fail(const Error& error) {
-    Q_EMIT failed(Text::of(error));
+Failed GalleryService::reportFailure() {
+    return [this](const Error& error) { Q_EMIT failed(Text::of(error)); };
 }
 
 void GalleryService::remember(Step step) {
@@ -62,7 +62,7 @@ void GalleryService::edit(const QString& summary, const std::function<GalleryCha
 }
 
 void GalleryService::remove(const Person& person) {
-    // Through a connection of its own, so that visits are stored while large indexes are searched.
+    // On a separate connection, so that visits can be stored while large indexes are searched.
     const auto erase = [this, id = person.id, open = openIndex_.lock()] {
         Gallery gallery(file(), Access::Amend);
         auto erasure = std::make_shared<const Erasure>(erasePerson(id, gallery, open));
@@ -71,8 +71,7 @@ void GalleryService::remove(const Person& person) {
     };
     const auto done = [this, person](const std::shared_ptr<const Erasure>& erasure) {
         const auto restore = [this, erasure] {
-            jobs_.run([erasure] { erasure->restoreFaces(); }, [this] { Q_EMIT facesChanged(); },
-                      [this](const Error& error) { fail(error); });
+            jobs_.run([erasure] { erasure->restoreFaces(); }, [this] { Q_EMIT facesChanged(); }, reportFailure());
         };
         const QString name = QString::fromStdString(person.name);
         const std::size_t faces = erasure->countFaces();
@@ -86,7 +85,7 @@ void GalleryService::remove(const Person& person) {
     removedHere_.insert(person.id);
     jobs_.run(erase, done, [this, person](const Error& error) {
         removedHere_.erase(person.id);
-        fail(error);
+        Q_EMIT failed(Text::of(error));
     });
 }
 
@@ -119,10 +118,10 @@ void GalleryService::undo() {
             step.undoRest();
             Q_EMIT announced(tr("Undone: %1").arg(step.summary));
         },
-        // If it can't be undone yet, such as while the name is taken, it can be tried again.
+        // A failed undo, such as of a rename whose old name is taken, can be tried again.
         [this, step](const Error& error) {
             remember(step);
-            fail(error);
+            Q_EMIT failed(Text::of(error));
         });
 }
 

@@ -5,14 +5,12 @@
 
 #include <QPointer>
 
-#include <deque>
-
 namespace mien {
 
 class Analyzer;
 class PhotoIndex;
 
-/// The window's side of the gallery: a `GalleryWatcher` that is used in the background, and the history for undo.
+/// The window's access to the gallery: runs `GalleryWatcher` calls in the background, and keeps the undo history.
 class GalleryService : public QObject {
     Q_OBJECT
 
@@ -24,30 +22,29 @@ public:
     /// As of the last `changed`.
     const GalleryState& state() const { return *state_; }
 
-    /// Calls `done` with what `work(gallery)` returns. A failure goes to `onFailure`, or without one to `failed`.
-    /// Neither is called once `context` is gone.
+    /// Calls `done` with the result of `work(gallery)`. A failure goes to `onFailure`, or by default to `failed`.
+    /// Neither callback runs once `context` is destroyed.
     template <typename Work, typename Done>
     void use(Access access, QObject* context, Work work, Done done, const Failed& onFailure = {}) {
         const auto whileAlive = [alive = QPointer(context)](auto handler) {
             return [alive, handler](auto... results) { alive ? handler(std::move(results)...) : void(); };
         };
         jobs_.run([this, access, work = std::move(work)] { return watcher_.use(access, work); },
-                  whileAlive(std::move(done)),
-                  whileAlive(onFailure ? onFailure : [this](const Error& error) { fail(error); }));
+                  whileAlive(std::move(done)), whileAlive(onFailure ? onFailure : reportFailure()));
     }
 
     /// What `undo` can take back.
     struct Step {
         QString summary;                          ///< what was done
         std::optional<GalleryChange> change = {}; ///< to the gallery, if any
-        std::function<void()> undoRest = [] {};   ///< what went with it, afterwards
+        std::function<void()> undoRest = [] {};   ///< undoes the rest, after `change` has been undone
     };
 
     /// Makes a change that `undo` can take back.
     void edit(
         const QString& summary, const std::function<GalleryChange(Gallery&)>& change,
         const std::function<void()>& done = [] {}, Access access = Access::Amend);
-    /// From the remembered folders too, and from the open one.
+    /// Also erases the person's faces from the remembered folders and the open folder.
     void remove(const Person& person);
     void setOpenIndex(const std::shared_ptr<PhotoIndex>& index) { openIndex_ = index; }
     /// Announces a step that has been made, and adds it to the history.
@@ -55,7 +52,7 @@ public:
     void dropStepsWithoutChange();
     bool canUndo() const { return !history_.empty(); }
     void undo();
-    /// From now on, gives older samples the descriptors that they lack, in the background.
+    /// Starts computing, in the background, the descriptors that older samples lack.
     void keepUpgraded(const std::shared_ptr<const Analyzer>& analyzer);
 
 Q_SIGNALS:
@@ -63,14 +60,14 @@ Q_SIGNALS:
     void historyChanged();
     /// A removal has erased faces from folders, or its undo has brought them back.
     void facesChanged();
-    /// In any program. It comes before `changed`.
+    /// This or another process has erased a person. Emitted before `changed`.
     void erased(const mien::ErasedPerson& person);
     void announced(const QString& message);
     void failed(const QString& message);
 
 private:
     void remember(Step step);
-    void fail(const Error& error);
+    Failed reportFailure();
     void adopt(const std::shared_ptr<const GalleryState>& state);
 
     GalleryWatcher watcher_;

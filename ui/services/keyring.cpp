@@ -76,7 +76,7 @@ void complete(const std::string& address, const std::string& key, const std::str
         given && !lacksMoreThanAPassword(address))
         return done(given);
     read(address, key, context, [=](const std::optional<std::string>& entry, const std::optional<Error>& /*failure*/) {
-        // Without a user name or a blank, nothing says which of several secrets the password would be.
+        // Without a user name or an empty slot in the path, it is unclear which secret the password would replace.
         const StreamAddress parts(entry.value_or(""));
         const std::optional<PathSpan> place = placeForSecret(parts.path);
         const bool takesPassword = entry && (!parts.user.empty() || (place && place->size == 0));

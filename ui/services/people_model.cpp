@@ -1,7 +1,6 @@
 #include "ui/services/people_model.h"
 
 #include "ui/common/images.h"
-#include "ui/common/row_list.h"
 #include "ui/common/text.h"
 
 #include <QCollator>
@@ -38,10 +37,6 @@ void PeopleModel::reload() {
 
 QModelIndex PeopleModel::indexOf(PersonId person) const {
     return index(static_cast<int>(std::ranges::find(people_, person, &Person::id) - people_.begin()));
-}
-
-int PeopleModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(people_.size());
 }
 
 QVariant PeopleModel::data(const QModelIndex& index, int role) const {
@@ -90,8 +85,7 @@ void PeopleModel::loadPortraits() {
     gallery_.use(Access::Read, this, load, [this, people](const QList<QImage>& images) {
         for (qsizetype i = 0; i < people.size(); ++i)
             portraits_.insert(people[i], new QImage(images[i]));
-        if (rowCount() > 0)
-            Q_EMIT dataChanged(index(0), index(rowCount() - 1), {RowDelegate::thumbnailRole});
+        notifyAllRowsChanged({RowDelegate::thumbnailRole});
     });
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "ui/common/row_list.h"
 #include "ui/services/gallery_service.h"
 
-#include <QAbstractListModel>
 #include <QCache>
 #include <QImage>
 #include <QTimer>
@@ -10,7 +10,7 @@
 namespace mien {
 
 /// The enrolled people in the user's alphabetical order. Portraits are loaded when a row is first painted.
-class PeopleModel : public QAbstractListModel {
+class PeopleModel : public ListModel {
     Q_OBJECT
 
 public:
@@ -21,10 +21,10 @@ public:
     const std::vector<Person>& people() const { return people_; }
     QModelIndex indexOf(PersonId person) const;
 
-    int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
 
 private:
+    std::size_t count() const override { return people_.size(); }
     void reload();
     void loadPortraits();
     QImage portraitOf(PersonId person) const;

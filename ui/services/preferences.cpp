@@ -7,7 +7,7 @@
 namespace mien {
 namespace {
 
-/// Calls `visit(key, member)` for each. Released keys and the numbers of their enums must not change.
+/// Calls `visit(key, member)` for each preference. Released keys and enum values must not change.
 template <typename AnyPreferences, typename Visit>
 void forEach(AnyPreferences& all, Visit visit) {
     visit("layers/boxes", all.layers.boxes);

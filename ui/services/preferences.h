@@ -16,21 +16,21 @@ namespace mien {
 /// It holds no person's name and no password. The saved cameras are in the same file.
 struct Preferences {
     static Preferences load();
-    /// Writes only what has changed here, since another window may have changed the rest. Returns why it couldn't.
+    /// Writes only the values changed here, since another window may have changed others. Returns any failure.
     std::optional<Error> save();
 
     Layers layers;
     bool mirrorCameras = true;
     bool blurring = false;
     CoverStyle coverStyle;
-    QStringList keptPeople; ///< their ids, which are random numbers
+    QStringList keptPeople; ///< person ids, which are random numbers
     Strictness strictness = Strictness::Balanced;
     Appearance appearance = Appearance::System;
     bool notifies = false;
-    bool asksAboutVisits = true; ///< before quitting loses them
+    bool asksAboutVisits = true; ///< before quitting would lose visits
     bool notifiesOfStrangers = true;
     bool notifiesOfOutages = true;
-    QStringList mutedPeople; ///< their ids
+    QStringList mutedPeople; ///< person ids
     QString hook;
     QString broker; ///< without its password
     bool brokerHasPassword = false;

@@ -8,7 +8,7 @@ namespace mien {
 constexpr const char* brokerKeyringKey = "MQTT broker";
 constexpr const char* brokerPasswordVariable = "MIEN_MQTT_PASSWORD";
 
-/// The file that a path, or a name on $PATH, stands for. Throws Error if it can't be run.
+/// Resolves a path, or a name on $PATH. Throws Error unless it is an executable.
 std::filesystem::path findProgram(const std::string& name);
 
 } // namespace mien

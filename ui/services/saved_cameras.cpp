@@ -16,7 +16,7 @@ namespace {
 
 using SavedCameras = std::vector<SavedCamera>;
 
-/// Whatever the array's "size" says, since people add entries and forget it.
+/// Ignores the array's "size", which people forget to update when they add an entry.
 SavedCameras readCameras(QSettings& file) {
     file.beginGroup("cameras");
     std::multimap<int, SavedCamera> numbered;
@@ -27,7 +27,7 @@ SavedCameras readCameras(QSettings& file) {
         };
         const SavedCamera camera{text("/name"), text("/address"), text("/mode"),
                                  file.value(group + "/hasSecrets").toBool()};
-        // After an open quote, the lines that follow are in the value, with any secret of theirs.
+        // An unclosed quote pulls the following lines into the value, with any secrets in them.
         const bool isWhole = !camera.name.empty() && !camera.address.empty() &&
                              (camera.name + camera.address).find('\n') == std::string::npos;
         if (isWhole && group.front().isDigit())
@@ -57,25 +57,13 @@ void changeCameras(const std::function<void(SavedCameras&)>& edit) {
     });
 }
 
-/// Edits it only if it is still saved with that address.
+/// Edits the camera only if it is still saved under the same name and address.
 void changeCamera(const SavedCamera& known, const std::function<void(SavedCamera&)>& edit) {
     changeCameras([&](SavedCameras& cameras) {
         for (SavedCamera& camera : cameras)
             if (camera.name == known.name && camera.address == known.address)
                 edit(camera);
     });
-}
-
-void putCamera(SavedCameras& cameras, const SavedCamera& camera, const std::string& replaced) {
-    if (const auto place = std::ranges::find(cameras, replaced, &SavedCamera::name); place != cameras.end())
-        *place = camera;
-    else
-        cameras.push_back(camera);
-    std::vector<std::string> names(cameras.size());
-    std::ranges::transform(cameras, names.begin(), &SavedCamera::name);
-    if (std::ranges::count(names, camera.name) > 1)
-        throw Error("A camera is already called \"%1\".", {camera.name});
-    requireDistinctCameras(names);
 }
 
 std::string keyringKeyOf(const SavedCamera& camera) {
@@ -94,7 +82,7 @@ std::string addressVariableOf(const std::string& camera) {
 
 std::shared_ptr<const void> claimSavedCameras() {
     const auto lock = std::make_shared<QLockFile>(QString::fromStdString(settingsFile::path() + ".watching"));
-    lock->setStaleLockTime(0); // it lasts as long as its process
+    lock->setStaleLockTime(0); // valid while its process lives
     return lock->tryLock() || lock->error() != QLockFile::LockFailedError ? lock : nullptr;
 }
 
@@ -119,11 +107,21 @@ std::vector<SavedCamera> SavedCamera::all() {
 }
 
 void SavedCamera::save() const {
-    changeCameras([this](SavedCameras& cameras) { putCamera(cameras, *this, name); });
+    saveInPlaceOf(name);
 }
 
 void SavedCamera::saveInPlaceOf(const std::string& former) const {
-    changeCameras([&](SavedCameras& cameras) { putCamera(cameras, *this, former); });
+    changeCameras([&](SavedCameras& cameras) {
+        if (const auto place = std::ranges::find(cameras, former, &SavedCamera::name); place != cameras.end())
+            *place = *this;
+        else
+            cameras.push_back(*this);
+        std::vector<std::string> names(cameras.size());
+        std::ranges::transform(cameras, names.begin(), &SavedCamera::name);
+        if (std::ranges::count(names, name) > 1)
+            throw Error("A camera is already called \"%1\".", {name});
+        requireDistinctCameras(names);
+    });
 }
 
 void SavedCamera::saveMode() const {
@@ -133,7 +131,7 @@ void SavedCamera::saveMode() const {
 void SavedCamera::saveSecrets(const std::string& wholeAddress, QObject* context, const keyring::Stored& done) const {
     if (hasSecrets)
         keyring::store(keyringKeyOf(*this), wholeAddress, context, done);
-    else // those of a camera that it replaces
+    else // erases any secrets of the camera that this one replaces
         keyring::erase(keyringKeyOf(*this), context, [done](const std::optional<Error>&) { done(std::nullopt); });
 }
 
@@ -182,7 +180,7 @@ void SavedCamera::moveSecrets(QObject* context,
                            {camera.name, settingsFile::path(), cause.what()}));
     };
     const auto move = [=, camera = *this](const std::optional<std::string>& entry, const std::optional<Error>& unread) {
-        if (unread) // it may hold a password, which must not be written over
+        if (unread) // the entry may hold a password, which must not be overwritten
             return leave(*unread);
         const std::string whole = camera.hasSecrets ? entry.value_or(camera.address) : camera.address;
         const SavedCamera moved{camera.name, withoutSecrets(whole, camera.name), camera.mode, true};

@@ -13,13 +13,13 @@
 namespace mien::settingsFile {
 namespace {
 
-/// Finds what QSettings would pass over, or read in part, without a word.
+/// Finds lines that QSettings would silently skip or truncate.
 class LineChecker {
 public:
-    /// The number of a bad line, from 1.
+    /// Line numbers start at 1.
     std::optional<int> firstFaultIn(const QByteArrayList& lines) {
         for (const QByteArray& line : lines)
-            if (++number_; !isSound(line))
+            if (++number_; !isValid(line))
                 return number_;
         for (const auto& [index, camera] : cameras_)
             if (camera.values.value("name").isEmpty() || camera.values.value("address").isEmpty())
@@ -33,7 +33,7 @@ private:
         QMap<QString, QString> values = {};
     };
 
-    bool isSound(const QByteArray& bytes) {
+    bool isValid(const QByteArray& bytes) {
         // Qt reads on into the next line after an open quote or a last backslash, and stops at a bare semicolon.
         static const QString whole = R"((?:[^"\\;]|\\.|"(?:[^"\\]|\\.)*+")*+)";
         static const QRegularExpression comment("^(;.*|#" + whole + "(;.*)?|)$");
@@ -52,14 +52,14 @@ private:
         }
         const QRegularExpressionMatch match = entry.match(line);
         return match.hasMatch() && text.toUtf8() == bytes &&
-               belongs(match.captured(1).replace('\\', '/'), match.captured(2).remove('"').trimmed());
+               acceptEntry(match.captured(1).replace('\\', '/'), match.captured(2).remove('"').trimmed());
     }
 
-    bool belongs(const QString& key, const QString& value) {
+    bool acceptEntry(const QString& key, const QString& value) {
         static const QRegularExpression ofACamera(R"(^cameras/(\d{1,9})/(name|address|mode|hasSecrets)$)");
         const QString path = section_ + key;
         const QRegularExpressionMatch match = ofACamera.match(path);
-        if (!match.hasMatch()) // a number begins only a camera's key, whose header must then be lost
+        if (!match.hasMatch()) // only a camera's key starts with a digit, so such a key has lost its header
             return path == "cameras/size" || (!path.startsWith("cameras/") && !key.front().isDigit());
         QMap<QString, QString>& values =
             cameras_.try_emplace(match.captured(1), CameraLines{number_}).first->second.values;
@@ -73,8 +73,8 @@ private:
     std::map<QString, CameraLines> cameras_;
 };
 
-/// Throws Error if it can't be read, or is damaged.
-QByteArrayList soundLines() {
+/// Throws Error if the file is unreadable or damaged.
+QByteArrayList readValidLines() {
     QFile file(QString::fromStdString(path()));
     if (!file.exists())
         return {};
@@ -91,22 +91,22 @@ QByteArrayList soundLines() {
     return lines;
 }
 
-/// A copy of the file, which takes its place only if it proves whole: Qt 6.4 saves whatever part fits on a full disk,
-/// and reports success. There must be only one at a time.
+/// A copy that replaces the file only if it proves complete: on a full disk, Qt 6.4 saves what fits and reports
+/// success. Only one draft may exist at a time.
 class SettingsDraft {
 public:
     explicit SettingsDraft(const QFileInfo& target) : target_(target) {}
     SettingsDraft(const SettingsDraft&) = delete;
     SettingsDraft& operator=(const SettingsDraft&) = delete;
 
-    /// Also removes those of runs that died.
+    /// Also removes drafts left by crashed runs.
     ~SettingsDraft() {
         for (const QFileInfo& draft : target_.dir().entryInfoList({target_.fileName() + ".draft-*"}, QDir::Files))
             QFile::remove(draft.filePath());
     }
 
     bool write(QByteArrayList lines, const std::function<void(QSettings&)>& edit) {
-        lines.removeIf([](const QByteArray& line) { return line.trimmed().startsWith('#'); }); // keys, to Qt
+        lines.removeIf([](const QByteArray& line) { return line.trimmed().startsWith('#'); }); // Qt takes them for keys
         const QByteArray bytes = lines.join('\n');
         QFile file(newName());
         if (!file.open(QFile::WriteOnly | QFile::Unbuffered, QFile::ReadOwner | QFile::WriteOwner) ||
@@ -133,7 +133,7 @@ public:
     }
 
 private:
-    /// Qt remembers what it has read under a name.
+    /// QSettings caches a file by its name, so each reading needs a new name.
     QString newName() const {
         return target_.filePath() + ".draft-" + QString::number(QRandomGenerator::global()->generate64());
     }
@@ -149,7 +149,7 @@ std::string path() {
 
 std::optional<Error> damage() {
     try {
-        soundLines();
+        readValidLines();
         return std::nullopt;
     } catch (const Error& error) {
         return error;
@@ -165,7 +165,7 @@ void change(const std::function<void(QSettings&)>& edit) {
     const bool isLocked = lock.tryLock(1min);
     const QFileInfo file(name);
     const QFileInfo target(file.exists() ? file.canonicalFilePath() : name); // so that a link stays one
-    if (!isLocked || (file.exists() && !file.isWritable()) || !SettingsDraft(target).write(soundLines(), edit))
+    if (!isLocked || (file.exists() && !file.isWritable()) || !SettingsDraft(target).write(readValidLines(), edit))
         throw Error("%1 can't be written. Its disk may be full, or it may be read-only.", {path()});
 }
 

@@ -15,8 +15,8 @@ std::string path();
 /// Names the first line that can't be read, and so would be lost if the file were written.
 std::optional<Error> damage();
 
-/// Lets `edit` read and change it while no other Mien can, and writes it whole or not at all. Throws Error, also for
-/// damage, and whatever `edit` throws.
+/// Calls `edit` under a lock that excludes other Mien processes, then writes the file atomically. Throws Error if the
+/// file is damaged or can't be written, and passes on what `edit` throws.
 void change(const std::function<void(QSettings&)>& edit);
 
 } // namespace mien::settingsFile

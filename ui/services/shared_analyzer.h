@@ -10,8 +10,7 @@ class SharedAnalyzer : public QObject {
     Q_OBJECT
 
 public:
-    /// With the user's own classifier, or for an empty path the expression network. If that fails, the one in use
-    /// stays.
+    /// Loads the user's classifier, or for an empty path the expression network. On failure the old analyzer stays.
     void load(const std::filesystem::path& classifier) {
         jobs_.run([classifier] { return std::make_shared<const Analyzer>(AnalyzerOptions{classifier}); },
                   [this, classifier](std::shared_ptr<const Analyzer> analyzer) {

@@ -18,9 +18,9 @@ public:
     const Visibility& visibility() const { return visibility_; }
     bool isEnrolling() const { return isEnrolling_; }
 
-    /// Without a matcher.
+    /// The caller adds the matcher.
     AnalysisSettings analysis() const {
-        // A kept name is checked on every frame, so that nobody borrows it for even one.
+        // Identities are checked on every frame, so that a stranger is never left visible under a kept name.
         const bool keepsSomeone = visibility_.hidesFaces && !visibility_.keptPeople.empty();
         return {.analyses = layers_.analyses().set(Analysis::Eyes, layers_.eyes || isEnrolling_),
                 .detector = detector_,
@@ -38,9 +38,9 @@ public:
     void setHidesFaces(bool on) { set(visibility_.hidesFaces, on); }
     void setCoverStyle(const CoverStyle& style) { set(visibility_.style, style); }
 
-    /// Those whom the user has chosen to keep visible, in this gallery or any other.
+    /// The people whom the user has chosen to keep visible, in any gallery.
     const std::set<PersonId>& chosenPeople() const { return chosenPeople_; }
-    /// They are kept from the next `keepOnly` on.
+    /// Takes effect at the next `keepOnly`.
     void restoreChosenPeople(const std::set<PersonId>& people) { chosenPeople_ = people; }
     void setKept(PersonId person, bool kept) {
         const auto apply = [=](std::set<PersonId>& people) {
@@ -56,7 +56,7 @@ public:
         set(visibility_.keptPeople, kept);
     }
 
-    /// Every face is then described afresh in every frame, with its eyes.
+    /// While enrolling, every frame computes each face's descriptors and eyes.
     void setEnrolling(bool on) { set(isEnrolling_, on); }
 
 Q_SIGNALS:

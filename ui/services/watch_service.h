@@ -11,15 +11,15 @@ class WatchService : public QObject {
 
 public:
     explicit WatchService(GalleryWatcher& gallery)
-        : watch_(gallery,
-                 {news_.relay([this](const std::optional<Error>& trouble) { Q_EMIT storingChanged(trouble); })}) {
+        : watch_(gallery, {storingEvents_.relay(
+                              [this](const std::optional<Error>& trouble) { Q_EMIT storingChanged(trouble); })}) {
         watch_.holdEvents(); // until the recipients are known
     }
 
     Watch& watch() { return watch_; }
 
-    /// Sessions close in order, so that a camera is free before it is opened again. `closed` is called on any thread
-    /// when the session, if there is one, and all earlier ones are closed.
+    /// Sessions close in order, so that a camera is free before it is reopened. `closed` is called on a worker thread
+    /// once `session`, which may be null, and all earlier sessions are closed.
     void close(const Session* session, const std::function<void()>& closed) {
         const auto work = [=, this] {
             if (session)
@@ -31,11 +31,11 @@ public:
     void waitUntilClosed() { closing_.wait(); }
 
 Q_SIGNALS:
-    /// Visits can't be stored or, with nothing, those that waited are stored.
+    /// Storing visits has failed or, with no error, the waiting visits have been stored.
     void storingChanged(const std::optional<mien::Error>& trouble);
 
 private:
-    Jobs news_;
+    Jobs storingEvents_;
     Watch watch_;
     Jobs closing_;
 };

@@ -4,8 +4,8 @@
 
 namespace mien {
 
-/// Versions, the CPU's kernels, the cameras' modes and the latest messages, in English and without names or passwords.
-/// It asks the cameras' drivers, so the window calls it in the background.
+/// Versions, CPU kernels, camera modes and recent log messages, in English and without names or passwords. It queries
+/// camera drivers and may block, so the window calls it in the background.
 QString diagnosticsReport();
 
 } // namespace mien

@@ -1,5 +1,6 @@
 #include "ui/shell/main_window.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/drops.h"
 #include "ui/common/icons.h"
 #include "ui/common/messages.h"
@@ -25,7 +26,6 @@
 
 #include <QApplication>
 #include <QDockWidget>
-#include <QListView>
 #include <QMenuBar>
 #include <QScreen>
 #include <QShortcut>
@@ -84,8 +84,7 @@ MainWindow::MainWindow(const Launch& launch)
 }
 
 QAction* MainWindow::createSettingsAction(const QString& text, const char* objectName, SettingsDialog::Page page) {
-    auto* action = new QAction(text, this);
-    action->setObjectName(objectName);
+    QAction* action = createAction(this, objectName, text);
     connect(action, &QAction::triggered, this, [this, page] {
         auto* dialog =
             new SettingsDialog(preferences_, choices_, analyzer_, view_, gallery_, people_, watching_.events, this);
@@ -95,7 +94,7 @@ QAction* MainWindow::createSettingsAction(const QString& text, const char* objec
     return action;
 }
 
-/// Not before the picture is first shown, so that opening a folder switches no camera on.
+/// Called only when the picture is first shown, so that opening a folder switches no camera on.
 void MainWindow::openDefaultSource() {
     if (std::exchange(hasTriedSource_, true) || !feed_.address().empty() || feed_.leader())
         return;
@@ -122,16 +121,16 @@ void MainWindow::goTo(Place place) {
 void MainWindow::arrange() {
     const Place place = navigation_->place();
     const bool isViewing = showsPicture(place);
-    const bool hasFrame = !isFullScreen() || !isViewing;
+    const bool showsControls = !isFullScreen() || !isViewing;
     pages_->setCurrentIndex(isViewing ? 0 : place == Place::Photos ? 1 : 2);
     for (QWidget* widget : std::initializer_list<QWidget*>{menuBar(), navigation_, statusBar()})
-        widget->setVisible(hasFrame);
-    // Every place has a bar, so that the buttons that lead between them stay under the pointer.
-    toolBar_->setVisible(hasFrame && isViewing);
+        widget->setVisible(showsControls);
+    // Every place has a toolbar, so that the navigation buttons don't shift under the pointer.
+    toolBar_->setVisible(showsControls && isViewing);
     editorTools_->setVisible(place == Place::Editor);
     photoTools_->setVisible(place == Place::Photos);
-    viewer_->setState(isViewing, hasFrame);
-    dock_->setVisible(hasFrame && isViewing && sidePanel_->isChecked());
+    viewer_->setState(isViewing, showsControls);
+    dock_->setVisible(showsControls && isViewing && sidePanel_->isChecked());
 }
 
 MainWindow::~MainWindow() {
@@ -228,9 +227,7 @@ void MainWindow::createPanels() {
     dock_->setFeatures(QDockWidget::DockWidgetClosable);
     dock_->setTitleBarWidget(new QWidget);
     dock_->setWidget(panels_);
-    sidePanel_ = new QAction(iconOf("panel"), dock_->windowTitle(), this);
-    sidePanel_->setShortcut(Qt::Key_F9);
-    sidePanel_->setCheckable(true);
+    sidePanel_ = checkable(createAction(this, "", dock_->windowTitle(), {Qt::Key_F9}, iconOf("panel")));
     sidePanel_->setChecked(true);
     connect(sidePanel_, &QAction::toggled, this, &MainWindow::arrange);
     addDockWidget(Qt::RightDockWidgetArea, dock_);
@@ -250,7 +247,7 @@ void MainWindow::createMenus() {
 
     menuBar()->addMenu(sources_);
     sources_->addSeparator();
-    sources_->addActions(viewer_->movements());
+    sources_->addActions(viewer_->playbackActions());
 
     menuBar()->addMenu(cameras_);
     cameras_->addSeparator();

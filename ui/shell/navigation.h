@@ -6,14 +6,14 @@ class QActionGroup;
 
 namespace mien {
 
-/// The first three show the picture, each with its panel. Their numbers are saved.
+/// The first three show the picture, each with its own side panel. Their values are stored in the preferences.
 enum class Place { Viewer, People, Visits, Photos, Editor };
 
 constexpr bool showsPicture(Place place) {
     return place < Place::Photos;
 }
 
-/// The one way between the window's places: a column of buttons, of which one is down.
+/// A column of exclusive buttons that switch between the window's places.
 class Navigation : public QToolBar {
     Q_OBJECT
 
@@ -22,7 +22,7 @@ public:
     explicit Navigation(QAction* settings);
 
     Place place() const;
-    /// Without a signal.
+    /// Does not emit `chosen`.
     void setPlace(Place place);
     QList<QAction*> places() const;
 

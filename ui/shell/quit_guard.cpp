@@ -48,17 +48,14 @@ QMessageBox* QuitGuard::askIfNeeded() {
     if (lines.isEmpty())
         return nullptr;
 
-    const auto answered = [this](bool agreed) {
-        isAgreed_ = agreed;
-        if (!agreed)
-            return;
+    const auto quit = [this] {
+        isAgreed_ = true;
         if (question_->checkBox() && question_->checkBox()->isChecked())
             preferences_.asksAboutVisits = false;
         QMetaObject::invokeMethod(window_, &QWidget::close, Qt::QueuedConnection);
     };
     window_->raise();
-    question_ =
-        ask(frontmost(window_), tr("Quit, and lose this?") + "\n\n" + lines.join("\n\n"), tr("&Quit"), answered);
+    question_ = ask(frontmost(window_), tr("Quit, and lose this?") + "\n\n" + lines.join("\n\n"), tr("&Quit"), quit);
     if (visits > 0) {
         auto* never = new QCheckBox(tr("&Don't ask about visits again"), question_);
         never->show(); // or the box, which is open, would leave no room for it

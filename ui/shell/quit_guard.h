@@ -21,12 +21,12 @@ public:
     QuitGuard(GalleryService& gallery, const VisitsModel& visits, Preferences& preferences, QWidget* window);
 
     void watch(Losses losses) { watched_.push_back(std::move(losses)); }
-    /// These visits of the cameras are in a file.
+    /// Exported visits no longer count as lost.
     void noteExported(const std::vector<StoredVisit>& visits);
 
-    /// If not, it asks, and closes the window after a yes.
+    /// If work would be lost, returns false and asks; the window is closed again if the user agrees.
     bool mayQuit();
-    /// For Ctrl-C and SIGTERM. They are the usual end of a camera, so its visits don't hold them up.
+    /// For Ctrl-C and SIGTERM. These are the usual way to stop a camera, so unsaved visits raise no question.
     void interrupt();
 
 private:

@@ -17,7 +17,7 @@ void CameraSender::start() {
 void CameraSender::stop() {
     if (!camera_)
         return;
-    // In its turn, so that the device is free again before any later start.
+    // Queued with the writes, so that the device is free before any later start.
     jobs_.run([camera = std::exchange(camera_, nullptr)] { camera->reset(); }, [] {});
     Q_EMIT sendingChanged();
 }

@@ -5,8 +5,8 @@
 
 namespace mien {
 
-/// Sends the presenter's frames, whose faces are already hidden, to a virtual camera. It stops when the source is left,
-/// so that opening a photo doesn't show it in a call.
+/// Sends the presenter's frames, already redacted, to a virtual camera. Sending stops when the source changes, so that
+/// opening a photo doesn't show it in a call.
 class CameraSender : public QObject {
     Q_OBJECT
 
@@ -24,7 +24,7 @@ Q_SIGNALS:
     void failed(const QString& message);
 
 private:
-    using Camera = std::optional<VirtualCamera>; ///< the worker's, which opens it
+    using Camera = std::optional<VirtualCamera>; ///< opened and used only by the worker
 
     void send();
 

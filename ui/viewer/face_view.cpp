@@ -64,7 +64,7 @@ QRectF FaceView::chosenBox() const {
     return face ? boxOf(*painted(), *face) : QRectF();
 }
 
-/// The smallest, where boxes overlap.
+/// Where boxes overlap, the smallest wins.
 std::optional<std::size_t> FaceView::faceAt(const ViewFrame& frame, QPointF point) const {
     std::optional<std::size_t> found;
     for (std::size_t i = 0; i < frame.result.faces.size(); ++i)

@@ -18,10 +18,10 @@ public:
     void setFrame(const ViewFramePtr& frame) override;
     QRectF pictureRect() const override;
 
-    /// About the chosen face, if there is one.
+    /// Centres on the chosen face, if there is one.
     void zoomBy(double factor);
     void fit();
-    /// In shares of the view.
+    /// `shift` is in fractions of the view's size.
     void pan(QPointF shift);
 
 Q_SIGNALS:

@@ -1,7 +1,6 @@
 #include "ui/viewer/faces_model.h"
 
 #include "ui/common/images.h"
-#include "ui/common/row_list.h"
 #include "ui/common/text.h"
 
 namespace mien {
@@ -43,12 +42,7 @@ void FacesModel::show(const ViewFramePtr& frame) {
             endInsertRows();
         }
     }
-    if (!rows_.empty())
-        Q_EMIT dataChanged(index(0), index(rowCount() - 1));
-}
-
-int FacesModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(rows_.size());
+    notifyAllRowsChanged();
 }
 
 QVariant FacesModel::data(const QModelIndex& index, int role) const {
@@ -63,7 +57,7 @@ QVariant FacesModel::data(const QModelIndex& index, int role) const {
     case Qt::AccessibleDescriptionRole: {
         QStringList phrases;
         for (const Field& field : style.fields)
-            if (field.kind != Field::Kind::Shares) // which have bars
+            if (field.kind != Field::Kind::Shares) // shares are drawn as bars
                 phrases << Text::of(row.face, {field}, field.analysis);
         phrases.removeAll(QString());
         return phrases.join(", ");

@@ -1,32 +1,29 @@
 #pragma once
 
+#include "ui/common/row_list.h"
 #include "ui/playback/view_frame.h"
-
-#include <QAbstractListModel>
-#include <QImage>
 
 namespace mien {
 
 /// The faces of one frame, in the order in which they came into view.
-class FacesModel : public QAbstractListModel {
+class FacesModel : public ListModel {
     Q_OBJECT
 
 public:
-    /// Its name, "Unknown" or its number.
+    /// The face's name, "Unknown", or its number.
     static QString titleOf(const ViewFrame& frame, std::size_t face);
 
     /// Rows come and go with their tracks, so that a selection stays on its face.
     void show(const ViewFramePtr& frame);
 
     const ViewFramePtr& frame() const { return frame_; }
-    /// The row's place among `frame`'s faces.
+    /// An index into the faces of `frame`.
     std::size_t faceIndex(int row) const { return rows_.at(row).index; }
     const Face& face(int row) const { return rows_.at(row).face; }
     int number(int row) const { return rows_.at(row).track; }
     /// Invalid if no face has that number.
     QModelIndex indexOf(std::optional<int> number) const;
 
-    int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
 
 private:
@@ -35,6 +32,8 @@ private:
         std::size_t index;
         Face face;
     };
+
+    std::size_t count() const override { return rows_.size(); }
 
     ViewFramePtr frame_;
     std::vector<Row> rows_;

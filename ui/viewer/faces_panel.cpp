@@ -1,15 +1,13 @@
 #include "ui/viewer/faces_panel.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/messages.h"
-#include "ui/common/row_list.h"
 #include "ui/common/text.h"
 #include "ui/playback/labels.h"
 
-#include <QLabel>
 #include <QPainter>
 #include <QPushButton>
 #include <QScopedValueRollback>
-#include <QVBoxLayout>
 
 #include <numeric>
 
@@ -39,7 +37,7 @@ protected:
         const auto field = std::ranges::find(fields, Field::Kind::Shares, &Field::kind);
         const std::vector<float> chances =
             field == fields.end() ? std::vector<float>() : field->read(model_.face(index.row()));
-        // By whole percent, so that the unlikely ones don't keep changing places.
+        // Sorted by whole percent, so that unlikely classes don't keep swapping places.
         const auto percent = [&](std::size_t i) { return qRound(100 * chances[i]); };
         std::vector<std::size_t> order(chances.size());
         std::iota(order.begin(), order.end(), 0);
@@ -74,11 +72,8 @@ FacesPanel::FacesPanel(FaceChoice& choice, QWidget* welcome)
     list_->setPlaceholder(tr("No face in view"));
     name_->setObjectName("nameFace");
 
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(welcome);
-    layout->addWidget(list_, 1);
-    layout->addWidget(hintLabel(tr("Age, gender and expression are estimates, and are often wrong.")));
-    layout->addWidget(name_);
+    QLabel* caveat = hintLabel(tr("Age, gender and expression are estimates, and are often wrong."));
+    createColumn({welcome, {list_, 1}, caveat, name_}, this);
 
     connect(list_, &QListView::activated, this, [this](const QModelIndex& index) {
         Q_EMIT nameRequested(model_->frame(), model_->faceIndex(index.row()));

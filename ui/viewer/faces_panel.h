@@ -10,14 +10,12 @@ class QPushButton;
 
 namespace mien {
 
-class RowList;
-
 /// The faces in view, each with its crop, its estimates and bars for its likeliest expressions.
 class FacesPanel : public QWidget {
     Q_OBJECT
 
 public:
-    /// `welcome` goes above them.
+    /// `welcome` is placed above the list.
     FacesPanel(FaceChoice& choice, QWidget* welcome);
 
     void setFrame(const ViewFramePtr& frame);
@@ -35,7 +33,7 @@ private:
     QPushButton* name_;
     ViewFramePtr newest_;
     QTimer throttle_;
-    bool isFollowing_ = false; ///< the selection changes, but not by the user's hand
+    bool isFollowing_ = false; ///< the selection is being changed by code, not by the user
 };
 
 } // namespace mien

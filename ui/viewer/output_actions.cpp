@@ -1,39 +1,24 @@
 #include "ui/viewer/output_actions.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/file_dialogs.h"
 #include "ui/common/icons.h"
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
 #include "vision/media/photos/photo_writer.h"
 
-#include <QAction>
-
 namespace mien {
 
 OutputActions::OutputActions(Feed& feed, ViewSettings& settings, QWidget* window)
-    : snapshot(new QAction(iconOf("snapshot"), tr("&Snapshot"), this)),
-      record(new QAction(iconOf("record"), tr("&Record"), this)),
-      blur(new QAction(iconOf("blur"), tr("&Blur Faces"), this)),
-      send(new QAction(tr("Send to the &Virtual Camera"), this)),
-      sendOverlay(new QAction(tr("Send the Overlay &Too"), this)), feed_(feed), settings_(settings), window_(window),
-      recorder_(feed.presenter()), sender_(feed.presenter()) {
-    snapshot->setObjectName("snapshot");
-    snapshot->setShortcut(Qt::CTRL | Qt::Key_S);
-    snapshot->setToolTip(tr("Save the picture with its overlay in your Pictures folder"));
-    record->setObjectName("record");
-    record->setShortcut(Qt::CTRL | Qt::Key_R);
-    record->setToolTip(tr("Record the video with its overlay in your Videos folder"));
-    record->setCheckable(true);
-    blur->setObjectName("blur");
-    blur->setShortcut(Qt::CTRL | Qt::Key_B);
-    blur->setToolTip(tr("Hide every face, except the people whom you keep visible in the People panel"));
-    blur->setCheckable(true);
-    send->setObjectName("send");
-    send->setShortcut(Qt::CTRL | Qt::Key_K);
-    send->setCheckable(true);
-    sendOverlay->setObjectName("sendOverlay");
-    sendOverlay->setCheckable(true);
-
+    : snapshot(createAction(this, "snapshot", tr("&Snapshot"), {Qt::CTRL | Qt::Key_S}, iconOf("snapshot"),
+                            tr("Save the picture with its overlay in your Pictures folder"))),
+      record(checkable(createAction(this, "record", tr("&Record"), {Qt::CTRL | Qt::Key_R}, iconOf("record"),
+                                    tr("Record the video with its overlay in your Videos folder")))),
+      blur(checkable(createAction(this, "blur", tr("&Blur Faces"), {Qt::CTRL | Qt::Key_B}, iconOf("blur"),
+                                  tr("Hide every face, except the people whom you keep visible in the People panel")))),
+      send(checkable(createAction(this, "send", tr("Send to the &Virtual Camera"), {Qt::CTRL | Qt::Key_K}))),
+      sendOverlay(checkable(createAction(this, "sendOverlay", tr("Send the Overlay &Too")))), feed_(feed),
+      settings_(settings), window_(window), recorder_(feed.presenter()), sender_(feed.presenter()) {
     connect(snapshot, &QAction::triggered, this, &OutputActions::takeSnapshot);
     connect(send, &QAction::triggered, this, [this](bool on) { on ? sender_.start() : sender_.stop(); });
     connect(sendOverlay, &QAction::toggled, &sender_, &CameraSender::setDrawsOverlay);
@@ -75,7 +60,7 @@ void OutputActions::showState() {
 }
 
 void OutputActions::takeSnapshot() {
-    if (!feed_.presenter().frame()) { // its faces are being hidden
+    if (!feed_.presenter().frame()) { // the frame is being redacted again
         if (feed_.presenter().hasFrame())
             connect(&feed_.presenter(), &Presenter::frameChanged, this, &OutputActions::takeSnapshot,
                     Qt::SingleShotConnection);

@@ -31,8 +31,8 @@ private:
     struct Recording {
         QString file;
         Clock::time_point started = Clock::now();
-        int queued = 0;                    ///< the GUI thread's
-        std::optional<VideoWriter> writer; ///< the worker's; gone after a failure
+        int queued = 0;                    ///< used only by the GUI thread
+        std::optional<VideoWriter> writer; ///< used only by the worker; empty after a failure
     };
 
     void addFrame();

@@ -6,11 +6,6 @@
 #include <QFileInfo>
 
 namespace mien {
-namespace {
-
-constexpr int sourceNameWidth = 9; // in lines of text
-
-} // namespace
 
 SourceButton::SourceButton(const Feed& feed, QMenu* menu) : feed_(feed) {
     setMenu(menu);
@@ -31,7 +26,7 @@ void SourceButton::showSource() {
         name = source->kind == SourceKind::Demo ? tr("Demo") : QString::fromStdString(source->name);
         if (!source->isLive())
             name = QFileInfo(name).fileName();
-        else if (source->name == source->cameraId) // it is absent, so its name is unknown
+        else if (source->name == source->cameraId) // the camera is unplugged, so its name is unknown
             name = tr("Camera %1").arg(name);
     }
     setText(Text::literal(fontMetrics().elidedText(name, Qt::ElideMiddle, sourceNameWidth * fontMetrics().height())));

@@ -14,6 +14,8 @@ public:
     SourceButton(const Feed& feed, QMenu* menu);
 
 private:
+    static constexpr int sourceNameWidth = 9; ///< in line heights
+
     void showSource();
 
     const Feed& feed_;

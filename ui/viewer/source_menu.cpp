@@ -1,5 +1,6 @@
 #include "ui/viewer/source_menu.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/file_dialogs.h"
 #include "ui/common/icons.h"
 #include "ui/common/text.h"
@@ -9,6 +10,7 @@
 #include <QTimer>
 
 namespace mien {
+
 SourceMenu::SourceMenu(Feed& feed, QWidget* window)
     : QMenu(tr("&Source"), window), feed_(feed), modes_(addMenu(tr("Camera &Mode"))) {
     addSeparator();
@@ -20,10 +22,9 @@ SourceMenu::SourceMenu(Feed& feed, QWidget* window)
     addAction(tr("Open &Stream…"), Qt::CTRL | Qt::Key_L, this,
               [=, this] { StreamDialogs::askForAddress(parentWidget(), openStream); });
     connect(&feed, &Feed::failed, this, [=, this](const Error& error) {
-        StreamDialogs::askToMend(parentWidget(), feed_.address(), error, openStream);
+        StreamDialogs::askForCredentials(parentWidget(), feed_.address(), error, openStream);
     });
-    demo_ = addAction(tr("&Demo"), this, [this] { choose("demo"); });
-    demo_->setCheckable(true);
+    demo_ = checkable(addAction(tr("&Demo"), this, [this] { choose("demo"); }));
 
     // A new device's permissions are set a moment after it appears.
     auto* settle = new QTimer(this);
@@ -73,11 +74,9 @@ void SourceMenu::openDefault(const QString& rememberedCamera, const QString& rem
         } else {
             feed_.open("demo");
             isFallback_ = true;
-            const QString why =
-                passedOver_.isEmpty()
-                    ? tr("No camera was found, so this is the demo. Plug one in, or open a photo or video.")
-                    : tr("This is the demo. %1").arg(passedOver_);
-            Q_EMIT fellBack(why);
+            Q_EMIT fellBack(passedOver_.isEmpty()
+                                ? tr("No camera was found, so this is the demo. Plug one in, or open a photo or video.")
+                                : tr("This is the demo. %1").arg(passedOver_));
         }
         if (!passedOver_.isEmpty() && !isFallback_)
             Q_EMIT announced(passedOver_);
@@ -96,8 +95,7 @@ void SourceMenu::rebuild() {
         action->deleteLater();
     }
     const auto choice = [this](const QString& text, bool isCurrent, const std::string& id, const QString& mode) {
-        auto* action = new QAction(Text::literal(text), this);
-        action->setCheckable(true);
+        QAction* action = checkable(new QAction(Text::literal(text), this));
         action->setChecked(isCurrent);
         connect(action, &QAction::triggered, this, [=, this] { choose(id, mode); });
         return action;

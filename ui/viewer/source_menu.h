@@ -23,7 +23,7 @@ public:
     void rescan();
 
 Q_SIGNALS:
-    /// By the user.
+    /// The user has picked a source.
     void chosen();
     /// Why the demo is playing in place of a camera.
     void fellBack(const QString& reason);
@@ -38,7 +38,7 @@ private:
 
     Feed& feed_;
     std::vector<CameraDevice> cameras_;
-    QString passedOver_; ///< why a camera isn't among them
+    QString passedOver_; ///< why a camera was skipped
     QList<QAction*> cameraActions_;
     QMenu* modes_;
     QAction* openFile_;

@@ -1,13 +1,11 @@
 #include "ui/viewer/transport_bar.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/icons.h"
 #include "ui/common/text.h"
 
-#include <QAction>
-#include <QHBoxLayout>
 #include <QLabel>
 #include <QSlider>
-#include <QToolButton>
 
 namespace mien {
 namespace {
@@ -17,23 +15,16 @@ constexpr double skipSeconds = 5;
 
 } // namespace
 
-TransportBar::TransportBar(Feed& feed, const Presenter& presenter, QAction* timeline)
-    : feed_(feed), pause_(new QAction(this)), back_(new QAction(tr("&Back 5 Seconds"), this)),
-      forward_(new QAction(tr("&Forward 5 Seconds"), this)),
-      frameBack_(new QAction(iconOf("frame-back"), tr("P&revious Frame"), this)),
-      frameOn_(new QAction(iconOf("frame-on"), tr("Ne&xt Frame"), this)), slider_(new QSlider(Qt::Horizontal)),
-      time_(new QLabel) {
-    pause_->setObjectName("pause");
-    pause_->setShortcuts({Qt::Key_Space, Qt::CTRL | Qt::Key_P});
-    back_->setShortcut(Qt::CTRL | Qt::Key_Left);
-    forward_->setShortcut(Qt::CTRL | Qt::Key_Right);
+TransportBar::TransportBar(Feed& feed, QAction* timeline)
+    : feed_(feed), pause_(createAction(this, "pause", {}, {Qt::Key_Space, Qt::CTRL | Qt::Key_P})),
+      back_(createAction(this, "", tr("&Back 5 Seconds"), {Qt::CTRL | Qt::Key_Left})),
+      forward_(createAction(this, "", tr("&Forward 5 Seconds"), {Qt::CTRL | Qt::Key_Right})),
+      frameBack_(createAction(this, "frameBack", tr("P&revious Frame"), {Qt::Key_Comma}, iconOf("frame-back"))),
+      frameOn_(createAction(this, "frameOn", tr("Ne&xt Frame"), {Qt::Key_Period}, iconOf("frame-on"))),
+      slider_(new QSlider(Qt::Horizontal)), time_(new QLabel) {
     connect(pause_, &QAction::triggered, this, [this] { feed_.setPaused(!feed_.isPaused()); });
     connect(back_, &QAction::triggered, this, [this] { skip(-skipSeconds); });
     connect(forward_, &QAction::triggered, this, [this] { skip(skipSeconds); });
-    frameBack_->setObjectName("frameBack");
-    frameBack_->setShortcut(Qt::Key_Comma);
-    frameOn_->setObjectName("frameOn");
-    frameOn_->setShortcut(Qt::Key_Period);
     connect(frameBack_, &QAction::triggered, this, [this] { feed_.step(-1); });
     connect(frameOn_, &QAction::triggered, this, [this] { feed_.step(1); });
 
@@ -44,26 +35,18 @@ TransportBar::TransportBar(Feed& feed, const Presenter& presenter, QAction* time
     connect(slider_, &QSlider::actionTriggered, this,
             [this] { feed_.seek(static_cast<double>(slider_->sliderPosition()) / stepsPerSecond); });
 
-    auto* layout = new QHBoxLayout(this);
+    QWidget* stepBack = flatButton(frameBack_);
+    QWidget* stepOn = flatButton(frameOn_);
+    seekingControls_ = {stepBack, stepOn, slider_};
+    QBoxLayout* layout = createRow({flatButton(pause_), stepBack, stepOn, {slider_, 1}, time_}, this);
     layout->setContentsMargins(6, 2, 6, 2);
     layout->setSpacing(4);
-    const auto addButton = [layout](QAction* action) {
-        auto* button = new QToolButton;
-        button->setDefaultAction(action);
-        button->setAutoRaise(true);
-        layout->addWidget(button);
-        return button;
-    };
-    addButton(pause_);
-    seekingControls_ = {addButton(frameBack_), addButton(frameOn_), slider_};
-    layout->addWidget(slider_, 1);
-    layout->addWidget(time_);
     layout->addStretch();
-    addButton(timeline)->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    layout->addWidget(flatButton(timeline, Qt::ToolButtonTextBesideIcon));
     connect(&feed, &Feed::sourceChanged, this, &TransportBar::showState);
     connect(&feed, &Feed::pausedChanged, this, &TransportBar::showState);
     connect(&feed, &Feed::troubleChanged, this, &TransportBar::showPosition);
-    connect(&presenter, &Presenter::frameChanged, this, [this](const ViewFramePtr& frame) {
+    connect(&feed.presenter(), &Presenter::frameChanged, this, [this](const ViewFramePtr& frame) {
         seconds_ = frame ? std::optional(frame->result.frame.seconds) : std::nullopt;
         showPosition();
     });

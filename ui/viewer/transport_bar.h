@@ -9,15 +9,14 @@ class QSlider;
 
 namespace mien {
 
-/// Pause for anything that moves, and position and seeking for videos.
+/// Pauses any moving source, and shows and seeks a video's position.
 class TransportBar : public QWidget {
     Q_OBJECT
 
 public:
     /// `timeline` gets a button.
-    TransportBar(Feed& feed, const Presenter& presenter, QAction* timeline);
+    TransportBar(Feed& feed, QAction* timeline);
 
-    /// For a menu.
     QList<QAction*> commands() const { return {pause_, back_, forward_, frameBack_, frameOn_}; }
 
 private:

@@ -1,27 +1,24 @@
 #include "ui/viewer/viewer_page.h"
 
+#include "ui/common/controls.h"
 #include "ui/viewer/face_view.h"
 #include "ui/viewer/timeline/timeline.h"
 #include "ui/viewer/transport_bar.h"
 
-#include <QBoxLayout>
 #include <QStackedWidget>
 
 namespace mien {
 
-ViewerPage::ViewerPage(Feed& feed, FaceChoice& choice, Timeline* timeline, const Guests& guests)
+ViewerPage::ViewerPage(Feed& feed, FaceChoice& choice, Timeline* timeline, const Extras& extras)
     : QSplitter(Qt::Vertical), view(new FaceView(choice)), timeline(timeline), zoom(new QMenu(tr("&Zoom"), this)),
-      feed_(feed), transport_(new TransportBar(feed, feed.presenter(), timeline->shown)), guests_(guests) {
+      feed_(feed), transport_(new TransportBar(feed, timeline->shown)), extras_(extras) {
     auto* pictures = new QStackedWidget;
     pictures->addWidget(view);
-    pictures->addWidget(guests.grid);
+    pictures->addWidget(extras.grid);
     auto* upper = new QWidget;
-    auto* layout = new QVBoxLayout(upper);
+    QBoxLayout* layout = createColumn({{pictures, 1}, transport_, extras.steps}, upper);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(pictures, 1);
-    layout->addWidget(transport_);
-    layout->addWidget(guests.steps);
     addWidget(upper);
     addWidget(timeline);
     setStretchFactor(0, 1);
@@ -35,8 +32,8 @@ ViewerPage::ViewerPage(Feed& feed, FaceChoice& choice, Timeline* timeline, const
         if (!feed.source() || feed.leader())
             view->setNotice({});
     });
-    connect(guests_.showsGrid, &QAction::toggled, pictures, &QStackedWidget::setCurrentIndex);
-    connect(guests_.showsGrid, &QAction::toggled, this, &ViewerPage::arrange);
+    connect(extras_.showsGrid, &QAction::toggled, pictures, &QStackedWidget::setCurrentIndex);
+    connect(extras_.showsGrid, &QAction::toggled, this, &ViewerPage::arrange);
     connect(timeline->shown, &QAction::toggled, this, &ViewerPage::arrange);
     connect(&feed, &Feed::sourceChanged, this, &ViewerPage::arrange);
 }
@@ -62,21 +59,21 @@ void ViewerPage::createZoomMenu() {
     addPan(tr("Pan &Down"), Qt::Key_Down, {0, 1});
 }
 
-QList<QAction*> ViewerPage::movements() const {
-    return transport_->commands() + guests_.stepActions;
+QList<QAction*> ViewerPage::playbackActions() const {
+    return transport_->commands() + extras_.stepActions;
 }
 
-void ViewerPage::setState(bool isCurrent, bool hasFrame) {
-    for (QAction* action : movements() + zoom->actions() + QList{zoom->menuAction(), timeline->shown})
+void ViewerPage::setState(bool isCurrent, bool showsControls) {
+    for (QAction* action : playbackActions() + zoom->actions() + QList{zoom->menuAction(), timeline->shown})
         action->setVisible(isCurrent);
-    hasFrame_ = hasFrame;
+    showsControls_ = showsControls;
     arrange();
 }
 
 void ViewerPage::arrange() {
     const bool isPhoto = feed_.source() && feed_.source()->kind == SourceKind::Photo;
-    transport_->setVisible(hasFrame_ && !isStepping_ && !isPhoto);
-    timeline->setVisible(hasFrame_ && timeline->shown->isChecked() && !guests_.showsGrid->isChecked());
+    transport_->setVisible(showsControls_ && !isStepping_ && !isPhoto);
+    timeline->setVisible(showsControls_ && timeline->shown->isChecked() && !extras_.showsGrid->isChecked());
 }
 
 } // namespace mien

@@ -13,30 +13,30 @@ class FaceView;
 class Timeline;
 class TransportBar;
 
-/// The picture, or the grid of cameras, with what moves through it: the transport bar, the timeline, and the zoom.
+/// The picture or the camera grid, with the transport bar, the timeline and the zoom menu.
 class ViewerPage : public QSplitter {
     Q_OBJECT
 
 public:
     /// What other pages add to the viewer.
-    struct Guests {
+    struct Extras {
         QWidget* grid; ///< is shown in place of the picture while `showsGrid` is checked
         QAction* showsGrid;
         QWidget* steps; ///< a bar that moves through photos
         QList<QAction*> stepActions;
     };
 
-    /// It takes the timeline and the guests' widgets for its children.
-    ViewerPage(Feed& feed, FaceChoice& choice, Timeline* timeline, const Guests& guests);
+    /// Takes ownership of the timeline and the extra widgets.
+    ViewerPage(Feed& feed, FaceChoice& choice, Timeline* timeline, const Extras& extras);
 
-    /// While the guest's bar is in use, the transport bar is hidden.
+    /// The transport bar is hidden while the photo steps are in use.
     void setStepping(bool isStepping);
 
-    /// Without its frame it is only the picture. While it isn't current, its keys are free for another page.
-    void setState(bool isCurrent, bool hasFrame);
+    /// Without controls, only the picture shows. A page that isn't current frees its shortcuts for other pages.
+    void setState(bool isCurrent, bool showsControls);
 
     /// For the Source menu.
-    QList<QAction*> movements() const;
+    QList<QAction*> playbackActions() const;
 
     FaceView* const view;
     Timeline* const timeline;
@@ -48,9 +48,9 @@ private:
 
     const Feed& feed_;
     TransportBar* transport_;
-    const Guests guests_;
+    const Extras extras_;
     bool isStepping_ = false;
-    bool hasFrame_ = true;
+    bool showsControls_ = true;
 };
 
 } // namespace mien

@@ -1,16 +1,13 @@
 #include "ui/viewer/welcome_card.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/icons.h"
 #include "ui/common/messages.h"
-
-#include <QAction>
-#include <QBoxLayout>
-#include <QPainter>
-#include <QToolButton>
+#include "ui/common/painting.h"
 
 namespace mien {
 
-WelcomeCard::WelcomeCard(const GalleryService& gallery, bool& isWanted, const QList<QAction*>& ways) {
+WelcomeCard::WelcomeCard(const GalleryService& gallery, bool& isWanted, const QList<QAction*>& actions) {
     setObjectName("welcome");
     QLabel* title = plainLabel(tr("Click a face, then name it"));
     title->setFont(bolder(font()));
@@ -19,23 +16,14 @@ WelcomeCard::WelcomeCard(const GalleryService& gallery, bool& isWanted, const QL
     close->setAutoRaise(true);
     close->setAccessibleName(tr("Close this hint"));
     close->setToolTip(close->accessibleName());
-    auto* heading = new QHBoxLayout;
-    heading->addWidget(title, 1);
-    heading->addWidget(close);
 
-    auto* layout = new QVBoxLayout(this);
+    QLabel* text = plainLabel(tr("Mien then knows that person again. Nothing leaves this computer."));
+    QBoxLayout* layout = createColumn({createRow({{title, 1}, close}), text}, this);
     layout->setContentsMargins(10, 4, 4, 6);
     layout->setSpacing(0);
-    layout->addLayout(heading);
-    layout->addWidget(plainLabel(tr("Mien then knows that person again. Nothing leaves this computer.")));
     layout->addSpacing(4);
-    for (QAction* way : ways) {
-        auto* button = new QToolButton;
-        button->setDefaultAction(way);
-        button->setAutoRaise(true);
-        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-        layout->addWidget(button);
-    }
+    for (QAction* action : actions)
+        layout->addWidget(flatButton(action, Qt::ToolButtonTextBesideIcon));
 
     const auto showIfNeeded = [this, &gallery, &isWanted] { setVisible(isWanted && gallery.state().people.empty()); };
     connect(&gallery, &GalleryService::changed, this, showIfNeeded);
@@ -47,13 +35,8 @@ WelcomeCard::WelcomeCard(const GalleryService& gallery, bool& isWanted, const QL
 }
 
 void WelcomeCard::paintEvent(QPaintEvent* /*event*/) {
-    QColor tint = palette().color(QPalette::Active, QPalette::Highlight);
-    tint.setAlpha(36);
     QPainter painter(this);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(tint);
-    painter.drawRoundedRect(rect(), 6, 6);
+    paintPatch(painter, rect(), withAlpha(palette().color(QPalette::Active, QPalette::Highlight), 36));
 }
 
 } // namespace mien

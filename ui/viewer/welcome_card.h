@@ -6,13 +6,13 @@
 
 namespace mien {
 
-/// Says what to do first. It goes once someone is enrolled, or when it is closed.
+/// Says what to do first, until someone is enrolled or the user closes the card.
 class WelcomeCard : public QWidget {
     Q_OBJECT
 
 public:
-    /// `isWanted` is the remembered choice, and each of `ways` gets a button.
-    WelcomeCard(const GalleryService& gallery, bool& isWanted, const QList<QAction*>& ways);
+    /// Closing the card clears `isWanted`. Each action gets a button.
+    WelcomeCard(const GalleryService& gallery, bool& isWanted, const QList<QAction*>& actions);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -12,7 +12,7 @@ class Alerts : public QObject {
     Q_OBJECT
 
 public:
-    /// In seconds. A name often comes a little late, and a stream that stutters is soon back.
+    /// In seconds. Recognition often comes a little late, and a stream that stutters soon recovers.
     static constexpr double strangerDelay = 2;
     static constexpr double outageDelay = 10;
 

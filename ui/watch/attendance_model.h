@@ -21,13 +21,13 @@ public:
     using QAbstractTableModel::QAbstractTableModel;
 
     void setRecord(Record record);
-    /// Shows those whose name has this text, in any case.
+    /// Shows only people whose name contains `text`, ignoring case.
     void setSearch(const QString& text);
 
     const Attendance& at(int row) const { return record_.days[shown_.at(row)]; }
     const std::vector<StoredVisit>& outages() const { return record_.outages; }
     int countPeople() const;
-    /// The rows that are shown, by day.
+    /// The visible rows, ordered by day.
     std::string csv() const;
 
     int rowCount(const QModelIndex& parent = {}) const override;
@@ -47,7 +47,7 @@ private:
     Qt::SortOrder sortOrder_ = Qt::DescendingOrder;
 };
 
-/// What the clock on the wall showed at a moment of the day, in hours from 0 to 24.
+/// The local wall-clock time of the Unix time `seconds`, in hours from 0 to 24.
 double hourOnClock(const Day& day, double seconds);
 
 } // namespace mien

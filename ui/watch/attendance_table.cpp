@@ -1,9 +1,9 @@
 #include "ui/watch/attendance_table.h"
 
+#include "ui/common/painting.h"
 #include "ui/watch/visits_model.h"
 
 #include <QHeaderView>
-#include <QPainter>
 #include <QStyledItemDelegate>
 
 namespace mien {
@@ -64,8 +64,7 @@ public:
         const bool isSelected = option.state.testFlag(QStyle::State_Selected);
         const QColor bar =
             option.palette.color(QPalette::Active, isSelected ? QPalette::HighlightedText : QPalette::Highlight);
-        QColor faint = option.palette.color(QPalette::Text);
-        faint.setAlpha(28);
+        const QColor faint = withAlpha(option.palette.color(QPalette::Text), 28);
         for (int hour = 0; hour <= 24; hour += axis.step)
             painter->fillRect(QRectF(axis.x(hour), option.rect.top(), 1, option.rect.height()), faint);
         for (const StoredVisit& outage : model_.outages())

@@ -6,7 +6,7 @@
 
 namespace mien {
 
-/// Its last column is a timeline of each day, under an axis of hours.
+/// The attendance table, whose last column is a timeline of each day under an hour axis.
 class AttendanceTable : public QTableView {
 public:
     explicit AttendanceTable(AttendanceModel& model);

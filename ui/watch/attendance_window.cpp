@@ -1,19 +1,16 @@
 #include "ui/watch/attendance_window.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
 #include "ui/watch/attendance_table.h"
 #include "ui/watch/csv_export.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QDateEdit>
-#include <QDialogButtonBox>
-#include <QLineEdit>
 #include <QPushButton>
 #include <QScreen>
 #include <QScrollBar>
-#include <QTimer>
 
 namespace mien {
 
@@ -23,10 +20,7 @@ AttendanceWindow::AttendanceWindow(GalleryService& gallery, const VisitsModel& v
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Attendance"));
     resize(QSize(68 * fontMetrics().height(), 36 * fontMetrics().height()).boundedTo(0.9 * screen()->availableSize()));
-    auto* search = new QLineEdit;
-    search->setPlaceholderText(tr("Search by name"));
-    search->setAccessibleName(tr("Search attendance"));
-    search->setClearButtonEnabled(true);
+    QLineEdit* search = searchField(tr("Search by name"), tr("Search attendance"));
     preset_->setAccessibleName(tr("Days"));
     preset_->addItem(tr("Today"), 1);
     for (const int days : {7, 30, 365})
@@ -44,34 +38,24 @@ AttendanceWindow::AttendanceWindow(GalleryService& gallery, const VisitsModel& v
             reload();
         });
     }
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    auto* buttons = dialogButtons(this, QDialogButtonBox::Close);
     QPushButton* save = buttons->addButton(tr("E&xport CSV…"), QDialogButtonBox::ActionRole);
     save->setObjectName("exportAttendance");
 
-    auto* top = new QHBoxLayout;
-    top->addWidget(search, 1);
-    for (QWidget* widget : std::initializer_list<QWidget*>{preset_, from_, new QLabel("–"), to_})
-        top->addWidget(widget);
-    auto* bottom = new QHBoxLayout;
-    bottom->addWidget(summary_, 1);
-    bottom->addWidget(buttons);
-    auto* layout = new QVBoxLayout(this);
-    layout->addLayout(top);
-    layout->addWidget(table_, 1);
-    layout->addLayout(bottom);
+    QLayout* top = createRow({{search, 1}, preset_, from_, new QLabel("–"), to_});
+    createColumn({top, {table_, 1}, createRow({{summary_, 1}, buttons})}, this);
     for (QPushButton* button : buttons->findChildren<QPushButton*>())
-        button->setAutoDefault(false); // Enter in the search must not close it
+        button->setAutoDefault(false); // Enter in the search field must not close the window
 
     connect(search, &QLineEdit::textChanged, model_, &AttendanceModel::setSearch);
     connect(preset_, &QComboBox::activated, this, &AttendanceWindow::followPreset);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(save, &QPushButton::clicked, this,
             [this] { askToSaveCsv(this, gallery_, jobs_, "attendance.csv", [this] { return model_->csv(); }); });
     connect(model_, &QAbstractItemModel::modelReset, this, &AttendanceWindow::summarise);
     connect(&gallery, &GalleryService::changed, this, &AttendanceWindow::reload);
     auto* refresh = new QTimer(this);
     connect(refresh, &QTimer::timeout, this, [this] {
-        // Reading a year takes a second, in which cameras can't store.
+        // Reading a year takes a second, during which cameras can't store visits.
         if (std::abs(from_->date().daysTo(to_->date())) <= 31)
             followPreset();
     });

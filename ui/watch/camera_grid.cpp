@@ -1,6 +1,6 @@
 #include "ui/watch/camera_grid.h"
 
-#include "ui/common/banner.h"
+#include "ui/common/painting.h"
 #include "ui/playback/video_view.h"
 
 namespace mien {

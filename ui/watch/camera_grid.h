@@ -17,7 +17,7 @@ public:
 
 Q_SIGNALS:
     void chosen(const std::string& camera);
-    /// Of the camera that the window's feed follows.
+    /// Emitted only for the camera that the window's feed follows.
     void framePainted(mien::Clock::time_point captured);
 
 protected:

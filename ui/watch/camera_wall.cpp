@@ -18,10 +18,10 @@ CameraWall::CameraWall(WatchService& watch, const SharedAnalyzer& analyzer, cons
                 return &feed;
         return nullptr;
     });
-    QTimer::singleShot(0, this, &CameraWall::tendFile); // once there is a window to say so
+    QTimer::singleShot(0, this, &CameraWall::checkSettingsFile); // once there is a window for its warnings
 }
 
-void CameraWall::tendFile() {
+void CameraWall::checkSettingsFile() {
     if (const std::optional<Error> damage = settingsFile::damage())
         return Q_EMIT warned(Text::of(*damage));
     std::vector<SavedCamera> exposed = SavedCamera::all();
@@ -82,7 +82,7 @@ CameraWall::Camera& CameraWall::add(const SavedCamera& saved, std::size_t place)
 void CameraWall::open(Camera& camera) {
     camera.failure.reset();
     camera.saved.complete(&camera.feed, [&camera](const std::optional<std::string>& address) {
-        // Trying without the password would count as a wrong one, of which cameras allow few.
+        // An attempt without the password would count as a failed login, and cameras allow few.
         if (address)
             camera.feed.open(*address, QString::fromStdString(camera.saved.mode));
         else
@@ -126,27 +126,27 @@ void CameraWall::save(const std::string& name, const std::string& address, const
     if (renamed && renamed->saved.hasSecrets && renamed->saved.address == address)
         throw Error("The keyring has no password for %1.", {former});
     saved.saveInPlaceOf(former);
-    if (find(saved.name)) // another program has forgotten it meanwhile
+    if (find(saved.name)) // another process has removed that camera from the file meanwhile
         remove(placeOf(saved.name));
     if (renamed)
-        renamed->saved.forgetSecrets(this, warningOfLeftSecrets());
-    put(saved, address, placeOf(former), true);
+        renamed->saved.forgetSecrets(this, warnIfSecretsRemain());
+    openInPlace(saved, address, placeOf(former), true);
 }
 
-void CameraWall::mend(const std::string& name, const std::string& address) {
+void CameraWall::reconnect(const std::string& name, const std::string& address) {
     const SavedCamera saved = SavedCamera::checked(name, address, {});
     std::optional<Error> failure;
     try {
         saved.save();
-    } catch (const Error& error) { // it can still be watched
+    } catch (const Error& error) { // the camera can still be watched
         failure = error;
     }
-    put(saved, address, placeOf(name), shown() && shown()->saved.name == name);
+    openInPlace(saved, address, placeOf(name), shown() && shown()->saved.name == name);
     if (failure)
         throw Error(*failure);
 }
 
-void CameraWall::put(const SavedCamera& saved, const std::string& address, std::size_t place, bool isShown) {
+void CameraWall::openInPlace(const SavedCamera& saved, const std::string& address, std::size_t place, bool isShown) {
     if (place < cameras_.size())
         remove(place);
     Camera& camera = add(saved, place);
@@ -165,12 +165,12 @@ void CameraWall::forget(const std::string& name) {
     const std::size_t place = placeOf(name);
     if (place == cameras_.size())
         return;
-    cameras_[place]->saved.forget(this, warningOfLeftSecrets());
+    cameras_[place]->saved.forget(this, warnIfSecretsRemain());
     remove(place);
     Q_EMIT changed();
 }
 
-keyring::Stored CameraWall::warningOfLeftSecrets() {
+keyring::Stored CameraWall::warnIfSecretsRemain() {
     return [this](const std::optional<Error>& failure) {
         if (failure)
             Q_EMIT warned(tr("%1 If it holds the camera's password, that is still there.").arg(Text::of(*failure)));

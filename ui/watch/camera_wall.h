@@ -13,7 +13,7 @@ public:
     struct Camera {
         SavedCamera saved;
         Feed feed;
-        std::optional<Error> failure = {}; ///< if it has given up
+        std::optional<Error> failure = {}; ///< set once the camera has failed for good
     };
 
     /// `shown` is the window's feed, which follows a camera here rather than open it again.
@@ -22,18 +22,18 @@ public:
     const std::vector<std::shared_ptr<Camera>>& cameras() const { return cameras_; }
     std::vector<std::string> names() const;
     Camera* find(const std::string& name) const;
-    /// The one that the window's feed follows, or null.
+    /// The camera that the window's feed follows, or null.
     Camera* shown() const;
-    /// Whether `mien watch` has them, and none plays here.
+    /// Whether `mien watch` is using the saved cameras, and none has been started here.
     bool isWatchedElsewhere() const { return !isStarted_ && !cameras_.empty() && !claimSavedCameras(); }
 
     void start();
-    /// Starts them all, and has the window's feed follow this one.
+    /// Starts all cameras, and has the window's feed follow `camera`.
     void show(Camera& camera);
-    /// Saves, opens and shows it, in place of the one called `former`, if any. Throws Error.
+    /// Saves, opens and shows a camera, replacing any camera called `former`. Throws Error.
     void save(const std::string& name, const std::string& address, const QString& mode, const std::string& former);
-    /// Saves and opens it again, with the password or trust that it lacked. Throws Error.
-    void mend(const std::string& name, const std::string& address);
+    /// Saves and reopens a camera under an address with the password or trust that it lacked. Throws Error.
+    void reconnect(const std::string& name, const std::string& address);
     /// Throws Error.
     void forget(const std::string& name);
 
@@ -49,9 +49,9 @@ private:
     Camera& add(const SavedCamera& saved, std::size_t place);
     void open(Camera& camera);
     void remove(std::size_t place);
-    void put(const SavedCamera& saved, const std::string& address, std::size_t place, bool isShown);
-    void tendFile();
-    keyring::Stored warningOfLeftSecrets();
+    void openInPlace(const SavedCamera& saved, const std::string& address, std::size_t place, bool isShown);
+    void checkSettingsFile();
+    keyring::Stored warnIfSecretsRemain();
 
     WatchService& watch_;
     const SharedAnalyzer& analyzer_;

@@ -1,5 +1,6 @@
 #include "ui/watch/cameras_menu.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/icons.h"
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
@@ -9,12 +10,11 @@
 namespace mien {
 
 CamerasMenu::CamerasMenu(CameraWall& wall, Feed& shown, QWidget* window)
-    : QMenu(tr("&Cameras"), window), grid(addAction(iconOf("grid"), tr("&All Cameras"), Qt::CTRL | Qt::Key_G)),
-      wall_(wall), shown_(shown), listEnd_(addSeparator()),
-      save_(addAction(tr("&Save This Camera…"), this, [this] { askToSave(false); })),
+    : QMenu(tr("&Cameras"), window),
+      grid(checkable(addAction(iconOf("grid"), tr("&All Cameras"), Qt::CTRL | Qt::Key_G))), wall_(wall), shown_(shown),
+      listEnd_(addSeparator()), save_(addAction(tr("&Save This Camera…"), this, [this] { askToSave(false); })),
       forget_(new QMenu(tr("&Forget"), this)) {
     grid->setObjectName("grid");
-    grid->setCheckable(true);
     save_->setObjectName("saveCamera");
     addAction(tr("Add a S&tream…"), this, [this] { askToSave(true); })->setObjectName("addCamera");
     addMenu(forget_);
@@ -27,15 +27,15 @@ CamerasMenu::CamerasMenu(CameraWall& wall, Feed& shown, QWidget* window)
     connect(&shown, &Feed::sourceChanged, this, &CamerasMenu::showState);
     connect(&wall, &CameraWall::failed, this,
             [this](const std::string& name, const std::string& address, const Error& error) {
-                const auto mend = [this, name](const std::string& mended) {
+                const auto reconnect = [this, name](const std::string& completed) {
                     try {
                         if (wall_.find(name))
-                            wall_.mend(name, mended);
+                            wall_.reconnect(name, completed);
                     } catch (const Error& failure) {
                         showMessage(parentWidget(), Text::of(failure));
                     }
                 };
-                StreamDialogs::askToMend(parentWidget(), address, error, mend, true);
+                StreamDialogs::askForCredentials(parentWidget(), address, error, reconnect, true);
             });
     rebuild();
 }
@@ -66,8 +66,7 @@ void CamerasMenu::rebuild() {
     }
     for (const std::string& name : wall_.names()) {
         const QString text = Text::literal(QString::fromStdString(name));
-        auto* action = listed_.emplace_back(new QAction(text, this));
-        action->setCheckable(true);
+        auto* action = listed_.emplace_back(checkable(new QAction(text, this)));
         action->setData(QString::fromStdString(name));
         connect(action, &QAction::triggered, this, [this, name] { enlarge(name); });
         forget_->addAction(text, this, [this, name] { askToForget(name); });
@@ -103,9 +102,7 @@ void CamerasMenu::askToSave(bool asksForAddress) {
 }
 
 void CamerasMenu::askToForget(const std::string& name) {
-    const auto forget = [this, name](bool agreed) {
-        if (!agreed)
-            return;
+    const auto forget = [this, name] {
         try {
             wall_.forget(name);
         } catch (const Error& error) {

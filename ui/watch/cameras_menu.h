@@ -6,7 +6,7 @@
 
 namespace mien {
 
-/// Saves, forgets and picks cameras, and asks for what one needs.
+/// Saves, forgets and picks cameras, and asks for their passwords.
 class CamerasMenu : public QMenu {
     Q_OBJECT
 
@@ -16,7 +16,7 @@ public:
     /// Checked while the grid is shown in place of one picture.
     QAction* const grid;
 
-    /// The grid if there are several, else the one.
+    /// Shows the grid if there are several cameras, and otherwise the only camera.
     void showAll();
     void enlarge(const std::string& name);
 

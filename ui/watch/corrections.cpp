@@ -34,7 +34,7 @@ Correction Corrections::correctionOf(const Visit& visit) const {
 
 void Corrections::askAboutFace(const ViewFramePtr& frame, std::size_t face) {
     choice_.choose(numberOf(frame->result.faces, face));
-    // A track's descriptor may be some frames old, or switched off, so this very frame is described.
+    // A track's descriptor may be several frames old, or not computed at all, so this frame is analysed again.
     const auto describe = [analyzer = analyzer_.get(), frame, face, origin = feed_.cameraName()] {
         Face chosen = frame->result.faces.at(face);
         analyzer->analyseFace(Picture(frame->result.frame.pixels), chosen, {Analysis::Recognition});
@@ -67,7 +67,7 @@ void Corrections::offerChoices(const Identity& identity, const Candidate& face, 
         connect(button, &QPushButton::clicked, this, action, Qt::QueuedConnection);
     };
     offer(tr("This Is &Someone Else…"), "someoneElse", [=, this] { askForName({face}, correction); });
-    offer(tr("&Not This Person"), "notThisPerson", [=, this] { disown(identity.name, {face}, correction); });
+    offer(tr("&Not This Person"), "notThisPerson", [=, this] { rejectName(identity.name, {face}, correction); });
     offer(tr("Right: &Add a Sample…"), "addSample", [=, this] {
         dialog_ = new EnrolDialog(gallery_, people_, {face}, name, {}, window_);
         openClearOf(*dialog_, choice_.placeOnScreen());
@@ -91,11 +91,11 @@ void Corrections::askForName(const std::vector<Candidate>& faces, const Correcti
     openClearOf(*dialog, choice_.placeOnScreen());
 }
 
-void Corrections::disown(const Visit& visit) {
-    disown(visit.name, facesOf(visit), correctionOf(visit));
+void Corrections::rejectName(const Visit& visit) {
+    rejectName(visit.name, facesOf(visit), correctionOf(visit));
 }
 
-void Corrections::disown(const std::string& name, const std::vector<Candidate>& faces, Correction correction) {
+void Corrections::rejectName(const std::string& name, const std::vector<Candidate>& faces, Correction correction) {
     for (const Candidate& face : faces)
         correction.faces.push_back(face.sample);
     const QString person = QString::fromStdString(name);
@@ -104,14 +104,11 @@ void Corrections::disown(const std::string& name, const std::vector<Candidate>& 
     };
     if (faces.empty())
         return correct(tr("Took the visit from %1; its face is no longer known").arg(person));
-    // It may be a stranger's, of whom nothing is stored unasked.
+    // The face may be a stranger's, and nothing about strangers is stored without asking.
     dialog_ = offer(
         window_,
         tr("So that this face isn't taken for %1 again, Mien will keep its measurements, but no picture.").arg(person),
-        tr("&Correct"), [=](bool agreed) {
-            if (agreed)
-                correct(tr("That face is no longer taken for %1").arg(person));
-        });
+        tr("&Correct"), [=] { correct(tr("That face is no longer taken for %1").arg(person)); });
 }
 
 } // namespace mien

@@ -8,7 +8,7 @@
 
 namespace mien {
 
-/// Lets the user say whose a visit or a face in view is, or isn't.
+/// Lets the user name a visit or a face in view, or reject the name that it was given.
 class Corrections : public QObject {
     Q_OBJECT
 
@@ -22,7 +22,7 @@ public:
     /// Whether the visit is that of someone enrolled, or its face is still known.
     bool canName(const Visit& visit) const { return visit.person || faceOf(visit); }
     void askForName(const Visit& visit);
-    void disown(const Visit& visit);
+    void rejectName(const Visit& visit);
 
 private:
     std::shared_ptr<const Sample> faceOf(const Visit& visit) const;
@@ -30,7 +30,7 @@ private:
     Correction correctionOf(const Visit& visit) const;
     void offerChoices(const Identity& identity, const Candidate& face, const Correction& correction);
     void askForName(const std::vector<Candidate>& faces, const Correction& correction);
-    void disown(const std::string& name, const std::vector<Candidate>& faces, Correction correction);
+    void rejectName(const std::string& name, const std::vector<Candidate>& faces, Correction correction);
 
     Feed& feed_;
     FaceChoice& choice_;

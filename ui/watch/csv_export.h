@@ -4,8 +4,9 @@
 
 namespace mien {
 
-/// Asks where, and saves what `text` then returns. `saved` is called if that succeeds.
-void askToSaveCsv(QWidget* parent, GalleryService& gallery, Jobs& jobs, const QString& suggestion,
-                  const std::function<std::string()>& text, const std::function<void()>& saved = {});
+/// Asks for a file, calls `text`, and writes its result through `jobs`. `saved` is called on success.
+void askToSaveCsv(
+    QWidget* parent, GalleryService& gallery, Jobs& jobs, const QString& suggestion,
+    const std::function<std::string()>& text, const std::function<void()>& saved = [] {});
 
 } // namespace mien

@@ -50,7 +50,8 @@ void EventSender::start(const std::optional<std::string>& broker) {
 }
 
 void EventSender::follow(const VisitUpdate& update) {
-    // Not sooner, or looking at a photo would tell the broker that a running `mien watch` has gone.
+    // Starts only with a camera: otherwise viewing a photo would tell the broker that a running `mien watch` is
+    // offline.
     if (!isStarted_ && update.source.isCameraOrStream())
         restart();
     if (watch_.countHeldEvents() >= limits::waitingEvents) // a keyring may wait to be unlocked for any length of time

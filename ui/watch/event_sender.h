@@ -12,7 +12,7 @@ class EventSender : public QObject {
 public:
     EventSender(const Preferences& preferences, const CameraWall& wall, Watch& watch);
 
-    /// Follows the preferences. `broker` is its whole address, if that was just typed.
+    /// Applies the current preferences. `broker` is the broker's full address, if the user has just typed it.
     void restart(const std::optional<std::string>& broker = {});
     void follow(const VisitUpdate& update);
 
@@ -27,7 +27,7 @@ private:
     Watch& watch_;
     bool isStarted_ = false;
     std::optional<std::string> typedBroker_;
-    std::vector<std::string> announced_; ///< the cameras
+    std::vector<std::string> announced_; ///< the camera names last sent to the broker
     Jobs jobs_;
 };
 

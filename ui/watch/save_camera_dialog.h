@@ -11,7 +11,7 @@ class SaveCameraDialog : public QDialog {
     Q_OBJECT
 
 public:
-    /// An Error that it throws is shown, and the dialog stays.
+    /// If this throws Error, the dialog shows the error and stays open.
     using Save = std::function<void(const std::string& name, const std::string& address)>;
 
     SaveCameraDialog(const QString& name, bool asksForAddress, const Save& save, QWidget* parent);

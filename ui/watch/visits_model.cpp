@@ -2,7 +2,6 @@
 
 #include "ui/common/icons.h"
 #include "ui/common/images.h"
-#include "ui/common/row_list.h"
 #include "ui/common/text.h"
 #include "vision/watch/visits/visit_csv.h"
 
@@ -125,11 +124,10 @@ void VisitsModel::apply(const VisitUpdate& update) {
             putReplayed(std::move(row));
     }
     // Every row's span moves with the time. A view repaints only those that it shows.
-    if (rowCount() > 0)
-        Q_EMIT dataChanged(index(0), index(rowCount() - 1));
+    notifyAllRowsChanged();
 }
 
-/// What a video shows again after a seek back joins the visit that is listed for it, which keeps any correction.
+/// A visit replayed after a seek backwards joins its listed visit, which keeps any correction.
 void VisitsModel::putReplayed(Row row) {
     const auto isSame = [&](const Row& listed) {
         const bool isSamePerson =
@@ -159,7 +157,7 @@ void VisitsModel::eraseVisit(Rows& rows, const Visit& visit) {
         erase(rows, listed - rows.begin());
 }
 
-/// Storing visits changes no revision, so those of another program must be looked for.
+/// Storing visits doesn't change the gallery's revision, so another process's visits must be polled.
 void VisitsModel::pollStored() {
     if (!areKept_ || !wall_.isWatchedElsewhere())
         return;
@@ -172,13 +170,12 @@ void VisitsModel::pollStored() {
     const auto list = [this](const std::vector<StoredVisit>& stored) {
         for (const StoredVisit& visit : stored)
             put(liveRows_, {{visit, visit.person}, false, true});
-        if (rowCount() > 0)
-            Q_EMIT dataChanged(index(0), index(rowCount() - 1));
+        notifyAllRowsChanged();
     };
     gallery_.use(Access::Read, this, recent, list, [](const Error&) {}); // the People panel tells of a bad file
 }
 
-/// They may have been listed, with their picture, before they were enrolled.
+/// An erased person may have been listed as a stranger, with a picture, before being enrolled.
 void VisitsModel::forgetAsStranger(const ErasedPerson& person) {
     beginResetModel();
     for (Rows* rows : {&liveRows_, &sourceRows_})
@@ -204,7 +201,7 @@ void VisitsModel::followGallery() {
 }
 
 void VisitsModel::loadStored(bool storesListedFirst) {
-    // Those that go on are stored by their cameras.
+    // Visits that are still open are stored by their cameras.
     std::vector<StoredVisit> listed;
     for (const Row& row : liveRows_)
         if (storesListedFirst && !row.isOpen)
@@ -220,14 +217,14 @@ void VisitsModel::loadStored(bool storesListedFirst) {
     };
     gallery_.use(listed.empty() ? Access::Read : Access::Amend, this, latest,
                  [this, known = gallery_.watcher().state()](const auto& stored) {
-                     // After a removal meanwhile they are read again, and these may have that person's face.
+                     // A removal meanwhile causes another read, and these strangers may include the removed person.
                      if (gallery_.watcher().state()->erased == known->erased)
                          strangers_.adopt(stored.second);
                      mergeStored(stored.first);
                  });
 }
 
-/// Stored visits that this run didn't see are from earlier ones, or came back through an undo.
+/// Stored visits that this run didn't see come from earlier runs, or were restored by an undo.
 void VisitsModel::mergeStored(const std::vector<StoredVisit>& stored) {
     beginResetModel();
     std::erase_if(liveRows_, [](const Row& row) { return row.isFromFile; });
@@ -247,10 +244,6 @@ std::string VisitsModel::csv() const {
         if (!visit.isOutage)
             text += layout.row(visit);
     return text;
-}
-
-int VisitsModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(rows().size());
 }
 
 QString VisitsModel::timesOf(const Row& visit) const {

@@ -15,7 +15,7 @@ constexpr QColor outageColour(0xD0, 0x60, 0x20, 56);
 
 /// The visits of the playing video, or those of all cameras and streams with their outages, latest first. An event
 /// changes only its row.
-class VisitsModel : public QAbstractListModel {
+class VisitsModel : public ListModel {
     Q_OBJECT
 
 public:
@@ -45,15 +45,15 @@ public:
     const Rows& cameraRows() const { return liveRows_; }
     /// The visit that a face of the window's feed belongs to, or null.
     const Row* visitOf(const Face& face) const;
-    /// The ids of all the listed visits of this one's stranger, or its own.
+    /// The id of `visit` and, for a stranger, the ids of all that stranger's listed visits.
     std::vector<std::int64_t> visitsLike(const Visit& visit) const;
 
     std::string csv() const;
 
-    int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
 
 private:
+    std::size_t count() const override { return rows().size(); }
     const Rows& rows() const { return showsCameras_ ? liveRows_ : sourceRows_; }
     bool hasOwnList() const { return source_.kind == SourceKind::Video || source_.kind == SourceKind::Demo; }
     bool isByCalendar() const { return showsCameras_ || source_.isLive(); }
@@ -83,12 +83,12 @@ private:
     ViewSettings& settings_;
     const PeopleModel& people_;
     SourceInfo source_;
-    std::optional<bool> choice_; ///< the user's, for this source
+    std::optional<bool> choice_; ///< the user's choice of list, for this source
     bool showsCameras_ = true;
     bool areKept_ = false;
     double liveNow_ = 0;
     double sourceNow_ = 0;
-    std::int64_t lastBeforeRewind_ = 0; ///< the highest id in a video's list then
+    std::int64_t lastBeforeRewind_ = 0; ///< the highest id in a video's list at the last seek backwards
     Rows liveRows_;
     Rows sourceRows_;
 };

@@ -1,16 +1,12 @@
 #include "ui/watch/visits_panel.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/messages.h"
-#include "ui/common/row_list.h"
-#include "ui/common/text.h"
 #include "ui/watch/csv_export.h"
 
-#include <QAction>
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QPainter>
 #include <QPushButton>
-#include <QToolButton>
 
 namespace mien {
 namespace {
@@ -37,8 +33,7 @@ protected:
 };
 
 QToolButton* wideButton(QAction* action) {
-    auto* button = new QToolButton;
-    button->setDefaultAction(action);
+    QToolButton* button = toolButton(action);
     button->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     return button;
 }
@@ -48,8 +43,10 @@ QToolButton* wideButton(QAction* action) {
 VisitsPanel::VisitsPanel(Feed& feed, GalleryService& gallery, ViewSettings& settings, VisitsModel& visits,
                          Corrections& corrections, QAction* undo, QAction* attendance, QAction* keeping)
     : feed_(feed), gallery_(gallery), visits_(visits), corrections_(corrections), which_(new QComboBox),
-      list_(new RowList(&visits, new VisitDelegate, tr("Visits"))), name_(new QAction(this)),
-      disown_(new QAction(tr("Not This Person"), this)) {
+      list_(new RowList(&visits, new VisitDelegate, tr("Visits"))), name_(createAction(this, "nameVisit", {})),
+      rejectName_(createAction(this, "disownVisit", tr("Not This Person"), {}, {},
+                               tr("Make this a stranger's visit, and never give that face this name again"))),
+      export_(new QPushButton(tr("E&xport CSV…"))) {
     list_->setPlaceholder(tr("Who comes into view, and when, is listed here."), "visits");
     which_->setAccessibleName(tr("Visits of"));
     which_->addItems({tr("Of what is playing"), tr("Of cameras and streams")});
@@ -64,21 +61,10 @@ VisitsPanel::VisitsPanel(Feed& feed, GalleryService& gallery, ViewSettings& sett
     connect(&settings, &ViewSettings::changed, this, showPaused);
     auto* open = new QPushButton(tr("&Attendance…"));
     connect(open, &QPushButton::clicked, attendance, &QAction::trigger);
-    auto* save = new QPushButton(tr("E&xport CSV…"));
-    save->setObjectName("exportVisits");
-    connect(save, &QPushButton::clicked, this, &VisitsPanel::askToExport);
-    export_ = save;
-
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(paused);
-    layout->addWidget(which_);
-    layout->addWidget(list_, 1);
-    layout->addLayout(createCorrections(undo));
-    auto* buttons = new QHBoxLayout;
-    buttons->addWidget(open);
-    buttons->addWidget(save);
-    layout->addLayout(buttons);
-    layout->addLayout(createKeepingNote(keeping));
+    export_->setObjectName("exportVisits");
+    connect(export_, &QPushButton::clicked, this, &VisitsPanel::askToExport);
+    QLayout* buttons = createRow({open, export_});
+    createColumn({paused, which_, {list_, 1}, createCorrections(undo), buttons, createKeepingNote(keeping)}, this);
 
     connect(&visits, &QAbstractItemModel::rowsInserted, this, &VisitsPanel::showState);
     connect(&visits, &QAbstractItemModel::rowsRemoved, this, &VisitsPanel::showState);
@@ -100,24 +86,17 @@ void VisitsPanel::askToExport() {
 }
 
 QLayout* VisitsPanel::createCorrections(QAction* undo) {
-    name_->setObjectName("nameVisit");
-    disown_->setObjectName("disownVisit");
-    disown_->setToolTip(tr("Make this a stranger's visit, and never give that face this name again"));
     connect(name_, &QAction::triggered, this, [this] {
         if (const Visit* visit = selected())
             corrections_.askForName(*visit);
     });
-    connect(disown_, &QAction::triggered, this, [this] {
+    connect(rejectName_, &QAction::triggered, this, [this] {
         if (const Visit* visit = selected(); visit && visit->person)
-            corrections_.disown(*visit);
+            corrections_.rejectName(*visit);
     });
     list_->setContextMenuPolicy(Qt::ActionsContextMenu);
-    list_->addActions({name_, disown_});
-    auto* row = new QHBoxLayout;
-    row->addWidget(wideButton(name_), 1);
-    row->addWidget(wideButton(disown_), 1);
-    row->addWidget(wideButton(undo));
-    return row;
+    list_->addActions({name_, rejectName_});
+    return createRow({{wideButton(name_), 1}, {wideButton(rejectName_), 1}, wideButton(undo)});
 }
 
 QLayout* VisitsPanel::createKeepingNote(QAction* keeping) {
@@ -130,10 +109,7 @@ QLayout* VisitsPanel::createKeepingNote(QAction* keeping) {
     };
     connect(&gallery_, &GalleryService::changed, note, showKept);
     showKept();
-    auto* row = new QHBoxLayout;
-    row->addWidget(note, 1);
-    row->addWidget(wideButton(keeping));
-    return row;
+    return createRow({{note, 1}, wideButton(keeping)});
 }
 
 const VisitsModel::Row* VisitsPanel::selected() const {
@@ -145,7 +121,7 @@ void VisitsPanel::showState() {
     const Visit* visit = selected();
     name_->setText(visit && visit->person ? tr("Someone Else…") : tr("Enrol…"));
     name_->setEnabled(visit && corrections_.canName(*visit));
-    disown_->setEnabled(visit && visit->person);
+    rejectName_->setEnabled(visit && visit->person);
     export_->setEnabled(visits_.rowCount() > 0);
     which_->setVisible(visits_.offersChoice());
     if (!which_->view()->isVisible())

@@ -5,10 +5,9 @@
 #include <QWidget>
 
 class QComboBox;
+class QPushButton;
 
 namespace mien {
-
-class RowList;
 
 /// A timeline of who is and was in view, with its corrections, its export, and a note of what is kept.
 class VisitsPanel : public QWidget {
@@ -20,7 +19,7 @@ public:
                 Corrections& corrections, QAction* undo, QAction* attendance, QAction* keeping);
 
 Q_SIGNALS:
-    /// These visits of the cameras were written to a file.
+    /// Lists the camera visits that were written to a file.
     void exported(const std::vector<mien::StoredVisit>& visits);
 
 private:
@@ -37,8 +36,8 @@ private:
     QComboBox* which_;
     RowList* list_;
     QAction* name_;
-    QAction* disown_;
-    QWidget* export_ = nullptr;
+    QAction* rejectName_;
+    QPushButton* export_;
     Jobs jobs_;
 };
 

@@ -1,17 +1,15 @@
 #include "ui/watch/watch_actions.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/desktop.h"
 #include "ui/watch/attendance_window.h"
-
-#include <QAction>
 
 namespace mien {
 
 WatchActions::WatchActions(Feed& feed, CameraWall& wall, Watch& watch, GalleryService& gallery,
                            Preferences& preferences, const VisitsModel& visits, QWidget* window)
-    : attendance(new QAction(tr("Atte&ndance…"), this)), alerts(preferences), events(preferences, wall, watch) {
-    attendance->setObjectName("attendance");
-    attendance->setShortcut(Qt::CTRL | Qt::Key_T);
+    : attendance(createAction(this, "attendance", tr("Atte&ndance…"), {Qt::CTRL | Qt::Key_T})), alerts(preferences),
+      events(preferences, wall, watch) {
     const auto follow = [this](const VisitUpdate& update) {
         alerts.follow(update);
         events.follow(update);

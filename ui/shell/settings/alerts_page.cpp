@@ -1,7 +1,7 @@
+#include "ui/common/controls.h"
 #include "ui/common/messages.h"
 #include "ui/shell/settings/pages.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QGroupBox>
 #include <QIdentityProxyModel>
@@ -56,11 +56,9 @@ public:
         list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         list->setUniformItemSizes(true);
         list->setAccessibleName(tr("People to be alerted of"));
-        auto* layout = new QVBoxLayout(this);
-        layout->addWidget(bind(new QCheckBox(tr("Of &strangers")), preferences.notifiesOfStrangers));
-        layout->addWidget(bind(new QCheckBox(tr("Of a camera that is &down")), preferences.notifiesOfOutages));
-        layout->addWidget(plainLabel(tr("Of these people:")));
-        layout->addWidget(list);
+        QWidget* strangers = bind(new QCheckBox(tr("Of &strangers")), preferences.notifiesOfStrangers);
+        QWidget* outages = bind(new QCheckBox(tr("Of a camera that is &down")), preferences.notifiesOfOutages);
+        createColumn({strangers, outages, plainLabel(tr("Of these people:")), list}, this);
     }
 
 private:

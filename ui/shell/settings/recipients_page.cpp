@@ -1,5 +1,6 @@
 #include "ui/shell/settings/recipients_page.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/file_dialogs.h"
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
@@ -10,7 +11,6 @@
 #include "vision/watch/events/broker.h"
 
 #include <QFormLayout>
-#include <QLineEdit>
 #include <QPushButton>
 
 namespace mien {
@@ -44,10 +44,7 @@ QLayout* RecipientsPage::withBrowser(QLineEdit* field, const QString& title) {
     connect(browse, &QPushButton::clicked, this, [=, this] {
         FileDialogs::open(this, title, tr("All files (*)"), [field](const QString& file) { field->setText(file); });
     });
-    auto* row = new QHBoxLayout;
-    row->addWidget(field, 1);
-    row->addWidget(browse);
-    return row;
+    return createRow({{field, 1}, browse});
 }
 
 std::string RecipientsPage::typedBroker() const {
@@ -55,11 +52,11 @@ std::string RecipientsPage::typedBroker() const {
     if (text.isEmpty())
         return {};
     const std::string url = (text.contains("://") ? text : "mqtt://" + text).toStdString();
-    static_cast<void>(Broker(url)); // as typed, since a bad part may not be written back
+    static_cast<void>(Broker(url)); // checked as typed, since reassembling the address may drop a bad part
     StreamAddress address(url);
     if (!password_->text().isEmpty())
         address.password = password_->text().toStdString();
-    static_cast<void>(Broker(address.text(), authorities_->text().toStdString())); // which throws if it is bad
+    static_cast<void>(Broker(address.text(), authorities_->text().toStdString())); // throws if it is invalid
     return address.text();
 }
 

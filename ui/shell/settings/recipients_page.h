@@ -21,7 +21,7 @@ public:
     bool apply();
 
 Q_SIGNALS:
-    /// With the broker's whole address, unless its password is the one that was saved before.
+    /// `broker` is the full address, or nothing if the login is unchanged.
     void recipientsChanged(const std::optional<std::string>& broker);
 
 private:

@@ -50,12 +50,17 @@ private:
         };
         connect(&gallery, &GalleryService::changed, choice, showKept);
         connect(choice, &QComboBox::activated, this, [=, this, &gallery] {
-            if (const int days = choice->currentData().toInt(); days > gallery.state().*current)
+            const int days = choice->currentData().toInt();
+            if (days > gallery.state().*current) {
                 keepFor(days);
-            else if (days < gallery.state().*current)
-                ask(this, days == 0 ? tr("Erase all that are stored?") : question, tr("&Erase"), [=](bool agreed) {
-                    agreed ? keepFor(days) : showKept();
-                })->setDefaultButton(QMessageBox::Cancel);
+            } else if (days < gallery.state().*current) {
+                QMessageBox* box = ask(this, days == 0 ? tr("Erase all that are stored?") : question, tr("&Erase"),
+                                       [=] { keepFor(days); });
+                connect(box, &QDialog::finished, this, [=](int button) {
+                    if (button != QMessageBox::Yes)
+                        showKept();
+                });
+            }
         });
         showKept();
         return choice;

@@ -1,12 +1,12 @@
 #include "ui/shell/settings/settings_dialog.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/icons.h"
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
 #include "ui/shell/settings/recipients_page.h"
 #include "ui/watch/event_sender.h"
 
-#include <QDialogButtonBox>
 #include <QGridLayout>
 #include <QListWidget>
 #include <QStackedWidget>
@@ -22,7 +22,7 @@ SettingsDialog::SettingsDialog(Preferences& preferences, UserChoices& choices, S
     setWindowTitle(tr("Settings"));
     const int line = fontMetrics().height();
     auto* pages = new QStackedWidget;
-    auto* buttons = new QDialogButtonBox;
+    auto* buttons = dialogButtons(this, QDialogButtonBox::NoButton);
     buttons->addButton(tr("&Close"), QDialogButtonBox::AcceptRole);
     auto* layout = new QGridLayout(this);
     layout->setHorizontalSpacing(16);
@@ -46,7 +46,6 @@ SettingsDialog::SettingsDialog(Preferences& preferences, UserChoices& choices, S
     contents_->setFixedWidth(widest + 5 * line);
 
     connect(contents_, &QListWidget::currentRowChanged, pages, &QStackedWidget::setCurrentIndex);
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(recipients_, &RecipientsPage::recipientsChanged, &events, &EventSender::restart);
     showPage(Page::View);
     resize(42 * line, 24 * line);

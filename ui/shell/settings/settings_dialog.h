@@ -11,7 +11,7 @@ namespace mien {
 class EventSender;
 class RecipientsPage;
 
-/// All that is set once and then left alone. Closing it saves the preferences.
+/// The settings that rarely change. Closing the dialog saves the preferences.
 class SettingsDialog : public QDialog {
     Q_OBJECT
 
@@ -22,7 +22,7 @@ public:
                    GalleryService& gallery, PeopleModel& people, EventSender& events, QWidget* window);
 
     void showPage(Page page);
-    /// It stays open while the events' page has a mistake, unless it is dismissed a second time.
+    /// Stays open while the Events page has a mistake, unless the dialog is dismissed a second time.
     void done(int result) override;
 
 private:

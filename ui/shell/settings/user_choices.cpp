@@ -1,5 +1,6 @@
 #include "ui/shell/settings/user_choices.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/icons.h"
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
@@ -10,7 +11,8 @@ namespace mien {
 
 UserChoices::UserChoices(Preferences& preferences, SharedAnalyzer& analyzer, ViewSettings& settings,
                          const Launch& launch, QWidget* window)
-    : layers(new QMenu(tr("&Layers"), window)), mirror(new QAction(tr("&Mirror Cameras"), this)),
+    : layers(new QMenu(tr("&Layers"), window)),
+      mirror(checkable(createAction(this, "mirror", tr("&Mirror Cameras"), {Qt::CTRL | Qt::Key_M}))),
       preferences_(preferences), view_(settings) {
     view_.setLayers(preferences.layers);
     view_.setMirrorsCameras(preferences.mirrorCameras);
@@ -19,10 +21,7 @@ UserChoices::UserChoices(Preferences& preferences, SharedAnalyzer& analyzer, Vie
     view_.setMinFace(launch.minFace);
     addLayers();
     rememberHiding();
-    mirror->setObjectName("mirror");
-    mirror->setCheckable(true);
     mirror->setChecked(preferences.mirrorCameras);
-    mirror->setShortcut(Qt::CTRL | Qt::Key_M);
     connect(mirror, &QAction::toggled, this,
             [this](bool on) { view_.setMirrorsCameras(preferences_.mirrorCameras = on); });
     connect(&desktop_, &Desktop::colourSchemeChanged, this, [this] { setAppearance(preferences_.appearance); });
@@ -81,10 +80,9 @@ void UserChoices::rememberHiding() {
 void UserChoices::addLayers() {
     layers->setIcon(iconOf("layers"));
     const auto add = [this](const char* name, const QString& text, bool Layers::*layer) {
-        QAction* action = layers->addAction(text);
+        QAction* action = checkable(layers->addAction(text));
         action->setObjectName(name);
         action->setShortcut(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_0 + layers->actions().size()));
-        action->setCheckable(true);
         action->setChecked(preferences_.layers.*layer);
         connect(action, &QAction::toggled, this, [this, layer](bool on) {
             preferences_.layers.*layer = on;

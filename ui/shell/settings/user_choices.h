@@ -11,7 +11,7 @@ class QMenu;
 
 namespace mien {
 
-/// Puts the preferences into effect, and remembers each change. It starts the analyzer's loading.
+/// Applies the preferences, records each change in them, and starts loading the analyzer.
 class UserChoices : public QObject {
     Q_OBJECT
 

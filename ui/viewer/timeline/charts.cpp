@@ -1,11 +1,11 @@
 #include "ui/viewer/timeline/charts.h"
 
 #include "ui/common/messages.h"
+#include "ui/common/painting.h"
 #include "ui/common/text.h"
 #include "ui/viewer/timeline/face_history.h"
 
 #include <QMouseEvent>
-#include <QPainter>
 #include <QScreen>
 
 namespace mien {
@@ -84,7 +84,7 @@ double Charts::timeAt(double x) const {
     return from_ + length_ * (x - chartMargin) / (width() - 2 * chartMargin);
 }
 
-/// Under its legend.
+/// The lane's plot area, without its legend.
 QRectF Charts::placeOf(std::size_t lane) const {
     const int line = fontMetrics().height() + 2;
     const int pitch = (height() - line) / std::max(static_cast<int>(lanes_.size()), 1);
@@ -98,8 +98,7 @@ void Charts::redraw() {
     QPainter painter(&drawn_);
     const std::vector<const FaceRow*> rows = table_.rowsOf(tracks_, from_, from_ + length_);
     lanes_ = lanesFor(table_.fields(), rows);
-    QColor faint = palette().color(QPalette::WindowText);
-    faint.setAlpha(30);
+    const QColor faint = withAlpha(palette().color(QPalette::WindowText), 30);
     for (std::size_t i = 0; i < lanes_.size(); ++i) {
         const QRectF place = placeOf(i);
         const double reached = std::clamp(xOf(table_.end()) + 1, place.left(), place.right());
@@ -160,7 +159,7 @@ void Charts::paintLegend(QPainter& painter, std::size_t index, const FaceRow* ro
                                  ? series.name
                                  : metrics.elidedText(series.name, Qt::ElideRight, qRound(fairWidth) - 18);
         painter.fillRect(QRectF(at.x(), at.y() - 8, 8, 8), series.colour);
-        // A stack's shares are read from the chart, and its largest stands out.
+        // A stacked lane shows no numbers, and dims the names of its small shares.
         painter.setOpacity(isStacked && (!isKnown || series.value(*row) < 0.3F) ? 0.65 : 1);
         painter.drawText(at + QPointF(12, 0),
                          isKnown && !isStacked ? name + ' ' + lane.text(series.value(*row)) : name);

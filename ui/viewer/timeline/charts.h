@@ -8,7 +8,7 @@
 
 namespace mien {
 
-/// One person's lanes over a ruler. In a video, a click or a drag seeks; a live source's scroll. The wheel zooms.
+/// One person's lanes over a time axis. In a video, a click or a drag seeks; live charts scroll. The wheel zooms.
 class Charts : public QWidget {
     Q_OBJECT
 
@@ -21,7 +21,7 @@ public:
     void setTracks(std::set<int> tracks);
     /// The time of the frame on screen.
     void setTime(double seconds);
-    /// The table has changed.
+    /// Call when the table has changed. Redraws are throttled.
     void refresh();
 
     QSize sizeHint() const override;

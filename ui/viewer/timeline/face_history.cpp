@@ -44,10 +44,10 @@ void FaceHistory::restart() {
 
 void FaceHistory::startPass() {
     using namespace std::chrono_literals;
-    ofPass_ = wantedSettings();
+    passSettings_ = wantedSettings();
     const auto deliver = jobs_.relay([this](const std::vector<FrameResult>& results) { take(results); });
     const auto pass = [deliver, stop = jobs_.token(), analyzer = analyzer_.get(), file = feed_.address(),
-                       settings = ofPass_] {
+                       settings = passSettings_] {
         std::vector<FrameResult> batch;
         Clock::time_point posted = Clock::now();
         const auto post = [&] {
@@ -112,7 +112,7 @@ std::function<std::optional<Error>(std::ostream&, const Progress&)> FaceHistory:
     const FaceCsv csv(table_.fields());
     const auto gallery = std::make_shared<const GalleryState>(gallery_.state());
     const std::string header = csv.header(!isAscii(source.name) || !gallery->hasOnlyAsciiNames());
-    if (source.isLive() || (isWhole_ && ofPass_ == wantedSettings())) {
+    if (source.isLive() || (isWhole_ && passSettings_ == wantedSettings())) {
         return [=, rows = std::make_shared<const std::deque<FaceRow>>(table_.rows())](std::ostream& out,
                                                                                       const Progress& progress) {
             out << header;

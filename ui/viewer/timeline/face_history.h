@@ -8,7 +8,7 @@
 
 namespace mien {
 
-/// The table of what the window plays: all of a video, from a pass of its own in the background, or the last minutes of
+/// The face table of the playing source: a whole video, analysed by a separate background pass, or the last minutes of
 /// a live source.
 class FaceHistory : public QObject {
     Q_OBJECT
@@ -18,7 +18,7 @@ public:
 
     FaceHistory(Feed& feed, const SharedAnalyzer& analyzer, GalleryService& gallery, ViewSettings& settings);
 
-    /// While it is off, nothing is computed or kept, but for a video's table that is whole.
+    /// While off, nothing is computed or kept, except a video's finished table.
     void setGathering(bool on);
 
     const FaceTable& table() const { return table_; }
@@ -26,13 +26,13 @@ public:
     /// Why a video's table stops short, if it does.
     const QString& trouble() const { return trouble_; }
 
-    /// Work for any thread that writes the rows as `mien analyze --csv --eyes` does, and returns a warning or nothing.
-    /// It goes through a video again if the table isn't whole, or if the gallery or the settings have changed.
+    /// Returns a function for any thread, which writes the CSV of `mien analyze --csv --eyes` and returns any warning.
+    /// It analyses a video again if the table is incomplete, or if the gallery or the settings have changed.
     std::function<std::optional<Error>(std::ostream&, const Progress&)> csvWriter() const;
 
 Q_SIGNALS:
     void changed();
-    /// It is empty again, and its tracks will be others.
+    /// The table has been emptied, so earlier track numbers are void.
     void restarted();
 
 private:
@@ -47,7 +47,7 @@ private:
     GalleryService& gallery_;
     ViewSettings& settings_;
     FaceTable table_;
-    AnalysisSettings ofPass_;
+    AnalysisSettings passSettings_;
     bool isGathering_ = false;
     bool isPassing_ = false;
     bool isWhole_ = false;

@@ -9,7 +9,7 @@
 namespace mien {
 namespace {
 
-/// They differ in lightness too, and show on light and dark.
+/// The colours differ in lightness too, and show on light and dark backgrounds.
 constexpr std::array<QRgb, 8> seriesColours{0x9AA3AF, 0xF2B01E, 0x3E8EDE, 0xD6452C,
                                             0x9B6BD3, 0x1FA37A, 0xF08FC0, 0x8A6A3B};
 
@@ -53,7 +53,7 @@ struct ChartColumn {
     int rows;
 };
 
-/// The runs of columns between the times at which the face wasn't seen.
+/// Groups the rows into pixel columns, and starts a new run after each gap in which the face wasn't seen.
 std::vector<std::vector<ChartColumn>> runsOf(const Lane& lane, FaceRows rows,
                                              const std::function<double(double)>& xOf) {
     constexpr double longestGapSeconds = 0.5;

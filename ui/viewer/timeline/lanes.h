@@ -36,14 +36,14 @@ struct Lane {
 
 using FaceRows = std::span<const FaceRow* const>;
 
-/// The fields that have a chart, the head's pose, and the eyes. Of a classifier's many classes, those that weigh most
-/// in `rows`.
+/// A lane for each charted field, then head pose and eyes. A classifier with many classes shows those with the largest
+/// total in `rows`.
 std::vector<Lane> lanesFor(const Fields& fields, FaceRows rows);
 
-/// The times at which blinks ended. They are read from the count, so frames that were never painted lose none.
+/// The times at which blinks ended. They come from the running count, so dropped frames lose no blink.
 std::vector<double> blinksIn(FaceRows rows);
 
-/// `place` spans the times from `from` to `to`.
+/// `place` spans `from` to `to`, in seconds.
 void paintLane(QPainter& painter, const QRectF& place, const Lane& lane, FaceRows rows, double from, double to);
 
 } // namespace mien

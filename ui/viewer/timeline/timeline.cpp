@@ -1,51 +1,36 @@
 #include "ui/viewer/timeline/timeline.h"
 
+#include "ui/common/controls.h"
 #include "ui/common/file_dialogs.h"
 #include "ui/common/icons.h"
 #include "ui/common/long_task.h"
 #include "ui/viewer/faces_model.h"
 #include "ui/viewer/timeline/charts.h"
-#include "vision/base/private_file.h"
 
-#include <QAction>
-#include <QBoxLayout>
 #include <QFileInfo>
-#include <QToolButton>
 
 namespace mien {
 
 Timeline::Timeline(Feed& feed, FaceChoice& choice, const SharedAnalyzer& analyzer, GalleryService& gallery,
                    ViewSettings& settings, Preferences& preferences)
-    : shown(new QAction(iconOf("chart"), tr("&Timeline"), this)),
-      exportTable(new QAction(iconOf("save"), tr("Export the Faces as CS&V…"), this)), feed_(feed), choice_(choice),
-      gallery_(gallery), settings_(settings), preferences_(preferences), history_(feed, analyzer, gallery, settings),
-      charts_(new Charts(history_.table())), title_(plainLabel()), status_(hintLabel()) {
-    shown->setObjectName("timeline");
-    shown->setShortcut(Qt::Key_F8);
-    shown->setCheckable(true);
-    shown->setToolTip(tr("Charts of the chosen face's expression, head and eyes"));
-    exportTable->setObjectName("exportTable");
+    : shown(checkable(createAction(this, "timeline", tr("&Timeline"), {Qt::Key_F8}, iconOf("chart"),
+                                   tr("Charts of the chosen face's expression, head and eyes")))),
+      exportTable(createAction(this, "exportTable", tr("Export the Faces as CS&V…"), {}, iconOf("save"),
+                               tr("Save a row for every face in every frame"))),
+      feed_(feed), choice_(choice), gallery_(gallery), settings_(settings), preferences_(preferences),
+      history_(feed, analyzer, gallery, settings), charts_(new Charts(history_.table())), title_(plainLabel()),
+      status_(hintLabel()) {
     exportTable->setIconText(tr("Export CSV…"));
-    exportTable->setToolTip(tr("Save a row for every face in every frame"));
     title_->setObjectName("chartedFace");
     title_->setFont(bolder(font()));
     title_->setWordWrap(false);
-    auto* button = new QToolButton;
-    button->setDefaultAction(exportTable);
-    button->setAutoRaise(true);
-    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
 
-    auto* heading = new QHBoxLayout;
+    QBoxLayout* heading = createRow({title_, {status_, 1}, flatButton(exportTable, Qt::ToolButtonTextBesideIcon)});
     heading->setContentsMargins(8, 0, 6, 0);
     heading->setSpacing(12);
-    heading->addWidget(title_);
-    heading->addWidget(status_, 1);
-    heading->addWidget(button);
-    auto* layout = new QVBoxLayout(this);
+    QBoxLayout* layout = createColumn({heading, {charts_, 1}}, this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addLayout(heading);
-    layout->addWidget(charts_, 1);
 
     connect(shown, &QAction::triggered, this, [this](bool on) { isWanted() = on; });
     connect(shown, &QAction::toggled, &history_, &FaceHistory::setGathering);
@@ -99,12 +84,12 @@ void Timeline::followChoice() {
     const ViewFramePtr frame = feed_.presenter().frame();
     const std::vector<Face> none;
     const std::vector<Face>& faces = frame ? frame->result.faces : none;
-    // Unless the user chooses another, it stays with one person while they are out of view.
+    // The charts stay with one person, even out of view, unless the user chooses another.
     const bool needsSomeone =
         !track_ || (isLive() && table.rowsOf(charts_->tracks(), table.end() - 5, table.end()).empty());
     const std::optional<std::size_t> chosen = needsSomeone ? choice_.orLargestAmong(faces) : choice_.among(faces);
     if (chosen) {
-        // The pass may not have come this far. Then another face's charts must not pass for this one's.
+        // The background pass may not have reached this frame. Don't leave another face's charts showing then.
         const std::optional<int> track = table.trackAt(frame->result.frame.seconds, faces[*chosen].detection.box);
         if (track || numberOf(faces, *chosen) != chartedNumber_)
             track_ = track;

@@ -45,8 +45,9 @@ private:
     Charts* charts_;
     QLabel* title_;
     QLabel* status_;
-    std::optional<int> track_;         ///< in the table, whose tracks in a video are not those on screen
-    std::optional<int> chartedNumber_; ///< of the face on screen that was last found to be it
+    std::optional<int>
+        track_; ///< a track of the table; in a video, the table and the screen number their tracks differently
+    std::optional<int> chartedNumber_; ///< the on-screen number of the face last matched to `track_`
     QTimer throttle_;
 };
 

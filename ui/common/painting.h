@@ -8,7 +8,24 @@ namespace mien {
 constexpr QColor pictureBackdrop(0x11, 0x13, 0x17);
 constexpr QColor noticeColour(0x1E, 0x4E, 0x80, 235);
 
-/// White text on a rounded patch, over a view of a picture: at its top, or in its middle.
+inline QColor withAlpha(QColor colour, int alpha) {
+    colour.setAlpha(alpha);
+    return colour;
+}
+
+/// A rounded rectangle whose edge stays inside `place`.
+inline void paintPatch(QPainter& painter, const QRectF& place, const QBrush& fill, const QPen& edge = Qt::NoPen,
+                       qreal radius = 6) {
+    const qreal inset = edge.style() == Qt::NoPen ? 0 : edge.widthF() / 2;
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(edge);
+    painter.setBrush(fill);
+    painter.drawRoundedRect(place.adjusted(inset, inset, -inset, -inset), radius, radius);
+    painter.restore();
+}
+
+/// White text on a rounded patch, at the top of `view` or in its centre.
 inline void paintBanner(QPainter& painter, const QWidget& view, const QString& text, const QColor& colour,
                         bool centred) {
     constexpr int flags = Qt::AlignCenter | Qt::TextWordWrap;
@@ -18,10 +35,7 @@ inline void paintBanner(QPainter& painter, const QWidget& view, const QString& t
     place.moveCenter(view.rect().center());
     if (!centred)
         place.moveTop(20);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(colour);
-    painter.drawRoundedRect(place + padding, 6, 6);
+    paintPatch(painter, place + padding, colour);
     painter.setFont(view.font());
     painter.setPen(Qt::white);
     painter.drawText(place, flags, text);
