@@ -13,8 +13,8 @@ namespace mien {
 /// A failure is shown to the user. If the user cancels, `stopped` is called once the work has ended.
 /// Returns the dialog, which is visible while the work goes on.
 template <typename Work, typename Done>
-QDialog* runLongTask(
-    QWidget* parent, const QString& title, Work work, Done done, const std::function<void()>& stopped = [] {}) {
+QDialog* runLongTask(QWidget* parent, const QString& title, Work work, Done done,
+                     const std::function<void()>& stopped = {}) {
     struct Task : QProgressDialog {
         using QProgressDialog::QProgressDialog;
         Jobs jobs;
@@ -34,7 +34,8 @@ QDialog* runLongTask(
         task->jobs.cancel();
         const auto conclude = [=] {
             close();
-            stopped();
+            if (stopped)
+                stopped();
         };
         task->jobs.run([] {}, conclude); // queued behind the work
     };

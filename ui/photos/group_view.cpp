@@ -5,7 +5,6 @@
 #include "ui/common/file_dialogs.h"
 #include "ui/common/icons.h"
 #include "ui/common/long_task.h"
-#include "ui/photos/groups_list.h"
 #include "vision/library/originals.h"
 
 #include <QCompleter>
