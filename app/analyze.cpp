@@ -125,7 +125,7 @@ private:
     }
 
     void analyseOne(const SourceInfo& input) {
-        const std::string name = withoutPassword(input.name);
+        const std::string name = withoutCredentials(input.name);
         try {
             if (input.isLive())
                 analyseLive(input, name);
@@ -165,7 +165,7 @@ private:
         };
         try {
             analyseSource(analyzer_, *source, settings(), onResult, live_.stop());
-        } catch (const ReadInPart& error) {
+        } catch (const IncompleteVideo& error) {
             fail(name, error);
         }
         tell(source->warnings());

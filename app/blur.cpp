@@ -52,7 +52,7 @@ void warnOfOlderCopies(std::span<const FolderCopies::Copy> unwritten) {
     constexpr std::size_t mostNamed = 20;
     std::vector<Error> warnings;
     for (const FolderCopies::Copy& copy : unwritten)
-        std::ranges::copy(warningsOfOlder(copy), std::back_inserter(warnings));
+        std::ranges::copy(warningsOfOlderCopies(copy), std::back_inserter(warnings));
     for (const Error& warning : std::span(warnings).first(std::min(warnings.size(), mostNamed)))
         tell(warning.what());
     if (warnings.size() > mostNamed)
@@ -142,7 +142,7 @@ int blur(const SharedOptions& shared, const BlurOptions& options) {
     const SourceKind kind = isFolder(options.input) ? SourceKind::Photo : kindOf(options.input);
     if (isLive(kind) && !CopyWriter::isStream(options.output))
         throw Error("%1 is live. Send it to a virtual camera, or to - and redirect that to a .mkv file.",
-                    {withoutPassword(options.input)});
+                    {withoutCredentials(options.input)});
     BlurRequest request{
         options.input, shared.destination(options.output), {}, shared.settings(), withStyleOptions({}, options)};
     request.subtitles = subtitlesFor(options);

@@ -11,7 +11,7 @@ namespace {
 
 int printCameras(bool asJson) {
     const std::vector<CameraDevice> cameras = listCameras();
-    if (const std::optional<Error> reason = whyCamerasArePassedOver())
+    if (const std::optional<Error> reason = unlistedCameraError())
         tell(reason->what());
     if (asJson) {
         print(camerasJson(cameras));
@@ -36,7 +36,7 @@ int printSavedCameras() {
     const std::vector<SavedCamera> cameras = loadSavedCameras();
     for (const SavedCamera& camera : cameras)
         print(camera.name + '\t' +
-              (isUrl(camera.address) ? shownAddress(camera.address, camera.name) : withoutPassword(camera.address)) +
+              (isUrl(camera.address) ? shownAddress(camera.address, camera.name) : withoutCredentials(camera.address)) +
               '\n');
     if (cameras.empty())
         tell("No camera is saved. Add one with \"mien cameras --save NAME=SOURCE\".");
@@ -63,7 +63,7 @@ int saveCamera(const NamedSource& source, const std::string& mode) {
     const SavedCamera camera = SavedCamera::checked(source.name, address, mode);
     camera.save();
     changeKeyring([&](QObject* context, const keyring::Stored& done) { camera.saveSecrets(address, context, done); },
-                  (lacksMoreThanAPassword(camera.address)
+                  (hasMaskedPath(camera.address)
                        ? " So the part of the address that may be a secret is not saved: give the whole address"
                        : " So the password is not saved: give it") +
                       (" to \"mien watch\" as " + camera.variable() + '.'));

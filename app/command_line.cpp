@@ -281,7 +281,7 @@ int runCommandLine(int count, const char* const* arguments) {
     const auto refuse = [&](std::string message) {
         for (const std::string argument : std::span(arguments, count))
             if (const std::size_t at = message.find(argument); at != std::string::npos)
-                message.replace(at, argument.size(), withoutPassword(argument));
+                message.replace(at, argument.size(), withoutCredentials(argument));
         tell(message + "\nAdd --help to see what is allowed.");
         return 2;
     };

@@ -54,7 +54,7 @@ std::vector<Sample> samplesFromVideo(const Analyzer& analyzer, const std::string
     };
     try {
         analyseSource(analyzer, *source, settings, onResult, finished.get_token());
-    } catch (const ReadInPart& error) {
+    } catch (const IncompleteVideo& error) {
         tell(error.what());
     }
     tell(source->warnings());

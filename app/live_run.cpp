@@ -8,7 +8,7 @@
 namespace mien {
 
 std::function<void(const std::optional<Error>&)> troubleReporter(const std::string& address) {
-    return [name = withoutPassword(address)](const std::optional<Error>& trouble) {
+    return [name = withoutCredentials(address)](const std::optional<Error>& trouble) {
         tell(trouble ? std::string(trouble->what()) + " Still trying." : name + " works again.");
     };
 }

@@ -91,7 +91,7 @@ int printFileVisits(const SharedOptions& shared, const VisitsOptions& options) {
             bar.show(result.frame.seconds / std::max(source->info().duration, 1.0));
         };
         analyseSource(analyzer, *source, settings, add, interruption());
-    } catch (const ReadInPart& error) {
+    } catch (const IncompleteVideo& error) {
         failure = error;
     }
     tell(source->warnings());

@@ -38,9 +38,9 @@ Watched watchedOf(const std::string& argument, const std::string& mode, const st
     if (kind == SourceKind::Photo)
         throw Error("%1 is a photo; visits need a video, a camera or a stream.", {source.address});
     if (kind == SourceKind::Stream)
-        StreamAddress(source.address).requireClear();
+        StreamAddress(source.address).requireUnambiguous();
     std::string name = source.name.empty() ? "" : normalisedName(source.name);
-    const std::string plain = cameraNameOf({kind, withoutPassword(source.address)});
+    const std::string plain = cameraNameOf({kind, withoutCredentials(source.address)});
     const auto isTaken = [&](const Watched& other) { return slugOf(other.name) == slugOf(name); };
     for (int number = 1; source.name.empty() && (number == 1 || std::ranges::any_of(earlier, isTaken)); ++number)
         name = number == 1 ? plain : std::string(plain).append(" ").append(std::to_string(number));

@@ -8,9 +8,9 @@
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
     const std::string text(bytes, size);
     mien::StreamAddress address(text);
-    mien::withoutPassword(text);
+    mien::withoutCredentials(text);
     // What is saved of it leads back to it.
-    const bool isUsable = address.isClear() && mien::isUrl(text);
+    const bool isUsable = address.isUnambiguous() && mien::isUrl(text);
     if (isUsable && !mien::isCompletedBy(mien::withoutSecrets(address.text()), address.text()))
         std::abort();
     // Whatever the user types into the password dialog arrives whole, and leads nowhere else.

@@ -70,7 +70,7 @@ private Q_SLOTS:
 
     void anyOtherIsRefusedWithoutAWordOfIt() {
         const auto refusal = [](const std::string& url) {
-            return toQString(errorOf([&] { StreamAddress(url).requireClear(); }) + withoutPassword(url));
+            return toQString(errorOf([&] { StreamAddress(url).requireUnambiguous(); }) + withoutCredentials(url));
         };
         for (const char* text : {"me:s3@x#7@host/live", "me:s3@s3/7@host", "me:2024/s3@host", "me:/s3@host",
                                  "me:s3@s3?@host", "host:80/v?pwd=s3@s3", "me:s3@s3#7@host:55a"}) {
@@ -97,7 +97,7 @@ private Q_SLOTS:
         QCOMPARE(StreamAddress::strict("http://host:80/part@2.ts").path, "/part@2.ts");
         QCOMPARE(StreamAddress::strict("http://other:80#@host/").host(), "other");
         QCOMPARE(StreamAddress::strict("http://host:80@other/").host(), "other");
-        QVERIFY(!StreamAddress::strict("http://me:a/b@host/").isClear());
+        QVERIFY(!StreamAddress::strict("http://me:a/b@host/").isUnambiguous());
     }
 
     void aPastedPasswordArrivesWholeOrNowhere() {
@@ -110,10 +110,10 @@ private Q_SLOTS:
             const std::string location = oneOf(random, std::array{"cam", "cam:554/live", "[::1]/video?size=2"});
             const std::string text = std::string("rtsp://me:").append(password).append("@").append(location);
             const StreamAddress address(text);
-            accepted += address.isClear() ? 1 : 0;
-            QVERIFY2(!address.isClear() || (address.password == password && address.location() == location),
+            accepted += address.isUnambiguous() ? 1 : 0;
+            QVERIFY2(!address.isUnambiguous() || (address.password == password && address.location() == location),
                      text.c_str());
-            QCOMPARE(withoutPassword(text), address.isClear() ? "rtsp://" + location : "rtsp://***");
+            QCOMPARE(withoutCredentials(text), address.isUnambiguous() ? "rtsp://" + location : "rtsp://***");
             QCOMPARE(StreamAddress("rtsp://me:" + percentEncoded(password) + '@' + location).password, password);
         }
         QVERIFY(accepted > 3500 && accepted < 5000);
@@ -182,7 +182,7 @@ private Q_SLOTS:
                  {"http://cam/video?sig=a&expires=1900000000", "http://cam/video?sig=***&expires=***"},
                  {"http://me:pw@cam/video?jwt=a.b.c", "http://me@cam/video?jwt=***"}}) {
             QCOMPARE(withoutSecrets(whole), saved);
-            QVERIFY(lacksMoreThanAPassword(saved) && !lacksMoreThanAPassword(whole));
+            QVERIFY(hasMaskedPath(saved) && !hasMaskedPath(whole));
         }
     }
 
@@ -193,10 +193,10 @@ private Q_SLOTS:
     }
 
     void anAddressAmidOtherTextIsMaskedToo() {
-        QCOMPARE(withoutPassword("door=http://me:s3@cam/video?pw=s3"), "door=http://cam/video?pw=");
-        QCOMPARE(withoutPassword(" rtsp://cam/xyzzy"), " rtsp://cam/***");
-        QCOMPARE(withoutPassword("cam:80/video?pw=s3"), "cam:80/video?pw=");
-        QCOMPARE(withoutPassword("photos/12:30.jpg"), "photos/12:30.jpg");
+        QCOMPARE(withoutCredentials("door=http://me:s3@cam/video?pw=s3"), "door=http://cam/video?pw=");
+        QCOMPARE(withoutCredentials(" rtsp://cam/xyzzy"), " rtsp://cam/***");
+        QCOMPARE(withoutCredentials("cam:80/video?pw=s3"), "cam:80/video?pw=");
+        QCOMPARE(withoutCredentials("photos/12:30.jpg"), "photos/12:30.jpg");
     }
 
     void noTokenIsShownOrSavedWhereverItIs() {
@@ -212,9 +212,9 @@ private Q_SLOTS:
                                       QString(form).replace("%2", key).replace("%1", toQString(token)).toStdString();
             const std::string saved = withoutSecrets(whole);
             const std::string both = std::string(whole).append(" as ").append(saved);
-            QVERIFY2(!showsPartOf(saved, token) && !showsPartOf(withoutPassword(whole), token), both.c_str());
+            QVERIFY2(!showsPartOf(saved, token) && !showsPartOf(withoutCredentials(whole), token), both.c_str());
             QVERIFY2(hasSecrets(whole) && !hasSecrets(saved) && isCompletedBy(saved, whole), both.c_str());
-            QCOMPARE(withoutPassword(withoutPassword(whole)), withoutPassword(whole));
+            QCOMPARE(withoutCredentials(withoutCredentials(whole)), withoutCredentials(whole));
         }
     }
 

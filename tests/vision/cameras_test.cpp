@@ -208,13 +208,13 @@ private Q_SLOTS:
     }
 
     void nodesThatNeedLibcameraArePassedOverAndNeverRetried() {
-        QVERIFY(!whyCamerasArePassedOver());
+        QVERIFY(!unlistedCameraError());
         for (int node = 0; node < 8; ++node)
             plugIn(node, {.name = "ipu6", .needsLibcamera = true});
         plugIn(8, camera());
         QCOMPARE(listCameras().size(), 1U);
         QCOMPARE(listCameras()[0].path, "/dev/video8");
-        MIEN_CONTAINS(whyCamerasArePassedOver().value().what(), "ipu6 works only through libcamera");
+        MIEN_CONTAINS(unlistedCameraError().value().what(), "ipu6 works only through libcamera");
         MIEN_CONTAINS(errorOf([] { openSource("0", {"", true})->read({}); }), "only through libcamera");
     }
 

@@ -74,7 +74,7 @@ private Q_SLOTS:
     void passwordsAreLeftOut() {
         const QString scheme = QString::fromStdString(server_->url()).left(7);
         const auto shown = [&](const char* rest) {
-            return toQString(withoutPassword((scheme + rest).toStdString())).mid(7);
+            return toQString(withoutCredentials((scheme + rest).toStdString())).mid(7);
         };
         QCOMPARE(shown("me:pa/ss:w@rd@host:554/live"), "host:554/live");
         QCOMPARE(shown("me:p@ss/w:rd@host:554/live"), "***");
@@ -82,8 +82,8 @@ private Q_SLOTS:
         QCOMPARE(shown("host/user=me_password=hunter2_channel=1"), "host/user=me_password=_channel=1");
         QCOMPARE(shown("host/live?token=abc"), "host/live?token=");
         QCOMPARE(shown("host/live?pwd=hun@ter2"), "host/live?pwd=");
-        QCOMPARE(withoutPassword("me:hunter2@host/live"), "host/live");
-        QCOMPARE(withoutPassword("me@home/pass=1.mp4"), "me@home/pass=1.mp4");
+        QCOMPARE(withoutCredentials("me:hunter2@host/live"), "host/live");
+        QCOMPARE(withoutCredentials("me@home/pass=1.mp4"), "me@home/pass=1.mp4");
     }
 
     void aWrongPasswordIsSentOnceEvenToAStreamThatHasWorked() {

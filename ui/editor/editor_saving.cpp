@@ -167,7 +167,7 @@ void EditorSaving::summarise(const FolderCopies& listed, const std::vector<Saved
             written.insert(copy.input);
         } else {
             details += (wasReached ? tr("failed") : tr("cancelled")) + linesOf(outcome.notes, "  ") +
-                       linesOf(warningsOfOlder(copy), "  ");
+                       linesOf(warningsOfOlderCopies(copy), "  ");
             older.insert(older.end(), copy.older.begin(), copy.older.end());
         }
         details += '\n';

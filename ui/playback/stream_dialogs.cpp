@@ -40,7 +40,7 @@ void StreamDialogs::askForText(QWidget* parent, const QString& request, const QS
 
 void StreamDialogs::askForCredentials(QWidget* parent, const std::string& address, const Error& failure,
                                       const Open& open, bool isRemembered) {
-    if (failure.need() == Error::Need::Password && lacksMoreThanAPassword(address))
+    if (failure.need() == Error::Need::Password && hasMaskedPath(address))
         askForText(parent,
                    tr("The part of this address at *** may be a secret, and the keyring doesn't have it.\nGive the "
                       "whole address."),

@@ -64,7 +64,7 @@ void read(
 
 std::optional<std::string> withPasswordFrom(const std::string& variable, const std::string& address) {
     StreamAddress parts(address);
-    if (!isUrl(address) || !parts.isClear() || !qEnvironmentVariableIsSet(variable.c_str()))
+    if (!isUrl(address) || !parts.isUnambiguous() || !qEnvironmentVariableIsSet(variable.c_str()))
         return std::nullopt;
     parts.setSecret(qgetenv(variable.c_str()).toStdString());
     return parts.text();
@@ -72,8 +72,7 @@ std::optional<std::string> withPasswordFrom(const std::string& variable, const s
 
 void complete(const std::string& address, const std::string& key, const std::string& variable, QObject* context,
               const Completed& done) {
-    if (const std::optional<std::string> given = withPasswordFrom(variable, address);
-        given && !lacksMoreThanAPassword(address))
+    if (const std::optional<std::string> given = withPasswordFrom(variable, address); given && !hasMaskedPath(address))
         return done(given);
     read(address, key, context, [=](const std::optional<std::string>& entry, const std::optional<Error>& /*failure*/) {
         // Without a user name or an empty slot in the path, it is unclear which secret the password would replace.

@@ -92,11 +92,11 @@ std::string passwordVariableOf(const std::string& camera) {
 
 SavedCamera SavedCamera::checked(const std::string& name, const std::string& address, const std::string& mode) {
     if (isUrl(address))
-        StreamAddress(address).requireClear();
+        StreamAddress(address).requireUnambiguous();
     else if (!isCameraAddress(address))
-        throw Error("%1 is not a camera or a stream.", {withoutPassword(address)});
-    if (lacksMoreThanAPassword(address))
-        throw Error("%1 has *** where a part is left out. Give the whole address.", {withoutPassword(address)});
+        throw Error("%1 is not a camera or a stream.", {withoutCredentials(address)});
+    if (hasMaskedPath(address))
+        throw Error("%1 has *** where a part is left out. Give the whole address.", {withoutCredentials(address)});
     const std::string normalised = normalisedName(name);
     return {normalised, withoutSecrets(address, normalised), mode, mien::hasSecrets(address, normalised)};
 }
@@ -159,18 +159,18 @@ void SavedCamera::complete(QObject* context, const keyring::Completed& done) con
 }
 
 std::string SavedCamera::variable() const {
-    return lacksMoreThanAPassword(address) ? addressVariableOf(name) : passwordVariableOf(name);
+    return hasMaskedPath(address) ? addressVariableOf(name) : passwordVariableOf(name);
 }
 
 Error SavedCamera::adviceWithoutKeyring() const {
-    if (lacksMoreThanAPassword(address))
+    if (hasMaskedPath(address))
         return Error("The keyring has no address for %1. Give the whole of it in the environment, as %2.",
                      {name, variable()});
     return Error("The keyring has no password for %1. Give it in the environment, as %2.", {name, variable()});
 }
 
 bool SavedCamera::exposesSecrets() const {
-    return StreamAddress(address).isClear() && mien::hasSecrets(address, name);
+    return StreamAddress(address).isUnambiguous() && mien::hasSecrets(address, name);
 }
 
 void SavedCamera::moveSecrets(QObject* context,

@@ -47,7 +47,7 @@ void SourceMenu::choose(const std::string& address, const QString& mode) {
 }
 
 void SourceMenu::scan(const std::function<void()>& then) {
-    const auto look = [] { return std::pair(listCameras(), whyCamerasArePassedOver()); };
+    const auto look = [] { return std::pair(listCameras(), unlistedCameraError()); };
     jobs_.run(look, [this, then](const auto& found) {
         passedOver_ = found.second ? Text::of(*found.second) : QString();
         if (std::exchange(cameras_, found.first) != found.first || cameraActions_.isEmpty())

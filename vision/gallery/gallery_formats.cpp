@@ -139,7 +139,7 @@ void maskOrigins(const Database& database) {
     for (auto row = database.query("SELECT DISTINCT origin FROM samples WHERE origin LIKE '%://%'"); row.next();)
         addresses.push_back(row.text(0));
     for (const std::string& address : addresses) {
-        if (const std::string masked = withoutPassword(address); masked != address) {
+        if (const std::string masked = withoutCredentials(address); masked != address) {
             database.run("UPDATE samples SET origin = ? WHERE origin = ?", masked, address);
             requestRewrite(database);
         }

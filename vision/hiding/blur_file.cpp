@@ -33,7 +33,7 @@ BlurResult findCovers(const Analyzer& analyzer, const BlurRequest& request, cons
     };
     try {
         analyseSource(analyzer, *source, settings, add, progress.stop);
-    } catch (const ReadInPart& cutShort) {
+    } catch (const IncompleteVideo& cutShort) {
         warnings.push_back(cutShort);
     }
     progress.throwIfCancelled();
@@ -63,7 +63,7 @@ std::vector<Error> renderCovers(const CoverPlan& plan, const std::filesystem::pa
             progress.throwIfCancelled();
             copy.write(*frame, covered(frame->pixels, plan.coversAt(frame->seconds), plan.style));
         }
-    } catch (const ReadInPart& cutShort) {
+    } catch (const IncompleteVideo& cutShort) {
         warnings.push_back(cutShort);
     }
     if (frames != plan.frames)

@@ -72,7 +72,7 @@ FolderCopies copiesOfFolder(const std::filesystem::path& from, const std::filesy
     return result;
 }
 
-std::vector<Error> warningsOfOlder(const FolderCopies::Copy& copy) {
+std::vector<Error> warningsOfOlderCopies(const FolderCopies::Copy& copy) {
     std::vector<Error> warnings;
     warnings.reserve(copy.older.size());
     for (const std::filesystem::path& file : copy.older)

@@ -28,7 +28,7 @@ struct FolderCopies {
 FolderCopies copiesOfFolder(const std::filesystem::path& from, const std::filesystem::path& to);
 
 /// For a copy that wasn't written: warns that its older copies are still there.
-std::vector<Error> warningsOfOlder(const FolderCopies::Copy& copy);
+std::vector<Error> warningsOfOlderCopies(const FolderCopies::Copy& copy);
 
 /// Makes the folders that a copy needs. Throws Error.
 void createFoldersFor(const std::filesystem::path& copy);

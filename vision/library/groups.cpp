@@ -75,8 +75,9 @@ const Person* Grouper::recognise(const std::vector<std::size_t>& faces) {
     if (tally.empty())
         return nullptr;
     const auto [person, support] = *mostFrequent(tally);
-    const bool isClear = 2 * support.first >= voters && 3 * support.first > 2 * cast && support.second >= loneMargin;
-    return isClear ? gallery_->find(person) : nullptr;
+    const bool hasMajority =
+        2 * support.first >= voters && 3 * support.first > 2 * cast && support.second >= loneMargin;
+    return hasMajority ? gallery_->find(person) : nullptr;
 }
 
 std::vector<FaceGroup> Grouper::groups(std::span<const Mark> marks, const std::stop_token& stop) {

@@ -111,7 +111,7 @@ void requireReadableFile(const fs::path& file) {
     std::error_code error;
     const fs::file_status status = fs::status(file, error);
     if (status.type() == fs::file_type::not_found)
-        throw Error("%1 doesn't exist.", {withoutPassword(file)});
+        throw Error("%1 doesn't exist.", {withoutCredentials(file)});
     if (isLocked(file))
         throw Error("%1 is the gallery that is in use.", {file});
     if (fs::is_fifo(status))

@@ -57,7 +57,7 @@ std::unique_ptr<Source> openSource(const std::string& address, const SourceOptio
         break;
     }
     return std::make_unique<LiveSource>(
-        SourceInfo{SourceKind::Stream, withoutPassword(address)},
+        SourceInfo{SourceKind::Stream, withoutCredentials(address)},
         [address](const std::stop_token& stop) { return connectToStream(address, stop); }, options);
 }
 

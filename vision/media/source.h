@@ -21,7 +21,7 @@ struct Frame {
 };
 
 /// Thrown by a truncated or damaged video, after it has returned all the frames that it can.
-class ReadInPart : public Error {
+class IncompleteVideo : public Error {
     using Error::Error;
 };
 

@@ -55,7 +55,7 @@ void analysePhotos(const Analyzer& analyzer, std::span<const std::filesystem::pa
                 tbb::this_task_arena::isolate([&] { return analyseStill(analyzer, {photo.pixels}, settings); });
             return {file, result.frame.pixels.size(), std::move(result.faces), {}, std::move(photo.warnings)};
         } catch (const std::exception& exception) {
-            return {.file = file, .error = Error::naming(withoutPassword(file), exception)};
+            return {.file = file, .error = Error::naming(withoutCredentials(file), exception)};
         }
     };
     const auto finish = [&](PhotoResult result) {

@@ -67,7 +67,7 @@ Playback::Controls Playback::takeControls() {
 void Playback::run(const std::stop_token& stop, const PlaybackRequest& request) {
     try {
         if (request.refusal) {
-            events_.opened({SourceKind::Stream, withoutPassword(request.address)});
+            events_.opened({SourceKind::Stream, withoutCredentials(request.address)});
             throw Error(*request.refusal);
         }
         const std::unique_ptr<Source> source =

@@ -135,7 +135,7 @@ std::function<std::optional<Error>(std::ostream&, const Progress&)> FaceHistory:
         out << header;
         try {
             analyseSource(*analyzer, *openSource(file), settings, write, progress.stop);
-        } catch (const ReadInPart& error) {
+        } catch (const IncompleteVideo& error) {
             warning = error;
         }
         progress.throwIfCancelled();

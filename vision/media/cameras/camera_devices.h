@@ -44,7 +44,7 @@ void rankModes(std::vector<CameraMode>& modes);
 std::vector<CameraDevice> listCameras();
 
 /// An Error that names a camera which isn't listed because it needs libcamera, if there is such a camera.
-std::optional<Error> whyCamerasArePassedOver();
+std::optional<Error> unlistedCameraError();
 
 /// The folder that changes when a camera is plugged in or out.
 std::string cameraFolder();

@@ -143,7 +143,7 @@ std::vector<CameraDevice> listCameras() {
     return cameras;
 }
 
-std::optional<Error> whyCamerasArePassedOver() {
+std::optional<Error> unlistedCameraError() {
     for (int number = 0; number < videoDeviceNumbers; ++number)
         if (std::optional<Error> reason = libcameraErrorOf(V4l2Device("/dev/video" + std::to_string(number))))
             return reason;

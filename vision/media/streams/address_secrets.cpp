@@ -10,7 +10,7 @@ namespace mien {
 namespace {
 
 MaskedPath maskedPathOf(const StreamAddress& address, const std::string& name) {
-    if (!address.isClear())
+    if (!address.isUnambiguous())
         return {std::string(secretGap), {}};
     const bool isTopic = (address.scheme == "mqtt" || address.scheme == "mqtts") &&
                          address.path.find_first_of("?#") == std::string::npos;
@@ -43,7 +43,7 @@ bool hasSecrets(const std::string& address, const std::string& name) {
     return isUrl(address) && StreamAddress(address).text() != withoutSecrets(address, name);
 }
 
-bool lacksMoreThanAPassword(const std::string& address) {
+bool hasMaskedPath(const std::string& address) {
     return hasGap(StreamAddress(address).path);
 }
 
@@ -53,7 +53,7 @@ bool isCompletedBy(const std::string& saved, const std::string& whole) {
     const auto placeOf = [](const StreamAddress& address) {
         return std::tuple(address.scheme, address.user, address.host(), address.port(), address.trusted);
     };
-    return parts.isClear() && placeOf(parts) == placeOf(mask) && fitsMask(parts.path, mask.path);
+    return parts.isUnambiguous() && placeOf(parts) == placeOf(mask) && fitsMask(parts.path, mask.path);
 }
 
 } // namespace mien

@@ -14,7 +14,7 @@ std::string withoutSecrets(const std::string& address, const std::string& name =
 bool hasSecrets(const std::string& address, const std::string& name = {});
 
 /// Whether a saved address has gaps, so that a password alone can't restore it.
-bool lacksMoreThanAPassword(const std::string& address);
+bool hasMaskedPath(const std::string& address);
 
 /// Whether `saved` is `whole` without some secrets.
 bool isCompletedBy(const std::string& saved, const std::string& whole);

@@ -16,7 +16,7 @@ std::unique_ptr<Transport> transportFor(StreamContact& contact) {
     if (!isWeb && !std::set<std::string>{"rtsp", "rtsps", "tcp", "tls", "udp", "rtp"}.contains(scheme))
         throw Error("%1 can't be opened: Mien reads RTSP, RTSPS, HTTP and HTTPS.", {contact.name},
                     Error::Need::AnotherSource);
-    contact.address.requireClear();
+    contact.address.requireUnambiguous();
     return isWeb ? httpTransport(contact) : socketTransport(contact);
 }
 

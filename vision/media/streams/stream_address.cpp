@@ -73,7 +73,7 @@ StreamAddress::StreamAddress(const std::string& address) {
     isAmbiguous_ = starts.size() > 1;
     if (starts.size() == 1)
         read(rest, starts.front());
-    if (isClear())
+    if (isUnambiguous())
         trusted = fingerprint;
 }
 
@@ -114,12 +114,12 @@ void StreamAddress::read(const std::string& rest, std::size_t hostStart) {
     }
 }
 
-void StreamAddress::requireClear() const {
+void StreamAddress::requireUnambiguous() const {
     if (isAmbiguous_)
         throw Error("The %1:// address can be read in two ways, so Mien won't use it. In a password, write @ as %40, "
                     "# as %23, / as %2F and ? as %3F. In a path, write @ as %40.",
                     {scheme}, Error::Need::AnotherSource);
-    if (!isClear())
+    if (!isUnambiguous())
         throw Error("The %1:// address has a mistake. Write it as %1://user:password@host:port/path, of which only "
                     "the host is needed.",
                     {scheme}, Error::Need::AnotherSource);

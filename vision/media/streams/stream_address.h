@@ -8,7 +8,7 @@ namespace mien {
 class StreamAddress {
 public:
     /// Parses an address as people type it, perhaps with a bare "@", "/" or "#" in the password. If the password's end
-    /// is ambiguous, or there is no host, `isClear` is false and only the scheme is set.
+    /// is ambiguous, or there is no host, `isUnambiguous` is false and only the scheme is set.
     explicit StreamAddress(const std::string& address);
 
     /// Parses strictly by the URL standard, for addresses that a server sends.
@@ -22,9 +22,9 @@ public:
     /// With the query, from the first "/", "?" or "#".
     std::string path;
 
-    bool isClear() const { return !host_.empty(); }
-    /// Unless `isClear`, throws an Error that explains the syntax and quotes only the scheme.
-    void requireClear() const;
+    bool isUnambiguous() const { return !host_.empty(); }
+    /// Unless `isUnambiguous`, throws an Error that explains the syntax and quotes only the scheme.
+    void requireUnambiguous() const;
 
     /// In lower case, and without brackets.
     const std::string& host() const { return host_; }

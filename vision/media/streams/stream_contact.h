@@ -12,7 +12,7 @@ public:
     static constexpr std::chrono::seconds defaultTimeout{5};
 
     StreamContact(const std::string& text, std::stop_token stop)
-        : address(text), name(withoutPassword(text)), stop(std::move(stop)) {}
+        : address(text), name(withoutCredentials(text)), stop(std::move(stop)) {}
 
     const StreamAddress address;
     const std::string name;
@@ -43,7 +43,7 @@ public:
     [[noreturn]] void failAsRedirectedTo(const std::string& url) const {
         throw Error("%1 leads on to %2, and Mien connects only to the host that you name, over the same encryption. "
                     "Open that address if you trust it.",
-                    {name, withoutPassword(url)}, Error::Need::AnotherSource);
+                    {name, withoutCredentials(url)}, Error::Need::AnotherSource);
     }
 
 private:

@@ -22,7 +22,7 @@ bool isUrl(const std::string& address) {
     return end != std::string::npos && end > 0 && std::all_of(address.data(), address.data() + end, isSchemeLetter);
 }
 
-std::string withoutPassword(const std::string& address) {
+std::string withoutCredentials(const std::string& address) {
     if (isUrl(address))
         return shownAddress(address);
     const std::size_t colon = address.find(':');

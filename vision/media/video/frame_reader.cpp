@@ -12,7 +12,7 @@ bool FrameReader::readNext() {
     std::optional<Frame> frame;
     try {
         frame = hasEnded_ ? std::nullopt : source_->read({});
-    } catch (const ReadInPart&) {
+    } catch (const IncompleteVideo&) {
         // The search for faces has already reported the damage.
     }
     hasEnded_ = !frame;

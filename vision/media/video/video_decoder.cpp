@@ -71,11 +71,11 @@ void VideoDecoder::seek(double seconds) {
 
 void VideoDecoder::requireWhole() const {
     if (demuxer_.endedEarly())
-        throw ReadInPart("%1 is cut short or damaged: it ends after %2 s.",
-                         {demuxer_.name(), std::to_string(cvCeil(seconds()))}, Error::Need::AnotherSource);
+        throw IncompleteVideo("%1 is cut short or damaged: it ends after %2 s.",
+                              {demuxer_.name(), std::to_string(cvCeil(seconds()))}, Error::Need::AnotherSource);
     if (const std::optional<double> first = damagedAt_ ? damagedAt_ : demuxer_.damagedAt())
-        throw ReadInPart("%1 is damaged: frames are missing or spoilt, first at about %2 s.",
-                         {demuxer_.name(), std::to_string(cvRound(*first))}, Error::Need::AnotherSource);
+        throw IncompleteVideo("%1 is damaged: frames are missing or spoilt, first at about %2 s.",
+                              {demuxer_.name(), std::to_string(cvRound(*first))}, Error::Need::AnotherSource);
 }
 
 void VideoDecoder::decodeMore() {

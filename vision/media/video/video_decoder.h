@@ -21,7 +21,7 @@ public:
     void seek(double seconds);
 
     double seconds() const { return std::max(seconds_, 0.0); }
-    /// At the end, throws ReadInPart if frames were lost or spoilt.
+    /// At the end, throws IncompleteVideo if frames were lost or spoilt.
     void requireWhole() const;
     /// How long the track runs before its first frame that can be decoded, as when a recording starts mid-stream.
     double secondsLostAtStart() const { return lostAtStart_; }

@@ -117,10 +117,10 @@ void publishUntil(const std::stop_token& stop, BrokerLink& link, Topics& topics,
 } // namespace
 
 Broker::Broker(const std::string& url, std::filesystem::path authorities)
-    : name(withoutPassword(url)), authorities(std::move(authorities)) {
+    : name(withoutCredentials(url)), authorities(std::move(authorities)) {
     const StreamAddress address(url);
     if (address.scheme.starts_with("mqtt"))
-        address.requireClear();
+        address.requireUnambiguous();
     host = address.host();
     usesTls = address.scheme == "mqtts";
     port = address.port() >= 0 ? address.port() : usesTls ? 8883 : 1883;
