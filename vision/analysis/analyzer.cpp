@@ -23,12 +23,9 @@ std::optional<Error> noticeOfBasicBuild() {
 struct Analyzer::Parts {
     explicit Parts(const AnalyzerOptions& options)
         : networks(dataFolder() / "weights", options.expressionModel, bestKernels(options.precision)),
-          recognition(options.recognition),
           arena(options.cores > 0 ? options.cores : tbb::info::default_concurrency(), 0) {}
 
     Networks networks;
-    RecognitionModels recognition;
-    Fields fields;
     WorkspacePool workspaces;
     std::map<std::string, std::unique_ptr<FaceDetector>> detectors;
     std::map<const FaceDetector*, std::unique_ptr<FaceDetector>> allRoundDetectors;
@@ -39,11 +36,12 @@ struct Analyzer::Parts {
     tbb::task_arena arena;
 };
 
-Analyzer::Analyzer(const AnalyzerOptions& options) : parts_(std::make_shared<Parts>(options)) {
+Analyzer::Analyzer(const AnalyzerOptions& options)
+    : parts_(std::make_shared<Parts>(options)), recognition_(options.recognition) {
     for (const FaceAnalysis* analysis : faceAnalyses)
         if (analysis->fields)
-            std::ranges::copy(analysis->fields(*this), std::back_inserter(parts_->fields));
-    std::ranges::stable_sort(parts_->fields, {}, &Field::analysis);
+            std::ranges::copy(analysis->fields(*this), std::back_inserter(fields_));
+    std::ranges::stable_sort(fields_, {}, &Field::analysis);
     const FaceDetector& mtcnn = addDetector("mtcnn", makeMtcnnDetector(networks(), parts_->workspaces));
     if (networks().pack)
         addDetector("both",
@@ -56,16 +54,8 @@ Analyzer Analyzer::forBackground() const {
     return same;
 }
 
-RecognitionModels Analyzer::recognition() const {
-    return parts_->recognition;
-}
-
 const Networks& Analyzer::networks() const {
     return parts_->networks;
-}
-
-const Fields& Analyzer::fields() const {
-    return parts_->fields;
 }
 
 const FaceDetector& Analyzer::detector(const std::string& name, Medium medium) const {

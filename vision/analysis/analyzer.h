@@ -33,9 +33,9 @@ public:
     bool isForBackground() const { return isForBackground_; }
 
     const Networks& networks() const;
-    RecognitionModels recognition() const;
+    RecognitionModels recognition() const { return recognition_; }
     /// The fields of all analyses, in the order of `Analysis`.
-    const Fields& fields() const;
+    const Fields& fields() const { return fields_; }
 
     /// `name` is "mtcnn", "yunet" or "both"; empty means MTCNN for video and both for photos. Falls back to MTCNN if
     /// this build lacks the detector.
@@ -64,6 +64,8 @@ public:
 private:
     struct Parts;
     std::shared_ptr<Parts> parts_;
+    RecognitionModels recognition_;
+    Fields fields_;
     bool isForBackground_ = false;
 };
 

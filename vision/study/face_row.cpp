@@ -30,7 +30,7 @@ std::span<const float> FaceRow::valuesOf(const Fields& fields, std::size_t field
 std::string FaceCsv::header(bool hasNonAsciiText) const {
     std::string columns = "source,frame,time,track,name,distance,x,y,width,height,score,yaw,pitch,roll";
     for (const Field& field : fields_) {
-        if (field.analysis == Analysis::Expression)
+        if (field.key == "expression")
             columns += ",eyes_open,openness_left,openness_right,gaze_x,gaze_y,blinks";
         columns += ',' + field.key;
         if (field.kind == Field::Kind::Choice)
@@ -62,7 +62,7 @@ std::string FaceCsv::line(const std::string& source, const FaceRow& row, const s
     numbers(row.pose.has_value(), 1, {pose.yaw, pose.pitch, pose.roll});
     for (std::size_t index = 0; index < fields_.size(); ++index) {
         const Field& field = fields_[index];
-        if (field.analysis == Analysis::Expression) {
+        if (field.key == "expression") {
             const EyeState eyes = row.eyes.value_or(EyeState());
             word(row.eyes.has_value(), eyes.areOpen ? "1" : "0");
             numbers(row.eyes.has_value(), 3, {eyes.openness[0], eyes.openness[1]});

@@ -53,10 +53,6 @@ void CorrectionStore::move(PersonId person, PersonId into) {
     file_.run("UPDATE corrections SET person = ? WHERE person = ?", into, person);
 }
 
-void CorrectionStore::remove(std::int64_t correction) {
-    file_.run("DELETE FROM corrections WHERE id = ?", correction);
-}
-
 int CorrectionStore::removeWithoutSample() {
     const auto count = file_.integer("SELECT count(DISTINCT id) FROM corrections WHERE sample IS NULL");
     file_.run("DELETE FROM corrections WHERE sample IS NULL");

@@ -27,7 +27,7 @@ private:
     /// Gives the corrections that are tied to this sample the descriptors that they lack.
     void addDescriptors(const Sample& sample);
     void move(PersonId person, PersonId into);
-    void remove(std::int64_t correction);
+    void remove(std::int64_t correction) { file_.run("DELETE FROM corrections WHERE id = ?", correction); }
     /// Returns how many corrections were removed.
     int removeWithoutSample();
 

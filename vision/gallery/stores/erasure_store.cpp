@@ -9,10 +9,6 @@ void ErasureStore::finish(PersonId person) {
     });
 }
 
-std::vector<PersonId> ErasureStore::unfinished() const {
-    return file_.integers("SELECT DISTINCT person FROM erasing");
-}
-
 void ErasureStore::addUnfinishedTo(Roster& roster) const {
     const auto facesOf = [this](PersonId person, bool areCorrections) {
         return file_.samplesFrom(file_.query("SELECT face, model, numbers, NULL, '', 0, NULL FROM erasing "
@@ -41,10 +37,6 @@ void ErasureStore::add(PersonId person, bool keepsDescriptors) {
                   "sample = id WHERE person = ?1 UNION ALL "
                   "SELECT person, 1, id, model, numbers FROM corrections WHERE person = ?1",
                   person);
-}
-
-void ErasureStore::cancel(PersonId person) {
-    file_.run("DELETE FROM erasures WHERE person = ?", person);
 }
 
 } // namespace mien

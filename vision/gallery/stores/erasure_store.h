@@ -14,7 +14,7 @@ public:
 
     /// Everyone who was ever removed. Only these random ids are left of them.
     std::set<PersonId> all() const;
-    std::vector<PersonId> unfinished() const;
+    std::vector<PersonId> unfinished() const { return file_.integers("SELECT DISTINCT person FROM erasing"); }
     /// Adds the people whose erasure is unfinished, without names.
     void addUnfinishedTo(Roster& roster) const;
     /// Deletes the descriptors that were kept for finding the person elsewhere.
@@ -25,7 +25,7 @@ private:
 
     /// With `keepsDescriptors`, the erasure is unfinished.
     void add(PersonId person, bool keepsDescriptors);
-    void cancel(PersonId person);
+    void cancel(PersonId person) { file_.run("DELETE FROM erasures WHERE person = ?", person); }
 
     const GalleryFile& file_;
 };

@@ -138,10 +138,6 @@ void PeopleStore::removeSample(PersonId person, std::int64_t sample) {
     file_.run("DELETE FROM samples WHERE id = ? AND person = ?", sample, person);
 }
 
-void PeopleStore::remove(PersonId person) {
-    file_.run("DELETE FROM people WHERE id = ?", person);
-}
-
 void PeopleStore::merge(PersonId person, PersonId into) {
     file_.run("WITH own AS NOT MATERIALIZED (SELECT * FROM samples JOIN descriptors ON sample = id WHERE model = ?3) "
               "UPDATE samples SET person = ?1 WHERE id IN (SELECT id FROM own WHERE person = ?2 AND "

@@ -44,7 +44,7 @@ private:
     bool addDescriptors(PersonId person, const Sample& sample);
     void removeSample(PersonId person, std::int64_t sample);
     /// Also removes the person's samples, visits and corrections.
-    void remove(PersonId person);
+    void remove(PersonId person) { file_.run("DELETE FROM people WHERE id = ?", person); }
     /// Moves the samples that `into` doesn't have yet, and records the merge in the latest revision.
     void merge(PersonId person, PersonId into);
     void forgetMerge(Revision revision);

@@ -48,8 +48,4 @@ void StrangerStore::addDescriptors(const Sample& face) {
                      "INSERT OR IGNORE INTO stranger_descriptors SELECT id, ?, ? FROM strangers WHERE id = ?", face.id);
 }
 
-void StrangerStore::remove(std::int64_t stranger) {
-    file_.run("DELETE FROM strangers WHERE id = ?", stranger);
-}
-
 } // namespace mien

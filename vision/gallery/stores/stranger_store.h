@@ -23,7 +23,7 @@ private:
 
     std::vector<Sample> seenSince(double seconds, const std::string& condition = "1") const;
     void addDescriptors(const Sample& face);
-    void remove(std::int64_t stranger);
+    void remove(std::int64_t stranger) { file_.run("DELETE FROM strangers WHERE id = ?", stranger); }
 
     const GalleryFile& file_;
 };

@@ -46,10 +46,6 @@ double noteClock(const Database& database, bool isNeeded) {
 
 } // namespace
 
-int VisitStore::days() const {
-    return static_cast<int>(file_.setting("visit_days").value_or(0));
-}
-
 std::vector<StoredVisit> VisitStore::during(Period period, std::int64_t most) const {
     const std::string sql = namedVisits + "WHERE departed >= ? AND arrived < ? ORDER BY departed DESC LIMIT ?";
     return visitsFrom(file_.query(sql, std::max(period.from, expiryAfter(days())), period.to, most));

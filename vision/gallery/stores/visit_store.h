@@ -10,7 +10,7 @@ public:
     explicit VisitStore(const GalleryFile& file) : file_(file) {}
 
     /// For how many days visits are kept. 0, the default, keeps none.
-    int days() const;
+    int days() const { return static_cast<int>(file_.setting("visit_days").value_or(0)); }
     /// The unexpired visits that overlap `period`, in order of arrival: the latest `most`, or all with -1.
     std::vector<StoredVisit> during(Period period = {}, std::int64_t most = -1) const;
     std::vector<StoredVisit> outages(Period period = {}, std::int64_t most = -1) const;
