@@ -9,7 +9,7 @@
 
 namespace mien {
 
-/// Runs `work(progress)` behind a progress dialog that can cancel it, then passes its result to `done`.
+/// Runs `work(progress)` behind a progress dialog that can cancel it, then passes any result to `done`.
 /// A failure is shown to the user. If the user cancels, `stopped` is called once the work has ended.
 /// Returns the dialog, which is visible while the work goes on.
 template <typename Work, typename Done>
@@ -45,9 +45,9 @@ QDialog* runLongTask(QWidget* parent, const QString& title, Work work, Done done
 
     const Progress progress = task->jobs.progress([bar](int percent) { bar->setValue(percent); });
     task->jobs.run([work = std::move(work), progress] { return work(progress); },
-                   [close, done = std::move(done)](std::invoke_result_t<Work, Progress> result) {
+                   [close, done = std::move(done)](auto... result) {
                        close();
-                       done(std::move(result));
+                       done(std::move(result)...);
                    },
                    [close, parent](const Error& error) {
                        close();

@@ -52,22 +52,29 @@ void ruleRows(QTextTable& table, const QBrush& lines) {
 
 } // namespace
 
-Manual::Manual(QWidget* window) : QDialog(window), browser_(new QTextBrowser) {
+Manual::Manual(QWidget* window) : QDialog(window) {
     setWindowTitle(tr("Mien User Guide"));
     setAttribute(Qt::WA_DeleteOnClose);
-    browser_->setAccessibleName(tr("Page"));
-    browser_->setOpenExternalLinks(true);
-    browser_->document()->setDocumentMargin(16);
+    auto* browser = new QTextBrowser;
+    browser->setAccessibleName(tr("Page"));
+    browser->setOpenExternalLinks(true);
+    browser->document()->setDocumentMargin(16);
     auto* buttons = dialogButtons(this, QDialogButtonBox::Close);
     QPushButton* back = buttons->addButton(tr("&Back"), QDialogButtonBox::ResetRole);
     back->setEnabled(false);
-    createColumn({browser_, buttons}, this);
+    createColumn({browser, buttons}, this);
     resize(QSize(50 * fontMetrics().height(), 40 * fontMetrics().height()).boundedTo(0.9 * screen()->availableSize()));
 
-    connect(back, &QPushButton::clicked, browser_, &QTextBrowser::backward);
-    connect(browser_, &QTextBrowser::backwardAvailable, back, &QWidget::setEnabled);
-    connect(browser_, &QTextBrowser::sourceChanged, this, &Manual::present);
-    browser_->setSource(QUrl("qrc:/docs/user-guide.md"));
+    connect(back, &QPushButton::clicked, browser, &QTextBrowser::backward);
+    connect(browser, &QTextBrowser::backwardAvailable, back, &QWidget::setEnabled);
+    connect(browser, &QTextBrowser::sourceChanged, this, [this, browser](const QUrl& page) {
+        finishHeadings(*browser->document(), fontMetrics().height());
+        for (QTextFrame* frame : browser->document()->rootFrame()->childFrames())
+            if (auto* table = qobject_cast<QTextTable*>(frame))
+                ruleRows(*table, palette().placeholderText());
+        browser->scrollToAnchor(page.fragment());
+    });
+    browser->setSource(QUrl("qrc:/docs/user-guide.md"));
 }
 
 void Manual::open(QWidget* window) {
@@ -77,14 +84,6 @@ void Manual::open(QWidget* window) {
     manual->show();
     manual->raise();
     manual->activateWindow();
-}
-
-void Manual::present(const QUrl& page) {
-    finishHeadings(*browser_->document(), fontMetrics().height());
-    for (QTextFrame* frame : browser_->document()->rootFrame()->childFrames())
-        if (auto* table = qobject_cast<QTextTable*>(frame))
-            ruleRows(*table, palette().placeholderText());
-    browser_->scrollToAnchor(page.fragment());
 }
 
 } // namespace mien

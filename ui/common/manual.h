@@ -2,8 +2,6 @@
 
 #include <QDialog>
 
-class QTextBrowser;
-
 namespace mien {
 
 /// The pages of docs/, which are built into the program.
@@ -16,9 +14,6 @@ public:
 
 private:
     explicit Manual(QWidget* window);
-    void present(const QUrl& page);
-
-    QTextBrowser* browser_;
 };
 
 } // namespace mien

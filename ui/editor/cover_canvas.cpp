@@ -180,10 +180,6 @@ void CoverCanvas::paintOutlines(QPainter& painter) const {
         painter.drawEllipse(corner, 3.5, 3.5);
 }
 
-void CoverCanvas::resizeEvent(QResizeEvent* /*event*/) {
-    showZoom();
-}
-
 void CoverCanvas::wheelEvent(QWheelEvent* event) {
     zoom_.magnifyAt(event->position(), std::pow(1.25, event->angleDelta().y() / 120.0));
     showZoom();

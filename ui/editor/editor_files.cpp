@@ -24,10 +24,6 @@ void EditorFiles::moveBy(int files) {
     Q_EMIT changed();
 }
 
-int EditorFiles::pending() const {
-    return static_cast<int>(std::ranges::count_if(entries_, &Entry::isPending));
-}
-
 int EditorFiles::unconfirmed() const {
     int count = 0;
     for (const Entry& entry : entries_)

@@ -29,7 +29,7 @@ public:
     const Entry& current() const { return entries_[position_]; }
     void moveBy(int files);
 
-    int pending() const;
+    int pending() const { return static_cast<int>(std::ranges::count_if(entries_, &Entry::isPending)); }
     int unconfirmed() const;
     /// Edits, or a search that would take a while to repeat.
     bool hasUnsavedWork() const;

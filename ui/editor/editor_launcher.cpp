@@ -80,13 +80,11 @@ void EditorLauncher::adopt(const SavedPlan& saved) {
         [saved](const Progress& progress) {
             requirePlanFor(saved.subject, saved.plan, progress);
             requirePlanFits(saved.subject, saved.plan, FrameReader(saved.subject).at(0));
-            return saved;
         },
-        [this](const SavedPlan& checked) {
+        [this, saved] {
             std::vector<EditorFiles::Entry> entries;
-            entries.push_back(
-                {checked.subject, std::make_unique<PlanDocument>(checked.subject, BlurResult{checked.plan})});
-            launch(std::move(entries), checked.plan.style);
+            entries.push_back({saved.subject, std::make_unique<PlanDocument>(saved.subject, BlurResult{saved.plan})});
+            launch(std::move(entries), saved.plan.style);
         });
 }
 

@@ -145,11 +145,9 @@ void EditorSaving::writeAll(const FolderCopies& listed, const std::filesystem::p
             }
             saved->push_back(copy);
         }
-        return saved->size();
     };
     const auto conclude = [this, listed, saved, to] { summarise(listed, *saved, to); };
-    task_ = runLongTask(
-        window_, tr("Saving the copies…"), write, [conclude](std::size_t /*files*/) { conclude(); }, conclude);
+    task_ = runLongTask(window_, tr("Saving the copies…"), write, conclude, conclude);
 }
 
 void EditorSaving::summarise(const FolderCopies& listed, const std::vector<SavedCopy>& saved,
@@ -191,14 +189,12 @@ void EditorSaving::savePlan() {
     const QString suggestion = QString::fromStdString(document->file().string() + planExtension);
     const auto saveTo = [this, document](const Destination& destination) {
         const QString file = QString::fromStdString(destination.path);
-        const auto write = [plan = document->snapshot(), subject = document->file(), destination,
-                            file](const Progress&) {
+        const auto write = [plan = document->snapshot(), subject = document->file(), destination](const Progress&) {
             writePlan(destination, {*plan, subject});
-            return file;
         };
-        const auto announce = [this, document](const QString& saved) {
+        const auto announce = [this, document, file] {
             files_.markSaved({document->file()});
-            Q_EMIT announced(tr("Saved %1").arg(saved));
+            Q_EMIT announced(tr("Saved %1").arg(file));
         };
         task_ = runLongTask(window_, tr("Saving %1…").arg(QFileInfo(file).fileName()), write, announce);
     };

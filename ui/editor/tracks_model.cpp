@@ -21,10 +21,6 @@ TracksModel::TracksModel(const Preview& preview) : preview_(preview) {
     });
 }
 
-QModelIndex TracksModel::indexOf(int track) const {
-    return index(static_cast<int>(order_.indexOf(track)));
-}
-
 void TracksModel::refresh() {
     QList<int> order;
     if (const PlanDocument* document = preview_.document()) {

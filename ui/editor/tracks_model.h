@@ -20,7 +20,7 @@ public:
 
     /// 0 and an invalid index stand for no track.
     int trackAt(const QModelIndex& index) const { return index.isValid() ? order_.at(index.row()) : 0; }
-    QModelIndex indexOf(int track) const;
+    QModelIndex indexOf(int track) const { return index(static_cast<int>(order_.indexOf(track))); }
 
 private:
     std::size_t count() const override { return order_.size(); }

@@ -77,9 +77,8 @@ PeopleActions::PeopleActions(GalleryService& gallery, const SharedAnalyzer& anal
     connect(undo, &QAction::triggered, &gallery_, &GalleryService::undo);
 
     const auto showState = [this] {
-        guided->setEnabled(analyzer_.get() != nullptr);
-        fromPhotos->setEnabled(analyzer_.get() != nullptr);
-        importFolder->setEnabled(analyzer_.get() != nullptr);
+        for (QAction* action : {guided, fromPhotos, importFolder})
+            action->setEnabled(analyzer_.get() != nullptr);
         exportGallery->setEnabled(!gallery_.state().people.empty());
         exportJson->setEnabled(!gallery_.state().people.empty());
         undo->setEnabled(gallery_.canUndo());

@@ -93,8 +93,13 @@ void AlbumService::scan() {
 void AlbumService::startScan() {
     if (!index_ || !analyzer_.get() || !std::exchange(isScanDue_, false))
         return;
-    const ScanProgress onProgress =
-        scanning_.relay([this](std::size_t done, std::size_t due) { noteProgress(done, due); });
+    const ScanProgress onProgress = scanning_.relay([this](std::size_t done, std::size_t due) {
+        status_.done = done;
+        status_.due = due;
+        if (!reloadTimer_.isActive() && !status_.isGrouping)
+            reloadTimer_.start(std::max(reloadTimer_.intervalAsDuration(), 1500ms));
+        Q_EMIT statusChanged();
+    });
     // Not with the viewer's detector, which is chosen for speed in video.
     const auto work = [onProgress, stop = scanning_.token(), index = index_, analyzer = analyzer_.get(),
                        gallery = gallery_.file()] {
@@ -119,14 +124,6 @@ void AlbumService::stopScanning() {
     });
     isScanDue_ = status_.isScanning = false;
     status_.wasStopped = true;
-    Q_EMIT statusChanged();
-}
-
-void AlbumService::noteProgress(std::size_t done, std::size_t due) {
-    status_.done = done;
-    status_.due = due;
-    if (!reloadTimer_.isActive() && !status_.isGrouping)
-        reloadTimer_.start(std::max(reloadTimer_.intervalAsDuration(), 1500ms));
     Q_EMIT statusChanged();
 }
 

@@ -75,7 +75,6 @@ private:
     void startScan();
     void reload();
     void regroup();
-    void noteProgress(std::size_t done, std::size_t due);
 
     const SharedAnalyzer& analyzer_;
     GalleryService& gallery_;

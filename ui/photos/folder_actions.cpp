@@ -56,24 +56,17 @@ void FolderActions::listFolders() {
     showState();
 }
 
-void FolderActions::confirmLeaving(const std::function<void()>& then) {
-    if (!wouldLoseCorrections())
-        return then();
-    ask(window_,
-        tr("%1 isn't remembered, so your corrections of its groups will be lost. Names stay.")
-            .arg(QString::fromStdString(album_.folder())),
-        tr("&Discard Corrections"), then);
-}
-
 void FolderActions::open(const std::filesystem::path& folder) {
     const auto go = [this, folder] {
         album_.open(folder);
         Q_EMIT opened();
     };
-    if (std::error_code error; std::filesystem::equivalent(folder, album_.folder(), error))
-        go();
-    else
-        confirmLeaving(go);
+    if (std::error_code error; std::filesystem::equivalent(folder, album_.folder(), error) || !wouldLoseCorrections())
+        return go();
+    ask(window_,
+        tr("%1 isn't remembered, so your corrections of its groups will be lost. Names stay.")
+            .arg(QString::fromStdString(album_.folder())),
+        tr("&Discard Corrections"), go);
 }
 
 void FolderActions::askToRemember() {

@@ -16,8 +16,6 @@ public:
     bool wouldLoseCorrections() const { return edits_.hasCorrections() && !album_.keepsCorrections(); }
     /// Asks first if that would lose corrections.
     void open(const std::filesystem::path& folder);
-    /// Calls `then` at once, or if the user agrees to lose the corrections.
-    void confirmLeaving(const std::function<void()>& then);
 
     QAction* const choose;
     QAction* const scan;

@@ -204,12 +204,4 @@ void GroupView::askToCopy() {
     FileDialogs::openFolder(window(), tr("Copy %1 To").arg(Text::photos(files.size())), copyTo);
 }
 
-void GroupView::showEvent(QShowEvent* /*event*/) {
-    showState();
-}
-
-void GroupView::hideEvent(QHideEvent* /*event*/) {
-    showState();
-}
-
 } // namespace mien

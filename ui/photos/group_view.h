@@ -27,8 +27,8 @@ Q_SIGNALS:
     void announced(const QString& message);
 
 protected:
-    void showEvent(QShowEvent* event) override;
-    void hideEvent(QHideEvent* event) override;
+    void showEvent(QShowEvent* /*event*/) override { showState(); }
+    void hideEvent(QHideEvent* /*event*/) override { showState(); }
 
 private:
     void createActions();

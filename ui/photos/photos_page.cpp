@@ -157,8 +157,4 @@ void PhotosPage::take(const std::vector<std::filesystem::path>& files) {
         searchBy(files.front());
 }
 
-void PhotosPage::showEvent(QShowEvent* /*event*/) {
-    album_.listRemembered();
-}
-
 } // namespace mien

@@ -35,7 +35,7 @@ Q_SIGNALS:
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
-    void showEvent(QShowEvent* event) override;
+    void showEvent(QShowEvent* /*event*/) override { album_.listRemembered(); }
 
 private:
     void searchBy(const std::filesystem::path& photo);

@@ -106,10 +106,6 @@ std::vector<SavedCamera> SavedCamera::all() {
     return readCameras(file);
 }
 
-void SavedCamera::save() const {
-    saveInPlaceOf(name);
-}
-
 void SavedCamera::saveInPlaceOf(const std::string& former) const {
     changeCameras([&](SavedCameras& cameras) {
         if (const auto place = std::ranges::find(cameras, former, &SavedCamera::name); place != cameras.end())

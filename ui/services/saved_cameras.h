@@ -20,7 +20,7 @@ struct SavedCamera {
     static std::vector<SavedCamera> all();
 
     /// Replaces any camera of the same name. Refuses too many cameras, or too similar names. See also `saveSecrets`.
-    void save() const;
+    void save() const { saveInPlaceOf(name); }
     /// Like `save`, but replaces only the camera called `former`.
     void saveInPlaceOf(const std::string& former) const;
     /// Does nothing if the camera has been forgotten or replaced meanwhile.

@@ -51,7 +51,6 @@ MainWindow::MainWindow(const Launch& launch)
     createMenus();
     createToolBar();
     createStatusBar();
-    guardWork();
 
     // The title bar's height isn't known yet, so on a small screen only the window manager can make it all fit.
     const QSize usual(1280, 680);
@@ -214,9 +213,11 @@ void MainWindow::createPanels() {
     panels_ = new QStackedWidget;
     panels_->addWidget(faces);
     panels_->addWidget(peoplePanel_);
-    panels_->addWidget(new VisitsPanel(feed_, gallery_, view_, visits_, corrections_, peopleActions_.undo,
-                                       watching_.attendance,
-                                       createSettingsAction(tr("Change…"), "keeping", SettingsDialog::Page::Visits)));
+    auto* visits =
+        new VisitsPanel(feed_, gallery_, view_, visits_, corrections_, peopleActions_.undo, watching_.attendance,
+                        createSettingsAction(tr("Change…"), "keeping", SettingsDialog::Page::Visits));
+    panels_->addWidget(visits);
+    connect(visits, &VisitsPanel::exported, &quitting_, &QuitGuard::noteExported);
     connect(&gallery_, &GalleryService::changed, this, [this] {
         if (gallery_.state().trouble)
             goTo(Place::People);
@@ -351,20 +352,13 @@ void MainWindow::createStatusBar() {
             [this](const QString& message) { statusBar()->showMessage(message); });
 }
 
-void MainWindow::guardWork() {
-    quitting_.watch([this] { return editors_.losses(); });
-    quitting_.watch([this] {
-        return photos_->folders().wouldLoseCorrections()
-                   ? QStringList(
-                         tr("The open folder isn't remembered, so your corrections of its groups will be lost."))
-                   : QStringList();
-    });
-    quitting_.watch([this] {
-        const auto unstored = static_cast<int>(watch().countUnstored());
-        return unstored > 0 ? QStringList(tr("Visits that could not be stored yet: %Ln.", nullptr, unstored))
-                            : QStringList();
-    });
-    connect(panels_->findChild<VisitsPanel*>(), &VisitsPanel::exported, &quitting_, &QuitGuard::noteExported);
+QStringList MainWindow::lostWork() {
+    QStringList lines = editors_.losses();
+    if (photos_->folders().wouldLoseCorrections())
+        lines << tr("The open folder isn't remembered, so your corrections of its groups will be lost.");
+    if (const auto unstored = static_cast<int>(watch().countUnstored()); unstored > 0)
+        lines << tr("Visits that could not be stored yet: %Ln.", nullptr, unstored);
+    return lines;
 }
 
 void MainWindow::changeEvent(QEvent* event) {

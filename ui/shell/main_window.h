@@ -59,7 +59,7 @@ private:
     void createMenus();
     void createToolBar();
     void createStatusBar();
-    void guardWork();
+    QStringList lostWork();
     QAction* createSettingsAction(const QString& text, const char* objectName, SettingsDialog::Page page);
 
     Preferences preferences_ = Preferences::load();
@@ -78,7 +78,7 @@ private:
     PeopleActions peopleActions_{gallery_, analyzer_, view_, feed_, choice_, people_, this};
     Corrections corrections_{feed_, choice_, analyzer_, gallery_, people_, visits_, this};
     WatchActions watching_{feed_, wall_, watch(), gallery_, preferences_, visits_, this};
-    QuitGuard quitting_{gallery_, visits_, preferences_, this};
+    QuitGuard quitting_{gallery_, visits_, preferences_, [this] { return lostWork(); }, this};
 
     SourceMenu* sources_ = nullptr;
     CamerasMenu* cameras_ = nullptr;

@@ -2,8 +2,6 @@
 
 #include "ui/common/icons.h"
 
-#include <QActionGroup>
-
 namespace mien {
 
 Navigation::Navigation(QAction* settings) : QToolBar(tr("Places")), group_(new QActionGroup(this)) {
@@ -33,18 +31,6 @@ Navigation::Navigation(QAction* settings) : QToolBar(tr("Places")), group_(new Q
     for (QAction* action : places() + QList{settings})
         widgetForAction(action)->setMinimumSize(width, 38 + fontMetrics().height());
     setPlace(Place::Viewer);
-}
-
-Place Navigation::place() const {
-    return static_cast<Place>(places().indexOf(group_->checkedAction()));
-}
-
-void Navigation::setPlace(Place place) {
-    places().at(static_cast<int>(place))->setChecked(true);
-}
-
-QList<QAction*> Navigation::places() const {
-    return group_->actions();
 }
 
 } // namespace mien

@@ -1,8 +1,7 @@
 #pragma once
 
+#include <QActionGroup>
 #include <QToolBar>
-
-class QActionGroup;
 
 namespace mien {
 
@@ -21,10 +20,10 @@ public:
     /// `settings` goes at the foot.
     explicit Navigation(QAction* settings);
 
-    Place place() const;
+    Place place() const { return static_cast<Place>(places().indexOf(group_->checkedAction())); }
     /// Does not emit `chosen`.
-    void setPlace(Place place);
-    QList<QAction*> places() const;
+    void setPlace(Place place) { places().at(static_cast<int>(place))->setChecked(true); }
+    QList<QAction*> places() const { return group_->actions(); }
 
 Q_SIGNALS:
     void chosen(mien::Place place);

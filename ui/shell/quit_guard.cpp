@@ -9,21 +9,15 @@
 
 namespace mien {
 
-QuitGuard::QuitGuard(GalleryService& gallery, const VisitsModel& visits, Preferences& preferences, QWidget* window)
-    : gallery_(gallery), visits_(visits), preferences_(preferences), window_(window) {
+QuitGuard::QuitGuard(GalleryService& gallery, const VisitsModel& visits, Preferences& preferences, Losses lostWork,
+                     QWidget* window)
+    : gallery_(gallery), visits_(visits), preferences_(preferences), lostWork_(std::move(lostWork)), window_(window) {
     connect(qApp, &QGuiApplication::commitDataRequest, this, &QuitGuard::askBeforeLogout, Qt::DirectConnection);
 }
 
 void QuitGuard::noteExported(const std::vector<StoredVisit>& visits) {
     for (const StoredVisit& visit : visits)
         exportedUntil_[visit.id] = visit.left;
-}
-
-QStringList QuitGuard::lostWork() const {
-    QStringList lines;
-    for (const Losses& losses : watched_)
-        lines += losses();
-    return lines;
 }
 
 int QuitGuard::lostVisits() const {
@@ -40,7 +34,7 @@ int QuitGuard::lostVisits() const {
 QMessageBox* QuitGuard::askIfNeeded() {
     if (question_ && question_->isVisible())
         return question_;
-    QStringList lines = lostWork();
+    QStringList lines = lostWork_();
     const int visits = lostVisits();
     if (visits > 0)
         lines << tr("Visits that are neither kept nor exported: %Ln. Settings → Visits can keep them.", nullptr,
@@ -70,14 +64,14 @@ bool QuitGuard::mayQuit() {
 
 void QuitGuard::interrupt() {
     const QScopedValueRollback interrupted(isInterrupted_, true);
-    if (lostWork().isEmpty())
+    if (lostWork_().isEmpty())
         QApplication::closeAllWindows();
     else
         window_->close();
 }
 
 void QuitGuard::askBeforeLogout(QSessionManager& session) {
-    if (isAgreed_ || (lostWork().isEmpty() && lostVisits() == 0) || !session.allowsInteraction())
+    if (isAgreed_ || (lostWork_().isEmpty() && lostVisits() == 0) || !session.allowsInteraction())
         return;
     // The desktop waits only until this returns.
     if (QMessageBox* question = askIfNeeded(); question && question->exec() != QMessageBox::Yes)

@@ -18,9 +18,9 @@ public:
     /// A sentence for each thing that quitting would lose now.
     using Losses = std::function<QStringList()>;
 
-    QuitGuard(GalleryService& gallery, const VisitsModel& visits, Preferences& preferences, QWidget* window);
+    QuitGuard(GalleryService& gallery, const VisitsModel& visits, Preferences& preferences, Losses lostWork,
+              QWidget* window);
 
-    void watch(Losses losses) { watched_.push_back(std::move(losses)); }
     /// Exported visits no longer count as lost.
     void noteExported(const std::vector<StoredVisit>& visits);
 
@@ -30,7 +30,6 @@ public:
     void interrupt();
 
 private:
-    QStringList lostWork() const;
     int lostVisits() const;
     /// The question, or null if nothing would be lost.
     QMessageBox* askIfNeeded();
@@ -39,8 +38,8 @@ private:
     GalleryService& gallery_;
     const VisitsModel& visits_;
     Preferences& preferences_;
+    Losses lostWork_;
     QWidget* window_;
-    std::vector<Losses> watched_;
     std::map<std::int64_t, double> exportedUntil_;
     QPointer<QMessageBox> question_;
     bool isInterrupted_ = false;

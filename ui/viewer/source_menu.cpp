@@ -83,10 +83,6 @@ void SourceMenu::openDefault(const QString& rememberedCamera, const QString& rem
     });
 }
 
-const CameraDevice* SourceMenu::cameraInUse() const {
-    return feed_.source() ? cameraWithId(cameras_, feed_.source()->cameraId) : nullptr;
-}
-
 void SourceMenu::rebuild() {
     // One of these may be the action that is being triggered.
     for (QAction* action : std::exchange(cameraActions_, {}) + modes_->actions()) {
@@ -101,7 +97,7 @@ void SourceMenu::rebuild() {
         return action;
     };
 
-    const CameraDevice* inUse = cameraInUse();
+    const CameraDevice* inUse = feed_.source() ? cameraWithId(cameras_, feed_.source()->cameraId) : nullptr;
     for (const CameraDevice& camera : cameras_)
         cameraActions_ << choice(QString::fromStdString(camera.name), &camera == inUse, camera.id, {});
     if (cameras_.empty()) {

@@ -34,7 +34,6 @@ private:
     void choose(const std::string& address, const QString& mode = {});
     void scan(const std::function<void()>& then);
     void rebuild();
-    const CameraDevice* cameraInUse() const;
 
     Feed& feed_;
     std::vector<CameraDevice> cameras_;

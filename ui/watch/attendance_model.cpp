@@ -117,10 +117,6 @@ int AttendanceModel::rowCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : static_cast<int>(shown_.size());
 }
 
-int AttendanceModel::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : Timeline + 1;
-}
-
 QVariant AttendanceModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid())
         return {};

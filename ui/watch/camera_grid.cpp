@@ -69,8 +69,4 @@ void CameraGrid::arrange() {
                                       cell.height() - gap);
 }
 
-void CameraGrid::resizeEvent(QResizeEvent* /*event*/) {
-    arrange();
-}
-
 } // namespace mien

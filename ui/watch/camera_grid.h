@@ -21,7 +21,7 @@ Q_SIGNALS:
     void framePainted(mien::Clock::time_point captured);
 
 protected:
-    void resizeEvent(QResizeEvent* event) override;
+    void resizeEvent(QResizeEvent* /*event*/) override { arrange(); }
 
 private:
     void rebuild();

@@ -54,10 +54,6 @@ CameraWall::Camera* CameraWall::find(const std::string& name) const {
     return place < cameras_.size() ? cameras_[place].get() : nullptr;
 }
 
-CameraWall::Camera* CameraWall::shown() const {
-    return shown_.leader() ? find(shown_.cameraName()) : nullptr;
-}
-
 CameraWall::Camera& CameraWall::add(const SavedCamera& saved, std::size_t place) {
     Camera& camera =
         **cameras_.insert(cameras_.begin() + static_cast<std::ptrdiff_t>(place),

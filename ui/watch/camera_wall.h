@@ -23,7 +23,7 @@ public:
     std::vector<std::string> names() const;
     Camera* find(const std::string& name) const;
     /// The camera that the window's feed follows, or null.
-    Camera* shown() const;
+    Camera* shown() const { return shown_.leader() ? find(shown_.cameraName()) : nullptr; }
     /// Whether `mien watch` is using the saved cameras, and none has been started here.
     bool isWatchedElsewhere() const { return !isStarted_ && !cameras_.empty() && !claimSavedCameras(); }
 

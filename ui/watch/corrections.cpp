@@ -14,9 +14,7 @@ Corrections::Corrections(Feed& feed, FaceChoice& choice, const SharedAnalyzer& a
       window_(window) {}
 
 std::shared_ptr<const Sample> Corrections::faceOf(const Visit& visit) const {
-    if (visit.face || visit.person || !visit.stranger)
-        return visit.face;
-    return visits_.strangers().find(*visit.stranger).value_or(StrangerBook::Stranger()).face;
+    return visit.face ? visit.face : visits_.strangerOf(visit).value_or(StrangerBook::Stranger()).face;
 }
 
 std::vector<Candidate> Corrections::facesOf(const Visit& visit) const {

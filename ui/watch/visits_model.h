@@ -34,7 +34,7 @@ public:
     VisitsModel(Feed& feed, CameraWall& wall, StrangerBook& strangers, GalleryService& gallery, ViewSettings& settings,
                 const PeopleModel& people);
 
-    const StrangerBook& strangers() const { return strangers_; }
+    std::optional<StrangerBook::Stranger> strangerOf(const Visit& visit) const;
 
     bool showsCameras() const { return showsCameras_; }
     /// Whether there are two lists: the cameras', and that of a video or the demo.
@@ -70,7 +70,6 @@ private:
     void followGallery();
     void loadStored(bool storesListedFirst);
     void mergeStored(const std::vector<StoredVisit>& stored);
-    std::optional<StrangerBook::Stranger> strangerOf(const Visit& visit) const;
     QString titleOf(const Row& visit) const;
     QString timesOf(const Row& visit) const;
     QPointF spanOf(const Row& visit) const;

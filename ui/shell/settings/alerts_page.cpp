@@ -1,9 +1,7 @@
 #include "ui/common/controls.h"
-#include "ui/common/messages.h"
 #include "ui/shell/settings/pages.h"
 
 #include <QCheckBox>
-#include <QGroupBox>
 #include <QIdentityProxyModel>
 #include <QListView>
 
@@ -42,38 +40,28 @@ private:
     QStringList& muted_;
 };
 
-class AlertsPage : public QGroupBox {
-    Q_DECLARE_TR_FUNCTIONS(AlertsPage)
-
-public:
-    AlertsPage(Preferences& preferences, PeopleModel& people) : QGroupBox(tr("&Alert me on the desktop")) {
-        setCheckable(true);
-        bind(this, preferences.notifies);
-        auto* alerted = new AlertedPeople(preferences.mutedPeople, this);
-        alerted->setSourceModel(&people);
-        auto* list = new QListView;
-        list->setModel(alerted);
-        list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-        list->setUniformItemSizes(true);
-        list->setAccessibleName(tr("People to be alerted of"));
-        QWidget* strangers = bind(new QCheckBox(tr("Of &strangers")), preferences.notifiesOfStrangers);
-        QWidget* outages = bind(new QCheckBox(tr("Of a camera that is &down")), preferences.notifiesOfOutages);
-        createColumn({strangers, outages, plainLabel(tr("Of these people:")), list}, this);
-    }
-
-private:
-    template <typename Box>
-    static Box* bind(Box* box, bool& value) {
-        box->setChecked(value);
-        connect(box, &Box::toggled, box, [&value](bool on) { value = on; });
-        return box;
-    }
-};
+template <typename Box>
+Box* bindBox(Box* box, bool& value) {
+    box->setChecked(value);
+    QObject::connect(box, &Box::toggled, box, [&value](bool on) { value = on; });
+    return box;
+}
 
 } // namespace
 
-QWidget* createAlertsPage(Preferences& preferences, PeopleModel& people) {
-    return new AlertsPage(preferences, people);
+AlertsPage::AlertsPage(Preferences& preferences, PeopleModel& people) : QGroupBox(tr("&Alert me on the desktop")) {
+    setCheckable(true);
+    bindBox(this, preferences.notifies);
+    auto* alerted = new AlertedPeople(preferences.mutedPeople, this);
+    alerted->setSourceModel(&people);
+    auto* list = new QListView;
+    list->setModel(alerted);
+    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list->setUniformItemSizes(true);
+    list->setAccessibleName(tr("People to be alerted of"));
+    QWidget* strangers = bindBox(new QCheckBox(tr("Of &strangers")), preferences.notifiesOfStrangers);
+    QWidget* outages = bindBox(new QCheckBox(tr("Of a camera that is &down")), preferences.notifiesOfOutages);
+    createColumn({strangers, outages, plainLabel(tr("Of these people:")), list}, this);
 }
 
 } // namespace mien

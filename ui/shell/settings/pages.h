@@ -1,14 +1,47 @@
 #pragma once
 
 #include "ui/services/people_model.h"
+#include "ui/shell/settings/settings_form.h"
 #include "ui/shell/settings/user_choices.h"
+
+#include <QGroupBox>
 
 // The settings dialog's pages on which each change takes effect at once.
 namespace mien {
 
-QWidget* createViewPage(UserChoices& choices, const Preferences& preferences, ViewSettings& view);
-QWidget* createAnalysisPage(UserChoices& choices, SharedAnalyzer& analyzer, ViewSettings& settings);
-QWidget* createRetentionPage(GalleryService& gallery);
-QWidget* createAlertsPage(Preferences& preferences, PeopleModel& people);
+class ViewPage : public SettingsForm {
+    Q_DECLARE_TR_FUNCTIONS(ViewPage)
+
+public:
+    ViewPage(UserChoices& choices, const Preferences& preferences, ViewSettings& view);
+};
+
+class AnalysisPage : public SettingsForm {
+    Q_DECLARE_TR_FUNCTIONS(AnalysisPage)
+
+public:
+    AnalysisPage(UserChoices& choices, SharedAnalyzer& analyzer, ViewSettings& settings);
+
+private:
+    void addClassifier(SharedAnalyzer& analyzer);
+};
+
+class RetentionPage : public SettingsForm {
+    Q_DECLARE_TR_FUNCTIONS(RetentionPage)
+
+public:
+    explicit RetentionPage(GalleryService& gallery);
+
+private:
+    QComboBox* createChoice(GalleryService& gallery, const QString& none, const std::set<int>& usual,
+                            int GalleryState::*current, void (Gallery::*set)(int), const QString& question);
+};
+
+class AlertsPage : public QGroupBox {
+    Q_DECLARE_TR_FUNCTIONS(AlertsPage)
+
+public:
+    AlertsPage(Preferences& preferences, PeopleModel& people);
+};
 
 } // namespace mien

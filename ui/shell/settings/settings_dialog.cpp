@@ -36,10 +36,10 @@ SettingsDialog::SettingsDialog(Preferences& preferences, UserChoices& choices, S
         widest = std::max(widest, fontMetrics().horizontalAdvance(title));
         pages->addWidget(page);
     };
-    add("eye", tr("View"), createViewPage(choices, preferences, settings));
-    add("person", tr("Analysis"), createAnalysisPage(choices, analyzer, settings));
-    add("visits", tr("Visits"), createRetentionPage(gallery));
-    add("bell", tr("Alerts"), createAlertsPage(preferences, people));
+    add("eye", tr("View"), new ViewPage(choices, preferences, settings));
+    add("person", tr("Analysis"), new AnalysisPage(choices, analyzer, settings));
+    add("visits", tr("Visits"), new RetentionPage(gallery));
+    add("bell", tr("Alerts"), new AlertsPage(preferences, people));
     add("link", tr("Events"), recipients_);
     contents_->setAccessibleName(tr("Pages"));
     contents_->setIconSize({20, 20});

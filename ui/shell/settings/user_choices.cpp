@@ -33,14 +33,6 @@ void UserChoices::setAppearance(Appearance appearance) {
     applyAppearance(preferences_.appearance = appearance, desktop_.prefersDark());
 }
 
-void UserChoices::setStrictness(Strictness strictness) {
-    view_.setStrictness(preferences_.strictness = strictness);
-}
-
-void UserChoices::setDetector(const QString& name) {
-    view_.setDetector((preferences_.detector = name).toStdString());
-}
-
 void UserChoices::loadClassifier(SharedAnalyzer& analyzer, const std::filesystem::path& given, QWidget* window) {
     connect(&analyzer, &SharedAnalyzer::loaded, this, [this, &analyzer, given] {
         if (given.empty() || analyzer.classifier() != given)

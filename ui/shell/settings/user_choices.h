@@ -21,8 +21,8 @@ public:
                 QWidget* window);
 
     void setAppearance(Appearance appearance);
-    void setStrictness(Strictness strictness);
-    void setDetector(const QString& name);
+    void setStrictness(Strictness strictness) { view_.setStrictness(preferences_.strictness = strictness); }
+    void setDetector(const QString& name) { view_.setDetector((preferences_.detector = name).toStdString()); }
 
     QMenu* const layers;
     QAction* const mirror;

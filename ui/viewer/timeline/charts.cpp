@@ -28,10 +28,6 @@ QSize Charts::sizeHint() const {
     return {320, std::max(11 * fontMetrics().height(), screen()->availableSize().height() / 5)};
 }
 
-QSize Charts::minimumSizeHint() const {
-    return {320, 8 * fontMetrics().height()};
-}
-
 void Charts::setSource(bool isLive, double duration) {
     constexpr double usualLiveSeconds = 30;
     isLive_ = isLive;
@@ -191,10 +187,6 @@ void Charts::paintEvent(QPaintEvent* /*event*/) {
 void Charts::changeEvent(QEvent* event) {
     drawn_ = {};
     QWidget::changeEvent(event);
-}
-
-void Charts::mousePressEvent(QMouseEvent* event) {
-    mouseMoveEvent(event);
 }
 
 void Charts::mouseMoveEvent(QMouseEvent* event) {

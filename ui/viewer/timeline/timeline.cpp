@@ -61,14 +61,6 @@ Timeline::Timeline(Feed& feed, FaceChoice& choice, const SharedAnalyzer& analyze
     showSource();
 }
 
-bool Timeline::isLive() const {
-    return feed_.source() && feed_.source()->isLive();
-}
-
-bool& Timeline::isWanted() {
-    return isLive() ? preferences_.chartsLive : preferences_.chartsVideos;
-}
-
 void Timeline::showSource() {
     const SourceInfo source = feed_.source().value_or(SourceInfo());
     const bool moves = source.kind != SourceKind::Photo;

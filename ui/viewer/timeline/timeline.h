@@ -29,8 +29,8 @@ public:
     QAction* const exportTable;
 
 private:
-    bool isLive() const;
-    bool& isWanted();
+    bool isLive() const { return feed_.source() && feed_.source()->isLive(); }
+    bool& isWanted() { return isLive() ? preferences_.chartsLive : preferences_.chartsVideos; }
     void showSource();
     void followChoice();
     void showStatus();
