@@ -91,11 +91,6 @@ public:
     }
 
 private:
-    struct Extent {
-        std::string name;
-        std::size_t end;
-    };
-
     [[noreturn]] void fail(const std::string& problem) const { throw ModelError(weights_.file_, problem); }
 
     json readManifest() const {
@@ -137,20 +132,19 @@ private:
     }
 
     void readGroup(const json& group) {
-        std::vector<Extent> extents;
+        std::map<std::size_t, std::string> namesByEnd;
         std::size_t end = weights_.bytes_.size();
         for (const json& spec : group.at("weights").get_ref<const json::array_t&>()) {
             const auto name = spec.at("name").get<std::string>();
             subject_ = tensorCalled(name) + ": ";
             end = readEntry(name, spec, end);
-            extents.push_back({name, end});
+            namesByEnd.emplace(end, name);
             subject_.clear();
         }
 
         const auto firstUnread = [&] {
-            const auto unread = std::find_if(extents.begin(), extents.end(),
-                                             [&](const Extent& extent) { return extent.end > weights_.bytes_.size(); });
-            return unread == extents.end() ? std::string("no tensor") : tensorCalled(unread->name);
+            const auto unread = namesByEnd.upper_bound(weights_.bytes_.size());
+            return unread == namesByEnd.end() ? std::string("no tensor") : tensorCalled(unread->second);
         };
         std::string shards;
         for (const auto& shard : group.at("paths").get<std::vector<std::string>>()) {

@@ -47,34 +47,20 @@ float smoothStep(float value) {
     return value * value * (3 - 2 * value);
 }
 
-/// Keeps one cover off the visible faces near it.
-class Sparing {
-public:
-    Sparing(const Cover& own, const cv::Rect2f& reach, std::span<const Cover> all) : own_(own) {
-        for (const Cover& other : all)
-            if (own.isFace && other.isFace && other.isVisible && other.isSeen && !(other.box & reach).empty())
-                spared_.push_back(other.box);
+/// Keeps a cover off the `spared` faces. Where a hidden and a visible face overlap, each point goes with the nearer.
+float opacityAt(cv::Point2f point, const Cover& own, std::span<const cv::Rect2f> spared) {
+    constexpr float fade = 0.15F;
+    float opacity = 1;
+    for (const cv::Rect2f& face : spared) {
+        const float radius = radiusIn(face, point);
+        if (radius >= 1 + fade)
+            continue;
+        const float ownRadius = own.isSeen ? radiusIn(own.box, point) : INFINITY;
+        if (ownRadius > std::min(radius, 1.1F))
+            opacity = std::min(opacity, smoothStep((radius - 1) / fade));
     }
-
-    /// Where a hidden face and a visible one overlap, each point goes with the nearer.
-    float opacityAt(cv::Point2f point) const {
-        constexpr float fade = 0.15F;
-        float opacity = 1;
-        for (const cv::Rect2f& face : spared_) {
-            const float radius = radiusIn(face, point);
-            if (radius >= 1 + fade)
-                continue;
-            const float ownRadius = own_.isSeen ? radiusIn(own_.box, point) : INFINITY;
-            if (ownRadius > std::min(radius, 1.1F))
-                opacity = std::min(opacity, smoothStep((radius - 1) / fade));
-        }
-        return opacity;
-    }
-
-private:
-    const Cover& own_;
-    std::vector<cv::Rect2f> spared_;
-};
+    return opacity;
+}
 
 /// A cover's shape. It is opaque where `across(x) + down(y)` is at most `inner`, and has faded out at `outer`.
 class Outline {
@@ -120,7 +106,10 @@ void paintCover(cv::Mat& result, const cv::Mat& pixels, const Cover& cover, std:
     if (part.empty())
         return;
     const cv::Mat fill = fillFor(pixels, outline.bounds, part, style.fill);
-    const Sparing sparing(cover, outline.bounds, all);
+    std::vector<cv::Rect2f> spared;
+    for (const Cover& other : all)
+        if (cover.isFace && other.isFace && other.isVisible && other.isSeen && !(other.box & outline.bounds).empty())
+            spared.push_back(other.box);
     const float fading = outline.outer - outline.inner;
     std::vector<float> across(part.width);
     for (int x = 0; x < part.width; ++x)
@@ -135,7 +124,7 @@ void paintCover(cv::Mat& result, const cv::Mat& pixels, const Cover& cover, std:
                 continue;
             const float edge = across[x] > room - fading ? smoothStep((room - across[x]) / fading) : 1;
             const auto weight =
-                static_cast<int>(256 * edge * sparing.opacityAt({static_cast<float>(part.x + x) + 0.5F, row}));
+                static_cast<int>(256 * edge * opacityAt({static_cast<float>(part.x + x) + 0.5F, row}, cover, spared));
             for (int channel = 0; channel < 3; ++channel)
                 to[channel] = (from[channel] * weight + to[channel] * (256 - weight) + 128) / 256;
         }

@@ -56,8 +56,4 @@ void CopyWriter::write(const Frame& frame, const cv::Mat& pixels) {
     photo_->write(pixels, traits);
 }
 
-std::vector<Error> CopyWriter::finish() {
-    return video_ ? video_->finish() : warnings_;
-}
-
 } // namespace mien

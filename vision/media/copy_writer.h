@@ -22,7 +22,7 @@ public:
     void write(const Frame& frame, const cv::Mat& pixels);
 
     /// Returns warnings about what the copy couldn't keep.
-    std::vector<Error> finish();
+    std::vector<Error> finish() { return video_ ? video_->finish() : warnings_; }
 
 private:
     std::filesystem::path file_;

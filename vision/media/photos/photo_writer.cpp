@@ -27,17 +27,12 @@ const PhotoOutputFormat* findOutputFormat(const std::filesystem::path& file) {
     return found == known.end() ? nullptr : &found->second;
 }
 
-const PhotoOutputFormat& outputFormatOf(const std::filesystem::path& file) {
-    if (!PhotoWriter::canWrite(file))
-        throw Error("%1 must end in .jpg, .png, .webp, .tiff or .bmp to hold a photo.", {file});
-    return *findOutputFormat(file);
-}
-
 } // namespace
 
 PhotoWriter::PhotoWriter(const Destination& file, const std::vector<std::filesystem::path>& inputs)
     : file_(file, inputs) {
-    outputFormatOf(file.path);
+    if (!canWrite(file.path))
+        throw Error("%1 must end in .jpg, .png, .webp, .tiff or .bmp to hold a photo.", {file.path});
 }
 
 bool PhotoWriter::canWrite(const std::filesystem::path& file) {
@@ -45,11 +40,11 @@ bool PhotoWriter::canWrite(const std::filesystem::path& file) {
 }
 
 bool PhotoWriter::keepsAlpha() const {
-    return outputFormatOf(file_.target()).keepsAlpha;
+    return findOutputFormat(file_.target())->keepsAlpha;
 }
 
 void PhotoWriter::write(const cv::Mat& pixels, const PhotoTraits& traits) {
-    if (const int longest = outputFormatOf(file_.target()).longestSide; std::max(pixels.cols, pixels.rows) > longest)
+    if (const int longest = findOutputFormat(file_.target())->longestSide; std::max(pixels.cols, pixels.rows) > longest)
         throw Error("%1 can't be written: its format holds at most %2 pixels a side. Write to a .tiff.",
                     {file_.target(), std::to_string(longest)});
     const std::string extension = extensionOf(file_.target());

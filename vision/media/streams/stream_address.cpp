@@ -13,27 +13,24 @@ namespace {
 
 const std::string trustMark = "#trust=";
 
-/// The host, port and path after a login, as libcurl parses them.
-class CurlLocation {
-public:
-    explicit CurlLocation(const std::string& location)
-        : isValid_(!location.starts_with('/') && location.find('\0') == std::string::npos &&
-                   curl_url_set(url_.get(), CURLUPART_URL, ("http://" + location).c_str(),
-                                CURLU_PATH_AS_IS | CURLU_ALLOW_SPACE) == CURLUE_OK) {}
+using CurlUrl = std::unique_ptr<CURLU, void (*)(CURLU*)>;
 
-    bool isValid() const { return isValid_; }
+/// The host, port and path after a login, as libcurl parses them. Null if they are not valid.
+CurlUrl parsedLocation(const std::string& location) {
+    CurlUrl url(curl_url(), curl_url_cleanup);
+    if (location.starts_with('/') || location.find('\0') != std::string::npos ||
+        curl_url_set(url.get(), CURLUPART_URL, ("http://" + location).c_str(), CURLU_PATH_AS_IS | CURLU_ALLOW_SPACE) !=
+            CURLUE_OK)
+        url.reset();
+    return url;
+}
 
-    std::string part(CURLUPart which) const {
-        char* text = nullptr;
-        curl_url_get(url_.get(), which, &text, 0);
-        const std::unique_ptr<char, void (*)(void*)> owned(text, curl_free);
-        return text ? text : "";
-    }
-
-private:
-    std::unique_ptr<CURLU, void (*)(CURLU*)> url_{curl_url(), curl_url_cleanup};
-    bool isValid_;
-};
+std::string urlPart(const CurlUrl& url, CURLUPart which) {
+    char* text = nullptr;
+    curl_url_get(url.get(), which, &text, 0);
+    const std::unique_ptr<char, void (*)(void*)> owned(text, curl_free);
+    return text ? text : "";
+}
 
 std::size_t standardHostStart(const std::string& rest) {
     return rest.substr(0, rest.find_first_of("/?#")).rfind('@') + 1;
@@ -43,7 +40,7 @@ std::size_t standardHostStart(const std::string& rest) {
 std::vector<std::size_t> hostStartsIn(const std::string& rest) {
     const auto isHostAt = [&](std::size_t start) {
         const std::size_t end = std::min(rest.find_first_of("/?#@", start), rest.size());
-        return rest[end] != '@' && CurlLocation(rest.substr(start, end - start)).isValid();
+        return rest[end] != '@' && parsedLocation(rest.substr(start, end - start)) != nullptr;
     };
     std::vector<std::size_t> starts;
     if (const std::size_t standard = standardHostStart(rest); isHostAt(standard))
@@ -94,15 +91,15 @@ std::string StreamAddress::takeScheme(const std::string& address) {
 
 void StreamAddress::read(const std::string& rest, std::size_t hostStart) {
     const std::string location = rest.substr(hostStart);
-    const CurlLocation parts(location);
-    if (!parts.isValid())
+    const CurlUrl parsed = parsedLocation(location);
+    if (!parsed)
         return;
-    host_ = inLowerCase(parts.part(CURLUPART_HOST));
+    host_ = inLowerCase(urlPart(parsed, CURLUPART_HOST));
     if (host_.starts_with('['))
         host_ = host_.substr(1, host_.size() - 2);
-    if (const std::string zone = parts.part(CURLUPART_ZONEID); !zone.empty())
+    if (const std::string zone = urlPart(parsed, CURLUPART_ZONEID); !zone.empty())
         host_ += '%' + zone;
-    if (const std::string port = parts.part(CURLUPART_PORT); !port.empty())
+    if (const std::string port = urlPart(parsed, CURLUPART_PORT); !port.empty())
         port_ = std::stoi(port);
     hostAndPort_ = location.substr(0, location.find_first_of("/?#"));
     path = location.substr(hostAndPort_.size());

@@ -123,10 +123,6 @@ AVStream& Demuxer::video() const {
     return *format_->streams[videoIndex_];
 }
 
-double Demuxer::duration() const {
-    return std::max(static_cast<double>(format_->duration) / AV_TIME_BASE, 0.0);
-}
-
 double Demuxer::usualFrameSeconds() const {
     const AVRational rate = av_guess_frame_rate(format_.get(), &video(), nullptr);
     return rate.num > 0 ? 1 / av_q2d(rate) : 0.04;

@@ -25,7 +25,7 @@ public:
     std::span<AVStream*> tracks() const { return {format_->streams, format_->nb_streams}; }
     /// The main video track. Throws Error if there is none.
     AVStream& video() const;
-    double duration() const;
+    double duration() const { return std::max(static_cast<double>(format_->duration) / AV_TIME_BASE, 0.0); }
     double usualFrameSeconds() const;
 
     /// False at the end.

@@ -74,33 +74,31 @@ void Listener::dispatch(void* context, int level, std::string_view text) {
 
 Input::Input(Read read, std::exception_ptr& failure, std::int64_t size)
     : read_(std::move(read)), failure_(failure), size_(size) {
+    const auto readInto = [](void* input, std::uint8_t* bytes, int count) -> int {
+        Input& self = *static_cast<Input*>(input);
+        try {
+            count = static_cast<int>(self.read_(self.offset_, std::span(reinterpret_cast<char*>(bytes), count)));
+            self.offset_ += count;
+            return count > 0 ? count : AVERROR_EOF;
+        } catch (const std::exception&) {
+            self.failure_ = std::current_exception();
+            return AVERROR(EIO);
+        }
+    };
+    const auto seekIn = [](void* input, std::int64_t offset, int whence) -> std::int64_t {
+        Input& self = *static_cast<Input*>(input);
+        if (whence == AVSEEK_SIZE)
+            return self.size_;
+        return whence == SEEK_SET ? self.offset_ = offset : AVERROR(EINVAL);
+    };
     constexpr int bufferBytes = 1 << 15;
     context_ = avio_alloc_context(static_cast<unsigned char*>(av_malloc(bufferBytes)), bufferBytes, 0, this, readInto,
-                                  nullptr, size < 0 ? nullptr : seekIn);
+                                  nullptr, size < 0 ? nullptr : +seekIn);
 }
 
 Input::~Input() {
     av_freep(&context_->buffer);
     avio_context_free(&context_);
-}
-
-int Input::readInto(void* input, std::uint8_t* bytes, int count) {
-    Input& self = *static_cast<Input*>(input);
-    try {
-        count = static_cast<int>(self.read_(self.offset_, std::span(reinterpret_cast<char*>(bytes), count)));
-        self.offset_ += count;
-        return count > 0 ? count : AVERROR_EOF;
-    } catch (const std::exception&) {
-        self.failure_ = std::current_exception();
-        return AVERROR(EIO);
-    }
-}
-
-std::int64_t Input::seekIn(void* input, std::int64_t offset, int whence) {
-    Input& self = *static_cast<Input*>(input);
-    if (whence == AVSEEK_SIZE)
-        return self.size_;
-    return whence == SEEK_SET ? self.offset_ = offset : AVERROR(EINVAL);
 }
 
 } // namespace mien::ffmpeg

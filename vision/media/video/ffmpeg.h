@@ -97,9 +97,6 @@ public:
     AVIOContext* get() const { return context_; }
 
 private:
-    static int readInto(void* input, std::uint8_t* bytes, int count);
-    static std::int64_t seekIn(void* input, std::int64_t offset, int whence);
-
     Read read_;
     std::exception_ptr& failure_;
     std::int64_t size_;

@@ -53,10 +53,6 @@ bool Muxer::canHold(const AVCodecParameters& codec) const {
     return holds;
 }
 
-AVStream& Muxer::addTrack() {
-    return *avformat_new_stream(format_.get(), nullptr);
-}
-
 void Muxer::startWhole() {
     attempt([this] { return avformat_write_header(format_.get(), ffmpeg::Options{{"movflags", "+faststart"}}.get()); });
 }

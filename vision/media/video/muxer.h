@@ -21,7 +21,7 @@ public:
 
     /// Writes a trial header, since the containers' own codec lists promise more than they accept.
     bool canHold(const AVCodecParameters& codec) const;
-    AVStream& addTrack();
+    AVStream& addTrack() { return *avformat_new_stream(format_.get(), nullptr); }
 
     /// The file appears at `finish`.
     void startWhole();

@@ -45,7 +45,10 @@ std::optional<double> VideoDecoder::advance() {
         decodeMore();
     }
     converter_.updateOrientation(*frame_);
-    seconds_ = timeOfFrame();
+    // A frame without a time comes one usual interval after the last. A frame whose time is past comes after half that.
+    const std::int64_t stamp = frame_->best_effort_timestamp;
+    const double stated = std::max(static_cast<double>(stamp) * av_q2d(track_.time_base), 0.0);
+    seconds_ = stated > seconds_ ? stated : seconds_ + demuxer_.usualFrameSeconds() / (stamp == AV_NOPTS_VALUE ? 1 : 2);
     if (const std::optional<double> start = std::exchange(startWithoutKeyFrame_, std::nullopt))
         lostAtStart_ = seconds_ - *start;
     if (frame_->decode_error_flags != 0)
@@ -132,13 +135,6 @@ void VideoDecoder::drainIfResized() {
 void VideoDecoder::noteFault() {
     if (!damagedAt_ && hasKeyFrame_ && !(seconds_ < 0 && (hasSought_ || startWithoutKeyFrame_)))
         damagedAt_ = seconds();
-}
-
-/// A frame without a time comes one usual interval after the last. A frame whose time is past comes after half that.
-double VideoDecoder::timeOfFrame() {
-    const std::int64_t stamp = frame_->best_effort_timestamp;
-    const double stated = std::max(static_cast<double>(stamp) * av_q2d(track_.time_base), 0.0);
-    return stated > seconds_ ? stated : seconds_ + demuxer_.usualFrameSeconds() / (stamp == AV_NOPTS_VALUE ? 1 : 2);
 }
 
 } // namespace mien

@@ -31,7 +31,6 @@ private:
     void feed();
     void drainIfResized();
     void noteFault();
-    double timeOfFrame();
 
     Demuxer& demuxer_;
     std::function<void()> onPacket_;

@@ -64,7 +64,14 @@ public:
     }
 
     /// A recording that an exception elsewhere ends is still closed properly.
-    bool needsFinishing() const { return isRecording_ && isOpen_; }
+    ~Encoder() {
+        try {
+            if (isRecording_ && isOpen_)
+                finish();
+        } catch (const std::exception&) {
+            // A recording also plays without its trailer.
+        }
+    }
 
     void write(const cv::Mat& pixels, double seconds) {
         if (!codec_)
@@ -170,14 +177,7 @@ private:
 VideoWriter::VideoWriter(const Destination& file, const std::string& original, Purpose purpose, Subtitles subtitles)
     : encoder_(std::make_unique<Encoder>(file, original, purpose, subtitles)) {}
 
-VideoWriter::~VideoWriter() {
-    try {
-        if (encoder_->needsFinishing())
-            encoder_->finish();
-    } catch (const std::exception&) {
-        // A recording also plays without its trailer.
-    }
-}
+VideoWriter::~VideoWriter() = default;
 
 bool VideoWriter::canWrite(const fs::path& file) {
     return Muxer::containerFor(file) != nullptr;
