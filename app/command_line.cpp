@@ -1,8 +1,7 @@
-#include "app/command_line.h"
 
 #include "app/commands.h"
 #include "app/console.h"
-#include "ui/shell/diagnostics.h"
+#include "ui/shell/help_menu.h"
 #include "vision/analysis/analyzer.h"
 #include "vision/base/limits.h"
 #include "vision/base/locations.h"

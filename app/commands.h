@@ -143,4 +143,7 @@ struct BenchOptions {
 
 int bench(const SharedOptions& shared, const BenchOptions& options);
 
+/// Parses the command line, runs the command, and returns the exit status. The command's Errors pass through.
+int runCommandLine(int count, const char* const* arguments);
+
 } // namespace mien

@@ -1,4 +1,4 @@
-#include "app/command_line.h"
+#include "app/commands.h"
 #include "app/console.h"
 #include "app/memory.h"
 #include "vision/media/input_file.h"

@@ -2,7 +2,7 @@
 #include "tests/support/reading.h"
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/media/streams/stream.h"
+#include "vision/media/live_source.h"
 
 using namespace mien;
 using namespace mien::test;

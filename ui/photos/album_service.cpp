@@ -188,8 +188,16 @@ void AlbumService::regroup() {
 void AlbumService::mark(const PhotoIndex::Marks& marks, const std::function<void(PhotoIndex::Marks)>& done) {
     if (!index_)
         return;
-    grouping_.run([index = index_, marks, gallery = gallery_.file()] { return markEverywhere(*index, marks, gallery); },
-                  done, reportFailure());
+    // A failure is reported even if another folder has been opened meanwhile.
+    const auto store = [index = index_, marks, gallery = gallery_.file(), fail = remembering_.relay(reportFailure())] {
+        try {
+            return markEverywhere(*index, marks, gallery);
+        } catch (const std::exception& exception) {
+            fail(Error::from(exception));
+            throw;
+        }
+    };
+    grouping_.run(store, done);
     regroup();
 }
 

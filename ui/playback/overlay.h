@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/services/layers.h"
+#include "ui/services/view_settings.h"
 #include "vision/analysis/field.h"
 #include "vision/hiding/visibility.h"
 

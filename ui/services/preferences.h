@@ -1,9 +1,8 @@
 #pragma once
 
 #include "ui/common/appearance.h"
-#include "ui/services/layers.h"
+#include "ui/services/view_settings.h"
 #include "vision/base/error.h"
-#include "vision/hiding/visibility.h"
 #include "vision/recognition/matcher.h"
 
 #include <QByteArray>

@@ -1,7 +1,7 @@
 #include "vision/gallery/gallery_watcher.h"
 
+#include "vision/base/clock.h"
 #include "vision/base/log.h"
-#include "vision/base/ticker.h"
 
 namespace mien {
 

@@ -43,4 +43,11 @@ private:
 /// Two public-domain portraits drifting about a 1280x720 picture, 30 times a second.
 Connection connectToDemo(const std::stop_token& stop);
 
+/// Connects to the named host and no other. Gives up when the host falls silent, or as soon as `stop` is requested. A
+/// file is played once, at its own speed, and a camera's snapshot URL is polled.
+Connection connectToStream(const std::string& address, const std::stop_token& stop);
+
+/// Reads a camera through OpenCV's V4L2 back end. After an unplug, finds the camera again under any device number.
+std::unique_ptr<Source> openCamera(const std::string& address, const SourceOptions& options);
+
 } // namespace mien

@@ -1,9 +1,8 @@
 #include "vision/media/source.h"
 
 #include "vision/base/log.h"
-#include "vision/media/cameras/camera.h"
+#include "vision/media/cameras/camera_devices.h"
 #include "vision/media/live_source.h"
-#include "vision/media/streams/stream.h"
 #include "vision/media/streams/urls.h"
 #include "vision/media/video/video.h"
 

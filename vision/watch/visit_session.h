@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vision/base/ticker.h"
+#include "vision/base/clock.h"
 #include "vision/pipeline/frame_result.h"
 #include "vision/watch/visit_keeper.h"
 

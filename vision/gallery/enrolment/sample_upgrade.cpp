@@ -1,7 +1,7 @@
 #include "vision/gallery/enrolment/sample_upgrade.h"
 
+#include "vision/base/clock.h"
 #include "vision/base/log.h"
-#include "vision/base/ticker.h"
 #include "vision/gallery/enrolment/samples.h"
 
 namespace mien {

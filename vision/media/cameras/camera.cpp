@@ -1,6 +1,7 @@
-#include "vision/media/cameras/camera.h"
+#include "vision/media/live_source.h"
 
 #include "vision/base/log.h"
+#include "vision/media/cameras/camera_devices.h"
 #include "vision/media/cameras/camera_pixels.h"
 #include "vision/media/cameras/padded_camera.h"
 #include "vision/media/opencv_io.h"

@@ -1,4 +1,4 @@
-#include "vision/media/streams/stream.h"
+#include "vision/media/live_source.h"
 
 #include "vision/media/streams/transport.h"
 #include "vision/media/video/video_decoder.h"
