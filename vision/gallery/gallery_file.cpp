@@ -117,18 +117,10 @@ GalleryFile::GalleryFile(const fs::path& file, Access access, const GalleryOptio
 GalleryFile::GalleryFile(const fs::path& file, Mode inMemoryOrScratch)
     : Database(migrated({file, inMemoryOrScratch})) {}
 
-std::optional<std::int64_t> GalleryFile::setting(const std::string& key) const {
-    return integer("SELECT value FROM settings WHERE key = ?", key);
-}
-
 Revision GalleryFile::revision() const {
     Revision latest = 0;
     reading([&] { latest = integer("SELECT revision FROM changes ORDER BY id DESC").value_or(0); });
     return latest;
-}
-
-bool GalleryFile::hasRevision(Revision revision) const {
-    return integer("SELECT id FROM changes WHERE revision = ?", revision).has_value();
 }
 
 Revision GalleryFile::changing(const std::function<void()>& work) const {

@@ -28,10 +28,14 @@ public:
     GalleryFile(const std::filesystem::path& file, Mode inMemoryOrScratch);
 
     RecognitionModels models() const { return models_; }
-    std::optional<std::int64_t> setting(const std::string& key) const;
+    std::optional<std::int64_t> setting(const std::string& key) const {
+        return integer("SELECT value FROM settings WHERE key = ?", key);
+    }
 
     Revision revision() const;
-    bool hasRevision(Revision revision) const;
+    bool hasRevision(Revision revision) const {
+        return integer("SELECT id FROM changes WHERE revision = ?", revision).has_value();
+    }
     /// Does `work` in one transaction, as a new revision, by which other programs notice the change.
     Revision changing(const std::function<void()>& work) const;
 

@@ -14,10 +14,6 @@ std::shared_ptr<const GalleryState> GalleryWatcher::state() const {
     return state_;
 }
 
-Subscription GalleryWatcher::subscribe(Listener listener) {
-    return listeners_.add([this, listener = std::move(listener)] { listener(state()); });
-}
-
 std::shared_ptr<const GalleryState> GalleryWatcher::refresh(const std::stop_token& stop) {
     const std::lock_guard lock(fileMutex_);
     reload(stop);

@@ -24,7 +24,9 @@ public:
     std::shared_ptr<const GalleryState> state() const;
 
     /// `listener` gets the current state, then each new state on any thread. Of this class, it may call only `state`.
-    [[nodiscard]] Subscription subscribe(Listener listener);
+    [[nodiscard]] Subscription subscribe(Listener listener) {
+        return listeners_.add([this, listener = std::move(listener)] { listener(state()); });
+    }
 
     /// Checks the file now, and waits for the result.
     std::shared_ptr<const GalleryState> refresh(const std::stop_token& stop = {});

@@ -141,8 +141,4 @@ std::vector<std::size_t> Album::photosOf(std::span<const std::size_t> someFaces)
     return {found.begin(), found.end()};
 }
 
-bool Album::isClustered() const {
-    return std::ranges::all_of(faces, [](const AlbumFace& face) { return face.cluster.has_value(); });
-}
-
 } // namespace mien

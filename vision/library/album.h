@@ -96,7 +96,9 @@ struct Album {
     const std::filesystem::path& fileOf(std::size_t face) const { return photos[faces[face].photo].files.front(); }
     /// The indices of these faces' photos, sorted and without repeats.
     std::vector<std::size_t> photosOf(std::span<const std::size_t> someFaces) const;
-    bool isClustered() const;
+    bool isClustered() const {
+        return std::ranges::all_of(faces, [](const AlbumFace& face) { return face.cluster.has_value(); });
+    }
 
     std::vector<AlbumPhoto> photos;
     std::vector<AlbumFace> faces;

@@ -104,10 +104,6 @@ std::vector<std::pair<std::int64_t, AlbumFace>> PhotoIndex::facesWhere(const std
     return found;
 }
 
-std::string PhotoIndex::lacksAModel() const {
-    return sqlLacksModel("descriptors WHERE descriptors.face = faces.id", models_);
-}
-
 std::vector<IndexedPhoto> PhotoIndex::photos(bool includesAway) {
     const auto lock = locked();
     std::vector<IndexedPhoto> photos;

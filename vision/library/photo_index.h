@@ -101,7 +101,7 @@ private:
     /// Each with its picture's id, in the order of their own ids. `value` is the condition's parameter.
     std::vector<std::pair<std::int64_t, AlbumFace>> facesWhere(const std::string& condition, std::int64_t value) const;
     /// An SQL condition on a row of `faces`.
-    std::string lacksAModel() const;
+    std::string lacksAModel() const { return sqlLacksModel("descriptors WHERE descriptors.face = faces.id", models_); }
     std::optional<std::int64_t> pictureOf(const Entry& entry) const;
     void insertDescriptors(std::int64_t face, std::span<const CompactDescriptor> numbers);
     /// For a known picture whose file has other bytes now.

@@ -30,14 +30,6 @@ void Roster::addPerson(PersonId person, std::string name) {
     members_.push_back({person, std::move(name)});
 }
 
-void Roster::addSample(PersonId person, const Descriptors& descriptors) {
-    members_[places_.at(person)].samples.push_back(addRows(descriptors));
-}
-
-void Roster::addCorrection(PersonId person, const Descriptors& descriptors) {
-    members_[places_.at(person)].corrections.push_back(addRows(descriptors));
-}
-
 int Roster::addRows(const Descriptors& descriptors) {
     for (const Descriptor& descriptor : descriptors) {
         Column& column = columns_[&descriptor.model()];

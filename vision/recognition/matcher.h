@@ -19,11 +19,15 @@ class Roster {
 public:
     void addPerson(PersonId person, std::string name);
     /// The person must have been added.
-    void addSample(PersonId person, const Descriptors& descriptors);
+    void addSample(PersonId person, const Descriptors& descriptors) {
+        members_[places_.at(person)].samples.push_back(addRows(descriptors));
+    }
 
     /// Adds a face that is not this person. A face that is closer to it than to the person's samples isn't given the
     /// name.
-    void addCorrection(PersonId person, const Descriptors& descriptors);
+    void addCorrection(PersonId person, const Descriptors& descriptors) {
+        members_[places_.at(person)].corrections.push_back(addRows(descriptors));
+    }
 
     /// Whether every sample has the descriptor of each of these models.
     bool isComplete(RecognitionModels models) const;

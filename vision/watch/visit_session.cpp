@@ -34,10 +34,6 @@ VisitSession::~VisitSession() {
     store();
 }
 
-void VisitSession::endVisits() {
-    advance([this] { log_.endAll(); });
-}
-
 void VisitSession::setDown(bool isDown) {
     const auto note = [&] {
         hasPictures_ = false;

@@ -48,7 +48,9 @@ public:
     /// A camera or stream has stopped giving pictures, or gives them again.
     void setDown(bool isDown);
     /// No more frames will come.
-    void endVisits();
+    void endVisits() {
+        advance([this] { log_.endAll(); });
+    }
 
     /// Stores now what is otherwise stored every two seconds, which is the most that a crash can lose.
     void store();

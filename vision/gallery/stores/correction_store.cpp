@@ -27,14 +27,6 @@ void CorrectionStore::addTo(Roster& roster) const {
             roster.addCorrection(correction.person, correction.face.descriptors);
 }
 
-std::vector<RuledOut> CorrectionStore::involving(PersonId person) const {
-    return where("person = ?1 OR sample IN (SELECT id FROM samples WHERE person = ?1)", person);
-}
-
-bool CorrectionStore::contains(std::int64_t correction) const {
-    return file_.integer("SELECT id FROM corrections WHERE id = ?", correction).has_value();
-}
-
 void CorrectionStore::put(const RuledOut& correction) {
     file_.runForEach(correction.face.descriptors, "INSERT OR REPLACE INTO corrections VALUES (?3, ?4, ?1, ?2, ?5)",
                      correction.face.id, correction.person, correction.sample);
@@ -49,10 +41,6 @@ void CorrectionStore::addDescriptors(const Sample& sample) {
         sample.id);
 }
 
-void CorrectionStore::move(PersonId person, PersonId into) {
-    file_.run("UPDATE corrections SET person = ? WHERE person = ?", into, person);
-}
-
 int CorrectionStore::removeWithoutSample() {
     const auto count = file_.integer("SELECT count(DISTINCT id) FROM corrections WHERE sample IS NULL");
     file_.run("DELETE FROM corrections WHERE sample IS NULL");
@@ -63,10 +51,6 @@ void CorrectionStore::noteReassignment(Revision revision, std::int64_t visit, co
     constexpr std::int64_t remembered = 10'000;
     file_.run("INSERT INTO reassignments VALUES (NULL, ?, ?, ?, ?)", revision, visit, change.from, change.to);
     file_.run("DELETE FROM reassignments WHERE id <= ?", file_.lastRowId() - remembered);
-}
-
-std::vector<std::int64_t> CorrectionStore::removeReassignments(Revision revision) {
-    return file_.integers("DELETE FROM reassignments WHERE revision = ? RETURNING visit", revision);
 }
 
 } // namespace mien

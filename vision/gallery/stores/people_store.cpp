@@ -46,10 +46,6 @@ std::map<PersonId, PersonId> PeopleStore::merges() const {
     return merges;
 }
 
-std::vector<Sample> PeopleStore::samplesOf(PersonId person, bool withCrops) const {
-    return samplesWhere("person", person, withCrops);
-}
-
 std::vector<Sample> PeopleStore::samplesWhere(const char* column, std::int64_t value, bool withCrops) const {
     const std::string sql =
         "SELECT id, model, numbers, iif(?1, (SELECT jpeg FROM crops WHERE sample = id), NULL), origin, "
@@ -74,10 +70,6 @@ std::vector<Enrolment> PeopleStore::everyone(bool withCrops) const {
     return enrolments;
 }
 
-bool PeopleStore::hasSample(std::int64_t sample) const {
-    return file_.integer("SELECT id FROM samples WHERE id = ?", sample).has_value();
-}
-
 void PeopleStore::addTo(Roster& roster) const {
     for (auto row = file_.query("SELECT id, name FROM people"); row.next();)
         roster.addPerson(row.integer(0), row.text(1));
@@ -95,10 +87,6 @@ void PeopleStore::addTo(Roster& roster) const {
 std::string PeopleStore::incompleteSamples() const {
     return " FROM samples WHERE " + sqlLacksModel("descriptors WHERE sample = id", file_.models()) +
            " AND EXISTS (SELECT 1 FROM crops WHERE sample = id)";
-}
-
-int PeopleStore::countIncomplete() const {
-    return static_cast<int>(file_.integer("SELECT count(*)" + incompleteSamples()).value_or(0));
 }
 
 std::vector<OwnedSample> PeopleStore::incomplete(std::int64_t after, int count) const {
@@ -134,20 +122,12 @@ bool PeopleStore::addDescriptors(PersonId person, const Sample& sample) {
     return true;
 }
 
-void PeopleStore::removeSample(PersonId person, std::int64_t sample) {
-    file_.run("DELETE FROM samples WHERE id = ? AND person = ?", sample, person);
-}
-
 void PeopleStore::merge(PersonId person, PersonId into) {
     file_.run("WITH own AS NOT MATERIALIZED (SELECT * FROM samples JOIN descriptors ON sample = id WHERE model = ?3) "
               "UPDATE samples SET person = ?1 WHERE id IN (SELECT id FROM own WHERE person = ?2 AND "
               "numbers NOT IN (SELECT numbers FROM own WHERE person = ?1))",
               into, person, std::string(primaryModel.id));
     file_.run("UPDATE changes SET merged = ?, merged_into = ? WHERE revision = ?", person, into, file_.revision());
-}
-
-void PeopleStore::forgetMerge(Revision revision) {
-    file_.run("UPDATE changes SET merged = NULL, merged_into = NULL WHERE revision = ?", revision);
 }
 
 } // namespace mien

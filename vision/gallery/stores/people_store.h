@@ -21,15 +21,21 @@ public:
     /// Maps each merged person to the person they were merged into.
     std::map<PersonId, PersonId> merges() const;
 
-    std::vector<Sample> samplesOf(PersonId person, bool withCrops = true) const;
-    bool hasSample(std::int64_t sample) const;
+    std::vector<Sample> samplesOf(PersonId person, bool withCrops = true) const {
+        return samplesWhere("person", person, withCrops);
+    }
+    bool hasSample(std::int64_t sample) const {
+        return file_.integer("SELECT id FROM samples WHERE id = ?", sample).has_value();
+    }
     /// The person's oldest crop, or nothing.
     std::vector<unsigned char> portraitOf(PersonId person) const;
     std::vector<Enrolment> everyone(bool withCrops) const;
     void addTo(Roster& roster) const;
 
     /// Counts the samples that have a crop, but lack the descriptor of a model in use.
-    int countIncomplete() const;
+    int countIncomplete() const {
+        return static_cast<int>(file_.integer("SELECT count(*)" + incompleteSamples()).value_or(0));
+    }
     /// Up to `count` such samples with ids above `after`, in order of id.
     std::vector<OwnedSample> incomplete(std::int64_t after, int count) const;
 
@@ -42,12 +48,16 @@ private:
     std::int64_t putSample(PersonId person, const Sample& sample, std::optional<std::int64_t> id = {});
     /// Returns false if the sample is no longer that person's.
     bool addDescriptors(PersonId person, const Sample& sample);
-    void removeSample(PersonId person, std::int64_t sample);
+    void removeSample(PersonId person, std::int64_t sample) {
+        file_.run("DELETE FROM samples WHERE id = ? AND person = ?", sample, person);
+    }
     /// Also removes the person's samples, visits and corrections.
     void remove(PersonId person) { file_.run("DELETE FROM people WHERE id = ?", person); }
     /// Moves the samples that `into` doesn't have yet, and records the merge in the latest revision.
     void merge(PersonId person, PersonId into);
-    void forgetMerge(Revision revision);
+    void forgetMerge(Revision revision) {
+        file_.run("UPDATE changes SET merged = NULL, merged_into = NULL WHERE revision = ?", revision);
+    }
 
     std::vector<Person> where(const std::string& condition, const std::string& value = {}) const;
     std::vector<Sample> samplesWhere(const char* column, std::int64_t value, bool withCrops) const;

@@ -129,10 +129,6 @@ void VisitStore::linkToStranger(std::int64_t visit, std::int64_t stranger) {
               stranger, visit);
 }
 
-void VisitStore::removeOfStranger(std::int64_t stranger) {
-    file_.run("DELETE FROM visits WHERE stranger = ? AND person IS NULL", stranger);
-}
-
 void VisitStore::removeUnusedCameras() {
     file_.run(
         "DELETE FROM cameras WHERE id NOT IN "

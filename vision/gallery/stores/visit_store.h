@@ -32,7 +32,9 @@ private:
     /// Stores a stranger's visit again, unless it has been given to a person since.
     void restoreStrangerVisit(const StoredVisit& visit);
     void linkToStranger(std::int64_t visit, std::int64_t stranger);
-    void removeOfStranger(std::int64_t stranger);
+    void removeOfStranger(std::int64_t stranger) {
+        file_.run("DELETE FROM visits WHERE stranger = ? AND person IS NULL", stranger);
+    }
     void removeUnusedCameras();
 
     std::vector<StoredVisit> where(const char* column, std::int64_t value) const;

@@ -18,14 +18,6 @@ Topics::Topics(std::string base, const std::vector<std::string>& cameras) : base
         cameras_.try_emplace(camera);
 }
 
-std::string Topics::topicOf(const std::string& camera, const char* leaf) const {
-    return base_ + '/' + slugOf(camera) + '/' + leaf;
-}
-
-Message Topics::availability(bool isOnline) const {
-    return {base_ + "/status", isOnline ? "online" : "offline"};
-}
-
 void Topics::addDiscovery(const std::string& camera, std::vector<Message>& messages) const {
     const std::string device = slugOf(base_) + '-' + slugOf(camera);
     const auto add = [&](const std::string& component, const char* key, bool needsPictures, Payload config) {

@@ -15,7 +15,7 @@ class Topics {
 public:
     Topics(std::string base, const std::vector<std::string>& cameras);
 
-    Message availability(bool isOnline) const;
+    Message availability(bool isOnline) const { return {base_ + "/status", isOnline ? "online" : "offline"}; }
     /// Every retained message, for a broker that may have lost them.
     std::vector<Message> state() const;
     void forget(const std::function<bool(std::int64_t)>& wasErased);
@@ -28,7 +28,9 @@ private:
         WatchEvent latest;
     };
 
-    std::string topicOf(const std::string& camera, const char* leaf) const;
+    std::string topicOf(const std::string& camera, const char* leaf) const {
+        return base_ + '/' + slugOf(camera) + '/' + leaf;
+    }
     void addDiscovery(const std::string& camera, std::vector<Message>& messages) const;
     void addState(const std::string& camera, std::vector<Message>& messages) const;
 
