@@ -456,7 +456,7 @@ private Q_SLOTS:
         plugIn(3, {.isLoopback = true});
         VirtualCamera().write(scene({}, {321, 181}));
         v4l2_capability about{};
-        QVERIFY(V4l2Device("/dev/video3").ask(VIDIOC_QUERYCAP, &about) &&
+        QVERIFY(V4l2Device("/dev/video3").control(VIDIOC_QUERYCAP, &about) &&
                 (about.device_caps & V4L2_CAP_VIDEO_OUTPUT) != 0);
         VirtualCamera().write(scene({}, {400, 400}));
         const cv::Mat fitted = picturesSentTo(3).at(0);
