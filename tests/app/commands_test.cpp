@@ -186,9 +186,9 @@ private Q_SLOTS:
     void anOlderGalleryIsUpgradedOrIfItCannotBeWrittenStillNames() {
         const fs::path file = *home_ / "old.db";
         fs::copy_file(MIEN_TEST_DATA "/gallery-v1.db", file);
-        // Permissions don't bind root, but SQLite writes to no file whose write version it doesn't know.
-        std::string bytes = readFile(file);
-        bytes[18] = 3;
+        // Permissions don't bind root, but SQLite writes to no file whose journal it can't create.
+        const std::string bytes = readFile(file);
+        fs::create_symlink("absent/journal", *home_ / "locked.db-journal");
         const Run readOnly = mien({"analyze", collins_, "--gallery", home_->write("locked.db", bytes)});
         QCOMPARE(readOnly.status, 0);
         QCOMPARE(readOnly.face()["name"], "Eileen Collins");

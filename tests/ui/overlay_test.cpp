@@ -19,8 +19,6 @@ Face labelledFace(const cv::Rect2f& box, const std::string& name = "Ada") {
     return face;
 }
 
-const OverlayStyle style{.fields = withClasses({"neutral", "happy"})};
-
 cv::Rect placeOfLabel(const Face& face, const OverlayStyle& chosen) {
     QFont font;
     font.setPixelSize(12);
@@ -33,15 +31,17 @@ cv::Rect placeOfLabel(const Face& face, const OverlayStyle& chosen) {
 class OverlayTest : public QObject {
     Q_OBJECT
 
+    const OverlayStyle style_{.fields = withClasses({"neutral", "happy"})};
+
 private Q_SLOTS:
     void estimatesAreWordedAsSuch() {
         const Label label =
-            layOutLabels({labelledFace({200, 60, 120, 150})}, {640, 360}, {0, 0, 640, 360}, style, {}).at(0);
+            layOutLabels({labelledFace({200, 60, 120, 150})}, {640, 360}, {0, 0, 640, 360}, style_, {}).at(0);
         QCOMPARE(label.title, "Ada");
         QCOMPARE(label.lines, QStringList({"about 36, probably female", "looks happy"}));
         Face unsure;
         unsure.ageGender = {50, 0.55F};
-        QCOMPARE(Text::of(unsure, style.fields, Analysis::AgeGender), "about 50");
+        QCOMPARE(Text::of(unsure, style_.fields, Analysis::AgeGender), "about 50");
     }
 
     void labelsStayInsideThePicture() {
@@ -50,7 +50,7 @@ private Q_SLOTS:
         for (int round = 0; round < 300; ++round) {
             const float size = random.uniform(15.F, 500.F);
             const cv::Rect2f box(random.uniform(-size / 2, 640.F), random.uniform(-size / 2, 360.F), size, size);
-            OverlayStyle either = style;
+            OverlayStyle either = style_;
             either.mirrored = round % 2 == 0;
             const Face face = labelledFace(box, std::string(random.uniform(1, 200), 'W'));
             QVERIFY(view.adjusted(-0.01, -0.01, 0.01, 0.01)
@@ -67,8 +67,8 @@ private Q_SLOTS:
             faces.back().identity.reset();
         }
         const QRectF view(0, 0, 640, 360);
-        const std::vector<Label> plain = layOutLabels(faces, {640, 360}, view, style, {});
-        const std::vector<Label> pointed = layOutLabels(faces, {640, 360}, view, style, {}, {.hovered = 9});
+        const std::vector<Label> plain = layOutLabels(faces, {640, 360}, view, style_, {});
+        const std::vector<Label> pointed = layOutLabels(faces, {640, 360}, view, style_, {}, {.hovered = 9});
         for (std::size_t i = 0; i < faces.size(); ++i) {
             QCOMPARE(plain[i].number, static_cast<int>(i) + 1);
             QVERIFY(plain[i].lines.isEmpty() && plain[i].place.intersects(plain[i].box.adjusted(-10, -10, 10, 10)));
@@ -84,7 +84,7 @@ private Q_SLOTS:
         const Face face = labelledFace({200, 60, 120, 150});
         for (const int shade : {0, 128, 255}) {
             const cv::Mat label = withOverlay(cv::Mat(360, 640, CV_8UC3, cv::Scalar::all(shade)), {face},
-                                              style)(placeOfLabel(face, style));
+                                              style_)(placeOfLabel(face, style_));
             QVERIFY(cv::mean(label)[1] < 110);
             QVERIFY(cv::norm(label, cv::NORM_INF) > 230);
         }
@@ -92,12 +92,12 @@ private Q_SLOTS:
 
     void mirroringMovesTheLabelButNotItsText() {
         const cv::Mat grey(360, 640, CV_8UC3, cv::Scalar::all(90));
-        OverlayStyle mirrored = style;
+        OverlayStyle mirrored = style_;
         mirrored.mirrored = true;
         const Face left = labelledFace({100, 60, 120, 150});
         const Face right = labelledFace({420, 60, 120, 150});
-        QCOMPARE(placeOfLabel(left, mirrored), placeOfLabel(right, style));
-        MIEN_AT_MOST(difference(withOverlay(grey, {left}, mirrored), withOverlay(grey, {right}, style)), 0.001);
+        QCOMPARE(placeOfLabel(left, mirrored), placeOfLabel(right, style_));
+        MIEN_AT_MOST(difference(withOverlay(grey, {left}, mirrored), withOverlay(grey, {right}, style_)), 0.001);
     }
 
     void withEveryLayerOffNothingIsDrawn() {

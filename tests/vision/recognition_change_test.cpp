@@ -100,7 +100,10 @@ private Q_SLOTS:
             index.remember();
             scanFolder(index, first_.analyzer);
             const auto album = albumIn(index);
-            index.mark({{album->faces[groupsIn(album).at(0).faces.at(0)].id, {Mark::Kind::Ignored}}});
+            const std::vector<std::size_t> group = groupsIn(album).at(0).faces;
+            for (const std::size_t face : group)
+                index.mark({{album->faces[face].id,
+                             face == group[0] ? Mark{Mark::Kind::Ignored} : Mark{Mark::Kind::Together, 1}}});
         }
         for (const Build* build : {&other_, &first_, &other_}) {
             GalleryWatcher watcher(home.gallery, build->models);
