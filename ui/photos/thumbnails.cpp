@@ -1,6 +1,7 @@
 #include "ui/photos/thumbnails.h"
 
 #include "ui/common/images.h"
+#include "vision/media/photos/photo.h"
 
 namespace mien {
 

@@ -5,6 +5,7 @@
 #include "ui/viewer/timeline/timeline.h"
 #include "ui/viewer/transport_bar.h"
 
+#include <QMenu>
 #include <QStackedWidget>
 
 namespace mien {
