@@ -45,8 +45,10 @@ std::vector<Timing> timeNetworks(const Networks& networks, std::chrono::millisec
     timeOne("expression", *networks.expression);
     timeOne("mobilefacenet", *networks.mobileFaceNet);
     timeOne("iris", *networks.iris);
-    if (networks.pack)
+    if (networks.pack) {
         time("yunet", {384, 640, 3}, [&](const Tensor& input) { networks.pack->yunet->forward(input, workspace); });
+        timeOne("mobilefacenet-wide", *networks.pack->wideFaceNet);
+    }
     if (networks.classifier)
         timeOne("mobilenet-v2", networks.classifier->network);
     return timings;

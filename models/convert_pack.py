@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 import numpy.typing as npt
 import onnx
+from flatbuffers.table import Table
 from onnx.numpy_helper import to_array
 
 Tensors = dict[str, npt.NDArray[np.float32]]
@@ -31,9 +32,78 @@ def onnx_convolutions(file: Path) -> Tensors:
     return tensors
 
 
+class Record:
+    """A FlatBuffers table, whose fields are asked for by their numbers in the schema."""
+
+    def __init__(self, data: bytes, pointer: int) -> None:
+        self.data = data
+        self.table = Table(data, Table(data, 0).Indirect(pointer))
+
+    def offset(self, field: int) -> int:
+        return int(self.table.Offset(4 + 2 * field))
+
+    def child(self, field: int) -> "Record":
+        return Record(self.data, self.table.Pos + self.offset(field))
+
+    def text(self, field: int) -> str:
+        return str(self.table.String(self.table.Pos + self.offset(field)), "utf-8")
+
+    def numbers(self, field: int, kind: str, count: int | None = None) -> npt.NDArray[np.float64]:
+        count = self.table.VectorLen(self.offset(field)) if count is None else count
+        return np.frombuffer(self.data, kind, count, self.table.Vector(self.offset(field))).astype(np.float64)
+
+    def pointers(self, field: int) -> range:
+        start = self.table.Vector(self.offset(field))
+        return range(start, start + 4 * self.table.VectorLen(self.offset(field)), 4)
+
+    def children(self, field: int) -> list["Record"]:
+        return [Record(self.data, pointer) for pointer in self.pointers(field)]
+
+    def texts(self, field: int) -> list[str]:
+        return [str(self.table.String(pointer), "utf-8") for pointer in self.pointers(field)]
+
+
+def espdl_layers(file: Path) -> Tensors:
+    """Like `onnx_convolutions`, with a dense layer as a 1×1 kernel, and the slopes of each PReLU that follows one."""
+    header_bytes, model_graph, graph_nodes, graph_tensors, node_inputs, node_operator = 16, 7, 0, 2, 0, 3
+    tensor_shape, tensor_name, tensor_data, tensor_exponent = 0, 6, 8, 13
+    graph = Record(file.read_bytes()[header_bytes:], 0).child(model_graph)
+    stored = {tensor.text(tensor_name): tensor for tensor in graph.children(graph_tensors)}
+
+    def values(name: str, kind: str) -> npt.NDArray[np.float32]:
+        shape = stored[name].numbers(tensor_shape, "<i8").astype(int)
+        integers = stored[name].numbers(tensor_data, kind, int(shape.prod()))
+        scaled = integers * 2 ** stored[name].numbers(tensor_exponent, "<i8")[0]
+        return np.asarray(scaled, np.float32).reshape(shape)
+
+    def kernel(name: str) -> npt.NDArray[np.float32]:
+        """The file has one block after another, each for 16 outputs. A depthwise kernel has its last two sides swapped."""
+        blocks = values(name, "i1")
+        height, width, inputs, outputs = (blocks.swapaxes(2, 3) if blocks.shape[3] == 1 else blocks).shape
+        return np.concatenate(list(blocks.reshape(outputs // 16, height, width, inputs, 16)), axis=3)
+
+    tensors = {}
+    number = -1
+    for node in graph.children(graph_nodes):
+        operator, inputs = node.text(node_operator), node.texts(node_inputs)
+        if operator in ("Conv", "Gemm"):
+            number += 1
+            tensors[f"conv{number}/kernel"] = kernel(inputs[1])
+            tensors[f"conv{number}/bias"] = values(inputs[2], "<i4")
+        elif operator == "PRelu":
+            tensors[f"conv{number}/slopes"] = values(inputs[1], "i1").ravel()
+
+    # The dense layer was trained on a map of channels × height × width, and Mien's have their channels last.
+    dense = tensors[f"conv{number}/kernel"]
+    channels = len(tensors[f"conv{number - 1}/bias"])
+    tensors[f"conv{number}/kernel"] = dense.reshape(channels, -1, dense.shape[3]).swapaxes(0, 1).reshape(dense.shape)
+    return tensors
+
+
 # Each network's name in the pack, its original file, and the reader of that.
 NETWORKS: list[tuple[str, str, Callable[[Path], Tensors]]] = [
     ("yunet", "yunet_n_dynamic.onnx", onnx_convolutions),
+    ("mobilefacenet-wide", "human_face_feat_mbf_s8_v1.espdl", espdl_layers),
 ]
 
 

@@ -132,15 +132,18 @@ function(add_pack destination)
         set(weights_advice "")
         fetch_weight_set("${originals}" pack-yunet OPTIONAL
             GITHUB ShiqiYu/libfacedetection.train/0047ac24afb1a50a0c6105001c89d1b5b805dbf1/onnx)
+        fetch_weight_set("${originals}" pack-esp-dl OPTIONAL
+            GITHUB espressif/esp-dl/12c0616de145b704e1149c474b9a1e852e631d67/models/human_face_recognition/models/p4)
     endif()
     if(weights_advice)
-        message(NOTICE "This is a basic build without YuNet, so it will miss more faces. ${weights_advice}")
+        message(NOTICE "This is a basic build without YuNet and the wide MobileFaceNet, so it will find and name "
+            "fewer faces. ${weights_advice}")
         file(REMOVE_RECURSE "${destination}")
         add_custom_target(mien_pack)
         return()
     endif()
     # Debian's packages are for its own Python, which need not be the first on the path.
-    find_program(MIEN_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python that has numpy and onnx")
+    find_program(MIEN_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python that has flatbuffers, numpy and onnx")
     file(GLOB pins "${weights_pins_folder}/pack-*")
     add_custom_command(OUTPUT "${destination}/yunet.json" DEPENDS convert_pack.py ${pins}
         COMMAND "${MIEN_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/convert_pack.py" "${originals}" "${destination}"

@@ -7,6 +7,7 @@
 #include "models/nets/mobile_face_net.h"
 #include "models/nets/mobilenet_v2.h"
 #include "models/nets/mtcnn.h"
+#include "models/nets/wide_face_net.h"
 #include "models/nets/yunet.h"
 #include "models/on_demand.h"
 
@@ -28,6 +29,7 @@ struct Networks {
         Pack(const std::filesystem::path& folder, const Kernels& kernels);
 
         OnDemand<YuNet> yunet;
+        OnDemand<WideFaceNet> wideFaceNet;
     };
 
     static bool hasPack(const std::filesystem::path& folder) { return std::filesystem::exists(folder / "pack"); }

@@ -8,6 +8,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "models/core/kernels/bytes-inl.h"
 #include "models/core/kernels/depthwise-inl.h"
 #include "models/core/kernels/picture-inl.h"
 #include "models/core/kernels/pooling-inl.h"
@@ -29,7 +30,8 @@ const Kernels* kernelTable(Precision precision, bool mayUseVnni) {
                        winograd,
                        depthwise,
                        maxPool,
-                       averagePool};
+                       averagePool,
+                       byteProducts};
     };
     static const Kernels floats = table(Precision::Float, false);
     static const Kernels reduced = table(Precision::Reduced, false);

@@ -3,6 +3,7 @@
 #include "models/core/precision.h"
 #include "models/core/tensor.h"
 
+#include <cstdint>
 #include <vector>
 
 namespace mien {
@@ -115,6 +116,8 @@ struct Kernels {
     void (*maxPool)(const Maps&, int size);
     /// Each output pixel is the mean of an unpadded window.
     void (*averagePool)(const Maps&, int height, int width);
+    /// The dot product of `vector` with each of `count` rows of `size` bytes. The sums must fit 32 bits.
+    void (*byteProducts)(const std::int8_t* rows, int count, int size, const std::int16_t* vector, float* products);
 };
 
 /// The best kernels that this CPU runs.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace mien {
 namespace {
@@ -26,6 +27,12 @@ void softmax(std::span<float> logits) {
         value /= sum;
 }
 
+void scaleToUnitLength(std::span<float> values) {
+    const float factor = 1 / std::sqrt(std::transform_reduce(values.begin(), values.end(), values.begin(), 1e-18F));
+    for (float& value : values)
+        value *= factor;
+}
+
 Filter readKernel(const Weights& weights, const std::string& name, const std::string& bias, int size, int inputs,
                   int outputs) {
     return {size,
@@ -46,9 +53,11 @@ Filter readDepthwise(const Weights& weights, const std::string& name, int channe
 
 FeatureMap runBlocks(std::span<const InvertedResidual> blocks, const Tensor& input, Workspace& workspace) {
     FeatureMap x;
-    for (const InvertedResidual& block : blocks)
-        x = run({&block.expand, &block.depthwise, &block.project}, x.data ? Tensor(x) : input, workspace,
-                block.addsToInput ? Tensor(x) : Tensor());
+    for (const InvertedResidual& block : blocks) {
+        const Tensor from = x.data ? Tensor(x) : input;
+        x = run({&block.expand, &block.depthwise, &block.project}, from, workspace,
+                block.addsToInput ? from : Tensor());
+    }
     return x;
 }
 

@@ -25,6 +25,7 @@ constexpr std::array<float, 3> faceMean{122.782F, 117.001F, 104.298F};
 void requireInput(const Tensor& input, const InputFormat& format, std::size_t count = 1);
 
 void softmax(std::span<float> logits);
+void scaleToUnitLength(std::span<float> values);
 
 /// Reads a size x size x inputs x outputs kernel, and its bias if one is named.
 Filter readKernel(const Weights& weights, const std::string& name, const std::string& bias, int size, int inputs,

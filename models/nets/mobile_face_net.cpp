@@ -1,8 +1,5 @@
 #include "models/nets/mobile_face_net.h"
 
-#include <cmath>
-#include <numeric>
-
 namespace mien {
 namespace {
 
@@ -93,10 +90,7 @@ FeatureMap MobileFaceNet::forward(const Tensor& face, Workspace& workspace) cons
     }
 
     FeatureMap embedding = run({&dense_}, pooled, workspace);
-    const std::span values(embedding.data, outputs);
-    const float length = std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 1e-10F));
-    for (float& value : values)
-        value /= length;
+    scaleToUnitLength({embedding.data, outputs});
     return embedding;
 }
 

@@ -60,6 +60,8 @@ def compare(build: Path, rounds: int, scratch: Path) -> None:
     folder = build / "share/mien/weights"
     peers = {}
     for name, (weights, shape, topology) in WORKLOADS.items():
+        if weights.startswith("pack/") and not (folder / "pack").exists():
+            continue
         manifests = [*folder.glob(weights + "_model-*.json"), folder / f"{weights}.json"]
         net = Net(read_weights(classifier if weights == "mobilenet" else manifests[0]), shape)
         model = scratch / f"{name}.onnx"

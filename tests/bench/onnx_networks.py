@@ -208,6 +208,24 @@ def mobile_face_net(net: Net) -> list[str]:
     return [x]
 
 
+def wide_face_net(net: Net) -> list[str]:
+    """It pads as the other networks do, which costs the same as its own way."""
+    numbers = itertools.count()
+
+    def unit(x: str, step: int = 1) -> str:
+        name = f"conv{next(numbers)}/"
+        x = net.conv(x, net.weights[name + "kernel"], net.weights[name + "bias"], step)
+        return net.prelu(x, net.weights[name + "slopes"]) if name + "slopes" in net.weights else x
+
+    x = unit(unit("input", 2))
+    for blocks in 5, 7, 3:
+        x = unit(unit(unit(x), 2))
+        for _ in range(blocks - 1):
+            x = net.add("Add", [unit(unit(unit(x))), x])
+    dense = net.weights["conv49/kernel"].reshape(7, 7, 64, -1)
+    return [net.conv(unit(unit(x)), dense, net.weights["conv49/bias"], same=False)]
+
+
 def iris(net: Net) -> list[str]:
     numbers = itertools.count()
 
@@ -247,5 +265,6 @@ WORKLOADS: dict[str, tuple[str, Shape, Callable[[Net], list[str]]]] = {
     "expression": ("face_expression", (1, 3, 112, 112), lambda net: dense_net(net, 4)),
     "mobilenet-v2": ("mobilenet", (1, 3, 224, 224), mobilenet),
     "mobilefacenet": ("mobilefacenet", (1, 3, 112, 112), mobile_face_net),
+    "mobilefacenet-wide": ("pack/mobilefacenet-wide", (1, 3, 112, 112), wide_face_net),
     "iris": ("iris", (1, 3, 64, 64), iris),
 }

@@ -5,6 +5,7 @@
 #include "tests/models/reference.h"
 #include "tests/support/testing.h"
 
+#include <numeric>
 #include <optional>
 #include <random>
 
@@ -216,8 +217,28 @@ private Q_SLOTS:
             const int stride = draw.between(1, 2);
             const bool rectify = draw.coin();
             const Map input = draw.map({draw.between(1, 14), draw.between(1, 14), filter.outputs});
-            const DepthwiseConvolution layer(kernels, filter, stride, rectify);
-            return draw.error({&layer}, input, convolveDepthwise(input, filter, stride, rectify));
+            const Padding padding = draw.coin() ? Padding::Same : Padding::Symmetric;
+            const DepthwiseConvolution layer(kernels, filter, stride, rectify, padding);
+            return draw.error({&layer}, input, convolveDepthwise(input, filter, stride, rectify, padding));
+        });
+    }
+
+    void byteProducts() {
+        sweep([](Case& draw, const Kernels& kernels) {
+            const int count = draw.between(1, 9);
+            const int size = draw.between(1, 520);
+            std::vector<std::int8_t> rows(static_cast<std::size_t>(count) * size);
+            std::vector<std::int16_t> vector(size);
+            std::ranges::generate(rows, [&] { return static_cast<std::int8_t>(draw.between(-127, 127)); });
+            std::ranges::generate(vector, [&] { return static_cast<std::int16_t>(draw.between(-1400, 1400)); });
+            std::vector<float> products(count);
+            kernels.byteProducts(rows.data(), count, size, vector.data(), products.data());
+            double wrong = 0;
+            for (std::ptrdiff_t row = 0; row < count; ++row) {
+                const long sum = std::inner_product(vector.begin(), vector.end(), rows.begin() + row * size, 0L);
+                wrong += products[row] == static_cast<float>(sum) ? 0 : 1;
+            }
+            return wrong;
         });
     }
 

@@ -104,8 +104,10 @@ std::map<QString, Outputs> runAll(const Networks& networks, Workspace& workspace
         {"age-gender", {{"age", {person.years}}, {"gender_logits", {person.genderLogits[0], person.genderLogits[1]}}}},
         {"expression", {{"logits", valuesOf(forwardOne(*networks.expression, workspace))}}},
         {"mobilenet-v2", {{"logits", valuesOf(forwardOne(networks.classifier->network, workspace))}}}};
-    if (networks.pack)
+    if (networks.pack) {
         all["yunet"] = mapsOf(*networks.pack->yunet, workspace);
+        all["mobilefacenet-wide"]["embedding"] = valuesOf(forwardOne(*networks.pack->wideFaceNet, workspace));
+    }
     if (std::filesystem::exists(MIEN_TEACHABLE_MACHINE)) {
         const Classifier exported(MIEN_TEACHABLE_MACHINE, networks.kernels);
         softmax(all["teachable-machine"]["probabilities"] = valuesOf(forwardOne(exported.network, workspace)));
@@ -158,7 +160,7 @@ class NetworksTest : public QObject {
 
 private Q_SLOTS:
     void eachMatchesItsGoldenOutputsOnEveryTarget_data() {
-        QCOMPARE(golden_.size(), 13);
+        QCOMPARE(golden_.size(), 14);
         QTest::addColumn<QString>("network");
         for (const QString& network : golden_.keys())
             QTest::newRow(qPrintable(network)) << network;
@@ -168,7 +170,7 @@ private Q_SLOTS:
 
     void eachMatchesItsGoldenOutputsOnEveryTarget() {
         const QFETCH(QString, network);
-        if (network == "yunet" && !Networks::hasPack(MIEN_WEIGHTS))
+        if ((network == "yunet" || network == "mobilefacenet-wide") && !Networks::hasPack(MIEN_WEIGHTS))
             QSKIP("A basic build has no trained weights for it.");
         if (network == "teachable-machine" && !std::filesystem::exists(MIEN_TEACHABLE_MACHINE))
             QSKIP("The exported model is not here.");
@@ -213,8 +215,10 @@ private Q_SLOTS:
         forwardOne(*networks.landmarks, fresh);
         forwardOne(*networks.embedding, fresh);
         forwardOne(*networks.mobileFaceNet, fresh);
-        if (networks.pack)
+        if (networks.pack) {
             forwardOne(*networks.pack->yunet, fresh);
+            forwardOne(*networks.pack->wideFaceNet, fresh);
+        }
         forwardOne(*networks.ageGender, fresh);
         forwardOne(*networks.iris, fresh);
         forwardOne(networks.classifier->network, fresh);

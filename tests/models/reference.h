@@ -75,12 +75,13 @@ inline Map convolve(const Map& input, const Filter& f, int stride, Padding paddi
     return finish(slide(input, {f.height, f.width, stride, padding}, f.outputs, 0, addTap), f, residual);
 }
 
-inline Map convolveDepthwise(const Map& input, const Filter& f, int stride, bool rectify) {
+inline Map convolveDepthwise(const Map& input, const Filter& f, int stride, bool rectify,
+                             Padding padding = Padding::Same) {
     const auto addTap = [&](double sum, int ky, int kx, int y, int x, int c) {
         const double value = input.at(y, x, c);
         return sum + (rectify ? std::max(value, 0.0) : value) * f.weights[(ky * 3 + kx) * f.outputs + c];
     };
-    return finish(slide(input, {3, 3, stride, Padding::Same}, f.outputs, 0, addTap), f, nullptr);
+    return finish(slide(input, {3, 3, stride, padding}, f.outputs, 0, addTap), f, nullptr);
 }
 
 inline Map poolMaximum(const Map& input, int size, Padding padding, const Map* residual = nullptr) {

@@ -1,4 +1,5 @@
-// YuNet on seeded weights, so that it is tested where the trained ones are absent.
+// The optional networks on seeded weights, so that they are tested where the trained ones are absent.
+#include "models/nets/wide_face_net.h"
 #include "models/nets/yunet.h"
 #include "tests/models/reference.h"
 #include "tests/support/testing.h"
@@ -12,15 +13,59 @@ using namespace mien::test;
 
 namespace {
 
+Filter seededFilter(std::mt19937& random, int size, int inputs, int outputs, float gain = 4) {
+    Filter filter{size, size, inputs, outputs};
+    const float spread = std::sqrt(gain / static_cast<float>(size * size * inputs));
+    const auto draw = [&] { return std::uniform_real_distribution(-spread, spread)(random); };
+    std::generate_n(std::back_inserter(filter.weights), size * size * inputs * outputs, draw);
+    std::generate_n(std::back_inserter(filter.bias), outputs, draw);
+    return filter;
+}
+
+std::vector<Filter> seededWideFaceNet() {
+    std::mt19937 random(2);
+    std::vector<Filter> filters;
+    const auto add = [&](int size, int inputs, int outputs, bool isLinear = false) {
+        Filter& filter = filters.emplace_back(seededFilter(random, size, inputs, outputs, isLinear ? 2 : 5));
+        filter.activation = isLinear ? Activation::None : Activation::Prelu;
+        if (!isLinear)
+            std::generate_n(std::back_inserter(filter.slopes), outputs,
+                            [&] { return std::uniform_real_distribution(-0.2F, 0.5F)(random); });
+    };
+    add(3, 3, 128);
+    add(3, 1, 128);
+    for (int block = 0; block < 15; ++block) {
+        const int expanded = block < 5 ? 128 : block == 12 ? 512 : 256;
+        add(1, block < 6 ? 128 : 256, expanded);
+        add(3, 1, expanded);
+        add(1, expanded, block < 5 ? 128 : 256, true);
+    }
+    add(1, 256, 512);
+    add(1, 512, 64);
+    add(1, 7 * 7 * 64, 512, true);
+    return filters;
+}
+
+std::vector<float> plainWideFaceNet(const std::vector<Filter>& filters, const Map& picture) {
+    using enum Padding;
+    Map x = convolveDepthwise(convolve(picture, filters[0], 2, Symmetric), filters[1], 1, false);
+    for (int block = 0; block < 15; ++block) {
+        const bool halves = block == 0 || block == 5 || block == 12;
+        const Filter* own = &filters[2 + 3 * block];
+        const Map inner = convolveDepthwise(convolve(x, own[0], 1, Valid), own[1], halves ? 2 : 1, false, Symmetric);
+        x = convolve(inner, own[2], 1, Valid, halves ? nullptr : &x);
+    }
+    Filter dense = filters[49];
+    dense.height = dense.width = 7;
+    dense.inputs = 64;
+    return convolve(convolve(convolve(x, filters[47], 1, Valid), filters[48], 1, Valid), dense, 1, Valid).values;
+}
+
 std::vector<Filter> seededYuNet() {
     std::mt19937 random(1);
     std::vector<Filter> filters;
     const auto add = [&](int size, int inputs, int outputs) {
-        Filter& filter = filters.emplace_back(Filter{size, size, inputs, outputs});
-        const float spread = std::sqrt(4 / static_cast<float>(size * size * inputs));
-        const auto draw = [&] { return std::uniform_real_distribution(-spread, spread)(random); };
-        std::generate_n(std::back_inserter(filter.weights), size * size * inputs * outputs, draw);
-        std::generate_n(std::back_inserter(filter.bias), outputs, draw);
+        filters.push_back(seededFilter(random, size, inputs, outputs));
     };
     add(3, 3, 16);
     for (int unit = 0; unit < 29; ++unit) {
@@ -43,9 +88,11 @@ Weights weightsOf(const std::vector<Filter>& filters, const Scratch& scratch) {
         const std::string name = "conv" + std::to_string(number++);
         add(name + "/kernel", {f.height, f.width, f.inputs, f.outputs}, f.weights);
         add(name + "/bias", {f.outputs}, f.bias);
+        if (!f.slopes.empty())
+            add(name + "/slopes", {f.outputs}, f.slopes);
     }
-    scratch.write("yunet.bin", bytes);
-    return Weights(scratch.write("yunet.json", R"([{"paths": ["yunet.bin"], "weights": )" + specs.dump() + "}]"));
+    scratch.write("seeded.bin", bytes);
+    return Weights(scratch.write("seeded.json", R"([{"paths": ["seeded.bin"], "weights": )" + specs.dump() + "}]"));
 }
 
 /// For each stride, the maps of class, box, object and points.
@@ -77,13 +124,13 @@ std::vector<std::vector<Map>> plainYuNet(const std::vector<Filter>& filters, con
 
 } // namespace
 
-class YuNetTest : public QObject {
+class PackTest : public QObject {
     Q_OBJECT
 
     Scratch scratch_;
 
 private Q_SLOTS:
-    void seededWeightsGiveWhatThePlainNetworkGivesOnEveryTarget() {
+    void yuNetGivesWhatItsPlainFormGivesOnEveryTarget() {
         Map picture({64, 96, 3});
         picture.forEach([&](int y, int x, int c) { picture.at(y, x, c) = static_cast<float>((x * y + 40 * c) % 256); });
         const auto expected = plainYuNet(seededYuNet(), picture);
@@ -107,6 +154,23 @@ private Q_SLOTS:
         }
     }
 
+    void theWideMobileFaceNetGivesWhatItsPlainFormGivesOnEveryTarget() {
+        Map picture(WideFaceNet::format.shape());
+        picture.forEach(
+            [&](int y, int x, int c) { picture.at(y, x, c) = static_cast<float>((x * y + 40 * c) % 256) / 128 - 1; });
+        const std::vector<Filter> filters = seededWideFaceNet();
+        std::vector<float> expected = plainWideFaceNet(filters, picture);
+        scaleToUnitLength(expected);
+        const Weights read = weightsOf(filters, scratch_);
+        Workspace workspace;
+        for (const Kernels* kernels : supportedKernels(Precision::Float)) {
+            const FeatureMap embedding =
+                WideFaceNet(read, *kernels).forward(Tensor::packed(picture.values.data(), picture), workspace);
+            for (int i = 0; i < WideFaceNet::outputs; ++i)
+                MIEN_AT_MOST(std::abs(embedding.data[i] - expected[i]), 1e-5);
+        }
+    }
+
     void anotherNetworkIsRefused() {
         std::vector<Filter> filters = seededYuNet();
         filters.pop_back();
@@ -114,5 +178,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_APPLESS_MAIN(YuNetTest)
-#include "yunet_test.moc"
+QTEST_APPLESS_MAIN(PackTest)
+#include "pack_test.moc"
