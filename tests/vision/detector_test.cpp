@@ -85,6 +85,26 @@ private Q_SLOTS:
         }
     }
 
+    void bothDetectorsFindEveryTightCropThatMtcnnFinds() {
+        cv::RNG random(5);
+        int found = 0;
+        for (const Who who : {Who::Collins, Who::Hopper}) {
+            const cv::Rect2f box = onlyFace(portrait(who)).detection.box;
+            for (int round = 0; round < 60; ++round) {
+                const float side = box.height * random.uniform(0.7F, 1.05F);
+                const cv::Point2f shift(random.uniform(-0.08F, 0.08F), random.uniform(-0.08F, 0.08F));
+                cv::Mat crop = Picture(portrait(who)).crop({centreOf(box) + shift * side, side, 0}, 48);
+                cv::cvtColor(crop, crop, cv::COLOR_BGR2GRAY);
+                cv::cvtColor(crop, crop, cv::COLOR_GRAY2BGR);
+                if (analyzer().analyse(crop, {.analyses = {}, .detector = "mtcnn"}).empty())
+                    continue;
+                ++found;
+                QVERIFY(!analyzer().analyse(crop, {.analyses = {}}).empty());
+            }
+        }
+        QVERIFY(found > 60);
+    }
+
     void aLeaningFaceKeepsItsDescriptorAndGivesItsRoll() {
         const Face level = onlyFace(scene({{Who::Hopper, {320, 190}}}));
         for (const double degrees : {-25.0, 20.0}) {
