@@ -37,8 +37,10 @@ std::vector<SourceInfo> expandFolders(const std::vector<std::string>& addresses)
 class AnalyzeRun {
 public:
     AnalyzeRun(const SharedOptions& shared, const AnalyzeOptions& options)
-        : shared_(shared), options_(options), analyzer_({shared.expressionModel}), live_(analyzer_, shared),
-          inputs_(expandFolders(options.inputs)) {}
+        : shared_(shared), options_(options),
+          analyzer_({.expressionModel = shared.expressionModel,
+                     .recognition = options.descriptors ? availableRecognitionModels() : recognitionModels()}),
+          live_(analyzer_, shared), inputs_(expandFolders(options.inputs)) {}
 
     int run() {
         if (options_.render == standardOutput)
@@ -67,7 +69,7 @@ private:
         AnalysisSettings settings = shared_.settings();
         settings.analyses.set(Analysis::Eyes, options_.eyes);
         settings.everyFrame = options_.everyFrame;
-        settings.alternatesSides = !options_.descriptors;
+        settings.describesBothSides = options_.descriptors;
         settings.matcher = live_.gallery().state()->matcher;
         return settings;
     }

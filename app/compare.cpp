@@ -2,6 +2,7 @@
 #include "app/console.h"
 #include "app/json_output.h"
 #include "vision/gallery/enrolment/enrolment.h"
+#include "vision/recognition/naming.h"
 
 namespace mien {
 

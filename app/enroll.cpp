@@ -33,7 +33,7 @@ std::vector<Sample> samplesFromVideo(const Analyzer& analyzer, const std::string
         openSource(address, {.cameraMode = shared.cameraMode, .onTrouble = troubleReporter(address)});
     const SourceInfo info = source->info();
     AnalysisSettings settings = shared.settings({Analysis::Recognition});
-    settings.everyFrame = true;
+    settings.everyFrame = settings.describesBothSides = true;
 
     std::stop_source finished;
     const std::stop_callback onInterrupt(interruption(), [&] { finished.request_stop(); });
@@ -120,9 +120,13 @@ int enroll(const SharedOptions& shared, const EnrollOptions& options) {
     if (enrolment.samples.empty())
         throw Error("Nothing was enrolled.");
 
-    for (const Error& doubt : doubtsAbout(enrolment))
-        tell(std::string("Warning: ") + doubt.what());
-    for (const Error& warning : warningsFor(enrolment, Matcher(Gallery(shared.gallery, Access::Read).roster())))
+    std::vector<Error> warnings = doubtsAbout(enrolment);
+    {
+        const Gallery before(shared.gallery, Access::Read);
+        std::ranges::copy(warningsFor(enrolment, Matcher(before.roster())), std::back_inserter(warnings));
+        std::ranges::copy(warningsOfSimilarNames({&enrolment, 1}, before.people.all()), std::back_inserter(warnings));
+    }
+    for (const Error& warning : warnings)
         tell(std::string("Warning: ") + warning.what());
     const Gallery::Added added = Gallery(shared.gallery, Access::Write).add({&enrolment, 1});
     print("Added " + counted(added.samples, "sample", "samples") + " of " + enrolment.name +

@@ -49,7 +49,7 @@ int mergePeople(const SharedOptions& shared, const std::string& name, const std:
 
 int removePerson(const SharedOptions& shared, const std::string& name) {
     const Person person = enrolled(shared, name);
-    Gallery gallery(shared.gallery, Access::Amend);
+    Gallery gallery(shared.gallery, Access::Amend, optionsForErasing());
     const Erasure erasure = erasePerson(person.id, gallery);
     print("Erased " + person.name + ", with " + counted(person.samples, "sample", "samples") + " and any visits.\n");
     if (const auto faces = static_cast<std::int64_t>(erasure.countFaces()); faces > 0)
@@ -77,13 +77,15 @@ int checkGallery(const SharedOptions& shared) {
 }
 
 int importPeople(const SharedOptions& shared, const std::string& from) {
-    static_cast<void>(Gallery(shared.gallery, Access::Read)); // refuses a bad gallery before the long part
+    // Read first, which refuses a bad gallery before the long part.
+    const std::vector<Person> enrolled = Gallery(shared.gallery, Access::Read).people.all();
     std::error_code error;
     Import found = std::filesystem::is_directory(from, error)
                        ? readImportFolder(from, Analyzer(), shared.settings(), ProgressBar().progress())
                        : readImportFile(from);
     for (const Import::Unclear& unclear : found.unclear)
         found.skipped.push_back(unclear.photo.refusal());
+    std::ranges::copy(warningsOfSimilarNames(found.people, enrolled), std::back_inserter(found.warnings));
     for (const Error& warning : found.warnings)
         tell(std::string("Warning: ") + warning.what());
     for (const Error& reason : found.skipped)
@@ -93,9 +95,12 @@ int importPeople(const SharedOptions& shared, const std::string& from) {
     if (interruption().stop_requested())
         throw Cancelled();
 
-    const Gallery::Added added = Gallery(shared.gallery, Access::Write).add(found.people);
+    Gallery gallery(shared.gallery, Access::Write);
+    const Gallery::Added added = gallery.add(found.people);
     print("Added " + summary(added.people, added.samples) + "; " + std::to_string(added.repeats) + " there already, " +
           std::to_string(found.skipped.size()) + " skipped.\n");
+    if (const std::optional<Error> advice = adviceOnSamples(found.people, gallery))
+        tell(advice->what());
     return 0;
 }
 

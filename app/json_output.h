@@ -3,6 +3,7 @@
 #include "vision/library/groups.h"
 #include "vision/media/cameras/camera_devices.h"
 #include "vision/pipeline/analyse.h"
+#include "vision/recognition/naming.h"
 
 // Every JSON form that the program prints, each as one line. docs/command-line.md describes them.
 namespace mien {

@@ -1,4 +1,5 @@
-foreach(file IN ITEMS centres.json centres-mobilefacenet.json demo/collins.jpg demo/tanguy.jpg demo/CREDITS.md)
+foreach(file IN ITEMS centres.json centres-mobilefacenet.json centres-mobilefacenet-wide.json demo/collins.jpg
+        demo/tanguy.jpg demo/CREDITS.md)
     configure_file(${file} "${MIEN_BUILD_DATA_DIR}/${file}" COPYONLY)
 endforeach()
 

@@ -204,6 +204,9 @@ private Q_SLOTS:
     void likelyMistakesAreWarnedOf() {
         MIEN_CONTAINS(mien({"enroll", "Z", collins_, hopper_}).errors, "hopper.jpg doesn't look like");
         MIEN_CONTAINS(mien({"enroll", "Grace", pair_, hopper_}).output, "Added 2 samples");
+        MIEN_CONTAINS(mien({"enroll", "grace", hopper_}).errors, R"(another person than "Grace")");
+        home_->write("more/GRACE.jpg", readFile(hopper_));
+        MIEN_CONTAINS(mien({"gallery", "import", *home_ / "more"}).errors, R"("GRACE" is enrolled as another person)");
         MIEN_CONTAINS(mien({"analyze", hopper_, "--gallery", "typo.db"}).errors, "typo.db doesn't exist");
     }
 
@@ -232,7 +235,7 @@ private Q_SLOTS:
             "abcdefg");
         const QJsonObject bench = mien({"bench", "--json", "--expression-model", model}).records().at(0);
         QCOMPARE(bench["target"], bestKernels().name);
-        QCOMPARE(bench["networks"].toObject().size(), noticeOfBasicBuild() ? 11 : 12);
+        QCOMPARE(bench["networks"].toObject().size(), noticeOfBasicBuild() ? 11 : 13);
     }
 
     void whatWasPassedOverOrReadInPartIsTold() {

@@ -47,7 +47,7 @@ cv::Mat rowsOf(const std::vector<Face>& faces, const RecognitionModel& model, bo
 
 /// Hidden faces all look much alike to a network. Taking away their mean brings out whatever difference is left.
 void report(const std::string& style, const std::vector<Face>& hidden, const std::vector<Face>& enrolled) {
-    for (const RecognitionModel* model : recognitionModels) {
+    for (const RecognitionModel* model : recognitionModels()) {
         std::printf("%-14s %-15s", style.c_str(), std::string(model->id.substr(0, model->id.find('/'))).c_str());
         for (const bool centred : {false, true}) {
             const cv::Mat likeness = rowsOf(hidden, *model, centred) * rowsOf(enrolled, *model, centred).t();

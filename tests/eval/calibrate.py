@@ -1,29 +1,51 @@
 #!/usr/bin/python3
-"""Fits a recognition model's centres, and prints the numbers of its Calibration beside the ResNet's.
+"""Fits every recognition model's centres, and prints the limits of its Calibration. It needs a full build.
 
-It needs only portraits of different people, since every limit is set by how many strangers pass it.
+It needs only portraits, without names, since every limit is set by how many strangers pass it.
 """
 
 import argparse
 import json
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mien_cli import middle_faces
+from mien_cli import SCRATCH, Record, middle_faces
+from variations import masked
 
-Vectors = NDArray[np.float64]
+Vectors = NDArray[np.float32]
+Indices = NDArray[np.intp]
 
 # Fewer would make a centre resemble one person's template.
 FEWEST_PEOPLE = 5
 CENTRES = 128
-NEIGHBOURS = 15
-WEIGHT = 2
-# Of strangers who get a name. It leaves room under 1% for cameras that are worse than these photos.
+MASKED_CENTRES = 32
+LOOK_ALIKE_GROUPS = 12
+# Two photos that the best model finds more alike than this are taken for one person's, and one is left out.
+REPEAT = 0.42
 STRANGERS_NAMED = 0.005
-RESNET_NEIGHBOURS = 3
-RESNET_LIMIT, RESNET_LIMIT_PER_DECADE, RESNET_PAIR_LIMIT, RESNET_SAME, RESNET_ANOTHER = 0.061, 0.031, 0.06, 0.45, 0.55
+PAIRS_MATCHED_IN_WORST_GROUP = 0.0003
+
+
+@dataclass
+class Model:
+    """The part of a Calibration that is chosen, and not fitted."""
+
+    key: str
+    centres: str
+    neighbours: int
+    crowding_share: float
+    primary_share: float
+    rival_share: float
+    # Of people in a large folder. Grouping has no rivals, so a model that fails unevenly is allowed fewer.
+    grouped_with_another: float
+
+
+RESNET = Model("resnet", "centres.json", 3, 1, 0, 0.5, 0.003)
+NARROW = Model("mobilefacenet", "centres-mobilefacenet.json", 15, 0.8, 3, 0.5, 0.003)
+WIDE = Model("mobilefacenet-wide", "centres-mobilefacenet-wide.json", 5, 0.6, 0, 1, 0.02)
 
 
 def unit(vectors: Vectors) -> Vectors:
@@ -31,83 +53,105 @@ def unit(vectors: Vectors) -> Vectors:
     return scaled
 
 
-def distances(a: Vectors, b: Vectors) -> Vectors:
-    squares = (a**2).sum(axis=1)[:, None] + (b**2).sum(axis=1) - 2 * a @ b.T
-    result: Vectors = np.sqrt(squares.clip(0))
-    return result
+def vectors_of(faces: list[Record], model: Model) -> Vectors:
+    rows = [face["descriptor"] if model is RESNET else face["embeddings"][model.key] for face in faces]
+    return unit(np.array(rows, np.float32))
 
 
-def fit(faces: Vectors) -> Vectors:
-    """Spherical k-means. While a centre has too few faces, it is dropped and the largest cluster is split."""
+def fit(faces: Vectors, count: int, fewest: int = FEWEST_PEOPLE) -> Vectors:
+    """Spherical k-means. In all but the last steps, a centre with too few faces takes half of the largest cluster."""
     random = np.random.default_rng(0)
-    centres = faces[random.choice(len(faces), CENTRES, replace=False)]
-    for step in range(400):
+    centres = faces[random.choice(len(faces), count, replace=False)]
+    for step in range(25):
         owner = (faces @ centres.T).argmax(axis=1)
-        clusters = sorted((faces[owner == index] for index in np.unique(owner)), key=len)
-        if len(clusters[0]) >= FEWEST_PEOPLE and step > 20:
-            break
-        if step < 350 and len(clusters[0]) < FEWEST_PEOPLE:
-            largest = random.permutation(clusters.pop())
-            clusters = [*clusters[1:], largest[::2], largest[1::2]]
-        centres = unit(np.array([cluster.mean(axis=0) for cluster in clusters]))
-    return unit(np.array([cluster.mean(axis=0) for cluster in clusters if len(cluster) >= FEWEST_PEOPLE]))
+        clusters = [faces[owner == index] for index in range(count)]
+        for index in range(count if step < 20 else 0):
+            if len(clusters[index]) < fewest:
+                largest = max(range(count), key=lambda other: len(clusters[other]))
+                clusters[index], clusters[largest] = np.array_split(random.permutation(clusters[largest]), 2)
+        centres = unit(np.array([one.sum(axis=0) if len(one) else old for one, old in zip(clusters, centres)]))
+    kept: Vectors = centres[[len(cluster) >= fewest for cluster in clusters]]
+    return kept
 
 
-def scores(faces: Vectors, neighbours: int) -> Vectors:
+def own_scores(faces: Vectors, masked_centres: Vectors, model: Model) -> Vectors:
     """Of every pair. A face's crowding comes from centres that it had no part in, as a user's face's does."""
-    crowding = np.zeros(len(faces))
-    for fold in range(6):
-        held_out = np.arange(len(faces)) % 6 == fold
-        crowding[held_out] = np.sort(distances(faces[held_out], fit(faces[~held_out])))[:, :neighbours].mean(axis=1)
-    result: Vectors = distances(faces, faces) - (crowding[:, None] + crowding) / 2
-    return result
+    crowding = np.zeros(len(faces), np.float32)
+    for fold in range(3):
+        held_out = np.arange(len(faces)) % 3 == fold
+        cosines = faces[held_out] @ np.vstack([fit(faces[~held_out], CENTRES), masked_centres]).T
+        crowding[held_out] = model.crowding_share * np.sort(cosines)[:, -model.neighbours :].mean(axis=1)
+    scores: Vectors = faces @ faces.T - (crowding[:, None] + crowding) / 2
+    return scores
 
 
-def gallery_limit(together: Vectors, people: int) -> float:
-    """The combined score under which that share of strangers comes, over many random galleries."""
+def gallery_limit(scores: Vectors, pools: list[Indices], people: int, model: Model, alone: float) -> float:
+    """The limit at which Matcher's rule names that share of strangers, over random galleries from each pool."""
     random = np.random.default_rng(people)
-    orders = [random.permutation(len(together)) for _ in range(200)]
-    best = [together[np.ix_(order[people:], order[:people])].min(axis=1) for order in orders]
-    return float(np.quantile(best, STRANGERS_NAMED))
+    rivals, trust = min(max(people // 8, 3), 24), (people - 1) / (people + 9)
+    needed = []
+    for pool in pools:
+        for _ in range(400 // len(pools)):
+            order = random.permutation(pool)
+            ranked = -np.sort(-scores[np.ix_(order[people:][:200], order[:people])])
+            needed += [alone + (ranked[:, 0] - alone) / trust - model.rival_share * ranked[:, 1 : rivals + 1].mean(1)]
+    return float(np.quantile(np.concatenate(needed), 1 - STRANGERS_NAMED))
 
 
-def print_calibration(resnet: Vectors, other: Vectors) -> None:
-    pairs = np.triu_indices(len(resnet), 1)
-    resnet_scores, other_scores = scores(unit(resnet), RESNET_NEIGHBOURS), scores(unit(other), NEIGHBOURS)
-    scale = resnet_scores[pairs].std() / other_scores[pairs].std()
-    together = resnet_scores + WEIGHT * scale * other_scores
+def pairs_within(scores: Vectors, groups: list[Indices]) -> list[Vectors]:
+    return [scores[np.ix_(group, group)][np.triu_indices(len(group), 1)] for group in groups]
 
-    sizes = np.array([10, 30, 100, 300, 700])
-    resnet_limits = RESNET_LIMIT - RESNET_LIMIT_PER_DECADE * np.log10(sizes)
-    limits = (np.array([gallery_limit(together, size) for size in sizes]) - resnet_limits) / (WEIGHT * scale)
-    slope, limit = np.polyfit(np.log10(sizes), limits, 1)
-    # The limits for a pair, and within a video, let as many strangers through as the ResNet's own do.
-    false_pairs = (resnet_scores[pairs] < RESNET_PAIR_LIMIT).mean()
-    pair_limit = (np.quantile(together[pairs], false_pairs) - RESNET_PAIR_LIMIT) / (WEIGHT * scale)
-    another = np.quantile(distances(other, other)[pairs], (distances(resnet, resnet)[pairs] < RESNET_ANOTHER).mean())
-    print(f"crowdingNeighbours {NEIGHBOURS}, galleryLimit {limit:.3f}, limitPerDecade {-slope:.3f}")
-    print(f"pairLimit {pair_limit:.3f}, marginScale {scale:.2f}, weight {WEIGHT}")
-    print(f"sameInVideo {another * RESNET_SAME / RESNET_ANOTHER:.2f}")
+
+def tail_of(scores: Vectors, groups: list[Indices]) -> float:
+    """By how much a limit must rise for a hundred times fewer look-alikes to pass it."""
+    loose, strict = np.quantile(np.concatenate(pairs_within(scores, groups)), [0.99, 0.9999])
+    return float(strict - loose)
+
+
+def print_limits(model: Model, scores: Vectors, distinct: Indices, groups: list[Indices], scale: float) -> None:
+    pairs = pairs_within(scores, groups)
+    alone = max(float(np.quantile(some, 1 - PAIRS_MATCHED_IN_WORST_GROUP)) for some in pairs)
+    limits = [gallery_limit(scores, groups, people, model, alone) for people in (10, 30, 100)]
+    limits += [gallery_limit(scores, [distinct], people, model, alone) for people in (30, 100, 300, 700)]
+    nearest = np.sort(scores[np.ix_(distinct, distinct)])[:, -2]
+    print(f"{model.key}: aloneLimit {alone:.4f}, galleryLimit {max(limits):.4f}, ", end="")
+    print(f"groupLimit {np.quantile(nearest, 1 - model.grouped_with_another):.4f}, marginScale {scale:.2f}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="portraits, each of a different person; 1,000 or more")
-    parser.add_argument("model", help='"resnet", or a key of the "embeddings" that mien analyze prints')
-    parser.add_argument("output", type=Path, help="the centres, as resources/ has them")
+    parser.add_argument("distinct", type=Path, help="portraits, each of a different person; 1,000 or more")
+    parser.add_argument("varied", type=Path, help="portraits of all ages and origins; a person may be in it twice")
+    parser.add_argument("output", type=Path, help="the folder for the centres, such as resources/")
     options = parser.parse_args()
 
-    faces = list(middle_faces([options.folder]).values())
-    if len(faces) < 1000:
-        parser.error(f"{len(faces)} faces are too few")
-    resnet = np.array([face["descriptor"] for face in faces])
-    own = resnet if options.model == "resnet" else np.array([face["embeddings"][options.model] for face in faces])
-    centres = fit(unit(own))
-    rows = ",\n".join(json.dumps(centre.round(4).tolist(), separators=(",", ":")) for centre in centres)
-    options.output.write_text(f'{{"people": {len(faces)}, "centres": [\n{rows}\n]}}\n')
-    print(f"{len(centres)} centres from {len(faces)} faces")
-    if options.model != "resnet":
-        print_calibration(resnet, own)
+    found = middle_faces([options.distinct, options.varied])
+    if len(found) < 2000:
+        parser.error(f"{len(found)} faces are too few")
+    wide = vectors_of(list(found.values()), WIDE)
+    files = [file for file, repeats in zip(found, np.triu(wide @ wide.T > REPEAT, 1).any(axis=0)) if not repeats]
+    faces = [found[file] for file in files]
+    random = np.random.default_rng(0)
+    masks = [masked(file, found[file], SCRATCH / f"{i}.jpg", random) for i, file in enumerate(files[::2])]
+    in_masks = list(middle_faces(masks).values())
+
+    # People who look alike, found without any label.
+    resnet = vectors_of(faces, RESNET)
+    centred = unit(resnet - resnet.mean(axis=0))
+    owner = (centred @ fit(centred, LOOK_ALIKE_GROUPS, 150).T).argmax(axis=1)
+    groups = [np.flatnonzero(owner == index) for index in np.unique(owner)]
+    distinct = np.flatnonzero([file.is_relative_to(options.distinct) for file in files])
+
+    own = {}
+    for model in (RESNET, NARROW, WIDE):
+        vectors, masked_centres = vectors_of(faces, model), fit(vectors_of(in_masks, model), MASKED_CENTRES)
+        centres = np.vstack([fit(vectors, CENTRES), masked_centres]).astype(float).round(4)
+        rows = ",\n".join(json.dumps(centre.tolist(), separators=(",", ":")) for centre in centres)
+        (options.output / model.centres).write_text(f'{{"people": {len(faces)}, "centres": [\n{rows}\n]}}\n')
+        own[model.key] = own_scores(vectors, masked_centres, model)
+    for model in (RESNET, NARROW, WIDE):
+        scores = own[model.key] + model.primary_share * own[RESNET.key]
+        print_limits(model, scores, distinct, groups, tail_of(own[WIDE.key], groups) / tail_of(scores, groups))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Measures the figures of docs/accuracy.md, which also describes the data folder."""
+"""Measures the figures of docs/accuracy.md, apart from naming's. That page describes the data folder."""
 
 import argparse
 import json
@@ -122,62 +122,11 @@ def names_of(shown: list[Path], gallery: Path, *options: object) -> list[str | N
 
 
 @cache
-def dimmed(photo: Path) -> Path:
-    """As from a dim webcam: the face is about 45 px wide, at half the brightness, noisy and compressed."""
-    small = np.asarray(Image.open(photo).convert("RGB").resize((110, 110), Image.BOX))
-    noise = np.random.default_rng(list(photo.name.encode())).normal(0, 4, small.shape)
-    Image.fromarray((0.55 * small + noise).clip(0, 255).astype(np.uint8)).save(SCRATCH / photo.name, quality=60)
-    return SCRATCH / photo.name
-
-
-@cache
 def lfw_gallery(data: Path, people: int) -> Path:
     """From the middle of each person's first photo, which leaves out most bystanders."""
     photos = photos_by_person(data)
     chosen = random.Random(0).sample([name for name in photos if len(photos[name]) > 1], people)
     return enrol(f"lfw-{people}", {name: photos[name][:1] for name in chosen}, (45, 25, 205, 225))
-
-
-def identify(data: Path, people: int, matching: str, dim: bool = False) -> None:
-    """Shows up to three more photos of each person who is enrolled, and one of each of 1,000 others."""
-    photos, gallery = photos_by_person(data), lfw_gallery(data, people)
-    enrolled = enrolled_in(gallery)
-    known = [photo for name in sorted(enrolled) for photo in photos[name][1:4]]
-    strangers = random.Random(1).sample([photos[name][0] for name in photos if name not in enrolled], 1000)
-    shown = [dimmed(photo) if dim else photo for photo in known + strangers]
-    names = names_of(shown, gallery, "--min-face", 28 if dim else 60, "--matching", matching)
-    answers = list(zip(names, map(person_in, known)))
-    print(
-        f"{len(enrolled)} people, {matching}{', dim' if dim else ''}: "
-        f"{mean(name == truth for name, truth in answers):.1%} of {len(known)} named right, "
-        f"{mean(name not in (truth, None) for name, truth in answers):.1%} wrongly; "
-        f"{mean(map(bool, names[len(known):])):.1%} of {len(strangers)} strangers named",
-        flush=True,
-    )
-
-
-def identification(data: Path) -> None:
-    identify(data, 30, "balanced")
-    for matching in ("strict", "balanced", "lenient"):
-        identify(data, 300, matching)
-    identify(data, 300, "balanced", dim=True)
-
-
-def groups(data: Path) -> None:
-    """Each half of UTKFace is enrolled in turn, and the other shown as strangers. Its files are AGE_SEX_GROUP_…"""
-    photos = sorted((data / "utkface").iterdir())
-    random.Random(0).shuffle(photos)
-    named = defaultdict(list)
-    for half in (0, 1):
-        gallery = enrol(f"utkface-{half}", {f"p{i}": [photo] for i, photo in enumerate(photos[half::2])})
-        strangers = photos[1 - half :: 2]
-        for photo, name in zip(strangers, names_of(strangers, gallery, "--min-face", 60)):
-            age, sex, group = map(int, photo.name.split("_")[:3])
-            band = "13 to 29" if age < 30 else "30 to 59" if age < 60 else "60 and over"
-            for label in ("all", band, ("male", "female")[sex], ("White", "Black", "Asian", "Indian", "other")[group]):
-                named[label].append(name is not None)
-    for label, answers in sorted(named.items()):
-        print(f"{label}: {sum(answers)} of {len(answers)} strangers named")
 
 
 def turned(data: Path) -> None:
@@ -256,7 +205,7 @@ def keeping(data: Path) -> None:
 def main() -> None:
     measures: dict[str, Callable[[Path], None]] = {
         measure.__name__: measure
-        for measure in (detection, landmarks, attributes, verification, identification, groups, turned, hiding, keeping)
+        for measure in (detection, landmarks, attributes, verification, turned, hiding, keeping)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)

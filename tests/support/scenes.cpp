@@ -5,6 +5,7 @@
 #include "vision/media/photos/photo.h"
 #include "vision/media/photos/photo_writer.h"
 #include "vision/media/video/video_writer.h"
+#include "vision/recognition/naming.h"
 #include "vision/recognition/recognition_models.h"
 
 #include <QProcess>
@@ -86,6 +87,23 @@ Fields withClasses(const std::vector<std::string>& classes) {
 
 Enrolment enrolmentOf(Who who) {
     return {nameOf(who), {sampleOf(chooseFace(analyzer().analyse(portrait(who)), "portrait"), "portrait")}};
+}
+
+Descriptors lookAlikeOf(const Descriptors& face, float margin, unsigned seed) {
+    cv::RNG random(seed);
+    Descriptors unlike;
+    for (const Descriptor& own : face) {
+        std::vector<float> values(own.values().size());
+        random.fill(values, cv::RNG::NORMAL, 0, cv::norm(own.values()) / std::sqrt(values.size()));
+        unlike.emplace_back(own.model(), values);
+    }
+    Descriptors blend;
+    float share = 0.5F;
+    for (int halving = 2; halving < 16; ++halving) {
+        approach(blend = face, unlike, share);
+        share += std::ldexp(compareFaces(face, blend, Strictness::Balanced).margin > margin ? 1.0F : -1.0F, -halving);
+    }
+    return blend;
 }
 
 std::shared_ptr<const Matcher> matcherOf(const std::vector<Who>& people) {
@@ -204,8 +222,7 @@ std::vector<Placed> cutFromCollinsToHopper(int frame) {
 Descriptors syntheticDescriptors(unsigned seed, bool ofEveryModel) {
     std::mt19937 random(seed);
     Descriptors descriptors;
-    for (const RecognitionModel* model :
-         std::span(recognitionModels).first(ofEveryModel ? recognitionModels.size() : 1)) {
+    for (const RecognitionModel* model : recognitionModels().first(ofEveryModel ? recognitionModels().size() : 1)) {
         std::vector<float> values(model->size);
         for (float& value : values)
             value = static_cast<float>(static_cast<int>(random() % 4001) - 2000) / 10'000;

@@ -37,6 +37,8 @@ const Analyzer& analyzer();
 Fields withClasses(const std::vector<std::string>& classes);
 
 Enrolment enrolmentOf(Who who);
+/// Someone made up, whom `face` matches by this margin.
+Descriptors lookAlikeOf(const Descriptors& face, float margin, unsigned seed = 1);
 /// Collins has the id 1, and Hopper 2.
 std::shared_ptr<const Matcher> matcherOf(const std::vector<Who>& people);
 

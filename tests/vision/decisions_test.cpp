@@ -152,7 +152,7 @@ private Q_SLOTS:
         QCOMPARE(readFile(home.file), readFile(MIEN_TEST_DATA "/folder-v1.index"));
         PhotoIndex index = home.open();
         const Album album(index.photos());
-        QVERIFY(album.faces.size() == 2 && album.isClustered() && !index.thumbnailOf(album.faces[0].id).empty());
+        QVERIFY(album.faces.size() == 2 && !album.isClustered() && !index.thumbnailOf(album.faces[0].id).empty());
         QCOMPARE(album.fileOf(1), home.folder / "later/collins.jpg");
         QCOMPARE(std::ranges::count(index.marksOf(album), ignored), 1);
         QCOMPARE(index.decisions().size(), 1U);

@@ -58,8 +58,8 @@ private Q_SLOTS:
         const Gallery gallery(scratch / "g.db", Access::Read);
         QCOMPARE(contentsOf(gallery), before);
         const Descriptors upgraded = gallery.people.everyone(false).at(0).samples.at(0).descriptors;
-        MIEN_AT_MOST(
-            distanceBetween(*findDescriptor(upgraded, mobileFaceModel), *findDescriptor(today, mobileFaceModel)), 0.5);
+        const RecognitionModel& best = bestOf(recognitionModels());
+        MIEN_AT_MOST(distanceBetween(*findDescriptor(upgraded, best), *findDescriptor(today, best)), 0.5);
     }
 
     void theBackgroundUpgradePassesOverACropThatCannotBeDecoded() {

@@ -1,6 +1,7 @@
 #include "tests/support/indexes.h"
 #include "vision/gallery/enrolment/samples.h"
 #include "vision/library/erasure.h"
+#include "vision/recognition/naming.h"
 
 #include <sys/resource.h>
 

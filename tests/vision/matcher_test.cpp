@@ -2,7 +2,10 @@
 #include "tests/support/testing.h"
 #include "vision/gallery/enrolment/enrolment.h"
 #include "vision/gallery/enrolment/guided_enrolment.h"
-#include "vision/recognition/recognition_models.h"
+#include "vision/gallery/names.h"
+#include "vision/recognition/naming.h"
+
+#include <random>
 
 using namespace mien;
 using namespace mien::test;
@@ -22,6 +25,28 @@ std::shared_ptr<const Matcher> numbered(const std::vector<Descriptors>& descript
     return matcherFor(people);
 }
 
+/// A made-up face by the wide model. All have `common` of their square length in common, and one person's half of the
+/// rest.
+Descriptors memberOfGroup(float common, unsigned person, unsigned photo = 0) {
+    cv::Mat sum(1, wideFaceModel.size, CV_32F, cv::Scalar(0));
+    const std::uint64_t own = std::uint64_t{person + 1} << 32;
+    for (const auto& [seed, share] :
+         {std::pair(std::uint64_t{7}, common), {own, (1 - common) / 2}, {own + photo + 1, (1 - common) / 2}}) {
+        std::mt19937_64 random(seed);
+        std::normal_distribution<float> draw(0, std::sqrt(share / static_cast<float>(sum.cols)));
+        for (int i = 0; i < sum.cols; ++i)
+            sum.at<float>(i) += draw(random);
+    }
+    return {{wideFaceModel, sum}};
+}
+
+std::shared_ptr<const Matcher> galleryOfGroup(float common, unsigned people, unsigned samples) {
+    std::vector<Descriptors> all;
+    for (unsigned i = 0; i < people * samples; ++i)
+        all.push_back(memberOfGroup(common, i / samples, i % samples));
+    return numbered(all, samples);
+}
+
 Face viewAt(float yaw, float pitch, unsigned who = 1) {
     Face face;
     face.track = 1;
@@ -36,7 +61,8 @@ Face viewAt(float yaw, float pitch, unsigned who = 1) {
 class MatcherTest : public QObject {
     Q_OBJECT
 
-    const Descriptors collins_{primaryOf(enrolmentOf(Who::Collins).samples.front().descriptors)};
+    const Descriptors described_ = enrolmentOf(Who::Collins).samples.front().descriptors;
+    const Descriptors collins_{primaryOf(described_)};
     const Descriptors hopper_{primaryOf(enrolmentOf(Who::Hopper).samples.front().descriptors)};
 
 private Q_SLOTS:
@@ -55,54 +81,154 @@ private Q_SLOTS:
         QVERIFY(!numbered({})->identify(collins_, Strictness::Lenient));
     }
 
-    void theLimitFollowsTheSettingAndTheGallerysSize() {
-        const Descriptors probe = between(collins_, hopper_, 0.4F);
-        const auto margin = [&](const std::shared_ptr<const Matcher>& matcher, Strictness strictness) {
-            return matcher->rank(probe, strictness, 1).at(0).margin;
-        };
-        std::vector<Descriptors> descriptors{collins_};
-        const auto small = numbered(descriptors);
-        QVERIFY(margin(small, Strictness::Strict) < margin(small, Strictness::Balanced));
-        QVERIFY(margin(small, Strictness::Balanced) < margin(small, Strictness::Lenient));
-        for (unsigned seed = 0; seed < 999; ++seed)
-            descriptors.push_back(syntheticDescriptors(seed));
-        MIEN_AT_MOST(margin(numbered(descriptors), Strictness::Balanced), margin(small, Strictness::Balanced) - 0.05);
-        // The same samples, all of one person, are as many chances for a stranger.
-        MIEN_AT_MOST(margin(numbered(descriptors, 1000), Strictness::Balanced),
-                     margin(small, Strictness::Balanced) - 0.05);
+    void aTableGivesNearlyTheExactMargins() {
+        for (const RecognitionModel* model : recognitionModels()) {
+            std::vector<Descriptors> faces;
+            for (unsigned seed = 0; seed < 600; ++seed)
+                faces.push_back(syntheticDescriptors(seed, true));
+            const std::vector<Likeness> exact = Likeness::of(faces, *model);
+            LikenessTable table;
+            for (const Likeness& one : exact)
+                table.add(one);
+            const std::vector<float> margins = table.marginsWith(exact[555]);
+            for (std::size_t row = 0; row < exact.size(); ++row) {
+                const double step = cv::norm(exact[row].values, cv::NORM_INF) / 127;
+                const double roundingError = step / std::sqrt(12.0) * cv::norm(exact[555].values);
+                MIEN_AT_MOST(std::abs(margins[row] - exact[row].marginWith(exact[555])), 5 * roundingError);
+                MIEN_AT_MOST(std::abs(margins[row] - table.row(row).marginWith(exact[555])), 0.0005);
+            }
+        }
     }
 
-    void twoEquallyGoodMatchesGiveNoName() {
-        const Descriptors twin = between(collins_, hopper_, 0.2F);
-        const auto matcher = numbered({collins_, twin});
+    void strictnessShiftsTheOneRuleThatAlsoComparesPairs() {
+        for (const Descriptors& face : {collins_, described_}) {
+            for (const float margin : {-0.2F, -0.04F, -0.01F, 0.01F, 0.04F}) {
+                const Descriptors other = lookAlikeOf(face, margin);
+                for (const Strictness strictness : {Strictness::Strict, Strictness::Balanced, Strictness::Lenient}) {
+                    const bool matches = margin + allowance(strictness) >= 0;
+                    const Naming naming = numbered({other})->judge(face, strictness);
+                    QCOMPARE(compareFaces(face, other, strictness).samePerson, matches);
+                    QCOMPARE(naming.identity.has_value(), matches);
+                    QCOMPARE(naming.suggestion.has_value(), !matches && margin > nearMiss);
+                    QVERIFY(!naming.identity || !naming.identity->isCertain);
+                }
+            }
+        }
+    }
+
+    void amongLookAlikesStrangersStayUnnamedAndTheEnrolledAreNamed_data() {
+        QTest::addColumn<unsigned>("people");
+        QTest::addColumn<unsigned>("samples");
+        QTest::newRow("30 people") << 30U << 1U;
+        QTest::newRow("50 samples each") << 30U << 50U;
+        QTest::newRow("3,000 people") << 3000U << 1U;
+    }
+
+    void amongLookAlikesStrangersStayUnnamedAndTheEnrolledAreNamed() {
+        const QFETCH(unsigned, people);
+        const QFETCH(unsigned, samples);
+        constexpr float common = 0.22F;
+        const auto matcher = galleryOfGroup(common, people, samples);
+        int strangersNamed = 0;
+        int passAlone = 0;
+        int named = 0;
+        for (unsigned trial = 0; trial < 200; ++trial) {
+            const Descriptors stranger = memberOfGroup(common, 100'000 + trial);
+            const Identity best = matcher->rank(stranger, Strictness::Balanced, 1).at(0);
+            strangersNamed += best.margin >= 0 ? 1 : 0;
+            Roster alone;
+            alone.addPerson(1, {});
+            for (unsigned photo = 0; photo < samples; ++photo)
+                alone.addSample(1, memberOfGroup(common, best.person - 1, photo));
+            passAlone += Matcher(std::move(alone)).identify(stranger, Strictness::Balanced) ? 1 : 0;
+            const auto own = matcher->identify(memberOfGroup(common, trial % people, 99 + trial), Strictness::Balanced);
+            named += own && own->person == trial % people + 1 ? 1 : 0;
+        }
+        QVERIFY(passAlone > 20); // or the rivals had nothing to do
+        MIEN_AT_MOST(strangersNamed, 2);
+        QVERIFY(named >= 190);
+    }
+
+    void oneFaceUnderSeveralNamesKeepsItsMarginAndItsName() {
+        const Descriptors face = memberOfGroup(0, 0, 9);
+        std::vector<Descriptors> all;
+        for (unsigned person = 0; person < 12; ++person)
+            all.push_back(memberOfGroup(0, person));
+        const float once = numbered(all)->identify(face, Strictness::Balanced).value().margin;
+        for (const unsigned photo : {0, 1, 2}) {
+            all.push_back(memberOfGroup(0, 0, photo));
+            const Identity found = numbered(all)->identify(face, Strictness::Balanced).value();
+            QVERIFY(found.person == 1 || found.person > 12);
+            QVERIFY(found.margin > once - 0.005);
+        }
+        for (const PersonId incumbent : {1, 13})
+            QCOMPARE(numbered(all)->judge(all[0], Strictness::Balanced, incumbent).identity.value().person, incumbent);
+    }
+
+    void twoPeopleWhoMatchEquallyGiveOnlyASuggestion() {
+        const Descriptors first = memberOfGroup(0, 1);
+        const Descriptors second = memberOfGroup(0, 2);
+        const auto matcher = numbered({first, second});
         int ties = 0;
-        for (int step = 0; step <= 20; ++step) {
-            const Descriptors probe = between(collins_, twin, static_cast<float>(step) / 20);
+        for (int step = 0; step <= 200; ++step) {
+            const Descriptors probe = between(first, second, static_cast<float>(step) / 200);
             const std::vector<Identity> both = matcher->rank(probe, Strictness::Lenient, 2);
             const bool isTie = both[0].margin - both[1].margin < 0.02F;
-            QVERIFY(both[1].margin > 0);
-            QCOMPARE(matcher->identify(probe, Strictness::Lenient).has_value(), !isTie);
+            const Naming naming = matcher->judge(probe, Strictness::Lenient);
+            QCOMPARE(naming.identity.has_value(), !isTie);
+            QCOMPARE(naming.suggestion.has_value(), isTie);
             ties += isTie ? 1 : 0;
         }
         QVERIFY(ties > 0);
-        QCOMPARE(matcher->identify(twin, Strictness::Lenient).value().person, 2);
     }
 
-    void aSecondModelJoinsTheDecisionAndIsNeverMixedUp() {
-        static const RecognitionModel second = primaryModel;
-        const auto both = [](const Descriptors& first, const Descriptors& other) {
-            return Descriptors{first[0], {second, other[0].values()}};
-        };
-        MIEN_CONTAINS(errorOf([&] { distanceBetween(collins_[0], both(collins_, collins_)[1]); }), "two models");
-        MIEN_CONTAINS(errorOf([&] { Descriptor(second, {1, 2}); }), "size");
+    void eachSampleIsJudgedByTheBestModelThatItHas() {
+        const Descriptors hopper = enrolmentOf(Who::Hopper).samples.front().descriptors;
+        MIEN_CONTAINS(errorOf([&] { distanceBetween(hopper[0], hopper[1]); }), "two models");
+        MIEN_CONTAINS(errorOf([&] { Descriptor(primaryModel, {1, 2}); }), "size");
 
-        // The first model can't tell these two apart. The third person has no descriptor of the second.
-        const Descriptors third = syntheticDescriptors(3);
-        const auto matcher = numbered({both(collins_, collins_), both(collins_, hopper_), third});
-        QVERIFY(!matcher->identify(collins_, Strictness::Balanced));
-        QCOMPARE(matcher->identify(both(collins_, collins_), Strictness::Balanced).value().person, 1);
-        QCOMPARE(matcher->identify(both(collins_, hopper_), Strictness::Balanced).value().person, 2);
-        QCOMPARE(matcher->identify(both(third, syntheticDescriptors(4)), Strictness::Balanced).value().person, 3);
+        // The primary model can't tell the first two apart. The third person has no other descriptor.
+        const Descriptors third = syntheticDescriptors(3, true);
+        const auto matcher = numbered({described_, {collins_[0], hopper[1]}, {third[0]}});
+        QCOMPARE(matcher->identify(described_, Strictness::Balanced).value().person, 1);
+        QCOMPARE(matcher->identify({collins_[0], hopper[1]}, Strictness::Balanced).value().person, 2);
+        QCOMPARE(matcher->identify(third, Strictness::Balanced).value().person, 3);
+    }
+
+    void aCorrectionEndsASuggestion() {
+        Roster roster;
+        roster.addPerson(1, "Ada");
+        roster.addSample(1, lookAlikeOf(described_, -0.03F));
+        QVERIFY(Matcher(roster).judge(described_, Strictness::Balanced).suggestion);
+        roster.addCorrection(1, described_);
+        const Naming naming = Matcher(roster).judge(described_, Strictness::Lenient);
+        QVERIFY(!naming.identity && !naming.suggestion);
+    }
+
+    void moreSamplesAreAdvisedOnlyAmongLookAlikes() {
+        for (const float common : {0.0F, 0.2F}) {
+            const auto matcher = galleryOfGroup(common, 30, 1);
+            Enrolment newcomer{"Ada", {}};
+            for (unsigned photo = 0; photo < 3; ++photo) {
+                newcomer.samples.push_back({memberOfGroup(common, 77, photo)});
+                QCOMPARE(adviceOnSamples(newcomer, *matcher).has_value(), common > 0 && photo < 2);
+            }
+        }
+    }
+
+    void namesThatDifferOnlyInFormAreNoticed() {
+        SimilarNames names;
+        for (const char* name : {"Tony", "Zoë Strauß", "Ада"})
+            QVERIFY(!names.addWithWarning(name));
+        for (const auto& [typed, meant] : {std::pair("tony", "Tony"),
+                                           {"ＴＯＮＹ", "Tony"},
+                                           {"zoe  strauss", "Zoë Strauß"},
+                                           {"Zoë_Strauß", "Zoë Strauß"},
+                                           {"ада", "Ада"}})
+            QCOMPARE(names.find(typed).value(), meant);
+        QVERIFY(!names.find("Tony") && !names.find("Toni"));
+        MIEN_CONTAINS(names.addWithWarning("tony").value().what(), "\"Tony\"");
+        QVERIFY(!names.addWithWarning("tony"));
     }
 
     void aFormat1GalleryStillNamesItsPeople() {

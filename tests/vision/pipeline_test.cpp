@@ -2,6 +2,7 @@
 #include "tests/support/testing.h"
 #include "vision/base/opencv_geometry.h"
 #include "vision/pipeline/analyse.h"
+#include "vision/recognition/naming.h"
 #include "vision/tracking/follower.h"
 
 #include <future>

@@ -11,10 +11,20 @@ using namespace mien::test;
 
 namespace {
 
+/// MobileFaceNet, judged without the primary model.
+const RecognitionModel& firstModel() {
+    static const RecognitionModel model = [] {
+        RecognitionModel first = mobileFaceModel;
+        first.calibration.primaryShare = 0;
+        return first;
+    }();
+    return model;
+}
+
 /// Its descriptors have MobileFaceNet's size, but are the opposite of that model's for every face.
 const RecognitionModel& otherModel() {
     static const RecognitionModel model = [] {
-        RecognitionModel other = mobileFaceModel;
+        RecognitionModel other = firstModel();
         other.id = "other/1";
         other.embed = [](const Networks& networks, const cv::Mat& crop, Workspace& workspace) {
             std::vector<float> values = mobileFaceModel.embed(networks, crop, workspace);
@@ -46,7 +56,7 @@ struct Build {
 class RecognitionChangeTest : public QObject {
     Q_OBJECT
 
-    const Build first_{mobileFaceModel};
+    const Build first_{firstModel()};
     const Build other_{otherModel()};
 
 private Q_SLOTS:

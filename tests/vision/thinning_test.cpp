@@ -91,9 +91,9 @@ private Q_SLOTS:
     }
 
     void alternatingSidesGivesTheSameNamesAndNearlyTheSameDistances() {
-        AnalysisSettings settings{.everyFrame = true, .matcher = matcherOf({Who::Hopper})};
+        AnalysisSettings settings{.everyFrame = true, .describesBothSides = true, .matcher = matcherOf({Who::Hopper})};
         const auto both = analyseScript(sideBySide, 40, settings);
-        settings.alternatesSides = true;
+        settings.describesBothSides = false;
         const auto alternating = analyseScript(sideBySide, 40, settings);
         std::set<Sides> used;
         for (std::size_t i = 0; i < both.size(); ++i) {

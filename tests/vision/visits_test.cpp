@@ -4,6 +4,8 @@
 #include "vision/watch/visits/visit_csv.h"
 #include "vision/watch/visits/visit_log.h"
 
+#include <opencv2/imgproc.hpp>
+
 #include <random>
 
 using namespace mien;
@@ -127,6 +129,38 @@ private Q_SLOTS:
         QCOMPARE(again.camera, "hall");
         book.forgetIf([&](const Sample& face) { return face.id == first.stranger; });
         QVERIFY(visitOf(Who::Hopper, door).stranger != first.stranger);
+    }
+
+    void aSmearOrABlurNeverBecomesANumberedStranger() {
+        const cv::Mat sharp = scene({{Who::Hopper, {320, 180}, 1}});
+        const float width = analyzer().analyse(sharp).at(0).detection.box.width;
+        const auto isNumbered = [](const cv::Mat& picture) {
+            cv::Mat noise(picture.size(), CV_16SC3);
+            cv::RNG(1).fill(noise, cv::RNG::NORMAL, 0, 4);
+            cv::Mat noisy;
+            cv::add(picture, noise, noisy, cv::noArray(), CV_8U);
+            std::vector<Face> faces = analyzer().analyse(noisy);
+            faces.resize(1);
+            faces[0].track = 1;
+            StrangerBook strangers;
+            VisitLog log({}, &strangers);
+            for (int second = 0; second < 3; ++second)
+                log.add(faces, second);
+            return log.takeEvents().at(0).visit.stranger.has_value();
+        };
+        QVERIFY(isNumbered(sharp));
+        for (int degrees = 0; degrees < 180; degrees += 20) {
+            const cv::Point reach =
+                cv::Point2d(std::cos(degrees * CV_PI / 180), std::sin(degrees * CV_PI / 180)) * width / 8;
+            cv::Mat path = cv::Mat::zeros(61, 61, CV_32F);
+            cv::line(path, cv::Point(30, 30) - reach, cv::Point(30, 30) + reach, 1);
+            cv::Mat smeared;
+            cv::filter2D(sharp, smeared, -1, path / cv::sum(path)[0]);
+            QVERIFY2(!isNumbered(smeared), qPrintable(QString::number(degrees)));
+        }
+        cv::Mat blurred;
+        cv::GaussianBlur(sharp, blurred, {}, width / 20);
+        QVERIFY(!isNumbered(blurred));
     }
 
     void aStrangersFaceIsStoredOnlyByChoiceAndReallyErased() {

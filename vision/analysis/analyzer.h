@@ -13,8 +13,8 @@ namespace mien {
 struct AnalyzerOptions {
     std::filesystem::path expressionModel = {}; ///< the user's own classifier, if any
     Precision precision = Precision::Reduced;
-    int cores = 0;                                     ///< 0 for all
-    RecognitionModels recognition = recognitionModels; ///< must include the primary model
+    int cores = 0;                                       ///< 0 for all
+    RecognitionModels recognition = recognitionModels(); ///< must include the primary model
 };
 
 /// Tells the user what a basic build lacks and how to get a full one. Empty in a full build.

@@ -31,7 +31,8 @@ SearchPolicy::SearchPolicy(const AnalysisSettings& settings, const Analyzer& ana
       occasionalSweepSeconds(settings.reachesBack ? 1 : 0.5),
       skipsUnchanged(!settings.everyFrame && !settings.forHiding && !settings.describesEveryFrame),
       analyses(settings.analyses), dueEveryFrame(settings.everyFrame ? Analyses::all() : Analyses()),
-      alternatesSides(settings.everyFrame && settings.alternatesSides), slackSeconds(settings.reachesBack ? 0.25 : 0) {
+      alternatesSides(!settings.describesBothSides && !settings.describesEveryFrame),
+      slackSeconds(settings.reachesBack ? 0.25 : 0) {
     if (settings.describesEveryFrame) {
         analyses.set(Analysis::Recognition);
         dueEveryFrame.set(Analysis::Recognition);

@@ -14,9 +14,9 @@ struct AnalysisSettings {
     std::string detector = {}; ///< see `Analyzer::detector`
     int minFace = 0;           ///< in the input's pixels; 0 chooses by the input's size
     bool everyFrame = false;   ///< video: the whole search and every analysis on every frame
-    /// With `everyFrame`: describe a settled face plain and mirrored on alternate frames, which gives its track the
-    /// same mean for half the work. Leave it off if single frames' descriptors are used.
-    bool alternatesSides = false;
+    /// Video: a known face is described plain and mirrored in turns, which gives its track the same mean for half the
+    /// work. Set this if single frames' descriptors are used.
+    bool describesBothSides = false;
     bool describesEveryFrame = false; ///< video: recognition on every frame, even if it isn't among `analyses`
     bool forHiding = false;           ///< a fuller search, for smaller, turned and less certain faces
     bool reachesBack = false;         ///< hiding a file: a face that is found late is still hidden from its first frame

@@ -26,11 +26,16 @@ float distanceBetween(const Descriptor& a, const Descriptor& b) {
 }
 
 float separation(const Descriptors& a, const Descriptors& b) {
-    ModelMean mean;
-    for (const Descriptor& one : a)
-        if (const Descriptor* other = findDescriptor(b, one.model()))
-            mean.add(one.model(), distanceBetween(one, *other) / one.model().calibration.sameInVideo);
-    return mean.valueOr(INFINITY);
+    float sum = 0;
+    float weights = 0;
+    for (const Descriptor& one : a) {
+        if (const Descriptor* other = findDescriptor(b, one.model())) {
+            const Calibration& calibration = one.model().calibration;
+            sum += calibration.weight * distanceBetween(one, *other) / calibration.sameInVideo;
+            weights += calibration.weight;
+        }
+    }
+    return weights > 0 ? sum / weights : INFINITY;
 }
 
 void approach(Descriptors& mean, const Descriptors& face, float share) {

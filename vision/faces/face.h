@@ -41,6 +41,8 @@ struct Quality {
     float size = 0;       ///< of the aligned chip, in the picture's pixels
     float sharpness = 0;  ///< fine detail over contrast: about 1 for a crisp face, towards 0 as it blurs
     float brightness = 0; ///< 0 to 255
+    /// Coarser detail, in the direction that has least: about 1 for a crisp face. A smear lowers it, even under noise.
+    float structure = 1;
 };
 
 struct AgeGender {
@@ -101,6 +103,7 @@ struct Face {
     cv::Mat chip;              ///< the aligned 150x150 BGR crop that the primary model describes
     Portrait portrait;         ///< from the same frame as the chip
     std::optional<Identity> identity;
+    std::optional<Identity> suggestion; ///< a near miss, which the window may ask about. It is never output as a name
     std::optional<AgeGender> ageGender;
     std::vector<float> expressions; ///< probabilities, in the order of the labels
     std::optional<Eyes> eyes;       ///< also empty if the eyes are too small or too turned to judge

@@ -10,17 +10,19 @@ namespace mien {
 class Workspace;
 struct Networks;
 
-/// What a model's distances mean. A score is the distance between two unit-length descriptors, minus the mean of their
-/// crowding; lower is more alike. docs/accuracy.md has the method and its measured rates.
+/// What a model's descriptors say about identity. A pair's score is their cosine, less the mean of their crowdings.
+/// tests/eval/calibrate.py fits the centres and the limits, and docs/accuracy.md has the method and its rates.
 struct Calibration {
     const char* centres;    ///< in the data folder: the fitted centres of unrelated faces
-    int crowdingNeighbours; ///< a descriptor's crowding is its mean distance to this many nearest centres
-    float usualCrowding;    ///< the mean crowding of unrelated faces
-    float galleryLimit;     ///< the highest score that gets a name, before adjusting for the gallery's size
-    float limitPerDecade;   ///< how much `galleryLimit` falls for ten times as many people
-    float pairLimit;        ///< the highest score at which two faces count as one person
+    int crowdingNeighbours; ///< a descriptor's crowding is its mean cosine with this many nearest centres,
+    float crowdingShare;    ///< times this
+    float primaryShare = 0; ///< how many times the primary model's score is added to this model's
+    float aloneLimit;       ///< the score that a match needs if nobody else is enrolled
+    float galleryLimit;     ///< the score that it needs among many people, plus
+    float rivalShare;       ///< this share of the face's mean score with the people who come next
+    float groupLimit;       ///< the mean score at which two groups of faces join
     float marginScale;      ///< from this model's scores to margins, which mean the same for every model
-    float weight;           ///< in the mean over the models that two faces share
+    float weight;           ///< of the models that two faces share, the heaviest decides
     float sameInVideo;      ///< the Euclidean distance below which two views, seconds apart, are surely one person
 };
 
@@ -36,19 +38,5 @@ struct RecognitionModel {
 };
 
 using RecognitionModels = std::span<const RecognitionModel* const>;
-
-/// A mean in which each model counts by its weight.
-class ModelMean {
-public:
-    void add(const RecognitionModel& model, float value) {
-        sum_ += model.calibration.weight * value;
-        weight_ += model.calibration.weight;
-    }
-    float valueOr(float none) const { return weight_ > 0 ? sum_ / weight_ : none; }
-
-private:
-    float sum_ = 0;
-    float weight_ = 0;
-};
 
 } // namespace mien

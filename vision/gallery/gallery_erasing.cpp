@@ -15,22 +15,23 @@ void Gallery::eraseLookalikes(GalleryChange& before) {
         if (correction.person == before.person)
             roster.addCorrection(before.person, correction.face.descriptors);
     const Matcher matcher(std::move(roster));
-    const auto likeness = [&](const Sample& face, Strictness strictness) {
-        return matcher.compareWith(before.person, face.descriptors, strictness).value();
+    const auto likeness = [&](const Sample& face) {
+        return matcher.compareWith(before.person, face.descriptors, Strictness::Balanced).value();
     };
 
-    // A lenient match erases only the stranger's face. Erasing their visits too needs a strict match.
+    // A near miss erases only the stranger's face, since among other people it might have been a match. Erasing their
+    // visits too needs a match.
     for (Sample& face : strangers.seenSince(-INFINITY)) {
-        if (likeness(face, Strictness::Lenient).margin < 0)
+        if (likeness(face).margin < nearMiss)
             continue;
         std::vector<StoredVisit> theirs = visits.ofStranger(face.id);
-        if (likeness(face, Strictness::Strict).margin >= 0)
+        if (likeness(face).margin >= 0)
             visits.removeOfStranger(face.id);
         strangers.remove(face.id);
         before.strangers.push_back({std::move(face), std::move(theirs)});
     }
     for (RuledOut& correction : corrections.withoutSampleExceptOf(before.person)) {
-        if (likeness(correction.face, Strictness::Strict).isCertain) {
+        if (likeness(correction.face).isCertain) {
             corrections.remove(correction.face.id);
             before.corrections.push_back(std::move(correction));
         }

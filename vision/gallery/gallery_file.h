@@ -14,7 +14,7 @@ enum class Access {
 };
 
 struct GalleryOptions {
-    RecognitionModels models = recognitionModels; ///< other models' descriptors stay in the file, unread
+    RecognitionModels models = recognitionModels(); ///< other models' descriptors stay in the file, unread
     Patience patience = {};
     std::optional<Revision> checked = {}; ///< a file that has this revision is not checked for damage again
 };
@@ -58,7 +58,7 @@ public:
 private:
     static Bytes checkedBytesOf(const Descriptor& descriptor);
 
-    RecognitionModels models_ = recognitionModels;
+    RecognitionModels models_ = recognitionModels();
 };
 
 /// An SQL condition that holds if `rows`, a descriptor table with a WHERE clause, lack one of `models`.

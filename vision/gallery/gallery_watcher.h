@@ -16,7 +16,7 @@ public:
     using Listener = std::function<void(const std::shared_ptr<const GalleryState>&)>;
 
     /// Returns at once. The state is an empty gallery's until the file has been read.
-    explicit GalleryWatcher(std::filesystem::path file, RecognitionModels models = recognitionModels);
+    explicit GalleryWatcher(std::filesystem::path file, RecognitionModels models = recognitionModels());
 
     const std::filesystem::path& file() const { return file_; }
 

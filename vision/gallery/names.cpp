@@ -1,12 +1,12 @@
 #include "vision/gallery/names.h"
 
-#include "vision/base/error.h"
 #include "vision/base/limits.h"
 
 #include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
+#include <memory>
 
 namespace mien {
 namespace {
@@ -20,6 +20,17 @@ bool isBlank(utf8proc_int32_t letter) {
 
 [[noreturn]] void failAsTooLong() {
     throw Error("A name can have at most %1 characters.", {std::to_string(limits::nameCharacters)});
+}
+
+std::string plainFormOf(const std::string& name) {
+    constexpr auto plain = static_cast<utf8proc_option_t>(UTF8PROC_NULLTERM | UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT |
+                                                          UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK | UTF8PROC_LUMP);
+    utf8proc_uint8_t* bytes = nullptr;
+    utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(name.c_str()), 0, &bytes, plain);
+    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(bytes, std::free);
+    std::string form = bytes ? reinterpret_cast<const char*>(bytes) : name;
+    std::erase_if(form, [](char letter) { return letter == ' ' || letter == '_' || letter == '-'; });
+    return form;
 }
 
 } // namespace
@@ -49,6 +60,24 @@ std::string normalisedName(const std::string& name) {
         text.append(bytes.begin(), bytes.begin() + utf8proc_encode_char(letter, bytes.data()));
     }
     return text;
+}
+
+void SimilarNames::add(const std::string& name) {
+    names_.insert(name);
+    byPlainForm_.emplace(plainFormOf(name), name);
+}
+
+std::optional<std::string> SimilarNames::find(const std::string& name) const {
+    const auto found = byPlainForm_.find(plainFormOf(name));
+    return found == byPlainForm_.end() || names_.contains(name) ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<Error> SimilarNames::addWithWarning(const std::string& name) {
+    const std::optional<std::string> similar = find(name);
+    add(name);
+    if (!similar)
+        return std::nullopt;
+    return Error(R"("%1" is enrolled as another person than "%2". If they are one, merge them.)", {name, *similar});
 }
 
 } // namespace mien

@@ -75,6 +75,40 @@ void joinCopies(std::vector<IndexedPhoto>& all) {
     std::erase_if(all, [](const IndexedPhoto& one) { return one.photo.files.empty(); });
 }
 
+/// A few photos that can't be read again must not keep a whole folder on an older model.
+std::vector<const RecognitionModel*> commonModels(const std::vector<AlbumFace>& faces) {
+    std::map<const RecognitionModel*, std::size_t> counts;
+    std::vector<const RecognitionModel*> models;
+    for (const AlbumFace& face : faces)
+        for (const CompactDescriptor& one : face.numbers)
+            if (++counts[one.model] == faces.size() - faces.size() / 5)
+                models.push_back(one.model);
+    return models;
+}
+
+/// A face that lacks the model is like no other, and counts as poor.
+std::vector<Likeness> likenessesOf(std::vector<AlbumFace>& faces, const RecognitionModel& model) {
+    constexpr std::size_t batch = 512;
+    std::vector<Likeness> likenesses;
+    likenesses.reserve(faces.size());
+    for (std::size_t first = 0; first < faces.size(); first += batch) {
+        const std::span some = std::span(faces).subspan(first, std::min(batch, faces.size() - first));
+        std::vector<Descriptors> described;
+        for (AlbumFace& face : some) {
+            if (Descriptors& own = described.emplace_back(face.descriptors()); !findDescriptor(own, model)) {
+                own.emplace_back(model, std::vector<float>(model.size));
+                face.clarity = Clarity::Poor;
+            }
+        }
+        std::ranges::move(Likeness::of(described, model, &Calibration::groupLimit), std::back_inserter(likenesses));
+    }
+    // Two doubtful faces must match strictly.
+    for (std::size_t i = 0; i < faces.size(); ++i)
+        if (faces[i].clarity != Clarity::Good)
+            likenesses[i].bias += allowance(Strictness::Strict) / 2;
+    return likenesses;
+}
+
 } // namespace
 
 bool Decision::isAbout(const cv::Rect2f& otherBox) const {
@@ -114,24 +148,9 @@ Album::Album(std::vector<IndexedPhoto> indexed) {
         photos.push_back(std::move(one.photo));
     }
 
-    for (const CompactDescriptor& one : faces.empty() ? std::vector<CompactDescriptor>() : faces.front().numbers) {
-        const auto hasIt = [&](const AlbumFace& face) {
-            return std::ranges::count(face.numbers, one.model, &CompactDescriptor::model) > 0;
-        };
-        if (std::ranges::all_of(faces, hasIt))
-            models.push_back(one.model);
-    }
-    constexpr std::size_t batch = 512;
-    likenesses.reserve(faces.size());
-    for (std::size_t first = 0; first < faces.size(); first += batch) {
-        std::vector<Descriptors> described;
-        for (const AlbumFace& face : std::span(faces).subspan(first, std::min(batch, faces.size() - first)))
-            described.push_back(face.descriptors());
-        std::ranges::move(Likeness::of(described, models), std::back_inserter(likenesses));
-    }
-    for (std::size_t i = 0; i < faces.size(); ++i)
-        if (faces[i].clarity != Clarity::Good)
-            likenesses[i].bias += allowance(Strictness::Strict);
+    models = commonModels(faces);
+    if (!faces.empty())
+        likenesses = likenessesOf(faces, bestOf(models));
 }
 
 std::vector<std::size_t> Album::photosOf(std::span<const std::size_t> someFaces) const {

@@ -102,8 +102,8 @@ struct Album {
 
     std::vector<AlbumPhoto> photos;
     std::vector<AlbumFace> faces;
-    std::vector<const RecognitionModel*> models; ///< the models for which every face has a descriptor
-    std::vector<Likeness> likenesses;            ///< of the faces, by those models
+    std::vector<const RecognitionModel*> models; ///< those that at least four in five faces have
+    std::vector<Likeness> likenesses;            ///< of the faces, by the best of those models
 };
 
 } // namespace mien

@@ -2,7 +2,7 @@
 
 #include "vision/base/background_work.h"
 #include "vision/base/progress.h"
-#include "vision/recognition/neighbour_index.h"
+#include "vision/recognition/crowding.h"
 
 #include <numeric>
 #include <queue>

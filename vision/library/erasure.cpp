@@ -112,7 +112,7 @@ std::vector<Error> finishErasures(const std::filesystem::path& gallery) {
         return {};
     }
     try {
-        Gallery writable(gallery, Access::Amend);
+        Gallery writable(gallery, Access::Amend, optionsForErasing());
         Erasure erasure;
         finish(writable, {}, erasure);
         return erasure.failures;

@@ -22,6 +22,11 @@ struct Erasure {
     std::vector<Error> failures; ///< about files that may still hold the person, until `finishErasures` succeeds
 };
 
+/// Reads every model's descriptors, since an index that hasn't been scanned since an update has only older ones.
+inline GalleryOptions optionsForErasing() {
+    return {availableRecognitionModels()};
+}
+
 /// Removes a person from the gallery, every remembered folder and `open`: their group's faces, and any similar face not
 /// known to be someone else's. The first transaction records the erasure, so that `finishErasures` can complete it
 /// after a failure. Throws Error.

@@ -42,6 +42,32 @@ std::map<MarkKey, std::vector<std::size_t>> placeFaces(const Album& album, std::
     return placed;
 }
 
+class Tally {
+public:
+    void add(const std::optional<Identity>& vote, float doubt) {
+        if (!vote)
+            return;
+        ++cast_;
+        auto& [votes, margins] = support_[{vote->person, vote->name}];
+        ++votes;
+        margins += vote->margin + doubt;
+    }
+
+    /// Who has half of the voters, and two thirds of the votes. The margin is the sum of their votes'.
+    std::optional<Identity> winnerAmong(std::size_t voters) const {
+        if (support_.empty())
+            return std::nullopt;
+        const auto& [person, support] = *mostFrequent(support_);
+        if (2 * support.first < voters || 3 * support.first <= 2 * cast_)
+            return std::nullopt;
+        return Identity{.person = person.first, .name = person.second, .margin = support.second};
+    }
+
+private:
+    std::map<std::pair<PersonId, std::string>, std::pair<std::size_t, float>> support_;
+    std::size_t cast_ = 0;
+};
+
 void sortByMargin(std::vector<std::size_t>& faces, const std::vector<float>& margins) {
     std::ranges::sort(faces, {}, [&](std::size_t face) { return std::pair(-margins[face], face); });
 }
@@ -52,32 +78,24 @@ Grouper::Grouper(std::shared_ptr<const Album> album, std::shared_ptr<const Galle
     : album_(std::move(album)), gallery_(std::move(gallery)), strictness_(strictness), votes_(album_->faces.size()) {}
 
 /// By a vote of a few of the faces, from all over the group.
-const Person* Grouper::recognise(const std::vector<std::size_t>& faces) {
+Naming Grouper::recognise(const std::vector<std::size_t>& faces) {
     constexpr std::size_t mostVoters = 9;
     const std::size_t voters = std::min(faces.size(), mostVoters);
-    std::map<PersonId, std::pair<std::size_t, float>> tally; // votes, and the sum of their margins
-    std::size_t cast = 0;
+    Tally matches;
+    Tally atLeastNear;
     for (std::size_t voter = 0; voter < voters; ++voter) {
         const std::size_t index = faces[voter * faces.size() / voters];
         const AlbumFace& face = album_->faces[index];
-        std::optional<Vote>& vote = votes_[index];
-        if (!vote && face.clarity != Clarity::Poor) {
-            const Identity identity = gallery_->matcher->identify(face.descriptors(), strictness_).value_or(Identity());
-            vote = {identity.person,
-                    identity.margin + (face.clarity == Clarity::Good ? 0 : allowance(Strictness::Strict))};
-        }
-        if (vote && vote->person != 0) {
-            ++cast;
-            ++tally[vote->person].first;
-            tally[vote->person].second += vote->margin;
-        }
+        std::optional<Naming>& vote = votes_[index];
+        if (!vote)
+            vote = face.clarity == Clarity::Poor ? Naming() : gallery_->matcher->judge(face.descriptors(), strictness_);
+        const float doubt = face.clarity == Clarity::Good ? 0 : allowance(Strictness::Strict);
+        matches.add(vote->identity, doubt);
+        atLeastNear.add(vote->identity ? vote->identity : vote->suggestion, doubt);
     }
-    if (tally.empty())
-        return nullptr;
-    const auto [person, support] = *mostFrequent(tally);
-    const bool hasMajority =
-        2 * support.first >= voters && 3 * support.first > 2 * cast && support.second >= loneMargin;
-    return hasMajority ? gallery_->find(person) : nullptr;
+    if (const std::optional<Identity> winner = matches.winnerAmong(voters); winner && winner->margin >= loneMargin)
+        return {.identity = winner};
+    return {.suggestion = atLeastNear.winnerAmong(voters)};
 }
 
 std::vector<FaceGroup> Grouper::groups(std::span<const Mark> marks, const std::stop_token& stop) {
@@ -85,11 +103,15 @@ std::vector<FaceGroup> Grouper::groups(std::span<const Mark> marks, const std::s
     std::vector<std::pair<MarkKey, std::vector<std::size_t>>> placed(std::make_move_iterator(byMark.begin()),
                                                                      std::make_move_iterator(byMark.end()));
     std::vector<const Person*> owners(placed.size());
+    std::vector<std::optional<Identity>> suggestions(placed.size());
     forEachInBackground(gallery_->matcher ? placed.size() : 0, stop, [&](std::size_t i) {
         const auto [kind, id] = placed[i].first;
         owners[i] = kind == Mark::Kind::Person ? gallery_->find(id) : nullptr;
-        if (!owners[i] && kind != Mark::Kind::Apart && kind != Mark::Kind::Ignored)
-            owners[i] = recognise(placed[i].second);
+        if (owners[i] || kind == Mark::Kind::Apart || kind == Mark::Kind::Ignored)
+            return;
+        const Naming naming = recognise(placed[i].second);
+        owners[i] = naming.identity ? gallery_->find(naming.identity->person) : nullptr;
+        suggestions[i] = naming.suggestion;
     });
 
     std::vector<FaceGroup> groups;
@@ -101,6 +123,7 @@ std::vector<FaceGroup> Grouper::groups(std::span<const Mark> marks, const std::s
             groups.push_back(
                 {{}, owners[i] ? std::optional(*owners[i]) : std::nullopt, key.first == Mark::Kind::Ignored});
         groups[place].faces.insert(groups[place].faces.end(), faces.begin(), faces.end());
+        groups[place].suggestion = suggestions[i];
         groups[place].isMarked = groups[place].isMarked || key.first != Mark::Kind::None;
     }
 
@@ -122,7 +145,9 @@ std::vector<FaceGroup> Grouper::groups(std::span<const Mark> marks, const std::s
 
 std::vector<std::size_t> facesLike(const Descriptors& face, const Album& album, std::span<const FaceGroup> groups,
                                    Strictness strictness) {
-    const Likeness sought = Likeness::of(std::span(&face, 1), album.models).front();
+    if (album.faces.empty())
+        return {};
+    const Likeness sought = Likeness::of(face, bestOf(album.models), &Calibration::groupLimit);
     std::vector<float> margins(album.faces.size());
     for (std::size_t i = 0; i < margins.size(); ++i)
         margins[i] = sought.marginWith(album.likenesses[i]) + allowance(strictness);

@@ -9,8 +9,9 @@ namespace mien {
 struct FaceGroup {
     std::vector<std::size_t> faces; ///< indices into the album's faces, the most typical first
     std::optional<Person> person = {};
-    bool isIgnored = false; ///< the one group of all ignored faces, whoever they are
-    bool isMarked = false;  ///< the user has placed some of its faces
+    bool isIgnored = false;                  ///< the one group of all ignored faces, whoever they are
+    bool isMarked = false;                   ///< the user has placed some of its faces
+    std::optional<Identity> suggestion = {}; ///< whom an unnamed group nearly matches
 };
 
 /// Builds groups from an album's clusters, the user's corrections and the gallery's names. It caches recognitions, so
@@ -23,17 +24,12 @@ public:
     std::vector<FaceGroup> groups(std::span<const Mark> marks = {}, const std::stop_token& stop = {});
 
 private:
-    struct Vote {
-        PersonId person = 0; ///< 0 for a stranger
-        float margin = 0;
-    };
-
-    const Person* recognise(const std::vector<std::size_t>& faces);
+    Naming recognise(const std::vector<std::size_t>& faces);
 
     std::shared_ptr<const Album> album_;
     std::shared_ptr<const GalleryState> gallery_;
     Strictness strictness_;
-    std::vector<std::optional<Vote>> votes_;
+    std::vector<std::optional<Naming>> votes_;
 };
 
 /// The faces of groups that match `face` on average, and any other face that matches it well. The most alike come

@@ -64,7 +64,8 @@ CREATE INDEX decisions_by_content ON decisions (content);
 PRAGMA user_version = 2;
 )";
 
-// The older formats have these two models' numbers, as half floats, one after the other.
+// The older formats have these two models' numbers, as half floats, one after the other. Their clusters come
+// from a looser rule, and are made afresh.
 const char* const indexFormat2To3 = R"(
 CREATE TABLE descriptors (
     face INTEGER NOT NULL REFERENCES faces ON DELETE CASCADE,
@@ -74,6 +75,7 @@ CREATE TABLE descriptors (
 INSERT INTO descriptors SELECT id, 'dlib-resnet-29/412566a2b8d814d8', substr(numbers, 1, 256) FROM faces
     UNION ALL SELECT id, 'mobilefacenet/c60e392478df0a2f', substr(numbers, 257) FROM faces ORDER BY 1, 2;
 ALTER TABLE faces DROP COLUMN numbers;
+UPDATE places SET cluster = NULL;
 ALTER TABLE pictures ADD COLUMN pixels TEXT;
 CREATE INDEX pictures_by_pixels ON pictures (pixels);
 PRAGMA user_version = 3;

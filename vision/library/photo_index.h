@@ -28,7 +28,8 @@ public:
     using Marks = std::vector<std::pair<std::int64_t, Mark>>;
 
     /// Opens `file`, or else starts an empty index that `remember` stores there. Other models' descriptors stay unread.
-    PhotoIndex(std::filesystem::path folder, std::filesystem::path file, RecognitionModels models = recognitionModels);
+    PhotoIndex(std::filesystem::path folder, std::filesystem::path file,
+               RecognitionModels models = recognitionModels());
 
     /// As given to the constructor. The photos' paths begin with it.
     const std::filesystem::path& folder() const { return folder_; }

@@ -3,6 +3,7 @@
 #include "vision/media/photos/photo.h"
 #include "vision/media/streams/urls.h"
 #include "vision/pipeline/pipeline.h"
+#include "vision/recognition/naming.h"
 
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>

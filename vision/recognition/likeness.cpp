@@ -1,42 +1,41 @@
 #include "vision/recognition/likeness.h"
 
-#include "vision/recognition/neighbour_index.h"
+#include "models/nets/common.h"
+#include "vision/recognition/crowding.h"
+#include "vision/recognition/recognition_models.h"
 
 namespace mien {
+namespace {
 
-std::vector<Likeness> Likeness::of(std::span<const Descriptors> faces, RecognitionModels models) {
-    // The limit for a gallery of about 300, at which 1% of the people whom the centres were fitted on join another.
-    constexpr float decades = 2.5F;
-    float weights = 0;
-    std::size_t size = 0;
-    for (const RecognitionModel* model : models) {
-        weights += model->calibration.weight;
-        size += model->size;
+/// Adds one model's scores, times `factor`, to the margins of `likenesses`.
+void addScores(std::vector<Likeness>& likenesses, std::span<const Descriptors> faces, const RecognitionModel& model,
+               float factor) {
+    std::vector<float> units;
+    units.reserve(faces.size() * model.size);
+    for (const Descriptors& face : faces) {
+        const Descriptor* descriptor = findDescriptor(face, model);
+        require(descriptor != nullptr, "a face lacks a model's descriptor");
+        units.insert(units.end(), descriptor->values().begin(), descriptor->values().end());
+        scaleToUnitLength(std::span(units).last(model.size));
     }
-    std::vector<Likeness> all(faces.size());
-    for (const RecognitionModel* model : models) {
-        std::vector<float> rows;
-        for (const Descriptors& face : faces) {
-            const Descriptor* descriptor = findDescriptor(face, *model);
-            require(descriptor != nullptr, "a face lacks a model's descriptor");
-            rows.insert(rows.end(), descriptor->values().begin(), descriptor->values().end());
-        }
-        rows = unitRows(rows, model->size);
-        const std::vector<float> crowding = crowdingOf(rows, *model);
+    const std::vector<float> crowding = crowdingOf(units, model);
+    for (float& value : units)
+        value *= std::sqrt(factor);
+    for (std::size_t i = 0; i < faces.size(); ++i) {
+        const std::span own = std::span(units).subspan(i * model.size, model.size);
+        likenesses[i].values.insert(likenesses[i].values.end(), own.begin(), own.end());
+        likenesses[i].bias -= factor * crowding[i] / 2;
+    }
+}
 
-        // Linearised around d, the distance at the limit: a distance is about d / 2 + (1 - cosine) / d.
-        const Calibration& calibration = model->calibration;
-        const float limit = calibration.galleryLimit - calibration.limitPerDecade * decades;
-        const float distance = limit + calibration.usualCrowding;
-        const float scale = calibration.marginScale * calibration.weight / weights;
-        const float length = std::sqrt(scale / distance);
-        for (std::size_t i = 0; i < all.size(); ++i) {
-            all[i].values.reserve(size);
-            for (const float value : std::span(rows).subspan(i * model->size, model->size))
-                all[i].values.push_back(length * value);
-            all[i].bias += scale * (limit - distance / 2 - 1 / distance + crowding[i]) / 2;
-        }
-    }
+} // namespace
+
+std::vector<Likeness> Likeness::of(std::span<const Descriptors> faces, const RecognitionModel& model, Limit limit) {
+    const Calibration& calibration = model.calibration;
+    std::vector<Likeness> all(faces.size(), {{}, -calibration.marginScale * calibration.*limit / 2});
+    addScores(all, faces, model, calibration.marginScale);
+    if (calibration.primaryShare > 0)
+        addScores(all, faces, primaryModel, calibration.marginScale * calibration.primaryShare);
     return all;
 }
 

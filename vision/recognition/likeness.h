@@ -4,11 +4,18 @@
 
 namespace mien {
 
-/// A face, or the mean of several, in a form that makes margins linear: the margin between two means is the mean margin
-/// over all pairs of their faces. So groups compare without a table of pairs. A margin from 0 up means one person.
+/// A face, or the mean of several, in the form in which faces are compared. Margins are linear in it: the margin
+/// between two means is the mean margin over all pairs of their faces. A margin from 0 up means one person.
 struct Likeness {
-    /// The faces need the descriptors of all these models. Only likenesses by the same models compare.
-    static std::vector<Likeness> of(std::span<const Descriptors> faces, RecognitionModels models);
+    /// Which of a model's limits a margin is counted from.
+    using Limit = float Calibration::*;
+
+    /// The faces need that model's descriptor. Only likenesses by the same model and limit compare.
+    static std::vector<Likeness> of(std::span<const Descriptors> faces, const RecognitionModel& model,
+                                    Limit limit = &Calibration::aloneLimit);
+    static Likeness of(const Descriptors& face, const RecognitionModel& model, Limit limit = &Calibration::aloneLimit) {
+        return of(std::span(&face, 1), model, limit).front();
+    }
 
     float marginWith(const Likeness& other) const;
     /// Moves towards `other` by `share` (0 to 1). An empty likeness becomes a copy of `other`.

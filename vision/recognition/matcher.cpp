@@ -1,7 +1,6 @@
 #include "vision/recognition/matcher.h"
 
-#include "vision/faces/quality.h"
-#include "vision/recognition/neighbour_index.h"
+#include <numeric>
 
 namespace mien {
 namespace {
@@ -10,14 +9,12 @@ namespace {
 constexpr float leastLead = 0.02F;
 constexpr float incumbentAllowance = 0.03F;
 /// A wrong name can be corrected, but a face that was published can't be hidden again.
-constexpr float certainMargin = 0.08F;
-/// Extra candidates to score at full precision, since the rough ranking may differ a little.
-constexpr std::size_t spareCandidates = 8;
-
-/// Each further sample is another chance for a stranger to match.
-float samplePenalty(std::size_t samples) {
-    return samples > 1 ? 0.025F * std::log10(static_cast<float>(samples)) : 0;
-}
+constexpr float certainMargin = 0.1F;
+/// Two people whose samples match by this much are one person under two names.
+constexpr float oneFaceMargin = 0.05F;
+/// Unlike rivals say little about a face whose kind is rare in the gallery, so they ease the limit only this far.
+constexpr float mostEasing = 0.06F;
+constexpr float ruledOutMargin = -1;
 
 } // namespace
 
@@ -25,202 +22,224 @@ float allowance(Strictness strictness) {
     return strictness == Strictness::Strict ? -0.03F : strictness == Strictness::Lenient ? 0.02F : 0;
 }
 
-void Roster::addPerson(PersonId person, std::string name) {
-    places_[person] = members_.size();
-    members_.push_back({person, std::move(name)});
+/// A member's sample that is most like the face.
+struct Matcher::Match {
+    int member = 0;
+    float alone = -INFINITY; ///< the margin if nobody else were enrolled
+    float shift = 0;         ///< what the rivals add to that
+    const Column* column = nullptr;
+    std::size_t row = 0;
+
+    float margin() const { return alone + shift; }
+    Likeness sample() const { return column->table.row(row); }
+};
+
+Matcher::Matcher(Roster roster, std::size_t population) : roster_(std::move(roster)), population_(population) {
+    for (Column& column : roster_.columns_)
+        column.pack();
+    std::ranges::stable_sort(roster_.columns_, std::greater(),
+                             [](const Column& column) { return column.model->calibration.weight; });
+    // Each further sample is another chance for a stranger to match.
+    for (const Roster::Member& member : roster_.members_)
+        penalties_.push_back(0.025F * std::log10(static_cast<float>(std::max<std::size_t>(member.samples.size(), 1))));
 }
 
-int Roster::addRows(const Descriptors& descriptors) {
-    for (const Descriptor& descriptor : descriptors) {
-        Column& column = columns_[&descriptor.model()];
-        column.values.add(descriptor);
-        column.samples.push_back(samples_);
+template <typename Counts>
+std::vector<Matcher::Match> Matcher::matchesIn(const Column& column, const std::vector<float>& margins,
+                                               Counts counts) const {
+    std::vector<Match> matches(roster_.members_.size());
+    for (std::size_t row = 0; row < margins.size(); ++row) {
+        const int member = roster_.owners_[column.samples[row]];
+        if (const float alone = margins[row] - penalties_[member];
+            alone > matches[member].alone && counts(column.samples[row]))
+            matches[member] = {member, alone, 0, &column, row};
     }
-    return samples_++;
+    std::erase_if(matches, [](const Match& match) { return !match.column; });
+    return matches;
 }
 
-bool Roster::isComplete(RecognitionModels models) const {
-    return std::ranges::all_of(models, [&](const RecognitionModel* model) {
-        return (columns_.contains(model) ? std::ssize(columns_.at(model).samples) : 0) == samples_;
-    });
+/// The more a face resembles people who it isn't, the less its best match means. Whoever matches the `leader` is that
+/// person under some name, and no rival. The fewer people there are, the less the rivals are trusted.
+float Matcher::rivalsShift(const Column& column, std::vector<Match> others, const Likeness& leader) const {
+    constexpr std::size_t mostLookedAt = 64;
+    constexpr float othersForHalfTrust = 10;
+    std::size_t people = std::max(others.size(), population_);
+    const std::size_t wanted = std::clamp<std::size_t>(people / 8, 3, 24);
+    const std::span nearest = std::span(others).first(std::min(others.size(), mostLookedAt));
+    std::ranges::partial_sort(others, others.begin() + std::ssize(nearest), std::greater(), &Match::alone);
+    std::vector<float> rivals;
+    for (auto other = nearest.begin(); other != nearest.end() && rivals.size() < wanted; ++other) {
+        if (other->sample().marginWith(leader) >= 0)
+            --people;
+        else
+            rivals.push_back(other->alone);
+    }
+    if (rivals.empty())
+        return 0;
+    const Calibration& fitted = column.model->calibration;
+    const float mean = std::reduce(rivals.begin(), rivals.end()) / static_cast<float>(rivals.size());
+    const float rivalsScore = fitted.aloneLimit + mean / fitted.marginScale;
+    const float limit = fitted.galleryLimit + fitted.rivalShare * rivalsScore;
+    const float trust = static_cast<float>(people) / (static_cast<float>(people) + othersForHalfTrust);
+    return std::min(trust * fitted.marginScale * (fitted.aloneLimit - limit), mostEasing);
 }
 
-struct Matcher::Column {
-    const RecognitionModel* model;
-    NeighbourIndex index;
-    std::vector<int> samples;
-    float limit;
-
-    float marginOf(float score) const { return model->calibration.marginScale * (limit - score); }
-};
-
-/// One of a face's descriptors, ready to be scored against its model's column.
-struct Matcher::Query {
-    const Column* column;
-    const Descriptor* descriptor;
-    NeighbourIndex::Probe probe;
-};
-
-Matcher::Matcher(Roster roster, std::size_t population)
-    : members_(std::move(roster.members_)), samples_(roster.samples_) {
-    // The limit is fitted so that about one stranger in a hundred is named, whatever the gallery's size.
-    const float decades = std::log10(static_cast<float>(std::max<std::size_t>({members_.size(), population, 10})));
-    for (auto& [model, column] : roster.columns_)
-        columns_.push_back({model, NeighbourIndex(*model, std::move(column.values)), std::move(column.samples),
-                            model->calibration.galleryLimit - model->calibration.limitPerDecade * decades});
-    const auto enough = std::ranges::find_if(columns_, [this](const Column& one) { return sufficesForShortlist(one); });
-    for (const Column& column : enough == columns_.end() ? std::span(columns_) : std::span(enough, 1))
-        column.index.prepareRoughScores();
-}
-
-Matcher::~Matcher() = default;
-
-/// Reading descriptors dominates the time, so if every sample has the best model's, that model alone picks candidates.
-bool Matcher::sufficesForShortlist(const Column& column) const {
-    return std::ssize(column.samples) == samples_ && std::ranges::none_of(columns_, [&](const Column& other) {
-               return other.model->calibration.weight > column.model->calibration.weight;
-           });
-}
-
-std::vector<Matcher::Query> Matcher::queriesFor(const Descriptors& face) const {
-    std::vector<Query> queries;
-    for (const Descriptor& descriptor : face)
-        if (const auto column = std::ranges::find(columns_, &descriptor.model(), &Column::model);
-            column != columns_.end())
-            queries.push_back({&*column, &descriptor, column->index.probe(descriptor)});
-    return queries;
-}
-
-std::pair<float, float> Matcher::nearestOf(const std::vector<int>& samples, const std::vector<Query>& queries) {
-    float best = -INFINITY;
-    float distance = INFINITY;
-    for (const int sample : samples) {
-        ModelMean margin;
-        for (const auto& [column, descriptor, probe] : queries) {
-            const auto found = std::ranges::lower_bound(column->samples, sample);
-            if (found == column->samples.end() || *found != sample)
-                continue;
-            const std::size_t row = found - column->samples.begin();
-            margin.add(*column->model, column->marginOf(column->index.score(probe, row)));
-            if (column->model == &primaryModel)
-                distance = std::min(distance, distanceBetween(*descriptor, column->index.row(row)));
+/// In the order of the members. A worse model is read only if some sample lacks the better ones.
+std::vector<Matcher::Match> Matcher::matchEveryone(const Descriptors& face) const {
+    std::vector<Match> everyone(roster_.members_.size());
+    for (int member = 0; Match & match : everyone)
+        match.member = member++;
+    std::vector<bool> isJudged(roster_.owners_.size());
+    for (const Column& column : roster_.columns_) {
+        if (!findDescriptor(face, *column.model))
+            continue;
+        const std::vector<float> margins = column.table.marginsWith(Likeness::of(face, *column.model));
+        const std::vector<Match> all = matchesIn(column, margins, [](int) { return true; });
+        const float shift = rivalsShift(column, all, std::ranges::max(all, {}, &Match::alone).sample());
+        for (Match match : matchesIn(column, margins, [&](int sample) { return !isJudged[sample]; })) {
+            match.shift = shift;
+            if (match.margin() > everyone[match.member].margin())
+                everyone[match.member] = match;
         }
-        best = std::max(best, margin.valueOr(-INFINITY));
+        if (column.samples.size() == isJudged.size())
+            break;
+        for (const int sample : column.samples)
+            isJudged[sample] = true;
     }
-    return {best, distance};
+    return everyone;
 }
 
-Identity Matcher::match(const Roster::Member& member, const std::vector<Query>& queries, Strictness strictness) {
-    const auto [best, distance] = nearestOf(member.samples, queries);
-    constexpr float noMatch = -1;
-    // A correction has no crop, so a missing model's descriptor can't be added. It competes by the models that it has.
-    const bool isRuledOut = std::ranges::any_of(member.corrections, [&, byAll = best](int correction) {
-        std::vector<Query> shared = queries;
-        std::erase_if(shared,
-                      [=](const Query& one) { return !std::ranges::binary_search(one.column->samples, correction); });
-        return nearestOf({correction}, shared).first >
-               (shared.size() == queries.size() ? byAll : nearestOf(member.samples, shared).first);
+/// Reads only that member's samples, and uses only the models that `within` has too.
+Matcher::Match Matcher::matchAlone(int member, const Descriptors& face, const Descriptors& within) const {
+    Match best{member};
+    std::vector<int> unjudged = roster_.members_[member].samples;
+    for (const Column& column : roster_.columns_) {
+        if (unjudged.empty() || !findDescriptor(face, *column.model) || !findDescriptor(within, *column.model))
+            continue;
+        const Likeness likeness = Likeness::of(face, *column.model);
+        for (const int sample : std::exchange(unjudged, {})) {
+            const auto [first, last] = std::ranges::equal_range(column.samples, sample);
+            const std::size_t row = first - column.samples.begin();
+            if (first == last)
+                unjudged.push_back(sample);
+            else if (const float alone = column.table.row(row).marginWith(likeness) - penalties_[member];
+                     alone > best.alone)
+                best = {member, alone, 0, &column, row};
+        }
+    }
+    return best;
+}
+
+/// A correction has no crop, so it can't gain a missing model's descriptor. It competes by the models that it has.
+bool Matcher::isRuledOut(int member, const Descriptors& face) const {
+    return std::ranges::any_of(roster_.members_[member].corrections, [&](const Descriptors& correction) {
+        const Match own = matchAlone(member, face, correction);
+        return own.column &&
+               Likeness::of(face, *own.column->model).marginWith(Likeness::of(correction, *own.column->model)) >
+                   own.alone + penalties_[member];
     });
-    const float margin = isRuledOut ? noMatch : best - samplePenalty(member.samples.size());
-    return {member.id, member.name, distance, margin + allowance(strictness), margin >= certainMargin};
+}
+
+std::vector<Matcher::Match> Matcher::best(const Descriptors& face, std::size_t count) const {
+    std::vector<Match> left = matchEveryone(face);
+    std::ranges::make_heap(left, {}, &Match::margin);
+    std::vector<Match> found;
+    std::vector<Match> ruledOut;
+    for (; !left.empty() && found.size() < count; left.pop_back()) {
+        std::ranges::pop_heap(left, {}, &Match::margin);
+        if (isRuledOut(left.back().member, face))
+            ruledOut.push_back({left.back().member, ruledOutMargin});
+        else
+            found.push_back(left.back());
+    }
+    found.insert(found.end(), ruledOut.begin(), ruledOut.end());
+    found.resize(std::min(count, found.size()));
+    return found;
+}
+
+bool Matcher::areOneFace(const Match& a, const Match& b) const {
+    if (!a.column || !b.column)
+        return false;
+    // One of the samples may have been imported, and have only the primary model's descriptor.
+    const auto sampleOf = [&](const Match& match) {
+        return a.column == b.column ? match.sample()
+                                    : Likeness::of(roster_.primary_[match.column->samples[match.row]], primaryModel);
+    };
+    return sampleOf(a).marginWith(sampleOf(b)) >= oneFaceMargin;
+}
+
+Identity Matcher::identityOf(const Match& match, const Descriptors& face, Strictness strictness) const {
+    const Roster::Member& member = roster_.members_[match.member];
+    float distance = INFINITY;
+    if (const Descriptor* own = findDescriptor(face, primaryModel))
+        for (const int sample : member.samples)
+            for (const Descriptor& other : roster_.primary_[sample])
+                distance = std::min(distance, distanceBetween(*own, other));
+    return {member.id, member.name, distance, match.margin() + allowance(strictness),
+            std::min(match.alone, match.margin()) >= certainMargin};
 }
 
 std::vector<Identity> Matcher::rank(const Descriptors& face, Strictness strictness, std::size_t count) const {
-    // The convolution core finds the candidates; only they are scored at full precision.
-    const std::vector<Query> queries = queriesFor(face);
-    std::vector<ModelMean> margins(samples_);
-    const auto enough =
-        std::ranges::find_if(queries, [this](const Query& one) { return sufficesForShortlist(*one.column); });
-    for (const auto& [column, descriptor, probe] : enough == queries.end() ? std::span(queries) : std::span(enough, 1))
-        for (auto sample = column->samples.begin(); const float score : column->index.roughScores(probe))
-            margins[*sample++].add(*column->model, column->marginOf(score));
-    std::vector<std::pair<float, const Roster::Member*>> candidates;
-    candidates.reserve(members_.size());
-    for (const Roster::Member& member : members_) {
-        float margin = -INFINITY;
-        for (const int sample : member.samples)
-            margin = std::max(margin, margins[sample].valueOr(-INFINITY));
-        candidates.emplace_back(samplePenalty(member.samples.size()) - margin, &member);
-    }
-    const std::size_t shortlist = std::min(count + spareCandidates, candidates.size());
-    std::partial_sort(candidates.data(), candidates.data() + shortlist, candidates.data() + candidates.size());
-
     std::vector<Identity> ranking;
-    for (std::size_t i = 0; i < shortlist; ++i)
-        ranking.push_back(match(*candidates[i].second, queries, strictness));
-    std::ranges::stable_sort(ranking, std::greater(), &Identity::margin);
-    ranking.resize(std::min(count, ranking.size()));
+    for (const Match& match : best(face, count))
+        ranking.push_back(identityOf(match, face, strictness));
     return ranking;
 }
 
-std::optional<Identity> Matcher::identify(const Descriptors& face, Strictness strictness,
-                                          std::optional<PersonId> incumbent) const {
-    const std::vector<Identity> best = rank(face, strictness, 2);
-    if (best.empty() || best[0].margin < (best[0].person == incumbent ? -incumbentAllowance : 0))
-        return std::nullopt;
-    if (best.size() > 1 && best[0].margin - best[1].margin < leastLead / (best[0].person == incumbent ? 2 : 1))
-        return std::nullopt;
-    return best[0];
+Naming Matcher::judge(const Descriptors& face, Strictness strictness, std::optional<PersonId> incumbent) const {
+    constexpr std::size_t mostNamesOfOneFace = 4;
+    const auto isIncumbent = [&](const Match& match) { return roster_.members_[match.member].id == incumbent; };
+    const std::vector<Match> matches = best(face, mostNamesOfOneFace);
+    if (matches.empty())
+        return {};
+    Match chosen = matches.front();
+    float lead = INFINITY;
+    for (const Match& other : std::span(matches).subspan(1)) {
+        const float behind = matches.front().margin() - other.margin();
+        if (!areOneFace(matches.front(), other))
+            lead = std::min(lead, behind);
+        else if (isIncumbent(other) && behind < 2 * incumbentAllowance && other.margin() >= 0)
+            chosen = other;
+    }
+    const Identity identity = identityOf(chosen, face, strictness);
+    if (isIncumbent(chosen) ? identity.margin >= -incumbentAllowance && lead >= leastLead / 2
+                            : identity.margin >= 0 && lead >= leastLead)
+        return {.identity = identity};
+    return identity.margin >= nearMiss ? Naming{.suggestion = identity} : Naming();
 }
 
 std::optional<Identity> Matcher::compareWith(const std::string& name, const Descriptors& face,
                                              Strictness strictness) const {
-    const auto member = std::ranges::find(members_, name, &Roster::Member::name);
-    return member == members_.end() ? std::nullopt : std::optional(match(*member, queriesFor(face), strictness));
+    const auto member = std::ranges::find(roster_.members_, name, &Roster::Member::name);
+    return member == roster_.members_.end() ? std::nullopt : compareWith(member->id, face, strictness);
 }
 
 std::optional<Identity> Matcher::compareWith(PersonId person, const Descriptors& face, Strictness strictness) const {
-    const auto member = std::ranges::find(members_, person, &Roster::Member::id);
-    return member == members_.end() ? std::nullopt : std::optional(match(*member, queriesFor(face), strictness));
+    if (!roster_.places_.contains(person))
+        return std::nullopt;
+    const int member = roster_.places_.at(person);
+    Match match = matchAlone(member, face, face);
+    // Most faces are so unlike the person that no rivals could matter, which saves reading the whole gallery.
+    if (match.alone + mostEasing + allowance(strictness) >= nearMiss)
+        match = isRuledOut(member, face) ? Match{member, ruledOutMargin} : matchEveryone(face)[member];
+    return identityOf(match, face, strictness);
 }
 
-void nameFaces(std::vector<Face>& faces, const Matcher& matcher, Strictness strictness) {
-    const auto isStrict = [&](const std::optional<Identity>& identity) {
-        return identity && identity->margin - allowance(strictness) + allowance(Strictness::Strict) >= 0;
-    };
-    for (Face& face : faces) {
-        const Flaw flaw = flawForNaming(face);
-        const bool mayBeNamed = !face.descriptors.empty() && (flaw == Flaw::None || flaw == Flaw::Turned);
-        face.identity = mayBeNamed ? matcher.identify(face.descriptors, strictness) : std::nullopt;
-        // Unlike a video, a photo brings no better view.
-        if (flaw == Flaw::Turned && !isStrict(face.identity))
-            face.identity.reset();
-    }
-    const std::vector<Face> before = faces;
-    keepNamesUnique(faces);
-    for (std::size_t i = 0; i < faces.size(); ++i)
-        if (isStrict(before[i].identity))
-            faces[i].identity = before[i].identity;
+bool Matcher::hasCloseRivals(const Descriptors& face, const std::string& name) const {
+    const auto column =
+        std::ranges::find_if(roster_.columns_, [&](const Column& one) { return findDescriptor(face, *one.model); });
+    if (column == roster_.columns_.end())
+        return false;
+    const Likeness likeness = Likeness::of(face, *column->model);
+    const auto isAnothers = [&](int sample) { return roster_.members_[roster_.owners_[sample]].name != name; };
+    const std::vector<Match> others = matchesIn(*column, column->table.marginsWith(likeness), isAnothers);
+    const auto isNearMiss = [](const Match& other) { return other.alone < 0 && other.alone >= nearMiss / 2; };
+    return rivalsShift(*column, others, likeness) < 0 || std::ranges::any_of(others, isNearMiss);
 }
 
-void keepNamesUnique(std::vector<Face>& faces) {
-    std::map<PersonId, std::optional<Identity>*> holders;
-    for (Face& face : faces) {
-        if (!face.identity)
-            continue;
-        std::optional<Identity>*& holder = holders[face.identity->person];
-        std::optional<Identity>* loser = &face.identity;
-        if (!holder || (*holder)->margin < face.identity->margin)
-            std::swap(holder, loser);
-        if (loser)
-            loser->reset();
-    }
-}
-
-Comparison compareFaces(const Descriptors& a, const Descriptors& b, Strictness strictness) {
-    ModelMean margins;
-    for (const Descriptor& one : a) {
-        if (const Descriptor* other = findDescriptor(b, one.model())) {
-            DescriptorRows rows;
-            rows.add(*other);
-            const NeighbourIndex index(one.model(), std::move(rows));
-            const Calibration& calibration = one.model().calibration;
-            margins.add(one.model(),
-                        calibration.marginScale * (calibration.pairLimit - index.score(index.probe(one), 0)));
-        }
-    }
-    const float margin = margins.valueOr(-INFINITY) + allowance(strictness);
-    return {margin >= 0, distanceBetween(primaryOf(a), primaryOf(b)), margin};
+std::size_t Matcher::countSamplesOf(const std::string& name) const {
+    const auto member = std::ranges::find(roster_.members_, name, &Roster::Member::name);
+    return member == roster_.members_.end() ? 0 : member->samples.size();
 }
 
 } // namespace mien

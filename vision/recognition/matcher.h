@@ -1,72 +1,39 @@
 #pragma once
 
-#include "vision/recognition/descriptor_rows.h"
 #include "vision/recognition/recognition_models.h"
-
-#include <map>
+#include "vision/recognition/roster.h"
 
 namespace mien {
-
-class NeighbourIndex;
 
 enum class Strictness { Strict, Balanced, Lenient };
 
 /// What the strictness adds to a margin.
 float allowance(Strictness strictness);
 
-/// The enrolled people's descriptors, packed for a `Matcher`.
-class Roster {
-public:
-    void addPerson(PersonId person, std::string name);
-    /// The person must have been added.
-    void addSample(PersonId person, const Descriptors& descriptors) {
-        members_[places_.at(person)].samples.push_back(addRows(descriptors));
-    }
+/// From this margin up to 0, a face is a near miss: no match, but worth asking the user about.
+constexpr float nearMiss = -0.08F;
 
-    /// Adds a face that is not this person. A face that is closer to it than to the person's samples isn't given the
-    /// name.
-    void addCorrection(PersonId person, const Descriptors& descriptors) {
-        members_[places_.at(person)].corrections.push_back(addRows(descriptors));
-    }
-
-    /// Whether every sample has the descriptor of each of these models.
-    bool isComplete(RecognitionModels models) const;
-
-private:
-    friend class Matcher;
-    struct Member {
-        PersonId id;
-        std::string name;
-        std::vector<int> samples = {};
-        std::vector<int> corrections = {};
-    };
-    struct Column {
-        DescriptorRows values;
-        std::vector<int> samples; ///< the sample index of each row, ascending
-    };
-
-    int addRows(const Descriptors& descriptors);
-
-    std::vector<Member> members_;
-    std::map<PersonId, std::size_t> places_;
-    std::map<const RecognitionModel*, Column> columns_;
-    int samples_ = 0;
+/// At most one of the two is set.
+struct Naming {
+    std::optional<Identity> identity = {};
+    std::optional<Identity> suggestion = {};
 };
 
-/// Decides who a face is, by all the models that it shares with each sample. Immutable, so any number of threads may
-/// use it.
+/// Decides who a face is. Each sample is judged by the best model that it shares with the face, and against the face's
+/// rivals: the other people whom it resembles most. Immutable, so any number of threads may use it.
 class Matcher {
 public:
-    /// If the roster is a shortlist from a larger gallery, `population` is that gallery's size, which sets the limit.
+    /// If the roster holds only the people who are nearest to the face, `population` is the number of all.
     explicit Matcher(Roster roster, std::size_t population = 0);
-    ~Matcher();
 
-    bool empty() const { return members_.empty(); }
+    bool empty() const { return roster_.members_.empty(); }
 
-    /// Nothing for a stranger, or if two people match about equally. The `incumbent`, the person whose name a track has
-    /// now, needs slightly weaker evidence, so that names don't flicker.
-    std::optional<Identity> identify(const Descriptors& face, Strictness strictness,
-                                     std::optional<PersonId> incumbent = {}) const;
+    /// Two people who match about equally give only a suggestion, unless they are one face under two names. The
+    /// `incumbent`, whose name a track has now, needs slightly weaker evidence, so that names don't flicker.
+    Naming judge(const Descriptors& face, Strictness strictness, std::optional<PersonId> incumbent = {}) const;
+    std::optional<Identity> identify(const Descriptors& face, Strictness strictness) const {
+        return judge(face, strictness).identity;
+    }
 
     /// Up to `count` people, most alike first. A margin below 0 is no match.
     std::vector<Identity> rank(const Descriptors& face, Strictness strictness, std::size_t count) const;
@@ -75,35 +42,28 @@ public:
     std::optional<Identity> compareWith(const std::string& name, const Descriptors& face, Strictness strictness) const;
     std::optional<Identity> compareWith(PersonId person, const Descriptors& face, Strictness strictness) const;
 
+    /// Whether others than `name` resemble this face enough to make it harder to name than it would be alone.
+    bool hasCloseRivals(const Descriptors& face, const std::string& name) const;
+    std::size_t countSamplesOf(const std::string& name) const;
+
 private:
-    struct Column;
-    struct Query;
+    using Column = Roster::Column;
+    struct Match;
 
-    bool sufficesForShortlist(const Column& column) const;
-    std::vector<Query> queriesFor(const Descriptors& face) const;
-    /// The best margin among the samples, and the least distance by the primary model.
-    static std::pair<float, float> nearestOf(const std::vector<int>& samples, const std::vector<Query>& queries);
-    static Identity match(const Roster::Member& member, const std::vector<Query>& queries, Strictness strictness);
+    /// Each member's best row of the column, among the samples that `counts` accepts.
+    template <typename Counts>
+    std::vector<Match> matchesIn(const Column& column, const std::vector<float>& margins, Counts counts) const;
+    float rivalsShift(const Column& column, std::vector<Match> others, const Likeness& leader) const;
+    std::vector<Match> matchEveryone(const Descriptors& face) const;
+    Match matchAlone(int member, const Descriptors& face, const Descriptors& within) const;
+    bool isRuledOut(int member, const Descriptors& face) const;
+    std::vector<Match> best(const Descriptors& face, std::size_t count) const;
+    bool areOneFace(const Match& a, const Match& b) const;
+    Identity identityOf(const Match& match, const Descriptors& face, Strictness strictness) const;
 
-    std::vector<Roster::Member> members_;
-    std::vector<Column> columns_;
-    int samples_;
+    Roster roster_;
+    std::size_t population_;
+    std::vector<float> penalties_; ///< for each member
 };
-
-/// Names the faces of a still picture that can be seen well enough. A person may be in it twice, as in a mirror,
-/// if both faces match strictly.
-void nameFaces(std::vector<Face>& faces, const Matcher& matcher, Strictness strictness);
-
-/// Where several faces of one picture have the same name, only the best match keeps it.
-void keepNamesUnique(std::vector<Face>& faces);
-
-struct Comparison {
-    bool samePerson;
-    float distance; ///< Euclidean, by the primary model
-    float margin;
-};
-
-/// Decides one pair of faces. With only one chance of a false match, the limit is looser than a gallery's.
-Comparison compareFaces(const Descriptors& a, const Descriptors& b, Strictness strictness);
 
 } // namespace mien

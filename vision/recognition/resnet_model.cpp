@@ -13,18 +13,13 @@ const RecognitionModel resnetModel{
                 Workspace& workspace) { return outputsOf(forward(*networks.embedding, crop, workspace)); },
     .calibration = {.centres = "centres.json",
                     .crowdingNeighbours = 3,
-                    .usualCrowding = 0.35F,
-                    .galleryLimit = 0.061F,
-                    .limitPerDecade = 0.031F,
-                    .pairLimit = 0.06F,
-                    .marginScale = 1,
+                    .crowdingShare = 1,
+                    .aloneLimit = 0.0069F,
+                    .galleryLimit = 0.0300F,
+                    .rivalShare = 0.5F,
+                    .groupLimit = 0.0118F,
+                    .marginScale = 6.91F,
                     .weight = 1,
                     .sameInVideo = 0.45F}};
-
-const Descriptor& primaryOf(const Descriptors& descriptors) {
-    const Descriptor* found = findDescriptor(descriptors, primaryModel);
-    require(found != nullptr, "the face has not been described");
-    return *found;
-}
 
 } // namespace mien

@@ -195,8 +195,8 @@ void Follower::schedule(State& state, Sighting& sighting, const SearchPolicy& po
         if (schedule.takeIfDue(state.seconds, policy.dueEveryFrame.has(analysis->id) ? slack : pace * interval)) {
             if (std::abs(sighting.face.pose.yaw) < tuning.facingDegrees && !isSettled)
                 ++schedule.facingRuns;
-            if (analysis->id == Analysis::Recognition && policy.alternatesSides && isSettled && !changed)
-                sighting.face.sides = state.frame % 2 == 0 ? Sides::Plain : Sides::Mirrored;
+            if (analysis->id == Analysis::Recognition && policy.alternatesSides && !sighting.mayBeSomeoneElse)
+                sighting.face.sides = ++state.singleSides % 2 == 0 ? Sides::Plain : Sides::Mirrored;
             sighting.due.set(analysis->id);
             schedule.appearance = state.appearance;
         }

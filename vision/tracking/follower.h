@@ -51,6 +51,7 @@ private:
         std::optional<Landmarks> landmarks;
         cv::Mat appearance;
         std::map<Analysis, Schedule> schedules;
+        int singleSides = 0; ///< how often it was described by one side only
 
         double measuredAt = 0;            ///< when the networks last located the face
         cv::Mat measuredAppearance;       ///< at that time

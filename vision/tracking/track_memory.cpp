@@ -2,6 +2,7 @@
 
 #include "vision/faces/quality.h"
 #include "vision/faces/smoothing.h"
+#include "vision/recognition/naming.h"
 #include "vision/tracking/tuning.h"
 
 namespace mien {
@@ -69,11 +70,13 @@ void TrackMemory::recognise(Track& track, Face& face) const {
     }
     if (std::exchange(track.identityIsStale, false)) {
         const auto incumbent = track.identity ? std::optional(track.identity->person) : std::nullopt;
-        track.identity =
-            matcher_ && track.goodFrames > 0 ? matcher_->identify(track.mean, strictness_, incumbent) : std::nullopt;
-        if (track.identity && !incumbent && track.goodFrames < tuning.framesWhileNew &&
-            track.identity->margin < tuning.marginWhileNew)
-            track.identity.reset();
+        Naming naming =
+            matcher_ && track.goodFrames > 0 ? matcher_->judge(track.mean, strictness_, incumbent) : Naming();
+        // A new track may be named by its next frames, so it is too early to ask.
+        if (!incumbent && track.goodFrames < tuning.framesWhileNew &&
+            !(naming.identity && naming.identity->margin >= tuning.marginWhileNew))
+            naming = {};
+        std::tie(track.identity, track.suggestion) = std::tie(naming.identity, naming.suggestion);
     }
     face.descriptors = track.described.descriptors;
     face.chip = track.described.chip;
@@ -81,6 +84,7 @@ void TrackMemory::recognise(Track& track, Face& face) const {
     face.quality = track.described.quality;
     face.isUnverified = track.unverified;
     face.identity = track.unverified ? std::nullopt : track.identity;
+    face.suggestion = track.unverified ? std::nullopt : track.suggestion;
 }
 
 void TrackMemory::smooth(Track& track, Face& face, double seconds, Analyses analyses) {

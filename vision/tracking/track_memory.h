@@ -33,6 +33,7 @@ private:
         int goodFrames = 0;
         bool unverified = false; ///< the face may be someone else's, so the name is withheld
         std::optional<Identity> identity;
+        std::optional<Identity> suggestion;
         bool identityIsStale = true;
 
         int blinks = 0;

@@ -1,7 +1,9 @@
 #include "vision/gallery/enrolment/samples.h"
 
 #include "vision/faces/picture.h"
+#include "vision/gallery/names.h"
 #include "vision/media/opencv_io.h"
+#include "vision/recognition/naming.h"
 
 #include <opencv2/imgcodecs.hpp>
 
@@ -42,8 +44,9 @@ std::vector<std::vector<std::size_t>> groupByFace(std::span<const Sample> sample
     std::vector<std::vector<std::size_t>> groups;
     for (std::size_t index = 0; index < samples.size(); ++index) {
         const auto matches = [&](std::size_t member) {
-            return compareFaces(samples[index].descriptors, samples[member].descriptors, Strictness::Balanced)
-                .samePerson;
+            // The user has given both as one person's, so half a near miss is enough.
+            return compareFaces(samples[index].descriptors, samples[member].descriptors, Strictness::Balanced).margin >=
+                   nearMiss / 2;
         };
         // A face that matches several groups joins them into one.
         std::vector<std::size_t> joined;
@@ -86,8 +89,6 @@ std::vector<Error> doubtsAbout(const Enrolment& enrolment) {
 }
 
 std::vector<Error> warningsFor(const Enrolment& enrolment, const Matcher& matcher) {
-    // Well beyond the limit for a name: a new sample is most useful when the old ones don't quite cover it.
-    constexpr float unlike = -0.07F;
     const std::string& name = enrolment.name;
     std::vector<Error> warnings;
     std::set<std::string> mentioned;
@@ -96,10 +97,51 @@ std::vector<Error> warningsFor(const Enrolment& enrolment, const Matcher& matche
             if (other.margin >= 0 && other.name != name && mentioned.insert(other.name).second)
                 warnings.push_back(Error("This face looks like %1, who is already enrolled.", {other.name}));
         const std::optional<Identity> own = matcher.compareWith(name, sample.descriptors, Strictness::Balanced);
-        if (own && own->margin < unlike && mentioned.insert(name).second)
+        // A new sample is most useful when the old ones nearly miss it.
+        if (own && own->margin < nearMiss && mentioned.insert(name).second)
             warnings.push_back(Error("This face doesn't look like the samples that %1 already has.", {name}));
     }
+    if (const std::optional<Error> advice = adviceOnSamples(enrolment, matcher); advice && warnings.empty())
+        warnings.push_back(*advice);
     return warnings;
+}
+
+std::vector<Error> warningsOfSimilarNames(std::span<const Enrolment> enrolments, std::span<const Person> enrolled) {
+    SimilarNames names;
+    for (const Person& person : enrolled)
+        names.add(person.name);
+    std::vector<Error> warnings;
+    for (const Enrolment& enrolment : enrolments)
+        if (const std::optional<Error> warning = names.addWithWarning(normalisedName(enrolment.name)))
+            warnings.push_back(*warning);
+    return warnings;
+}
+
+std::optional<Error> adviceOnSamples(const Enrolment& enrolment, const Matcher& matcher, bool areEnrolled) {
+    constexpr std::size_t enough = 3;
+    const auto hasRivals = [&](const Sample& one) { return matcher.hasCloseRivals(one.descriptors, enrolment.name); };
+    if (matcher.countSamplesOf(enrolment.name) + (areEnrolled ? 0 : enrolment.samples.size()) >= enough ||
+        std::ranges::none_of(enrolment.samples, hasRivals))
+        return std::nullopt;
+    return Error("Other enrolled people resemble this face, so it will often go unnamed. Three samples from different "
+                 "days tell it from theirs.");
+}
+
+std::optional<Error> adviceOnSamples(std::span<const Enrolment> added, const Gallery& gallery) {
+    constexpr std::size_t mostJudged = 1000;
+    constexpr int mostListed = 10;
+    if (added.size() > mostJudged)
+        return std::nullopt;
+    const Matcher matcher(gallery.roster());
+    std::string names;
+    int count = 0;
+    for (const Enrolment& person : added)
+        if (adviceOnSamples({normalisedName(person.name), person.samples}, matcher, true) && ++count <= mostListed)
+            names += (count > 1 ? ", " : "") + person.name;
+    if (count == 0)
+        return std::nullopt;
+    return Error("People who need more samples to be told from the others (%1): %2.",
+                 {std::to_string(count), count > mostListed ? names + ", …" : names});
 }
 
 } // namespace mien

@@ -28,4 +28,12 @@ std::vector<Error> doubtsAbout(const Enrolment& enrolment);
 /// normalised, or empty.
 std::vector<Error> warningsFor(const Enrolment& enrolment, const Matcher& matcher);
 
+/// Warns of new names that differ from another only in case, accents or spacing.
+std::vector<Error> warningsOfSimilarNames(std::span<const Enrolment> enrolments, std::span<const Person> enrolled);
+
+/// Advises more samples if the person has few, counting these, and other people resemble them.
+std::optional<Error> adviceOnSamples(const Enrolment& enrolment, const Matcher& matcher, bool areEnrolled = false);
+/// The same, in one message, for people who have just been added. Nothing for more than a thousand.
+std::optional<Error> adviceOnSamples(std::span<const Enrolment> added, const Gallery& gallery);
+
 } // namespace mien

@@ -17,7 +17,7 @@ StrangerBook::Stranger& StrangerBook::put(Sample face) {
 std::int64_t StrangerBook::beginVisit(const Sample& face, const std::set<std::int64_t>& present, double seconds) {
     const std::lock_guard lock(mutex_);
     // This runs on a graph's thread, so a matcher is built only of the nearest few.
-    constexpr std::size_t shortlist = 24;
+    constexpr std::size_t shortlist = 48;
     std::multimap<float, const Sample*> byDistance;
     for (const auto& [id, stranger] : strangers_)
         if (!present.contains(id))

@@ -40,7 +40,9 @@ void VisitLog::keepIfBetter(Open& visit, const Face& face) const {
         return;
     const float worth =
         face.quality.size * face.quality.sharpness * std::cos(face.pose.yaw * std::numbers::pi_v<float> / 180);
-    if (worth > clearlyBetter * visit.faceQuality) {
+    if (std::pair(isFitForRemembering(face), worth) >
+        std::pair(visit.hasClearFace, clearlyBetter * visit.faceQuality)) {
+        visit.hasClearFace = isFitForRemembering(face);
         visit.faceQuality = worth;
         visit.face = std::make_shared<const Sample>(sampleOf(face, camera_));
     }
@@ -52,7 +54,7 @@ void VisitLog::updateStranger(Open& visit) {
     if (visit.person && visit.stranger) {
         strangers_->cancelVisit(*visit.stranger);
         visit.stranger.reset();
-    } else if (!visit.person && !visit.stranger && visit.face) {
+    } else if (!visit.person && !visit.stranger && visit.hasClearFace) {
         std::set<std::int64_t> present;
         for (const Open& other : open_)
             if (other.stranger && other.left >= visit.arrived)

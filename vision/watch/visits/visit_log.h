@@ -74,6 +74,7 @@ private:
         bool isAnnounced = false;
         std::optional<PersonId> announcedAs = {};
         float faceQuality = 0;
+        bool hasClearFace = false;
     };
 
     void addSighting(const Face& face, double seconds);
