@@ -15,8 +15,6 @@ using Failed = std::function<void(const Error&)>;
 /// thread that created this object. `cancel` drops results that have not been delivered yet.
 ///
 /// Declare it after the members that its jobs use: the destructor cancels the jobs and waits for them.
-///
-/// Declare it after the members that its jobs use: destroying it cancels them, and waits for them.
 class Jobs : public QObject {
     Q_OBJECT
 

@@ -4,6 +4,7 @@
 #include "ui/common/images.h"
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
+#include "ui/enrolling/similar_name.h"
 #include "ui/enrolling/thumbnail_strip.h"
 #include "vision/faces/quality.h"
 #include "vision/gallery/enrolment/enrolment.h"
@@ -140,8 +141,12 @@ void EnrolDialog::review() {
 }
 
 void EnrolDialog::accept() {
-    if (!enrol_->isEnabled())
-        return;
+    if (enrol_->isEnabled())
+        settleName(this, gallery_.state(), name_->text(), [this](const QString& name) { enrolAs(name); });
+}
+
+void EnrolDialog::enrolAs(const QString& name) {
+    name_->setText(name);
     // The dialog stays until the samples are safe, so that a failure doesn't lose them.
     const Enrolment chosen = enrolment();
     if (correction_) {

@@ -41,6 +41,7 @@ public:
 private:
     Enrolment enrolment() const;
     void review();
+    void enrolAs(const QString& name);
 
     GalleryService& gallery_;
     std::vector<Candidate> candidates_;

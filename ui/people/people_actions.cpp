@@ -164,17 +164,22 @@ void PeopleActions::confirmImport(const std::shared_ptr<Import>& found) {
         showMessage(window_, tr("Nobody was found to enrol."), true, Text::of(found->skipped));
         return;
     }
+    std::ranges::copy(warningsOfSimilarNames(found->people, people_.people()), std::back_inserter(found->warnings));
     auto* dialog = new ImportDialog(found, window_);
     const auto enrol = [this, dialog] {
-        gallery_.use(
-            Access::Write, this, [people = dialog->chosen()](Gallery& gallery) { return gallery.add(people); },
-            [this](const Gallery::Added& added) {
-                const QString samples = Text::samples(added.samples);
-                Q_EMIT gallery_.announced(
-                    added.repeats == 0
-                        ? tr("Added %1").arg(samples)
-                        : tr("Added %1; %2 there already").arg(samples, QLocale().toString(added.repeats)));
-            });
+        const auto add = [people = dialog->chosen()](Gallery& gallery) {
+            const Gallery::Added added = gallery.add(people);
+            return std::pair(added, adviceOnSamples(people, gallery));
+        };
+        gallery_.use(Access::Write, this, add, [this](const std::pair<Gallery::Added, std::optional<Error>>& result) {
+            const auto& [added, advice] = result;
+            const QString samples = Text::samples(added.samples);
+            Q_EMIT gallery_.announced(
+                added.repeats == 0 ? tr("Added %1").arg(samples)
+                                   : tr("Added %1; %2 there already").arg(samples, QLocale().toString(added.repeats)));
+            if (advice)
+                showMessage(window_, Text::of(*advice), false);
+        });
     };
     connect(dialog, &QDialog::accepted, this, enrol);
     dialog->open();

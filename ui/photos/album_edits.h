@@ -23,6 +23,7 @@ public:
     void ignore(const FaceSet& set);
     void stopIgnoring(const FaceSet& set);
 
+    const GalleryState& gallery() const { return gallery_.state(); }
     /// Whether the open folder has corrections other than group names, which the gallery keeps.
     bool hasCorrections() const { return hasCorrections_; }
 

@@ -5,6 +5,7 @@
 #include "ui/common/file_dialogs.h"
 #include "ui/common/icons.h"
 #include "ui/common/long_task.h"
+#include "ui/enrolling/similar_name.h"
 #include "vision/library/originals.h"
 
 #include <QCompleter>
@@ -148,11 +149,15 @@ void GroupView::applyName() {
     const FaceSet set = subject();
     // With the completer's list open, Enter arrives twice.
     if (!name.isEmpty() && nameField_->hasFocus() && !(set.person && set.person->name == name.toStdString()))
-        set.person ? askWhatIsMeant(set, *set.person, name) : edits_.name(set, name);
+        set.person ? askWhatIsMeant(set, *set.person, name) : nameAs(set, name);
     if (set.isMixed())
         nameField_->clear();
     nameField_->setModified(false);
     Q_EMIT named();
+}
+
+void GroupView::nameAs(const FaceSet& set, const QString& typed) {
+    settleName(this, edits_.gallery(), typed, [this, set](const QString& name) { edits_.name(set, name); });
 }
 
 void GroupView::askWhatIsMeant(const FaceSet& set, const Person& person, const QString& name) {
@@ -163,7 +168,7 @@ void GroupView::askWhatIsMeant(const FaceSet& set, const Person& person, const Q
                   tr("Mien takes these faces for %1. Is %2 someone else, or their new name?").arg(former, name), {},
                   QMessageBox::Cancel);
     connect(box->addButton(tr("&Someone Else"), QMessageBox::ActionRole), &QPushButton::clicked, this,
-            [=, this] { edits_.name(set, name); });
+            [=, this] { nameAs(set, name); });
     connect(box->addButton(tr("&Rename"), QMessageBox::ActionRole), &QPushButton::clicked, this,
             [=, this] { edits_.rename(person, name); });
     box->open();

@@ -37,6 +37,7 @@ private:
     std::vector<std::filesystem::path> filesOf(const std::vector<std::size_t>& faces) const;
     void showState();
     void applyName();
+    void nameAs(const FaceSet& set, const QString& typed);
     void askWhatIsMeant(const FaceSet& set, const Person& person, const QString& name);
     void open();
     void askToCopy();

@@ -7,6 +7,7 @@
 #include "ui/common/icons.h"
 #include "ui/common/images.h"
 #include "ui/common/text.h"
+#include "ui/photos/group_questions.h"
 #include "ui/photos/scan_bar.h"
 #include "vision/gallery/enrolment/enrolment.h"
 #include "vision/media/folders.h"
@@ -32,7 +33,10 @@ PhotosPage::PhotosPage(const SharedAnalyzer& analyzer, GalleryService& gallery, 
     createColumn({filter_, list_}, side)->setContentsMargins({});
     auto* halves = new QSplitter;
     halves->addWidget(side);
-    halves->addWidget(view_);
+    auto* questions = new GroupQuestions(gallery, album_, edits_, thumbnails_);
+    auto* chosen = new QWidget;
+    createColumn({{view_, 1}, questions}, chosen)->setContentsMargins({});
+    halves->addWidget(chosen);
     halves->setChildrenCollapsible(false);
     halves->setHandleWidth(8);
     halves->setStretchFactor(1, 1);
@@ -51,6 +55,10 @@ PhotosPage::PhotosPage(const SharedAnalyzer& analyzer, GalleryService& gallery, 
     connect(view_, &GroupView::named, list_, qOverload<>(&QWidget::setFocus));
     connect(list_, &GroupsList::chosenChanged, view_,
             [this](bool isNewSelection) { view_->setSets(list_->chosen(), isNewSelection); });
+    connect(list_, &GroupsList::chosenChanged, questions, [this, questions](bool isNewSelection) {
+        if (isNewSelection)
+            questions->prefer(list_->chosen());
+    });
     connect(&album_, &AlbumService::folderChanged, this, [this] {
         sought_.clear();
         const QSignalBlocker quiet(filter_);
@@ -69,7 +77,7 @@ PhotosPage::PhotosPage(const SharedAnalyzer& analyzer, GalleryService& gallery, 
 
 PhotosPage::~PhotosPage() {
     // These children use the members, and would otherwise outlive them.
-    list_->disconnect(view_);
+    disconnect(list_, &GroupsList::chosenChanged, nullptr, nullptr);
     delete stack_;
     delete scanBar_;
 }

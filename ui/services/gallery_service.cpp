@@ -64,7 +64,7 @@ void GalleryService::edit(const QString& summary, const std::function<GalleryCha
 void GalleryService::remove(const Person& person) {
     // On a separate connection, so that visits can be stored while large indexes are searched.
     const auto erase = [this, id = person.id, open = openIndex_.lock()] {
-        Gallery gallery(file(), Access::Amend);
+        Gallery gallery(file(), Access::Amend, optionsForErasing());
         auto erasure = std::make_shared<const Erasure>(erasePerson(id, gallery, open));
         watcher_.refresh();
         return erasure;
@@ -116,6 +116,7 @@ void GalleryService::undo() {
                 return;
             }
             step.undoRest();
+            Q_EMIT undone();
             Q_EMIT announced(tr("Undone: %1").arg(step.summary));
         },
         // A failed undo, such as of a rename whose old name is taken, can be tried again.

@@ -58,6 +58,7 @@ public:
 Q_SIGNALS:
     void changed();
     void historyChanged();
+    void undone();
     /// A removal has erased faces from folders, or its undo has brought them back.
     void facesChanged();
     /// This or another process has erased a person. Emitted before `changed`.

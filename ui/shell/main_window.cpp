@@ -21,6 +21,7 @@
 #include "ui/viewer/welcome_card.h"
 #include "ui/watch/camera_grid.h"
 #include "ui/watch/cameras_menu.h"
+#include "ui/watch/questions.h"
 #include "ui/watch/visits_panel.h"
 #include "vision/media/folders.h"
 
@@ -204,7 +205,7 @@ void MainWindow::createPanels() {
                                     {alias(tr("Open a photo or video"), sources_->openFileAction()),
                                      alias(tr("Find people in a folder"), photos_->folders().choose),
                                      alias(tr("Hide faces in a copy"), navigation_->places().last())});
-    auto* faces = new FacesPanel(choice_, welcome);
+    auto* faces = new FacesPanel(choice_, welcome, new ViewQuestions(gallery_, feed_, visits_, corrections_));
     connect(&feed_.presenter(), &Presenter::frameChanged, faces, &FacesPanel::setFrame);
     peoplePanel_ = new PeoplePanel(gallery_, people_, view_, peopleActions_.undo);
     connect(faces, &FacesPanel::nameRequested, &corrections_, &Corrections::askAboutFace);

@@ -65,7 +65,7 @@ private:
 
 } // namespace
 
-FacesPanel::FacesPanel(FaceChoice& choice, QWidget* welcome)
+FacesPanel::FacesPanel(FaceChoice& choice, QWidget* welcome, QWidget* questions)
     : choice_(choice), model_(new FacesModel),
       list_(new RowList(model_, new FaceDelegate(*model_), tr("Faces in view"))), name_(new QPushButton) {
     model_->setParent(this);
@@ -73,7 +73,7 @@ FacesPanel::FacesPanel(FaceChoice& choice, QWidget* welcome)
     name_->setObjectName("nameFace");
 
     QLabel* caveat = hintLabel(tr("Age, gender and expression are estimates, and are often wrong."));
-    createColumn({welcome, {list_, 1}, caveat, name_}, this);
+    createColumn({welcome, questions, {list_, 1}, caveat, name_}, this);
 
     connect(list_, &QListView::activated, this, [this](const QModelIndex& index) {
         Q_EMIT nameRequested(model_->frame(), model_->faceIndex(index.row()));

@@ -15,8 +15,8 @@ class FacesPanel : public QWidget {
     Q_OBJECT
 
 public:
-    /// `welcome` is placed above the list.
-    FacesPanel(FaceChoice& choice, QWidget* welcome);
+    /// `welcome` and `questions` are placed above the list.
+    FacesPanel(FaceChoice& choice, QWidget* welcome, QWidget* questions);
 
     void setFrame(const ViewFramePtr& frame);
 

@@ -24,10 +24,13 @@ public:
     void askForName(const Visit& visit);
     void rejectName(const Visit& visit);
 
-private:
+    /// Null if the face is no longer known.
     std::shared_ptr<const Sample> faceOf(const Visit& visit) const;
-    std::vector<Candidate> facesOf(const Visit& visit) const;
+    /// Applies to the visit and, for a stranger, to all of theirs.
     Correction correctionOf(const Visit& visit) const;
+
+private:
+    std::vector<Candidate> facesOf(const Visit& visit) const;
     void offerChoices(const Identity& identity, const Candidate& face, const Correction& correction);
     void askForName(const std::vector<Candidate>& faces, const Correction& correction);
     void rejectName(const std::string& name, const std::vector<Candidate>& faces, Correction correction);

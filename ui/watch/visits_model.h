@@ -48,6 +48,8 @@ public:
     /// The id of `visit` and, for a stranger, the ids of all that stranger's listed visits.
     std::vector<std::int64_t> visitsLike(const Visit& visit) const;
 
+    QString titleOf(const Row& visit) const;
+    QString timesOf(const Row& visit) const;
     std::string csv() const;
 
     QVariant data(const QModelIndex& index, int role) const override;
@@ -70,8 +72,6 @@ private:
     void followGallery();
     void loadStored(bool storesListedFirst);
     void mergeStored(const std::vector<StoredVisit>& stored);
-    QString titleOf(const Row& visit) const;
-    QString timesOf(const Row& visit) const;
     QPointF spanOf(const Row& visit) const;
     QVariant thumbnailOf(const Row& visit) const;
 

@@ -3,6 +3,7 @@
 #include "ui/common/controls.h"
 #include "ui/common/messages.h"
 #include "ui/watch/csv_export.h"
+#include "ui/watch/questions.h"
 
 #include <QComboBox>
 #include <QPainter>
@@ -64,7 +65,11 @@ VisitsPanel::VisitsPanel(Feed& feed, GalleryService& gallery, ViewSettings& sett
     export_->setObjectName("exportVisits");
     connect(export_, &QPushButton::clicked, this, &VisitsPanel::askToExport);
     QLayout* buttons = createRow({open, export_});
-    createColumn({paused, which_, {list_, 1}, createCorrections(undo), buttons, createKeepingNote(keeping)}, this);
+    auto* questions = new VisitQuestions(gallery, settings, visits, corrections);
+    connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, questions,
+            [this, questions] { questions->prefer(selected()); });
+    createColumn({paused, questions, which_, {list_, 1}, createCorrections(undo), buttons, createKeepingNote(keeping)},
+                 this);
 
     connect(&visits, &QAbstractItemModel::rowsInserted, this, &VisitsPanel::showState);
     connect(&visits, &QAbstractItemModel::rowsRemoved, this, &VisitsPanel::showState);
