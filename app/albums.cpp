@@ -65,13 +65,13 @@ Grouped scanAndGroup(const SharedOptions& shared, const FolderOptions& options, 
         if (!photo.warning.empty())
             tell(photo.warning);
     // An index knows only the clusters within its own folder.
-    if (const bool isAlone = options.folders.size() == 1; !isAlone || !album.isClustered()) {
-        cluster(album, interruption());
-        if (isAlone && index)
-            index->storeClusters(album);
-    }
+    const Strictness strictness = shared.settings().strictness;
+    if (options.folders.size() == 1 && index)
+        clusterIfNeeded(album, *index, strictness, interruption());
+    else
+        cluster(album, interruption(), strictness);
     result.album = std::make_shared<const Album>(std::move(album));
-    result.groups = Grouper(result.album, gallery.state(), shared.settings().strictness).groups({}, interruption());
+    result.groups = Grouper(result.album, gallery.state(), strictness).groups({}, interruption());
     if (const auto ignored = std::ranges::find_if(result.groups, &FaceGroup::isIgnored);
         ignored != result.groups.end()) {
         tell("Left out: " + counted(std::ssize(ignored->faces), "face", "faces") + " that you ignored in the window.");

@@ -34,7 +34,11 @@ int listPeople(const SharedOptions& shared, bool asJson) {
 
 int renamePerson(const SharedOptions& shared, const std::string& name, const std::string& other) {
     const Person person = enrolled(shared, name);
-    Gallery(shared.gallery, Access::Amend).rename(person.id, other);
+    Gallery gallery(shared.gallery, Access::Amend);
+    gallery.rename(person.id, other);
+    std::vector<Person> others = gallery.people.all();
+    std::erase_if(others, [&](const Person& one) { return one.id == person.id; });
+    tell(warningsOfSimilarNames(std::array{Enrolment{other, {}}}, others));
     print("Renamed " + person.name + " to " + enrolled(shared, other).name + ".\n");
     return 0;
 }

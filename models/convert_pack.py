@@ -77,7 +77,7 @@ def espdl_layers(file: Path) -> Tensors:
         return np.asarray(scaled, np.float32).reshape(shape)
 
     def kernel(name: str) -> npt.NDArray[np.float32]:
-        """The file has one block after another, each for 16 outputs. A depthwise kernel has its last two sides swapped."""
+        """The file has it in blocks of 16 outputs. A depthwise kernel has its last two sides swapped."""
         blocks = values(name, "i1")
         height, width, inputs, outputs = (blocks.swapaxes(2, 3) if blocks.shape[3] == 1 else blocks).shape
         return np.concatenate(list(blocks.reshape(outputs // 16, height, width, inputs, 16)), axis=3)

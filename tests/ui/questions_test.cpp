@@ -32,6 +32,9 @@ struct AdasDesk : Desk {
     }
 
     bool asks(const char* card) { return child<QuestionCard>(card).isVisible(); }
+    bool takesAnswer(const char* card) {
+        return asks(card) && child<QuestionCard>(card).findChild<QAction*>("answerYes")->isEnabled();
+    }
     void press(Qt::Key key) { QTest::keyClick(window->windowHandle(), key); }
     int samples() const { return Gallery(galleryFile(), Access::Read).people.all().at(0).samples; }
     std::int64_t corrections() const {
@@ -54,7 +57,7 @@ private Q_SLOTS:
     void inTheViewerYesAddsASampleAndNamesTheVisit() {
         AdasDesk desk;
         desk.launchAt();
-        MIEN_SOON(desk.asks("viewQuestion"));
+        MIEN_SOON(desk.takesAnswer("viewQuestion"));
         MIEN_CONTAINS(allText(desk.child<QuestionCard>("viewQuestion")), "Is this <i>Ada</i>?");
         MIEN_SOON(desk.visits() == QStringList{"Stranger 1"});
         QCOMPARE(desk.namesOnScreen(), QStringList{"Unknown"});
@@ -72,13 +75,13 @@ private Q_SLOTS:
         AdasDesk desk;
         const std::string before = readFile(desk.galleryFile());
         desk.launchAt();
-        MIEN_SOON(desk.asks("viewQuestion"));
+        MIEN_SOON(desk.takesAnswer("viewQuestion"));
         desk.press(Qt::Key_S);
         QTest::qWait(1000);
         QVERIFY(!desk.asks("viewQuestion") && readFile(desk.galleryFile()) == before);
 
         desk.launchAt();
-        MIEN_SOON(desk.asks("viewQuestion"));
+        MIEN_SOON(desk.takesAnswer("viewQuestion"));
         desk.press(Qt::Key_N);
         MIEN_SOON(desk.corrections() == 1);
         QCOMPARE(desk.samples(), 1);
@@ -88,14 +91,34 @@ private Q_SLOTS:
         QVERIFY(!desk.faces().at(0).suggestion && !desk.asks("viewQuestion"));
     }
 
+    void typingAnswersNothing() {
+        AdasDesk desk;
+        desk.launchAt();
+        MIEN_SOON(desk.takesAnswer("viewQuestion"));
+        for (const Qt::Key key : {Qt::Key_T, Qt::Key_O, Qt::Key_N, Qt::Key_Y})
+            desk.press(key);
+        QVERIFY(desk.asks("viewQuestion"));
+        MIEN_SOON(desk.takesAnswer("viewQuestion"));
+        QVERIFY(desk.samples() == 1 && desk.corrections() == 0);
+    }
+
+    void anAnswerInTheViewerEndsTheVisitsQuestion() {
+        AdasDesk desk;
+        desk.launchAt();
+        const auto& card = desk.child<QuestionCard>("visitQuestion");
+        MIEN_SOON(desk.takesAnswer("viewQuestion") && !card.isHidden());
+        desk.press(Qt::Key_N);
+        MIEN_SOON(card.isHidden());
+    }
+
     void nothingIsAskedWhileFacesAreHiddenOrOfSomeoneRemoved() {
         AdasDesk desk;
         desk.launchAt();
-        MIEN_SOON(desk.asks("viewQuestion"));
+        MIEN_SOON(desk.takesAnswer("viewQuestion"));
         desk.trigger("blur");
         MIEN_SOON(!desk.asks("viewQuestion"));
         desk.trigger("blur");
-        MIEN_SOON(desk.asks("viewQuestion"));
+        MIEN_SOON(desk.takesAnswer("viewQuestion"));
         Gallery gallery(desk.galleryFile(), Access::Amend);
         gallery.remove(gallery.people.all().at(0).id);
         MIEN_SOON(!desk.asks("viewQuestion"));
@@ -105,7 +128,7 @@ private Q_SLOTS:
         AdasDesk desk;
         desk.launchAt();
         desk.trigger("place-visits");
-        MIEN_SOON(desk.asks("visitQuestion") && desk.visits() == QStringList{"Stranger 1"});
+        MIEN_SOON(desk.takesAnswer("visitQuestion") && desk.visits() == QStringList{"Stranger 1"});
         desk.press(Qt::Key_Y);
         MIEN_SOON(desk.visits() == QStringList{"<i>Ada</i>"});
         QCOMPARE(desk.samples(), 2);
@@ -116,14 +139,14 @@ private Q_SLOTS:
         AdasDesk desk;
         desk.launchAt(writeAlbum(desk.home / "photos"));
         const auto groups = [&] { return rowsOf(desk.child<QListView>("Groups")); };
-        MIEN_SOON(desk.asks("groupQuestion") && groups() == QStringList({"Unnamed", "Unnamed"}));
+        MIEN_SOON(desk.takesAnswer("groupQuestion") && groups() == QStringList({"Unnamed", "Unnamed"}));
         MIEN_CONTAINS(allText(desk.child<QuestionCard>("groupQuestion")), "3 faces");
         desk.press(Qt::Key_N);
         MIEN_SOON(desk.corrections() > 0 && desk.action("undo").isEnabled());
         QVERIFY(!desk.asks("groupQuestion"));
 
         desk.trigger("undo");
-        MIEN_SOON(desk.corrections() == 0 && desk.asks("groupQuestion"));
+        MIEN_SOON(desk.corrections() == 0 && desk.takesAnswer("groupQuestion"));
         desk.press(Qt::Key_Y);
         MIEN_SOON(groups() == QStringList({"Unnamed", "<i>Ada</i>"}));
         QVERIFY(desk.samples() > 1 && !desk.asks("groupQuestion"));

@@ -58,6 +58,22 @@ class ErasureTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void facesThatOnlyNearlyMatchAreErasedToo() {
+        const Home home;
+        PhotoIndex index = home.open();
+        index.remember();
+        scanFolder(index, analyzer());
+        const Descriptors hopper = enrolmentOf(Who::Hopper).samples[0].descriptors;
+        Gallery gallery(home.gallery, Access::Write, optionsForErasing());
+        gallery.add(std::array{Enrolment{"Ada", {{lookAlikeOf(hopper, -0.03F)}}}});
+        const auto known = std::make_shared<const GalleryState>(gallery);
+        const std::vector<FaceGroup> groups = groupsIn(albumIn(index), *known);
+        QVERIFY(!groups.at(1).person && groups.at(1).suggestion);
+        QVERIFY((ErasedPerson{gallery.people.named("Ada").id, known}.resembles(hopper)));
+        QCOMPARE(erasePerson(gallery.people.named("Ada").id, gallery).countFaces(), 3U);
+        QCOMPARE(sizesIn(index), "4");
+    }
+
     void aRemovedPersonIsErasedFromRememberedFolders() {
         const Home home;
         writePhoto(home.folder / "small.jpg", resized(readPhoto(home.folder / "later/Hopper2.jpg"), 0.7));

@@ -73,6 +73,28 @@ class GroupingTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void strictnessShiftsWhichFacesJoin() {
+        const Descriptors face = viewOf(1, 0);
+        const Calibration& fitted = bestOf(recognitionModels()).calibration;
+        const float atLimit = fitted.marginScale * (fitted.groupLimit - fitted.aloneLimit);
+        for (const float margin : {-0.01F, 0.01F}) {
+            for (const Strictness strictness : {Strictness::Strict, Strictness::Balanced, Strictness::Lenient}) {
+                Album album({madeUpPhoto(1, {face}), madeUpPhoto(2, {lookAlikeOf(face, atLimit + margin)})});
+                cluster(album, {}, strictness);
+                QCOMPARE(album.faces[0].cluster == album.faces[1].cluster, margin + allowance(strictness) >= 0);
+            }
+        }
+    }
+
+    void aFewFacesThatLackTheBestModelDontHoldTheOthersBack() {
+        std::vector<IndexedPhoto> photos{madeUpPhoto(0, {{primaryOf(viewOf(1, 0))}})};
+        for (unsigned view = 1; view < 6; ++view)
+            photos.push_back(madeUpPhoto(view, {viewOf(1, view)}));
+        const Album album(photos);
+        QVERIFY(&bestOf(album.models) == &bestOf(recognitionModels()));
+        QCOMPARE(std::ranges::count(album.faces, Clarity::Poor, &AlbumFace::clarity), 1);
+    }
+
     void agreesWithPlainAverageLinkage() {
         for (unsigned seed = 0; seed < 4; ++seed) {
             std::mt19937 random(seed);

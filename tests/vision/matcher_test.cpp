@@ -161,6 +161,7 @@ private Q_SLOTS:
             QVERIFY(found.person == 1 || found.person > 12);
             QVERIFY(found.margin > once - 0.005);
         }
+        QVERIFY(!numbered(all)->identify(all[0], Strictness::Balanced).value().isCertain); // they may be twins
         for (const PersonId incumbent : {1, 13})
             QCOMPARE(numbered(all)->judge(all[0], Strictness::Balanced, incumbent).identity.value().person, incumbent);
     }

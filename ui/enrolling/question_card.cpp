@@ -6,16 +6,24 @@
 #include "ui/common/painting.h"
 #include "ui/common/text.h"
 
+#include <QActionGroup>
+#include <QApplication>
+#include <QKeyEvent>
+
 namespace mien {
 namespace {
 
+/// With the label's accessible name as its caption.
 void showFaceIn(QLabel& label, const QImage& face) {
     QPixmap picture(label.size() * label.devicePixelRatio());
     picture.setDevicePixelRatio(label.devicePixelRatio());
     picture.fill(Qt::transparent);
     QPainter painter(&picture);
     painter.setPen(label.palette().color(QPalette::PlaceholderText));
-    drawThumbnail(painter, label.rect(), face);
+    const QRect square(0, 0, label.width(), label.width());
+    drawThumbnail(painter, square, face);
+    painter.setFont(label.font());
+    painter.drawText(label.rect(), Qt::AlignHCenter | Qt::AlignBottom, label.accessibleName());
     painter.end();
     label.setPixmap(picture);
 }
@@ -23,16 +31,18 @@ void showFaceIn(QLabel& label, const QImage& face) {
 } // namespace
 
 QuestionCard::QuestionCard(GalleryService& gallery, Qt::Orientation orientation)
-    : gallery_(gallery), title_(plainLabel()), detail_(hintLabel()), face_(new QLabel), portrait_(new QLabel) {
+    : gallery_(gallery), answers_(new QActionGroup(this)), title_(plainLabel()), detail_(hintLabel()),
+      face_(new QLabel), portrait_(new QLabel) {
     title_->setFont(bolder(font(), 1.1));
-    face_->setAccessibleName(tr("The face in question"));
-    portrait_->setAccessibleName(tr("The enrolled person"));
+    face_->setAccessibleName(tr("Seen"));
+    portrait_->setAccessibleName(tr("Enrolled"));
     for (QLabel* picture : {face_, portrait_})
-        picture->setFixedSize(QSize(6, 6) * fontMetrics().height());
+        picture->setFixedSize(QSize(7, 8) * fontMetrics().height() + QSize(0, 2));
     const auto button = [this](const char* name, const QString& text, const QString& key, const QString& toolTip,
                                std::function<void()> Question::*answer) {
         QAction* action = createAction(this, name, tr("%1 (%2)").arg(text, key), {QKeySequence(key)}, {}, toolTip);
-        action->setAutoRepeat(false); // or a held key would answer the next questions unseen
+        action->setAutoRepeat(false);
+        answers_->addAction(action);
         connect(action, &QAction::triggered, this, [this, answer] { settle(answer); });
         QToolButton* made = toolButton(action);
         made->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
@@ -52,6 +62,9 @@ QuestionCard::QuestionCard(GalleryService& gallery, Qt::Orientation orientation)
         detail_->setAlignment(Qt::AlignTop);
         createRow({faces, {words, 1}}, this);
     }
+    hold_.setSingleShot(true);
+    hold_.setInterval(600);
+    connect(&hold_, &QTimer::timeout, answers_, [this] { answers_->setEnabled(true); });
     connect(&gallery, &GalleryService::changed, this, &QuestionCard::followGallery);
     connect(&gallery, &GalleryService::undone, this, &QuestionCard::forgetAnswers);
     hide();
@@ -75,7 +88,21 @@ void QuestionCard::ask(Question question) {
             if (question_ && question_->subject.second == person)
                 showFaceIn(*portrait_, portrait);
         });
+    holdAnswers();
+    QCoreApplication::instance()->installEventFilter(this);
     show();
+}
+
+void QuestionCard::holdAnswers() {
+    answers_->setEnabled(false);
+    hold_.start();
+}
+
+/// A key that an answer's shortcut takes never arrives as a key press.
+bool QuestionCard::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() == QEvent::KeyPress && !static_cast<QKeyEvent*>(event)->text().trimmed().isEmpty())
+        holdAnswers();
+    return false;
 }
 
 void QuestionCard::setFace(const QImage& face) {
@@ -83,7 +110,12 @@ void QuestionCard::setFace(const QImage& face) {
 }
 
 void QuestionCard::withdraw() {
+    if (!question_)
+        return;
     question_.reset();
+    face_->clear();
+    portrait_->clear();
+    QCoreApplication::instance()->removeEventFilter(this);
     hide();
 }
 
@@ -113,10 +145,7 @@ void confirmSuggestion(GalleryService& gallery, const Identity& person, std::fun
                        Correction visits) {
     const auto correct = [id = person.person, faces = std::move(faces), visits = std::move(visits)](Gallery& file) {
         // By the name alone, someone who has just been removed would be enrolled again.
-        const std::optional<Person> enrolled = file.people.find(id);
-        if (!enrolled)
-            throw Error("That person is no longer in the gallery.");
-        return file.correct({{}, enrolled->name, faces(), visits.visits, visits.stranger});
+        return file.correct({{}, file.requireEnrolled(id).name, faces(), visits.visits, visits.stranger});
     };
     gallery.edit(QuestionCard::tr("Named the face %1").arg(QString::fromStdString(person.name)), correct);
 }

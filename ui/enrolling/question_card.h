@@ -3,14 +3,18 @@
 #include "ui/services/gallery_service.h"
 
 #include <QImage>
+#include <QTimer>
 #include <QWidget>
 
+class QActionGroup;
 class QLabel;
 
 namespace mien {
 
 /// Asks "Is this Ada?" about a near miss, with both faces side by side, and takes the answer by one key. It is hidden
 /// while it has no question. A subclass finds the questions.
+///
+/// No answer is taken just after a question has appeared, or while the user types, so that no key answers it unseen.
 class QuestionCard : public QWidget {
     Q_OBJECT
 
@@ -41,16 +45,20 @@ protected:
     virtual void review() = 0;
 
     void paintEvent(QPaintEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
     GalleryService& gallery_;
 
 private:
     void settle(std::function<void()> Question::*answer);
     void followGallery();
+    void holdAnswers();
 
     std::optional<Question> question_;
     std::string name_;
     std::set<Subject> settled_;
+    QActionGroup* answers_;
+    QTimer hold_;
     QLabel* title_;
     QLabel* detail_;
     QLabel* face_;

@@ -9,10 +9,11 @@
 namespace mien {
 
 void settleName(QWidget* parent, const GalleryState& gallery, const QString& typed,
-                const std::function<void(const QString&)>& chosen) {
+                const std::function<void(const QString&)>& chosen, std::optional<PersonId> renamed) {
     SimilarNames names;
     for (const auto& [id, person] : gallery.people)
-        names.add(person.name);
+        if (id != renamed)
+            names.add(person.name);
     const std::optional<std::string> similar =
         names.find(typed.trimmed().normalized(QString::NormalizationForm_C).toStdString());
     if (!similar)

@@ -5,6 +5,7 @@
 #include "ui/common/images.h"
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
+#include "ui/enrolling/similar_name.h"
 #include "ui/enrolling/thumbnail_strip.h"
 #include "vision/gallery/enrolment/samples.h"
 
@@ -180,10 +181,12 @@ void PeoplePanel::askToRename() {
     QInputDialog* dialog = question(this, tr("Rename"), tr("A new name for %1:").arg(nameOf(person)));
     dialog->setTextValue(nameOf(person));
     dialog->setOkButtonText(tr("Rename"));
-    connect(dialog, &QInputDialog::textValueSelected, this, [this, person](const QString& name) {
+    const auto rename = [this, person](const QString& name) {
         gallery_.edit(tr("Renamed %1 to %2").arg(nameOf(person), name),
                       [person, name](Gallery& gallery) { return gallery.rename(person.id, name.toStdString()); });
-    });
+    };
+    connect(dialog, &QInputDialog::textValueSelected, this,
+            [=, this](const QString& typed) { settleName(this, gallery_.state(), typed, rename, person.id); });
     dialog->open();
 }
 

@@ -72,19 +72,23 @@ void AlbumEdits::rename(const Person& person, const QString& name) {
                   [id = person.id, name](Gallery& gallery) { return gallery.rename(id, name.toStdString()); });
 }
 
-void AlbumEdits::name(const FaceSet& set, const QString& name) {
+void AlbumEdits::name(const FaceSet& set, const QString& name, std::optional<PersonId> enrolled) {
     const std::string typed = name.toStdString();
     hasCorrections_ = hasCorrections_ || set.kind != FaceSet::Kind::Group;
-    const auto enrol = [set, typed, analyzer = analyzer_.get(), &watcher = gallery_.watcher()] {
+    const auto enrol = [set, typed, enrolled, analyzer = analyzer_.get(), &watcher = gallery_.watcher()] {
         const std::string wanted = normalisedName(typed);
         const std::shared_ptr<const GalleryState> state = watcher.state();
-        const Correction correction{.wrong = set.person ? std::optional(set.person->id) : std::nullopt,
-                                    .name = wanted,
-                                    .faces = samplesOfSet(set, *analyzer)};
+        Correction correction{.wrong = set.person ? std::optional(set.person->id) : std::nullopt,
+                              .name = wanted,
+                              .faces = samplesOfSet(set, *analyzer)};
         if (correction.faces.empty() &&
             std::ranges::none_of(state->people, [&](const auto& entry) { return entry.second.name == wanted; }))
             throw Error("These faces are too unclear to enrol anyone by. Name a clearer one first.");
-        return watcher.use(Access::Write, [&](Gallery& gallery) { return gallery.correct(correction); });
+        return watcher.use(Access::Write, [&](Gallery& gallery) {
+            if (enrolled)
+                correction.name = gallery.requireEnrolled(*enrolled).name;
+            return gallery.correct(correction);
+        });
     };
     const auto done = [=, this, index = std::weak_ptr(album_.index())](const GalleryChange& change) {
         const QString summary = tr("Named %1 as %2").arg(Text::faces(set.faces.size()), name);

@@ -15,7 +15,8 @@ public:
     }
 
     /// Enrols a few of the faces under a new or existing name. They no longer match any person they were taken for.
-    void name(const FaceSet& set, const QString& name);
+    /// With `enrolled`, it is that person, whatever has become of their name meanwhile.
+    void name(const FaceSet& set, const QString& name, std::optional<PersonId> enrolled = {});
     void rename(const Person& person, const QString& name);
     /// Moves the faces to a new group.
     void takeOut(const FaceSet& group, const std::vector<std::size_t>& faces);

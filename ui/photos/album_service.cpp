@@ -28,7 +28,7 @@ AlbumService::AlbumService(const SharedAnalyzer& analyzer, GalleryService& galle
     });
     connect(&settings, &ViewSettings::changed, this, [this] {
         if (const Strictness chosen = settings_.analysis().strictness; std::exchange(strictness_, chosen) != chosen)
-            regroup();
+            reload();
     });
 }
 
@@ -132,15 +132,14 @@ void AlbumService::reload() {
     if (!index_ || std::exchange(status_.isGrouping, true))
         return;
     using Loaded = std::pair<std::vector<std::int64_t>, std::shared_ptr<const Album>>;
-    const auto load = [index = index_, known = Loaded(revision_, album_), stop = clustering_.token()]() -> Loaded {
+    const auto load = [index = index_, known = Loaded(revision_, album_),
+                       isCurrent = std::exchange(clusteredAt_, strictness_) == strictness_, strictness = strictness_,
+                       stop = clustering_.token()]() -> Loaded {
         const std::vector<std::int64_t> revision = index->revision();
-        if (revision == known.first)
+        if (revision == known.first && isCurrent)
             return known;
         const auto album = std::make_shared<Album>(index->photos());
-        if (!album->isClustered()) {
-            cluster(*album, stop);
-            index->storeClusters(*album);
-        }
+        clusterIfNeeded(*album, *index, strictness, stop);
         return {revision, album};
     };
     clustering_.run(

@@ -90,6 +90,7 @@ private:
     std::vector<RememberedFolder> remembered_;
     Status status_;
     Strictness strictness_;
+    Strictness clusteredAt_ = strictness_; ///< of `album_`
     bool isInMemory_ = false;
     bool isScanDue_ = false;
     bool isReloadDue_ = false;

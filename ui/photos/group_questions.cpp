@@ -63,10 +63,11 @@ void GroupQuestions::askAbout(const FaceGroup& group, const Identity& person, co
             faces.push_back({set.album->faces[face].descriptors()});
         denySuggestion(gallery_, person, faces);
     };
-    shown_ = set.album->faces[group.faces.front()];
+    shown_.id = subject.first;
     shownFaces_ = group.faces.size();
     const QString file = QString::fromStdString(set.album->fileOf(group.faces.front()).filename());
-    ask({subject, thumbnails_.of(shown_), [=, this] { edits_.name(set, QString::fromStdString(person.name)); }, no,
+    ask({subject, thumbnails_.of(shown_),
+         [=, this] { edits_.name(set, QString::fromStdString(person.name), person.person); }, no,
          shownFaces_ == 1 ? tr("From %1.").arg(file)
                           : tr("A group of %1, as in %2.").arg(Text::faces(shownFaces_), file)});
 }

@@ -169,8 +169,10 @@ void GroupView::askWhatIsMeant(const FaceSet& set, const Person& person, const Q
                   QMessageBox::Cancel);
     connect(box->addButton(tr("&Someone Else"), QMessageBox::ActionRole), &QPushButton::clicked, this,
             [=, this] { nameAs(set, name); });
-    connect(box->addButton(tr("&Rename"), QMessageBox::ActionRole), &QPushButton::clicked, this,
-            [=, this] { edits_.rename(person, name); });
+    connect(box->addButton(tr("&Rename"), QMessageBox::ActionRole), &QPushButton::clicked, this, [=, this] {
+        settleName(
+            this, edits_.gallery(), name, [=, this](const QString& meant) { edits_.rename(person, meant); }, person.id);
+    });
     box->open();
 }
 

@@ -38,18 +38,12 @@ void ViewQuestions::review() {
     // While faces are hidden, the card would show a stranger's.
     if (!frame_ || !frame_->style.layers.names || !frame_->style.visibility.shows(std::optional<PersonId>()))
         return withdraw();
-    if (asked() && isOutdated(*asked())) {
+    if (asked() && isOutdated(*asked()))
         withdraw();
-        sinceInView_.start();
-    }
-    // A pause between two questions keeps a late key from answering the wrong one.
-    constexpr qint64 pauseMilliseconds = 700;
     const std::vector<Face>& faces = frame_->result.faces;
     for (std::size_t i = 0; i < faces.size() && !asked(); ++i) {
         const Face& face = faces[i];
-        const bool isTooSoon =
-            face.track && sinceInView_.isValid() && !sinceInView_.hasExpired(pauseMilliseconds) && !feed_.isPaused();
-        if (!face.suggestion || isTooSoon || (face.track && !isFitForNaming(face)))
+        if (!face.suggestion || (face.track && !isFitForNaming(face)))
             continue;
         if (const Subject subject(numberOf(faces, i), face.suggestion->person); !isSettled(subject))
             askAbout(face, *face.suggestion, subject);
@@ -148,17 +142,20 @@ void VisitQuestions::review() {
         return withdraw();
     const std::vector<const Row*> visits = strangersVisits();
     judge(visits);
-    if (asked() && std::ranges::count(visits, asked()->first, &Visit::id) == 0) {
-        withdraw();
-        return throttle_.start(); // a pause keeps a late key from answering the next question
-    }
-    for (auto visit = visits.begin(); visit != visits.end() && !asked(); ++visit) {
-        const auto found = judged_.find((*visit)->id);
-        if (found == judged_.end())
+    if (isJudging_)
+        return;
+    const Row* first = nullptr;
+    for (const Row* visit : visits) {
+        const std::optional<Identity>& person = judged_[visit->id].suggestion;
+        if (!person || isSettled(subjectOf(*visit, *person)))
             continue;
-        if (const auto& [face, person] = found->second; person && !isSettled({found->first, person->person}))
-            askAbout(**visit, face, *person);
+        if (asked() && *asked() == subjectOf(*visit, *person))
+            return;
+        first = first ? first : visit;
     }
+    withdraw();
+    if (const Judged judged = first ? judged_[first->id] : Judged(); judged.suggestion)
+        askAbout(*first, judged.face, *judged.suggestion);
 }
 
 void VisitQuestions::askAbout(const Row& visit, const std::shared_ptr<const Sample>& face, const Identity& person) {
@@ -168,11 +165,8 @@ void VisitQuestions::askAbout(const Row& visit, const std::shared_ptr<const Samp
         confirmSuggestion(
             gallery_, person, [sample] { return std::vector{sample}; }, visits);
     };
-    ask({{visit.id, person.person},
-         fromJpeg(sample.crop),
-         yes,
-         [=, this] { denySuggestion(gallery_, person, {sample}); },
-         tr("%1, %2.").arg(visits_.titleOf(visit), visits_.timesOf(visit))});
+    ask({subjectOf(visit, person), fromJpeg(sample.crop), yes,
+         [=, this] { denySuggestion(gallery_, person, {sample}); }, tr("Listed as %1.").arg(visits_.titleOf(visit))});
 }
 
 } // namespace mien

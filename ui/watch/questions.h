@@ -45,6 +45,10 @@ private:
 
     void review() override;
     std::vector<const Row*> strangersVisits() const;
+    /// One answer holds for all of a stranger's visits.
+    static Subject subjectOf(const Row& visit, const Identity& person) {
+        return {visit.stranger.value_or(visit.id), person.person};
+    }
     void judge(const std::vector<const Row*>& visits);
     void askAbout(const Row& visit, const std::shared_ptr<const Sample>& face, const Identity& person);
 

@@ -49,7 +49,6 @@ public:
     std::vector<std::int64_t> visitsLike(const Visit& visit) const;
 
     QString titleOf(const Row& visit) const;
-    QString timesOf(const Row& visit) const;
     std::string csv() const;
 
     QVariant data(const QModelIndex& index, int role) const override;
@@ -72,6 +71,7 @@ private:
     void followGallery();
     void loadStored(bool storesListedFirst);
     void mergeStored(const std::vector<StoredVisit>& stored);
+    QString timesOf(const Row& visit) const;
     QPointF spanOf(const Row& visit) const;
     QVariant thumbnailOf(const Row& visit) const;
 

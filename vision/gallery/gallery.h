@@ -39,6 +39,7 @@ public:
 
     /// Everyone's samples and corrections.
     Roster roster() const;
+    Person requireEnrolled(PersonId person) const;
     /// Reads every page, row and crop, and throws at the first fault.
     void check() const;
 
@@ -71,7 +72,6 @@ public:
 private:
     Gallery(const std::filesystem::path& file, Database::Mode mode) : file_(file, mode) {}
 
-    Person requireEnrolled(PersonId person) const;
     /// Returns the ids of the samples that were new.
     std::vector<std::int64_t> addSamples(const Enrolment& enrolment, Added& added);
     GalleryChange changePerson(PersonId person, const std::function<void(GalleryChange&)>& work);

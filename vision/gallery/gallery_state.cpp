@@ -49,7 +49,7 @@ void GalleryState::correctNames(std::vector<Face>& faces) const {
 }
 
 bool ErasedPerson::resembles(const Descriptors& face) const {
-    if (known->matcher->compareWith(id, face, Strictness::Lenient).value().margin < 0)
+    if (known->matcher->compareWith(id, face, Strictness::Balanced).value().margin < nearMiss)
         return false;
     const std::optional<Identity> best = known->matcher->identify(face, Strictness::Lenient);
     return !best || best->person == id;

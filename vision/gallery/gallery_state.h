@@ -37,7 +37,7 @@ struct GalleryState {
 
 /// An erased person, with a state that still has their descriptors.
 struct ErasedPerson {
-    /// Whether the face matches leniently, and isn't identified as another enrolled person.
+    /// Whether the face is at least a near miss, and isn't identified as another enrolled person.
     bool resembles(const Descriptors& face) const;
     /// Whether `other` is this person's id, or the id of someone who was merged into them.
     bool hadId(PersonId other) const { return known->find(other) == known->find(id); }

@@ -24,7 +24,8 @@ struct Link {
 /// Union-find over the faces; each root stands for a cluster.
 class Clusters {
 public:
-    explicit Clusters(const Album& album) : album_(album), parents_(album.faces.size()), joined_(album.faces.size()) {
+    Clusters(const Album& album, float leastMargin)
+        : leastMargin(leastMargin), album_(album), parents_(album.faces.size()), joined_(album.faces.size()) {
         std::iota(parents_.begin(), parents_.end(), 0);
     }
 
@@ -64,6 +65,8 @@ public:
         joined_[b].reset();
         parents_[b] = a;
     }
+
+    const float leastMargin; ///< at which two clusters join
 
 private:
     struct Joined {
@@ -115,7 +118,7 @@ std::vector<Link> bestLinks(const Clusters& clusters, const std::vector<std::uin
                 std::vector<Link>& best = found[block * tile + row];
                 const float bias = clusters.meanOf(root).bias;
                 const auto isBetter = [&](float margin) {
-                    return margin > (best.size() < linksOfEach ? 0 : best.back().margin) - bias;
+                    return margin > (best.size() < linksOfEach ? clusters.leastMargin : best.back().margin) - bias;
                 };
                 const std::span<const float> line(margins.at(0, row), margins.channels);
                 if (std::ranges::count_if(line, isBetter) == 0) // a count is vectorised, unlike a search
@@ -146,9 +149,11 @@ bool joinAlong(std::vector<Link> links, Clusters& clusters, const Progress& prog
             continue;
         link.margin = clusters.meanOf(link.a).marginWith(clusters.meanOf(link.b));
         constexpr float negligible = 0.002F;
-        if (link.margin >= 0 && !queue.empty() && link.margin < queue.top().margin - negligible) {
+        if (link.margin < clusters.leastMargin)
+            continue;
+        if (!queue.empty() && link.margin < queue.top().margin - negligible) {
             queue.push(link);
-        } else if (link.margin >= 0 && !clusters.areOftenTogether(link.a, link.b)) {
+        } else if (!clusters.areOftenTogether(link.a, link.b)) {
             clusters.join(link.a, link.b);
             hasJoined = true;
         }
@@ -158,8 +163,8 @@ bool joinAlong(std::vector<Link> links, Clusters& clusters, const Progress& prog
 
 } // namespace
 
-void cluster(Album& album, const std::stop_token& stop) {
-    Clusters clusters(album);
+void cluster(Album& album, const std::stop_token& stop, Strictness strictness) {
+    Clusters clusters(album, -allowance(strictness));
     std::vector<std::uint32_t> roots;
     for (std::uint32_t face = 0; face < album.faces.size(); ++face)
         if (album.faces[face].clarity != Clarity::Poor)
@@ -177,6 +182,14 @@ void cluster(Album& album, const std::stop_token& stop) {
     }
     for (std::uint32_t face = 0; face < album.faces.size(); ++face)
         album.faces[face].cluster = clusters.rootOf(face);
+}
+
+void clusterIfNeeded(Album& album, PhotoIndex& index, Strictness strictness, const std::stop_token& stop) {
+    if (strictness == Strictness::Balanced && album.isClustered())
+        return;
+    cluster(album, stop, strictness);
+    if (strictness == Strictness::Balanced)
+        index.storeClusters(album);
 }
 
 } // namespace mien

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vision/library/album.h"
+#include "vision/library/photo_index.h"
 
 #include <stop_token>
 
@@ -8,6 +8,9 @@ namespace mien {
 
 /// Gives each face its cluster, by average linkage, so no single face can chain two people together. Poor faces stay
 /// alone, and faces that often share a photo stay apart. Throws Cancelled.
-void cluster(Album& album, const std::stop_token& stop = {});
+void cluster(Album& album, const std::stop_token& stop = {}, Strictness strictness = Strictness::Balanced);
+
+/// Clusters the album of one index, unless it has stored clusters that serve. Only balanced ones are stored.
+void clusterIfNeeded(Album& album, PhotoIndex& index, Strictness strictness, const std::stop_token& stop);
 
 } // namespace mien

@@ -14,11 +14,15 @@ std::vector<std::int64_t> facesOf(const ErasedPerson& person, PhotoIndex& index)
     if (!album->isClustered()) // after a scan that didn't end, or with photos that are away
         cluster(*album);
     std::set<std::int64_t> others;
+    std::set<std::int64_t> voteless;
     std::multimap<std::filesystem::path, const AlbumFace*> theirs; // by each copy of their photo
     for (const FaceGroup& group : Grouper(album, gallery, Strictness::Lenient).groups()) {
         for (const std::size_t place : group.faces) {
             const AlbumFace& face = album->faces[place];
-            if (group.person && group.person->id == person.id)
+            if (face.clarity == Clarity::Poor || group.isIgnored)
+                voteless.insert(face.id);
+            if (group.person ? group.person->id == person.id
+                             : group.suggestion && group.suggestion->person == person.id)
                 for (const std::filesystem::path& file : album->photos[face.photo].files)
                     theirs.emplace(file, &face);
             else if (group.person || face.mark.kind == Mark::Kind::Apart)
@@ -35,9 +39,11 @@ std::vector<std::int64_t> facesOf(const ErasedPerson& person, PhotoIndex& index)
             const auto isSame = [&](const auto& own) {
                 return separation(own.second->descriptors(), descriptors) < AlbumFace::sameShot;
             };
+            // A face that has no vote in a group is erased from a near miss on, as a whole group is.
+            const float least = voteless.contains(face.id) ? nearMiss : 0;
             if (!others.contains(face.id) &&
                 (std::any_of(first, last, isSame) ||
-                 gallery->matcher->compareWith(person.id, descriptors, Strictness::Lenient).value().margin >= 0))
+                 gallery->matcher->compareWith(person.id, descriptors, Strictness::Lenient).value().margin >= least))
                 found.push_back(face.id);
         }
     }
@@ -69,13 +75,12 @@ void finish(Gallery& gallery, const std::shared_ptr<PhotoIndex>& open, Erasure& 
         };
         if (open)
             attempt([&] { sweep(open); });
+        // The open one's file too, since this reads it with every model.
         for (const RememberedFolder& one : rememberedFolders(gallery.file()))
-            if (!open || one.index != open->file() || !open->isRemembered())
-                attempt([&] {
-                    sweep(one.trouble
-                              ? throw Error(*one.trouble)
-                              : std::make_shared<PhotoIndex>(one.folder, one.index, gallery.connection().models()));
-                });
+            attempt([&] {
+                sweep(one.trouble ? throw Error(*one.trouble)
+                                  : std::make_shared<PhotoIndex>(one.folder, one.index, gallery.connection().models()));
+            });
         for (const ErasedPerson& person : erasure.failures.empty() ? people : std::vector<ErasedPerson>())
             gallery.erasures.finish(person.id);
     });

@@ -152,9 +152,12 @@ std::vector<std::size_t> facesLike(const Descriptors& face, const Album& album, 
     for (std::size_t i = 0; i < margins.size(); ++i)
         margins[i] = sought.marginWith(album.likenesses[i]) + allowance(strictness);
 
+    // A face that is alone must match as any pair must.
+    const Calibration& fitted = bestOf(album.models).calibration;
+    const float aloneMargin = std::max(fitted.marginScale * (fitted.aloneLimit - fitted.groupLimit), 0.0F);
     std::vector<std::size_t> found;
     for (const FaceGroup& group : groups) {
-        float sum = 0;
+        float sum = -aloneMargin;
         bool hasClearFace = false;
         for (const std::size_t member : group.faces) {
             sum += margins[member];

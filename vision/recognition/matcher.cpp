@@ -134,9 +134,11 @@ Matcher::Match Matcher::matchAlone(int member, const Descriptors& face, const De
 bool Matcher::isRuledOut(int member, const Descriptors& face) const {
     return std::ranges::any_of(roster_.members_[member].corrections, [&](const Descriptors& correction) {
         const Match own = matchAlone(member, face, correction);
-        return own.column &&
-               Likeness::of(face, *own.column->model).marginWith(Likeness::of(correction, *own.column->model)) >
-                   own.alone + penalties_[member];
+        if (!own.column)
+            return false;
+        const RecognitionModel& model = *own.column->model;
+        const float margin = Likeness::of(face, model).marginWith(Likeness::of(correction, model));
+        return margin >= nearMiss && margin > own.alone + penalties_[member];
     });
 }
 
@@ -201,7 +203,11 @@ Naming Matcher::judge(const Descriptors& face, Strictness strictness, std::optio
         else if (isIncumbent(other) && behind < 2 * incumbentAllowance && other.margin() >= 0)
             chosen = other;
     }
-    const Identity identity = identityOf(chosen, face, strictness);
+    Identity identity = identityOf(chosen, face, strictness);
+    // Twins pass for one face too, and only one of them may be meant to stay visible.
+    identity.isCertain = identity.isCertain && std::ranges::none_of(matches, [&](const Match& other) {
+                             return other.member != chosen.member && other.margin() > chosen.margin() - oneFaceMargin;
+                         });
     if (isIncumbent(chosen) ? identity.margin >= -incumbentAllowance && lead >= leastLead / 2
                             : identity.margin >= 0 && lead >= leastLead)
         return {.identity = identity};
