@@ -21,7 +21,8 @@ def read_levels(page: Path) -> dict[str, int]:
 
 
 def folder_of(path: str, levels: dict[str, int]) -> str | None:
-    return max((folder for folder in levels if path.startswith(folder)), key=len, default=None)
+    holders = sorted((folder for folder in levels if path.startswith(folder)), key=len)
+    return holders[-1] if holders else None
 
 
 def fault_of(own: str, included: str, levels: dict[str, int]) -> str | None:

@@ -117,7 +117,8 @@ void runOnce(const People& people, const Trial& trial, RecognitionModels models,
     std::iota(order.begin(), order.end(), 0);
     std::ranges::shuffle(order, random);
     // In a set that has them, the people with a photo to spare are enrolled.
-    std::ranges::stable_partition(order, [&](std::size_t person) { return people[person].size() > trial.samples; });
+    std::stable_partition(order.begin(), order.end(),
+                          [&](std::size_t person) { return people[person].size() > trial.samples; });
     Roster roster;
     PersonId id = 0;
     const auto enrol = [&](const std::string& name, std::span<const Face> faces) {

@@ -10,8 +10,8 @@ from mien_cli import Record
 
 def masked(photo: Path, face: Record, copy: Path, random: np.random.Generator) -> Path:
     """Paints a mask from the nose's ridge to the jaw: white, black, a surgical blue, or any colour."""
-    base = [(230, 230, 230), (35, 35, 35), (150, 195, 220), random.integers(60, 230, 3)][random.integers(4)]
-    red, green, blue = map(int, np.add(base, random.integers(-20, 20)))
+    bases = np.array([(230, 230, 230), (35, 35, 35), (150, 195, 220), random.integers(60, 230, 3)])
+    red, green, blue = map(int, bases[random.integers(4)] + random.integers(-20, 20))
     colour = (red, green, blue)
     image = Image.open(photo).convert("RGB")
     ImageDraw.Draw(image).polygon([(x, y) for x, y in face["landmarks"][2:15] + [face["landmarks"][29]]], fill=colour)

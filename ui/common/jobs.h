@@ -23,6 +23,16 @@ public:
     explicit Jobs(int width = 1);
     ~Jobs() override;
 
+    /// Returns a function that any thread may call, even after this object is destroyed. Each call runs `handler` on
+    /// this object's thread with copies of the arguments, until the next `cancel`.
+    template <typename Handler>
+    auto relay(Handler handler) {
+        return [this, stop = token(), handler = std::move(handler)](auto... arguments) {
+            const auto values = std::make_shared<std::tuple<decltype(arguments)...>>(std::move(arguments)...);
+            post(this, stop, [handler, values] { std::apply(handler, std::move(*values)); });
+        };
+    }
+
     /// Passes the result of `work` to `done`, or its exception to `failed`.
     template <typename Work, typename Done>
     void run(Work work, Done done, const Failed& failed = {}) {
@@ -40,16 +50,6 @@ public:
                     fail(Error::from(exception));
             }
         });
-    }
-
-    /// Returns a function that any thread may call, even after this object is destroyed. Each call runs `handler` on
-    /// this object's thread with copies of the arguments, until the next `cancel`.
-    template <typename Handler>
-    auto relay(Handler handler) {
-        return [this, stop = token(), handler = std::move(handler)](auto... arguments) {
-            const auto values = std::make_shared<std::tuple<decltype(arguments)...>>(std::move(arguments)...);
-            post(this, stop, [handler, values] { std::apply(handler, std::move(*values)); });
-        };
     }
 
     /// A `Progress` that `cancel` stops, and that calls `onPercent` on this object's thread.

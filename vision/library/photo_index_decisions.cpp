@@ -224,8 +224,9 @@ std::vector<std::pair<std::string, Decision>> PhotoIndex::erasedIn(PersonId pers
     std::vector<std::pair<std::string, Decision>> found;
     if (!database_.integer("SELECT 1" + present + " AND tried != ?2", person, key))
         return found;
-    const std::string largest = " GROUP BY content ORDER BY decisions.width * pictures.width DESC LIMIT ?2";
-    for (auto row = database_.query(selectDecisions + ", path" + present + largest, person, most); row.next();)
+    const std::string largest = selectDecisions + ", path" + present +
+                                " GROUP BY content ORDER BY decisions.width * pictures.width DESC LIMIT ?2";
+    for (auto row = database_.query(largest, person, most); row.next();)
         found.emplace_back(row.text(7), decisionFrom(row));
     return found;
 }

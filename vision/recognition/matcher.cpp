@@ -118,7 +118,7 @@ Matcher::Match Matcher::matchAlone(int member, const Descriptors& face, const De
             continue;
         const Likeness likeness = Likeness::of(face, *column.model);
         for (const int sample : std::exchange(unjudged, {})) {
-            const auto [first, last] = std::ranges::equal_range(column.samples, sample);
+            const auto [first, last] = std::equal_range(column.samples.begin(), column.samples.end(), sample);
             const std::size_t row = first - column.samples.begin();
             if (first == last)
                 unjudged.push_back(sample);

@@ -14,7 +14,7 @@ constexpr int relayWaitMilliseconds = 100;
 
 std::string handshakeUrlOf(const StreamAddress& address) {
     constexpr int rtspsPort = 322;
-    const std::string host = address.host();
+    const std::string& host = address.host();
     return "https://" + (host.find(':') == std::string::npos ? host : '[' + host + ']') + ':' +
            std::to_string(address.port() < 0 ? rtspsPort : address.port());
 }
