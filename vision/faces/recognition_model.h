@@ -20,6 +20,7 @@ struct Calibration {
     float aloneLimit;       ///< the score that a match needs if nobody else is enrolled
     float galleryLimit;     ///< the score that it needs among many people, plus
     float rivalShare;       ///< this share of the face's mean score with the people who come next
+    float mostEasing = 0;   ///< the most margin that unlike rivals add; they mislead about a face of a rare kind
     float groupLimit;       ///< the mean score at which two groups of faces join
     float marginScale;      ///< from this model's scores to margins, which mean the same for every model
     float weight;           ///< of the models that two faces share, the heaviest decides

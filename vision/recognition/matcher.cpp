@@ -12,8 +12,6 @@ constexpr float incumbentAllowance = 0.03F;
 constexpr float certainMargin = 0.1F;
 /// Two people whose samples match by this much are one person under two names.
 constexpr float oneFaceMargin = 0.05F;
-/// Unlike rivals say little about a face whose kind is rare in the gallery, so they ease the limit only this far.
-constexpr float mostEasing = 0.06F;
 constexpr float ruledOutMargin = -1;
 
 } // namespace
@@ -81,7 +79,7 @@ float Matcher::rivalsShift(const Column& column, std::vector<Match> others, cons
     const float rivalsScore = fitted.aloneLimit + mean / fitted.marginScale;
     const float limit = fitted.galleryLimit + fitted.rivalShare * rivalsScore;
     const float trust = static_cast<float>(people) / (static_cast<float>(people) + othersForHalfTrust);
-    return std::min(trust * fitted.marginScale * (fitted.aloneLimit - limit), mostEasing);
+    return std::min(trust * fitted.marginScale * (fitted.aloneLimit - limit), fitted.mostEasing);
 }
 
 /// In the order of the members. A worse model is read only if some sample lacks the better ones.
@@ -226,7 +224,7 @@ std::optional<Identity> Matcher::compareWith(PersonId person, const Descriptors&
     const int member = roster_.places_.at(person);
     Match match = matchAlone(member, face, face);
     // Most faces are so unlike the person that no rivals could matter, which saves reading the whole gallery.
-    if (match.alone + mostEasing + allowance(strictness) >= nearMiss)
+    if (match.column && match.alone + match.column->model->calibration.mostEasing + allowance(strictness) >= nearMiss)
         match = isRuledOut(member, face) ? Match{member, ruledOutMargin} : matchEveryone(face)[member];
     return identityOf(match, face, strictness);
 }

@@ -49,6 +49,7 @@ const RecognitionModel wideFaceModel{.id = "mobilefacenet-wide/0cd2629f7111b821"
                                                      .aloneLimit = 0.235F,
                                                      .galleryLimit = 0.203F,
                                                      .rivalShare = 1,
+                                                     .mostEasing = 0.06F,
                                                      .groupLimit = 0.209F,
                                                      .marginScale = 1,
                                                      .weight = 4,
