@@ -127,10 +127,13 @@ private Q_SLOTS:
 
     void anAgeDoesNotSurviveACutWithNamesOff() {
         const AnalysisSettings settings{.analyses = {Analysis::AgeGender}};
-        const float own = analyzer().analyse(scene(cutFromCollinsToHopper(20)), settings).at(0).ageGender.value().years;
         const std::vector<FrameResult> results = analyseScript(cutFromCollinsToHopper, 21, settings);
+        // From the same landmarks, since another detection of the face would move the estimate by years.
+        Face alone = results[20].faces.at(0);
+        analyzer().run(ageGenderAnalysis, Picture(scene(cutFromCollinsToHopper(20))), alone);
+        const float own = alone.ageGender.value().years;
         QVERIFY(own - results[19].faces.at(0).ageGender.value().years > 15);
-        MIEN_AT_MOST(std::abs(results[20].faces.at(0).ageGender.value().years - own), 3);
+        MIEN_AT_MOST(std::abs(results[20].faces.at(0).ageGender.value().years - own), 0.01);
     }
 
     void anotherDetectorIsFollowedByItsOwnScores() {
