@@ -48,6 +48,7 @@ std::vector<Timing> timeNetworks(const Networks& networks, std::chrono::millisec
     if (networks.pack) {
         time("yunet", {384, 640, 3}, [&](const Tensor& input) { networks.pack->yunet->forward(input, workspace); });
         timeOne("mobilefacenet-wide", *networks.pack->wideFaceNet);
+        time("heads-n", {384, 640, 3}, [&](const Tensor& input) { networks.pack->heads->forward(input, workspace); });
     }
     if (networks.classifier)
         timeOne("mobilenet-v2", networks.classifier->network);

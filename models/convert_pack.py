@@ -7,6 +7,7 @@ The folder PACK appears whole or not at all, since Mien takes it for a full buil
 """
 
 import json
+import re
 import shutil
 import sys
 from collections.abc import Callable
@@ -21,15 +22,21 @@ from onnx.numpy_helper import to_array
 Tensors = dict[str, npt.NDArray[np.float32]]
 
 
-def onnx_convolutions(file: Path) -> Tensors:
+def onnx_convolutions(file: Path, name_of: Callable[[int, str], str] = lambda number, _: f"conv{number}") -> Tensors:
     """Each Conv node's kernel, as height × width × inputs × outputs, and its bias. They are numbered in order."""
     graph = onnx.load(str(file)).graph
     stored = {tensor.name: to_array(tensor) for tensor in graph.initializer}
+    layers = [node for node in graph.node if node.op_type == "Conv" and len(node.input) == 3]
     tensors = {}
-    for number, node in enumerate(node for node in graph.node if node.op_type == "Conv"):
-        tensors[f"conv{number}/kernel"] = stored[node.input[1]].transpose(2, 3, 1, 0)
-        tensors[f"conv{number}/bias"] = stored[node.input[2]]
+    for number, node in enumerate(layers):
+        tensors[name_of(number, node.name) + "/kernel"] = stored[node.input[1]].transpose(2, 3, 1, 0)
+        tensors[name_of(number, node.name) + "/bias"] = stored[node.input[2]]
     return tensors
+
+
+def yolo_convolutions(file: Path) -> Tensors:
+    """The graph interleaves its branches, so the layers keep their names, such as 4/cv1."""
+    return onnx_convolutions(file, lambda _, name: re.sub(r"^/model\.|(/conv)?/Conv$", "", name))
 
 
 class Record:
@@ -104,6 +111,7 @@ def espdl_layers(file: Path) -> Tensors:
 NETWORKS: list[tuple[str, str, Callable[[Path], Tensors]]] = [
     ("yunet", "yunet_n_dynamic.onnx", onnx_convolutions),
     ("mobilefacenet-wide", "human_face_feat_mbf_s8_v1.espdl", espdl_layers),
+    ("heads-n", "yolov9_n_wholebody15_post_0145_1x3x480x640.onnx", yolo_convolutions),
 ]
 
 

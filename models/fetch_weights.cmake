@@ -134,10 +134,12 @@ function(add_pack destination)
             GITHUB ShiqiYu/libfacedetection.train/0047ac24afb1a50a0c6105001c89d1b5b805dbf1/onnx)
         fetch_weight_set("${originals}" pack-esp-dl OPTIONAL
             GITHUB espressif/esp-dl/12c0616de145b704e1149c474b9a1e852e631d67/models/human_face_recognition/models/p4)
+        fetch_weight_set("${originals}" pack-heads OPTIONAL
+            GITHUB PINTO0309/yolov9-wholebody15-onnxruntime-web-test/b9da9aeb223766400fc2cec1c50ec8ad7ec10b48)
     endif()
     if(weights_advice)
-        message(NOTICE "This is a basic build without YuNet and the wide MobileFaceNet, so it will find and name "
-            "fewer faces. ${weights_advice}")
+        message(NOTICE "This is a basic build without YuNet, the head detector and the wide MobileFaceNet, so it "
+            "will find and name fewer faces. ${weights_advice}")
         file(REMOVE_RECURSE "${destination}")
         add_custom_target(mien_pack)
         return()

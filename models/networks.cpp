@@ -54,6 +54,7 @@ Networks::Networks(const fs::path& folder, const Weights& mtcnn, const fs::path&
 
 Networks::Pack::Pack(const fs::path& folder, const Kernels& kernels)
     : yunet(onDemand<YuNet>(folder / "yunet.json", kernels)),
-      wideFaceNet(onDemand<WideFaceNet>(folder / "mobilefacenet-wide.json", kernels)) {}
+      wideFaceNet(onDemand<WideFaceNet>(folder / "mobilefacenet-wide.json", kernels)),
+      heads(onDemand<HeadNet>(folder / "heads-n.json", kernels)) {}
 
 } // namespace mien

@@ -3,6 +3,7 @@
 #include "models/nets/age_gender_net.h"
 #include "models/nets/dense_net.h"
 #include "models/nets/embedding_net.h"
+#include "models/nets/head_net.h"
 #include "models/nets/iris_net.h"
 #include "models/nets/mobile_face_net.h"
 #include "models/nets/mobilenet_v2.h"
@@ -30,6 +31,7 @@ struct Networks {
 
         OnDemand<YuNet> yunet;
         OnDemand<WideFaceNet> wideFaceNet;
+        OnDemand<HeadNet> heads;
     };
 
     static bool hasPack(const std::filesystem::path& folder) { return std::filesystem::exists(folder / "pack"); }

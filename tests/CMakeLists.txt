@@ -41,7 +41,7 @@ foreach(suite IN ITEMS kernels loader networks pack)
 endforeach()
 mien_add_test(models/classifier nlohmann_json::nlohmann_json)
 # CTest shows nothing of a suite that passes, so the optional networks' golden checks are also tests of their own.
-foreach(network IN ITEMS mobilefacenet-wide yunet teachable-machine)
+foreach(network IN ITEMS heads-n mobilefacenet-wide yunet teachable-machine)
     add_test(NAME golden/${network} COMMAND networks_test eachMatchesItsGoldenOutputsOnEveryTarget:${network})
     set_tests_properties(golden/${network} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP   :" TIMEOUT 600)
 endforeach()

@@ -3,6 +3,24 @@
 #include <algorithm>
 
 namespace mien {
+namespace {
+
+/// `values` holds the parts again and again, with `run` values for each channel. Each part is padded with zeros.
+std::vector<float> withGaps(const std::vector<float>& values, const std::vector<int>& parts, int lanes,
+                            std::ptrdiff_t run) {
+    std::vector<float> spread;
+    for (auto from = values.begin(); from < values.end();) {
+        for (const int part : parts) {
+            require(values.end() - from >= part * run, "the parts don't make up the filter's channels");
+            spread.insert(spread.end(), from, from + part * run);
+            spread.resize(spread.size() + (roundUp(part, lanes) - part) * run);
+            from += part * run;
+        }
+    }
+    return spread;
+}
+
+} // namespace
 
 void Filter::foldAffine(std::span<const float> scale, std::span<const float> shift) {
     for (std::size_t row = 0; row < weights.size(); row += outputs)
@@ -50,6 +68,28 @@ void Filter::appendOutputs(const Filter& other) {
     weights = std::move(joined);
     bias.insert(bias.end(), other.bias.begin(), other.bias.end());
     outputs += other.outputs;
+}
+
+Filter Filter::someOutputs(int first, int count) const {
+    Filter part{height, width, inputs, count, {}, {&bias.at(first), &bias.at(first + count - 1) + 1}, activation};
+    for (std::size_t row = 0; row < weights.size(); row += outputs)
+        std::copy_n(&weights[row + first], count, std::back_inserter(part.weights));
+    return part;
+}
+
+Filter Filter::withInputGaps(const std::vector<int>& parts, int lanes) const {
+    Filter wider = *this;
+    wider.weights = withGaps(weights, parts, lanes, outputs);
+    wider.inputs = static_cast<int>(wider.weights.size()) / (height * width * outputs);
+    return wider;
+}
+
+Filter Filter::withOutputGaps(const std::vector<int>& parts, int lanes) const {
+    Filter wider = *this;
+    wider.weights = withGaps(weights, parts, lanes, 1);
+    wider.bias = withGaps(bias, parts, lanes, 1);
+    wider.outputs = static_cast<int>(wider.bias.size());
+    return wider;
 }
 
 PackedEpilogue::PackedEpilogue(const Kernels& kernels, const Filter& filter) {

@@ -35,6 +35,13 @@ struct Filter {
 
     /// Appends the output channels of `other`, which must take the same inputs.
     void appendOutputs(const Filter& other);
+
+    /// One group of a grouped filter. Like the next two, it is for a filter with a bias and without slopes.
+    Filter someOutputs(int first, int count) const;
+
+    /// For a map whose parts, with these numbers of channels, each start at a multiple of `lanes`.
+    Filter withInputGaps(const std::vector<int>& parts, int lanes) const;
+    Filter withOutputGaps(const std::vector<int>& parts, int lanes) const;
 };
 
 /// A filter's bias and slopes, padded to whole vectors.

@@ -8,7 +8,7 @@
 
 namespace mien {
 
-enum class Activation { None, Relu, Relu6, Prelu };
+enum class Activation { None, Relu, Relu6, Prelu, Silu };
 
 /// What is applied to each sum before it is stored: the bias, then any residual, then the activation.
 /// The arrays are padded to whole vectors.
@@ -112,7 +112,7 @@ struct Kernels {
     void (*winograd)(const Maps&, const WinogradPlan&);
     /// 3x3 at stride 1 or 2. `weights` has 9 vectors per vector of channels. `rectifyInput` applies ReLU to the input.
     void (*depthwise)(const Maps&, const float* weights, const Epilogue&, bool rectifyInput);
-    /// A 2x2 or 3x3 window, plus any residual.
+    /// A 2x2, 3x3 or 5x5 window, plus any residual.
     void (*maxPool)(const Maps&, int size);
     /// Each output pixel is the mean of an unpadded window.
     void (*averagePool)(const Maps&, int height, int width);

@@ -36,6 +36,11 @@ struct Tensor : Shape {
     }
     Tensor rows(int first, int count) const { return crop(first, 0, count, width); }
 
+    /// For a layer to read or write, `first` must be a multiple of the lane count.
+    Tensor someChannels(int first, int count) const {
+        return {{height, width, count}, data + first, pixelStride, rowStride};
+    }
+
     bool rowsAdjoin() const { return height == 1 || rowStride == pixelStride * width; }
 };
 

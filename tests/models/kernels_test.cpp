@@ -43,7 +43,7 @@ public:
                 outputs,
                 values(static_cast<std::size_t>(depth) * outputs, 4 / std::sqrt(static_cast<float>(depth))),
                 values(coin() ? outputs : 0, 1),
-                static_cast<Activation>(between(0, 3)),
+                static_cast<Activation>(between(0, 4)),
                 values(outputs, 2)};
     }
 
@@ -244,12 +244,13 @@ private Q_SLOTS:
 
     void maxPooling() {
         sweep([](Case& draw, const Kernels& kernels) {
-            const int size = draw.between(2, 3);
+            const int size = std::array{2, 3, 5}.at(draw.between(0, 2));
+            const int stride = draw.between(1, 2);
             const Padding padding = draw.padding();
-            const Map input = draw.map({draw.between(3, 14), draw.between(3, 14), draw.between(1, 50)});
-            const MaxPool layer(kernels, size, padding);
+            const Map input = draw.map({draw.between(size, 14), draw.between(size, 14), draw.between(1, 50)});
+            const MaxPool layer(kernels, size, padding, stride);
             const auto residual = draw.residualFor(layer, input);
-            return draw.error({&layer}, input, poolMaximum(input, size, padding, orNull(residual)), residual);
+            return draw.error({&layer}, input, poolMaximum(input, size, padding, orNull(residual), stride), residual);
         });
     }
 
@@ -257,8 +258,9 @@ private Q_SLOTS:
         sweep([](Case& draw, const Kernels& kernels) {
             const int size = draw.between(2, 7);
             const Map input = draw.map({draw.between(7, 14), draw.between(7, 14), draw.between(1, 50)});
-            const AveragePool layer(kernels, size);
-            return draw.error({&layer}, input, poolMean(input, size));
+            const int stride = draw.between(1, 2);
+            const AveragePool layer(kernels, size, stride);
+            return draw.error({&layer}, input, poolMean(input, size, stride));
         });
     }
 
@@ -306,6 +308,18 @@ private Q_SLOTS:
             const DepthwiseConvolution third(kernels, outer, strides[2]);
             return draw.error({&first, &second, &third}, input, expected, {}, true);
         });
+    }
+
+    void siluHoldsFarOutInItsTails() {
+        for (const Kernels* kernels : supportedKernels(Precision::Float)) {
+            Workspace workspace;
+            const Convolution layer(*kernels, {1, 1, 1, 1, {1}, {0}, Activation::Silu});
+            for (float x : {-1e30F, -200.0F, -88.0F, -20.0F, -0.0F, 1e-20F, 20.0F, 88.0F, 200.0F, 1e30F}) {
+                const double expected = x / (1 + std::exp(-double{x}));
+                const float actual = *run({&layer}, Tensor::packed(&x, {1, 1, 1}), workspace).data;
+                MIEN_AT_MOST(std::abs(actual - expected), 1e-5 * std::max(std::abs(expected), 1.0));
+            }
+        }
     }
 
     void anInputSmallerThanTheWindowIsRefused() {

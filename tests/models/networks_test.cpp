@@ -88,6 +88,20 @@ Outputs mapsOf(const YuNet& network, Workspace& workspace) {
     return outputs;
 }
 
+Outputs mapsOf(const HeadNet& network, Workspace& workspace) {
+    const auto maps = network.forward(formulaPicture(workspace, HeadNet::format, 64, 96, false), workspace);
+    Outputs outputs;
+    for (std::size_t level = 0; level < maps.size(); ++level) {
+        const QString stride = QString::number(HeadNet::strides[level]);
+        for (int cell = 0; cell < maps[level].height * maps[level].width; ++cell) {
+            const float* values = maps[level].at(cell / maps[level].width, cell % maps[level].width);
+            outputs["head_logits_" + stride].push_back(values[HeadNet::head]);
+            std::copy_n(values, HeadNet::channels, std::back_inserter(outputs["map_" + stride]));
+        }
+    }
+    return outputs;
+}
+
 /// Those whose weights are here.
 std::map<QString, Outputs> runAll(const Networks& networks, Workspace& workspace) {
     const AgeGenderNet::Output person = forwardOne(*networks.ageGender, workspace);
@@ -106,6 +120,7 @@ std::map<QString, Outputs> runAll(const Networks& networks, Workspace& workspace
         {"mobilenet-v2", {{"logits", valuesOf(forwardOne(networks.classifier->network, workspace))}}}};
     if (networks.pack) {
         all["yunet"] = mapsOf(*networks.pack->yunet, workspace);
+        all["heads-n"] = mapsOf(*networks.pack->heads, workspace);
         all["mobilefacenet-wide"]["embedding"] = valuesOf(forwardOne(*networks.pack->wideFaceNet, workspace));
     }
     if (std::filesystem::exists(MIEN_TEACHABLE_MACHINE)) {
@@ -160,7 +175,7 @@ class NetworksTest : public QObject {
 
 private Q_SLOTS:
     void eachMatchesItsGoldenOutputsOnEveryTarget_data() {
-        QCOMPARE(golden_.size(), 14);
+        QCOMPARE(golden_.size(), 15);
         QTest::addColumn<QString>("network");
         for (const QString& network : golden_.keys())
             QTest::newRow(qPrintable(network)) << network;
@@ -170,7 +185,8 @@ private Q_SLOTS:
 
     void eachMatchesItsGoldenOutputsOnEveryTarget() {
         const QFETCH(QString, network);
-        if ((network == "yunet" || network == "mobilefacenet-wide") && !Networks::hasPack(MIEN_WEIGHTS))
+        if (QStringList({"yunet", "mobilefacenet-wide", "heads-n"}).contains(network) &&
+            !Networks::hasPack(MIEN_WEIGHTS))
             QSKIP("A basic build has no trained weights for it.");
         if (network == "teachable-machine" && !std::filesystem::exists(MIEN_TEACHABLE_MACHINE))
             QSKIP("The exported model is not here.");
@@ -218,6 +234,7 @@ private Q_SLOTS:
         if (networks.pack) {
             forwardOne(*networks.pack->yunet, fresh);
             forwardOne(*networks.pack->wideFaceNet, fresh);
+            forwardOne(*networks.pack->heads, fresh);
         }
         forwardOne(*networks.ageGender, fresh);
         forwardOne(*networks.iris, fresh);

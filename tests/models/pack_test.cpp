@@ -1,4 +1,5 @@
 // The optional networks on seeded weights, so that they are tested where the trained ones are absent.
+#include "models/nets/head_net.h"
 #include "models/nets/wide_face_net.h"
 #include "models/nets/yunet.h"
 #include "tests/models/reference.h"
@@ -76,16 +77,24 @@ std::vector<Filter> seededYuNet() {
     return filters;
 }
 
+using NamedFilters = std::map<std::string, Filter>;
+
+NamedFilters numbered(const std::vector<Filter>& filters) {
+    NamedFilters named;
+    for (const Filter& filter : filters)
+        named.emplace("conv" + std::to_string(named.size()), filter);
+    return named;
+}
+
 /// As the pack has them.
-Weights weightsOf(const std::vector<Filter>& filters, const Scratch& scratch) {
+Weights weightsOf(const NamedFilters& filters, const Scratch& scratch) {
     nlohmann::json specs;
     std::string bytes;
     const auto add = [&](const std::string& name, const std::vector<int>& shape, const std::vector<float>& values) {
         specs.push_back({{"name", name}, {"shape", shape}});
         bytes.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float));
     };
-    for (int number = 0; const Filter& f : filters) {
-        const std::string name = "conv" + std::to_string(number++);
+    for (const auto& [name, f] : filters) {
         add(name + "/kernel", {f.height, f.width, f.inputs, f.outputs}, f.weights);
         add(name + "/bias", {f.outputs}, f.bias);
         if (!f.slopes.empty())
@@ -122,6 +131,97 @@ std::vector<std::vector<Map>> plainYuNet(const std::vector<Filter>& filters, con
     return heads;
 }
 
+Map channelsOf(const Map& map, int first, int count) {
+    Map part({map.height, map.width, count});
+    part.forEach([&](int y, int x, int c) { part.at(y, x, c) = map.at(y, x, first + c); });
+    return part;
+}
+
+/// A smaller map is enlarged to the last one's size.
+Map joined(const std::vector<Map>& maps) {
+    int channels = 0;
+    for (const Map& map : maps)
+        channels += map.channels;
+    Map all({maps.back().height, maps.back().width, channels});
+    for (int first = 0; const Map& map : maps) {
+        const int step = all.width / map.width;
+        Map({all.height, all.width, map.channels}).forEach([&](int y, int x, int c) {
+            all.at(y, x, first + c) = map.at(y / step, x / step, c);
+        });
+        first += map.channels;
+    }
+    return all;
+}
+
+/// The head detector as its paper describes it. Each filter is drawn when it is first used.
+class PlainHeadNet {
+public:
+    std::vector<Map> forward(const Map& picture) {
+        const Map stem = layer("2/cv1", layer("1", layer("0", picture, 3, 8, 2), 3, 16, 2), 1, 16);
+        const Map third = layer("2/cv2", channelsOf(stem, 8, 8), 3, 8);
+        const Map x = layer("2/cv4", joined({stem, third, layer("2/cv3", third, 3, 8)}), 1, 16);
+        const Map fine = block("4", halved("3", x, 32), 32);
+        const Map middle = block("6", halved("5", fine, 48), 48);
+        std::vector<Map> pyramid{layer("9/cv1", block("8", halved("7", middle, 64), 64), 1, 32)};
+        while (pyramid.size() < 4)
+            pyramid.push_back(poolMaximum(pyramid.back(), 5, Padding::Symmetric, nullptr, 1));
+        const Map coarse = layer("9/cv5", joined(pyramid), 1, 64);
+        const Map between = block("12", joined({coarse, middle}), 48);
+        const Map small = block("15", joined({between, fine}), 32);
+        const Map medium = block("18", joined({halved("16", small, 24), between}), 48);
+        const Map large = block("21", joined({halved("19", medium, 32), coarse}), 64);
+        return {cells("0", small), cells("1", medium), cells("2", large)};
+    }
+
+    NamedFilters filters;
+
+private:
+    Map layer(const std::string& name, const Map& input, int size, int outputs, int stride = 1, int groups = 1,
+              Activation activation = Activation::Silu) {
+        const int inputs = input.channels / groups;
+        const Filter& filter = filters[name] = seededFilter(random_, size, inputs, outputs, 6).with(activation);
+        std::vector<Map> parts;
+        parts.reserve(groups);
+        for (int group = 0; group < groups; ++group)
+            parts.push_back(
+                channelsOf(convolve(channelsOf(input, group * inputs, inputs), filter, stride, Padding::Symmetric),
+                           group * outputs / groups, outputs / groups));
+        return joined(parts);
+    }
+
+    Map halved(const std::string& name, const Map& input, int outputs) {
+        return layer(name + "/cv1", poolMean(input, 2, 1), 3, outputs, 2);
+    }
+
+    Map branch(const std::string& name, const Map& input) {
+        const int half = input.channels / 2;
+        Map x = layer(name + ".0/cv1", input, 1, half);
+        for (const std::string pair : {".0/m/m.0", ".0/m/m.1", ".0/m/m.2"}) {
+            const Map more = layer(name + pair + "/cv2", layer(name + pair + "/cv1", x, 3, half), 3, half);
+            std::ranges::transform(x.values, more.values, x.values.begin(), std::plus());
+        }
+        x = layer(name + ".0/cv3", joined({x, layer(name + ".0/cv2", input, 1, half)}), 1, input.channels);
+        return layer(name + ".1", x, 3, input.channels);
+    }
+
+    Map block(const std::string& name, const Map& input, int outputs) {
+        const Map halves = layer(name + "/cv1", input, 1, outputs);
+        const Map third = branch(name + "/cv2/cv2", channelsOf(halves, outputs / 2, outputs / 2));
+        return layer(name + "/cv4", joined({halves, third, branch(name + "/cv3/cv3", third)}), 1, outputs);
+    }
+
+    Map cells(const std::string& level, const Map& input) {
+        const auto three = [&](const std::string& own, int width, int groups, int outputs) {
+            const std::string name = "22/" + own + '/' + own;
+            const Map inner = layer(name + ".1", layer(name + ".0", input, 3, width), 3, width, 1, groups);
+            return layer(name + ".2", inner, 1, outputs, 1, groups, Activation::None);
+        };
+        return joined({three("cv2." + level, 64, 4, 64), three("cv3." + level, 32, 1, 15)});
+    }
+
+    std::mt19937 random_{3};
+};
+
 } // namespace
 
 class PackTest : public QObject {
@@ -134,7 +234,7 @@ private Q_SLOTS:
         Map picture({64, 96, 3});
         picture.forEach([&](int y, int x, int c) { picture.at(y, x, c) = static_cast<float>((x * y + 40 * c) % 256); });
         const auto expected = plainYuNet(seededYuNet(), picture);
-        const Weights read = weightsOf(seededYuNet(), scratch_);
+        const Weights read = weightsOf(numbered(seededYuNet()), scratch_);
         Workspace workspace;
         for (const Kernels* kernels : supportedKernels(Precision::Float)) {
             const auto maps = YuNet(read, *kernels).forward(Tensor::packed(picture.values.data(), picture), workspace);
@@ -161,7 +261,7 @@ private Q_SLOTS:
         const std::vector<Filter> filters = seededWideFaceNet();
         std::vector<float> expected = plainWideFaceNet(filters, picture);
         scaleToUnitLength(expected);
-        const Weights read = weightsOf(filters, scratch_);
+        const Weights read = weightsOf(numbered(filters), scratch_);
         Workspace workspace;
         for (const Kernels* kernels : supportedKernels(Precision::Float)) {
             const FeatureMap embedding =
@@ -171,10 +271,33 @@ private Q_SLOTS:
         }
     }
 
+    void theHeadDetectorGivesWhatItsPlainFormGivesOnEveryTarget() {
+        Map picture({96, 160, 3});
+        picture.forEach(
+            [&](int y, int x, int c) { picture.at(y, x, c) = static_cast<float>((x * y + 40 * c) % 256) / 255; });
+        PlainHeadNet plain;
+        const std::vector<Map> expected = plain.forward(picture);
+        const Weights read = weightsOf(plain.filters, scratch_);
+        Workspace workspace;
+        for (const Kernels* kernels : supportedKernels(Precision::Float)) {
+            const auto maps =
+                HeadNet(read, *kernels).forward(Tensor::packed(picture.values.data(), picture), workspace);
+            for (int level = 0; level < 3; ++level) {
+                double error = 0;
+                double size = 0;
+                expected[level].forEach([&](int y, int x, int c) {
+                    error += std::abs(maps[level].at(y, x)[c] - expected[level].at(y, x, c));
+                    size += std::abs(expected[level].at(y, x, c));
+                });
+                MIEN_AT_MOST(error / size, 1e-4);
+            }
+        }
+    }
+
     void anotherNetworkIsRefused() {
         std::vector<Filter> filters = seededYuNet();
         filters.pop_back();
-        MIEN_CONTAINS(errorOf([&] { YuNet{weightsOf(filters, scratch_)}; }), "conv58/kernel\" is missing");
+        MIEN_CONTAINS(errorOf([&] { YuNet{weightsOf(numbered(filters), scratch_)}; }), "conv58/kernel\" is missing");
     }
 };
 

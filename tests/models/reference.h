@@ -58,7 +58,9 @@ inline Map finish(Map sums, const Filter& filter, const Map* residual) {
     sums.forEach([&](int y, int x, int c) {
         float& value = sums.at(y, x, c);
         value += (filter.bias.empty() ? 0 : filter.bias[c]) + (residual ? residual->at(y, x, c) : 0);
-        if (value < 0 && filter.activation != Activation::None)
+        if (filter.activation == Activation::Silu)
+            value /= 1 + std::exp(-value);
+        else if (value < 0 && filter.activation != Activation::None)
             value *= filter.activation == Activation::Prelu ? filter.slopes[c] : 0;
         if (filter.activation == Activation::Relu6)
             value = std::min(value, 6.0F);
@@ -84,18 +86,18 @@ inline Map convolveDepthwise(const Map& input, const Filter& f, int stride, bool
     return finish(slide(input, {3, 3, stride, padding}, f.outputs, 0, addTap), f, nullptr);
 }
 
-inline Map poolMaximum(const Map& input, int size, Padding padding, const Map* residual = nullptr) {
+inline Map poolMaximum(const Map& input, int size, Padding padding, const Map* residual = nullptr, int stride = 2) {
     const auto larger = [&](double best, int, int, int y, int x, int c) {
         return std::max<double>(best, input.at(y, x, c));
     };
-    return finish(slide(input, {size, size, 2, padding}, input.channels, -INFINITY, larger), {}, residual);
+    return finish(slide(input, {size, size, stride, padding}, input.channels, -INFINITY, larger), {}, residual);
 }
 
-inline Map poolMean(const Map& input, int size) {
+inline Map poolMean(const Map& input, int size, int stride = 2) {
     const auto add = [&](double sum, int, int, int y, int x, int c) {
         return sum + double{input.at(y, x, c)} / (size * size);
     };
-    return slide(input, {size, size, 2, Padding::Valid}, input.channels, 0, add);
+    return slide(input, {size, size, stride, Padding::Valid}, input.channels, 0, add);
 }
 
 } // namespace mien::test

@@ -16,7 +16,8 @@ std::optional<Error> noticeOfBasicBuild() {
     } catch (const std::exception&) {
         return std::nullopt; // all the weights are missing, and loading them reports that
     }
-    return Error("This is a basic build without YuNet and the wide MobileFaceNet, so it finds and names fewer faces; "
+    return Error("This is a basic build without YuNet, the head detector and the wide MobileFaceNet, so it finds and "
+                 "names fewer faces; "
                  "for a full one, run \"cmake --preset release -DMIEN_PACK=ON\" while online, and build again.");
 }
 

@@ -33,7 +33,7 @@ void maxPoolOfSize(const Maps maps) {
 }
 
 inline void maxPool(const Maps& maps, int size) {
-    (size == 2 ? maxPoolOfSize<2> : maxPoolOfSize<3>)(maps);
+    (size == 2 ? maxPoolOfSize<2> : size == 3 ? maxPoolOfSize<3> : maxPoolOfSize<5>)(maps);
 }
 
 inline void averagePool(const Maps& maps, int height, int width) {

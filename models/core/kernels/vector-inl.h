@@ -100,6 +100,21 @@ struct Prelu {
     }
 };
 
+/// x / (1 + e^-x). The power is a power of two, made in the exponent's bits, times a polynomial that errs by 3e-6.
+struct Silu {
+    HWY_INLINE Vector operator()(Vector x, int /*v*/) const {
+        const Vector power = hn::Max(hn::Min(x * splat(-1.442695F), splat(120)), splat(-120));
+        const Vector rounded = power + splat(0x1.8p23F);
+        const Vector rest = power - (rounded - splat(0x1.8p23F));
+        Vector value = hn::MulAdd(splat(0.00957010F), rest, splat(0.05591786F));
+        value = hn::MulAdd(value, rest, splat(0.24024745F));
+        value = hn::MulAdd(value, rest, splat(0.69312181F));
+        value = hn::MulAdd(value, rest, splat(0.99999926F));
+        const auto bits = hn::BitCast(Integers(), value) + hn::ShiftLeft<23>(hn::BitCast(Integers(), rounded));
+        return x / (hn::BitCast(Floats(), bits) + splat(1));
+    }
+};
+
 /// Every kernel calls this on its sums while they are still in registers.
 template <int Vectors, int Count>
 HWY_INLINE void activate(Vector (&block)[Vectors][Count], const Epilogue& epilogue, std::ptrdiff_t channel) {
@@ -112,6 +127,8 @@ HWY_INLINE void activate(Vector (&block)[Vectors][Count], const Epilogue& epilog
         return changeBlock(block, Relu6());
     case Activation::Prelu:
         return changeBlock(block, Prelu{epilogue.slopes + channel});
+    case Activation::Silu:
+        return changeBlock(block, Silu());
     }
 }
 
