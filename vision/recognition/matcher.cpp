@@ -94,7 +94,8 @@ std::vector<Matcher::Match> Matcher::matchEveryone(const Descriptors& face) cons
         const std::vector<float> margins = column.table.marginsWith(Likeness::of(face, *column.model));
         const std::vector<Match> all = matchesIn(column, margins, [](int) { return true; });
         const float shift = rivalsShift(column, all, std::ranges::max(all, {}, &Match::alone).sample());
-        for (Match match : matchesIn(column, margins, [&](int sample) { return !isJudged[sample]; })) {
+        const auto isUnjudged = [&](int sample) { return !isJudged[sample]; };
+        for (Match match : &column == &roster_.columns_.front() ? all : matchesIn(column, margins, isUnjudged)) {
             match.shift = shift;
             if (match.margin() > everyone[match.member].margin())
                 everyone[match.member] = match;
