@@ -2,11 +2,14 @@
 #include "app/console.h"
 #include "app/live_run.h"
 #include "app/naming.h"
+#include "ui/common/appearance.h"
+#include "ui/common/cover_pictures.h"
 #include "vision/hiding/blur_file.h"
 #include "vision/hiding/blur_folder.h"
 #include "vision/hiding/plan_file.h"
 #include "vision/hiding/plan_report.h"
 #include "vision/hiding/redactor.h"
+#include "vision/hiding/tuning.h"
 #include "vision/media/folders.h"
 #include "vision/media/input_file.h"
 #include "vision/media/streams/urls.h"
@@ -23,7 +26,16 @@ CoverStyle withStyleOptions(CoverStyle usual, const BlurOptions& options) {
     if (const auto named = std::ranges::find(CoverStyle::fillNames, options.style); !options.style.empty())
         usual.fill = static_cast<CoverStyle::Fill>(named - CoverStyle::fillNames.begin());
     usual.size = options.size.value_or(usual.size);
-    return usual;
+    usual.coversHeads = usual.coversHeads || options.coversHeads;
+    if (!options.picture.empty()) {
+        if (!options.style.empty() && usual.fill != CoverStyle::Fill::Picture)
+            throw UsageError("--picture doesn't go with --style " + options.style + '.');
+        usual.fill = CoverStyle::Fill::Picture;
+        usual.pictureName = options.picture;
+    }
+    if (usual.fill == CoverStyle::Fill::Picture)
+        startFontsWithoutDisplay(); // a drawing may have text
+    return withPictureLoaded(usual);
 }
 
 constexpr const char* reviewAdvice = "before sharing: a face that was never detected is not hidden.";
@@ -104,18 +116,23 @@ int blurFolder(const Analyzer& analyzer, BlurRequest request) {
     return failed > 0 ? 1 : 0;
 }
 
-/// Sends each frame on as soon as its faces are hidden.
+/// Sends each frame on a moment after its faces are hidden.
 int blurStream(const Analyzer& analyzer, const SharedOptions& shared, const BlurRequest& request) {
     CopyWriter copy(request.output, {SourceKind::Stream, request.input});
     Redactor redactor;
     const Visibility visibility{true, request.keptPeople, request.style};
     VisibleTally tally;
     bool isFailing = false;
-    const auto send = [&](const FrameResult& result) {
+    const auto write = [&](const std::vector<MarkedFrame>& frames) {
+        for (const MarkedFrame& frame : frames) {
+            copy.write(frame.result.frame, frame.pixelsFor(visibility));
+            tally.add(frame.result, visibility);
+        }
+    };
+    const auto send = [&](FrameResult result) {
         if (!std::exchange(isFailing, result.error.has_value()) && result.error)
             tell(std::string(result.error->what()) + " The picture is hidden whole meanwhile.");
-        copy.write(result.frame, redactor.redact(result, visibility));
-        tally.add(result, visibility);
+        write(redactor.add(std::move(result), hiding.holdSeconds));
     };
     if (isLive(kindOf(request.input))) {
         LiveRun live(analyzer, shared);
@@ -126,6 +143,7 @@ int blurStream(const Analyzer& analyzer, const SharedOptions& shared, const Blur
         tell("A video from a pipe is passed on as it comes, without its sound.");
         analyseSource(analyzer, *openSource(request.input), hidingSettings(request), send, interruption());
     }
+    write(redactor.finish());
     tell(copy.finish());
     tell(tally.lines());
     return 0;
@@ -154,7 +172,9 @@ int blur(const SharedOptions& shared, const BlurOptions& options) {
                 gallery.use(Access::Read, [&](const Gallery& file) { return file.people.named(name).id; }));
         request.settings.matcher = upgradedMatcher(analyzer, gallery);
     }
-    if (const std::optional<Error> warning = noticeOfBasicBuild(); warning && shared.detector.empty())
+    if (const std::optional<Error> warning = noticeOfBasicBuild(); warning && options.coversHeads)
+        throw Error("--heads needs the head detector. %1", {warning->what()});
+    else if (warning && shared.detector.empty())
         tell(warning->what());
 
     if (isFolder(options.input))

@@ -214,6 +214,11 @@ void CommandLine::addBlur() {
         ->type_name("NAME");
     allowOnly(command->add_option("--style", options.style, "How a face is covered; blur by default"),
               {CoverStyle::fillNames.begin(), CoverStyle::fillNames.end()});
+    command
+        ->add_option("--picture", options.picture,
+                     "Lay this over each face: smile, flower, cat, person, or a PNG or SVG file")
+        ->type_name("PICTURE");
+    command->add_flag("--heads", options.coversHeads, "Cover whole heads, from any side, with hair and ears");
     command->add_option("--size", options.size, "The size of a face's cover, from 90 to 200; 100 by default")
         ->check(within(CoverStyle::leastSize, CoverStyle::mostSize))
         ->type_name("PERCENT");

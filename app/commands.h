@@ -109,7 +109,9 @@ struct BlurOptions {
     std::filesystem::path output;
     std::vector<std::string> kept;
     std::string style;
+    std::string picture;
     std::optional<int> size;
+    bool coversHeads = false;
     std::filesystem::path plan;
     bool keepsSubtitles = false;
 };

@@ -13,7 +13,7 @@ target_link_libraries(mien_ui PUBLIC mien_services)
 target_precompile_headers(mien_ui PRIVATE $<TARGET_PROPERTY:mien_services,PRECOMPILE_HEADERS>)
 # The moc of Qt 6.4 can't parse <concepts> unless another standard header has come first.
 set_target_properties(mien_services mien_ui PROPERTIES AUTOMOC ON AUTOMOC_MOC_OPTIONS "--include;cstddef")
-file(GLOB icons CONFIGURE_DEPENDS ../resources/icons/*.svg)
+file(GLOB icons CONFIGURE_DEPENDS ../resources/icons/*.svg ../resources/covers/*.svg)
 qt_add_resources(mien_ui icons PREFIX / BASE ../resources FILES ../resources/mien.png ${icons})
 file(GLOB pages CONFIGURE_DEPENDS ../docs/*.md)
 qt_add_resources(mien_ui manual PREFIX / BASE .. FILES ${pages})

@@ -5,8 +5,9 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET libavformat libavcodec libavfilter libavutil libswresample libswscale)
 pkg_check_modules(CURL REQUIRED IMPORTED_TARGET libcurl>=7.84)
 pkg_check_modules(MQTT REQUIRED IMPORTED_TARGET libmosquitto>=2.0)
-pkg_check_modules(PHOTOS REQUIRED IMPORTED_TARGET lcms2 libexif libheif libjpeg libpng libraw_r libtiff-4 libturbojpeg libwebpdemux
-    libwebp)
+pkg_check_modules(SOUND REQUIRED IMPORTED_TARGET libpulse-simple)
+pkg_check_modules(PHOTOS REQUIRED IMPORTED_TARGET exiv2 lcms2 libexif libheif libjpeg libpng libraw_r libtiff-4 libturbojpeg
+    libwebpdemux libwebp)
 
 add_library(mien_opencv_io MODULE media/opencv_plugin.cpp)
 set_target_properties(mien_opencv_io PROPERTIES
@@ -23,7 +24,7 @@ add_dependencies(mien_vision mien_opencv_io)
 target_link_libraries(mien_vision
     PUBLIC mien_models opencv_core opencv_imgproc $<TARGET_NAME_IF_EXISTS:opencv_geometry> TBB::tbb
     PRIVATE ${CMAKE_DL_LIBS} SQLite::SQLite3 nlohmann_json::nlohmann_json PkgConfig::FFMPEG PkgConfig::CURL
-        PkgConfig::MQTT PkgConfig::PHOTOS)
+        PkgConfig::MQTT PkgConfig::PHOTOS PkgConfig::SOUND)
 target_precompile_headers(mien_vision PRIVATE <opencv2/core.hpp> <opencv2/imgproc.hpp> <condition_variable> <filesystem> <fstream>
     <functional> <list> <map> <optional> <set> <span> <thread>)
 # oneTBB's flow graph casts each task after destroying it, which UBSan's check of virtual tables reports.

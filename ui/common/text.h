@@ -33,9 +33,6 @@ public:
     static QString faces(std::size_t count);
     static QString photos(std::size_t count);
 
-    /// In the order of `CoverStyle::Fill`.
-    static QStringList coverFills() { return {tr("Blur"), tr("Pixelate"), tr("Solid")}; }
-
     /// Lets a label wrap within a very long word, such as a name without spaces.
     static QString wrappable(const QString& text);
 

@@ -127,6 +127,14 @@ void CoverCanvas::addBox(const QRectF& box) {
         Q_EMIT boxDrawn(toBox(inPicture));
 }
 
+void CoverCanvas::selectWithin(const QRectF& band) {
+    std::set<int> tracks;
+    for (const Cover& cover : preview_.document()->plan().coversAt(preview_.shot().seconds))
+        if (band.contains(toQt(cover.box).center()))
+            tracks.insert(cover.track);
+    preview_.selectMany(std::move(tracks));
+}
+
 void CoverCanvas::nudge(QPoint move, QSize growth) {
     const std::optional<QRectF> box = draft_ ? draft_ : selectedBox();
     if (!box)
@@ -164,11 +172,21 @@ void CoverCanvas::paintEvent(QPaintEvent* /*event*/) {
 void CoverCanvas::paintOutlines(QPainter& painter) const {
     const QTransform toView = pictureToView();
     const PlanDocument& document = *preview_.document();
-    for (const Cover& cover : document.plan().coversAt(preview_.shot().seconds))
-        drawOutline(painter, toView.mapRect(toQt(cover.box)),
-                    QPen(TrackLooks::colour(*document.track(cover.track)), cover.isVisible ? 3 : 1.8));
+    for (const Cover& cover : document.plan().coversAt(preview_.shot().seconds)) {
+        const CoverTrack& track = *document.track(cover.track);
+        const QRectF box = toView.mapRect(toQt(cover.box));
+        drawOutline(painter, box,
+                    QPen(TrackLooks::colour(track), cover.isVisible ? 3 : 1.8,
+                         track.isDoubtful() ? Qt::DashLine : Qt::SolidLine));
+        if (preview_.selection().contains(cover.track))
+            drawOutline(painter, box.adjusted(-3, -3, 3, 3), QPen(Qt::white, 1.5));
+    }
 
     const bool isDragged = drag_ && drag_->hasMoved && drag_->kind != Drag::Kind::Pan;
+    if (isDragged && drag_->kind == Drag::Kind::Select) {
+        painter.fillRect(toView.mapRect(drag_->box), QColor(255, 255, 255, 50));
+        return drawOutline(painter, toView.mapRect(drag_->box), QPen(Qt::white, 1, Qt::DashLine));
+    }
     const std::optional<QRectF> active = isDragged ? drag_->box : draft_ ? draft_ : selectedBox();
     if (!active)
         return;
@@ -203,7 +221,9 @@ void CoverCanvas::mousePressEvent(QMouseEvent* event) {
         return;
     endDraft(false);
     if (event->button() == Qt::RightButton) {
-        preview_.select(trackAt(event->position()));
+        // The menu that follows applies to the whole selection.
+        if (const int track = trackAt(event->position()); !preview_.selection().contains(track))
+            preview_.select(track);
         return;
     }
     drag_ = dragFrom(event->position());
@@ -211,6 +231,8 @@ void CoverCanvas::mousePressEvent(QMouseEvent* event) {
         drag_ = {Drag::Kind::Pan, event->position(), pictureToView().inverted().map(event->position())};
     else
         preview_.setPlaying(false);
+    if (event->button() == Qt::LeftButton && event->modifiers() == Qt::ShiftModifier)
+        drag_ = {Drag::Kind::Select, event->position(), pictureToView().inverted().map(event->position())};
 }
 
 void CoverCanvas::mouseMoveEvent(QMouseEvent* event) {
@@ -240,11 +262,13 @@ void CoverCanvas::mouseReleaseEvent(QMouseEvent* event) {
     if (!drag || drag->kind == Drag::Kind::Pan)
         return;
     PlanDocument& document = *preview_.document();
-    if (!drag->hasMoved && drag->kind != Drag::Kind::Resize) {
+    if (drag->kind == Drag::Kind::Select) {
+        drag->hasMoved ? selectWithin(drag->box) : preview_.toggleSelection(trackAt(event->position()));
+    } else if (!drag->hasMoved && drag->kind != Drag::Kind::Resize) {
         preview_.select(trackAt(event->position()));
         // A box is clicked to be adjusted, and nobody draws one to leave it visible.
-        if (const CoverTrack* track = preview_.selectedTrack(); track && track->kind == CoverTrack::Kind::Face)
-            document.toggle(preview_.selected());
+        if (const CoverTrack* track = preview_.selectedTrack(); track && track->isFound())
+            document.setVisible(preview_.selection(), !track->isVisible);
     } else if (drag->kind == Drag::Kind::Draw) {
         addBox(drag->box);
     } else if (drag->hasMoved) {

@@ -8,7 +8,7 @@
 namespace mien {
 
 /// The picture with its covers. A click hides or shows a face, a drag draws a box or adjusts the chosen one, and the
-/// wheel zooms.
+/// wheel zooms. With Shift, a click or a drag selects.
 class CoverCanvas : public QWidget {
     Q_OBJECT
 
@@ -46,7 +46,7 @@ protected:
 
 private:
     struct Drag {
-        enum class Kind { Draw, Move, Resize, Pan };
+        enum class Kind { Draw, Move, Resize, Pan, Select };
 
         Kind kind;
         QPointF from;    ///< in the view
@@ -61,6 +61,7 @@ private:
     int trackAt(QPointF point) const;
     Drag dragFrom(QPointF point) const;
     void addBox(const QRectF& box);
+    void selectWithin(const QRectF& band);
     void paintOutlines(QPainter& painter) const;
 
     Preview& preview_;

@@ -17,6 +17,10 @@ struct Arrow {
 constexpr std::array<Arrow, 4> arrows{
     {{Qt::Key_Left, {-1, 0}}, {Qt::Key_Right, {1, 0}}, {Qt::Key_Up, {0, -1}}, {Qt::Key_Down, {0, 1}}}};
 
+bool needsConfirming(const CoverTrack& track) {
+    return track.awaitsConfirmation() || track.isDoubtful();
+}
+
 } // namespace
 
 EditorActions::EditorActions(Preview& preview, CoverCanvas& canvas, const TracksModel& tracks,
@@ -49,7 +53,8 @@ QAction* EditorActions::add(QMenu* menu, const QString& text, const QList<QKeySe
     if (shared.contains(keys.first()[0].key())) {
         action->setShortcutContext(Qt::WidgetShortcut);
         for (QWidget* view : std::as_const(views_))
-            view->addAction(action);
+            if (needs != Needs::Box || !view->inherits("QListView"))
+                view->addAction(action);
     }
     needs_.emplace_back(action, needs);
     return action;
@@ -65,17 +70,63 @@ void EditorActions::createEditMenu() {
     editMenu->addActions({undo, redo});
     editMenu->addSeparator();
 
-    toggle = add(editMenu, {}, {Qt::Key_H}, Needs::Track, [this] { preview_.document()->toggle(preview_.selected()); });
+    addSelectionCommands();
+    editMenu->addSeparator();
+    addBoxCommands();
+}
+
+std::set<int> EditorActions::tracksWhere(const std::function<bool(const CoverTrack&)>& holds) const {
+    std::set<int> numbers;
+    for (const auto& [number, track] : preview_.document()->plan().tracks)
+        if (holds(track))
+            numbers.insert(number);
+    return numbers;
+}
+
+bool EditorActions::isAnySelected(const std::function<bool(const CoverTrack&)>& holds) const {
+    return std::ranges::any_of(preview_.selection(),
+                               [&](int number) { return holds(*preview_.document()->track(number)); });
+}
+
+void EditorActions::removeSelected() {
+    int row = tracks_.rowCount();
+    for (const int track : preview_.selection())
+        row = std::min(row, tracks_.indexOf(track).row());
+    preview_.document()->remove(std::set(preview_.selection()));
+    preview_.select(tracks_.trackAt(tracks_.index(std::min(row, tracks_.rowCount() - 1))));
+}
+
+void EditorActions::addSelectionCommands() {
+    add(editMenu, tr("Select A&ll"), {Qt::CTRL | Qt::Key_A}, Needs::Document,
+        [this] { preview_.selectMany(tracksWhere([](const CoverTrack&) { return true; })); });
+    add(editMenu, tr("Select the D&oubtful Covers"), {Qt::Key_D}, Needs::Document,
+        [this] { preview_.selectMany(tracksWhere(&CoverTrack::isDoubtful)); });
+    editMenu->addSeparator();
+
+    // Of a mixed selection, all are hidden first.
+    toggle = add(editMenu, {}, {Qt::Key_H}, Needs::Track, [this] {
+        preview_.document()->setVisible(std::set(preview_.selection()), !isAnySelected(&CoverTrack::isVisible));
+    });
     confirm = add(editMenu, tr("&Confirm"), {Qt::Key_C}, Needs::Unconfirmed, [this] {
-        preview_.document()->confirm(preview_.selected());
-        if (preview_.document()->unconfirmed() > 0)
-            selectNeighbour(1);
+        preview_.document()->confirm(std::set(preview_.selection()));
+        for (int row = 0; row < tracks_.rowCount(); ++row)
+            if (const int number = tracks_.trackAt(tracks_.index(row));
+                needsConfirming(*preview_.document()->track(number)))
+                return preview_.reveal(number);
     });
-    remove = add(editMenu, tr("&Delete"), {Qt::Key_Delete, Qt::Key_Backspace}, Needs::Track, [this] {
-        const int row = tracks_.indexOf(preview_.selected()).row();
-        preview_.document()->remove(preview_.selected());
-        preview_.select(tracks_.trackAt(tracks_.index(std::min(row, tracks_.rowCount() - 1))));
+    remove =
+        add(editMenu, tr("&Delete"), {Qt::Key_Delete, Qt::Key_Backspace}, Needs::Track, [this] { removeSelected(); });
+    add(editMenu, tr("Sho&w This Person Everywhere"), {Qt::Key_P}, Needs::Face, [this] { Q_EMIT personChosen(true); });
+    add(editMenu, tr("Hide This Person E&verywhere"), {Qt::SHIFT | Qt::Key_P}, Needs::Face,
+        [this] { Q_EMIT personChosen(false); });
+    add(editMenu, tr("Join the Trac&ks"), {Qt::CTRL | Qt::Key_J}, Needs::Tracks, [this] {
+        if (!preview_.document()->join(std::set(preview_.selection())))
+            Q_EMIT announced(
+                tr("Those can't be one track: they are in two places at once, or only some are drawn boxes."));
     });
+}
+
+void EditorActions::addBoxCommands() {
     add(editMenu, tr("S&tart Here"), {Qt::Key_I}, Needs::TrackInVideo,
         [this] { preview_.document()->startAt(preview_.selected(), preview_.shot().seconds); });
     add(editMenu, tr("&End Here"), {Qt::Key_O}, Needs::TrackInVideo,
@@ -130,6 +181,11 @@ void EditorActions::createGoMenu() {
     frameBack->setIcon(iconOf("frame-back"));
     frameOn = add(goMenu, tr("&Next Frame"), {Qt::Key_Right}, Needs::Video, [this] { preview_.step(1); });
     frameOn->setIcon(iconOf("frame-on"));
+    sound =
+        add(goMenu, tr("So&und"), {Qt::Key_M}, Needs::Video, [this] { preview_.setPlaysSound(sound->isChecked()); });
+    sound->setCheckable(true);
+    sound->setChecked(true);
+    sound->setIcon(iconOf("sound"));
     add(goMenu, tr("&Back a Second"), {Qt::CTRL | Qt::Key_Left}, Needs::Video, [this] { preview_.skip(-1); });
     add(goMenu, tr("&Forward a Second"), {Qt::CTRL | Qt::Key_Right}, Needs::Video, [this] { preview_.skip(1); });
     add(goMenu, tr("Previous &Key Frame"), {Qt::Key_J}, Needs::TrackInVideo, [this] { goToKeyFrame(-1); });
@@ -164,7 +220,9 @@ void EditorActions::showState() {
     const std::map<Needs, bool> met{{Needs::Document, preview_.document() != nullptr},
                                     {Needs::Video, preview_.isVideo()},
                                     {Needs::Track, track != nullptr},
-                                    {Needs::Unconfirmed, track && track->awaitsConfirmation()},
+                                    {Needs::Face, track && track->kind == CoverTrack::Kind::Face},
+                                    {Needs::Tracks, preview_.isVideo() && preview_.selection().size() > 1},
+                                    {Needs::Unconfirmed, isAnySelected(needsConfirming)},
                                     {Needs::TrackInVideo, track && preview_.isVideo()},
                                     {Needs::DrawnInVideo, track && preview_.isVideo() &&
                                                               track->kind == CoverTrack::Kind::Drawn &&
@@ -173,7 +231,7 @@ void EditorActions::showState() {
                                     {Needs::Draft, canvas_.hasDraft()}};
     for (const auto& [action, needs] : needs_)
         action->setEnabled(met.at(needs));
-    toggle->setText(track && !track->isVisible ? tr("S&how") : tr("&Hide"));
+    toggle->setText(track && !isAnySelected(&CoverTrack::isVisible) ? tr("S&how") : tr("&Hide"));
     if (const QString text = preview_.isPlaying() ? tr("&Pause") : tr("&Play"); text != play->text()) {
         play->setText(text);
         play->setIcon(iconOf(preview_.isPlaying() ? "pause" : "play"));

@@ -15,7 +15,8 @@ class EditorActions : public QObject {
     Q_OBJECT
 
 public:
-    /// The keys that other controls need too, such as the arrows, work only in `views`.
+    /// The keys that other controls need too, such as the arrows, work only in `views`. Those that adjust a box
+    /// work only in the canvas and the timeline, since in a list they select.
     EditorActions(Preview& preview, CoverCanvas& canvas, const TracksModel& tracks, const QList<QWidget*>& views,
                   QWidget* window);
 
@@ -32,18 +33,28 @@ public:
     QAction* play = nullptr;
     QAction* frameBack = nullptr;
     QAction* frameOn = nullptr;
+    QAction* sound = nullptr;
 
 Q_SIGNALS:
     /// Asks to track the chosen box again, from the current frame.
     void followingAsked();
+    /// Asks to show or hide the chosen track's person in all tracks and files.
+    void personChosen(bool isVisible);
+    void announced(const QString& message);
 
 private:
-    enum class Needs { Document, Video, Track, Unconfirmed, TrackInVideo, DrawnInVideo, Box, Draft };
+    enum class Needs { Document, Video, Track, Face, Tracks, Unconfirmed, TrackInVideo, DrawnInVideo, Box, Draft };
 
     QAction* add(QMenu* menu, const QString& text, const QList<QKeySequence>& keys, Needs needs,
                  const std::function<void()>& act);
     void createEditMenu();
+    void addSelectionCommands();
+    void addBoxCommands();
     void createViewMenu();
+    std::set<int> tracksWhere(const std::function<bool(const CoverTrack&)>& holds) const;
+    /// Whether `holds` for any selected track.
+    bool isAnySelected(const std::function<bool(const CoverTrack&)>& holds) const;
+    void removeSelected();
     void createGoMenu();
     void selectNeighbour(int rows);
     void goToKeyFrame(int direction);

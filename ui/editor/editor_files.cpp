@@ -10,7 +10,22 @@ double secondsOn(const QElapsedTimer& timer) {
     return static_cast<double>(timer.elapsed()) / 1000;
 }
 
+int applyChoice(const PersonChoice& choice, PlanDocument& document) {
+    const std::set<int> tracks =
+        document.faces() ? choice.tracksIn(document.plan(), *document.faces()) : std::set<int>();
+    document.setVisible(tracks, choice.isVisible, false);
+    return static_cast<int>(tracks.size());
+}
+
 } // namespace
+
+bool EditorFiles::Entry::needsLook() const {
+    if (!document)
+        return failure.has_value();
+    return document->unconfirmed() > 0 ||
+           (!wasOpened && (document->doubtful() > 0 || !document->warnings().empty() ||
+                           document->plan().count(false) + document->plan().count(true) == 0));
+}
 
 EditorFiles::EditorFiles(std::shared_ptr<const Analyzer> analyzer, BlurRequest request, std::vector<Entry> entries)
     : analyzer_(std::move(analyzer)), request_(std::move(request)), entries_(std::move(entries)), jobs_(mostSearches) {
@@ -57,6 +72,15 @@ void EditorFiles::setStyle(const CoverStyle& style) {
     for (const Entry& entry : entries_)
         if (entry.document)
             entry.document->setStyle(style);
+    Q_EMIT changed();
+}
+
+int EditorFiles::choose(const PersonChoice& choice) {
+    choices_.push_back(choice);
+    int changed = 0;
+    for (const Entry& entry : entries_)
+        changed += entry.document ? applyChoice(choice, *entry.document) : 0;
+    return changed;
 }
 
 /// Searches one file at a time, except that the current file never waits for another, which may be a long video.
@@ -82,6 +106,8 @@ void EditorFiles::searchNext() {
               [=, this](BlurResult found) {
                   found.plan.style = request_.style;
                   entries_[index].document = std::make_unique<PlanDocument>(entries_[index].file, std::move(found));
+                  for (const PersonChoice& choice : choices_)
+                      applyChoice(choice, *entries_[index].document);
                   entries_[index].unsavedSearchSeconds = secondsOn(searching_.at(index));
                   finish();
               },

@@ -1,6 +1,7 @@
 #include "ui/editor/editor_launcher.h"
 
 #include "ui/common/controls.h"
+#include "ui/common/cover_pictures.h"
 #include "ui/common/file_dialogs.h"
 #include "ui/common/icons.h"
 #include "ui/common/long_task.h"
@@ -80,11 +81,13 @@ void EditorLauncher::adopt(const SavedPlan& saved) {
         [saved](const Progress& progress) {
             requirePlanFor(saved.subject, saved.plan, progress);
             requirePlanFits(saved.subject, saved.plan, FrameReader(saved.subject).at(0));
+            return withPictureLoaded(saved.plan.style);
         },
-        [this, saved] {
+        [this, saved](const CoverStyle& style) {
             std::vector<EditorFiles::Entry> entries;
             entries.push_back({saved.subject, std::make_unique<PlanDocument>(saved.subject, BlurResult{saved.plan})});
-            launch(std::move(entries), saved.plan.style);
+            entries.back().document->setStyle(style);
+            launch(std::move(entries), style);
         });
 }
 

@@ -121,8 +121,9 @@ void EditorSaving::prepareAll(const std::filesystem::path& to) {
 
 void EditorSaving::writeAll(const FolderCopies& listed, const std::filesystem::path& to) {
     std::map<std::filesystem::path, SavedCopy> known;
-    for (const auto& [file, document, failure, searchSeconds] : files_.entries())
-        known[file] = document ? SavedCopy{document->snapshot()} : SavedCopy{{}, {failure.value()}};
+    for (const EditorFiles::Entry& entry : files_.entries())
+        known[entry.file] =
+            entry.document ? SavedCopy{entry.document->snapshot()} : SavedCopy{{}, {entry.failure.value()}};
 
     // Shared, so that the summary can read it after a cancellation too.
     const auto saved = std::make_shared<std::vector<SavedCopy>>();

@@ -4,14 +4,19 @@
 #include "ui/common/icons.h"
 #include "ui/common/long_task.h"
 #include "ui/common/manual.h"
+#include "ui/common/style_controls.h"
+#include "ui/editor/contact_sheet.h"
+#include "ui/editor/track_strip.h"
 #include "ui/editor/track_timeline.h"
 #include "vision/hiding/track_edits.h"
 
+#include <QCheckBox>
 #include <QCloseEvent>
 #include <QComboBox>
 #include <QMenuBar>
 #include <QScreen>
 #include <QSpinBox>
+#include <QStackedWidget>
 #include <QStatusBar>
 #include <QToolBar>
 
@@ -30,15 +35,17 @@ QToolButton* toolButtonFor(QAction* action) {
 
 EditorWindow::EditorWindow(std::unique_ptr<EditorFiles> files, const std::filesystem::path& folder, QWidget* parent)
     : QMainWindow(parent), files_(std::move(files)), folder_(folder), saving_(*files_, folder, this),
-      canvas_(new CoverCanvas(preview_)), strip_(new RowList(&tracks_, new RowDelegate, tr("Faces"))),
+      canvas_(new CoverCanvas(preview_)), strip_(new TrackStrip(preview_, tracks_)),
       timeline_(new TrackTimeline(preview_)),
       actions_(std::make_unique<EditorActions>(preview_, *canvas_, tracks_, QList<QWidget*>{canvas_, strip_, timeline_},
                                                this)),
-      searching_(new QLabel), progress_(new QProgressBar) {
+      pages_(new QStackedWidget), advice_(plainLabel()), searching_(new QLabel), progress_(new QProgressBar) {
     setAttribute(Qt::WA_DeleteOnClose);
     setContextMenuPolicy(Qt::NoContextMenu);
-    setCentralWidget(new QWidget);
-    auto* layout = new QGridLayout(centralWidget());
+    setCentralWidget(pages_);
+    pages_->addWidget(new QWidget);
+    pages_->widget(0)->setFocusProxy(canvas_);
+    auto* layout = new QGridLayout(pages_->widget(0));
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(canvas_, 0, 0);
@@ -46,14 +53,18 @@ EditorWindow::EditorWindow(std::unique_ptr<EditorFiles> files, const std::filesy
     layout->addWidget(createStrip(), 0, 1, 2, 1);
     layout->setRowStretch(0, 1);
     layout->setColumnStretch(0, 1);
+    if (!folder.empty()) {
+        auto* sheet = new ContactSheet(*files_, folder);
+        pages_->setCurrentIndex(pages_->addWidget(sheet));
+        connect(sheet, &ContactSheet::opened, this, &EditorWindow::openFile);
+    }
     createMenus();
     createToolBar();
 
     progress_->setFixedWidth(8 * fontMetrics().height());
     statusBar()->setSizeGripEnabled(false);
-    QLabel* advice = plainLabel(tr("Click a face to show or hide it. Drag a box over anything that was missed."));
-    advice->setIndent(6);
-    statusBar()->addWidget(advice, 1);
+    advice_->setIndent(6);
+    statusBar()->addWidget(advice_, 1);
     statusBar()->addPermanentWidget(searching_);
     statusBar()->addPermanentWidget(progress_);
 
@@ -62,15 +73,18 @@ EditorWindow::EditorWindow(std::unique_ptr<EditorFiles> files, const std::filesy
     connect(&preview_, &Preview::failed, canvas_, &CoverCanvas::setNotice);
     connect(files_.get(), &EditorFiles::changed, this, &EditorWindow::showFile);
     connect(files_.get(), &EditorFiles::progressed, progress_, &QProgressBar::setValue);
-    connect(&saving_, &EditorSaving::announced, this,
-            [this](const QString& message) { statusBar()->showMessage(message, 10'000); });
+    connect(actions_.get(), &EditorActions::personChosen, this, &EditorWindow::choosePerson);
+    const auto announce = [this](const QString& message) { statusBar()->showMessage(message, 10'000); };
+    connect(&saving_, &EditorSaving::announced, this, announce);
+    connect(actions_.get(), &EditorActions::announced, this, announce);
+    connect(&preview_, &Preview::soundFailed, this, announce);
     for (QWidget* view : std::initializer_list<QWidget*>{canvas_, strip_, timeline_}) {
         view->setContextMenuPolicy(Qt::CustomContextMenu);
         connect(view, &QWidget::customContextMenuRequested, this,
                 [this, view](QPoint point) { actions_->editMenu->popup(view->mapToGlobal(point)); });
     }
     resize(QSize(1200, 760).boundedTo(0.9 * screen()->availableSize()));
-    canvas_->setFocus();
+    pages_->currentWidget()->setFocus();
     showFile();
 }
 
@@ -82,18 +96,6 @@ EditorWindow::~EditorWindow() {
 }
 
 QWidget* EditorWindow::createStrip() {
-    const auto followSelection = [this] {
-        const QModelIndex index = tracks_.indexOf(preview_.selected());
-        strip_->selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect);
-    };
-    connect(&preview_, &Preview::selectionChanged, strip_, followSelection);
-    connect(&tracks_, &TracksModel::modelReset, strip_, followSelection);
-    connect(strip_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
-            [this](const QItemSelection& chosen) {
-                if (const int track = tracks_.trackAt(chosen.indexes().value(0));
-                    track != 0 && track != preview_.selected())
-                    preview_.reveal(track);
-            });
     connect(strip_, &QListView::doubleClicked, actions_->toggle, &QAction::trigger);
 
     QLabel* counts = plainLabel();
@@ -102,19 +104,17 @@ QWidget* EditorWindow::createStrip() {
         counts->setText(
             document ? tr("%1 hidden, %2 visible").arg(document->plan().count(false)).arg(document->plan().count(true))
                      : QString());
-        strip_->setPlaceholder(document ? tr("No face was found.") : QString());
     });
     QLayout* buttons =
         createRow({toolButtonFor(actions_->toggle), toolButtonFor(actions_->confirm), toolButtonFor(actions_->remove)});
     auto* panel = new QWidget;
-    strip_->setMinimumWidth(16 * fontMetrics().height());
     createColumn({counts, strip_, buttons}, panel);
     return panel;
 }
 
 QWidget* EditorWindow::createTimeBar() {
     auto* controls = new QHBoxLayout;
-    for (QAction* action : {actions_->frameBack, actions_->play, actions_->frameOn})
+    for (QAction* action : {actions_->frameBack, actions_->play, actions_->frameOn, actions_->sound})
         controls->addWidget(toolButtonFor(action));
     auto* time = new QLabel;
     controls->addWidget(time, 1);
@@ -147,7 +147,14 @@ void EditorWindow::createMenus() {
         file->addAction(iconOf("previous"), tr("P&revious File"), Qt::Key_PageUp, this, [this] { files_->moveBy(-1); });
     nextFile_ =
         file->addAction(iconOf("next"), tr("&Next File"), Qt::Key_PageDown, this, [this] { files_->moveBy(1); });
-    for (QAction* action : {saveAll_, previousFile_, nextFile_})
+    nextMarked_ = file->addAction(tr("Next File That Needs a &Look"), Qt::CTRL | Qt::Key_PageDown, this,
+                                  &EditorWindow::openNextMarked);
+    allFiles_ = file->addAction(iconOf("grid"), tr("All &Files"), Qt::Key_G, this, [this] {
+        pages_->setCurrentIndex(1);
+        pages_->currentWidget()->setFocus();
+        showFile();
+    });
+    for (QAction* action : {saveAll_, previousFile_, nextFile_, nextMarked_, allFiles_})
         action->setVisible(!folder_.empty());
     file->addSeparator();
     file->addAction(tr("&Close"), Qt::CTRL | Qt::Key_W, this, &QWidget::close);
@@ -159,37 +166,25 @@ void EditorWindow::createMenus() {
 }
 
 void EditorWindow::createToolBar() {
-    auto* fill = new QComboBox;
-    fill->addItems(Text::coverFills());
-    fill->setCurrentIndex(static_cast<int>(files_->style().fill));
-    fill->setAccessibleName(tr("Style"));
-    auto* size = new QSpinBox;
-    size->setRange(CoverStyle::leastSize, CoverStyle::mostSize);
-    size->setSingleStep(10);
-    size->setValue(files_->style().size);
-    size->setPrefix(tr("Size "));
-    size->setSuffix(tr("%"));
-    size->setAccessibleName(tr("Size"));
-    const auto restyle = [this, fill, size] {
-        files_->setStyle({static_cast<CoverStyle::Fill>(fill->currentIndex()), size->value()});
-        Q_EMIT styleChosen(files_->style());
-    };
-    connect(fill, &QComboBox::currentIndexChanged, this, restyle);
-    connect(size, &QSpinBox::valueChanged, this, restyle);
+    auto* style = new StyleControls(files_->style(), this);
+    style->size->setPrefix(tr("Size "));
+    connect(style, &StyleControls::changed, files_.get(), &EditorFiles::setStyle);
+    connect(style, &StyleControls::changed, this, &EditorWindow::styleChosen);
 
     QToolBar* tools = addToolBar(tr("Tools"));
     tools->setMovable(false);
     tools->setIconSize({20, 20});
     tools->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    for (QAction* action : {previousFile_, nextFile_, actions_->undo, actions_->redo}) {
+    for (QAction* action : {allFiles_, previousFile_, nextFile_, actions_->undo, actions_->redo}) {
         action->setPriority(QAction::LowPriority); // shown without its text
         tools->addAction(action);
     }
     tools->addSeparator();
     tools->addActions({actions_->addBox, actions_->peek});
     tools->addSeparator();
-    tools->addWidget(fill);
-    tools->addWidget(size);
+    tools->addWidget(style->fill);
+    tools->addWidget(style->size);
+    tools->addWidget(style->heads);
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     tools->addWidget(gap);
@@ -220,18 +215,72 @@ void EditorWindow::followAgain() {
         });
 }
 
+void EditorWindow::choosePerson(bool isVisible) {
+    PlanDocument* document = preview_.document();
+    const int number = preview_.selected();
+    if (!document->faces() && files_->analyzer()) {
+        runLongTask(
+            this, tr("Telling the people apart…"),
+            [analyzer = files_->analyzer(), plan = document->snapshot(), file = document->file()](
+                const Progress& progress) { return describeTracks(*analyzer, *plan, file, progress); },
+            [this, document, isVisible](std::map<int, Descriptors> faces) {
+                document->setFaces(std::move(faces));
+                choosePerson(isVisible);
+            });
+        return;
+    }
+    if (!document->faces() || !document->faces()->contains(number)) {
+        showMessage(this, tr("This face is too small, turned or blurred to be known elsewhere. Choose a clearer view "
+                             "of that person."));
+        return;
+    }
+    const PersonChoice choice{document->faces()->at(number), document->track(number)->name, isVisible};
+    document->history().beginMacro(isVisible ? tr("Show a Person") : tr("Hide a Person"));
+    document->setVisible({number}, isVisible);
+    const int others = files_->choose(choice);
+    document->history().endMacro();
+    statusBar()->showMessage(isVisible ? tr("Also shown, for you to confirm: %Ln", nullptr, others)
+                                       : tr("Also hidden: %Ln", nullptr, others),
+                             10'000);
+}
+
+void EditorWindow::openFile(int position) {
+    pages_->setCurrentIndex(0);
+    canvas_->setFocus();
+    files_->moveBy(position - static_cast<int>(files_->position()));
+}
+
+void EditorWindow::openNextMarked() {
+    const std::size_t count = files_->entries().size();
+    for (std::size_t step = pages_->currentIndex() == 0 ? 1 : 0; step < count; ++step)
+        if (const std::size_t position = (files_->position() + step) % count; files_->entries()[position].needsLook())
+            return openFile(static_cast<int>(position));
+    allFiles_->trigger();
+}
+
 void EditorWindow::showFile() {
-    const auto& [file, document, failure, searchSeconds] = files_->current();
+    const bool showsSheet = pages_->currentIndex() == 1;
+    const std::filesystem::path& file = files_->current().file;
+    const std::optional<Error>& failure = files_->current().failure;
+    PlanDocument* document = showsSheet ? nullptr : files_->current().document.get();
+    if (document)
+        files_->markOpened();
+    advice_->setText(
+        showsSheet
+            ? tr("Ctrl+PgDn opens the next file that needs a look.")
+            : tr("Click a face to show or hide it. Drag a box over what was missed, or with Shift to select many."));
     const auto count = static_cast<int>(files_->entries().size());
     const int number = static_cast<int>(files_->position()) + 1;
     // Qt takes "[*]" in a title for the modified mark, unless it is doubled.
     const QString name = QString::fromStdString(folder_.empty() ? file.filename() : file.lexically_relative(folder_))
                              .replace("[*]", "[*][*]");
-    setWindowTitle(folder_.empty() ? tr("%1 – Hide Faces").arg(name)
-                                   : tr("%3 (%1 of %2) – Hide Faces").arg(number).arg(count).arg(name));
+    setWindowTitle(showsSheet
+                       ? tr("%1 – Hide Faces").arg(QString::fromStdString(folder_.filename()).replace("[*]", "[*][*]"))
+                   : folder_.empty() ? tr("%1 – Hide Faces").arg(name)
+                                     : tr("%3 (%1 of %2) – Hide Faces").arg(number).arg(count).arg(name));
 
-    if (preview_.document() != document.get()) {
-        preview_.setDocument(document.get());
+    if (preview_.document() != document) {
+        preview_.setDocument(document);
         if (document && document->unconfirmed() > 0)
             preview_.reveal(tracks_.trackAt(tracks_.index(0)));
     }
@@ -242,11 +291,12 @@ void EditorWindow::showFile() {
     const int pending = files_->pending();
     const std::optional<Error> missing = noticeOfBasicBuild();
     searching_->setText(pending > 0 && count > 1 ? tr("Files still to search: %Ln", nullptr, pending)
-                        : missing                ? tr("Without YuNet, more faces are missed")
+                        : missing                ? tr("A basic build misses more faces")
                                                  : QString());
     progress_->setVisible(pending > 0);
-    previousFile_->setEnabled(number > 1);
-    nextFile_->setEnabled(number < count);
+    previousFile_->setEnabled(!showsSheet && number > 1);
+    nextFile_->setEnabled(!showsSheet && number < count);
+    allFiles_->setEnabled(!showsSheet);
     saveCopy_->setEnabled(document != nullptr);
     savePlan_->setEnabled(document != nullptr);
     saveAll_->setEnabled(pending == 0);

@@ -8,6 +8,7 @@
 
 class QLabel;
 class QProgressBar;
+class QStackedWidget;
 
 namespace mien {
 
@@ -41,6 +42,10 @@ private:
     void createToolBar();
     void addBox(const cv::Rect2f& box);
     void followAgain();
+    void choosePerson(bool isVisible);
+    /// Leaves the contact sheet for the file at that position.
+    void openFile(int position);
+    void openNextMarked();
     void showFile();
 
     std::unique_ptr<EditorFiles> files_;
@@ -52,11 +57,15 @@ private:
     RowList* strip_;
     TrackTimeline* timeline_;
     std::unique_ptr<EditorActions> actions_;
+    QStackedWidget* pages_; ///< the file, and for a folder its contact sheet
+    QAction* allFiles_ = nullptr;
+    QAction* nextMarked_ = nullptr;
     QAction* previousFile_ = nullptr;
     QAction* nextFile_ = nullptr;
     QAction* saveCopy_ = nullptr;
     QAction* saveAll_ = nullptr;
     QAction* savePlan_ = nullptr;
+    QLabel* advice_;
     QLabel* searching_;
     QProgressBar* progress_;
     QPointer<QDialog> question_;

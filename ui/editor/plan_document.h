@@ -25,12 +25,21 @@ public:
     /// The number of tracks that Mien left visible and the user has not confirmed.
     int unconfirmed() const;
 
+    int doubtful() const;
+
+    /// By track. A reopened plan has none until they are set.
+    const std::optional<std::map<int, Descriptors>>& faces() const { return faces_; }
+    void setFaces(std::map<int, Descriptors> faces) { faces_ = std::move(faces); }
+
     void setStyle(const CoverStyle& style);
 
     // Each of these can be undone, and does nothing without such a track.
-    void toggle(int number);
-    void confirm(int number);
-    void remove(int number);
+    /// What Mien shows by itself, and not the user, is left for the user to confirm.
+    void setVisible(const std::set<int>& numbers, bool isVisible, bool isByUser = true);
+    void confirm(const std::set<int>& numbers);
+    void remove(const std::set<int>& numbers);
+    /// The joined track has the lowest of the numbers. Returns false if they can't be one track.
+    bool join(const std::set<int>& numbers);
     void startAt(int number, double seconds);
     void endAt(int number, double seconds);
     /// Consecutive adjustments of one key frame make a single undo step.
@@ -44,14 +53,16 @@ Q_SIGNALS:
 
 private:
     class Edit;
+    using Tracks = std::map<int, std::optional<CoverTrack>>; ///< an empty one is removed
 
     template <typename Change>
-    void edit(const QString& summary, int number, Change change, std::optional<double> keyFrame = {});
-    void put(int number, const std::optional<CoverTrack>& track);
+    void edit(const QString& summary, const std::set<int>& numbers, Change change, std::optional<double> keyFrame = {});
+    void put(const Tracks& tracks);
 
     std::filesystem::path file_;
     std::vector<Error> warnings_;
     std::shared_ptr<const CoverPlan> plan_;
+    std::optional<std::map<int, Descriptors>> faces_;
     int nextNumber_;
     QUndoStack history_;
 };

@@ -3,6 +3,7 @@
 #include "ui/common/images.h"
 #include "ui/common/text.h"
 #include "vision/media/video/frame_reader.h"
+#include "vision/media/video/sound_playback.h"
 
 namespace mien {
 
@@ -43,7 +44,7 @@ private:
 Preview::Preview() {
     ticks_.setTimerType(Qt::PreciseTimer);
     connect(&ticks_, &QTimer::timeout, this, [this] {
-        wanted_ = {playedFrom_ + static_cast<double>(playedFor_.elapsed()) / 1000};
+        wanted_ = {playedFrom_ + std::chrono::duration<double>(Clock::now() - playedSince_).count()};
         if (*wanted_.seconds >= document_->plan().lastSeconds)
             setPlaying(false);
         request();
@@ -63,7 +64,9 @@ void Preview::setDocument(PlanDocument* document) {
     shot_ = {.size = document ? QSize(document->plan().size.width, document->plan().size.height) : QSize()};
     wanted_ = {};
     selected_ = 0;
+    selection_.clear();
     if (document) {
+        connect(document, &PlanDocument::changed, this, [this] { selectMany(selection_, selected_); });
         connect(document, &PlanDocument::changed, this, &Preview::planChanged);
         connect(document, &PlanDocument::changed, this, &Preview::request);
     }
@@ -72,13 +75,28 @@ void Preview::setDocument(PlanDocument* document) {
     request();
 }
 
-void Preview::select(int track) {
-    if (std::exchange(selected_, track) != track)
-        Q_EMIT selectionChanged();
+void Preview::selectMany(std::set<int> tracks, int current) {
+    std::erase_if(tracks, [this](int number) {
+        return !document_ || !document_->track(number) || !document_->plan().uses(*document_->track(number));
+    });
+    current = tracks.contains(current) ? current : tracks.empty() ? 0 : *tracks.begin();
+    if (tracks == selection_ && current == selected_)
+        return;
+    selection_ = std::move(tracks);
+    selected_ = current;
+    Q_EMIT selectionChanged();
 }
 
-void Preview::reveal(int track) {
-    select(track);
+void Preview::toggleSelection(int track) {
+    std::set<int> tracks = selection_;
+    if (tracks.erase(track) == 0)
+        tracks.insert(track);
+    selectMany(std::move(tracks), track);
+}
+
+void Preview::reveal(int track, std::set<int> others) {
+    others.insert(track);
+    selectMany(std::move(others), track);
     if (const CoverTrack* chosen = selectedTrack(); chosen && !chosen->at(shot_.seconds))
         seek(chosen->portrait().seconds);
     Q_EMIT revealed();
@@ -105,9 +123,23 @@ void Preview::setPlaying(bool playing) {
         return;
     const CoverPlan& plan = document_->plan();
     playedFrom_ = shot_.seconds < plan.lastSeconds - sameMoment ? shot_.seconds : 0;
-    playedFor_.start();
+    playedSince_ = Clock::now();
     playing ? ticks_.start(std::clamp(qRound(1000 * plan.frameSeconds()), 15, 200)) : ticks_.stop();
+    followWithSound();
     Q_EMIT playingChanged();
+}
+
+void Preview::setPlaysSound(bool plays) {
+    playsSound_ = plays;
+    followWithSound();
+}
+
+void Preview::followWithSound() {
+    sound_.cancel();
+    if (isPlaying() && playsSound_)
+        sound_.run([file = document_->file(), from = playedFrom_, since = playedSince_,
+                    stop = sound_.token()] { playSound(file, from, since, stop); },
+                   [] {}, [this](const Error& error) { Q_EMIT soundFailed(Text::of(error)); });
 }
 
 void Preview::setShowsCovers(bool shows) {

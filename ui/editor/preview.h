@@ -3,7 +3,6 @@
 #include "ui/common/jobs.h"
 #include "ui/editor/plan_document.h"
 
-#include <QElapsedTimer>
 #include <QImage>
 #include <QTimer>
 
@@ -34,15 +33,20 @@ public:
     /// 0 for none.
     int selected() const { return selected_; }
     const CoverTrack* selectedTrack() const { return document_ ? document_->track(selected_) : nullptr; }
-    void select(int track);
-    /// Selects the track and, unless it is in this frame, seeks to its best view.
-    void reveal(int track);
+    void select(int track) { selectMany(track == 0 ? std::set<int>() : std::set{track}, track); }
+    /// All the selected tracks, of which `selected` is the one with handles.
+    const std::set<int>& selection() const { return selection_; }
+    void selectMany(std::set<int> tracks, int current = 0);
+    void toggleSelection(int track);
+    /// Selects the track, with any `others`, and, unless it is in this frame, seeks to its best view.
+    void reveal(int track, std::set<int> others = {});
 
     void seek(double seconds);
     void skip(double seconds);
     void step(int frames);
     bool isPlaying() const { return ticks_.isActive(); }
     void setPlaying(bool playing);
+    void setPlaysSound(bool plays);
     void setShowsCovers(bool shows);
     /// `part` is the visible area in frame pixels, and `scale` is device pixels per frame pixel.
     void setViewport(const QRectF& part, double scale);
@@ -56,6 +60,7 @@ Q_SIGNALS:
     void shotChanged();
     void playingChanged();
     void failed(const QString& message);
+    void soundFailed(const QString& message);
 
 private:
     struct Request {
@@ -65,9 +70,12 @@ private:
     class Renderer;
 
     void request();
+    void followWithSound();
 
     PlanDocument* document_ = nullptr;
     int selected_ = 0;
+    std::set<int> selection_;
+    bool playsSound_ = true;
     bool showsCovers_ = true;
     QRectF viewport_;
     double scale_ = 1;
@@ -77,10 +85,11 @@ private:
     bool isBusy_ = false;
     bool isStale_ = false;
     QTimer ticks_;
-    QElapsedTimer playedFor_;
+    Clock::time_point playedSince_;
     double playedFrom_ = 0;
     std::shared_ptr<Renderer> renderer_;
     Jobs jobs_;
+    Jobs sound_;
 };
 
 } // namespace mien

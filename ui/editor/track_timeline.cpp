@@ -35,7 +35,8 @@ void TrackTimeline::assignLanes() {
         const CoverPlan& plan = preview_.document()->plan();
         std::multimap<double, int> byStart;
         for (const auto& [number, track] : plan.tracks)
-            byStart.emplace(track.start(), number);
+            if (plan.uses(track))
+                byStart.emplace(track.start(), number);
         for (const auto& entry : byStart) {
             auto lane = std::ranges::find_if(ends, [&](double end) { return end < entry.first; });
             lane = lane == ends.end() ? ends.insert(lane, 0) : lane;
@@ -82,8 +83,9 @@ void TrackTimeline::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(viewport());
     painter.setRenderHint(QPainter::Antialiasing);
     const QColor ink = palette().color(QPalette::Text);
-    for (const auto& [number, track] : preview_.document()->plan().tracks) {
-        const bool isSelected = number == preview_.selected();
+    for (const auto& [number, lane] : lanes_) {
+        const CoverTrack& track = *preview_.document()->track(number);
+        const bool isSelected = preview_.selection().contains(number);
         QColor colour = TrackLooks::colour(track);
         colour.setAlpha(isSelected || !preview_.selectedTrack() ? 255 : 150);
         for (const CoverPath& path : track.paths) {
@@ -119,11 +121,13 @@ void TrackTimeline::paintRuler(QPainter& painter) const {
 void TrackTimeline::mousePressEvent(QMouseEvent* event) {
     if (!preview_.isVideo())
         return;
-    const CoverPlan& plan = preview_.document()->plan();
-    for (const auto& [number, track] : plan.tracks) {
+    for (const auto& [number, lane] : lanes_) {
+        const CoverTrack& track = *preview_.document()->track(number);
         if (event->position().y() < rulerHeight() ||
             !barOf(number, track.start(), track.end()).adjusted(-4, -2, 4, 2).contains(event->position()))
             continue;
+        if (event->modifiers().testAnyFlags(Qt::ShiftModifier | Qt::ControlModifier))
+            return preview_.toggleSelection(number);
         preview_.select(number);
         // A key frame is narrower than a pixel, so a click near one goes to it.
         for (const CoverPath& path : track.paths)

@@ -9,14 +9,13 @@
 namespace mien {
 
 TracksModel::TracksModel(const Preview& preview) : preview_(preview) {
-    fetch_->setSingleShot(true);
-    connect(fetch_, &QTimer::timeout, this, &TracksModel::fetchThumbnail);
+    connect(&thumbnails_, &ThumbnailQueue::ready, this, [this](int number) {
+        if (const QModelIndex index = indexOf(number); index.isValid())
+            Q_EMIT dataChanged(index, index);
+    });
     connect(&preview, &Preview::planChanged, this, &TracksModel::refresh);
     connect(&preview, &Preview::documentChanged, this, [this] {
         thumbnails_.clear();
-        wanted_.clear();
-        jobs_.cancel();
-        isFetching_ = false;
         reader_ = std::make_shared<std::unique_ptr<FrameReader>>();
     });
 }
@@ -25,10 +24,12 @@ void TracksModel::refresh() {
     QList<int> order;
     if (const PlanDocument* document = preview_.document()) {
         for (const auto& [number, track] : document->plan().tracks)
-            order << number;
+            if (document->plan().uses(track))
+                order << number;
         std::ranges::stable_sort(order, {}, [&](int number) {
             const CoverTrack& track = *document->track(number);
-            return std::tuple(!track.isVisible, track.name.empty(), track.kind == CoverTrack::Kind::Face);
+            return std::tuple(!track.isVisible, track.isDoubtful() ? track.confidence : 1, track.name.empty(),
+                              track.isFound());
         });
     }
     if (order != order_) {
@@ -51,44 +52,21 @@ QVariant TracksModel::data(const QModelIndex& index, int role) const {
         return TrackLooks::title(number, *track);
     case Qt::AccessibleDescriptionRole:
     case RowDelegate::subtitleRole:
-        return preview_.isVideo() && !track->awaitsConfirmation()
+        return preview_.isVideo() && !track->awaitsConfirmation() && !track->isDoubtful()
                    ? tr("%1, %2 to %3").arg(state, Text::moment(track->start()), Text::moment(track->end()))
                    : state;
     case Qt::BackgroundRole:
-        return track->isVisible ? QBrush(withAlpha(TrackLooks::colour(*track), 60)) : QVariant();
+        return track->isVisible || track->isDoubtful() ? QBrush(withAlpha(TrackLooks::colour(*track), 60)) : QVariant();
     case RowDelegate::thumbnailRole:
-        if (const QImage* thumbnail = thumbnails_[number])
-            return *thumbnail;
-        wanted_.removeOne(number);
-        wanted_ << number;
-        fetch_->start();
-        return {};
-    default:
-        return {};
-    }
-}
-
-void TracksModel::fetchThumbnail() {
-    constexpr int side = 96;
-    wanted_.removeIf([this](int number) { return thumbnails_.contains(number) || !order_.contains(number); });
-    if (isFetching_ || wanted_.isEmpty())
-        return;
-    isFetching_ = true;
-    const int number = wanted_.takeLast();
-    const auto adopt = [this, number](const QImage& thumbnail) {
-        isFetching_ = false;
-        fetch_->start();
-        thumbnails_.insert(number, new QImage(thumbnail));
-        if (const QModelIndex index = indexOf(number); index.isValid())
-            Q_EMIT dataChanged(index, index);
-    };
-    jobs_.run(
-        [reader = reader_, file = preview_.document()->file(), key = preview_.document()->track(number)->portrait()] {
+        return thumbnails_.get(number, [reader = reader_, file = preview_.document()->file(), key = track->portrait()] {
+            constexpr int side = 96;
             if (!*reader)
                 *reader = std::make_unique<FrameReader>(file);
             return headshot((*reader)->at(key.seconds).pixels, key.box, side);
-        },
-        adopt, [adopt](const Error&) { adopt({}); }); // the canvas reports the error
+        });
+    default:
+        return {};
+    }
 }
 
 } // namespace mien

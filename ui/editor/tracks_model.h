@@ -2,14 +2,14 @@
 
 #include "ui/common/row_list.h"
 #include "ui/editor/preview.h"
-
-#include <QCache>
+#include "ui/editor/thumbnail_queue.h"
 
 namespace mien {
 
 class FrameReader;
 
-/// A plan's tracks with their uncovered faces: those left visible first, then those that resemble a kept person.
+/// A plan's tracks with their uncovered faces. What needs a look comes first: faces that are left visible, doubtful
+/// covers from the most doubtful on, and those that resemble a kept person.
 class TracksModel : public ListModel {
     Q_OBJECT
 
@@ -25,16 +25,11 @@ public:
 private:
     std::size_t count() const override { return order_.size(); }
     void refresh();
-    void fetchThumbnail();
 
     const Preview& preview_;
     QList<int> order_;
-    QCache<int, QImage> thumbnails_{2000};
-    mutable QList<int> wanted_; ///< thumbnails; the latest is fetched first, since it is in view
-    QTimer* fetch_ = new QTimer(this);
-    bool isFetching_ = false;
     std::shared_ptr<std::unique_ptr<FrameReader>> reader_;
-    Jobs jobs_;
+    mutable ThumbnailQueue thumbnails_;
 };
 
 } // namespace mien

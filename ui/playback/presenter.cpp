@@ -1,6 +1,7 @@
 #include "ui/playback/presenter.h"
 
 #include "vision/hiding/redactor.h"
+#include "vision/hiding/tuning.h"
 
 namespace mien {
 
@@ -18,10 +19,12 @@ struct Presenter::Mailbox {
 
     std::function<void()> notify; ///< has the GUI thread collect `newest`
 
+    std::atomic<double> holdSeconds = 0;
+
     std::mutex redacting; ///< guards the next five members; the GUI thread never takes it
     Redactor redactor;
-    std::optional<FrameResult> latest;
-    std::deque<Clock::time_point> awaited; ///< capture times of the frames after `latest`
+    std::optional<MarkedFrame> latest;
+    std::deque<Clock::time_point> awaited; ///< capture times of the frames that have no result yet
     int resultsOwed = 0;        ///< timely results needed in a row before the picture waits for results again
     std::optional<Frame> ahead; ///< the last frame that was shown without its results
 
@@ -51,25 +54,29 @@ void Presenter::Mailbox::takeCapture(const Frame& frame) {
 
 void Presenter::Mailbox::takeResult(std::optional<FrameResult> result) {
     const std::lock_guard lock(redacting);
-    if (result)
-        latest = std::move(result);
+    if (result) {
+        std::erase_if(awaited, [&](Clock::time_point captured) { return captured <= result->frame.captured; });
+        std::vector<MarkedFrame> due = redactor.add(std::move(*result), holdSeconds);
+        if (due.empty())
+            return;
+        latest = std::move(due.back());
+    }
     if (!latest)
         return;
-    std::erase_if(awaited, [this](Clock::time_point captured) { return captured <= latest->frame.captured; });
     if (resultsOwed > 0)
         resultsOwed = awaited.size() > 1 ? resultsToRecover : resultsOwed - 1;
     deliver();
 }
 
 void Presenter::Mailbox::deliver() {
-    const FrameResult& result = latest.value();
+    const FrameResult& result = latest.value().result;
     std::unique_lock lock(exchanging);
     const Visibility wanted = visibility;
     lock.unlock();
     if (ahead && (wanted.hidesFaces || ahead->captured <= result.frame.captured ||
                   ahead->pixels.size() != result.frame.pixels.size()))
         ahead.reset();
-    ViewFrame frame{result, redactor.redact(result, wanted), {.visibility = wanted}};
+    ViewFrame frame{result, latest->pixelsFor(wanted), {.visibility = wanted}};
     if (ahead)
         std::tie(frame.pixels, frame.captured) = std::tie(ahead->pixels, ahead->captured);
 
@@ -104,8 +111,9 @@ void Presenter::follow(const Presenter& leader) {
         adopt(leader.frame());
 }
 
-void Presenter::describeSource(bool isCamera, Fields fields) {
-    isCamera_ = isCamera;
+void Presenter::describeSource(SourceKind kind, Fields fields) {
+    isCamera_ = kind == SourceKind::Camera;
+    mailbox_->holdSeconds = isLive(kind) ? hiding.holdSeconds : 0;
     fields_ = std::move(fields);
 }
 

@@ -21,7 +21,8 @@ public:
     std::function<void(const Frame&)> captureSink();
     /// Shows the leader's frames until the next `restart`.
     void follow(const Presenter& leader);
-    void describeSource(bool isCamera, Fields fields);
+    /// While faces are hidden, a live source's frames are shown a little late.
+    void describeSource(SourceKind kind, Fields fields);
 
     /// Whether the source has given a frame.
     bool hasFrame() const { return frame_ != nullptr; }

@@ -21,6 +21,8 @@ void forEach(AnyPreferences& all, Visit visit) {
     visit("view/blurring", all.blurring);
     visit("hiding/style", all.coverStyle.fill);
     visit("hiding/size", all.coverStyle.size);
+    visit("hiding/heads", all.coverStyle.coversHeads);
+    visit("hiding/picture", all.coverStyle.pictureName);
     visit("hiding/kept", all.keptPeople);
     visit("view/appearance", all.appearance);
     visit("people/strictness", all.strictness);
@@ -50,6 +52,8 @@ QVariantMap valuesOf(const Preferences& all) {
     forEach(all, [&]<typename Value>(const char* key, const Value& member) {
         if constexpr (std::is_enum_v<Value>)
             values[key] = static_cast<int>(member);
+        else if constexpr (std::is_same_v<Value, std::string>)
+            values[key] = QString::fromStdString(member);
         else
             values[key] = member;
     });
@@ -65,9 +69,11 @@ Preferences Preferences::load() {
         const QVariant stored = file.value(key);
         if constexpr (std::is_enum_v<Value>) {
             bool isNumber = false;
-            if (const uint number = stored.toUInt(&isNumber);
-                isNumber && number <= 2) // the enums all have three values
+            const uint values = std::is_same_v<Value, CoverStyle::Fill> ? CoverStyle::fillNames.size() : 3;
+            if (const uint number = stored.toUInt(&isNumber); isNumber && number < values)
                 member = static_cast<Value>(number);
+        } else if constexpr (std::is_same_v<Value, std::string>) {
+            member = stored.isValid() ? stored.toString().toStdString() : member;
         } else if (stored.isValid()) {
             member = stored.value<Value>();
         }

@@ -2,6 +2,7 @@
 
 #include "models/networks.h"
 #include "vision/base/locations.h"
+#include "vision/detection/head_detector.h"
 
 #include <tbb/global_control.h>
 #include <tbb/info.h>
@@ -28,6 +29,8 @@ struct Analyzer::Parts {
 
     Networks networks;
     WorkspacePool workspaces;
+    std::unique_ptr<HeadDetector> heads =
+        networks.pack ? std::make_unique<HeadDetector>(networks.pack->heads, workspaces) : nullptr;
     std::map<std::string, std::unique_ptr<FaceDetector>> detectors;
     std::map<const FaceDetector*, std::unique_ptr<FaceDetector>> allRoundDetectors;
     // TBB leaves one core to a thread that waits on a graph, but such a thread spins ten times as long as a worker
@@ -66,7 +69,7 @@ const FaceDetector& Analyzer::detector(const std::string& name, Medium medium) c
 
 const FaceDetector& Analyzer::addDetector(const std::string& name, std::unique_ptr<FaceDetector> detector) {
     const FaceDetector& added = *parts_->detectors.emplace(name, std::move(detector)).first->second;
-    parts_->allRoundDetectors[&added] = makeAllRoundDetector(added);
+    parts_->allRoundDetectors[&added] = makeAllRoundDetector(added, parts_->heads.get());
     return added;
 }
 
@@ -107,7 +110,13 @@ std::vector<Face> Analyzer::analyse(const cv::Mat& pixels, const AnalysisSetting
         for (const Detection& detection : policy.detector->searchStill(picture, policy.minFace, policy.sensitivity))
             faces.emplace_back().detection = detection;
         std::ranges::stable_sort(faces, std::greater(), [](const Face& face) { return face.detection.box.area(); });
-        tbb::parallel_for_each(faces, [&](Face& face) { analyseFace(picture, face, policy.analyses); });
+        tbb::parallel_for_each(faces, [&](Face& face) {
+            // Hiding finds hundreds of faces in a crowd that are too faint or small to be told apart.
+            constexpr float tiny = 20;
+            const Detection& found = face.detection;
+            if (!settings.forHiding || (found.score >= policy.detector->scores().face && found.box.height >= tiny))
+                analyseFace(picture, face, policy.analyses);
+        });
     });
     return faces;
 }

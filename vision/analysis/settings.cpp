@@ -17,7 +17,8 @@ int usualMinFace(cv::Size picture, Medium medium, bool forHiding) {
     const double side = std::sqrt(static_cast<double>(picture.width) * picture.height);
     // A face that could be recognised must be found to be hidden, however large the picture.
     if (forHiding)
-        return medium == Medium::Photo ? least : std::clamp(static_cast<int>(side / 40), least, 36);
+        return medium == Medium::Photo ? FaceDetector::smallestMinFace
+                                       : std::clamp(static_cast<int>(side / 40), least, 36);
     return std::max(least, static_cast<int>(side / (medium == Medium::Photo ? 60 : 20)));
 }
 
@@ -28,7 +29,7 @@ SearchPolicy::SearchPolicy(const AnalysisSettings& settings, const Analyzer& ana
                                   : &analyzer.detector(settings.detector, medium)),
       minFace(settings.minFace > 0 ? settings.minFace : usualMinFace(picture, medium, settings.forHiding)),
       sensitivity(settings.forHiding ? Sensitivity::High : Sensitivity::Usual), sweepSeconds(sweepSecondsFor(settings)),
-      occasionalSweepSeconds(settings.reachesBack ? 1 : 0.5),
+      occasionalSweepSeconds(settings.reachesBack ? 1 : 0.5), sweepsAtOnce(settings.forHiding),
       skipsUnchanged(!settings.everyFrame && !settings.forHiding && !settings.describesEveryFrame),
       analyses(settings.analyses), dueEveryFrame(settings.everyFrame ? Analyses::all() : Analyses()),
       alternatesSides(!settings.describesBothSides && !settings.describesEveryFrame),

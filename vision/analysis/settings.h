@@ -40,6 +40,8 @@ struct SearchPolicy {
     Sensitivity sensitivity;
     double sweepSeconds; ///< the time to search the whole picture once; 0 for every frame
     double occasionalSweepSeconds;
+    bool
+        sweepsAtOnce; ///< one frame gets the whole sweep and the next ones none, since each search also looks for heads
     bool skipsUnchanged; ///< skips unchanged regions and faces; never when hiding, where a miss costs too much
     Analyses analyses;
     Analyses dueEveryFrame;

@@ -1,6 +1,7 @@
-#include "vision/detection/face_detector.h"
+#include "vision/detection/head_evidence.h"
 
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
 
 namespace mien {
 namespace {
@@ -10,7 +11,7 @@ constexpr std::array<View, 9> allViews{{{0}, {0, true}, {1}, {2}, {3}, {4}, {5},
 
 class AllRoundDetector : public FaceDetector {
 public:
-    explicit AllRoundDetector(const FaceDetector& upright) : upright_(upright) {}
+    AllRoundDetector(const FaceDetector& upright, const HeadDetector* heads) : upright_(upright), heads_(heads) {}
 
     ScoreScale scores() const override { return upright_.scores(); }
 
@@ -19,9 +20,11 @@ public:
         std::vector<SearchRegion> regions;
         for (const View view : allViews) {
             const cv::Size size = sizeInView(picture, view);
-            const int smallest = view.eighthTurns == 0 ? minFace : minFace * 3 / 2;
+            // Tiny faces are too faint to tell from the false alarms of further views.
+            const int smallest = view == View() ? minFace : std::max(minFace, 20) * (view.eighthTurns == 0 ? 2 : 3) / 2;
             for (SearchRegion region : upright_.plan(size, smallest)) {
                 region.view = view;
+                region.minFace = smallest;
                 region.isOccasional = region.usesSecondDetector || view != View();
                 if (!region.usesSecondDetector || view == View())
                     regions.push_back(region);
@@ -30,12 +33,58 @@ public:
         return regions;
     }
 
+    /// The heads are searched for in the whole picture, however few the regions.
     std::vector<Detection> search(const Picture& picture, std::span<const SearchRegion> regions,
                                   Sensitivity sensitivity) const override {
+        if (regions.empty())
+            return {};
         std::vector<Detection> found;
-        for (const Detection& face : inEachView(picture, regions, [&](const Picture&seen, const auto&own) {
-                 return upright_.search(seen, own, sensitivity);
-             })) {
+        BodyParts parts;
+        tbb::parallel_invoke(
+            [&] { found = facesIn(picture, regions, sensitivity); },
+            [&] { parts = partsIn(picture, std::ranges::min(regions, {}, &SearchRegion::minFace).minFace); });
+        return judged(picture, std::move(found), std::move(parts));
+    }
+
+    std::vector<Detection> confirm(const Picture& picture, std::span<const Expected> faces) const override {
+        std::vector<Detection> found =
+            inEachView(picture, faces, [this](const Picture& seen, std::vector<Expected> own) {
+                for (Expected& face : own)
+                    face.box = boxAround(seen.turned(centreOf(face.box)), face.box.size());
+                return upright_.confirm(seen, own);
+            });
+        // What else turns up near a known face is left to the search, which has the heads to judge it by.
+        std::erase_if(found, [&](const Detection& face) {
+            return heads_ && strengthOf(face, scores()) < 1 && std::ranges::none_of(faces, [&](const Expected& known) {
+                       return intersectionOverUnion(known.box, face.box) > 0.15F;
+                   });
+        });
+        return found;
+    }
+
+    /// If the whole picture is sideways or dark, the matching view is then searched as thoroughly as the plain view.
+    std::vector<Detection> searchStill(const Picture& picture, int minFace, Sensitivity sensitivity) const override {
+        std::vector<Detection> found = facesIn(picture, plan(picture.size(), minFace), sensitivity);
+        const Picture seen = picture.seenIn(bestViewOf(picture, found));
+        BodyParts parts = partsIn(seen, minFace);
+        if (seen.view() != View()) {
+            parts.add(partsIn(picture, minFace));
+            for (const Detection& candidate : upright_.search(seen, upright_.plan(seen.size(), minFace), sensitivity))
+                if (const Detection face = unturned(candidate, seen);
+                    face.score >= leastScoreOf(face, picture.size(), seen.view()))
+                    addUnlessKnown(found, face);
+        }
+        return judged(picture, std::move(found), std::move(parts));
+    }
+
+private:
+    std::vector<Detection> facesIn(const Picture& picture, std::span<const SearchRegion> regions,
+                                   Sensitivity sensitivity) const {
+        const auto searchView = [&](const Picture& seen, const std::vector<SearchRegion>& own) {
+            return upright_.search(seen, own, sensitivity);
+        };
+        std::vector<Detection> found;
+        for (const Detection& face : inEachView(picture, regions, searchView)) {
             if (face.score < leastScoreOf(face, picture.size(), {}))
                 continue;
             if (face.view == View())
@@ -43,35 +92,25 @@ public:
             else
                 addUnlessKnown(found, face);
         }
-        std::ranges::stable_sort(found, std::greater(), &Detection::score);
-        requireFewEnough(found);
         return found;
     }
 
-    std::vector<Detection> confirm(const Picture& picture, std::span<const Expected> faces) const override {
-        return inEachView(picture, faces, [this](const Picture& seen, std::vector<Expected> own) {
-            for (Expected& face : own)
-                face.box = boxAround(seen.turned(centreOf(face.box)), face.box.size());
-            return upright_.confirm(seen, own);
-        });
+    BodyParts partsIn(const Picture& picture, int minFace) const {
+        return heads_ ? heads_->search(picture, minFace) : BodyParts();
     }
 
-    /// If the whole picture is sideways or dark, the matching view is then searched as thoroughly as the plain view.
-    std::vector<Detection> searchStill(const Picture& picture, int minFace, Sensitivity sensitivity) const override {
-        std::vector<Detection> found = search(picture, plan(picture.size(), minFace), sensitivity);
-        const Picture seen = picture.seenIn(bestViewOf(picture, found));
-        if (seen.view() == View())
+    std::vector<Detection> judged(const Picture& picture, std::vector<Detection> found, BodyParts parts) const {
+        std::ranges::stable_sort(found, std::greater(), &Detection::score);
+        requireFewEnough(found, Sensitivity::High);
+        if (!heads_) {
+            for (Detection& face : found)
+                face.confidence = strengthOf(face, scores());
             return found;
-        for (const Detection& candidate : upright_.search(seen, upright_.plan(seen.size(), minFace), sensitivity))
-            if (const Detection face = unturned(candidate, seen);
-                face.score >= leastScoreOf(face, picture.size(), seen.view()))
-                addUnlessKnown(found, face);
-        std::ranges::stable_sort(found, std::greater(), &Detection::score);
-        requireFewEnough(found);
-        return found;
+        }
+        lookCloser(parts, found, scores(), picture, *heads_);
+        return judgedByHeads(found, std::move(parts), scores(), picture.size());
     }
 
-private:
     /// The quarter turn that sets the most faces upright.
     View bestViewOf(const Picture& picture, const std::vector<Detection>& faces) const {
         const auto uprightIn = [&](int eighthTurns) {
@@ -90,11 +129,12 @@ private:
     }
 
     /// Each view other than `main` is another chance of a false alarm. And real large faces score well, so a large,
-    /// weak detection is nearly always a torso or a pattern, and covering it would spoil the picture.
+    /// weak detection is nearly always a torso or a pattern, unless a head speaks for it.
     float leastScoreOf(const Detection& face, cv::Size picture, View main) const {
         if (face.view.eighthTurns != main.eighthTurns)
             return scores().face;
-        const bool isLarge = face.box.height > std::max(100.0, std::sqrt(1.0 * picture.width * picture.height) / 8);
+        const bool isLarge =
+            !heads_ && face.box.height > std::max(100.0, std::sqrt(1.0 * picture.width * picture.height) / 8);
         return isLarge || face.view != main ? scores().steady : 0;
     }
 
@@ -133,12 +173,13 @@ private:
     }
 
     const FaceDetector& upright_;
+    const HeadDetector* heads_;
 };
 
 } // namespace
 
-std::unique_ptr<FaceDetector> makeAllRoundDetector(const FaceDetector& upright) {
-    return std::make_unique<AllRoundDetector>(upright);
+std::unique_ptr<FaceDetector> makeAllRoundDetector(const FaceDetector& upright, const HeadDetector* heads) {
+    return std::make_unique<AllRoundDetector>(upright, heads);
 }
 
 } // namespace mien

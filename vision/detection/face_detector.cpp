@@ -1,11 +1,29 @@
 #include "vision/detection/face_detector.h"
 
+#include "models/core/kernels.h"
 #include "vision/base/error.h"
 #include "vision/base/limits.h"
 
 #include <numbers>
 
 namespace mien {
+
+std::vector<cv::Rect> Tiling::tilesOf(cv::Size level) const {
+    const auto spansOf = [this](int side) {
+        const int covered = std::max(side + 2 * margin, 1);
+        const int step = covered <= largest ? covered : evenPart(covered - overlap, largest - overlap);
+        const int length = roundUp(std::min(covered, step + overlap), 32);
+        std::vector<cv::Range> spans;
+        for (int start = -margin; spans.empty() || spans.back().end < side + margin; start += step)
+            spans.emplace_back(start, start + length);
+        return spans;
+    };
+    std::vector<cv::Rect> tiles;
+    for (const cv::Range& down : spansOf(level.height))
+        for (const cv::Range& across : spansOf(level.width))
+            tiles.emplace_back(across.start, down.start, across.size(), down.size());
+    return tiles;
+}
 
 void suppressNonMaxima(std::vector<Detection>& found, float (*overlap)(const cv::Rect2f&, const cv::Rect2f&),
                        float limit) {
@@ -65,9 +83,10 @@ std::vector<Detection> FaceDetector::searchStill(const Picture& picture, int min
     return found;
 }
 
-void requireFewEnough(const std::vector<Detection>& faces) {
-    if (std::ssize(faces) > limits::facesInPicture)
-        throw Error("The picture has more than the limit of %1 faces.", {std::to_string(limits::facesInPicture)});
+void requireFewEnough(const std::vector<Detection>& faces, Sensitivity sensitivity) {
+    const int most = sensitivity == Sensitivity::High ? limits::facesToHide : limits::facesInPicture;
+    if (std::ssize(faces) > most)
+        throw Error("The picture has more than the limit of %1 faces.", {std::to_string(most)});
 }
 
 } // namespace mien

@@ -7,6 +7,7 @@
 
 namespace mien {
 
+class HeadDetector;
 class WorkspacePool;
 struct Networks;
 
@@ -18,6 +19,15 @@ struct SearchRegion {
     bool usesSecondDetector = false; ///< belongs to the second of two paired detectors
     View view = {};
     bool isOccasional = false; ///< seldom adds a face, so a video searches it only now and then
+};
+
+/// How a level of a pyramid is cut for a network that takes multiples of 32 pixels.
+struct Tiling {
+    int largest;
+    int overlap; ///< anything that is no larger is whole in some tile
+    int margin;  ///< around the picture
+
+    std::vector<cv::Rect> tilesOf(cv::Size level) const;
 };
 
 enum class Sensitivity {
@@ -69,7 +79,7 @@ public:
     virtual std::vector<Detection> confirm(const Picture& picture, std::span<const Expected> faces) const = 0;
 
     /// All the faces of a still picture, best first. By default a sideways or upside-down face must score as certain,
-    /// and be up to twice `minFace` in size. Throws Error above `limits::facesInPicture`.
+    /// and be up to twice `minFace` in size. Throws Error if there are too many.
     virtual std::vector<Detection> searchStill(const Picture& picture, int minFace, Sensitivity sensitivity) const;
 };
 
@@ -77,8 +87,9 @@ public:
 std::unique_ptr<FaceDetector> makeMtcnnDetector(const Networks& networks, WorkspacePool& workspaces);
 std::unique_ptr<FaceDetector> makeYuNetDetector(const Networks& networks, WorkspacePool& workspaces);
 std::unique_ptr<FaceDetector> makePairedDetector(const FaceDetector& leader, const FaceDetector& second);
-/// For hiding: also searches the picture turned in steps of 45°, and brightened.
-std::unique_ptr<FaceDetector> makeAllRoundDetector(const FaceDetector& upright);
+/// For hiding: also searches the picture turned in steps of 45°, and brightened. With `heads`, it also finds heads, and
+/// judges the faces by them.
+std::unique_ptr<FaceDetector> makeAllRoundDetector(const FaceDetector& upright, const HeadDetector* heads = nullptr);
 
 /// Maps a detection from the picture's view back to the coordinates of `Picture::pixels`.
 Detection unturned(Detection face, const Picture& picture);
@@ -88,6 +99,6 @@ void suppressNonMaxima(std::vector<Detection>& found, float (*overlap)(const cv:
                        float limit);
 
 /// Throws Error if there are more faces than the limit.
-void requireFewEnough(const std::vector<Detection>& faces);
+void requireFewEnough(const std::vector<Detection>& faces, Sensitivity sensitivity = Sensitivity::Usual);
 
 } // namespace mien

@@ -10,29 +10,13 @@ namespace {
 // Sizes are in the pixels of a pyramid level. The network suits faces of about 10 to 300 pixels.
 constexpr float smallestFace = 20;
 constexpr float levelFactor = 1.0F / 3;
-constexpr int largestTile = 768;
-/// Tiles overlap by twice this margin, so a face no larger than the overlap is whole in the tile that holds its centre.
-/// A larger face is still large enough at the next level.
-constexpr int tileMargin = 48;
-/// Around the picture, so that a face that fills it has surroundings.
-constexpr int pictureMargin = 16;
-
+/// A face that is larger than the overlap is still large enough at the next level. The margin gives surroundings to a
+/// face that fills the picture.
+constexpr Tiling tiling{.largest = 768, .overlap = 96, .margin = 16};
 constexpr float sensitiveScore = 0.4F;
 
 float sigmoid(float logit) {
     return 1 / (1 + std::exp(-logit));
-}
-
-/// The starts and lengths of the tiles along one side of a level.
-std::vector<cv::Range> tileSpans(int side) {
-    const int covered = side + 2 * pictureMargin;
-    const int step =
-        covered <= largestTile ? covered : evenPart(covered - 2 * tileMargin, largestTile - 2 * tileMargin);
-    const int length = roundUp(std::min(covered, step + 2 * tileMargin), YuNet::format.side);
-    std::vector<cv::Range> spans;
-    for (int start = -pictureMargin; spans.empty() || spans.back().end < side + pictureMargin; start += step)
-        spans.emplace_back(start, start + length);
-    return spans;
 }
 
 class YuNetDetector : public FaceDetector {
@@ -50,13 +34,12 @@ public:
         for (float scale = smallestFace / static_cast<float>(std::max(minFace, smallestMinFace));;
              scale *= levelFactor) {
             const cv::Size level(cv::Size2f(picture) * scale);
-            for (const cv::Range& down : tileSpans(level.height))
-                for (const cv::Range& across : tileSpans(level.width))
-                    tiles.push_back({scale, {across.start, down.start, across.size(), down.size()}, minFace});
-            if (std::min(level.width, level.height) <= 4 * tileMargin &&
-                std::max(level.width, level.height) <= 4 * largestTile)
+            for (const cv::Rect& part : tiling.tilesOf(level))
+                tiles.push_back({scale, part, minFace});
+            if (std::min(level.width, level.height) <= 2 * tiling.overlap &&
+                std::max(level.width, level.height) <= 4 * tiling.largest)
                 return tiles;
-            if (std::min(level.width, level.height) <= 2 * tileMargin)
+            if (std::min(level.width, level.height) <= tiling.overlap)
                 return tiles;
         }
     }

@@ -27,6 +27,11 @@ struct Detection {
     float score = 0;
     std::array<cv::Point2f, 5> points = {}; ///< eyes, nose, mouth corners
     View view = {};                         ///< in which the face was found
+
+    // Set only by the search for hiding.
+    cv::Rect2f head = {};  ///< the whole head, if that was found
+    float confidence = 0;  ///< from 0 to 1, that there is something to hide
+    bool showsFace = true; ///< if not, `box` is where the face would be
 };
 
 /// In degrees. Yaw grows as the face turns to the picture's right, pitch as it looks up, roll as it leans clockwise.

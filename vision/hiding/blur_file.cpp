@@ -39,6 +39,7 @@ BlurResult findCovers(const Analyzer& analyzer, const BlurRequest& request, cons
     progress.throwIfCancelled();
     std::ranges::copy(source->warnings(), std::back_inserter(warnings));
     BlurResult found{builder.finish(), warnings};
+    found.faces = builder.faces();
     found.plan.fingerprint = fingerprint;
     found.plan.style = request.style;
     return found;

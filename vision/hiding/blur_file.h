@@ -27,6 +27,7 @@ AnalysisSettings hidingSettings(const BlurRequest& request);
 struct BlurResult {
     CoverPlan plan;
     std::vector<Error> warnings = {};
+    std::optional<std::map<int, Descriptors>> faces = {}; ///< by track, from a search. They are never saved
 };
 
 /// The first pass. Warns of parts of the file that weren't read.

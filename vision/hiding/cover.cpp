@@ -1,46 +1,9 @@
 #include "vision/hiding/cover.h"
 
-#include "vision/faces/geometry.h"
-#include "vision/hiding/tuning.h"
-
-#include <opencv2/imgproc.hpp>
+#include "vision/hiding/cover_fill.h"
 
 namespace mien {
 namespace {
-
-/// The colours of a fill, for the `part` of `whole` that is in the picture.
-cv::Mat fillFor(const cv::Mat& pixels, const cv::Rect2f& whole, const cv::Rect& part, CoverStyle::Fill fill) {
-    if (fill == CoverStyle::Fill::Solid)
-        return cv::Mat::zeros(part.size(), CV_8UC3);
-    cv::Mat wash;
-    cv::resize(pixels(part), wash, {32, 48}, 0, 0, cv::INTER_NEAREST);
-    cv::resize(wash, wash, {2, 3}, 0, 0, cv::INTER_AREA);
-    if (fill == CoverStyle::Fill::Blur) {
-        cv::resize(wash, wash, {16, 24}, 0, 0, cv::INTER_CUBIC);
-        cv::resize(wash, wash, part.size(), 0, 0, cv::INTER_LINEAR);
-        return wash;
-    }
-
-    // Real pixelation could be matched to its owner, so these blocks are the six colours in a fixed pattern of shades.
-    const float block = std::max(std::min(whole.width, whole.height) / 8, std::max(whole.width, whole.height) / 40);
-    const auto blocksIn = [=](int length) { return std::max(cvRound(static_cast<float>(length) / block), 1); };
-    cv::resize(wash, wash, {blocksIn(part.width), blocksIn(part.height)}, 0, 0, cv::INTER_LINEAR);
-    for (int y = 0; y < wash.rows; ++y) {
-        cv::RNG shades(y + 7);
-        shades.next();
-        for (int x = 0; x < wash.cols; ++x)
-            wash.at<cv::Vec3b>(y, x) *= shades.uniform(0.88, 1.12);
-    }
-    cv::resize(wash, wash, part.size(), 0, 0, cv::INTER_NEAREST);
-    return wash;
-}
-
-/// 0 at the box's centre, and 1 on the ellipse within it.
-float radiusIn(const cv::Rect2f& box, cv::Point2f point) {
-    const float across = (point.x - box.x) / box.width - 0.5F;
-    const float down = (point.y - box.y) / box.height - 0.5F;
-    return 2 * std::sqrt(across * across + down * down);
-}
 
 float smoothStep(float value) {
     value = std::clamp(value, 0.0F, 1.0F);
@@ -62,54 +25,31 @@ float opacityAt(cv::Point2f point, const Cover& own, std::span<const cv::Rect2f>
     return opacity;
 }
 
-/// A cover's shape. It is opaque where `across(x) + down(y)` is at most `inner`, and has faded out at `outer`.
-class Outline {
-public:
-    Outline(const Cover& cover, const CoverStyle& style)
-        : isFace_(cover.isFace), opaque_(opaqueBoundsOf(cover, style)) {
-        const float softness = style.fill == CoverStyle::Fill::Blur ? hiding.softEdge : 0;
-        if (isFace_) {
-            const float growth = 1 + softness + 2 / opaque_.height;
-            bounds = boxAround(centreOf(opaque_), opaque_.size() * growth);
-            inner = 1;
-            outer = growth * growth * growth;
-        } else {
-            const float margin = softness * std::min(opaque_.width, opaque_.height) / 2 + 1;
-            bounds = boxAround(centreOf(opaque_), opaque_.size() + cv::Size2f(2 * margin, 2 * margin));
-            outer = margin * margin;
-        }
-    }
+cv::Rect partInPicture(const cv::Rect2f& bounds, cv::Size picture) {
+    const cv::Rect2f inPicture = bounds & cv::Rect2f({}, cv::Size2f(picture));
+    return cv::Rect(cv::Point(inPicture.tl()), cv::Point(inPicture.br())) & cv::Rect({}, picture);
+}
 
-    float across(float x) const { return measure(x - opaque_.x, opaque_.width); }
-    float down(float y) const { return measure(y - opaque_.y, opaque_.height); }
-
-    cv::Rect2f bounds;
-    float inner = 0;
-    float outer = 0;
-
-private:
-    /// A face's cover is a superellipse of degree three: rounder than a box, fuller than an ellipse at temples and jaw.
-    float measure(float position, float length) const {
-        const float distance = std::abs(position - length / 2);
-        return isFace_ ? std::pow(2 * distance / length, 3.0F) : std::pow(std::max(distance - length / 2, 0.0F), 2.0F);
-    }
-
-    bool isFace_;
-    cv::Rect2f opaque_;
-};
+std::vector<cv::Rect2f> sparedBy(const Cover& cover, const cv::Rect& part, std::span<const Cover> all) {
+    std::vector<cv::Rect2f> spared;
+    for (const Cover& other : all)
+        if (cover.isFace && other.isFace && other.isVisible && other.isSeen && !(other.box & cv::Rect2f(part)).empty())
+            spared.push_back(other.box);
+    return spared;
+}
 
 void paintCover(cv::Mat& result, const cv::Mat& pixels, const Cover& cover, std::span<const Cover> all,
                 const CoverStyle& style) {
     const Outline outline(cover, style);
-    const cv::Rect2f inPicture = outline.bounds & cv::Rect2f({}, cv::Size2f(pixels.size()));
-    const cv::Rect part = cv::Rect(cv::Point(inPicture.tl()), cv::Point(inPicture.br())) & cv::Rect({}, pixels.size());
+    const cv::Rect part = partInPicture(outline.bounds, pixels.size());
     if (part.empty())
         return;
-    const cv::Mat fill = fillFor(pixels, outline.bounds, part, style.fill);
-    std::vector<cv::Rect2f> spared;
+    std::vector<Outline> hidden;
     for (const Cover& other : all)
-        if (cover.isFace && other.isFace && other.isVisible && other.isSeen && !(other.box & outline.bounds).empty())
-            spared.push_back(other.box);
+        if (!other.isVisible && !(opaqueBoundsOf(other, style) & outline.bounds).empty())
+            hidden.emplace_back(other, style);
+    const cv::Mat fill = fillFor(pixels, cover, style, part, hidden);
+    const std::vector<cv::Rect2f> spared = sparedBy(cover, part, all);
     const float fading = outline.outer - outline.inner;
     std::vector<float> across(part.width);
     for (int x = 0; x < part.width; ++x)
@@ -131,6 +71,27 @@ void paintCover(cv::Mat& result, const cv::Mat& pixels, const Cover& cover, std:
     }
 }
 
+void layPicture(cv::Mat& result, const Cover& cover, std::span<const Cover> all, const CoverStyle& style) {
+    cv::Rect2f place = opaqueBoundsOf(cover, style);
+    if (const Square square = squareAround(place); cover.isFace)
+        place = boxAround(square.centre, {square.side, square.side});
+    const cv::Rect part = partInPicture(place, result.size());
+    if (part.empty())
+        return;
+    const cv::Mat placed = placedPicture(*style.picture, place, part);
+    const std::vector<cv::Rect2f> spared = sparedBy(cover, part, all);
+    for (int y = 0; y < part.height; ++y) {
+        const auto* from = placed.ptr<uchar>(y);
+        auto* to = result.ptr<uchar>(part.y + y, part.x);
+        for (int x = 0; x < part.width; ++x, from += 4, to += 3) {
+            const auto weight = static_cast<int>(256 * opacityAt(cv::Point(part.x + x, part.y + y), cover, spared));
+            for (int channel = 0; channel < 3; ++channel)
+                to[channel] = cv::saturate_cast<uchar>(to[channel] +
+                                                       (from[channel] - to[channel] * from[3] / 255) * weight / 256);
+        }
+    }
+}
+
 } // namespace
 
 cv::Rect2f opaqueBoundsOf(const Cover& cover, const CoverStyle& style) {
@@ -139,9 +100,15 @@ cv::Rect2f opaqueBoundsOf(const Cover& cover, const CoverStyle& style) {
     const cv::Rect2f& box = cover.box;
     const float scale = static_cast<float>(style.size) / 100;
     // A profile's box is narrow, and its head is not.
-    const cv::Size2f head(std::max(box.width, 0.75F * box.height) * hiding.opaqueWidth,
+    const cv::Size2f size(std::max(box.width, 0.75F * box.height) * hiding.opaqueWidth,
                           std::max(box.height, 0.75F * box.width) * hiding.opaqueHeight);
-    return boxAround(centreOf(box) - cv::Point2f(0, hiding.lift * scale * box.height), head * scale);
+    const cv::Rect2f face = boxAround(centreOf(box) - cv::Point2f(0, hiding.lift * scale * box.height), size * scale);
+    if (!style.coversHeads)
+        return face;
+    // A cover is round, so it must be larger than the two boxes together to hold all of the face's own cover.
+    const cv::Rect2f head = cover.head.around(box);
+    const cv::Rect2f both = face | boxAround(centreOf(head), head.size() * scale);
+    return boxAround(centreOf(both), both.size() * hiding.headGrowth);
 }
 
 cv::Mat covered(const cv::Mat& pixels, std::span<const Cover> covers, const CoverStyle& style) {
@@ -149,7 +116,22 @@ cv::Mat covered(const cv::Mat& pixels, std::span<const Cover> covers, const Cove
     for (const Cover& cover : covers)
         if (!cover.isVisible)
             paintCover(result, pixels, cover, covers, style);
+    for (const Cover& cover : covers)
+        if (!cover.isVisible && style.fill == CoverStyle::Fill::Picture && style.picture)
+            layPicture(result, cover, covers, style);
     return result;
+}
+
+void repeatAcrossSeam(std::vector<Cover>& covers, int width) {
+    const auto turn = static_cast<float>(width);
+    for (std::size_t index = 0, count = covers.size(); index < count; ++index) {
+        // Far enough for the largest cover of a whole head.
+        const cv::Rect2f box = covers[index].box;
+        const float reach = covers[index].isFace ? 4 * squareAround(box).side : 0;
+        for (const float shift : {turn, -turn})
+            if (box.width < turn && box.x - reach + shift < turn && box.br().x + reach + shift > 0)
+                covers.emplace_back(Cover(covers[index])).box.x += shift;
+    }
 }
 
 } // namespace mien

@@ -6,23 +6,32 @@
 namespace mien {
 namespace {
 
-cv::Rect2f boxBetween(const PathKey& before, const PathKey& after, double seconds) {
+constexpr int marginTolerance = 8; ///< in percent of the face
+
+PathKey keyBetween(const PathKey& before, const PathKey& after, double seconds) {
     const auto share = static_cast<float>((seconds - before.seconds) / (after.seconds - before.seconds));
     const cv::Rect2f& a = before.box;
     const cv::Rect2f& b = after.box;
-    return {std::lerp(a.x, b.x, share), std::lerp(a.y, b.y, share), std::lerp(a.width, b.width, share),
-            std::lerp(a.height, b.height, share)};
+    PathKey key{seconds,
+                {std::lerp(a.x, b.x, share), std::lerp(a.y, b.y, share), std::lerp(a.width, b.width, share),
+                 std::lerp(a.height, b.height, share)},
+                before.isSeen};
+    std::ranges::transform(before.head.percents, after.head.percents, key.head.percents.begin(),
+                           [=](float from, float to) { return cv::saturate_cast<uchar>(std::lerp(from, to, share)); });
+    return key;
 }
 
-/// The mean box of the keys within `seconds` of `keys[index]`.
-cv::Rect2f meanAround(const CoverPath& keys, std::size_t index, double seconds) {
+std::span<const PathKey> keysAround(const CoverPath& keys, std::size_t index, double seconds) {
     const double now = keys[index].seconds;
-    const auto first = std::ranges::lower_bound(keys, now - seconds - sameMoment, {}, &PathKey::seconds);
-    const auto end = std::ranges::upper_bound(keys, now + seconds + sameMoment, {}, &PathKey::seconds);
+    return {std::ranges::lower_bound(keys, now - seconds - sameMoment, {}, &PathKey::seconds),
+            std::ranges::upper_bound(keys, now + seconds + sameMoment, {}, &PathKey::seconds)};
+}
+
+cv::Rect2f meanBoxOf(std::span<const PathKey> keys) {
     cv::Vec4f sum;
-    for (auto key = first; key != end; ++key)
-        sum += cv::Vec4f(key->box.x, key->box.y, key->box.width, key->box.height);
-    sum /= static_cast<float>(end - first);
+    for (const PathKey& key : keys)
+        sum += cv::Vec4f(key.box.x, key.box.y, key.box.width, key.box.height);
+    sum /= static_cast<float>(keys.size());
     return {sum[0], sum[1], sum[2], sum[3]};
 }
 
@@ -31,19 +40,29 @@ PathKey steadiedKey(const CoverPath& keys, std::size_t index) {
     // A symmetric window doesn't lag behind a moving face.
     const double even =
         std::min({hiding.centreSeconds, key.seconds - keys.front().seconds, keys.back().seconds - key.seconds});
-    cv::Point2f shift = centreOf(meanAround(keys, index, even)) - centreOf(key.box);
+    cv::Point2f shift = centreOf(meanBoxOf(keysAround(keys, index, even))) - centreOf(key.box);
     shift *= std::min(1.0, hiding.mostShift * key.box.height / std::max(cv::norm(shift), 1e-6));
-    const cv::Rect2f mean = meanAround(keys, index, hiding.sizeSeconds);
+    const std::span<const PathKey> near = keysAround(keys, index, hiding.sizeSeconds);
+    const cv::Rect2f mean = meanBoxOf(near);
     constexpr float leastShare = 0.9F;
     key.box = boxAround(centreOf(key.box) + shift, {std::max(mean.width, leastShare * key.box.width),
                                                     std::max(mean.height, leastShare * key.box.height)});
+    // Each margin is its mean, but never much less than it is now.
+    cv::Vec4f margins;
+    for (const PathKey& other : near)
+        margins += cv::Vec4f(cv::Vec4b(other.head.percents.data())) / static_cast<float>(near.size());
+    for (int side = 0; std::uint8_t & percent : key.head.percents)
+        percent = std::max(cvRound(margins[side++]), percent - marginTolerance);
     return key;
 }
 
 bool liesOnTheWay(const PathKey& key, const PathKey& from, const PathKey& to) {
-    const cv::Rect2f box = boxBetween(from, to, key.seconds);
+    const PathKey between = keyBetween(from, to, key.seconds);
+    const cv::Rect2f& box = between.box;
     const double error = std::max(cv::norm(box.tl() - key.box.tl()), cv::norm(box.br() - key.box.br()));
-    return key.isSeen == from.isSeen && error <= hiding.keyTolerance * key.box.height;
+    return key.isSeen == from.isSeen && error <= hiding.keyTolerance * key.box.height &&
+           std::ranges::equal(key.head.percents, between.head.percents,
+                              [](int a, int b) { return std::abs(a - b) <= marginTolerance; });
 }
 
 } // namespace
@@ -54,7 +73,7 @@ std::optional<PathKey> keyAt(const CoverPath& path, double seconds) {
         return *next;
     if (next == path.begin() || next == path.end())
         return std::nullopt;
-    return PathKey{seconds, boxBetween(*std::prev(next), *next, seconds), std::prev(next)->isSeen};
+    return keyBetween(*std::prev(next), *next, seconds);
 }
 
 CoverPath partOf(const CoverPath& path, double from, double to) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <opencv2/core.hpp>
+#include "vision/hiding/head_margins.h"
 
 #include <optional>
 
@@ -11,6 +11,7 @@ struct PathKey {
     cv::Rect2f box = {};
     bool isSeen = false;   ///< by a detector, from here to the next key
     bool isPinned = false; ///< placed by the user
+    HeadMargins head = {};
 
     bool operator==(const PathKey&) const = default;
 };

@@ -16,7 +16,11 @@ public:
         CoverTrack cover;
         std::optional<int> track; ///< shared by one person's parts; empty if the face wasn't seen well
         float portraitQuality;
-        bool isAnother; ///< differs from the previous part in both track and appearance
+        bool isAnother;        ///< differs from the previous part in both track and appearance
+        Descriptors face = {}; ///< its best view, if it had a good one
+        double firstSeen = 0;
+        double lastSeen = 0;
+        bool beginsAbruptly = false; ///< as at a cut
     };
 
     explicit Ownership(const std::set<PersonId>& keptPeople) : keptPeople_(&keptPeople) {}
@@ -42,10 +46,14 @@ private:
         std::map<PersonId, Votes> votes = {};
         double portraitSeconds = 0;
         float portraitQuality = 0;
+        bool beginsAbruptly = false;
+        Descriptors face = {};
+        float faceQuality = 0;
     };
 
     bool isKept(const Face& face) const { return face.identity && keptPeople_->contains(face.identity->person); }
     static Part judge(const Stretch& stretch);
+    static void shareTracks(std::vector<Part>& parts);
 
     const std::set<PersonId>* keptPeople_;
     std::vector<Stretch> stretches_;

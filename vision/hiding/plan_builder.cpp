@@ -3,27 +3,17 @@
 #include "vision/hiding/tuning.h"
 
 namespace mien {
-namespace {
-
-/// Inserts a path into a track. Returns false if it overlaps one of the track's paths in time.
-bool insertPath(CoverTrack& track, const CoverPath& path) {
-    const auto next = std::ranges::lower_bound(track.paths, path.front().seconds - sameMoment, {},
-                                               [](const CoverPath& keys) { return keys.back().seconds; });
-    if (next != track.paths.end() && next->front().seconds <= path.back().seconds + sameMoment)
-        return false;
-    track.paths.insert(next, path);
-    return true;
-}
-
-} // namespace
 
 void PlanBuilder::add(const FrameResult& result) {
     if (result.error || !result.settings.forHiding)
         addFailure(result.frame);
     plan_.size = plan_.frames++ == 0 ? result.frame.pixels.size() : plan_.size;
     plan_.lastSeconds = result.frame.seconds;
+    plan_.wrapsAround = result.frame.wrapsAround;
 
     const Trails::Update& update = recent_.emplace_back(trails_.advance(result));
+    if (update.scene.isCut && !keptPeople_.empty())
+        dissolves_.addCut(plan_.lastSeconds);
     for (const Trails::Step& step : update.steps)
         extend(records_.try_emplace(step.trail, Record{Ownership(keptPeople_), plan_.frames}).first->second, step,
                result.settings.recognises());
@@ -59,8 +49,9 @@ void PlanBuilder::addFailure(const Frame& frame) {
 
 void PlanBuilder::extend(Record& record, const Trails::Step& step, bool recognises) {
     const Glimpse& glimpse = recent_.back().glimpse;
-    const PathKey key{glimpse.seconds(), step.box, step.isSeen};
-    record.reach = step.reach;
+    const PathKey key{glimpse.seconds(), step.box, step.isSeen, false, step.head};
+    std::tie(record.reach, record.confidence, record.hasShownFace) =
+        std::tie(step.reach, step.confidence, step.hasShownFace);
     record.stillHeld += step.isHeld && !step.isSeen ? 1 : 0;
     if (!step.isHeld || !step.isWithinReach) {
         record.unmatched.push_back(key);
@@ -97,16 +88,10 @@ void PlanBuilder::extend(Record& record, const Trails::Step& step, bool recognis
 /// Follows the face back from where it was first found.
 void PlanBuilder::extendBackwards(Record& record) const {
     const PathKey first = record.opening.front();
-    auto later = recent_.rbegin() + (plan_.frames - record.firstFrame);
-    BoxFollower follower(later->glimpse, first.box, record.firstVelocity);
+    std::size_t index = recent_.size() - 1 - (plan_.frames - record.firstFrame);
     CoverPath lead;
-    for (auto earlier = std::next(later); earlier != recent_.rend(); later = earlier++) {
-        if (first.seconds - earlier->glimpse.seconds() > record.reach + sameMoment ||
-            !follower.follow(earlier->glimpse, {-later->scene.shift, later->scene.isCut}) ||
-            !survivesOcclusion(follower, earlier->steps) || follower.secondsLost() > hiding.graceSeconds)
-            break;
-        lead.push_back({earlier->glimpse.seconds(), follower.box()});
-    }
+    for (const cv::Rect2f& box : followedBack(recent_, index, first.box, record.firstVelocity, record.reach))
+        lead.push_back({.seconds = recent_[--index].glimpse.seconds(), .box = box, .head = first.head});
     record.opening.insert(record.opening.begin(), lead.rbegin(), lead.rend());
     record.steadier.emplace();
     for (const PathKey& key : std::exchange(record.opening, {}))
@@ -122,16 +107,24 @@ void PlanBuilder::close(Record& record) {
     for (const PathKey& key : std::span(record.unmatched).first(record.withinReach))
         record.add(key);
     std::optional<int> unknownPart;
-    for (Ownership::Part& part : record.ownership.divide(record.steadier.value().finish()))
+    for (Ownership::Part& part : record.ownership.divide(record.steadier.value().finish())) {
+        part.cover.kind = record.hasShownFace ? CoverTrack::Kind::Face : CoverTrack::Kind::Head;
+        part.cover.confidence = record.confidence;
+        if (!keptPeople_.empty())
+            dissolves_.add(part);
         addPart(std::move(part), unknownPart);
+    }
 }
 
 /// Joins the part to an earlier part of the same person, or of the same trail if neither part's person is known.
 void PlanBuilder::addPart(Ownership::Part part, std::optional<int>& unknownPart) {
     const auto joins = [&](int index) {
         Ownership::Part& other = parts_[index];
-        if (other.cover.isVisible != part.cover.isVisible || !insertPath(other.cover, part.cover.paths.front()))
+        if (other.cover.isVisible != part.cover.isVisible || !other.cover.insert(part.cover.paths.front()))
             return false;
+        other.cover.confidence = std::max(other.cover.confidence, part.cover.confidence);
+        if (!part.face.empty() && (other.face.empty() || part.portraitQuality > other.portraitQuality))
+            other.face = part.face;
         if (part.portraitQuality > other.portraitQuality)
             std::tie(other.portraitQuality, other.cover.portraitSeconds) =
                 std::pair(part.portraitQuality, part.cover.portraitSeconds);
@@ -156,11 +149,19 @@ void PlanBuilder::addPart(Ownership::Part part, std::optional<int>& unknownPart)
 CoverPlan PlanBuilder::finish() {
     for (auto& [trail, record] : records_)
         close(record);
+    for (std::size_t index = 0, count = parts_.size(); index < count; ++index)
+        if (Ownership::Part& part = parts_[index]; part.cover.isVisible)
+            if (std::optional<CoverTrack> hidden = dissolves_.takeFrom(part.cover, part.face))
+                parts_.push_back({std::move(*hidden), {}, 0, false});
+    std::erase_if(parts_, [](const Ownership::Part& part) { return part.cover.paths.empty(); });
     std::ranges::stable_sort(parts_, {}, [](const Ownership::Part& part) {
-        return std::pair(part.cover.start(), part.cover.paths.front().front().box.x);
+        return std::tuple(part.cover.kind, part.cover.start(), part.cover.paths.front().front().box.x);
     });
-    for (Ownership::Part& part : parts_)
+    for (Ownership::Part& part : parts_) {
+        if (!part.face.empty())
+            faces_[plan_.nextNumber()] = std::move(part.face);
         plan_.tracks[plan_.nextNumber()] = std::move(part.cover);
+    }
     if (!failures_.paths.empty())
         plan_.tracks[plan_.nextNumber()] = std::move(failures_);
     return std::move(plan_);

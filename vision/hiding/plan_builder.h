@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vision/hiding/ownership.h"
+#include "vision/hiding/dissolves.h"
 
 #include <deque>
 
@@ -17,6 +17,9 @@ public:
     void add(const FrameResult& result);
     CoverPlan finish();
 
+    /// After `finish`: the best view of each track that was seen well, if the frames had descriptors.
+    const std::map<int, Descriptors>& faces() const { return faces_; }
+
 private:
     struct Record {
         Ownership ownership;
@@ -26,6 +29,8 @@ private:
         CoverPath unmatched = {};    ///< the keys since the face was last seen or matched
         std::size_t withinReach = 0; ///< how many of `unmatched` are within reach
         double reach = 0;
+        float confidence = 0;
+        bool hasShownFace = false;
         int stillHeld = 0; ///< frames with a template match but no detection
         cv::Point2f firstVelocity = {};
         std::optional<Glimpse> lastSeenIn = {};
@@ -47,6 +52,8 @@ private:
     std::map<int, Record> records_;
     std::vector<Ownership::Part> parts_;
     std::multimap<int, int> partsOfTracks_;
+    Dissolves dissolves_;
+    std::map<int, Descriptors> faces_;
     CoverTrack failures_{CoverTrack::Kind::Failed};
 };
 

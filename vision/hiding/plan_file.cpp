@@ -17,14 +17,27 @@ nlohmann::ordered_json jsonOf(const CoverTrack& track) {
                                  {"visible", track.isVisible},
                                  {"confirmed", track.isConfirmed},
                                  {"name", track.name},
-                                 {"portrait", rounded(track.portraitSeconds, 1e6)}};
+                                 {"portrait", rounded(track.portraitSeconds, 1e6)},
+                                 {"confidence", rounded(track.confidence, 100)}};
     for (const CoverPath& path : track.paths) {
         nlohmann::ordered_json& keys = entry["paths"].emplace_back();
-        for (const auto& [seconds, box, isSeen, isPinned] : path)
+        for (const auto& [seconds, box, isSeen, isPinned, head] : path) {
             keys.push_back({rounded(seconds, 1e6), rounded(box.x, 100), rounded(box.y, 100), rounded(box.width, 100),
                             rounded(box.height, 100), (isSeen ? seenFlag : 0) | (isPinned ? pinnedFlag : 0)});
+            if (head != HeadMargins())
+                std::ranges::copy(head.percents, std::back_inserter(keys.back()));
+        }
     }
     return entry;
+}
+
+/// A plan may be passed on, so it names a file only if it uses it, and not by its whole path.
+std::string pictureFrom(const std::filesystem::path& folder, const CoverStyle& style) {
+    const std::filesystem::path name = style.pictureName;
+    if (!name.is_absolute())
+        return name;
+    return style.fill == CoverStyle::Fill::Picture ? ("." / name.lexically_proximate(folder)).string()
+                                                   : CoverStyle().pictureName;
 }
 
 } // namespace
@@ -35,16 +48,20 @@ void writePlan(const Destination& destination, const SavedPlan& saved) {
     const auto text = [](const nlohmann::ordered_json& value) {
         return value.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
     };
+    const std::filesystem::path folder = absolute(file).parent_path();
     std::string head = text({{"format", "mien-plan"},
                              {"version", planVersion},
-                             {"file", absolute(saved.subject).lexically_proximate(absolute(file).parent_path())},
+                             {"file", absolute(saved.subject).lexically_proximate(folder)},
                              {"fingerprint", plan.fingerprint},
                              {"width", plan.size.width},
                              {"height", plan.size.height},
                              {"frames", plan.frames},
                              {"end", plan.lastSeconds},
                              {"style", CoverStyle::fillNames.at(static_cast<std::size_t>(plan.style.fill))},
-                             {"size", plan.style.size}});
+                             {"size", plan.style.size},
+                             {"heads", plan.style.coversHeads},
+                             {"picture", pictureFrom(folder, plan.style)},
+                             {"wraps", plan.wrapsAround}});
     head.back() = ',';
     PendingFile pending(destination, {saved.subject});
     pending.write([&](std::ostream& output) {

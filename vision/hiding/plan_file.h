@@ -11,8 +11,8 @@
 namespace mien {
 
 constexpr const char* planExtension = ".mienplan";
-constexpr int planVersion = 1;
-constexpr std::array<const char*, 3> trackKindNames{"face", "drawn", "failed"};
+constexpr int planVersion = 2;
+constexpr std::array<const char*, 4> trackKindNames{"face", "drawn", "failed", "head"};
 // The bits of a key's sixth number.
 constexpr int seenFlag = 1;
 constexpr int pinnedFlag = 2;

@@ -55,6 +55,7 @@ public:
         return *value;
     }
 
+    bool has(const char* name) const { return std::ranges::find(values_, name, &Member::first)->second.has_value(); }
     std::string text(const char* name) const { return at(name, nlohmann::json::value_t::string); }
     bool flag(const char* name) const { return at(name, nlohmann::json::value_t::boolean); }
     int whole(const char* name, double least, double most) const {
@@ -62,11 +63,12 @@ public:
     }
 
     template <typename Enum>
-    Enum oneOf(const char* name, const std::array<const char*, 3>& words) const {
+    Enum oneOf(const char* name, const std::array<const char*, 4>& words) const {
         const std::string word = text(name);
         const auto found = std::ranges::find(words, word);
         if (found == words.end())
-            throw Error("\"%1\" is not one of %2, %3 and %4.", {word.substr(0, 40), words[0], words[1], words[2]});
+            throw Error("\"%1\" is not one of %2, %3, %4 and %5.",
+                        {word.substr(0, 40), words[0], words[1], words[2], words[3]});
         return static_cast<Enum>(found - words.begin());
     }
 
@@ -132,7 +134,7 @@ private:
 
     static void requireKey(bool holds) {
         if (!holds)
-            throw Error("A key must be a list of six numbers.");
+            throw Error("A key must be a list of six numbers, or of ten.");
     }
 
     JsonReader takeMember(const std::string& key, const nlohmann::json& value) {
@@ -172,13 +174,13 @@ private:
     }
 
     JsonReader takeNumber(const std::string& /*key*/, const nlohmann::json& number) {
-        requireKey(number.is_number() && numbers_.size() < 6);
+        requireKey(number.is_number() && numbers_.size() < 10);
         numbers_.push_back(number);
         return {};
     }
 
     void finishKey() {
-        requireKey(numbers_.size() == 6);
+        requireKey(numbers_.size() == 6 || numbers_.size() == 10);
         const cv::Rect2d box(numberWithin(numbers_[1], -farthest, farthest),
                              numberWithin(numbers_[2], -farthest, farthest), numberWithin(numbers_[3], 0.01, farthest),
                              numberWithin(numbers_[4], 0.01, farthest));
@@ -187,6 +189,8 @@ private:
         if (std::exchange(latest_, seconds) >= seconds)
             throw Error("A track's keys are out of order at %1 s.", {numbers_[0].dump()});
         keys_.push_back({seconds, box, (flags & seenFlag) != 0, (flags & pinnedFlag) != 0});
+        for (std::size_t side = 0; side + 6 < numbers_.size(); ++side)
+            keys_.back().head.percents.at(side) = static_cast<std::uint8_t>(numberWithin(numbers_[side + 6], 0, 255));
     }
 
     void finishPath() {
@@ -207,7 +211,9 @@ private:
             .isVisible = members_.flag("visible"),
             .isConfirmed = members_.flag("confirmed"),
             .name = members_.text("name"),
-            .portraitSeconds = numberWithin(members_.at("portrait"), -farthest, farthest)};
+            .portraitSeconds = numberWithin(members_.at("portrait"), -farthest, farthest),
+            .confidence =
+                members_.has("confidence") ? static_cast<float>(numberWithin(members_.at("confidence"), 0, 1)) : 1};
     }
 
     void finishPlan() {
@@ -220,7 +226,13 @@ private:
         plan.frames = head_.whole("frames", 1, INT_MAX);
         plan.lastSeconds = numberWithin(head_.at("end"), 0, farthest);
         plan.style = {head_.oneOf<CoverStyle::Fill>("style", CoverStyle::fillNames),
-                      head_.whole("size", CoverStyle::leastSize, CoverStyle::mostSize)};
+                      head_.whole("size", CoverStyle::leastSize, CoverStyle::mostSize),
+                      head_.has("heads") && head_.flag("heads")};
+        plan.wrapsAround = head_.has("wraps") && head_.flag("wraps");
+        if (head_.has("picture"))
+            plan.style.pictureName = head_.text("picture");
+        if (std::string& name = plan.style.pictureName; name.find_first_of("./") != std::string::npos)
+            name = (absolute(file_).parent_path() / name).lexically_normal();
     }
 
     std::filesystem::path file_;
@@ -228,10 +240,10 @@ private:
     bool isPlan_ = false;
     bool isNewer_ = false;
     std::optional<Error> fault_;
-    PlanMembers head_{"format", "version", "file",  "fingerprint", "width", "height",
-                      "frames", "end",     "style", "size",        "tracks"};
+    PlanMembers head_{"format", "version", "file", "fingerprint", "width",   "height", "frames",
+                      "end",    "style",   "size", "heads",       "picture", "wraps",  "tracks"};
     // Of the track, the path and the key that are being read.
-    PlanMembers members_{"kind", "visible", "confirmed", "name", "portrait", "paths"};
+    PlanMembers members_{"kind", "visible", "confirmed", "name", "portrait", "confidence", "paths"};
     std::vector<CoverPath> paths_;
     double latest_ = 0;
     CoverPath keys_;

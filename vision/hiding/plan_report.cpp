@@ -26,7 +26,7 @@ std::string momentText(double seconds) {
 std::vector<Error> visibleFacesOf(const CoverPlan& plan) {
     std::vector<Error> lines;
     for (const auto& [number, track] : plan.tracks) {
-        if (track.kind != CoverTrack::Kind::Face || (!track.isVisible && track.name.empty()))
+        if (!track.isFound() || !plan.uses(track) || (!track.isVisible && track.name.empty()))
             continue;
         const cv::Point place = centreOf(track.portrait().box);
         const std::vector<std::string> facts{track.name.empty() ? '#' + std::to_string(number) : track.name,

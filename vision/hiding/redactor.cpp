@@ -5,42 +5,98 @@
 
 namespace mien {
 
-cv::Mat Redactor::redact(const FrameResult& result, const Visibility& visibility) {
+cv::Mat MarkedFrame::pixelsFor(const Visibility& visibility) const {
     const Frame& frame = result.frame;
-    const bool follows = visibility.hidesFaces && result.settings.forHiding;
-    if (frame.seconds == state_.seconds)
-        state_ = beforeLatest_;
-    else if (frame.seconds < state_.seconds || frame.seconds > state_.seconds + hiding.longestReach)
-        state_ = {};
-    beforeLatest_ = follows ? state_ : state_ = {};
     if (!visibility.hidesFaces)
         return frame.pixels;
-
     std::vector<Cover> covers;
-    if (follows) {
-        const double elapsed = frame.seconds - std::exchange(state_.seconds, frame.seconds);
-        const Trails::Update update = state_.trails.advance(result);
-        const std::map<int, Known> before = std::exchange(state_.known, {});
-        for (const Trails::Step& step : update.steps) {
-            Known known{step.box, std::nullopt};
-            if (const auto earlier = before.find(step.trail); earlier != before.end()) {
-                // Only the size is steadied here: without the frames to come, a steadied centre would lag.
-                const cv::Size2f size = earlier->second.box.size();
-                const auto share = static_cast<float>(easing(elapsed, hiding.sizeSeconds));
-                known.box = boxAround(centreOf(step.box),
-                                      {std::max(step.box.width, std::lerp(size.width, step.box.width, share)),
-                                       std::max(step.box.height, std::lerp(size.height, step.box.height, share))});
-                known.person = step.isSeen ? std::nullopt : earlier->second.person;
-            }
-            if (step.face && step.face->identity && visibility.shows(*step.face))
-                known.person = step.face->identity->person;
-            state_.known[step.trail] = known;
-            covers.push_back({.box = known.box, .isSeen = step.isSeen, .isVisible = visibility.shows(known.person)});
-        }
-    }
-    if (!follows || result.error)
+    for (const Mark& mark : marks)
+        covers.emplace_back(mark.cover).isVisible = visibility.shows(mark.person);
+    if (frame.wrapsAround)
+        repeatAcrossSeam(covers, frame.pixels.cols);
+    if (!result.settings.forHiding || result.error)
         covers = {{.box = cv::Rect({}, frame.pixels.size()), .isFace = false}};
     return covered(frame.pixels, covers, visibility.style);
+}
+
+std::vector<MarkedFrame> Redactor::add(FrameResult result, double holdSeconds) {
+    const double seconds = result.frame.seconds;
+    const bool follows = result.settings.forHiding;
+    const bool continues = follows && seconds > state_.seconds && seconds <= state_.seconds + hiding.longestReach;
+    // After a repeat, or from a camera that gives a picture now and then, the next frame may be long in coming.
+    if (hasFrames_ && (seconds == state_.seconds || seconds - state_.seconds > hiding.slowFrameSeconds))
+        holdSeconds = 0;
+    hasFrames_ = follows;
+    std::vector<MarkedFrame> due = release(continues ? 0 : held_.size());
+    if (!continues)
+        state_ = follows && seconds == state_.seconds ? beforeLatest_ : State();
+    beforeLatest_ = state_;
+    if (!follows) {
+        due.push_back({std::move(result)});
+        return due;
+    }
+
+    const double elapsed = seconds - std::exchange(state_.seconds, seconds);
+    MarkedFrame& frame = held_.emplace_back(MarkedFrame{std::move(result)});
+    const std::map<int, Known> before = std::exchange(state_.known, {});
+    for (const Trails::Step& step : updates_.emplace_back(state_.trails.advance(frame.result)).steps) {
+        const Known* earlier = before.contains(step.trail) ? &before.at(step.trail) : nullptr;
+        const Known& known = state_.known[step.trail] = follow(step, earlier, elapsed);
+        frame.marks.push_back({step.trail, {.box = known.box, .isSeen = step.isSeen, .head = step.head}, known.person});
+        if (!earlier)
+            reachBack(step);
+        // The doubt may have begun before it was noticed.
+        if (earlier && earlier->person && earlier->person != known.person)
+            for (MarkedFrame& other : held_)
+                for (MarkedFrame::Mark& mark : other.marks)
+                    mark.person = mark.trail == step.trail && &other != &frame ? std::nullopt : mark.person;
+    }
+
+    const auto isDue = [&](const MarkedFrame& one) { return seconds - one.result.frame.seconds > holdSeconds - 0.005; };
+    const std::size_t tooMany = held_.size() - std::min(held_.size(), hiding.mostHeldFrames);
+    std::ranges::move(release(std::max<std::size_t>(std::ranges::count_if(held_, isDue), tooMany)),
+                      std::back_inserter(due));
+    return due;
+}
+
+Redactor::Known Redactor::follow(const Trails::Step& step, const Known* before, double elapsed) const {
+    Known known = before ? *before : Known{step.box};
+    // Only the size is steadied here, since a steadied centre would lag.
+    const auto share = static_cast<float>(easing(elapsed, hiding.sizeSeconds));
+    known.box =
+        boxAround(centreOf(step.box), {std::max(step.box.width, std::lerp(known.box.width, step.box.width, share)),
+                                       std::max(step.box.height, std::lerp(known.box.height, step.box.height, share))});
+    if (!step.isSeen)
+        return known;
+    const bool isCertain = step.face && step.face->identity && step.face->identity->isCertain;
+    known.person = isCertain ? std::optional(step.face->identity->person) : std::nullopt;
+    if (!isCertain || step.face->descriptors.empty())
+        return known;
+
+    // A name comes from the mean of many frames, so it outlasts the first half of a dissolve into someone else.
+    std::erase_if(known.views, [&](const auto& view) { return state_.seconds - view.first > hiding.dissolveSeconds; });
+    if (!known.views.empty() && separation(known.views.front().second, step.face->descriptors) > hiding.mostDrift)
+        known.person.reset();
+    if (known.views.empty() || state_.seconds - known.views.back().first > hiding.dissolveSeconds / 4)
+        known.views.emplace_back(state_.seconds, step.face->descriptors);
+    return known;
+}
+
+/// Marks a new trail in the frames that are still held.
+void Redactor::reachBack(const Trails::Step& step) {
+    std::size_t index = held_.size() - 1;
+    for (const cv::Rect2f& box : followedBack(updates_, index, step.box, {}, INFINITY))
+        held_[--index].marks.push_back({step.trail, {.box = box, .isSeen = false, .head = step.head}, std::nullopt});
+}
+
+std::vector<MarkedFrame> Redactor::release(std::size_t count) {
+    std::vector<MarkedFrame> due;
+    for (; count > 0; --count) {
+        due.push_back(std::move(held_.front()));
+        held_.pop_front();
+        updates_.pop_front();
+    }
+    return due;
 }
 
 } // namespace mien

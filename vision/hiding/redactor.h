@@ -3,29 +3,59 @@
 #include "vision/hiding/trails.h"
 #include "vision/hiding/visibility.h"
 
+#include <map>
+
 namespace mien {
 
-/// Hides the faces in one source's frames as they come. A face is visible only in the frames in which it is certainly
-/// a kept person's. One thread at a time may use it.
+/// A frame with the heads that are known in it.
+struct MarkedFrame {
+    struct Mark {
+        int trail;
+        Cover cover;
+        std::optional<PersonId> person; ///< who it certainly is
+    };
+
+    FrameResult result;
+    std::vector<Mark> marks = {};
+
+    /// The frame's own pixels, or a copy with faces hidden. A frame whose analysis failed, or that wasn't searched for
+    /// hiding, is hidden whole.
+    cv::Mat pixelsFor(const Visibility& visibility) const;
+};
+
+/// Marks the heads in one source's frames as they come, whether or not they show a face yet. A face is visible only in
+/// the frames in which it is certainly a kept person's. One thread at a time may use it.
 class Redactor {
 public:
-    /// Returns the frame's own pixels, or a copy with faces hidden. A frame whose analysis failed, or that wasn't
-    /// searched for hiding, is hidden whole. A repeat of the latest frame replaces it in the state.
-    cv::Mat redact(const FrameResult& result, const Visibility& visibility);
+    /// Returns the frames that are due, in order. A frame that was searched for hiding is held for `holdSeconds`, and
+    /// what is found meanwhile is followed back into it. A repeat of the latest frame replaces it in the state.
+    std::vector<MarkedFrame> add(FrameResult result, double holdSeconds);
+
+    /// At the end, returns the frames that are still held.
+    std::vector<MarkedFrame> finish() { return release(held_.size()); }
 
 private:
     struct Known {
         cv::Rect2f box;
-        std::optional<PersonId> person; ///< who it certainly was when last seen
+        std::optional<PersonId> person = {};                   ///< who it certainly was when last seen
+        std::deque<std::pair<double, Descriptors>> views = {}; ///< of that person, in the last seconds
     };
+
     struct State {
         Trails trails;
         std::map<int, Known> known;
         double seconds = 0;
     };
 
+    Known follow(const Trails::Step& step, const Known* before, double elapsed) const;
+    void reachBack(const Trails::Step& step);
+    std::vector<MarkedFrame> release(std::size_t count);
+
+    bool hasFrames_ = false;
     State state_;
     State beforeLatest_;
+    std::deque<MarkedFrame> held_;
+    std::deque<Trails::Update> updates_; ///< one for each held frame; their steps' `face` pointers dangle
 };
 
 } // namespace mien

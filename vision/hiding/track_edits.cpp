@@ -75,6 +75,45 @@ CoverPath followedBothWays(const std::filesystem::path& file, double seconds, co
     return path;
 }
 
+/// Adds a path to a track. Where the track has a box already, the two must be on one thing, and that box grows to hold
+/// both. Returns false if they aren't.
+bool absorb(CoverTrack& track, CoverPath path) {
+    for (auto own = track.paths.begin(); own != track.paths.end();) {
+        if (!keyAt(*own, path.front().seconds) && !keyAt(path, own->front().seconds)) {
+            ++own;
+            continue;
+        }
+        CoverPath both;
+        std::ranges::merge(*own, path, std::back_inserter(both), {}, &PathKey::seconds, &PathKey::seconds);
+        const auto areAtOnce = [](const PathKey& a, const PathKey& b) { return b.seconds - a.seconds <= sameMoment; };
+        both.erase(std::unique(both.begin(), both.end(), areAtOnce), both.end());
+        for (PathKey& key : both) {
+            const cv::Rect2f a = keyAt(*own, key.seconds).value_or(key).box;
+            const cv::Rect2f b = keyAt(path, key.seconds).value_or(key).box;
+            if ((a & b).empty())
+                return false;
+            key.box = a | b;
+        }
+        path = std::move(both);
+        own = track.paths.erase(own);
+    }
+    return track.insert(path);
+}
+
+/// The box then glides from one path's end to the next one's start, if that is near in time and place.
+void bridgeShortGaps(CoverTrack& track) {
+    for (std::size_t next = track.paths.size() - 1; next > 0; --next) {
+        CoverPath& before = track.paths[next - 1];
+        const CoverPath& after = track.paths[next];
+        if (after.front().seconds - before.back().seconds > hiding.longestReach ||
+            cv::norm(centreOf(after.front().box) - centreOf(before.back().box)) > 4 * before.back().box.height)
+            continue;
+        before.back().isSeen = false;
+        before.insert(before.end(), after.begin(), after.end());
+        track.paths.erase(track.paths.begin() + static_cast<std::ptrdiff_t>(next));
+    }
+}
+
 } // namespace
 
 CoverTrack drawnTrack(const std::filesystem::path& file, double seconds, const cv::Rect2f& box,
@@ -105,7 +144,7 @@ CoverTrack withKeyFrame(CoverTrack track, double seconds, const cv::Rect2f& box)
     CoverPath& path = *found;
     const PathKey old = *ensureKey(path, seconds);
 
-    const double fading = track.kind == CoverTrack::Kind::Face ? hiding.adjustmentSeconds : 1e12;
+    const double fading = track.isFound() ? hiding.adjustmentSeconds : 1e12;
     const auto [before, after] = keyFramesAround(path, old.seconds);
     const double from = std::max(before, old.seconds - fading);
     const double to = std::min(after, old.seconds + fading);
@@ -121,8 +160,29 @@ CoverTrack withKeyFrame(CoverTrack track, double seconds, const cv::Rect2f& box)
                                 {key.box.width * std::lerp(1.0F, box.width / old.box.width, share),
                                  key.box.height * std::lerp(1.0F, box.height / old.box.height, share)});
     }
-    *ensureKey(path, seconds) = {old.seconds, box, old.isSeen, true};
+    *ensureKey(path, seconds) = {old.seconds, box, old.isSeen, true, old.head};
     return track;
+}
+
+std::optional<CoverTrack> joinedTrack(std::vector<CoverTrack> tracks) {
+    std::ranges::sort(tracks, {}, &CoverTrack::start);
+    CoverTrack joined = tracks.front();
+    for (const CoverTrack& track : std::span(tracks).subspan(1)) {
+        if (track.kind == CoverTrack::Kind::Failed || joined.kind == CoverTrack::Kind::Failed ||
+            track.isFound() != joined.isFound())
+            return std::nullopt;
+        for (const CoverPath& path : track.paths)
+            if (!absorb(joined, path))
+                return std::nullopt;
+        joined.kind = std::min(joined.kind, track.kind);
+        // Joining never uncovers anything.
+        joined.isVisible = joined.isVisible && track.isVisible;
+        joined.isConfirmed = joined.isConfirmed && track.isConfirmed;
+        joined.name = joined.name.empty() ? track.name : joined.name;
+        joined.confidence = std::max(joined.confidence, track.confidence);
+    }
+    bridgeShortGaps(joined);
+    return joined;
 }
 
 std::optional<CoverTrack> endingAt(CoverTrack track, double seconds) {
@@ -136,7 +196,7 @@ std::optional<CoverTrack> endingAt(CoverTrack track, double seconds) {
         track.paths.erase(later, track.paths.end());
     } else {
         last.back().isSeen = false;
-        last.push_back({seconds, last.back().box});
+        last.push_back({.seconds = seconds, .box = last.back().box, .head = last.back().head});
     }
     return track;
 }

@@ -22,6 +22,10 @@ CoverTrack followedAgain(CoverTrack track, const std::filesystem::path& file, do
 /// frames, and holds where there is none. A detected face's correction fades within `hiding.adjustmentSeconds`.
 CoverTrack withKeyFrame(CoverTrack track, double seconds, const cv::Rect2f& box);
 
+/// One track in place of several of one person or thing. It is hidden unless all were visible, and short gaps are
+/// bridged. Empty if they are in two places at once, or if found and drawn tracks are mixed.
+std::optional<CoverTrack> joinedTrack(std::vector<CoverTrack> tracks);
+
 /// Trims the track at `seconds` or, if it has no box there, extends it to that time. Empty if nothing would be left.
 std::optional<CoverTrack> startingAt(CoverTrack track, double seconds);
 std::optional<CoverTrack> endingAt(CoverTrack track, double seconds);

@@ -23,15 +23,35 @@ bool survivesOcclusion(BoxFollower& follower, std::span<const Trails::Step> step
     return true;
 }
 
+std::vector<cv::Rect2f> followedBack(const std::deque<Trails::Update>& updates, std::size_t start,
+                                     const cv::Rect2f& box, cv::Point2f velocity, double reach) {
+    BoxFollower follower(updates[start].glimpse, box, velocity);
+    std::vector<cv::Rect2f> boxes;
+    for (std::size_t later = start; later > 0; --later) {
+        const Trails::Update& earlier = updates[later - 1];
+        if (updates[start].glimpse.seconds() - earlier.glimpse.seconds() > reach + sameMoment ||
+            !follower.follow(earlier.glimpse, {-updates[later].scene.shift, updates[later].scene.isCut}) ||
+            !survivesOcclusion(follower, earlier.steps) || follower.secondsLost() > hiding.graceSeconds)
+            break;
+        boxes.push_back(follower.box());
+    }
+    return boxes;
+}
+
+Trails::Step Trails::Trail::step() const {
+    return {
+        .trail = id, .box = box, .reach = reach, .head = head, .confidence = confidence, .hasShownFace = hasShownFace};
+}
+
 /// Pairs each trail that has no sighting yet with the free sighting that best fits its expected box.
 void Trails::pair(std::vector<Sighting>& sightings, bool tracksArePeople) {
     std::vector<std::tuple<float, Trail*, Sighting*>> pairings;
     for (Trail& trail : trails_) {
         for (Sighting& sighting : sightings) {
-            const float overlap = intersectionOverUnion(trail.expected, sighting.box);
+            const float overlap = intersectionOverUnion(trail.expected, sighting.found->box);
             if (trail.sighting || trail.hasEnded || overlap < hiding.leastOverlap)
                 continue;
-            const auto [smaller, larger] = std::minmax({trail.expected.area(), sighting.box.area()});
+            const auto [smaller, larger] = std::minmax({trail.expected.area(), sighting.found->box.area()});
             const bool haveTracks = trail.track && sighting.face;
             const bool isSameTrack = haveTracks && trail.track == sighting.face->track;
             if (larger < hiding.mostGrowth * hiding.mostGrowth * smaller &&
@@ -46,7 +66,8 @@ void Trails::pair(std::vector<Sighting>& sightings, bool tracksArePeople) {
 }
 
 Trails::Step Trails::stepOfSeen(Trail& trail, const Update& update, double elapsed) {
-    const auto& [box, face, isTaken] = *std::exchange(trail.sighting, nullptr);
+    const auto& [found, face, isTaken] = *std::exchange(trail.sighting, nullptr);
+    const cv::Rect2f& box = found->box;
     if (trail.reach > 0 && elapsed > 0 && (!trail.follower || trail.follower->secondsLost() == 0)) {
         const cv::Point2f speed = (centreOf(box) - centreOf(trail.box) - update.scene.shift) / elapsed;
         trail.velocity += (speed - trail.velocity) * easing(elapsed, hiding.velocitySeconds);
@@ -54,11 +75,18 @@ Trails::Step Trails::stepOfSeen(Trail& trail, const Update& update, double elaps
     trail.box = box;
     trail.lastSeen = update.glimpse.seconds();
     trail.reach =
-        std::min(trail.reach + (face ? hiding.reachOfSighting : hiding.reachOfDoubtfulSighting), hiding.longestReach);
+        std::min(trail.reach + (face || found->confidence >= hiding.doubtfulBelow ? hiding.reachOfSighting
+                                                                                  : hiding.reachOfDoubtfulSighting),
+                 hiding.longestReach);
     trail.track = face ? face->track : trail.track;
     trail.follower.reset();
-    return {
-        .trail = trail.id, .box = box, .isSeen = true, .face = face, .reach = trail.reach, .velocity = trail.velocity};
+    trail.confidence = std::max(trail.confidence, found->confidence);
+    trail.hasShownFace = trail.hasShownFace || found->showsFace;
+    if (!found->head.empty())
+        trail.head = HeadMargins::between(box, found->head);
+    Step step = trail.step();
+    std::tie(step.isSeen, step.face, step.velocity) = std::tuple(true, face, trail.velocity);
+    return step;
 }
 
 std::optional<Trails::Step> Trails::stepOfUnseen(Trail& trail, const Update& update) {
@@ -72,11 +100,10 @@ std::optional<Trails::Step> Trails::stepOfUnseen(Trail& trail, const Update& upd
     trail.box = follower.box();
     if (!isWithinReach && unseen > hiding.bridgeSeconds)
         return std::nullopt;
-    return Step{.trail = trail.id,
-                .box = trail.box,
-                .isHeld = follower.secondsLost() == 0,
-                .isWithinReach = isWithinReach,
-                .reach = trail.reach};
+    Step step = trail.step();
+    step.isHeld = follower.secondsLost() == 0;
+    step.isWithinReach = isWithinReach;
+    return step;
 }
 
 Trails::Update Trails::advance(const FrameResult& result) {
@@ -87,9 +114,9 @@ Trails::Update Trails::advance(const FrameResult& result) {
 
     std::vector<Sighting> sightings;
     for (const Face& face : result.faces)
-        sightings.push_back({face.detection.box, &face});
-    for (const cv::Rect2f& box : result.doubtful)
-        sightings.push_back({box, nullptr});
+        sightings.push_back({&face.detection, &face});
+    for (const Detection& found : result.doubtful)
+        sightings.push_back({&found, nullptr});
 
     // Most faces are where they are expected. Only the others need template matching.
     const bool tracksArePeople = result.settings.recognises();
@@ -110,7 +137,7 @@ Trails::Update Trails::advance(const FrameResult& result) {
     pair(sightings, tracksArePeople);
     for (const Sighting& sighting : sightings)
         if (!sighting.isTaken)
-            trails_.push_back({.id = nextId_++, .box = sighting.box, .sighting = &sighting});
+            trails_.push_back({.id = nextId_++, .box = sighting.found->box, .sighting = &sighting});
 
     for (Trail& trail : trails_)
         if (trail.sighting)

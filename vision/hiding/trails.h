@@ -1,7 +1,9 @@
 #pragma once
 
 #include "vision/hiding/box_follower.h"
+#include "vision/hiding/head_margins.h"
 #include "vision/pipeline/frame_result.h"
+#include <deque>
 
 namespace mien {
 
@@ -19,6 +21,9 @@ public:
         bool isWithinReach = true;  ///< if not, it is covered only if the trail is seen again
         double reach = 0;           ///< seconds for which the cover may outlast the sightings
         cv::Point2f velocity = {};  ///< pixels a second, relative to the scene
+        HeadMargins head = {};      ///< as last seen
+        float confidence = 0;       ///< the best of its sightings so far
+        bool hasShownFace = true;   ///< in any sighting so far
     };
 
     struct Update {
@@ -32,7 +37,7 @@ public:
 
 private:
     struct Sighting {
-        cv::Rect2f box;
+        const Detection* found;
         const Face* face;
         bool isTaken = false;
     };
@@ -48,6 +53,11 @@ private:
         cv::Rect2f expected = {};
         const Sighting* sighting = nullptr; ///< in this frame
         bool hasEnded = false;
+        HeadMargins head = {};
+        float confidence = 0;
+        bool hasShownFace = false;
+
+        Step step() const;
     };
 
     void pair(std::vector<Sighting>& sightings, bool tracksArePeople);
@@ -62,5 +72,10 @@ private:
 /// Rejects the follower's last match if its box is mostly behind a head that `steps` detected. Returns false if the box
 /// is behind that face itself, which ends the trail.
 bool survivesOcclusion(BoxFollower& follower, std::span<const Trails::Step> steps);
+
+/// Follows a trail's box back in time from `updates[start]`, for at most `reach` seconds. Returns its
+/// box in each earlier frame, latest first.
+std::vector<cv::Rect2f> followedBack(const std::deque<Trails::Update>& updates, std::size_t start,
+                                     const cv::Rect2f& box, cv::Point2f velocity, double reach);
 
 } // namespace mien

@@ -8,8 +8,9 @@ inline constexpr struct HidingTuning {
     // A face's cover, in widths and heights of the detector's box, which runs from the forehead to the chin
     float opaqueWidth = 1.32F;
     float opaqueHeight = 1.45F;
-    float softEdge = 0.2F; ///< the blur fades out over this share of the cover's radius
-    float lift = 0.07F;    ///< towards the hair
+    float softEdge = 0.2F;    ///< the blur fades out over this share of the cover's radius
+    float lift = 0.07F;       ///< towards the hair
+    float headGrowth = 1.12F; ///< of the cover of a whole head
 
     // Following a patch of the picture. Likeness is a normalised correlation.
     int glimpseSide = 960; ///< pixels of the longer side
@@ -43,6 +44,15 @@ inline constexpr struct HidingTuning {
     // Deciding whom a stretch of a trail shows
     int viewsToKnow = 3;
     double certainShare = 0.5; ///< the share of good views that must be certain for a stretch to stay visible
+
+    double dissolveSeconds = 2;  ///< for which a kept face is hidden before it dissolves into another, or after
+    float doubtfulBelow = 0.55F; ///< the confidence of a track that the user should look at
+
+    // Live
+    double holdSeconds = 0.2;      ///< for which a frame waits, so that a face that is found later is hidden in it too
+    double slowFrameSeconds = 0.9; ///< a frame that comes after this long isn't held
+    std::size_t mostHeldFrames = 24;
+    float mostDrift = 0.8F; ///< the `separation` of a visible face from itself `dissolveSeconds` ago
 
     // Editing
     double drawnGraceSeconds = 1.5;

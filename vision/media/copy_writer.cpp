@@ -53,7 +53,7 @@ void CopyWriter::write(const Frame& frame, const cv::Mat& pixels) {
         traits.alpha = alphaAfterDrawing(frame, pixels);
     else if (!traits.alpha.empty())
         warnings_.push_back(Error("What was transparent is white in %1. A .png or .webp would keep it.", {file_}));
-    photo_->write(pixels, traits);
+    std::ranges::copy(photo_->write(pixels, traits), std::back_inserter(warnings_));
 }
 
 } // namespace mien

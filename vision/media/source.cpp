@@ -2,6 +2,7 @@
 
 #include "vision/base/log.h"
 #include "vision/media/cameras/camera_devices.h"
+#include "vision/media/input_file.h"
 #include "vision/media/live_source.h"
 #include "vision/media/streams/urls.h"
 #include "vision/media/video/video.h"
@@ -11,7 +12,9 @@ namespace {
 
 class PhotoSource : public Source {
 public:
-    explicit PhotoSource(std::string file) : file_(std::move(file)), photo_(loadPhoto(file_)) {}
+    explicit PhotoSource(std::string file) : file_(std::move(file)), photo_(loadPhoto(file_)) {
+        photo_.traits.panorama = Panorama::of(wholeFileOf(file_));
+    }
 
     SourceInfo info() const override { return {SourceKind::Photo, file_}; }
     std::vector<Error> warnings() const override { return photo_.warnings; }
@@ -19,7 +22,8 @@ public:
     std::optional<Frame> read(const std::stop_token& /*stop*/) override {
         if (photo_.pixels.empty())
             return std::nullopt;
-        return Frame{.pixels = std::move(photo_.pixels), .traits = std::move(photo_.traits)};
+        const bool wraps = photo_.traits.panorama && photo_.traits.panorama->wrapsAround();
+        return Frame{.pixels = std::move(photo_.pixels), .traits = std::move(photo_.traits), .wrapsAround = wraps};
     }
 
 private:

@@ -18,6 +18,7 @@ struct Frame {
     Clock::time_point captured = Clock::now();
     PhotoTraits traits = {};
     bool followsSeek = false;
+    bool wrapsAround = false; ///< a 360° picture, whose left and right edges meet
 };
 
 /// Thrown by a truncated or damaged video, after it has returned all the frames that it can.

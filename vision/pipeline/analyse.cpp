@@ -3,6 +3,7 @@
 #include "vision/media/photos/photo.h"
 #include "vision/media/streams/urls.h"
 #include "vision/pipeline/pipeline.h"
+#include "vision/pipeline/seam.h"
 #include "vision/recognition/naming.h"
 
 #include <tbb/parallel_pipeline.h>
@@ -13,12 +14,14 @@ namespace mien {
 
 FrameResult analyseStill(const Analyzer& analyzer, const Frame& frame, const AnalysisSettings& settings,
                          const std::stop_token& stop) {
+    const Seam seam(frame, settings);
     std::vector<Face> faces;
     analyzer.inArena([&] {
         // Cancelling a group cuts short every parallel loop within it.
         tbb::task_group group;
         const std::stop_callback cancel(stop, [&] { group.cancel(); });
-        if (group.run_and_wait([&] { faces = analyzer.analyse(frame.pixels, settings); }) == tbb::canceled)
+        if (group.run_and_wait([&] { faces = analyzer.analyse(seam.widened(frame.pixels), settings); }) ==
+            tbb::canceled)
             throw Cancelled();
     });
 
@@ -30,8 +33,9 @@ FrameResult analyseStill(const Analyzer& analyzer, const Frame& frame, const Ana
         if (face.detection.score >= policy.detector->scores().face)
             result.faces.push_back(std::move(face));
         else
-            result.doubtful.push_back(face.detection.box);
+            result.doubtful.push_back(face.detection);
     }
+    seam.restore(result);
     if (settings.matcher)
         nameFaces(result.faces, *settings.matcher, settings.strictness);
     return result;

@@ -11,8 +11,8 @@ struct FrameResult {
     AnalysisSettings settings; ///< as used for this frame; the current settings may differ
     std::int64_t index = 0;    ///< counts the frames that were analysed
     std::vector<Face> faces;
-    std::vector<cv::Rect2f> doubtful; ///< what might be a face, but isn't shown as one
-    std::optional<Error> error;       ///< if set, there are no faces
+    std::vector<Detection> doubtful; ///< what might be a face or is a head, but isn't shown as a face
+    std::optional<Error> error;      ///< if set, there are no faces
 };
 
 /// Called with each result in order, one at a time, on any thread.

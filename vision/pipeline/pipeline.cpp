@@ -1,5 +1,6 @@
 #include "vision/pipeline/pipeline.h"
 
+#include "vision/pipeline/seam.h"
 #include "vision/tracking/track_memory.h"
 
 #include <tbb/flow_graph.h>
@@ -11,7 +12,8 @@ namespace flow = tbb::flow;
 /// A frame on its way through the graph.
 struct Pipeline::Job {
     Job(Frame frame, AnalysisSettings settings, const Analyzer& analyzer)
-        : policy(settings, analyzer, frame.pixels.size(), Medium::Video) {
+        : policy(settings, analyzer, frame.pixels.size(), Medium::Video), seam(frame, settings),
+          searched(seam.widened(frame.pixels)) {
         result.frame = std::move(frame);
         result.settings = std::move(settings);
     }
@@ -19,6 +21,8 @@ struct Pipeline::Job {
     FrameResult result;
     std::size_t order = 0; ///< among the jobs that enter the graph
     SearchPolicy policy;
+    Seam seam;
+    cv::Mat searched; ///< the frame's pixels, widened across any seam
     std::vector<SearchRegion> regions;
     std::optional<Picture> picture;
     std::vector<Detection> found;
@@ -76,7 +80,7 @@ private:
         job->attempt([&] {
             if (job->regions.empty() && followerWasIdle_)
                 return;
-            const Picture& picture = job->picture.emplace(job->result.frame.pixels);
+            const Picture& picture = job->picture.emplace(job->searched);
             job->found = job->policy.detector->search(picture, job->regions, job->policy.sensitivity);
         });
         return job;
@@ -87,7 +91,7 @@ private:
             if (hasNothingToDo(*job))
                 return follower_.pass(job->result.frame.seconds);
             if (!job->picture)
-                job->picture.emplace(job->result.frame.pixels);
+                job->picture.emplace(job->searched);
             // Isolated, or while it waits for its faces this thread could take on another frame's long search.
             Follower::Result followed = tbb::this_task_arena::isolate([&] {
                 return follower_.follow(job->picture.value(), job->result.frame.seconds, job->found, job->policy);
@@ -124,7 +128,9 @@ private:
                 memory_.skipTo(job->result.frame.seconds);
             job->result.faces = memory_.update(std::move(job->sightings), job->result.frame.seconds,
                                                job->policy.analyses, settings.matcher, settings.strictness);
+            job->seam.restore(job->result);
         });
+        job->searched.release();
         job->picture.reset(); // a sequencer's slot keeps the job until it is next used
         publish_(std::move(job->result));
     }
@@ -196,8 +202,7 @@ Pipeline::JobPtr Pipeline::admit() {
     JobPtr job = std::move(waiting_);
     ++running_;
     job->result.index = admitted_++;
-    job->attempt(
-        [&] { job->regions = planner_.plan(job->result.frame.pixels, job->result.frame.seconds, job->policy); });
+    job->attempt([&] { job->regions = planner_.plan(job->searched, job->result.frame.seconds, job->policy); });
     return job;
 }
 

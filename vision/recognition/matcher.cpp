@@ -8,8 +8,6 @@ namespace {
 /// Two people closer than this in margin can't be told apart.
 constexpr float leastLead = 0.02F;
 constexpr float incumbentAllowance = 0.03F;
-/// A wrong name can be corrected, but a face that was published can't be hidden again.
-constexpr float certainMargin = 0.1F;
 /// Two people whose samples match by this much are one person under two names.
 constexpr float oneFaceMargin = 0.05F;
 constexpr float ruledOutMargin = -1;

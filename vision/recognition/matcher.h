@@ -13,6 +13,9 @@ float allowance(Strictness strictness);
 /// From this margin up to 0, a face is a near miss: no match, but worth asking the user about.
 constexpr float nearMiss = -0.08F;
 
+/// What it takes to leave a face visible. A wrong name can be corrected, but a published face can't be hidden again.
+constexpr float certainMargin = 0.1F;
+
 /// At most one of the two is set.
 struct Naming {
     std::optional<Identity> identity = {};

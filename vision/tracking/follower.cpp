@@ -84,12 +84,17 @@ std::vector<Detection> Follower::detect(const Picture& picture, double seconds, 
         const auto same = std::ranges::find_if(faces, [&](const Detection& face) {
             return intersectionOverSmaller(face.box, view.box) > tuning.sameFaceOverlap;
         });
-        if (same == faces.end())
+        if (same == faces.end()) {
             faces.push_back(view);
-        else if (detector.scores().prefers(view, *same))
+            continue;
+        }
+        // Only the search has seen the head.
+        const Detection judged = view.confidence > same->confidence ? view : *same;
+        if (detector.scores().prefers(view, *same))
             *same = view;
+        std::tie(same->head, same->confidence) = std::tie(judged.head, judged.confidence);
     }
-    requireFewEnough(faces);
+    requireFewEnough(faces, policy.sensitivity);
     return faces;
 }
 
@@ -114,7 +119,7 @@ Follower::Result Follower::follow(const Picture& picture, double seconds, const 
     for (const Detection& detection : detections) {
         if (std::ranges::any_of(shown, [&](const auto* one) { return one->detection.box == detection.box; }))
             continue;
-        result.doubtful.push_back(detection.box);
+        result.doubtful.push_back(detection);
         if (const ScoreScale scores = policy.detector->scores();
             detection.view != View() && detection.score >= scores.steady && detection.score < scores.face)
             doubts_.push_back({detection.box, true, detection.view});

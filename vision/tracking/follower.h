@@ -21,7 +21,7 @@ class Follower {
 public:
     struct Result {
         std::vector<Sighting> sightings;
-        std::vector<cv::Rect2f> doubtful; ///< what might be a face, but isn't shown as one
+        std::vector<Detection> doubtful; ///< what might be a face, but isn't shown as one
     };
 
     explicit Follower(const Analyzer& analyzer) : analyzer_(analyzer) {}

@@ -44,8 +44,8 @@ std::optional<SearchRegion> SearchPlanner::changedPartOf(Turn& turn, double seco
 }
 
 std::vector<SearchRegion> SearchPlanner::plan(const cv::Mat& pixels, double seconds, const SearchPolicy& policy) {
-    const double elapsed = seconds - std::exchange(lastSeconds_, seconds);
-    bool startsAfresh = elapsed <= 0;
+    const double elapsed = seconds - lastSearch_;
+    bool startsAfresh = seconds <= std::exchange(lastSeconds_, seconds);
     if (const std::tuple wanted(policy.detector, pixels.size(), policy.minFace); wanted != plannedFor_) {
         plannedFor_ = wanted;
         usual_ = occasional_ = {};
@@ -60,8 +60,13 @@ std::vector<SearchRegion> SearchPlanner::plan(const cv::Mat& pixels, double seco
     if (startsAfresh || cut)
         lastCut_ = seconds;
 
+    // The allowance keeps rounding from deciding between one frame and the next.
+    const bool isWhole = startsAfresh || cut || elapsed >= policy.sweepSeconds - (policy.sweepsAtOnce ? 0.005 : 0);
+    if (policy.sweepsAtOnce && !isWhole)
+        return {};
+    lastSearch_ = seconds;
     std::vector<Turn*> due;
-    usual_.take(startsAfresh || cut || elapsed >= policy.sweepSeconds ? 1 : elapsed / policy.sweepSeconds, due);
+    usual_.take(isWhole ? 1 : elapsed / policy.sweepSeconds, due);
     occasional_.take(startsAfresh ? 1 : elapsed / policy.occasionalSweepSeconds, due);
 
     if (policy.skipsUnchanged)

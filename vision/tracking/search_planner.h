@@ -37,6 +37,7 @@ private:
     Sweep occasional_;
     double lastCut_ = 0;
     double lastSeconds_ = 0;
+    double lastSearch_ = 0;
     cv::Mat thumbnail_;
     ChangeMap changes_;
 };

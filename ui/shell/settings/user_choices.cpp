@@ -1,11 +1,13 @@
 #include "ui/shell/settings/user_choices.h"
 
 #include "ui/common/controls.h"
+#include "ui/common/cover_pictures.h"
 #include "ui/common/icons.h"
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
 
 #include <QMenu>
+#include <QTimer>
 
 namespace mien {
 
@@ -53,6 +55,12 @@ void UserChoices::rememberHiding() {
     for (const QString& id : std::as_const(preferences_.keptPeople))
         chosen.insert(id.toLongLong());
     view_.restoreChosenPeople(chosen);
+    try {
+        preferences_.coverStyle = withPictureLoaded(preferences_.coverStyle);
+    } catch (const Error& error) {
+        const QString text = tr("Faces are blurred instead of covered with your picture. %1").arg(Text::of(error));
+        QTimer::singleShot(0, this, [this, text] { showMessage(frontmost(layers->parentWidget()), text); });
+    }
     view_.setCoverStyle(preferences_.coverStyle);
     view_.setHidesFaces(preferences_.blurring);
     connect(&view_, &ViewSettings::changed, this, [this, hasFailed = false]() mutable {

@@ -1,3 +1,4 @@
+#include "ui/common/style_controls.h"
 #include "ui/common/text.h"
 #include "ui/shell/settings/pages.h"
 
@@ -15,20 +16,11 @@ ViewPage::ViewPage(UserChoices& choices, const Preferences& preferences, ViewSet
     connect(mirror, &QCheckBox::toggled, choices.mirror, &QAction::setChecked);
     add({}, mirror, tr("Files and streams are never mirrored."));
 
-    addChoice(tr("&Hide faces with:"), Text::coverFills(), static_cast<int>(view.visibility().style.fill),
-              [&view](int index) {
-                  view.setCoverStyle({static_cast<CoverStyle::Fill>(index), view.visibility().style.size});
-              });
-    auto* size = new QSpinBox;
-    size->setRange(CoverStyle::leastSize, CoverStyle::mostSize);
-    size->setSingleStep(10);
-    size->setSuffix(QLocale().percent());
-    size->setValue(view.visibility().style.size);
-    connect(size, &QSpinBox::valueChanged, this, [&view](int percent) {
-        view.setCoverStyle({view.visibility().style.fill, percent});
-    });
-    add(tr("Cover si&ze:"), size,
-        tr("For Blur Faces, and for the editor to start with. A larger cover hides hair too."));
+    auto* style = new StyleControls(view.visibility().style, this);
+    connect(style, &StyleControls::changed, &view, &ViewSettings::setCoverStyle);
+    add(tr("&Hide faces with:"), style->fill);
+    add(tr("Cover si&ze:"), style->size);
+    add({}, style->heads, tr("For Blur Faces, and for the editor to start with."));
 }
 
 } // namespace mien

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vision/base/error.h"
+#include "vision/media/photos/panorama.h"
 
 #include <opencv2/core.hpp>
 
@@ -12,8 +13,9 @@ namespace mien {
 
 /// What a copy takes over from its original, besides the pixels.
 struct PhotoTraits {
-    cv::Mat alpha = {};              ///< empty if all is opaque
-    std::optional<int> quality = {}; ///< of a lossy file, on JPEG's scale
+    cv::Mat alpha = {};                    ///< empty if all is opaque
+    std::optional<int> quality = {};       ///< of a lossy file, on JPEG's scale
+    std::optional<Panorama> panorama = {}; ///< read only by a `Source`
 };
 
 struct Photo {

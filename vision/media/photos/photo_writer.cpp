@@ -43,7 +43,7 @@ bool PhotoWriter::keepsAlpha() const {
     return findOutputFormat(file_.target())->keepsAlpha;
 }
 
-void PhotoWriter::write(const cv::Mat& pixels, const PhotoTraits& traits) {
+std::vector<Error> PhotoWriter::write(const cv::Mat& pixels, const PhotoTraits& traits) {
     if (const int longest = findOutputFormat(file_.target())->longestSide; std::max(pixels.cols, pixels.rows) > longest)
         throw Error("%1 can't be written: its format holds at most %2 pixels a side. Write to a .tiff.",
                     {file_.target(), std::to_string(longest)});
@@ -59,9 +59,14 @@ void PhotoWriter::write(const cv::Mat& pixels, const PhotoTraits& traits) {
     const bool withAlpha = !traits.alpha.empty() && keepsAlpha();
     if (!openCvIo().encode(extension, withAlpha ? unflattened(pixels, traits.alpha) : pixels, bytes, options))
         file_.fail("the picture is too large for that format");
+    std::vector<Error> warnings;
+    if (traits.panorama && !traits.panorama->addTo(bytes))
+        warnings.push_back(
+            Error("%1 lacks the tags of a 360° photo, and will show flat. A .jpg would keep them.", {file_.target()}));
     file_.write(
         [&](std::ostream& stream) { stream.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)); });
     file_.commit();
+    return warnings;
 }
 
 } // namespace mien

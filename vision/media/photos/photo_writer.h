@@ -5,7 +5,7 @@
 
 namespace mien {
 
-/// Writes one picture in sRGB, without any metadata, in the format that the file's name asks for.
+/// Writes one picture in sRGB, with no metadata but a panorama's, in the format that the file's name asks for.
 class PhotoWriter {
 public:
     /// Throws Error if the extension is unsupported, or for the reasons that `PendingFile` gives.
@@ -17,7 +17,8 @@ public:
     /// Whether the format can hold transparency.
     bool keepsAlpha() const;
 
-    void write(const cv::Mat& pixels, const PhotoTraits& traits = {});
+    /// Returns warnings about what the file couldn't keep.
+    std::vector<Error> write(const cv::Mat& pixels, const PhotoTraits& traits = {});
 
 private:
     PendingFile file_;

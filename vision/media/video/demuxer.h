@@ -26,6 +26,8 @@ public:
     /// The main video track. Throws Error if there is none.
     AVStream& video() const;
     double duration() const { return std::max(static_cast<double>(format_->duration) / AV_TIME_BASE, 0.0); }
+    /// The time on the file's own clock that counts as 0.
+    double origin() const { return origin_; }
     double usualFrameSeconds() const;
 
     /// False at the end.

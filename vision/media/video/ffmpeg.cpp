@@ -2,6 +2,7 @@
 
 #include "vision/base/log.h"
 
+#include <algorithm>
 #include <array>
 #include <mutex>
 #include <utility>
@@ -43,6 +44,30 @@ std::string codecNameOf(const AVStream& track) {
     const AVCodecDescriptor* known = avcodec_descriptor_get(track.codecpar->codec_id);
     return known ? known->name : av_fourcc_make_string(tag.data(), track.codecpar->codec_tag);
 }
+
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 30, 100)
+std::span<const std::uint8_t> sideDataOf(const AVStream& track, AVPacketSideDataType type) {
+    const AVPacketSideData* entry =
+        av_packet_side_data_get(track.codecpar->coded_side_data, track.codecpar->nb_coded_side_data, type);
+    return entry ? std::span<const std::uint8_t>(entry->data, entry->size) : std::span<const std::uint8_t>();
+}
+
+void addSideData(AVStream& track, AVPacketSideDataType type, std::span<const std::uint8_t> bytes) {
+    AVCodecParameters& codec = *track.codecpar;
+    std::ranges::copy(
+        bytes, av_packet_side_data_new(&codec.coded_side_data, &codec.nb_coded_side_data, type, bytes.size(), 0)->data);
+}
+#else
+std::span<const std::uint8_t> sideDataOf(const AVStream& track, AVPacketSideDataType type) {
+    std::size_t size = 0;
+    const std::uint8_t* bytes = av_stream_get_side_data(&track, type, &size);
+    return {bytes, size};
+}
+
+void addSideData(AVStream& track, AVPacketSideDataType type, std::span<const std::uint8_t> bytes) {
+    std::ranges::copy(bytes, av_stream_new_side_data(&track, type, bytes.size()));
+}
+#endif
 
 Owned<AVCodecContext> openDecoder(const AVStream& track, const AVCodec* codec, Options options) {
     codec = codec ? codec : avcodec_find_decoder(track.codecpar->codec_id);

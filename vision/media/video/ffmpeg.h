@@ -59,6 +59,10 @@ std::string describe(int status);
 /// The codec's name, or its FourCC if FFmpeg doesn't know the codec.
 std::string codecNameOf(const AVStream& track);
 
+/// Empty if the track has none of that type.
+std::span<const std::uint8_t> sideDataOf(const AVStream& track, AVPacketSideDataType type);
+void addSideData(AVStream& track, AVPacketSideDataType type, std::span<const std::uint8_t> bytes);
+
 /// Null if there is no decoder for the track, or it won't start.
 Owned<AVCodecContext> openDecoder(const AVStream& track, const AVCodec* codec = nullptr, Options options = {});
 

@@ -23,20 +23,11 @@ int orientationOfMatrix(const std::uint8_t* bytes) {
     return (transposed ? 5 : 1) + (flipsY ? (flipsX ? 2 : 3) : (flipsX ? 1 : 0));
 }
 
-const std::uint8_t* displayMatrixOf(const AVStream& track) {
-#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 30, 100)
-    const AVPacketSideData* entry = av_packet_side_data_get(
-        track.codecpar->coded_side_data, track.codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
-    return entry ? entry->data : nullptr;
-#else
-    return av_stream_get_side_data(&track, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
-#endif
-}
-
 } // namespace
 
 FrameConverter::FrameConverter(AVFormatContext& format, AVStream& track)
-    : format_(format), track_(track), orientation_(orientationOfMatrix(displayMatrixOf(track))) {}
+    : format_(format), track_(track),
+      orientation_(orientationOfMatrix(ffmpeg::sideDataOf(track, AV_PKT_DATA_DISPLAYMATRIX).data())) {}
 
 void FrameConverter::updateOrientation(const AVFrame& frame) {
     if (const AVFrameSideData* matrix = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX))

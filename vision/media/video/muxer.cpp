@@ -53,6 +53,21 @@ bool Muxer::canHold(const AVCodecParameters& codec) const {
     return holds;
 }
 
+void Muxer::copyChapters(const AVFormatContext& original, double origin) {
+    for (const AVChapter* from : std::span(original.chapters, original.nb_chapters)) {
+        const std::int64_t shift = std::llround(origin / av_q2d(from->time_base));
+        const std::int64_t start = std::max<std::int64_t>(av_sat_sub64(from->start, shift), 0);
+        const std::int64_t end = av_sat_sub64(from->end, shift);
+        if (end < start)
+            continue;
+        auto* chapter = static_cast<AVChapter*>(av_mallocz(sizeof(AVChapter)));
+        *chapter = {format_->nb_chapters + 1, from->time_base, start, end, nullptr};
+        if (const AVDictionaryEntry* title = av_dict_get(from->metadata, "title", nullptr, 0))
+            av_dict_set(&chapter->metadata, "title", title->value, 0);
+        av_dynarray_add(&format_->chapters, reinterpret_cast<int*>(&format_->nb_chapters), chapter);
+    }
+}
+
 void Muxer::startWhole() {
     attempt([this] { return avformat_write_header(format_.get(), ffmpeg::Options{{"movflags", "+faststart"}}.get()); });
 }

@@ -23,6 +23,9 @@ public:
     bool canHold(const AVCodecParameters& codec) const;
     AVStream& addTrack() { return *avformat_new_stream(format_.get(), nullptr); }
 
+    /// Copies only their times and titles. `origin` is the original's time at which the copy starts.
+    void copyChapters(const AVFormatContext& original, double origin);
+
     /// The file appears at `finish`.
     void startWhole();
     /// The file appears at once, and is kept playable to within a second of the last packet.

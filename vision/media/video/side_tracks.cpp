@@ -35,6 +35,9 @@ SideTracks::SideTracks(Demuxer& original, Muxer& muxer, Subtitles subtitles) : o
         const AVMediaType type = input->codecpar->codec_type;
         if (type != AVMEDIA_TYPE_AUDIO && type != AVMEDIA_TYPE_SUBTITLE && type != AVMEDIA_TYPE_DATA)
             continue;
+        // MP4's chapters are a track of text, which the demuxer has read already.
+        if (type == AVMEDIA_TYPE_DATA && input->discard == AVDISCARD_ALL && original.format().nb_chapters > 0)
+            continue;
         if (type != AVMEDIA_TYPE_AUDIO && subtitles == Subtitles::LeftOut) {
             ++leftOut;
             continue;

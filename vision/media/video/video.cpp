@@ -1,5 +1,6 @@
 #include "vision/media/video/video.h"
 
+#include "vision/media/video/projection.h"
 #include "vision/media/video/video_decoder.h"
 
 namespace mien {
@@ -22,7 +23,8 @@ public:
             }
             hasFrames_ = true;
             if (*seconds >= skipBefore_)
-                return Frame{decoder_.pixels(), *seconds};
+                return Frame{
+                    .pixels = decoder_.pixels(), .seconds = *seconds, .wrapsAround = wrapsAround(demuxer_.video())};
         }
         return std::nullopt;
     }

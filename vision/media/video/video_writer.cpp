@@ -1,6 +1,7 @@
 #include "vision/media/video/video_writer.h"
 
 #include "vision/media/input_file.h"
+#include "vision/media/video/projection.h"
 #include "vision/media/video/side_tracks.h"
 
 #include <opencv2/imgproc.hpp>
@@ -61,6 +62,7 @@ public:
         requireSize({video.width, video.height});
         tagsColours_ = !hasUntaggedColours(video);
         sideTracks_.emplace(*original_, muxer_, subtitles);
+        muxer_.copyChapters(original_->format(), original_->origin());
     }
 
     /// A recording that an exception elsewhere ends is still closed properly.
@@ -98,6 +100,8 @@ public:
             muxer_.fail("there was no frame to write");
         encode(nullptr);
         std::vector<Error> warnings = sideTracks_ ? sideTracks_->finish() : std::vector<Error>();
+        if (lostProjection_)
+            warnings.push_back(*lostProjection_);
         muxer_.finish();
         return warnings;
     }
@@ -140,6 +144,8 @@ private:
         }
         muxer_.attempt([&] { return avcodec_open2(codec.get(), &kind_, options.get()); });
         muxer_.attempt([&] { return avcodec_parameters_from_context(track_.codecpar, codec.get()); });
+        if (original_)
+            lostProjection_ = copyProjection(original_->video(), track_, muxer_);
         muxer_.attempt([this] { return av_frame_get_buffer(frame_.get(), 0); });
         scaler_.reset(sws_getContext(codec->width, codec->height, AV_PIX_FMT_BGR24, codec->width, codec->height,
                                      AV_PIX_FMT_YUV420P, SWS_BILINEAR | SWS_ACCURATE_RND, nullptr, nullptr, nullptr));
@@ -166,6 +172,7 @@ private:
     bool isOpen_ = false;
     std::optional<Demuxer> original_;
     std::optional<SideTracks> sideTracks_;
+    std::optional<Error> lostProjection_;
     Owned<AVCodecContext> codec_;
     Owned<SwsContext> scaler_;
     Owned<AVFrame> frame_{av_frame_alloc()};

@@ -28,7 +28,8 @@ public:
         Recording ///< It appears with the first frame, and whatever happens, plays to within a second of the last.
     };
 
-    /// Copies the sound of `original`, if that names a video. `original` must not be the output file.
+    /// Copies the sound, chapters and projection of `original`, if that names a video. `original` must not be the
+    /// output file.
     explicit VideoWriter(const Destination& file, const std::string& original = {}, Purpose purpose = Purpose::Copy,
                          Subtitles subtitles = Subtitles::LeftOut);
     ~VideoWriter();

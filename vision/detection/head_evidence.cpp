@@ -1,0 +1,182 @@
+#include "vision/detection/head_evidence.h"
+
+#include <numeric>
+#include <tbb/parallel_for.h>
+
+namespace mien {
+namespace {
+
+// The head detector's scores.
+constexpr float traceOfFeatures = 0.1F;
+constexpr float faintHead = 0.25F;
+constexpr float likelyHead = 0.35F;
+constexpr float clearHead = 0.7F;
+
+bool holds(const cv::Rect2f& head, const cv::Rect2f& face) {
+    const float growth = squareAround(head).side / squareAround(face).side;
+    return head.contains(centreOf(face)) && growth > 0.8F && growth < 3;
+}
+
+/// The best score among the `parts` that `counts` accepts, or 0.
+template <typename Counts>
+float bestScore(const std::vector<Detection>& parts, Counts counts) {
+    float best = 0;
+    for (const Detection& part : parts)
+        if (part.score > best && counts(part.box))
+            best = part.score;
+    return best;
+}
+
+/// The box whose cover hides the whole of this head's face, whichever way it looks.
+cv::Rect2f faceIn(const cv::Rect2f& head) {
+    return boxAround(centreOf(head) + cv::Point2f(0, 0.08F * head.height), {0.8F * head.width, 0.76F * head.height});
+}
+
+/// The head that holds the face and has a fitting size, or null. Of several, the one that scores best.
+const Detection* headOf(const Detection& face, const BodyParts& parts) {
+    const Detection* best = nullptr;
+    for (const Detection& head : parts.heads)
+        if ((!best || head.score > best->score) && holds(head.box, face.box))
+            best = &head;
+    return best;
+}
+
+float featuresIn(const cv::Rect2f& head, const BodyParts& parts) {
+    return bestScore(parts.features, [&](const cv::Rect2f& feature) {
+        return head.contains(centreOf(feature)) && feature.height < 1.2F * head.height;
+    });
+}
+
+/// Not if eyes, a nose or a mouth show there too, as when a hand is held before a face.
+bool isHand(const Detection& face, const BodyParts& parts) {
+    const Detection* head = headOf(face, parts);
+    const float hand =
+        bestScore(parts.hands, [&](const cv::Rect2f& box) { return intersectionOverUnion(box, face.box) > 0.3F; });
+    return hand > std::max(head ? head->score : 0, faintHead) &&
+           featuresIn(head ? head->box : face.box, parts) < faintHead;
+}
+
+class Judge {
+public:
+    Judge(const BodyParts& parts, const ScoreScale& scores, cv::Size picture)
+        : parts_(parts), scores_(scores), largeHeight_(std::sqrt(cv::Size2f(picture).area()) / 12) {}
+
+    bool believes(const Detection& face) const {
+        const Detection* head = headOf(face, parts_);
+        const float headScore = head ? head->score : 0;
+        // What both face detectors are sure of is never left uncovered.
+        if (face.score >= std::lerp(scores_.certain, 1.0F, 0.85F))
+            return true;
+        if (isHand(face, parts_))
+            return false;
+        // Each turned view is another chance of a false alarm.
+        if (face.view.eighthTurns != 0 && face.score >= scores_.face)
+            return headScore >= faintHead || strengthOf(face, scores_) >= 1;
+        if (face.score >= scores_.face)
+            return true;
+        // A large false cover spoils the picture, and a real large face scores well.
+        if (face.box.height >= largeHeight_)
+            return headScore >= likelyHead;
+        return head || (face.view == View() && face.score >= std::midpoint(scores_.steady, scores_.face));
+    }
+
+    /// In a crowd, arms and other heads hide much of each head, and the detector misses it.
+    bool isInCrowd(const cv::Rect2f& face, std::span<const cv::Rect2f> clearFaces) const {
+        return face.height < largeHeight_ && std::ranges::count_if(clearFaces, [&](const cv::Rect2f& other) {
+                                                 return other.height > 0.6F * face.height &&
+                                                        other.height < 1.7F * face.height &&
+                                                        cv::norm(centreOf(other) - centreOf(face)) < 8 * face.height;
+                                             }) >= 8;
+    }
+
+    /// A head in which the face detectors found nothing.
+    std::optional<Detection> ofBareHead(const Detection& head, std::span<const cv::Rect2f> clearFaces) const {
+        const cv::Rect2f face = faceIn(head.box);
+        if (head.score < (face.height < largeHeight_ ? faintHead : likelyHead))
+            return std::nullopt;
+        const float features = featuresIn(head.box, parts_);
+        const bool showsFace = features >= traceOfFeatures || isInCrowd(face, clearFaces);
+        if ((!showsFace && head.score < likelyHead) || isHand({face}, parts_))
+            return std::nullopt;
+        return Detection{.box = face,
+                         .head = head.box,
+                         .confidence = confidenceOf(showsFace ? features : head.score, head.score),
+                         .showsFace = showsFace};
+    }
+
+    static float confidenceOf(float face, float headScore) {
+        return (face + std::min(headScore / clearHead, 1.0F)) / 2;
+    }
+
+private:
+    const BodyParts& parts_;
+    ScoreScale scores_;
+    float largeHeight_;
+};
+
+} // namespace
+
+void lookCloser(BodyParts& parts, const std::vector<Detection>& faces, const ScoreScale& scores, const Picture& picture,
+                const HeadDetector& detector) {
+    std::vector<BodyParts> closer(faces.size());
+    tbb::parallel_for(std::size_t{0}, faces.size(), [&](std::size_t index) {
+        const Detection& face = faces[index];
+        if (face.score < scores.face || (headOf(face, parts) && !isHand(face, parts)))
+            return;
+        // A face is often found in a wrong rotation, and a hand passes for a bare head in one.
+        for (const int turns : {0, 2, 6, 4, 1, 7}) {
+            const View view{(face.view.eighthTurns + turns) % 8, face.view.isBrightened};
+            const BodyParts seen = detector.lookAt(picture.seenIn(view), face.box);
+            const Detection* head = headOf(face, seen);
+            if (view.eighthTurns == 0)
+                closer[index].hands = seen.hands;
+            if (head && (view.eighthTurns == 0 || featuresIn(head->box, seen) >= faintHead)) {
+                closer[index].add({{*head}, seen.features, {}});
+                if (!isHand(face, seen))
+                    return;
+            }
+        }
+    });
+    for (const BodyParts& some : closer)
+        parts.add(some);
+}
+
+float strengthOf(const Detection& face, const ScoreScale& scores) {
+    const float clear = std::lerp(scores.face, scores.certain, 0.6F);
+    return std::clamp((face.score - scores.continues) / (clear - scores.continues), 0.0F, 1.0F);
+}
+
+std::vector<Detection> judgedByHeads(const std::vector<Detection>& faces, BodyParts parts, const ScoreScale& scores,
+                                     cv::Size picture) {
+    suppressNonMaxima(parts.heads, intersectionOverUnion, 0.45F);
+    const Judge judge(parts, scores, picture);
+    std::vector<cv::Rect2f> clearFaces;
+    for (const Detection& face : faces)
+        if (face.score >= scores.face && judge.believes(face))
+            clearFaces.push_back(face.box);
+
+    std::vector<Detection> believed;
+    for (Detection face : faces) {
+        if (!judge.believes(face) && (face.view.eighthTurns != 0 || !judge.isInCrowd(face.box, clearFaces)))
+            continue;
+        const Detection* head = headOf(face, parts);
+        // A faint face's box is often only a part of it.
+        if (head && head->score >= faintHead && face.score < scores.face &&
+            std::ranges::count(believed, head->box, &Detection::head) == 0)
+            face.box |= faceIn(head->box);
+        face.head = head ? head->box : cv::Rect2f();
+        face.confidence = Judge::confidenceOf(strengthOf(face, scores), head ? head->score : 0);
+        believed.push_back(face);
+    }
+    for (const Detection& head : parts.heads) {
+        const auto isKnown = [&](const Detection& known) {
+            return known.score > 0 ? holds(head.box, known.box) : intersectionOverSmaller(known.head, head.box) > 0.7F;
+        };
+        if (std::ranges::none_of(believed, isKnown))
+            if (const std::optional<Detection> bare = judge.ofBareHead(head, clearFaces))
+                believed.push_back(*bare);
+    }
+    return believed;
+}
+
+} // namespace mien
