@@ -57,14 +57,14 @@ add_library(mien_fake_camera OBJECT support/camera_formats.cpp support/fake_came
 target_link_libraries(mien_fake_camera PUBLIC mien_vision opencv_imgcodecs ${CMAKE_DL_LIBS})
 
 foreach(suite IN ITEMS albums blur copies covers decisions detector diagnostics enrolment erasure events eyes gallery
-        grouping matcher migration photos pipeline playback recipients recognition_change replacing retention session streams table
-        thinning tracker transfer videos visits web)
+        grouping heads matcher migration panoramas photos pipeline plans playback recipients recognition_change replacing
+        retention session streams table thinning tracker trails transfer videos visits web)
     mien_add_test(vision/${suite} mien_scenes)
 endforeach()
 mien_add_test(vision/addresses mien_scenes)
 mien_add_test(vision/colour mien_scenes Qt6::Gui)
 mien_add_test(vision/cameras mien_scenes mien_fake_camera)
-foreach(suite IN ITEMS editor folders overlay people questions timeline translation viewer watching window)
+foreach(suite IN ITEMS calls editor folders overlay people questions quitting timeline translation viewer watching window)
     mien_add_test(ui/${suite} mien_scenes mien_fake_camera mien_ui)
 endforeach()
 mien_add_test(ui/services mien_scenes mien_services)

@@ -52,6 +52,39 @@ private Q_SLOTS:
             QCOMPARE(mien({"blur", pair_, "out.png", "--plan", "pair.mienplan", option, value}).status, 2);
     }
 
+    void blurLaysAPictureOverEachFace() {
+        const cv::Mat before = readPhoto(pair_);
+        cv::Mat ring(64, 64, CV_8UC4, cv::Scalar(0, 0, 255, 255));
+        ring({8, 8, 48, 48}).setTo(0);
+        writePhoto(files_ / "ring.png", ring);
+        files_.write("word.svg", R"(<svg viewBox="0 0 90 90"><text y="20" fill="red">Hi</text></svg>)");
+        std::set<std::string> copies;
+        for (const char* picture : {"smile", "flower", "cat", "person", "ring.png", "word.svg"}) {
+            QCOMPARE(mien({"blur", pair_, "out.png", "--force", "--picture", picture}).status, 0);
+            QVERIFY(copies.insert(readFile(files_ / "out.png")).second);
+            for (const Placed& placed : sideBySide(0))
+                QVERIFY2(likenessOfFace(readPhoto(files_ / "out.png"), before, placed) < 0.2, picture);
+        }
+        QCOMPARE(mien({"blur", pair_, "out.png", "--force", "--style", "picture"}).status, 0);
+        QVERIFY(copies.contains(readFile(files_ / "out.png")));
+        files_.write("bad.svg", "<svg");
+        for (const char* picture : {"bad.svg", "dog"})
+            MIEN_CONTAINS(mien({"blur", pair_, "never.png", "--picture", picture}).errors, picture);
+        QCOMPARE(mien({"blur", pair_, "never.png", "--picture", "cat", "--style", "solid"}).status, 2);
+        QVERIFY(!fs::exists(files_ / "never.png"));
+    }
+
+    void blurCoversWholeHeadsOrSaysThatItCannot() {
+        const Run run = mien({"blur", pair_, "out.png", "--heads", "--style", "solid"});
+        if (noticeOfBasicBuild()) {
+            MIEN_CONTAINS(run.errors, "--heads needs the head detector");
+            QVERIFY(run.status == 1 && !fs::exists(files_ / "out.png"));
+            return;
+        }
+        const cv::Point topOfHair = faceOf(sideBySide(0)[0]) - cv::Point2f(0, 82);
+        QCOMPARE(readPhoto(files_ / "out.png").at<cv::Vec3b>(topOfHair), cv::Vec3b());
+    }
+
     void blurGoesThroughAFolderPastABadFile() {
         const Scratch folder;
         folder.write("in/a.jpg", "not a photo");

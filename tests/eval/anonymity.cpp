@@ -104,6 +104,10 @@ int main(int count, char** arguments) try {
         for (const auto fill : {CoverStyle::Fill::Blur, CoverStyle::Fill::Pixelate, CoverStyle::Fill::Solid})
             measure(cv::format("%s %d%%", CoverStyle::fillNames.at(static_cast<std::size_t>(fill)), size),
                     {fill, size});
+    // A picture lies over a blur, so a transparent one is the worst case, and that is the blur's own row.
+    measure("blur, heads", {.coversHeads = true});
+    measure("picture", {.fill = CoverStyle::Fill::Picture,
+                        .picture = coverPictureOf(cv::Mat(8, 8, CV_8UC4, cv::Scalar(0, 64, 128, 128)))});
     return 0;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

@@ -47,6 +47,27 @@ cv::Mat scene(const std::vector<Placed>& portraits, cv::Size size) {
     return canvas;
 }
 
+cv::Mat withHeadTurned(const Placed& collins, double degrees) {
+    const cv::Mat_<cv::Vec3b> front = portrait(Who::Collins);
+    const cv::Point2d centre(162, 102);
+    const cv::Size2d radius(74, 90);
+    cv::Mat_<cv::Vec3b> turned = front.clone();
+    for (int y = cvCeil(centre.y - radius.height); y < centre.y + radius.height; ++y) {
+        const double half = radius.width * std::sqrt(1 - std::pow((y - centre.y) / radius.height, 2));
+        for (int x = cvCeil(centre.x - half); x < centre.x + half; ++x) {
+            const double longitude = std::asin((x - centre.x) / half) + degrees * CV_PI / 180;
+            const double across = half * std::sin(longitude);
+            // The back of the head is the hair of its crown, drawn out.
+            turned(y, x) = std::cos(longitude) > 0.7
+                               ? front(y, cvRound(centre.x + across))
+                               : front(cvRound(38 + y / 40.0), cvRound(centre.x + across / 3)) * (1 - y / 400.0);
+        }
+    }
+    cv::Mat canvas = scene({});
+    drawPortrait(canvas, turned, collins.centre, collins.scale);
+    return canvas;
+}
+
 cv::Point2f faceOf(const Placed& portrait) {
     return portrait.centre +
            (portrait.who == Who::Collins ? cv::Point2f(0, -78) : cv::Point2f(4, -52)) * portrait.scale;

@@ -24,6 +24,9 @@ cv::Mat scene(const std::vector<Placed>& portraits, cv::Size size = {640, 360});
 /// With lids painted over the eyes of its upright faces.
 cv::Mat withEyesShut(const cv::Mat& pixels);
 
+/// Collins alone, with her head turned as a cylinder would: 0° faces the camera, and 180° shows only hair.
+cv::Mat withHeadTurned(const Placed& collins, double degrees);
+
 /// About where the nose of an upright portrait is.
 cv::Point2f faceOf(const Placed& portrait);
 

@@ -5,6 +5,7 @@
 
 #include <QStandardPaths>
 
+#include <QFileInfo>
 #include <pwd.h>
 #include <unistd.h>
 
@@ -119,6 +120,32 @@ Keyring::Keyring() {
                 },
                 60'000),
             "gnome-keyring-daemon");
+}
+
+SoundServer::SoundServer() {
+    const QString socket = toQString(folder_ / "sound");
+    QProcessEnvironment own = QProcessEnvironment::systemEnvironment();
+    for (const char* name : {"HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR"})
+        own.insert(name, toQString(folder_.path()));
+    server_.setProcessEnvironment(own);
+    server_.start("pulseaudio",
+                  {"-n", "--exit-idle-time=-1", "--use-pid-file=no", "-L", "module-null-sink sink_name=speakers", "-L",
+                   "module-native-protocol-unix auth-anonymous=1 socket=" + socket});
+    if (!QTest::qWaitFor([&] { return QFileInfo::exists(socket); }, 30'000))
+        throw std::runtime_error("pulseaudio did not start");
+    qputenv("PULSE_SERVER", "unix:" + socket.toUtf8());
+    recorder_.start("parec", {"--device=speakers.monitor", "--format=s16ne", "--latency-msec=30"});
+    if (!recorder_.waitForReadyRead(30'000))
+        throw std::runtime_error("parec hears nothing");
+}
+
+int SoundServer::loudest() {
+    heard_ += recorder_.readAllStandardOutput();
+    int loudest = 0;
+    for (const std::int16_t sample :
+         std::span(reinterpret_cast<const std::int16_t*>(heard_.constData()), heard_.size() / 2))
+        loudest = std::max(loudest, std::abs(sample));
+    return loudest;
 }
 
 } // namespace mien::test

@@ -62,4 +62,19 @@ private:
     Daemon keyring_;
 };
 
+/// PulseAudio without a sound card. This process uses it from then on.
+class SoundServer {
+public:
+    SoundServer();
+
+    /// The largest 16-bit sample that has been played so far.
+    int loudest();
+
+private:
+    Scratch folder_;
+    Daemon server_;
+    Daemon recorder_;
+    QByteArray heard_;
+};
+
 } // namespace mien::test

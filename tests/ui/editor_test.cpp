@@ -1,21 +1,15 @@
-#include "tests/support/fake_camera.h"
-#include "tests/support/window.h"
-#include "ui/common/images.h"
-#include "ui/editor/editor_window.h"
+#include "tests/support/editing.h"
+#include "tests/support/services.h"
 #include "ui/editor/track_timeline.h"
-#include "vision/media/cameras/v4l2_device.h"
-#include "vision/media/copy_writer.h"
+#include "vision/hiding/plan_file.h"
+#include "vision/media/digest.h"
 
 #include <QAbstractItemModelTester>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDesktopServices>
-#include <QFileDialog>
-#include <QLineEdit>
 #include <QListView>
-#include <QMessageBox>
-#include <QPushButton>
-#include <QSignalSpy>
+#include <QStatusBar>
 
 using namespace mien;
 using namespace mien::test;
@@ -32,71 +26,31 @@ std::vector<Placed> trio(int frame) {
     return all;
 }
 
-/// The editor that a desk's window has open, as its user works it.
-class Editing {
-public:
-    explicit Editing(Desk& desk) : desk_(desk) {}
+CoverTrack faceTrack(float x, float confidence, double from = 0, double to = 0) {
+    const cv::Rect2f box(x, 40, 30, 40);
+    CoverTrack track{.paths = {{{from, box, true}}}, .portraitSeconds = from, .confidence = confidence};
+    if (to > from)
+        track.paths[0].push_back({to, box, true});
+    return track;
+}
 
-    /// Waits until it shows the picture as the plan has it.
-    bool settles() {
-        if (QTest::qWaitFor([this] { return desk_.dialog<EditorWindow>() != nullptr; }, 120'000))
-            window().resize(1100, 700); // so that the picture is shown at full size
-        return QTest::qWaitFor(
-            [this] {
-                return desk_.dialog<EditorWindow>() && !desk_.dialog<QDialog>() && !preview().shot().image.isNull() &&
-                       !preview().isBusy();
-            },
-            120'000);
-    }
+/// Opens the editor on a plan of these tracks, so that no search decides what is in it.
+void openWith(Desk& desk, const fs::path& file, const std::vector<CoverTrack>& tracks) {
+    const auto frames = std::ssize(readAll(file));
+    CoverPlan plan{digestOfFile(file), {640, 360}, frames, static_cast<double>(frames - 1) / 30};
+    for (const CoverTrack& track : tracks)
+        plan.tracks[plan.nextNumber()] = track;
+    writePlan(desk.home / "given.mienplan", {plan, file});
+    desk.launch(file);
+    MIEN_SOON(desk.frame());
+    Desk::drop(*desk.window, {desk.home / "given.mienplan"});
+}
 
-    EditorWindow& window() { return *desk_.dialog<EditorWindow>(); }
-    Preview& preview() { return window().preview(); }
-    const CoverPlan& plan() { return preview().document()->plan(); }
-    CoverCanvas& canvas() { return *window().findChild<CoverCanvas*>(); }
-    QPoint inView(cv::Point2f point) { return canvas().pictureToView().map(toQt(point)).toPoint(); }
-
-    void click(cv::Point2f point) { QTest::mouseClick(&canvas(), Qt::LeftButton, {}, inView(point)); }
-
-    void drag(cv::Point2f from, cv::Point2f to) {
-        QTest::mousePress(&canvas(), Qt::LeftButton, {}, inView(from));
-        QTest::mouseMove(&canvas(), inView(to));
-        QTest::mouseRelease(&canvas(), Qt::LeftButton, {}, inView(to));
-    }
-
-    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}, int times = 1) {
-        window().activateWindow();
-        canvas().setFocus();
-        QVERIFY(QTest::qWaitForWindowActive(&window()));
-        for (int time = 0; time < times; ++time)
-            QTest::keyClick(&canvas(), key, modifiers);
-    }
-
-    void choose(const fs::path& file) {
-        MIEN_SOON(desk_.dialog<QFileDialog>());
-        QFileDialog& dialog = *desk_.dialog<QFileDialog>();
-        dialog.findChild<QLineEdit*>("fileNameEdit")->setText(toQString(file));
-        static_cast<QDialog&>(dialog).accept();
-    }
-
-    /// The text of the next message, with its details.
-    QString answer(QMessageBox::StandardButton button = QMessageBox::Ok) {
-        if (!QTest::qWaitFor([this] { return desk_.dialog<QMessageBox>() != nullptr; }, 120'000))
-            return "no message came";
-        QMessageBox& box = *desk_.dialog<QMessageBox>();
-        QString text = box.text() + '\n' + box.detailedText();
-        box.button(button)->click();
-        return text;
-    }
-
-private:
-    Desk& desk_;
-};
-
-void keepHopper(Desk& desk) {
-    GalleryService& gallery = desk.window->gallery();
-    gallery.watcher().use(Access::Write, [](Gallery& file) { file.add(std::array{enrolmentOf(Who::Hopper)}); });
-    MIEN_SOON(!gallery.state().people.empty());
-    desk.window->settings().setKept(gallery.state().people.begin()->first, true);
+QStringList rowsOf(const QListView& list, int role = Qt::DisplayRole) {
+    QStringList rows;
+    for (int row = 0; row < list.model()->rowCount(); ++row)
+        rows << list.model()->index(row, 0).data(role).toString();
+    return rows;
 }
 
 } // namespace
@@ -110,8 +64,6 @@ public Q_SLOTS:
     void open(const QUrl& url) { opened_ = url; }
 
 private Q_SLOTS:
-    void cleanup() { unplugAll(); }
-
     void aClipGoesFromItsSearchThroughCorrectionsToItsSavedPixels() {
         Desk desk;
         Editing editor(desk);
@@ -221,7 +173,9 @@ private Q_SLOTS:
         const double scale = editor.canvas().pictureToView().m11();
         editor.press(Qt::Key_Plus);
         QVERIFY(editor.canvas().pictureToView().m11() > 1.4 * scale);
-        QTest::keyClick(&desk.child<QComboBox>("Style"), Qt::Key_End);
+        desk.child<QComboBox>("Style").setFocus();
+        for (int step = 0; step < 2; ++step)
+            QTest::keyClick(&desk.child<QComboBox>("Style"), Qt::Key_Down);
 
         QVERIFY(!desk.window->close());
         MIEN_CONTAINS(editor.answer(QMessageBox::Cancel), "aren't saved");
@@ -247,6 +201,8 @@ private Q_SLOTS:
         MIEN_SOON(desk.frame());
         desk.trigger("editFolder");
         editor.choose(desk.home / "in");
+        MIEN_SOON(desk.dialog<EditorWindow>());
+        editor.press(Qt::Key_Return);
         QVERIFY(editor.settles());
         editor.press(Qt::Key_PageDown);
         MIEN_SOON(editor.canvas().accessibleDescription().contains("b.jpg"));
@@ -313,155 +269,162 @@ private Q_SLOTS:
         QVERIFY(readFile(old).find("Oslo") != std::string::npos);
     }
 
-    void aLongSearchIsWorkUntilItIsSaved() {
-        std::vector<EditorFiles::Entry> entries;
-        for (const char* name : {"a.png", "b.png", "c.png"})
-            entries.push_back({name, std::make_unique<PlanDocument>(name, BlurResult()), {}, 6});
-        EditorFiles files(nullptr, {}, std::move(entries));
-        files.markSaved({"a.png"});
-        QVERIFY(files.hasUnsavedWork());
-        files.markSaved({"b.png"});
-        QVERIFY(!files.hasUnsavedWork());
-    }
-
-    void oneQuestionCoversAllThatQuittingWouldLoseAndReturnKeepsIt() {
-        plugIn(0, {.picture = [picture = scene(sideBySide(0))](int) { return picture.clone(); }});
+    void doubtfulCoversComeFirstAndManyAreSettledAtOnce() {
         Desk desk;
         Editing editor(desk);
-        desk.launch();
-        MIEN_SOON(desk.child<QPushButton>("exportVisits").isEnabled());
-        for (const char* name : {"a.png", "b.png"}) {
-            MIEN_SOON(desk.action("editFile").isEnabled());
-            desk.trigger("editFile");
-            editor.choose(writePhoto(desk.home / name, scene(sideBySide(0))));
-            MIEN_SOON(!desk.dialog<QFileDialog>());
-        }
-        const auto editors = [&] { return desk.window->findChildren<EditorWindow*>(); };
-        MIEN_SOON(editors().size() == 2 && editors()[0]->preview().document() && editors()[1]->preview().document());
-        for (EditorWindow* window : editors())
-            window->preview().document()->toggle(1);
+        CoverTrack back = faceTrack(500, 0.9F);
+        back.kind = CoverTrack::Kind::Head;
+        openWith(desk, writePhoto(desk.home / "a.png", scene({})),
+                 {faceTrack(50, 1), faceTrack(150, 0.4F), faceTrack(250, 0.9F), faceTrack(350, 0.1F), back});
+        QVERIFY(editor.settles());
+        auto& strip = desk.child<QListView>("Faces");
+        QCOMPARE(rowsOf(strip), QStringList({"Face 4", "Face 2", "Face 1", "Face 3"}));
+        editor.press(Qt::Key_D);
+        editor.press(Qt::Key_Delete);
+        QCOMPARE(rowsOf(strip), QStringList({"Face 1", "Face 3"}));
+        editor.press(Qt::Key_Z, Qt::ControlModifier);
 
-        QVERIFY(!editors()[0]->close() && !editors()[0]->close());
-        QCOMPARE(desk.window->findChildren<QMessageBox*>().size(), 1);
-        MIEN_CONTAINS(editor.answer(QMessageBox::Cancel), "a.png aren't saved");
+        editor.drag({120, 20}, {300, 100}, Qt::ShiftModifier);
+        QCOMPARE(editor.preview().selection(), std::set({2, 3}));
+        QCOMPARE(strip.selectionModel()->selectedRows().size(), 2);
+        editor.press(Qt::Key_H);
+        QVERIFY(editor.plan().count(true) == 2 && editor.plan().tracks.size() == 5);
+        editor.press(Qt::Key_A, Qt::ControlModifier);
+        editor.press(Qt::Key_H);
+        QCOMPARE(editor.plan().count(false), 4);
+        editor.press(Qt::Key_C);
+        QCOMPARE(editor.preview().document()->doubtful(), 0);
 
-        QVERIFY(!desk.window->close());
-        for (const char* part : {"a.png aren't saved", "b.png aren't saved", "neither kept nor exported"})
-            MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), part);
-        QTest::keyClick(desk.dialog<QMessageBox>(), Qt::Key_Return);
-        MIEN_SOON(!desk.dialog<QMessageBox>());
-        desk.window->interrupt();
-        QVERIFY(editors()[0]->isVisible() && editors()[1]->isVisible());
-        const QString question = editor.answer(QMessageBox::Yes);
-        QVERIFY(question.contains("b.png aren't saved") && !question.contains("Visits"));
-        MIEN_SOON(!desk.window->isVisible() && !desk.dialog<EditorWindow>() && !desk.dialog<QMessageBox>());
+        editor.preview().select(1);
+        strip.setFocus();
+        for (int step = 0; step < 2; ++step)
+            QTest::keyClick(&strip, Qt::Key_Down, Qt::ShiftModifier);
+        QCOMPARE(editor.preview().selection(), std::set({1, 2, 3}));
+        QTest::mouseClick(&editor.canvas(), Qt::LeftButton, Qt::ShiftModifier, editor.inView({165, 60}));
+        QCOMPARE(editor.preview().selection(), std::set({1, 3}));
+
+        desk.child<QCheckBox>("wholeHeads").setChecked(true);
+        QVERIFY(rowsOf(strip).contains("Head 5") && editor.plan().count(false) == 5);
     }
 
-    void quittingAsksAboutVisitsThatCouldNotBeStored() {
-        plugIn(0, {.picture = [picture = scene({{Who::Hopper, {320, 180}}})](int) { return picture.clone(); }});
+    void twoTracksAreJoinedUnlessTheyAreInTwoPlaces() {
         Desk desk;
-        Gallery(desk.galleryFile(), Access::Write).setVisitDays(7);
-        const Database file(desk.galleryFile(), Database::Mode::ReadWrite);
-        file.execute("CREATE TRIGGER refusal BEFORE INSERT ON visits BEGIN SELECT RAISE(ABORT, 'refused'); END");
-        desk.launch();
-        MIEN_SOON(desk.dialog<QMessageBox>());
-        MIEN_CONTAINS(Editing(desk).answer(), "refused");
-        QVERIFY(!desk.window->close());
-        MIEN_CONTAINS(Editing(desk).answer(QMessageBox::Cancel), "could not be stored yet: 1");
-        file.execute("DROP TRIGGER refusal");
-        MIEN_SOON(desk.window->watch().countUnstored() == 0);
-        QVERIFY(desk.window->close());
+        Editing editor(desk);
+        openWith(desk, writeVideo(desk.home / "clip.mp4", sideBySide, 30),
+                 {faceTrack(50, 1, 0, 0.3), faceTrack(70, 1, 0.6, 0.9), faceTrack(400, 1, 0, 0.9)});
+        QVERIFY(editor.settles());
+        editor.press(Qt::Key_A, Qt::ControlModifier);
+        editor.press(Qt::Key_J, Qt::ControlModifier);
+        MIEN_CONTAINS(editor.window().statusBar()->currentMessage(), "two places at once");
+        editor.preview().selectMany({1, 2});
+        editor.press(Qt::Key_J, Qt::ControlModifier);
+        QVERIFY(editor.plan().tracks.size() == 2 && editor.plan().coversAt(0.45).size() == 2);
+        editor.press(Qt::Key_Z, Qt::ControlModifier);
+        QVERIFY(editor.plan().tracks.size() == 3 && editor.plan().coversAt(0.45).size() == 1);
     }
 
-    void quittingAsksAboutVisitsOnlyWhileTheyWouldBeLost() {
-        plugIn(0, {.picture = [picture = scene({{Who::Hopper, {320, 180}}})](int) { return picture.clone(); }});
+    void aFolderOpensAsASheetAndOnePersonIsShownThroughoutIt() {
         Desk desk;
-        const auto launch = [&] {
-            desk.launch();
-            MIEN_SOON(desk.child<QPushButton>("exportVisits").isEnabled());
-        };
-        const auto asks = [&] {
-            return !desk.window->close() && Editing(desk).answer(QMessageBox::Cancel).contains("exported: 1");
-        };
-        launch();
-        QVERIFY(asks());
-        desk.child<QPushButton>("exportVisits").click();
-        desk.answerFileDialog(desk.home / "absent/visits.csv");
-        MIEN_CONTAINS(Editing(desk).answer(), "can't be written");
-        QVERIFY(asks());
-        const QSignalSpy saved(&desk.window->gallery(), &GalleryService::announced);
-        desk.child<QPushButton>("exportVisits").click();
-        desk.answerFileDialog(desk.home / "visits.csv");
-        MIEN_SOON(!saved.isEmpty());
-        QVERIFY(desk.window->close());
-
-        launch();
-        QVERIFY(!desk.window->close());
-        desk.window->interrupt();
-        QVERIFY(!desk.window->isVisible());
-
-        Gallery(desk.galleryFile(), Access::Write).setVisitDays(7);
-        launch();
-        MIEN_SOON(desk.window->gallery().state().visitDays == 7);
-        QVERIFY(desk.window->close());
-        desk.window.reset();
-        Gallery(desk.galleryFile(), Access::Write).setVisitDays(0);
-
-        launch();
-        QVERIFY(!desk.window->close());
-        desk.dialog<QMessageBox>()->checkBox()->click();
-        Editing(desk).answer(QMessageBox::Yes);
-        MIEN_SOON(!desk.window->isVisible());
-        launch();
-        QVERIFY(desk.window->close());
-    }
-
-    void aCallSeesOnlyTheKeptPersonWhoIsRemembered() {
-        const cv::Mat picture = scene(sideBySide(0));
-        plugIn(0, {.picture = [=](int) { return picture.clone(); }});
-        Desk desk;
-        desk.launch();
-        keepHopper(desk);
-        desk.trigger("blur");
-        desk.launch();
+        Editing editor(desk);
+        const std::vector<Placed> swapped{{Who::Hopper, {170, 190}, 0.7}, {Who::Collins, {470, 190}, 0.9, 8}};
+        for (const char* folder : {"in", "out"})
+            fs::create_directories(desk.home / folder);
+        writePhoto(desk.home / "in/a.png", scene(sideBySide(0)));
+        writePhoto(desk.home / "in/b.png", scene({}));
+        writePhoto(desk.home / "in/c.png", scene(swapped));
+        desk.launch(desk.home / "in/a.png");
         MIEN_SOON(desk.frame());
-        desk.trigger("send");
-        MIEN_CONTAINS(Editing(desk).answer(), "modprobe v4l2loopback");
-        QVERIFY(!desk.action("send").isChecked());
+        desk.trigger("editFolder");
+        editor.choose(desk.home / "in");
+        MIEN_SOON(desk.dialog<EditorWindow>());
+        const auto& sheet = desk.child<QListView>("Files");
+        const auto states = [&] { return rowsOf(sheet, Qt::AccessibleDescriptionRole); };
+        MIEN_SOON(sheet.isVisible() && states().filter("Looking").isEmpty());
+        QCOMPARE(states()[1], "Needs a look: No face found");
+        const auto thumbnail = [&] {
+            return sheet.model()->index(2, 0).data(RowDelegate::thumbnailRole).value<QImage>();
+        };
+        MIEN_SOON(!thumbnail().isNull());
+        const auto onSheet = [&] { return toPixels(thumbnail().scaled(640, 360)); };
+        QVERIFY(isHidden(onSheet(), scene(swapped), swapped[1]));
 
-        plugIn(10, {.name = "Mien", .isLoopback = true});
-        desk.trigger("send");
-        MIEN_SOON(picturesSentTo(10).size() > 5 && isShown(picturesSentTo(10).back(), picture, sideBySide(0)[1]));
-        for (const cv::Mat& sent : picturesSentTo(10))
-            QVERIFY(isHidden(sent, picture, sideBySide(0)[0]));
-        const cv::Mat plain = picturesSentTo(10).back();
-        desk.trigger("sendOverlay");
-        MIEN_SOON(cv::norm(picturesSentTo(10).back(), plain, cv::NORM_INF) > 150);
-        desk.window->feed().open(writePhoto(desk.home / "private.png", picture));
-        QVERIFY(!desk.action("send").isChecked());
+        editor.press(Qt::Key_Return);
+        QVERIFY(editor.settles());
+        QTest::mouseClick(&editor.canvas(), Qt::LeftButton, Qt::ShiftModifier, editor.inView(faceOf(sideBySide(0)[0])));
+        editor.press(Qt::Key_P);
+        editor.press(Qt::Key_PageDown, Qt::ControlModifier);
+        MIEN_CONTAINS(editor.window().windowTitle(), "b.png");
+        editor.press(Qt::Key_G);
+        QCOMPARE(states().mid(1), QStringList({"No face found", "Needs a look: 1 visible, to confirm"}));
+        MIEN_SOON(!thumbnail().isNull() && isShown(onSheet(), scene(swapped), swapped[1]));
+
+        editor.press(Qt::Key_S, Qt::ControlModifier | Qt::AltModifier);
+        MIEN_CONTAINS(editor.answer(QMessageBox::Yes), "haven't confirmed: 1");
+        editor.choose(desk.home / "out");
+        MIEN_CONTAINS(editor.answer(), "Saved 3 of 3");
+        const cv::Mat copy = readPhoto(desk.home / "out/c.png");
+        QVERIFY(isHidden(copy, scene(swapped), swapped[0]) && isShown(copy, scene(swapped), swapped[1]));
+
+        editor.press(Qt::Key_PageDown, Qt::ControlModifier);
+        QVERIFY(editor.settles());
+        editor.press(Qt::Key_P, Qt::ShiftModifier);
+        QVERIFY(states().filter("visible").isEmpty());
     }
 
-    void aVirtualCameraSaysWhyItCannotBeUsed() {
-        plugIn(0, {});
-        plugIn(1, {.isBusy = true, .isLoopback = true});
-        plugIn(2, {.isForbidden = true, .isLoopback = true});
-        const auto errorAt = [](const char* path) {
-            return errorOf([=] { CopyWriter(path, {SourceKind::Demo, "demo"}); });
+    void theUsersPictureIsRememberedAndABadOneIsRefused() {
+        Desk desk;
+        Editing editor(desk);
+        const fs::path photo = writePhoto(desk.home / "a.png", scene({}));
+        openWith(desk, photo, {faceTrack(50, 1)});
+        QVERIFY(editor.settles());
+        const auto pick = [&](const fs::path& file) {
+            auto& style = desk.child<QComboBox>("Style");
+            Q_EMIT style.activated(style.findText("Your Picture…"));
+            editor.choose(file);
         };
-        MIEN_CONTAINS(errorAt("/dev/video0"), "is not a virtual camera");
-        MIEN_CONTAINS(errorAt("/dev/video1"), "fed by another program");
-        MIEN_CONTAINS(errorAt("/dev/video2"), "usermod");
-        MIEN_CONTAINS(errorAt("/dev/video7"), "video_nr=7");
+        pick(desk.home.write("bad.svg", "<svg"));
+        MIEN_CONTAINS(editor.answer(), "bad.svg is not an SVG");
+        QCOMPARE(desk.child<QComboBox>("Style").currentText(), "Blur");
+        pick(desk.home.write("red.svg", R"(<svg viewBox="0 0 9 9"><rect width="9" height="9" fill="red"/></svg>)"));
+        MIEN_SOON(editor.preview().shot().image.pixelColor(65, 60) == Qt::red);
+        QCOMPARE(desk.child<QComboBox>("Style").currentText(), "red.svg");
+        desk.launch(photo);
+        QVERIFY(desk.window->settings().visibility().style.picture);
+        fs::remove(desk.home / "red.svg");
+        desk.launch(photo);
+        MIEN_CONTAINS(editor.answer(), "blurred instead");
+    }
 
-        plugIn(3, {.isLoopback = true});
-        VirtualCamera().write(scene({}, {321, 181}));
-        v4l2_capability about{};
-        QVERIFY(V4l2Device("/dev/video3").control(VIDIOC_QUERYCAP, &about) &&
-                (about.device_caps & V4L2_CAP_VIDEO_OUTPUT) != 0);
-        VirtualCamera().write(scene({}, {400, 400}));
-        const cv::Mat fitted = picturesSentTo(3).at(0);
-        QCOMPARE(fitted.size(), cv::Size(322, 182));
-        MIEN_AT_MOST(difference(fitted.colRange(80, 240), scene({}, {160, 182})), 2);
+    void aVideoPlaysItsSoundFromWhereThePictureIs() {
+        Desk desk;
+        Editing editor(desk);
+        // Silent for its first ten seconds.
+        const fs::path clip =
+            convertVideo(writeVideo(
+                             desk.home / "silent.mp4", [](int) { return std::vector<Placed>(); }, 360),
+                         {"-f", "lavfi", "-i", "sine=d=2,adelay=10s", "-c:v", "copy"}, desk.home / "clip.mp4");
+        qputenv("PULSE_SERVER", "unix:" + toQString(desk.home / "no-server").toUtf8());
+        openWith(desk, clip, {faceTrack(50, 1)});
+        QVERIFY(editor.settles());
+        editor.press(Qt::Key_Space);
+        MIEN_SOON(editor.window().statusBar()->currentMessage().contains("No sound can be played"));
+        MIEN_SOON(editor.preview().shot().seconds > 0.1);
+
+        SoundServer server;
+        const auto playFrom = [&](double seconds) {
+            editor.preview().seek(seconds);
+            QVERIFY(editor.settles());
+            editor.press(Qt::Key_Space);
+        };
+        playFrom(0);
+        MIEN_SOON(editor.preview().shot().seconds > 0.5);
+        editor.press(Qt::Key_M);
+        playFrom(11);
+        MIEN_SOON(!editor.preview().isPlaying());
+        QCOMPARE(server.loudest(), 0);
+        editor.press(Qt::Key_M);
+        playFrom(10);
+        MIEN_SOON(server.loudest() > 2000);
     }
 };
 

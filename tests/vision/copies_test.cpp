@@ -172,7 +172,7 @@ private Q_SLOTS:
     void noCopyTellsWhereItWasFilmedUnlessSubtitlesAreKept() {
         const fs::path route = scratch_.write("route.srt", "1\n00:00:00,200 --> 00:00:00,900\nOslo\n");
         const fs::path notes = scratch_.write("notes.txt", ";FFMETADATA1\nlocation=+59.9139+010.7522/\ncomment=Bergen\n"
-                                                           "[CHAPTER]\nTIMEBASE=1/1\nSTART=0\nEND=1\ntitle=Bergen\n");
+                                                           "[CHAPTER]\nTIMEBASE=1/1\nSTART=0\nEND=1\ntitle=Start\n");
         for (const std::string& kind : containers_) {
             const Words options{"-i",
                                 route,

@@ -1,146 +1,20 @@
-// Covers, trails and plans, from scripted sightings. No network runs here.
-#include "tests/support/scenes.h"
+// How covers are painted.
+#include "tests/support/scripted_heads.h"
 #include "tests/support/testing.h"
-#include "vision/hiding/plan_builder.h"
-#include "vision/hiding/plan_file.h"
-#include "vision/hiding/plan_report.h"
-#include "vision/hiding/redactor.h"
-#include "vision/hiding/track_edits.h"
-#include "vision/media/video/frame_reader.h"
-
-#include <opencv2/imgproc.hpp>
+#include "vision/hiding/cover.h"
 
 using namespace mien;
 using namespace mien::test;
 
-namespace {
-
-const cv::Size pictureSize(480, 240);
-const cv::Size2f faceSize(40, 48);
-constexpr PersonId ada = 1;
-
-/// Blotches, which are never alike for two seeds.
-cv::Mat texture(cv::Size size, int seed) {
-    cv::Mat pixels(size / 6, CV_8UC3);
-    cv::RNG(seed).fill(pixels, cv::RNG::UNIFORM, 60, 256);
-    cv::resize(pixels, pixels, size, 0, 0, cv::INTER_CUBIC);
-    return pixels;
-}
-
-using Motion = std::function<cv::Point2f(int frame)>;
-
-cv::Point2f standing(int /*frame*/) {
-    return {200, 100};
-}
-
-/// A head in front of a wall. The letter says what is made of it: f a stranger, k certainly Ada, n only named Ada,
-/// v Ada's track but unverified, s a stranger on her track, q a profile on the stranger's, p a face in profile, d a
-/// doubtful face, e a failure, u a frame that wasn't searched for hiding, and a dot nothing. A capital has another
-/// head, and a space none.
-FrameResult frameOf(int index, char letter, const Motion& motion = standing) {
-    FrameResult result;
-    result.settings = {.describesEveryFrame = true, .forHiding = letter != 'u'};
-    const cv::Rect2f box(motion(index), faceSize);
-    result.frame = {texture(pictureSize, 1), index / 30.0};
-    if (const cv::Rect part = cv::Rect(box) & cv::Rect({}, pictureSize); letter != ' ' && !part.empty())
-        texture(faceSize, std::isupper(letter) != 0 ? 3 : 2)(part - cv::Rect(box).tl())
-            .copyTo(result.frame.pixels(part));
-    letter = static_cast<char>(std::tolower(letter));
-    if (letter == 'd')
-        result.doubtful = {box};
-    if (letter == 'e')
-        result.error = Error("Failed.");
-    if (std::string_view("fknvpsq").find(letter) == std::string_view::npos)
-        return result;
-    Face& face = result.faces.emplace_back();
-    face.detection = {box, 0.99F};
-    face.track = letter == 'f' || letter == 'q' ? 2 : 1;
-    face.isUnverified = letter == 'v';
-    face.descriptors = syntheticDescriptors(letter == 's' ? 2 : 1);
-    face.quality = {100, 1, 128};
-    face.pose.yaw = letter == 'p' || letter == 'q' ? 80 : 0;
-    if (letter == 'k' || letter == 'n')
-        face.identity = {.person = ada, .name = "Ada", .isCertain = letter == 'k'};
-    return result;
-}
-
-CoverPlan planOf(const std::string& script, const Motion& motion = standing) {
-    PlanBuilder builder({ada});
-    for (int index = 0; index < std::ssize(script); ++index)
-        builder.add(frameOf(index, script[index], motion));
-    CoverPlan plan = builder.finish();
-    plan.style.fill = CoverStyle::Fill::Solid;
-    return plan;
-}
-
-/// # if the head is black, a dot if it is untouched, and else a question mark.
-char verdictOn(const cv::Mat& copy, const Frame& frame, const Motion& motion) {
-    const cv::Rect head =
-        cv::Rect(boxAround(motion(cvRound(frame.seconds * 30)) + cv::Point2f(faceSize) / 2, faceSize * 0.7F)) &
-        cv::Rect({}, pictureSize);
-    if (head.empty())
-        return ' ';
-    return cv::norm(copy(head)) == 0 ? '#' : cv::norm(copy(head), frame.pixels(head)) == 0 ? '.' : '?';
-}
-
-std::string hiddenInFile(const std::string& script, const Motion& motion = standing) {
-    const CoverPlan plan = planOf(script, motion);
-    std::string verdicts;
-    for (int index = 0; index < std::ssize(script); ++index) {
-        const Frame frame = frameOf(index, script[index], motion).frame;
-        verdicts += verdictOn(covered(frame.pixels, plan.coversAt(frame.seconds), plan.style), frame, motion);
-    }
-    return verdicts;
-}
-
-const Visibility keepingAda{true, {ada}, {CoverStyle::Fill::Solid}};
-
-std::string hiddenLive(const std::string& script, const Motion& motion = standing) {
-    Redactor redactor;
-    std::string verdicts;
-    for (int index = 0; index < std::ssize(script); ++index) {
-        const FrameResult result = frameOf(index, script[index], motion);
-        verdicts += verdictOn(redactor.redact(result, keepingAda), result.frame, motion);
-    }
-    return verdicts;
-}
-
-std::string times(std::size_t count, char letter) {
-    std::string text(count, letter);
-    return text;
-}
-
-CoverPlan randomPlan(cv::RNG& random) {
-    CoverPlan plan{"0f", pictureSize, 300, 10, {static_cast<CoverStyle::Fill>(random(3)), random.uniform(90, 201)}};
-    for (int tracks = random.uniform(1, 5); tracks > 0; --tracks) {
-        CoverTrack track{
-            static_cast<CoverTrack::Kind>(random(3)), {}, random(2) == 0, random(2) == 0, "Zoë \"=1\"\n", 0.5};
-        double seconds = 0;
-        track.paths.resize(random.uniform(1, 4));
-        for (CoverPath& path : track.paths)
-            for (int keys = random.uniform(1, 6); keys > 0; --keys)
-                path.push_back({seconds += 0.125 * random.uniform(1, 4),
-                                cv::Rect(random.uniform(-50, 500), random.uniform(-50, 300), random.uniform(1, 90),
-                                         random.uniform(1, 90)),
-                                random(2) == 0, random(2) == 0});
-        plan.tracks[plan.nextNumber()] = track;
-    }
-    return plan;
-}
-
-} // namespace
-
 class CoversTest : public QObject {
     Q_OBJECT
-
-    Scratch scratch_;
 
 private Q_SLOTS:
     void noStyleLetsDetailThrough() {
         cv::RNG random(1);
         for (int trial = 0; trial < 150; ++trial) {
-            const CoverStyle style{static_cast<CoverStyle::Fill>(trial % 3),
-                                   random.uniform(CoverStyle::leastSize, CoverStyle::mostSize + 1)};
+            const CoverStyle style{static_cast<CoverStyle::Fill>(trial % 4),
+                                   random.uniform(CoverStyle::leastSize, CoverStyle::mostSize + 1), trial % 5 == 0};
             const cv::Rect box(random.uniform(-40, 470), random.uniform(-40, 230), random.uniform(24, 120),
                                random.uniform(24, 120));
             const std::array covers{Cover{.box = box, .isFace = trial % 2 == 0}};
@@ -188,201 +62,77 @@ private Q_SLOTS:
                  '#');
     }
 
-    void oneCoverFollowsAHeadFromEdgeToEdgeThroughGaps() {
-        const Motion winding = [](int frame) {
-            return cv::Point2d(-40 + 4.5 * frame, 100 + 40 * std::sin(frame / 9.0));
-        };
-        const std::string script = times(30, '.') + times(25, 'f') + times(20, '.') + times(12, 'f') + times(30, '.');
-        QCOMPARE(toQString(hiddenInFile(script, winding)).trimmed(), toQString(times(113, '#')));
-        QCOMPARE(planOf(script, winding).tracks.size(), 1U);
-        QCOMPARE(toQString(hiddenLive(script, winding)).mid(30).trimmed(), toQString(times(85, '#')));
-    }
-
-    void aStraySightingDoesNotSmear() {
-        const std::string quiet = times(30, '.');
-        QCOMPARE(hiddenInFile(quiet + 'f' + quiet), times(27, '.') + times(7, '#') + times(27, '.'));
-        QCOMPARE(hiddenInFile(quiet + 'd' + quiet), times(61, '.'));
-        QCOMPARE(hiddenInFile("    d    "), "....#...."); // it was there only then, so nothing speaks against it
-        QCOMPARE(hiddenInFile("d......d......d"), times(15, '#'));
-        QCOMPARE(hiddenLive("d" + quiet), times(19, '#') + times(12, '.'));
-    }
-
-    void aCoverEndsSoonAfterItsHeadIsGoneAndNotBefore() {
-        QCOMPARE(hiddenInFile(times(30, 'f') + times(30, ' ')).substr(44), times(16, '.'));
-        QCOMPARE(hiddenInFile(times(30, 'f') + times(120, '.')), times(150, '#'));
-    }
-
-    void aJitteringBoxGetsASteadyCoverOfFewKeys() {
-        cv::RNG random(2);
-        PathSteadier steadier;
-        const auto truthAt = [](int frame) { return cv::Point2f(cv::Point(2 * frame, 50)); };
-        for (int frame = 0; frame < 3000; ++frame) {
-            const cv::Point2f jitter(random.uniform(-3.0F, 3.0F), random.uniform(-3.0F, 3.0F));
-            steadier.add({frame / 30.0,
-                          boxAround(truthAt(frame) + jitter, cv::Size2f(80, 100) * random.uniform(0.95F, 1.05F)),
-                          true});
-        }
-        const CoverPath path = steadier.finish();
-        MIEN_AT_MOST(path.size(), 300);
-        for (int frame = 5; frame < 2995; ++frame) {
-            const cv::Rect2f box = keyAt(path, frame / 30.0).value().box;
-            MIEN_AT_MOST(cv::norm(centreOf(box) - truthAt(frame)), 3.5);
-            MIEN_AT_MOST(std::abs(box.height - keyAt(path, (frame + 1) / 30.0).value().box.height), 1.5);
-        }
-        QVERIFY(keyAt(path, 0) && keyAt(path, 2999 / 30.0) && !keyAt(path, 100) && !keyAt(path, -0.01));
-    }
-
-    void aFileKeepsAWholeTrackOrNoneOfIt() {
-        QCOMPARE(hiddenInFile("..dppnnkkkkkk..kknk"), times(19, '.'));
-        QCOMPARE(hiddenInFile("nnnnnnkknn"), times(10, '#'));
-        MIEN_CONTAINS(visibleFacesOf(planOf("nnn")).at(0).what(), "Hidden, though it may be Ada");
-        MIEN_CONTAINS(visibleFacesOf(planOf(times(45, 'k'))).at(0).what(),
-                      "Left visible: Ada, near x 220, y 124, for 1.5 s between 0:00.0 and 0:01.5");
-    }
-
-    void nobodyInheritsAKeptPersonsPlace() {
-        QCOMPARE(hiddenInFile("FFFFkkkk"), "####....");
-        QCOMPARE(hiddenInFile("kkkkFFFF"), "....####");
-        QCOMPARE(hiddenInFile("PPPPkkkk"), "####....");
-        QCOMPARE(hiddenInFile("kkkkPPPP"), "....####");
-        QCOMPARE(hiddenInFile("DDDDkkkk"), "####....");
-        QCOMPARE(hiddenInFile("kkkkDDDD"), "....####");
-        QCOMPARE(hiddenInFile("kkk..vv..kkk"), "...######...");
-        QCOMPARE(hiddenInFile("kkkkkkssss"), "......####");
-        QCOMPARE(hiddenInFile("sssskkkkkk"), "####......");
-        QCOMPARE(hiddenLive("dnkk..vkF"), "##....#.#");
-    }
-
-    void twoUnknownHeadsOnOneTrailAreTwoTracks() {
-        QCOMPARE(planOf("ppppQQQQpppp").tracks.size(), 3U);
-        QCOMPARE(planOf("ppppqqqqPPPP").tracks.size(), 2U);
-        QCOMPARE(planOf("ppppPPPPpppp").tracks.size(), 1U);
-    }
-
-    void aLiveRunTellsWhoWasVisible() {
-        VisibleTally tally;
-        for (int index = 0; const char letter : times(30, 'n') + times(45, 'k') + times(10, 'f'))
-            tally.add(frameOf(index++, letter), keepingAda);
-        QCOMPARE(tally.lines().size(), 1U);
-        MIEN_CONTAINS(tally.lines()[0].what(), "Ada, near x 220, y 124, for 1.5 s between 0:01.0 and 0:02.4");
-    }
-
-    void framesThatWereNotSearchedAreHiddenWholeAndReported() {
-        QCOMPARE(hiddenInFile("..eee..u"), "..###..#");
-        QCOMPARE(hiddenLive("u..e."), "#..#.");
-        CoverPlan plan = planOf("......eee.");
-        QCOMPARE(cv::norm(covered(texture(pictureSize, 1), plan.coversAt(0.2), plan.style)), 0);
-        MIEN_CONTAINS(warningsOf(plan, "clip").at(0).what(), "hidden whole: 0.10 s between 0:00.2 and 0:00.3");
-        plan.tracks.at(1).isVisible = true;
-        MIEN_CONTAINS(warningsOf(plan, "clip").at(0).what(), "left visible: 0.10 s");
-    }
-
-    void aLiveFrameThatComesAgainFollowsTheNewChoice() {
-        Redactor redactor;
-        for (const int index : {0, 1})
-            redactor.redact(frameOf(index, 'k'), keepingAda);
-        const FrameResult unseen = frameOf(2, '.');
-        QCOMPARE(verdictOn(redactor.redact(unseen, keepingAda), unseen.frame, standing), '.');
-        QCOMPARE(verdictOn(redactor.redact(unseen, {true, {}, keepingAda.style}), unseen.frame, standing), '#');
-    }
-
-    void aDrawnBoxIsFollowedBothWays() {
-        const Script moving = [](int frame) {
-            return std::vector<Placed>{{Who::Collins, cv::Point2d(100 + 5 * frame, 200 + 30 * std::sin(frame / 8.0))}};
-        };
-        const auto file = writeVideo(scratch_ / "moving.mp4", moving, 80);
-        const CoverTrack track = drawnTrack(file, 50 / 30.0, boxAround(faceOf(moving(50)[0]), {70, 80}));
-        for (int frame = 0; frame < 80; ++frame)
-            MIEN_AT_MOST(cv::norm(centreOf(track.at(frame / 30.0).value().box) - faceOf(moving(frame)[0])), 6);
-
-        // One that was on the wrong thing is put right at one frame.
-        const cv::Rect2f astray(500, 20, 70, 80);
-        CoverTrack mended{CoverTrack::Kind::Drawn, {{{0, astray}, {1, astray, false, true}, {79 / 30.0, astray}}}};
-        mended = followedAgain(withKeyFrame(mended, 2, boxAround(faceOf(moving(60)[0]), {70, 80})), file, 2);
-        QVERIFY(mended.at(0.5).value().box == astray && mended.at(1).value().isPinned);
-        for (int frame = 31; frame < 80; ++frame)
-            MIEN_AT_MOST(cv::norm(centreOf(mended.at(frame / 30.0).value().box) - faceOf(moving(frame)[0])), 6);
-
-        FrameReader reader(file);
-        cv::RNG random(3);
-        for (int trial = 0; trial < 40; ++trial) {
-            const int frame = trial < 4 ? 79 * (trial % 2) : random.uniform(0, 80);
-            const int direction = trial / 2 % 2 == 0 ? -1 : 1;
-            QCOMPARE(cvRound(reader.step(frame / 30.0, direction).seconds * 30), std::clamp(frame + direction, 0, 79));
-        }
-        QCOMPARE(cvRound(FrameReader(file).at(1000).seconds * 30), 79);
-    }
-
-    void aKeyFrameBendsThePathOnlyAsFarAsItsNeighbours() {
-        const cv::Rect2f box(0, 0, 10, 10);
-        CoverTrack drawn{CoverTrack::Kind::Drawn, {{{0, box}, {2, box, false, true}, {10, box}}}};
-        drawn = withKeyFrame(drawn, 6, box + cv::Point2f(40, 0));
-        for (const auto& [seconds, x] : std::map<double, int>{{0, 0}, {2, 0}, {4, 20}, {6, 40}, {10, 40}})
-            QCOMPARE(cvRound(drawn.at(seconds).value().box.x), x);
-        const CoverTrack found = withKeyFrame({CoverTrack::Kind::Face, {{{0, box, true, true}, {10, box, true, true}}}},
-                                              6, box + cv::Point2f(40, 0));
-        for (const auto& [seconds, x] : std::map<double, int>{{5, 0}, {5.5, 20}, {6, 40}, {7, 0}})
-            QCOMPARE(cvRound(found.at(seconds).value().box.x), x);
-
-        const CoverTrack cut = endingAt(startingAt(drawn, 3).value(), 12).value();
-        QCOMPARE(std::pair(cut.start(), cut.end()), std::pair(3.0, 12.0));
-        QCOMPARE(cvRound(cut.at(4).value().box.x), 20);
-        QVERIFY(!endingAt(cut, 1));
-
-        const CoverTrack twice{CoverTrack::Kind::Face, {{{0, box}, {2, box}}, {{8, box}, {10, box}}}};
-        const CoverTrack drawnOut = startingAt(endingAt(twice, 3).value(), 6).value();
-        QVERIFY(drawnOut.at(0) && drawnOut.at(3) && !drawnOut.at(4) && drawnOut.at(6) && drawnOut.at(10));
-        QCOMPARE(endingAt(twice, 1).value().end(), 1);
-    }
-
-    void aPlanComesBackAsItWasSaved() {
-        cv::RNG random(4);
-        for (int trial = 0; trial < 30; ++trial) {
-            const SavedPlan saved{randomPlan(random), scratch_ / "in/ü clip.mp4"};
-            writePlan({scratch_ / "a.mienplan", true}, saved);
-            const SavedPlan read = readPlan(scratch_ / "a.mienplan");
-            QVERIFY(read.plan == saved.plan && read.subject == saved.subject);
-            QVERIFY(readPlan(scratch_.write("b.mienplan", "\xEF\xBB\xBF" + readFile(scratch_ / "a.mienplan") + "\r\n"))
-                        .plan == saved.plan);
+    void hiddenFacesCanBeShuffledWithoutChangingTheirCovers() {
+        // Two faces side by side, so that each lies in the other's surroundings.
+        const std::array covers{Cover{{180, 70, 60, 80}}, Cover{{240, 80, 60, 80}}};
+        for (const auto fill : {CoverStyle::Fill::Blur, CoverStyle::Fill::Pixelate}) {
+            const cv::Mat plain(pictureSize, CV_8UC3, cv::Scalar::all(128));
+            cv::Mat featured = plain.clone();
+            // Stripes as coarse as eyes and mouths, which leave each mean as it was.
+            for (const Cover& cover : covers)
+                for (int stripe = 0; stripe < 4; ++stripe)
+                    featured(cv::Rect(cv::Point(cover.box.tl()) + cv::Point(15, 16 + 12 * stripe), cv::Size(30, 12)))
+                        .setTo(stripe % 2 == 0 ? 28 : 228);
+            MIEN_AT_MOST(cv::norm(covered(featured, covers, {fill}), covered(plain, covers, {fill}), cv::NORM_INF), 12);
         }
     }
 
-    void aSpoiltPlanIsRefusedByNameOrCanBeDrawn() {
-        cv::RNG random(5);
-        writePlan({scratch_ / "a.mienplan", true}, {randomPlan(random), scratch_ / "clip.mp4"});
-        const std::string whole = readFile(scratch_ / "a.mienplan");
+    void theBlurKeepsHairAndWallApartFromSkin() {
+        const cv::Vec3b wall(200, 120, 40);
+        const cv::Vec3b hair(20, 20, 30);
+        const cv::Vec3b skin(140, 170, 220);
+        cv::Mat head(pictureSize, CV_8UC3, wall);
+        cv::ellipse(head, {240, 100}, {56, 70}, 0, 0, 360, hair, cv::FILLED);
+        cv::ellipse(head, {240, 125}, {40, 50}, 0, 0, 360, skin, cv::FILLED);
+        const cv::Mat_<cv::Vec3b> copy = covered(head, std::array{Cover{{200, 75, 80, 100}}}, {});
+        MIEN_AT_MOST(cv::norm(copy(125, 240), skin), 10);
+        MIEN_AT_MOST(cv::norm(copy(50, 240), hair), 40);
+        MIEN_AT_MOST(cv::norm(copy(165, 186), wall), 50);
+    }
+
+    void aPictureShowsOnlyTheBlurThroughWhatIsTransparent() {
         const cv::Mat pixels = texture(pictureSize, 1);
-        const std::array<std::string, 8> splinters{"", "-", "e9", "null", "[]", "{}", ",", "0"};
-        int refused = 0;
-        for (int trial = 0; trial < 1500; ++trial) {
-            const auto file = scratch_.write(
-                "spoilt", std::string(whole).replace(random(whole.size()), random(4), splinters.at(random(8))));
-            try {
-                const CoverPlan plan = readPlan(file).plan;
-                covered(pixels, plan.coversAt(plan.tracks.at(1).start()), plan.style);
-            } catch (const Error& error) {
-                MIEN_CONTAINS(error.what(), file.string());
-                ++refused;
+        const std::array covers{Cover{{200, 80, 60, 80}}};
+        const cv::Mat blurred = covered(pixels, covers, {});
+        for (const int alpha : {0, 1, 128, 255}) {
+            for (const cv::Size size : {cv::Size(1, 1), {500, 500}, {900, 30}}) {
+                const CoverStyle style{.fill = CoverStyle::Fill::Picture,
+                                       .picture =
+                                           coverPictureOf(cv::Mat(size, CV_8UC4, cv::Scalar(0, 0, alpha, alpha)))};
+                const cv::Mat_<cv::Vec3b> copy = covered(pixels, covers, style);
+                const cv::Point middle = centreOf(opaqueBoundsOf(covers[0], style));
+                const cv::Vec3d under = blurred.at<cv::Vec3b>(middle);
+                MIEN_AT_MOST(cv::norm(cv::Vec3d(copy(middle)) - under * (1 - alpha / 255.0) - cv::Vec3d(0, 0, alpha)),
+                             12);
+                if (alpha == 0)
+                    QCOMPARE(cv::norm(copy, blurred), 0);
             }
         }
-        QVERIFY(refused > 750 && refused < 1500);
+    }
 
-        const auto errorWith = [&](const char* from, const char* to) {
-            return errorOf(
-                [&] { readPlan(scratch_.write("spoilt", toQString(whole).replace(from, to).toStdString())); });
-        };
-        MIEN_CONTAINS(errorWith("\"version\":1", "\"version\":2"), "newer Mien");
-        MIEN_CONTAINS(errorWith("mien-plan", "other"), "not a plan");
-        MIEN_CONTAINS(errorWith("\"kind\"", "\"visible\":true,\"kind\""), "twice");
-        MIEN_CONTAINS(errorWith("\"kind\"", "\"hide\":true,\"kind\""), "\"hide\" means nothing");
-        MIEN_CONTAINS(errorWith("\"version\":1", "\"novelty\":[{}],\"version\":2"), "newer Mien");
-        MIEN_CONTAINS(errorWith("\"format\":\"mien-plan\"", "\"other\":1"), "not a plan");
-        MIEN_CONTAINS(errorWith("\"version\":1,", ""), "\"version\" is missing");
-        MIEN_CONTAINS(errorWith("\"tracks\":[", "\"tracks\":[],\"tracks\":["), "twice");
-        MIEN_CONTAINS(errorWith("\"tracks\":[", "\"tracks\":[7,"), "list of paths");
-        MIEN_CONTAINS(errorWith("[[[", "[[],[["), "list of keys");
-        MIEN_CONTAINS(errorWith("[[[", "[[[0,"), "six numbers");
-        MIEN_CONTAINS(errorWith("[[[", "[[[9999,0,0,1,1,0],["), "out of order");
+    void aWholeHeadsCoverHoldsTheHeadAndTheFacesCover() {
+        cv::RNG random(6);
+        const cv::Mat white(pictureSize, CV_8UC3, cv::Scalar::all(255));
+        for (int trial = 0; trial < 100; ++trial) {
+            Cover cover{cv::Rect(220, 110, random.uniform(15, 40), random.uniform(20, 40))};
+            for (std::uint8_t& percent : cover.head.percents)
+                percent = random.uniform(0, 110);
+            const cv::Mat copy = covered(white, std::array{cover}, {CoverStyle::Fill::Solid, 100, true});
+            cv::Mat needed = cv::Mat::zeros(pictureSize, CV_8U);
+            for (const cv::Rect2f& box : {cover.head.around(cover.box), cover.box})
+                cv::ellipse(needed, cv::RotatedRect(centreOf(box), box.size() - cv::Size2f(2, 2), 0), 255, cv::FILLED);
+            QCOMPARE(cv::norm(copy, cv::NORM_INF, needed), 0);
+        }
+    }
+
+    void aCoverOnTheSeamGoesOnAtTheOtherSide() {
+        for (const float x : {-20.0F, 2.0F, 438.0F, 460.0F}) {
+            std::vector covers{Cover{{{x, 100}, faceSize}}};
+            repeatAcrossSeam(covers, pictureSize.width);
+            const cv::Mat_<cv::Vec3b> copy =
+                covered(cv::Mat(pictureSize, CV_8UC3, cv::Scalar::all(255)), covers, {CoverStyle::Fill::Solid});
+            QVERIFY(copy(120, 0) == cv::Vec3b() && copy(120, 479) == cv::Vec3b() && copy(120, 240) != cv::Vec3b());
+        }
     }
 };
 

@@ -1,5 +1,6 @@
 #include "ui/common/cover_pictures.h"
 
+#include "vision/base/extension.h"
 #include "vision/base/limits.h"
 #include "vision/media/input_file.h"
 #include "vision/media/photos/colour.h"
@@ -47,7 +48,7 @@ cv::Mat pictureCalled(const std::string& name) {
     if (std::ranges::count(ownCoverPictures, name) > 0)
         return drawingIn(":/covers/" + name + ".svg");
     requireReadableFile(name);
-    if (isPhoto(name))
+    if (extensionOf(name) != ".svg")
         return photoIn(name);
     if (std::filesystem::file_size(name) > limits::drawingBytes)
         throw Error("%1 is larger than the limit of %2 MB.", {name, std::to_string(limits::drawingBytes >> 20)});

@@ -43,7 +43,7 @@ public:
         tbb::parallel_invoke(
             [&] { found = facesIn(picture, regions, sensitivity); },
             [&] { parts = partsIn(picture, std::ranges::min(regions, {}, &SearchRegion::minFace).minFace); });
-        return judged(picture, std::move(found), std::move(parts));
+        return judged(picture, std::move(found), std::move(parts), {});
     }
 
     std::vector<Detection> confirm(const Picture& picture, std::span<const Expected> faces) const override {
@@ -59,22 +59,24 @@ public:
                        return intersectionOverUnion(known.box, face.box) > 0.15F;
                    });
         });
+        for (Detection& face : found)
+            face.isFaint = face.score < scores().face;
         return found;
     }
 
     /// If the whole picture is sideways or dark, the matching view is then searched as thoroughly as the plain view.
     std::vector<Detection> searchStill(const Picture& picture, int minFace, Sensitivity sensitivity) const override {
         std::vector<Detection> found = facesIn(picture, plan(picture.size(), minFace), sensitivity);
-        const Picture seen = picture.seenIn(bestViewOf(picture, found));
+        const Picture seen = picture.seenIn(bestViewOf(picture, merged(found)));
         BodyParts parts = partsIn(seen, minFace);
         if (seen.view() != View()) {
             parts.add(partsIn(picture, minFace));
             for (const Detection& candidate : upright_.search(seen, upright_.plan(seen.size(), minFace), sensitivity))
                 if (const Detection face = unturned(candidate, seen);
                     face.score >= leastScoreOf(face, picture.size(), seen.view()))
-                    addUnlessKnown(found, face);
+                    found.push_back(face);
         }
-        return judged(picture, std::move(found), std::move(parts));
+        return judged(picture, std::move(found), std::move(parts), seen.view());
     }
 
 private:
@@ -83,15 +85,21 @@ private:
         const auto searchView = [&](const Picture& seen, const std::vector<SearchRegion>& own) {
             return upright_.search(seen, own, sensitivity);
         };
+        std::vector<Detection> found = inEachView(picture, regions, searchView);
+        std::erase_if(found,
+                      [&](const Detection& face) { return face.score < leastScoreOf(face, picture.size(), {}); });
+        return found;
+    }
+
+    /// One detection of each face, best first.
+    std::vector<Detection> merged(const std::vector<Detection>& faces) const {
         std::vector<Detection> found;
-        for (const Detection& face : inEachView(picture, regions, searchView)) {
-            if (face.score < leastScoreOf(face, picture.size(), {}))
-                continue;
-            if (face.view == View())
-                found.push_back(face);
-            else
+        std::ranges::copy_if(faces, std::back_inserter(found),
+                             [](const Detection& face) { return face.view == View(); });
+        for (const Detection& face : faces)
+            if (face.view != View())
                 addUnlessKnown(found, face);
-        }
+        std::ranges::stable_sort(found, std::greater(), &Detection::score);
         return found;
     }
 
@@ -99,16 +107,17 @@ private:
         return heads_ ? heads_->search(picture, minFace) : BodyParts();
     }
 
-    std::vector<Detection> judged(const Picture& picture, std::vector<Detection> found, BodyParts parts) const {
-        std::ranges::stable_sort(found, std::greater(), &Detection::score);
+    /// Each view's detections are judged before they are merged, or a false one could take a real face down with it.
+    std::vector<Detection> judged(const Picture& picture, std::vector<Detection> found, BodyParts parts,
+                                  View main) const {
         requireFewEnough(found, Sensitivity::High);
-        if (!heads_) {
-            for (Detection& face : found)
-                face.confidence = strengthOf(face, scores());
-            return found;
+        if (heads_) {
+            lookCloser(parts, found, scores(), picture, *heads_);
+            return merged(judgedByHeads(std::move(found), std::move(parts), scores(), picture.size(), main));
         }
-        lookCloser(parts, found, scores(), picture, *heads_);
-        return judgedByHeads(found, std::move(parts), scores(), picture.size());
+        for (Detection& face : found)
+            face.confidence = strengthOf(face, scores());
+        return merged(found);
     }
 
     /// The quarter turn that sets the most faces upright.
@@ -158,7 +167,8 @@ private:
         return found;
     }
 
-    /// A face is often found in a wrong rotation too, with a lower score. A part of a face never replaces the whole.
+    /// A face is often found in a wrong rotation too, with a lower score. A part of a face never replaces the whole,
+    /// but a faint box never swallows a better one.
     void addUnlessKnown(std::vector<Detection>& found, const Detection& face) const {
         for (Detection& known : found) {
             if (intersectionOverUnion(known.box, face.box) > 0.35F) {
@@ -166,7 +176,8 @@ private:
                     known = face;
                 return;
             }
-            if ((known.box & face.box).area() > 0.7F * face.box.area())
+            if ((known.box & face.box).area() > 0.7F * face.box.area() &&
+                known.score >= std::min(face.score, scores().face))
                 return;
         }
         found.push_back(face);

@@ -12,11 +12,6 @@ constexpr float faintHead = 0.25F;
 constexpr float likelyHead = 0.35F;
 constexpr float clearHead = 0.7F;
 
-bool holds(const cv::Rect2f& head, const cv::Rect2f& face) {
-    const float growth = squareAround(head).side / squareAround(face).side;
-    return head.contains(centreOf(face)) && growth > 0.8F && growth < 3;
-}
-
 /// The best score among the `parts` that `counts` accepts, or 0.
 template <typename Counts>
 float bestScore(const std::vector<Detection>& parts, Counts counts) {
@@ -36,7 +31,7 @@ cv::Rect2f faceIn(const cv::Rect2f& head) {
 const Detection* headOf(const Detection& face, const BodyParts& parts) {
     const Detection* best = nullptr;
     for (const Detection& head : parts.heads)
-        if ((!best || head.score > best->score) && holds(head.box, face.box))
+        if ((!best || head.score > best->score) && isHeadOf(head.box, face.box))
             best = &head;
     return best;
 }
@@ -58,41 +53,45 @@ bool isHand(const Detection& face, const BodyParts& parts) {
 
 class Judge {
 public:
-    Judge(const BodyParts& parts, const ScoreScale& scores, cv::Size picture)
-        : parts_(parts), scores_(scores), largeHeight_(std::sqrt(cv::Size2f(picture).area()) / 12) {}
+    Judge(const BodyParts& parts, const ScoreScale& scores, cv::Size picture, View main)
+        : parts_(parts), scores_(scores), main_(main), largeHeight_(std::sqrt(cv::Size2f(picture).area()) / 12) {}
+
+    bool isLarge(const cv::Rect2f& face) const { return face.height >= largeHeight_; }
+    bool isTurned(const Detection& face) const {
+        return face.view.eighthTurns != 0 && face.view.eighthTurns != main_.eighthTurns;
+    }
 
     bool believes(const Detection& face) const {
         const Detection* head = headOf(face, parts_);
         const float headScore = head ? head->score : 0;
-        // What both face detectors are sure of is never left uncovered.
-        if (face.score >= std::lerp(scores_.certain, 1.0F, 0.85F))
+        // The head detector takes some sideways faces for hands, so it never overrules a face that is plain to see.
+        if (strengthOf(face, scores_) >= 1)
             return true;
         if (isHand(face, parts_))
             return false;
         // Each turned view is another chance of a false alarm.
-        if (face.view.eighthTurns != 0 && face.score >= scores_.face)
-            return headScore >= faintHead || strengthOf(face, scores_) >= 1;
+        if (isTurned(face))
+            return head != nullptr;
         if (face.score >= scores_.face)
             return true;
         // A large false cover spoils the picture, and a real large face scores well.
-        if (face.box.height >= largeHeight_)
+        if (isLarge(face.box))
             return headScore >= likelyHead;
-        return head || (face.view == View() && face.score >= std::midpoint(scores_.steady, scores_.face));
+        return head || (face.view == main_ && face.score >= std::midpoint(scores_.steady, scores_.face));
     }
 
     /// In a crowd, arms and other heads hide much of each head, and the detector misses it.
     bool isInCrowd(const cv::Rect2f& face, std::span<const cv::Rect2f> clearFaces) const {
-        return face.height < largeHeight_ && std::ranges::count_if(clearFaces, [&](const cv::Rect2f& other) {
-                                                 return other.height > 0.6F * face.height &&
-                                                        other.height < 1.7F * face.height &&
-                                                        cv::norm(centreOf(other) - centreOf(face)) < 8 * face.height;
-                                             }) >= 8;
+        return !isLarge(face) && std::ranges::count_if(clearFaces, [&](const cv::Rect2f& other) {
+                                     return other.height > 0.6F * face.height && other.height < 1.7F * face.height &&
+                                            cv::norm(centreOf(other) - centreOf(face)) < 8 * face.height;
+                                 }) >= 8;
     }
 
     /// A head in which the face detectors found nothing.
     std::optional<Detection> ofBareHead(const Detection& head, std::span<const cv::Rect2f> clearFaces) const {
         const cv::Rect2f face = faceIn(head.box);
-        if (head.score < (face.height < largeHeight_ ? faintHead : likelyHead))
+        if (head.score < (isLarge(face) ? likelyHead : faintHead))
             return std::nullopt;
         const float features = featuresIn(head.box, parts_);
         const bool showsFace = features >= traceOfFeatures || isInCrowd(face, clearFaces);
@@ -101,6 +100,7 @@ public:
         return Detection{.box = face,
                          .head = head.box,
                          .confidence = confidenceOf(showsFace ? features : head.score, head.score),
+                         .isFaint = true,
                          .showsFace = showsFace};
     }
 
@@ -111,6 +111,7 @@ public:
 private:
     const BodyParts& parts_;
     ScoreScale scores_;
+    View main_;
     float largeHeight_;
 };
 
@@ -124,13 +125,13 @@ void lookCloser(BodyParts& parts, const std::vector<Detection>& faces, const Sco
         if (face.score < scores.face || (headOf(face, parts) && !isHand(face, parts)))
             return;
         // A face is often found in a wrong rotation, and a hand passes for a bare head in one.
-        for (const int turns : {0, 2, 6, 4, 1, 7}) {
+        for (const int turns : {0, 2, 6, 4, 1, 7, 3, 5}) {
             const View view{(face.view.eighthTurns + turns) % 8, face.view.isBrightened};
             const BodyParts seen = detector.lookAt(picture.seenIn(view), face.box);
             const Detection* head = headOf(face, seen);
             if (view.eighthTurns == 0)
                 closer[index].hands = seen.hands;
-            if (head && (view.eighthTurns == 0 || featuresIn(head->box, seen) >= faintHead)) {
+            if (head && (view.eighthTurns == 0 || featuresIn(head->box, seen) >= traceOfFeatures)) {
                 closer[index].add({{*head}, seen.features, {}});
                 if (!isHand(face, seen))
                     return;
@@ -146,23 +147,24 @@ float strengthOf(const Detection& face, const ScoreScale& scores) {
     return std::clamp((face.score - scores.continues) / (clear - scores.continues), 0.0F, 1.0F);
 }
 
-std::vector<Detection> judgedByHeads(const std::vector<Detection>& faces, BodyParts parts, const ScoreScale& scores,
-                                     cv::Size picture) {
+std::vector<Detection> judgedByHeads(std::vector<Detection> faces, BodyParts parts, const ScoreScale& scores,
+                                     cv::Size picture, View main) {
+    std::ranges::stable_sort(faces, std::greater(), &Detection::score);
     suppressNonMaxima(parts.heads, intersectionOverUnion, 0.45F);
-    const Judge judge(parts, scores, picture);
+    const Judge judge(parts, scores, picture, main);
     std::vector<cv::Rect2f> clearFaces;
     for (const Detection& face : faces)
-        if (face.score >= scores.face && judge.believes(face))
+        if (face.view == main && face.score >= scores.face && judge.believes(face))
             clearFaces.push_back(face.box);
 
     std::vector<Detection> believed;
     for (Detection face : faces) {
-        if (!judge.believes(face) && (face.view.eighthTurns != 0 || !judge.isInCrowd(face.box, clearFaces)))
+        if (!judge.believes(face) && (judge.isTurned(face) || !judge.isInCrowd(face.box, clearFaces)))
             continue;
         const Detection* head = headOf(face, parts);
-        // A faint face's box is often only a part of it.
-        if (head && head->score >= faintHead && face.score < scores.face &&
-            std::ranges::count(believed, head->box, &Detection::head) == 0)
+        face.isFaint = face.score < scores.face;
+        const auto hasThisHead = [&](const Detection& other) { return other.head == head->box && !other.isFaint; };
+        if (face.isFaint && head && head->score >= faintHead && std::ranges::none_of(believed, hasThisHead))
             face.box |= faceIn(head->box);
         face.head = head ? head->box : cv::Rect2f();
         face.confidence = Judge::confidenceOf(strengthOf(face, scores), head ? head->score : 0);
@@ -170,7 +172,8 @@ std::vector<Detection> judgedByHeads(const std::vector<Detection>& faces, BodyPa
     }
     for (const Detection& head : parts.heads) {
         const auto isKnown = [&](const Detection& known) {
-            return known.score > 0 ? holds(head.box, known.box) : intersectionOverSmaller(known.head, head.box) > 0.7F;
+            return known.score > 0 ? isHeadOf(head.box, known.box)
+                                   : intersectionOverSmaller(known.head, head.box) > 0.7F;
         };
         if (std::ranges::none_of(believed, isKnown))
             if (const std::optional<Detection> bare = judge.ofBareHead(head, clearFaces))

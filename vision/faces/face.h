@@ -31,6 +31,7 @@ struct Detection {
     // Set only by the search for hiding.
     cv::Rect2f head = {};  ///< the whole head, if that was found
     float confidence = 0;  ///< from 0 to 1, that there is something to hide
+    bool isFaint = false;  ///< the box may be only a part of the face, or beside it
     bool showsFace = true; ///< if not, `box` is where the face would be
 };
 

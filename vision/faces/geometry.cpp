@@ -172,6 +172,11 @@ Pose estimatePose(const Landmarks& points) {
             degrees(std::atan2(view(1, 0), view(0, 0)))};
 }
 
+bool isHeadOf(const cv::Rect2f& head, const cv::Rect2f& face) {
+    const float growth = squareAround(head).side / squareAround(face).side;
+    return head.contains(centreOf(face)) && growth > 0.8F && growth < 3;
+}
+
 float intersectionOverUnion(const cv::Rect2f& a, const cv::Rect2f& b) {
     const float both = (a & b).area();
     return both > 0 ? both / (a.area() + b.area() - both) : 0;

@@ -59,6 +59,9 @@ Landmarks averageLandmarks(const Detection& detection);
 /// Fits a scaled orthographic view of an average face to the eyes, nose and upper lip.
 Pose estimatePose(const Landmarks& points);
 
+/// Whether the face lies in the head, and their sizes fit.
+bool isHeadOf(const cv::Rect2f& head, const cv::Rect2f& face);
+
 float intersectionOverUnion(const cv::Rect2f& a, const cv::Rect2f& b);
 float intersectionOverSmaller(const cv::Rect2f& a, const cv::Rect2f& b);
 

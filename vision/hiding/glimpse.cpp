@@ -46,6 +46,11 @@ cv::Mat Glimpse::crop(cv::Point2f centre, float side, int pixels) const {
     return grey_.crop({centre * scale_, side * scale_}, pixels, Border::Repeated);
 }
 
+double Glimpse::shareChangedSince(const Glimpse& other) const {
+    constexpr double noiseLevels = 3;
+    return cv::mean(cv::abs(thumbnail_ - other.thumbnail_) > noiseLevels)[0] / 255;
+}
+
 Glimpse::Move Glimpse::moveSince(const Glimpse& other) const {
     if (other.size_ != size_)
         return {.isCut = true};

@@ -22,6 +22,9 @@ public:
     /// How the scene as a whole has moved since another frame.
     Move moveSince(const Glimpse& other) const;
 
+    /// The share of the picture that differs visibly from another frame.
+    double shareChangedSince(const Glimpse& other) const;
+
 private:
     double seconds_;
     cv::Size size_;

@@ -1,5 +1,6 @@
 #include "vision/hiding/redactor.h"
 
+#include "vision/faces/quality.h"
 #include "vision/faces/smoothing.h"
 #include "vision/hiding/tuning.h"
 
@@ -41,7 +42,7 @@ std::vector<MarkedFrame> Redactor::add(FrameResult result, double holdSeconds) {
     const std::map<int, Known> before = std::exchange(state_.known, {});
     for (const Trails::Step& step : updates_.emplace_back(state_.trails.advance(frame.result)).steps) {
         const Known* earlier = before.contains(step.trail) ? &before.at(step.trail) : nullptr;
-        const Known& known = state_.known[step.trail] = follow(step, earlier, elapsed);
+        const Known& known = state_.known[step.trail] = follow(step, earlier, updates_.back().glimpse, elapsed);
         frame.marks.push_back({step.trail, {.box = known.box, .isSeen = step.isSeen, .head = step.head}, known.person});
         if (!earlier)
             reachBack(step);
@@ -59,7 +60,8 @@ std::vector<MarkedFrame> Redactor::add(FrameResult result, double holdSeconds) {
     return due;
 }
 
-Redactor::Known Redactor::follow(const Trails::Step& step, const Known* before, double elapsed) const {
+Redactor::Known Redactor::follow(const Trails::Step& step, const Known* before, const Glimpse& glimpse,
+                                 double elapsed) {
     Known known = before ? *before : Known{step.box};
     // Only the size is steadied here, since a steadied centre would lag.
     const auto share = static_cast<float>(easing(elapsed, hiding.sizeSeconds));
@@ -70,15 +72,20 @@ Redactor::Known Redactor::follow(const Trails::Step& step, const Known* before, 
         return known;
     const bool isCertain = step.face && step.face->identity && step.face->identity->isCertain;
     known.person = isCertain ? std::optional(step.face->identity->person) : std::nullopt;
-    if (!isCertain || step.face->descriptors.empty())
+    if (step.face && step.face->isUnverified) // after a cut, nobody shows through
+        known.views.clear();
+    if (!step.face || step.face->descriptors.empty() || !isFitForNaming(*step.face))
         return known;
 
     // A name comes from the mean of many frames, so it outlasts the first half of a dissolve into someone else.
-    std::erase_if(known.views, [&](const auto& view) { return state_.seconds - view.first > hiding.dissolveSeconds; });
-    if (!known.views.empty() && separation(known.views.front().second, step.face->descriptors) > hiding.mostDrift)
+    const auto ageOf = [&](const auto& view) { return glimpse.seconds() - view.first.seconds(); };
+    std::erase_if(known.views, [&](const auto& view) { return ageOf(view) > hiding.dissolveSeconds; });
+    if (known.views.empty() || ageOf(known.views.back()) > hiding.dissolveSeconds / 4)
+        known.views.emplace_back(glimpse, step.face->descriptors);
+    const auto& [then, face] = known.views.front();
+    const bool isNewPicture = glimpse.shareChangedSince(then) > hiding.newPictureShare;
+    if (separation(face, step.face->descriptors) > (isNewPicture ? hiding.mostDriftInNewPicture : hiding.mostDrift))
         known.person.reset();
-    if (known.views.empty() || state_.seconds - known.views.back().first > hiding.dissolveSeconds / 4)
-        known.views.emplace_back(state_.seconds, step.face->descriptors);
     return known;
 }
 

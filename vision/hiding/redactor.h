@@ -37,8 +37,8 @@ public:
 private:
     struct Known {
         cv::Rect2f box;
-        std::optional<PersonId> person = {};                   ///< who it certainly was when last seen
-        std::deque<std::pair<double, Descriptors>> views = {}; ///< of that person, in the last seconds
+        std::optional<PersonId> person = {};                     ///< who it certainly was when last seen
+        std::vector<std::pair<Glimpse, Descriptors>> views = {}; ///< a few good ones of the last seconds
     };
 
     struct State {
@@ -47,7 +47,7 @@ private:
         double seconds = 0;
     };
 
-    Known follow(const Trails::Step& step, const Known* before, double elapsed) const;
+    static Known follow(const Trails::Step& step, const Known* before, const Glimpse& glimpse, double elapsed);
     void reachBack(const Trails::Step& step);
     std::vector<MarkedFrame> release(std::size_t count);
 

@@ -43,20 +43,36 @@ Trails::Step Trails::Trail::step() const {
         .trail = id, .box = box, .reach = reach, .head = head, .confidence = confidence, .hasShownFace = hasShownFace};
 }
 
+/// A face moves across its head as that turns, so the heads count too, where they are known.
+float Trails::Trail::overlapWith(const Detection& found) const {
+    const auto overlapOf = [](const cv::Rect2f& a, const cv::Rect2f& b) {
+        const auto [smaller, larger] = std::minmax({a.area(), b.area()});
+        return larger < hiding.mostGrowth * hiding.mostGrowth * smaller ? intersectionOverUnion(a, b) : 0;
+    };
+    const float ofFaces = overlapOf(expected, found.box);
+    if (!std::isfinite(headSeen))
+        return ofFaces;
+    const cv::Rect2f own = head.around(expected);
+    // Less than for faces, since in a crowd heads overlap where faces don't.
+    constexpr float headShare = 0.7F;
+    if (!found.head.empty())
+        return std::max(ofFaces, headShare * overlapOf(own, found.head));
+    return std::max(ofFaces, isLoose && isHeadOf(own, found.box) ? hiding.leastOverlap : 0);
+}
+
 /// Pairs each trail that has no sighting yet with the free sighting that best fits its expected box.
 void Trails::pair(std::vector<Sighting>& sightings, bool tracksArePeople) {
     std::vector<std::tuple<float, Trail*, Sighting*>> pairings;
     for (Trail& trail : trails_) {
         for (Sighting& sighting : sightings) {
-            const float overlap = intersectionOverUnion(trail.expected, sighting.found->box);
-            if (trail.sighting || trail.hasEnded || overlap < hiding.leastOverlap)
+            const float overlap = trail.sighting || trail.hasEnded ? 0 : trail.overlapWith(*sighting.found);
+            if (overlap < hiding.leastOverlap)
                 continue;
-            const auto [smaller, larger] = std::minmax({trail.expected.area(), sighting.found->box.area()});
             const bool haveTracks = trail.track && sighting.face;
             const bool isSameTrack = haveTracks && trail.track == sighting.face->track;
-            if (larger < hiding.mostGrowth * hiding.mostGrowth * smaller &&
-                (isSameTrack || !haveTracks || !tracksArePeople || overlap > hiding.overlapOfTwoTracks))
-                pairings.emplace_back(overlap + (isSameTrack ? 1.0F : 0), &trail, &sighting);
+            if (isSameTrack || !haveTracks || !tracksArePeople || overlap > hiding.overlapOfTwoTracks)
+                pairings.emplace_back(overlap + (isSameTrack ? 1.0F : 0) - (sighting.found->isFaint ? 0.3F : 0), &trail,
+                                      &sighting);
         }
     }
     std::ranges::stable_sort(pairings, std::greater(), [](const auto& pairing) { return std::get<0>(pairing); });
@@ -65,9 +81,28 @@ void Trails::pair(std::vector<Sighting>& sightings, bool tracksArePeople) {
             trail->sighting = sighting;
 }
 
+/// A faint face in a head that has been seen already widens that head's cover. Not a named one's, which may stay
+/// visible.
+bool Trails::joinsItsHead(const Sighting& sighting) {
+    const Detection& found = *sighting.found;
+    const auto owner = std::ranges::find_if(trails_, [&](const Trail& trail) {
+        if (!trail.sighting || (trail.sighting->face && trail.sighting->face->identity))
+            return false;
+        const cv::Rect2f& head = trail.sighting->found->head;
+        return isHeadOf(head, found.box) && (found.head.empty() || found.head == head);
+    });
+    if (!found.isFaint || owner == trails_.end())
+        return false;
+    owner->further |= found.box;
+    return true;
+}
+
 Trails::Step Trails::stepOfSeen(Trail& trail, const Update& update, double elapsed) {
     const auto& [found, face, isTaken] = *std::exchange(trail.sighting, nullptr);
-    const cv::Rect2f& box = found->box;
+    // In a file, the frames between two searches have no heads.
+    const bool keepsHead = found->head.empty() && trail.isLoose && update.glimpse.seconds() - trail.headSeen < 0.15;
+    const cv::Rect2f box =
+        found->box | std::exchange(trail.further, {}) | (keepsHead && found->isFaint ? trail.expected : cv::Rect2f());
     if (trail.reach > 0 && elapsed > 0 && (!trail.follower || trail.follower->secondsLost() == 0)) {
         const cv::Point2f speed = (centreOf(box) - centreOf(trail.box) - update.scene.shift) / elapsed;
         trail.velocity += (speed - trail.velocity) * easing(elapsed, hiding.velocitySeconds);
@@ -82,8 +117,13 @@ Trails::Step Trails::stepOfSeen(Trail& trail, const Update& update, double elaps
     trail.follower.reset();
     trail.confidence = std::max(trail.confidence, found->confidence);
     trail.hasShownFace = trail.hasShownFace || found->showsFace;
-    if (!found->head.empty())
+    if (!found->head.empty()) {
         trail.head = HeadMargins::between(box, found->head);
+        trail.headSeen = trail.lastSeen;
+    } else if (keepsHead) {
+        trail.head = HeadMargins::between(box, trail.head.around(trail.expected));
+    }
+    trail.isLoose = found->isFaint && (keepsHead || !found->head.empty());
     Step step = trail.step();
     std::tie(step.isSeen, step.face, step.velocity) = std::tuple(true, face, trail.velocity);
     return step;
@@ -136,7 +176,7 @@ Trails::Update Trails::advance(const FrameResult& result) {
     tbb::this_task_arena::isolate([&] { tbb::parallel_for_each(trails_, lookFor); });
     pair(sightings, tracksArePeople);
     for (const Sighting& sighting : sightings)
-        if (!sighting.isTaken)
+        if (!sighting.isTaken && !joinsItsHead(sighting))
             trails_.push_back({.id = nextId_++, .box = sighting.found->box, .sighting = &sighting});
 
     for (Trail& trail : trails_)

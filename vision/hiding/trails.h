@@ -52,15 +52,20 @@ private:
         std::optional<BoxFollower> follower = {}; ///< since it was last seen
         cv::Rect2f expected = {};
         const Sighting* sighting = nullptr; ///< in this frame
+        cv::Rect2f further = {};            ///< other sightings of the same head in this frame
         bool hasEnded = false;
         HeadMargins head = {};
         float confidence = 0;
         bool hasShownFace = false;
+        double headSeen = -INFINITY;
+        bool isLoose = false; ///< the box comes from the head, since the face was faint or turned away
 
         Step step() const;
+        float overlapWith(const Detection& found) const;
     };
 
     void pair(std::vector<Sighting>& sightings, bool tracksArePeople);
+    bool joinsItsHead(const Sighting& sighting);
     static Step stepOfSeen(Trail& trail, const Update& update, double elapsed);
     static std::optional<Step> stepOfUnseen(Trail& trail, const Update& update);
 

@@ -52,7 +52,11 @@ inline constexpr struct HidingTuning {
     double holdSeconds = 0.2;      ///< for which a frame waits, so that a face that is found later is hidden in it too
     double slowFrameSeconds = 0.9; ///< a frame that comes after this long isn't held
     std::size_t mostHeldFrames = 24;
-    float mostDrift = 0.8F; ///< the `separation` of a visible face from itself `dissolveSeconds` ago
+    // The most `separation` of a visible face from itself up to `dissolveSeconds` ago. A dissolve changes nearly the
+    // whole picture, and a new expression doesn't.
+    float mostDrift = 1;
+    float mostDriftInNewPicture = 0.8F;
+    double newPictureShare = 0.7;
 
     // Editing
     double drawnGraceSeconds = 1.5;

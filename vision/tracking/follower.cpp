@@ -82,7 +82,8 @@ std::vector<Detection> Follower::detect(const Picture& picture, double seconds, 
     std::vector<Detection> faces;
     for (const Detection& view : views) {
         const auto same = std::ranges::find_if(faces, [&](const Detection& face) {
-            return intersectionOverSmaller(face.box, view.box) > tuning.sameFaceOverlap;
+            return intersectionOverSmaller(face.box, view.box) > tuning.sameFaceOverlap ||
+                   (view.score == 0 && face.score > 0 && isHeadOf(view.head, face.box));
         });
         if (same == faces.end()) {
             faces.push_back(view);
