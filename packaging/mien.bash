@@ -11,7 +11,7 @@ _mien() {
     elif [[ $previous == --detector ]]; then
         choices="mtcnn yunet both"
     elif [[ $previous == --style ]]; then
-        choices="blur pixelate solid"
+        choices="blur pixelate solid picture"
     elif [[ $word == -* ]]; then
         choices=$("$1" "${command[@]}" --help 2>/dev/null | grep -oE -- '--[a-z-]+')
     elif [[ $COMP_CWORD == 1 || $previous =~ ^(gallery|folders)$ ]]; then

@@ -48,6 +48,27 @@ def write_yunet(published: Path, shape: Shape, model: Path) -> None:
     onnx.save(network, model)
 
 
+def write_heads(published: Path, shape: Shape, model: Path) -> None:
+    """Without the published graph's own preparation and suppression, and for any size."""
+    network = onnx.load(published)
+    ends = [f"/model.22/Concat{suffix}_output_0" for suffix in ("", "_1", "_2")]
+    needed = set(ends)
+    nodes = []
+    for node in reversed(network.graph.node):
+        if needed & set(node.output) and "output_prep" not in node.output:
+            names = [node.input[0], "", "double"] if node.op_type == "Resize" else node.input
+            node.input[:] = ["input" if name == "output_prep" else name for name in names]
+            needed |= set(node.input)
+            nodes.append(node)
+    double = onnx.numpy_helper.from_array(np.array([1, 1, 2, 2], "f4"), "double")
+    constants = [tensor for tensor in (*network.graph.initializer, double) if tensor.name in needed]
+    declare = onnx.helper.make_tensor_value_info
+    inputs = [declare("input", onnx.TensorProto.FLOAT, shape)]
+    outputs = [declare(name, onnx.TensorProto.FLOAT, None) for name in ends]
+    network.graph.CopyFrom(onnx.helper.make_graph(nodes[::-1], "heads", inputs, outputs, constants))
+    onnx.save(network, model)
+
+
 def peers_for(model: Path, shape: Shape) -> list[Run]:
     picture = np.random.default_rng(0).uniform(-0.5, 0.5, shape).astype("f4")
     runs = [engine(model, picture) for engine in (onnx_runtime, openvino)]
@@ -67,9 +88,10 @@ def compare(build: Path, rounds: int, scratch: Path) -> None:
         model = scratch / f"{name}.onnx"
         model.write_bytes(net.serialised(topology(net)))
         peers[name] = peers_for(model, shape)
-    for published in build.glob("pack-originals/yunet*.onnx"):
-        write_yunet(published, (1, 3, 384, 640), scratch / "yunet.onnx")
-        peers["yunet"] = peers_for(scratch / "yunet.onnx", (1, 3, 384, 640))
+    for name, pattern, write in ("yunet", "yunet*.onnx", write_yunet), ("heads-n", "yolov9_n*.onnx", write_heads):
+        for published in (build / "pack-originals").glob(pattern):
+            write(published, (1, 3, 384, 640), scratch / f"{name}.onnx")
+            peers[name] = peers_for(scratch / f"{name}.onnx", (1, 3, 384, 640))
 
     times = defaultdict(list)
     for _ in range(rounds):

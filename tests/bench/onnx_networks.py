@@ -252,7 +252,7 @@ def iris(net: Net) -> list[str]:
     return [head(trunk, 149, 344), head(trunk, 148, 346)]
 
 
-# The workloads of `mien bench`, but for YuNet, which is ONNX already: the weights' name,
+# The workloads of `mien bench`, but for the two detectors that are ONNX already: the weights' name,
 # the input's shape, and the topology.
 WORKLOADS: dict[str, tuple[str, Shape, Callable[[Net], list[str]]]] = {
     "pnet": ("mtcnn", (1, 3, 288, 384), lambda net: mtcnn(net, "pnet", [(2, True), None, None])),

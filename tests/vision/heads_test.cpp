@@ -104,6 +104,14 @@ private Q_SLOTS:
         QVERIFY(judged({}, {{{headBox, 0.2F}}, {}, {}}).empty());
     }
 
+    void aFaintFaceOnALargeHeadWithoutFeaturesIsItsBack() {
+        const Detection face{{130, 150, 100, 120}, faint};
+        const Detection head{{100, 100, 170, 200}, 0.8F};
+        const Detection back = judged({face}, {{head}, {}, {}}).at(0);
+        QVERIFY(!back.showsFace && back.box.area() > face.box.area());
+        QVERIFY(judged({face}, {{head}, {{{110, 190, 20, 30}, 0.1F}}, {}}).at(0).showsFace);
+    }
+
     void onlyADenseCrowdSpeaksForAFaintFace() {
         for (const std::size_t others : {5, 12}) {
             std::vector<Detection> faces;

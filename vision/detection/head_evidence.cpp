@@ -24,7 +24,7 @@ float bestScore(const std::vector<Detection>& parts, Counts counts) {
 
 /// The box whose cover hides the whole of this head's face, whichever way it looks.
 cv::Rect2f faceIn(const cv::Rect2f& head) {
-    return boxAround(centreOf(head) + cv::Point2f(0, 0.08F * head.height), {0.8F * head.width, 0.76F * head.height});
+    return boxAround(centreOf(head) + cv::Point2f(0, 0.08F * head.height), {0.77F * head.width, 0.73F * head.height});
 }
 
 /// The head that holds the face and has a fitting size, or null. Of several, the one that scores best.
@@ -162,10 +162,18 @@ std::vector<Detection> judgedByHeads(std::vector<Detection> faces, BodyParts par
         if (!judge.believes(face) && (judge.isTurned(face) || !judge.isInCrowd(face.box, clearFaces)))
             continue;
         const Detection* head = headOf(face, parts);
+        // A head has one face, so a better one's head says nothing for a box in a turned view.
+        if (head && judge.isTurned(face) && strengthOf(face, scores) < 1 &&
+            std::ranges::any_of(believed,
+                                [&](const Detection& other) { return other.head == head->box && other.view == main; }))
+            continue;
         face.isFaint = face.score < scores.face;
         const auto hasThisHead = [&](const Detection& other) { return other.head == head->box && !other.isFaint; };
         if (face.isFaint && head && head->score >= faintHead && std::ranges::none_of(believed, hasThisHead))
             face.box |= faceIn(head->box);
+        // The back of a head often passes for a faint face. In a large one, some feature would show.
+        face.showsFace =
+            !head || face.score >= scores.steady || !judge.isLarge(face.box) || featuresIn(head->box, parts) > 0;
         face.head = head ? head->box : cv::Rect2f();
         face.confidence = Judge::confidenceOf(strengthOf(face, scores), head ? head->score : 0);
         believed.push_back(face);

@@ -8,7 +8,7 @@ inline constexpr struct HidingTuning {
     // A face's cover, in widths and heights of the detector's box, which runs from the forehead to the chin
     float opaqueWidth = 1.32F;
     float opaqueHeight = 1.45F;
-    float softEdge = 0.2F;    ///< the blur fades out over this share of the cover's radius
+    float softEdge = 0.17F;   ///< the blur fades out over this share of the cover's radius
     float lift = 0.07F;       ///< towards the hair
     float headGrowth = 1.12F; ///< of the cover of a whole head
 

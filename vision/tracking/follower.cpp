@@ -90,10 +90,12 @@ std::vector<Detection> Follower::detect(const Picture& picture, double seconds, 
             continue;
         }
         // Only the search has seen the head.
+        const bool showsFace = same->showsFace || view.showsFace;
         const Detection judged = view.confidence > same->confidence ? view : *same;
         if (detector.scores().prefers(view, *same))
             *same = view;
         std::tie(same->head, same->confidence) = std::tie(judged.head, judged.confidence);
+        same->showsFace = showsFace;
     }
     requireFewEnough(faces, policy.sensitivity);
     return faces;
