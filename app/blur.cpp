@@ -9,7 +9,6 @@
 #include "vision/hiding/plan_file.h"
 #include "vision/hiding/plan_report.h"
 #include "vision/hiding/redactor.h"
-#include "vision/hiding/tuning.h"
 #include "vision/media/folders.h"
 #include "vision/media/input_file.h"
 #include "vision/media/streams/urls.h"
@@ -132,16 +131,17 @@ int blurStream(const Analyzer& analyzer, const SharedOptions& shared, const Blur
     const auto send = [&](FrameResult result) {
         if (!std::exchange(isFailing, result.error.has_value()) && result.error)
             tell(std::string(result.error->what()) + " The picture is hidden whole meanwhile.");
-        write(redactor.add(std::move(result), hiding.holdSeconds));
+        write(redactor.add(std::move(result)));
     };
+    AnalysisSettings settings = hidingSettings(request);
+    settings.isHeld = true;
     if (isLive(kindOf(request.input))) {
         LiveRun live(analyzer, shared);
-        live.start(request.input, hidingSettings(request),
-                   {.result = send, .failed = [](const Error& error) { throw error; }});
+        live.start(request.input, settings, {.result = send, .failed = [](const Error& error) { throw error; }});
         live.finish();
     } else {
         tell("A video from a pipe is passed on as it comes, without its sound.");
-        analyseSource(analyzer, *openSource(request.input), hidingSettings(request), send, interruption());
+        analyseSource(analyzer, *openSource(request.input), settings, send, interruption());
     }
     write(redactor.finish());
     tell(copy.finish());

@@ -29,8 +29,8 @@ inline cv::Point2f standing(int /*frame*/) {
 
 /// A head in front of a wall. The letter says what is made of it: f a stranger, k certainly Ada, n only named Ada,
 /// v Ada's track but unverified, s a stranger on her track, r that stranger on a new track, q a profile on the
-/// stranger's, p a face in profile, d a doubtful face, b the back of the head, e a failure, u a frame that wasn't
-/// searched for hiding, and a dot nothing. A capital has another head, and a space none.
+/// stranger's, p a face in profile, d a doubtful face, t a trace of one, b the back of the head, e a failure, u a frame
+/// that wasn't searched for hiding, and a dot nothing. A capital has another head, and a space none.
 inline FrameResult frameOf(int index, char letter, const Motion& motion = standing) {
     FrameResult result;
     result.settings = {.describesEveryFrame = true, .forHiding = letter != 'u'};
@@ -40,8 +40,8 @@ inline FrameResult frameOf(int index, char letter, const Motion& motion = standi
         texture(faceSize, std::isupper(letter) != 0 ? 3 : 2)(part - cv::Rect(box).tl())
             .copyTo(result.frame.pixels(part));
     letter = static_cast<char>(std::tolower(letter));
-    if (letter == 'd')
-        result.doubtful = {{box}};
+    if (letter == 'd' || letter == 't')
+        result.doubtful = {{.box = box, .confidence = letter == 'd' ? 0.3F : 0.1F}};
     if (letter == 'b')
         result.doubtful = {{.box = box,
                             .head = box - cv::Point2f(10, 20) + cv::Size2f(30, 20),

@@ -27,8 +27,11 @@ using Pictures = std::function<cv::Mat(int frame)>;
 
 /// As the live view and a call get them, with black covers.
 std::vector<cv::Mat> liveOutput(const Pictures& pictures, int frames, const std::set<PersonId>& kept = {}) {
-    const AnalysisSettings settings = hidingSettings(
-        {.input = {}, .output = {}, .keptPeople = kept, .settings = {.matcher = matcherOf({Who::Hopper})}});
+    const AnalysisSettings settings =
+        hidingSettings({.input = {},
+                        .output = {},
+                        .keptPeople = kept,
+                        .settings = {.isHeld = true, .matcher = matcherOf({Who::Hopper})}});
     Redactor redactor;
     std::vector<cv::Mat> output;
     const auto send = [&](const std::vector<MarkedFrame>& due) {
@@ -36,7 +39,7 @@ std::vector<cv::Mat> liveOutput(const Pictures& pictures, int frames, const std:
             output.push_back(frame.pixelsFor({true, kept, {CoverStyle::Fill::Solid}}));
     };
     Pipeline pipeline(analyzer(), Pipeline::Policy::KeepAll,
-                      [&](FrameResult result) { send(redactor.add(std::move(result), hiding.holdSeconds)); });
+                      [&](FrameResult result) { send(redactor.add(std::move(result))); });
     for (int frame = 0; frame < frames; ++frame)
         pipeline.submit({pictures(frame), frame / 30.0}, settings);
     pipeline.drain();
@@ -104,6 +107,14 @@ private Q_SLOTS:
         QVERIFY(judged({}, {{{headBox, 0.2F}}, {}, {}}).empty());
     }
 
+    void noHeadIsMadeOfTwoNeighboursParts() {
+        const cv::Point2f step(48, 0);
+        const BodyParts parts{{{headBox, 0.9F}, {headBox + step, 0.9F}, {headBox + step / 2 + cv::Size2f(-6, 0), 0.5F}},
+                              {{{122, 110, 8, 4}, 0.5F}},
+                              {}};
+        QCOMPARE(judged({{faceBox - cv::Point2f(4, 0), 1}, {faceBox + step, 1}}, parts).size(), 2U);
+    }
+
     void aFaintFaceOnALargeHeadWithoutFeaturesIsItsBack() {
         const Detection face{{130, 150, 100, 120}, faint};
         const Detection head{{100, 100, 170, 200}, 0.8F};
@@ -113,12 +124,12 @@ private Q_SLOTS:
     }
 
     void onlyADenseCrowdSpeaksForAFaintFace() {
-        for (const std::size_t others : {5, 12}) {
+        for (const std::size_t others : {24, 36}) {
             std::vector<Detection> faces;
             for (std::size_t place = 0; place < others; ++place)
-                faces.push_back({faceBox + cv::Point2f(cv::Point2d(50 + 50 * (place % 4), 60 * (place % 3))), 1});
+                faces.push_back({faceBox + cv::Point2f(cv::Point2d(50 + 50 * (place % 7), 60 * (place % 6))), 1});
             faces.push_back({faceBox, faint});
-            QCOMPARE(judged(faces, {}).size(), others == 5 ? 5U : 13U);
+            QCOMPARE(judged(faces, {}).size(), others == 24 ? 24U : 37U);
         }
     }
 

@@ -31,16 +31,22 @@ std::string hiddenInFile(const std::string& script, const Motion& motion = stand
 
 const Visibility keepingAda{true, {ada}, {CoverStyle::Fill::Solid}};
 
-/// A frame is held for that many later ones.
-std::string hiddenLive(const std::string& script, const Motion& motion = standing, int held = 0) {
+FrameResult held(FrameResult result) {
+    result.settings.isHeld = true;
+    return result;
+}
+
+std::string hiddenLive(const std::string& script, const Motion& motion = standing, bool isHeld = false) {
     Redactor redactor;
     std::string verdicts;
     const auto judge = [&](const std::vector<MarkedFrame>& frames) {
         for (const MarkedFrame& frame : frames)
             verdicts += verdictOn(frame.pixelsFor(keepingAda), frame.result.frame, motion);
     };
-    for (int index = 0; index < std::ssize(script); ++index)
-        judge(redactor.add(frameOf(index, script[index], motion), held / 30.0));
+    for (int index = 0; index < std::ssize(script); ++index) {
+        const FrameResult result = frameOf(index, script[index], motion);
+        judge(redactor.add(isHeld ? held(result) : result));
+    }
     judge(redactor.finish());
     return verdicts;
 }
@@ -72,6 +78,8 @@ private Q_SLOTS:
         QCOMPARE(hiddenInFile(quiet + 'd' + quiet), times(61, '.'));
         QCOMPARE(hiddenInFile("    d    "), "....#...."); // it was there only then, so nothing speaks against it
         QCOMPARE(hiddenInFile("d......d......d"), times(15, '#'));
+        QCOMPARE(hiddenInFile("t.......t.......t"), times(17, '.'));
+        QCOMPARE(hiddenInFile("t.t.t.t.t.t.t.t.t"), times(17, '#'));
         QCOMPARE(hiddenLive("d" + quiet), times(19, '#') + times(12, '.'));
     }
 
@@ -148,10 +156,10 @@ private Q_SLOTS:
     void aLiveFrameThatComesAgainFollowsTheNewChoice() {
         Redactor redactor;
         for (const int index : {0, 1})
-            redactor.add(frameOf(index, 'k'), 0);
+            redactor.add(frameOf(index, 'k'));
         const FrameResult unseen = frameOf(2, '.');
-        QCOMPARE(verdictOn(redactor.add(unseen, 0).at(0).pixelsFor(keepingAda), unseen.frame, standing), '.');
-        const MarkedFrame again = redactor.add(unseen, 1).at(0);
+        QCOMPARE(verdictOn(redactor.add(unseen).at(0).pixelsFor(keepingAda), unseen.frame, standing), '.');
+        const MarkedFrame again = redactor.add(held(unseen)).at(0);
         QCOMPARE(verdictOn(again.pixelsFor(keepingAda), unseen.frame, standing), '.');
         QCOMPARE(verdictOn(again.pixelsFor({true, {}, keepingAda.style}), unseen.frame, standing), '#');
     }
@@ -198,23 +206,23 @@ private Q_SLOTS:
 
     void liveAHeadIsCoveredBeforeItsFaceAndHeldFramesToo() {
         QCOMPARE(hiddenLive("bbbbffff"), "########");
-        QCOMPARE(hiddenLive("........ff", standing, 6), "..########");
-        QCOMPARE(hiddenLive(times(12, 'k') + "ff", standing, 6), "......########");
+        QCOMPARE(hiddenLive("........ff", standing, true), "..########");
+        QCOMPARE(hiddenLive(times(12, 'k') + "ff", standing, true), "......########");
         const Motion entering = [](int frame) { return cv::Point2d(-44 + 6 * frame, 100); };
-        QCOMPARE(hiddenLive("........ffff", entering, 6), "  ##########");
+        QCOMPARE(hiddenLive("........ffff", entering, true), "  ##########");
     }
 
     void framesAreHeldForTheStatedTimeAndNoneIsLost() {
         Redactor redactor;
         for (int index = 0; index < 20; ++index) {
-            const std::vector<MarkedFrame> due = redactor.add(frameOf(index, 'f'), hiding.holdSeconds);
+            const std::vector<MarkedFrame> due = redactor.add(held(frameOf(index, 'f')));
             QCOMPARE(due.size(), index < 6 ? 0U : 1U);
             QVERIFY(due.empty() || cvRound(due[0].result.frame.seconds * 30) == index - 6);
         }
         // Hiding is switched off, and on again for a camera that gives a picture now and then.
-        QCOMPARE(redactor.add(frameOf(20, 'u'), hiding.holdSeconds).size(), 7U);
-        QCOMPARE(redactor.add(frameOf(21, 'f'), hiding.holdSeconds).size(), 0U);
-        QCOMPARE(redactor.add(frameOf(200, 'f'), hiding.holdSeconds).size(), 2U);
+        QCOMPARE(redactor.add(held(frameOf(20, 'u'))).size(), 7U);
+        QCOMPARE(redactor.add(held(frameOf(21, 'f'))).size(), 0U);
+        QCOMPARE(redactor.add(held(frameOf(200, 'f'))).size(), 2U);
         QVERIFY(redactor.finish().empty());
     }
 };

@@ -117,7 +117,7 @@ void Feed::startIfReady() {
         return;
     const auto opened = [this](const SourceInfo& source) {
         source_ = source;
-        presenter_.describeSource(source.kind, analyzer_.get()->fields());
+        presenter_.describeSource(source.kind == SourceKind::Camera, analyzer_.get()->fields());
         Q_EMIT sourceChanged();
     };
     const auto troubled = [this](const std::optional<Error>& trouble) {

@@ -1,7 +1,6 @@
 #include "ui/playback/presenter.h"
 
 #include "vision/hiding/redactor.h"
-#include "vision/hiding/tuning.h"
 
 namespace mien {
 
@@ -18,8 +17,6 @@ struct Presenter::Mailbox {
     void deliver();
 
     std::function<void()> notify; ///< has the GUI thread collect `newest`
-
-    std::atomic<double> holdSeconds = 0;
 
     std::mutex redacting; ///< guards the next five members; the GUI thread never takes it
     Redactor redactor;
@@ -56,7 +53,7 @@ void Presenter::Mailbox::takeResult(std::optional<FrameResult> result) {
     const std::lock_guard lock(redacting);
     if (result) {
         std::erase_if(awaited, [&](Clock::time_point captured) { return captured <= result->frame.captured; });
-        std::vector<MarkedFrame> due = redactor.add(std::move(*result), holdSeconds);
+        std::vector<MarkedFrame> due = redactor.add(std::move(*result));
         if (due.empty())
             return;
         latest = std::move(due.back());
@@ -111,9 +108,8 @@ void Presenter::follow(const Presenter& leader) {
         adopt(leader.frame());
 }
 
-void Presenter::describeSource(SourceKind kind, Fields fields) {
-    isCamera_ = kind == SourceKind::Camera;
-    mailbox_->holdSeconds = isLive(kind) ? hiding.holdSeconds : 0;
+void Presenter::describeSource(bool isCamera, Fields fields) {
+    isCamera_ = isCamera;
     fields_ = std::move(fields);
 }
 

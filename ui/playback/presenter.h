@@ -21,8 +21,7 @@ public:
     std::function<void(const Frame&)> captureSink();
     /// Shows the leader's frames until the next `restart`.
     void follow(const Presenter& leader);
-    /// While faces are hidden, a live source's frames are shown a little late.
-    void describeSource(SourceKind kind, Fields fields);
+    void describeSource(bool isCamera, Fields fields);
 
     /// Whether the source has given a frame.
     bool hasFrame() const { return frame_ != nullptr; }

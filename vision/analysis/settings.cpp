@@ -6,7 +6,7 @@ namespace mien {
 namespace {
 
 double sweepSecondsFor(const AnalysisSettings& settings) {
-    if (settings.reachesBack)
+    if (settings.reachesBack || (settings.forHiding && settings.isHeld))
         return 1.0 / 15;
     return settings.everyFrame || settings.forHiding ? 0 : 0.12;
 }

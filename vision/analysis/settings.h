@@ -20,6 +20,7 @@ struct AnalysisSettings {
     bool describesEveryFrame = false; ///< video: recognition on every frame, even if it isn't among `analyses`
     bool forHiding = false;           ///< a fuller search, for smaller, turned and less certain faces
     bool reachesBack = false;         ///< hiding a file: a face that is found late is still hidden from its first frame
+    bool isHeld = false;              ///< hiding live: frames wait a moment, so not each one needs a search
     std::shared_ptr<const Matcher> matcher = {}; ///< null names nobody
     Strictness strictness = Strictness::Balanced;
 

@@ -82,10 +82,12 @@ public:
 
     /// In a crowd, arms and other heads hide much of each head, and the detector misses it.
     bool isInCrowd(const cv::Rect2f& face, std::span<const cv::Rect2f> clearFaces) const {
-        return !isLarge(face) && std::ranges::count_if(clearFaces, [&](const cv::Rect2f& other) {
-                                     return other.height > 0.6F * face.height && other.height < 1.7F * face.height &&
-                                            cv::norm(centreOf(other) - centreOf(face)) < 8 * face.height;
-                                 }) >= 8;
+        // Not in a posed group, where each false cover would be noticed.
+        return !isLarge(face) && clearFaces.size() >= 32 &&
+               std::ranges::count_if(clearFaces, [&](const cv::Rect2f& other) {
+                   return other.height > 0.6F * face.height && other.height < 1.7F * face.height &&
+                          cv::norm(centreOf(other) - centreOf(face)) < 8 * face.height;
+               }) >= 8;
     }
 
     /// A head in which the face detectors found nothing.
@@ -183,7 +185,11 @@ std::vector<Detection> judgedByHeads(std::vector<Detection> faces, BodyParts par
             return known.score > 0 ? isHeadOf(head.box, known.box)
                                    : intersectionOverSmaller(known.head, head.box) > 0.7F;
         };
-        if (std::ranges::none_of(believed, isKnown))
+        // Between two heads, the detector sometimes sees a third that is made of their parts.
+        float shared = 0;
+        for (const Detection& known : believed)
+            shared += known.view == main && !known.isFaint ? (known.head & head.box).area() : 0;
+        if (shared < 0.75F * head.box.area() && std::ranges::none_of(believed, isKnown))
             if (const std::optional<Detection> bare = judge.ofBareHead(head, clearFaces))
                 believed.push_back(*bare);
     }

@@ -52,6 +52,7 @@ void PlanBuilder::extend(Record& record, const Trails::Step& step, bool recognis
     const PathKey key{glimpse.seconds(), step.box, step.isSeen, false, step.head};
     std::tie(record.reach, record.confidence, record.hasShownFace) =
         std::tie(step.reach, step.confidence, step.hasShownFace);
+    record.sightings += step.isSeen ? 1 : 0;
     record.stillHeld += step.isHeld && !step.isSeen ? 1 : 0;
     if (!step.isHeld || !step.isWithinReach) {
         record.unmatched.push_back(key);
@@ -99,8 +100,10 @@ void PlanBuilder::extendBackwards(Record& record) const {
 }
 
 void PlanBuilder::close(Record& record) {
-    // Drops an object that stayed in view but was only once a doubtful face: its cover would merely flash.
-    if (record.reach <= hiding.reachOfDoubtfulSighting && record.stillHeld >= hiding.framesToDismiss)
+    // Drops an object that stayed in view but was only once a doubtful face, or now and then a trace of one: its cover
+    // would merely flash.
+    const bool isTrace = record.confidence < hiding.traceBelow && record.stillHeld > 4 * record.sightings;
+    if ((record.reach <= hiding.reachOfDoubtfulSighting || isTrace) && record.stillHeld >= hiding.framesToDismiss)
         return;
     if (!record.steadier)
         extendBackwards(record);

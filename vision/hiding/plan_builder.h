@@ -31,6 +31,7 @@ private:
         double reach = 0;
         float confidence = 0;
         bool hasShownFace = false;
+        int sightings = 0;
         int stillHeld = 0; ///< frames with a template match but no detection
         cv::Point2f firstVelocity = {};
         std::optional<Glimpse> lastSeenIn = {};

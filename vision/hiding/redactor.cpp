@@ -20,13 +20,13 @@ cv::Mat MarkedFrame::pixelsFor(const Visibility& visibility) const {
     return covered(frame.pixels, covers, visibility.style);
 }
 
-std::vector<MarkedFrame> Redactor::add(FrameResult result, double holdSeconds) {
+std::vector<MarkedFrame> Redactor::add(FrameResult result) {
     const double seconds = result.frame.seconds;
     const bool follows = result.settings.forHiding;
     const bool continues = follows && seconds > state_.seconds && seconds <= state_.seconds + hiding.longestReach;
     // After a repeat, or from a camera that gives a picture now and then, the next frame may be long in coming.
-    if (hasFrames_ && (seconds == state_.seconds || seconds - state_.seconds > hiding.slowFrameSeconds))
-        holdSeconds = 0;
+    const bool isLast = hasFrames_ && (seconds == state_.seconds || seconds - state_.seconds > hiding.slowFrameSeconds);
+    const double holdSeconds = result.settings.isHeld && !isLast ? hiding.holdSeconds : 0;
     hasFrames_ = follows;
     std::vector<MarkedFrame> due = release(continues ? 0 : held_.size());
     if (!continues)

@@ -27,9 +27,9 @@ struct MarkedFrame {
 /// the frames in which it is certainly a kept person's. One thread at a time may use it.
 class Redactor {
 public:
-    /// Returns the frames that are due, in order. A frame that was searched for hiding is held for `holdSeconds`, and
+    /// Returns the frames that are due, in order. A frame whose settings say so is held for `hiding.holdSeconds`, and
     /// what is found meanwhile is followed back into it. A repeat of the latest frame replaces it in the state.
-    std::vector<MarkedFrame> add(FrameResult result, double holdSeconds);
+    std::vector<MarkedFrame> add(FrameResult result);
 
     /// At the end, returns the frames that are still held.
     std::vector<MarkedFrame> finish() { return release(held_.size()); }

@@ -101,8 +101,7 @@ Trails::Step Trails::stepOfSeen(Trail& trail, const Update& update, double elaps
     const auto& [found, face, isTaken] = *std::exchange(trail.sighting, nullptr);
     // In a file, the frames between two searches have no heads.
     const bool keepsHead = found->head.empty() && trail.isLoose && update.glimpse.seconds() - trail.headSeen < 0.15;
-    const cv::Rect2f box =
-        found->box | std::exchange(trail.further, {}) | (keepsHead && found->isFaint ? trail.expected : cv::Rect2f());
+    const cv::Rect2f box = found->box | (keepsHead && found->isFaint ? trail.expected : cv::Rect2f());
     if (trail.reach > 0 && elapsed > 0 && (!trail.follower || trail.follower->secondsLost() == 0)) {
         const cv::Point2f speed = (centreOf(box) - centreOf(trail.box) - update.scene.shift) / elapsed;
         trail.velocity += (speed - trail.velocity) * easing(elapsed, hiding.velocitySeconds);
@@ -126,6 +125,8 @@ Trails::Step Trails::stepOfSeen(Trail& trail, const Update& update, double elaps
     trail.isLoose = found->isFaint && (keepsHead || !found->head.empty());
     Step step = trail.step();
     std::tie(step.isSeen, step.face, step.velocity) = std::tuple(true, face, trail.velocity);
+    step.box |= std::exchange(trail.further, {});
+    step.head = step.box == box ? step.head : HeadMargins::between(step.box, step.head.around(box));
     return step;
 }
 

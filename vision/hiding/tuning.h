@@ -33,6 +33,7 @@ inline constexpr struct HidingTuning {
     double graceSeconds = 0.4;      ///< of that reach, how much may pass with the patch lost
     double bridgeSeconds = 0.6;     ///< a gap this long is bridged, whatever the reach
     int framesToDismiss = 6;        ///< a lone doubtful sighting is dropped after this many undetected matches
+    float traceBelow = 0.2F;        ///< and so is a trail of less confidence that is seldom detected
     std::size_t recentFrames = 150; ///< frames kept for extending covers backwards
 
     // Steadying a path

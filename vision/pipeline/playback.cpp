@@ -112,7 +112,9 @@ void Playback::playLive(const std::stop_token& stop, Source& source) {
             events_.captured(shown.emplace(std::move(*frame)));
         else if (!controls.settingsChanged)
             continue;
-        pipeline.submit(*shown, controls.settings);
+        AnalysisSettings settings = controls.settings;
+        settings.isHeld = settings.forHiding;
+        pipeline.submit(*shown, settings);
     }
     if (!stop.stop_requested()) {
         pipeline.drain();
