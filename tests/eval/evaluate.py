@@ -172,7 +172,7 @@ def hiding(data: Path) -> None:
             for x, y, width, height, invalid in boxes:
                 middle = mask[y + height // 5 : y + height * 9 // 10, x + width // 6 : x + width * 5 // 6]
                 if not invalid and middle.size:
-                    band = "40 px and more" if height >= 40 else "20 to 39 px" if height >= 20 else "under 20 px"
+                    band = f"from {max(least for least in (0, 12, 20, 40) if least <= height)} px"
                     visible[band].append(bool(middle.mean() <= 0.85))
         print(name, *(f"{band}: {mean(left):.1%} of {len(left)} visible" for band, left in visible.items()), sep="; ")
 

@@ -388,11 +388,15 @@ private Q_SLOTS:
         pick(desk.home.write("red.svg", R"(<svg viewBox="0 0 9 9"><rect width="9" height="9" fill="red"/></svg>)"));
         MIEN_SOON(editor.preview().shot().image.pixelColor(65, 60) == Qt::red);
         QCOMPARE(desk.child<QComboBox>("Style").currentText(), "red.svg");
+        writePlan(desk.home / "red.mienplan", {editor.plan(), photo});
         desk.launch(photo);
         QVERIFY(desk.window->settings().visibility().style.picture);
         fs::remove(desk.home / "red.svg");
         desk.launch(photo);
         MIEN_CONTAINS(editor.answer(), "blurred instead");
+        Desk::drop(*desk.window, {desk.home / "red.mienplan"});
+        QVERIFY(editor.settles());
+        MIEN_CONTAINS(editor.canvas().accessibleDescription(), "red.svg doesn't exist");
     }
 
     void aVideoPlaysItsSoundFromWhereThePictureIs() {

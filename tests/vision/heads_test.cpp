@@ -121,6 +121,7 @@ private Q_SLOTS:
         const Detection back = judged({face}, {{head}, {}, {}}).at(0);
         QVERIFY(!back.showsFace && back.box.area() > face.box.area());
         QVERIFY(judged({face}, {{head}, {{{110, 190, 20, 30}, 0.1F}}, {}}).at(0).showsFace);
+        QVERIFY(judged({face}, {{{head.box, 0.5F}}, {}, {}}).at(0).showsFace);
     }
 
     void onlyADenseCrowdSpeaksForAFaintFace() {

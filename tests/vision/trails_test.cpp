@@ -199,6 +199,18 @@ private Q_SLOTS:
         MIEN_AT_MOST(cv::norm(cover.head.around(cover.box).tl() - cv::Point2f(190, 80)), 1);
     }
 
+    void aFaintFaceInAKeptPersonsHeadKeepsItsOwnCover() {
+        for (const bool keepsPeople : {false, true}) {
+            FrameResult result = frameOf(0, 'k');
+            result.settings.describesEveryFrame = keepsPeople;
+            const cv::Rect2f head = result.faces[0].detection.head = {180, 70, 80, 90};
+            result.doubtful = {{.box = {235, 100, 30, 40}, .head = head, .isFaint = true}};
+            const std::vector<Trails::Step> steps = Trails().advance(result).steps;
+            QCOMPARE(steps.size(), keepsPeople ? 2U : 1U);
+            QVERIFY(steps.back().box.contains({260, 120}));
+        }
+    }
+
     void aTrackIsAsSureAsItsBestSighting() {
         QVERIFY(planOf("dddddddd").tracks.at(1).isDoubtful());
         QVERIFY(!planOf("ddddfddd").tracks.at(1).isDoubtful());

@@ -81,13 +81,19 @@ void EditorLauncher::adopt(const SavedPlan& saved) {
         [saved](const Progress& progress) {
             requirePlanFor(saved.subject, saved.plan, progress);
             requirePlanFits(saved.subject, saved.plan, FrameReader(saved.subject).at(0));
-            return withPictureLoaded(saved.plan.style);
+            BlurResult found{saved.plan};
+            try {
+                found.plan.style = withPictureLoaded(saved.plan.style);
+            } catch (const Error& error) {
+                found.plan.style.fill = CoverStyle::Fill::Blur;
+                found.warnings = {Error("Faces are blurred instead of covered with your picture. %1", {error.what()})};
+            }
+            return found;
         },
-        [this, saved](const CoverStyle& style) {
+        [this, file = saved.subject](const BlurResult& found) {
             std::vector<EditorFiles::Entry> entries;
-            entries.push_back({saved.subject, std::make_unique<PlanDocument>(saved.subject, BlurResult{saved.plan})});
-            entries.back().document->setStyle(style);
-            launch(std::move(entries), style);
+            entries.push_back({file, std::make_unique<PlanDocument>(file, found)});
+            launch(std::move(entries), found.plan.style);
         });
 }
 

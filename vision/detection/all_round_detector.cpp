@@ -115,8 +115,9 @@ private:
             lookCloser(parts, found, scores(), picture, *heads_);
             return merged(judgedByHeads(std::move(found), std::move(parts), scores(), picture.size(), main));
         }
+        // With no head to speak against it, no face counts as a mere trace.
         for (Detection& face : found)
-            face.confidence = strengthOf(face, scores());
+            face.confidence = std::max(strengthOf(face, scores()), 0.25F);
         return merged(found);
     }
 

@@ -173,9 +173,9 @@ std::vector<Detection> judgedByHeads(std::vector<Detection> faces, BodyParts par
         const auto hasThisHead = [&](const Detection& other) { return other.head == head->box && !other.isFaint; };
         if (face.isFaint && head && head->score >= faintHead && std::ranges::none_of(believed, hasThisHead))
             face.box |= faceIn(head->box);
-        // The back of a head often passes for a faint face. In a large one, some feature would show.
-        face.showsFace =
-            !head || face.score >= scores.steady || !judge.isLarge(face.box) || featuresIn(head->box, parts) > 0;
+        // The back of a head often passes for a faint face. In a large and clear one, some feature would show.
+        face.showsFace = !head || head->score < clearHead || face.score >= scores.steady || !judge.isLarge(face.box) ||
+                         featuresIn(head->box, parts) > 0;
         face.head = head ? head->box : cv::Rect2f();
         face.confidence = Judge::confidenceOf(strengthOf(face, scores), head ? head->score : 0);
         believed.push_back(face);

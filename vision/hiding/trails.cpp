@@ -81,12 +81,12 @@ void Trails::pair(std::vector<Sighting>& sightings, bool tracksArePeople) {
             trail->sighting = sighting;
 }
 
-/// A faint face in a head that has been seen already widens that head's cover. Not a named one's, which may stay
-/// visible.
-bool Trails::joinsItsHead(const Sighting& sighting) {
+/// A faint face in a head that has been seen already widens that head's cover. Not a cover that may be lifted for a
+/// kept person, since the faint face may be a neighbour's.
+bool Trails::joinsItsHead(const Sighting& sighting, bool keepsPeople) {
     const Detection& found = *sighting.found;
     const auto owner = std::ranges::find_if(trails_, [&](const Trail& trail) {
-        if (!trail.sighting || (trail.sighting->face && trail.sighting->face->identity))
+        if (!trail.sighting || (keepsPeople && trail.sighting->face))
             return false;
         const cv::Rect2f& head = trail.sighting->found->head;
         return isHeadOf(head, found.box) && (found.head.empty() || found.head == head);
@@ -177,7 +177,7 @@ Trails::Update Trails::advance(const FrameResult& result) {
     tbb::this_task_arena::isolate([&] { tbb::parallel_for_each(trails_, lookFor); });
     pair(sightings, tracksArePeople);
     for (const Sighting& sighting : sightings)
-        if (!sighting.isTaken && !joinsItsHead(sighting))
+        if (!sighting.isTaken && !joinsItsHead(sighting, result.settings.describesEveryFrame))
             trails_.push_back({.id = nextId_++, .box = sighting.found->box, .sighting = &sighting});
 
     for (Trail& trail : trails_)

@@ -65,7 +65,7 @@ private:
     };
 
     void pair(std::vector<Sighting>& sightings, bool tracksArePeople);
-    bool joinsItsHead(const Sighting& sighting);
+    bool joinsItsHead(const Sighting& sighting, bool keepsPeople);
     static Step stepOfSeen(Trail& trail, const Update& update, double elapsed);
     static std::optional<Step> stepOfUnseen(Trail& trail, const Update& update);
 
