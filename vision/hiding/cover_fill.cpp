@@ -8,6 +8,10 @@ namespace {
 constexpr int gridSide = 40;
 constexpr int zones = 6;
 
+/// How well each zone of a face holds its colour against the surroundings. The hair must stay, but around the jaw a
+/// cover reaches past the head.
+constexpr std::array<float, zones> ownWeights{255, 255, 60, 60, 8, 8};
+
 /// A face's zones are its oval and five sectors of the hair, ears and neck around that. A box has two by three.
 int zoneOf(cv::Point2f point, const Cover& cover, const cv::Rect2f& opaque) {
     const float across = (point.x - opaque.x) / opaque.width;
@@ -22,7 +26,17 @@ int zoneOf(cv::Point2f point, const Cover& cover, const cv::Rect2f& opaque) {
     return (down < 0.6F ? 2 : 4) + side;
 }
 
-/// A small picture of `part` in which each hidden zone is flat. Blurred, it looks like a head out of focus.
+/// For each cell, the sum of the visible colours near it, and in the fourth channel their weight, from 0 to 255.
+cv::Mat_<cv::Vec4f> surroundingsOf(const cv::Mat& grid, const cv::Mat& isHidden) {
+    cv::Mat visible;
+    cv::cvtColor(grid, visible, cv::COLOR_BGR2BGRA);
+    visible.setTo(0, isHidden).convertTo(visible, CV_32F);
+    cv::GaussianBlur(visible, visible, {}, gridSide / 10.0);
+    return visible;
+}
+
+/// A small picture of `part` in which each hidden zone is flat, but takes on the visible colours near its rim. Blurred,
+/// it looks like a head out of focus.
 cv::Mat flatZones(const cv::Mat& pixels, const Cover& cover, const Outline& own, const cv::Rect& part,
                   std::span<const Outline> hidden) {
     cv::Mat_<cv::Vec3b> grid;
@@ -56,10 +70,18 @@ cv::Mat flatZones(const cv::Mat& pixels, const Cover& cover, const Outline& own,
             counts.at(zone) += isHidden(y, x);
         }
     }
-    for (int y = 0; y < gridSide; ++y)
-        for (int x = 0; x < gridSide; ++x)
-            if (isHidden(y, x) != 0)
-                grid(y, x) = sums.at(zoneAt(y, x)) / counts.at(zoneAt(y, x));
+    const cv::Mat_<cv::Vec4f> surroundings = surroundingsOf(grid, isHidden);
+    for (int y = 0; y < gridSide; ++y) {
+        for (int x = 0; x < gridSide; ++x) {
+            if (isHidden(y, x) == 0)
+                continue;
+            const int zone = zoneAt(y, x);
+            const cv::Vec3f mean = sums.at(zone) / counts.at(zone);
+            const cv::Vec4f& near = surroundings(y, x);
+            const float ownWeight = cover.isFace ? ownWeights.at(zone) : 255;
+            grid(y, x) = (mean * ownWeight + cv::Vec3f(near[0], near[1], near[2]) * 255) / (ownWeight + near[3]);
+        }
+    }
     return grid;
 }
 
