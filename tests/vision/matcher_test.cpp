@@ -206,6 +206,16 @@ private Q_SLOTS:
         QVERIFY(!naming.identity && !naming.suggestion);
     }
 
+    void aCorrectionWinsUnlessASampleIsClearlyNearer() {
+        for (const float lead : {-0.05F, 0.0F, 0.01F, 0.05F}) {
+            Roster roster;
+            roster.addPerson(1, "Ada");
+            roster.addSample(1, lookAlikeOf(described_, 0.2F + lead, 1));
+            roster.addCorrection(1, lookAlikeOf(described_, 0.2F, 2));
+            QCOMPARE(Matcher(roster).identify(described_, Strictness::Balanced).has_value(), lead > 0.02F);
+        }
+    }
+
     void moreSamplesAreAdvisedOnlyAmongLookAlikes() {
         for (const float common : {0.0F, 0.2F}) {
             const auto matcher = galleryOfGroup(common, 30, 1);

@@ -135,7 +135,8 @@ bool Matcher::isRuledOut(int member, const Descriptors& face) const {
             return false;
         const RecognitionModel& model = *own.column->model;
         const float margin = Likeness::of(face, model).marginWith(Likeness::of(correction, model));
-        return margin >= nearMiss && margin > own.alone + penalties_[member];
+        // As against another person, the sample must lead clearly. Or a corrected name could come back by chance.
+        return margin >= nearMiss && margin + leastLead > own.alone + penalties_[member];
     });
 }
 
