@@ -67,7 +67,7 @@ public:
 private:
     AnalysisSettings settings() {
         AnalysisSettings settings = shared_.settings();
-        settings.analyses.set(Analysis::Eyes, options_.eyes);
+        settings.analyses.set(Analysis::Eyes, options_.eyes).set(Analysis::Mesh, options_.mesh);
         settings.everyFrame = options_.everyFrame;
         settings.describesBothSides = options_.descriptors;
         settings.matcher = live_.gallery().state()->matcher;
@@ -112,7 +112,8 @@ private:
         if (result.error)
             fail(name, *result.error, false);
         if (rendering_) {
-            const OverlayStyle style{.fields = analyzer_.fields(),
+            const OverlayStyle style{.layers = {.mesh = options_.mesh},
+                                     .fields = analyzer_.fields(),
                                      .marksStrangers = result.settings.matcher != nullptr};
             rendering_->write(result.frame, withOverlay(result.frame.pixels, result.faces, style));
         }
@@ -178,7 +179,7 @@ private:
     const SharedOptions& shared_;
     const AnalyzeOptions& options_;
     Analyzer analyzer_;
-    FaceCsv csv_{analyzer_.fields()};
+    FaceCsv csv_{options_.mesh ? analyzer_.fields() : without(analyzer_.fields(), Analysis::Mesh)};
     std::optional<CopyWriter> rendering_;
     std::atomic<bool> failed_ = false;
     LiveRun live_;
@@ -194,6 +195,8 @@ int analyze(const SharedOptions& shared, const AnalyzeOptions& options) {
         throw UsageError("--csv has no columns for --descriptors");
     if (options.keepsSubtitles && options.render.empty())
         throw UsageError("--keep-subtitles is for --render.");
+    if (const std::optional<Error> notice = noticeOfBasicBuild(); notice && options.mesh)
+        throw Error("--mesh needs a full build. %1", {notice->what()});
     return AnalyzeRun(shared, options).run();
 }
 

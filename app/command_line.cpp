@@ -127,6 +127,8 @@ void CommandLine::addAnalysing() {
         ->required();
     command->add_flag("--descriptors", options.descriptors, "Add each face's embeddings");
     command->add_flag("--eyes", options.eyes, "Add each face's lids, irises, gaze and blinks");
+    command->add_flag("--mesh", options.mesh,
+                      "Add each face's 478 points and 52 movements, and take its pose and eyes from them");
     command->add_flag("--csv", options.csv, "Print a row of CSV for each face and frame instead");
     command->add_flag("--every-frame", options.everyFrame,
                       "Run the whole search and every network on every frame of a video");

@@ -38,6 +38,7 @@ struct AnalyzeOptions {
     std::vector<std::string> inputs;
     bool descriptors = false;
     bool eyes = false;
+    bool mesh = false;
     bool csv = false;
     bool everyFrame = false;
     bool keepsSubtitles = false;

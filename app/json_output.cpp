@@ -48,11 +48,13 @@ void addField(Json& json, const Field& field, const std::vector<float>& values) 
     if (values.empty())
         return;
     const std::size_t best = likeliest(values);
-    json[field.key] = field.classes.empty() ? Json(rounded(values[0], field.places)) : Json(field.classes.at(best));
+    if (field.kind != Field::Kind::Scores)
+        json[field.key] = field.classes.empty() ? Json(rounded(values[0], field.places)) : Json(field.classes.at(best));
     if (field.kind == Field::Kind::Choice)
         json[field.key + "_probability"] = rounded(values[best], field.places);
-    for (std::size_t i = 0; field.kind == Field::Kind::Shares && i < values.size(); ++i)
-        json[field.key + 's'][field.classes.at(i)] = rounded(values[i], field.places);
+    const std::string object = field.kind == Field::Kind::Shares ? field.key + 's' : field.key;
+    for (std::size_t i = 0; field.reportsEveryClass() && i < values.size(); ++i)
+        json[object][field.classes.at(i)] = rounded(values[i], field.places);
 }
 
 Json faceJson(const Face& face, const FaceFields& fields) {
@@ -63,9 +65,9 @@ Json faceJson(const Face& face, const FaceFields& fields) {
         Json& points = json["landmarks"];
         for (const cv::Point2f& point : *face.landmarks)
             points.push_back(pointJson(point));
-        json["pose"] = {{"yaw", rounded(face.pose.yaw, 1)},
-                        {"pitch", rounded(face.pose.pitch, 1)},
-                        {"roll", rounded(face.pose.roll, 1)}};
+        const Pose pose = face.bestPose();
+        json["pose"] = {
+            {"yaw", rounded(pose.yaw, 1)}, {"pitch", rounded(pose.pitch, 1)}, {"roll", rounded(pose.roll, 1)}};
     }
     json["name"] = face.identity ? Json(face.identity->name) : Json();
     json["distance"] = face.identity ? Json(rounded(face.identity->distance, 4)) : Json();
@@ -73,6 +75,11 @@ Json faceJson(const Face& face, const FaceFields& fields) {
         addField(json, field, field.read(face));
     if (face.eyes)
         json["eyes"] = eyesJson(*face.eyes);
+    if (face.mesh) {
+        Json& vertices = json["mesh"];
+        for (const cv::Point3f& point : face.mesh->points)
+            vertices.push_back({rounded(point.x, 2), rounded(point.y, 2), rounded(point.z, 2)});
+    }
     if (fields.withDescriptor) {
         for (const Descriptor& descriptor : face.descriptors) {
             const std::string_view id = descriptor.model().id;

@@ -49,6 +49,10 @@ std::vector<Timing> timeNetworks(const Networks& networks, std::chrono::millisec
         time("yunet", {384, 640, 3}, [&](const Tensor& input) { networks.pack->yunet->forward(input, workspace); });
         timeOne("mobilefacenet-wide", *networks.pack->wideFaceNet);
         time("heads-n", {384, 640, 3}, [&](const Tensor& input) { networks.pack->heads->forward(input, workspace); });
+        timeOne("mesh", *networks.pack->mesh);
+        time("movements", {1, MeshNet::vertices, 3}, [&](const Tensor& mesh) {
+            networks.pack->movements->forward({mesh.data, std::size_t{3} * MeshNet::vertices}, workspace);
+        });
     }
     if (networks.classifier)
         timeOne("mobilenet-v2", networks.classifier->network);

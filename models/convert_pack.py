@@ -12,11 +12,14 @@ import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import numpy.typing as npt
 import onnx
 from flatbuffers.table import Table
+from google.protobuf.empty_pb2 import Empty
+from google.protobuf.unknown_fields import UnknownFieldSet
 from onnx.numpy_helper import to_array
 
 Tensors = dict[str, npt.NDArray[np.float32]]
@@ -52,10 +55,16 @@ class Record:
     def child(self, field: int) -> "Record":
         return Record(self.data, self.table.Pos + self.offset(field))
 
+    def number(self, field: int, kind: str) -> int:
+        at = self.offset(field)
+        return int(np.frombuffer(self.data, kind, 1, self.table.Pos + at)[0]) if at else 0
+
     def text(self, field: int) -> str:
         return str(self.table.String(self.table.Pos + self.offset(field)), "utf-8")
 
     def numbers(self, field: int, kind: str, count: int | None = None) -> npt.NDArray[np.float64]:
+        if not self.offset(field):
+            return np.empty(0)
         count = self.table.VectorLen(self.offset(field)) if count is None else count
         return np.frombuffer(self.data, kind, count, self.table.Vector(self.offset(field))).astype(np.float64)
 
@@ -107,11 +116,65 @@ def espdl_layers(file: Path) -> Tensors:
     return tensors
 
 
+def tflite_layers(data: bytes) -> Tensors:
+    """Like `espdl_layers`. The vectors that a map is multiplied by are scale0, scale1 and so on."""
+    model_codes, model_graphs, model_buffers, graph_tensors, graph_operators = 1, 2, 4, 0, 3
+    tensor_shape, tensor_buffer, operator_code, operator_inputs, operator_outputs = 0, 2, 0, 1, 2
+    concatenate, convolve, depthwise, dequantise, multiply, prelu = 2, 3, 4, 6, 18, 54
+    model = Record(data, 0)
+    codes = [code.number(0, "i1") for code in model.children(model_codes)]
+    graph = model.children(model_graphs)[0]
+    stored, buffers = graph.children(graph_tensors), model.children(model_buffers)
+
+    constants: dict[int, npt.NDArray[np.float32]] = {}
+    tensors = {}
+    number, scales = -1, 0
+    for operator in graph.children(graph_operators):
+        kind = codes[operator.number(operator_code, "<u4")]
+        inputs = operator.numbers(operator_inputs, "<i4").astype(int)
+        own = [constants[tensor] for tensor in inputs if tensor in constants]
+        if kind == dequantise:  # every weight is stored as float16, and passes through one of these
+            shape = stored[inputs[0]].numbers(tensor_shape, "<i4").astype(int)
+            values = buffers[stored[inputs[0]].number(tensor_buffer, "<u4")].numbers(0, "<f2", int(shape.prod()))
+            constants[int(operator.numbers(operator_outputs, "<i4")[0])] = values.astype(np.float32).reshape(shape)
+        elif kind in (convolve, depthwise):
+            number += 1
+            tensors[f"conv{number}/kernel"] = own[0].transpose((1, 2, 3, 0) if kind == convolve else (1, 2, 0, 3))
+            tensors[f"conv{number}/bias"] = own[1]
+        elif kind == prelu:
+            tensors[f"conv{number}/slopes"] = own[0].ravel()
+        elif kind == concatenate:
+            tensors["token"] = own[0].ravel()
+        elif kind == multiply and own and own[0].ndim == 1:
+            tensors[f"scale{scales}"] = own[0]
+            scales += 1
+    return tensors
+
+
+def mesh_layers(file: Path) -> Tensors:
+    """With the vertex numbers of the mesh's triangles, from the typical face that comes with the network."""
+    def field(message: bytes, number: int) -> list[bytes]:
+        return [one.data for one in UnknownFieldSet(Empty.FromString(message)) if one.field_number == number]
+
+    typical_face, indices = 1, 4
+    with ZipFile(file) as task:
+        face = field(task.read("geometry_pipeline_metadata_landmarks.binarypb"), typical_face)[0]
+        triangles = np.array(field(face, indices), np.float32).reshape(-1, 3)
+        return tflite_layers(task.read("face_landmarks_detector.tflite")) | {"triangles": triangles}
+
+
+def movement_layers(file: Path) -> Tensors:
+    with ZipFile(file) as task:
+        return tflite_layers(task.read("face_blendshapes.tflite"))
+
+
 # Each network's name in the pack, its original file, and the reader of that.
 NETWORKS: list[tuple[str, str, Callable[[Path], Tensors]]] = [
     ("yunet", "yunet_n_dynamic.onnx", onnx_convolutions),
     ("mobilefacenet-wide", "human_face_feat_mbf_s8_v1.espdl", espdl_layers),
     ("heads-n", "yolov9_n_wholebody15_post_0145_1x3x480x640.onnx", yolo_convolutions),
+    ("mesh", "face_landmarker.task", mesh_layers),
+    ("movements", "face_landmarker.task", movement_layers),
 ]
 
 

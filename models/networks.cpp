@@ -55,6 +55,8 @@ Networks::Networks(const fs::path& folder, const Weights& mtcnn, const fs::path&
 Networks::Pack::Pack(const fs::path& folder, const Kernels& kernels)
     : yunet(onDemand<YuNet>(folder / "yunet.json", kernels)),
       wideFaceNet(onDemand<WideFaceNet>(folder / "mobilefacenet-wide.json", kernels)),
-      heads(onDemand<HeadNet>(folder / "heads-n.json", kernels)) {}
+      heads(onDemand<HeadNet>(folder / "heads-n.json", kernels)),
+      mesh(onDemand<MeshNet>(folder / "mesh.json", kernels)),
+      movements(onDemand<MovementNet>(folder / "movements.json", kernels)) {}
 
 } // namespace mien

@@ -5,8 +5,10 @@
 #include "models/nets/embedding_net.h"
 #include "models/nets/head_net.h"
 #include "models/nets/iris_net.h"
+#include "models/nets/mesh_net.h"
 #include "models/nets/mobile_face_net.h"
 #include "models/nets/mobilenet_v2.h"
+#include "models/nets/movement_net.h"
 #include "models/nets/mtcnn.h"
 #include "models/nets/wide_face_net.h"
 #include "models/nets/yunet.h"
@@ -32,6 +34,8 @@ struct Networks {
         OnDemand<YuNet> yunet;
         OnDemand<WideFaceNet> wideFaceNet;
         OnDemand<HeadNet> heads;
+        OnDemand<MeshNet> mesh;
+        OnDemand<MovementNet> movements;
     };
 
     static bool hasPack(const std::filesystem::path& folder) { return std::filesystem::exists(folder / "pack"); }

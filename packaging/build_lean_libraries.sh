@@ -33,7 +33,7 @@ build_ffmpeg() (
     local text=ass,ccaption,movtext,srt,ssa,subrip,text,webvtt
     ./configure --prefix="$work/ffmpeg-installed" --enable-shared --disable-static --enable-gpl --toolchain=hardened \
         --disable-{autodetect,programs,doc,debug,avdevice,postproc,encoders,decoders,muxers,filters} \
-        --enable-{libdav1d,libopus,libvpx,libx264,zlib} --enable-filter=bwdif,scale \
+        --enable-{libdav1d,libopus,libvpx,libx264,zlib} --enable-filter=aresample,atempo,bwdif,scale \
         --enable-decoder="$video,libvpx_vp8,libvpx_vp9,$sound,$text" \
         --enable-encoder=aac,libopus,libvpx_vp9,libx264,movtext,subrip,webvtt --enable-muxer=matroska,mov,mp4,webm
     make install-libs

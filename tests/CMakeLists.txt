@@ -36,12 +36,12 @@ function(mien_add_test path)
         ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_QPA_PLATFORMTHEME=;DBUS_SESSION_BUS_ADDRESS=")
 endfunction()
 
-foreach(suite IN ITEMS kernels loader networks pack)
+foreach(suite IN ITEMS kernels loader mesh_nets networks pack)
     mien_add_test(models/${suite} nlohmann_json::nlohmann_json $<TARGET_NAME_IF_EXISTS:mien_sanitized_kernels>)
 endforeach()
 mien_add_test(models/classifier nlohmann_json::nlohmann_json)
 # CTest shows nothing of a suite that passes, so the optional networks' golden checks are also tests of their own.
-foreach(network IN ITEMS heads-n mobilefacenet-wide yunet teachable-machine)
+foreach(network IN ITEMS heads-n mesh mobilefacenet-wide movements yunet teachable-machine)
     add_test(NAME golden/${network} COMMAND networks_test eachMatchesItsGoldenOutputsOnEveryTarget:${network})
     set_tests_properties(golden/${network} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP   :" TIMEOUT 600)
 endforeach()
@@ -57,14 +57,14 @@ add_library(mien_fake_camera OBJECT support/camera_formats.cpp support/fake_came
 target_link_libraries(mien_fake_camera PUBLIC mien_vision opencv_imgcodecs ${CMAKE_DL_LIBS})
 
 foreach(suite IN ITEMS albums blur copies covers decisions detector diagnostics enrolment erasure events eyes gallery
-        grouping heads matcher migration panoramas photos pipeline plans playback recipients recognition_change replacing
+        grouping heads markers matcher mesh migration panoramas photos pipeline plans playback recipients recognition_change replacing
         retention session streams table thinning tracker trails transfer videos visits web)
     mien_add_test(vision/${suite} mien_scenes)
 endforeach()
 mien_add_test(vision/addresses mien_scenes)
 mien_add_test(vision/colour mien_scenes Qt6::Gui)
 mien_add_test(vision/cameras mien_scenes mien_fake_camera)
-foreach(suite IN ITEMS calls editor folders overlay people questions quitting timeline translation viewer watching window)
+foreach(suite IN ITEMS calls editor folders overlay people questions quitting resting studio timeline translation viewer watching window)
     mien_add_test(ui/${suite} mien_scenes mien_fake_camera mien_ui)
 endforeach()
 mien_add_test(ui/services mien_scenes mien_services)
@@ -95,8 +95,8 @@ function(mien_group_tests label)
     list(TRANSFORM ARGN REPLACE ".*/(.*)" "\\1_test" OUTPUT_VARIABLE programs)
     add_custom_target(${label}_suites DEPENDS ${programs})
 endfunction()
-mien_group_tests(memory models/kernels models/loader models/networks models/pack vision/addresses vision/events vision/gallery
-    vision/migration vision/photos vision/pipeline vision/recipients vision/session vision/thinning vision/transfer)
+mien_group_tests(memory models/kernels models/loader models/mesh_nets models/networks models/pack vision/addresses vision/events vision/gallery
+    vision/markers vision/migration vision/photos vision/pipeline vision/recipients vision/session vision/thinning vision/transfer)
 # ThreadSanitizer can't see how a TBB that was built without it synchronises.
 mien_group_tests(thread ui/services vision/events vision/gallery vision/migration vision/session)
 

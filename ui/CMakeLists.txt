@@ -9,7 +9,7 @@ target_precompile_headers(mien_services PRIVATE <opencv2/core.hpp> <QApplication
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 list(REMOVE_ITEM sources ${lower})
 add_library(mien_ui STATIC ${sources})
-target_link_libraries(mien_ui PUBLIC mien_services)
+target_link_libraries(mien_ui PUBLIC mien_services PRIVATE Qt6::Svg)
 target_precompile_headers(mien_ui PRIVATE $<TARGET_PROPERTY:mien_services,PRECOMPILE_HEADERS>)
 # The moc of Qt 6.4 can't parse <concepts> unless another standard header has come first.
 set_target_properties(mien_services mien_ui PROPERTIES AUTOMOC ON AUTOMOC_MOC_OPTIONS "--include;cstddef")

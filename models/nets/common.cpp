@@ -47,6 +47,15 @@ Filter readMatrix(const Weights& weights, const std::string& name, const std::st
     return {1, 1, inputs, outputs, weights.values(name, {inputs, outputs}), readBias(weights, bias, outputs)};
 }
 
+Filter readNumbered(const Weights& weights, int number, int size, int inputs, int outputs) {
+    const std::string name = "conv" + std::to_string(number);
+    Filter filter = readKernel(weights, name + "/kernel", name + "/bias", size, inputs, outputs);
+    if (!weights.contains(name + "/slopes"))
+        return filter;
+    filter.slopes = weights.values(name + "/slopes", {outputs});
+    return std::move(filter).with(Activation::Prelu);
+}
+
 Filter readDepthwise(const Weights& weights, const std::string& name, int channels) {
     return {3, 3, 1, channels, weights.values(name, {3, 3, channels, 1})};
 }

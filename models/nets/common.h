@@ -34,6 +34,9 @@ Filter readKernel(const Weights& weights, const std::string& name, const std::st
 /// Reads an inputs x outputs matrix as a 1x1 kernel, and its bias if one is named.
 Filter readMatrix(const Weights& weights, const std::string& name, const std::string& bias, int inputs, int outputs);
 
+/// Reads the layer "conv<number>" as the pack's converter names it: its kernel, its bias, and any PReLU's slopes.
+Filter readNumbered(const Weights& weights, int number, int size, int inputs, int outputs);
+
 Filter readDepthwise(const Weights& weights, const std::string& name, int channels);
 
 /// The two halves of a depthwise-separable convolution.

@@ -22,7 +22,7 @@ std::string unnamedTensor(int number) {
 } // namespace
 
 IrisNet::IrisNet(const Weights& weights, const Kernels& kernels)
-    : opening_(kernels, readIrisUnit(weights, 0, 3, 3, 64), 2, Padding::Same), halve_(kernels, 2, Padding::Valid) {
+    : opening_(kernels, readIrisUnit(weights, 0, 3, 3, 64), 2, Padding::Same) {
     int unit = 1;
     const auto readBlock = [&](int inputs, int outputs, int stride, int depthwise) -> Bottleneck {
         const int middle = outputs / 2;
@@ -44,32 +44,13 @@ IrisNet::IrisNet(const Weights& weights, const Kernels& kernels)
     }
 }
 
-FeatureMap IrisNet::runAll(std::span<const Bottleneck> blocks, const Tensor& input, Workspace& workspace) const {
-    FeatureMap x;
-    for (const Bottleneck& block : blocks) {
-        const Tensor in = x.data ? Tensor(x) : input;
-        FeatureMap halved;
-        if (block.reduce.window().stride == 2) {
-            // Channels that the input lacks are zeros.
-            halved =
-                workspace.allocate(block.restore.outputShape(block.reduce.outputShape(in)), halve_.kernels().lanes);
-            halved.fillWithZeros();
-            Tensor kept = halved;
-            kept.channels = in.channels;
-            runInto(kept, {&halve_}, in, workspace);
-        }
-        x = run({&block.reduce, &block.depthwise, &block.restore}, in, workspace, halved.data ? Tensor(halved) : in);
-    }
-    return x;
-}
-
 IrisNet::Output IrisNet::forward(const Tensor& eye, Workspace& workspace) const {
     requireInput(eye, format);
-    const FeatureMap shared = runAll(trunk_, run({&opening_}, eye, workspace), workspace);
+    const FeatureMap shared = runBlocks(trunk_, run({&opening_}, eye, workspace), workspace);
     Output output{};
     float* next = output.data();
     for (const Head& head : heads_) {
-        const FeatureMap points = run({&head.points}, runAll(head.blocks, shared, workspace), workspace);
+        const FeatureMap points = run({&head.points}, runBlocks(head.blocks, shared, workspace), workspace);
         next = std::copy_n(points.data, points.channels, next);
     }
     return output;

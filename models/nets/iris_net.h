@@ -1,7 +1,6 @@
 #pragma once
 
-#include "models/core/pooling.h"
-#include "models/nets/common.h"
+#include "models/nets/bottleneck.h"
 
 namespace mien {
 
@@ -20,22 +19,12 @@ public:
     Output forward(const Tensor& eye, Workspace& workspace) const;
 
 private:
-    /// A residual block: a reduction of the channels, a depthwise convolution and a 1x1 expansion.
-    struct Bottleneck {
-        Convolution reduce;
-        DepthwiseConvolution depthwise;
-        Convolution restore;
-    };
-
     struct Head {
         std::vector<Bottleneck> blocks;
         Convolution points;
     };
 
-    FeatureMap runAll(std::span<const Bottleneck> blocks, const Tensor& input, Workspace& workspace) const;
-
     Convolution opening_;
-    MaxPool halve_;
     std::vector<Bottleneck> trunk_;
     std::vector<Head> heads_;
 };

@@ -12,35 +12,24 @@ struct WideStage {
 
 constexpr std::array<WideStage, 3> wideStages{{{5, 128, 128}, {7, 256, 256}, {3, 512, 256}}};
 
-/// The pack numbers the layers in the order in which they run.
-Filter readWideLayer(const Weights& weights, int number, int size, int inputs, int outputs,
-                     Activation activation = Activation::Prelu) {
-    const std::string name = "conv" + std::to_string(number);
-    Filter filter = readKernel(weights, name + "/kernel", name + "/bias", size, inputs, outputs).with(activation);
-    if (activation == Activation::Prelu)
-        filter.slopes = weights.values(name + "/slopes", {outputs});
-    return filter;
-}
-
 } // namespace
 
 WideFaceNet::WideFaceNet(const Weights& weights, const Kernels& kernels)
-    : opening_(kernels, readWideLayer(weights, 0, 3, 3, 128), 2, Padding::Symmetric),
-      openingDepthwise_(kernels, readWideLayer(weights, 1, 3, 1, 128), 1),
-      features_(kernels, readWideLayer(weights, 47, 1, 256, 512)),
-      narrowing_(kernels, readWideLayer(weights, 48, 1, 512, 64)),
-      dense_(kernels, readWideLayer(weights, 49, 1, 7 * 7 * 64, outputs, Activation::None)) {
+    : opening_(kernels, readNumbered(weights, 0, 3, 3, 128), 2, Padding::Symmetric),
+      openingDepthwise_(kernels, readNumbered(weights, 1, 3, 1, 128), 1),
+      features_(kernels, readNumbered(weights, 47, 1, 256, 512)),
+      narrowing_(kernels, readNumbered(weights, 48, 1, 512, 64)),
+      dense_(kernels, readNumbered(weights, 49, 1, 7 * 7 * 64, outputs)) {
     int number = 2;
     int channels = 128;
     for (const WideStage& stage : wideStages) {
         for (int block = 0; block < stage.blocks; ++block, number += 3) {
             const int expanded = block == 0 ? stage.firstExpanded : channels;
-            blocks_.push_back(
-                {{kernels, readWideLayer(weights, number, 1, channels, expanded)},
-                 {kernels, readWideLayer(weights, number + 1, 3, 1, expanded), block == 0 ? 2 : 1, false,
-                  Padding::Symmetric},
-                 {kernels, readWideLayer(weights, number + 2, 1, expanded, stage.outputs, Activation::None)},
-                 block > 0});
+            blocks_.push_back({{kernels, readNumbered(weights, number, 1, channels, expanded)},
+                               {kernels, readNumbered(weights, number + 1, 3, 1, expanded), block == 0 ? 2 : 1, false,
+                                Padding::Symmetric},
+                               {kernels, readNumbered(weights, number + 2, 1, expanded, stage.outputs)},
+                               block > 0});
             channels = stage.outputs;
         }
     }

@@ -17,16 +17,10 @@ void addUpsampled(const Tensor& coarse, const Tensor& fine) {
     }
 }
 
-/// The pack numbers the convolutions in the order of the published graph.
-Filter readNumbered(const Weights& weights, std::size_t number, int size, int inputs, int outputs) {
-    const std::string name = "conv" + std::to_string(number);
-    return readKernel(weights, name + "/kernel", name + "/bias", size, inputs, outputs);
-}
-
 /// A unit's pointwise filter, and the depthwise one that follows it.
 std::pair<Filter, Filter> readUnit(const Weights& weights, std::size_t unit, int inputs, int outputs) {
-    return {readNumbered(weights, 1 + 2 * unit, 1, inputs, outputs),
-            readNumbered(weights, 2 + 2 * unit, 3, 1, outputs)};
+    const int first = 1 + 2 * static_cast<int>(unit);
+    return {readNumbered(weights, first, 1, inputs, outputs), readNumbered(weights, first + 1, 3, 1, outputs)};
 }
 
 } // namespace

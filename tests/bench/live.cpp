@@ -1,7 +1,7 @@
 // The real window on a simulated 720p camera at 30 fps: delay from the driver's hand-over to the painted frame,
 // processor load and memory. With several cameras, each one's rate in the grid.
 // With a folder, the camera's figures while that is scanned.
-// usage: live_bench [FACES [CAMERAS | FOLDER]]      It needs a display, or QT_QPA_PLATFORM=offscreen.
+// usage: live_bench [FACES [CAMERAS | FOLDER]] [--mesh]      It needs a display, or QT_QPA_PLATFORM=offscreen.
 #include "tests/bench/measure.h"
 #include "tests/support/fake_camera.h"
 #include "tests/support/window.h"
@@ -70,6 +70,8 @@ void measureGrid(int faces, int cameras) {
 int main(int count, char** arguments) {
     const QApplication application(count, arguments);
     cv::setNumThreads(0);
+    const bool hasMesh = std::string_view(arguments[count - 1]) == "--mesh";
+    count -= hasMesh ? 1 : 0;
     const bool scans = count > 2 && std::filesystem::is_directory(arguments[2]);
     if (count > 2 && !scans) {
         measureGrid(std::stoi(arguments[1]), std::stoi(arguments[2]));
@@ -88,6 +90,8 @@ int main(int count, char** arguments) {
     Desk desk;
     const Clock::time_point launched = Clock::now();
     desk.launch();
+    if (hasMesh)
+        desk.trigger("mesh");
     std::optional<Clock::duration> untilFirst;
     std::vector<double> delays;
     QObject::connect(&desk.view(), &VideoView::framePainted, [&](Clock::time_point captured) {

@@ -252,7 +252,24 @@ def iris(net: Net) -> list[str]:
     return [head(trunk, 149, 344), head(trunk, 148, 346)]
 
 
-# The workloads of `mien bench`, but for the two detectors that are ONNX already: the weights' name,
+def mesh(net: Net) -> list[str]:
+    numbers = itertools.count()
+
+    def unit(x: str, step: int = 1, residual: str | None = None) -> str:
+        name = f"conv{next(numbers)}/"
+        x = net.conv(x, net.weights[name + "kernel"], net.weights[name + "bias"], step)
+        if residual:
+            x = net.add("Add", [x, net.grown(residual, net.sizes[x])])
+        return net.prelu(x, net.weights[name + "slopes"]) if name + "slopes" in net.weights else x
+
+    x = unit("input", 2)
+    for block in range(1, 35):
+        halves = block % 5 == 0
+        x = unit(unit(unit(x, 1 + halves)), residual=net.pool(x, 2, False) if halves else x)
+    return [net.conv(x, net.weights[f"conv{n}/kernel"], net.weights[f"conv{n}/bias"], same=False) for n in (105, 104)]
+
+
+# The workloads of `mien bench`, but for the movements and the two detectors that are ONNX already: the weights' name,
 # the input's shape, and the topology.
 WORKLOADS: dict[str, tuple[str, Shape, Callable[[Net], list[str]]]] = {
     "pnet": ("mtcnn", (1, 3, 288, 384), lambda net: mtcnn(net, "pnet", [(2, True), None, None])),
@@ -267,4 +284,5 @@ WORKLOADS: dict[str, tuple[str, Shape, Callable[[Net], list[str]]]] = {
     "mobilefacenet": ("mobilefacenet", (1, 3, 112, 112), mobile_face_net),
     "mobilefacenet-wide": ("pack/mobilefacenet-wide", (1, 3, 112, 112), wide_face_net),
     "iris": ("iris", (1, 3, 64, 64), iris),
+    "mesh": ("pack/mesh", (1, 3, 256, 256), mesh),
 }

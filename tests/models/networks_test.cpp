@@ -121,6 +121,10 @@ std::map<QString, Outputs> runAll(const Networks& networks, Workspace& workspace
     if (networks.pack) {
         all["yunet"] = mapsOf(*networks.pack->yunet, workspace);
         all["heads-n"] = mapsOf(*networks.pack->heads, workspace);
+        const MeshNet::Output mesh = forwardOne(*networks.pack->mesh, workspace);
+        const MovementNet::Output scores = networks.pack->movements->forward(mesh.points, workspace);
+        all["mesh"] = {{"points", {mesh.points.begin(), mesh.points.end()}}, {"face_logit", {mesh.faceLogit}}};
+        all["movements"]["scores"] = {scores.begin(), scores.end()};
         all["mobilefacenet-wide"]["embedding"] = valuesOf(forwardOne(*networks.pack->wideFaceNet, workspace));
     }
     if (std::filesystem::exists(MIEN_TEACHABLE_MACHINE)) {
@@ -175,7 +179,7 @@ class NetworksTest : public QObject {
 
 private Q_SLOTS:
     void eachMatchesItsGoldenOutputsOnEveryTarget_data() {
-        QCOMPARE(golden_.size(), 15);
+        QCOMPARE(golden_.size(), 17);
         QTest::addColumn<QString>("network");
         for (const QString& network : golden_.keys())
             QTest::newRow(qPrintable(network)) << network;
@@ -185,7 +189,7 @@ private Q_SLOTS:
 
     void eachMatchesItsGoldenOutputsOnEveryTarget() {
         const QFETCH(QString, network);
-        if (QStringList({"yunet", "mobilefacenet-wide", "heads-n"}).contains(network) &&
+        if (QStringList({"yunet", "mobilefacenet-wide", "heads-n", "mesh", "movements"}).contains(network) &&
             !Networks::hasPack(MIEN_WEIGHTS))
             QSKIP("A basic build has no trained weights for it.");
         if (network == "teachable-machine" && !std::filesystem::exists(MIEN_TEACHABLE_MACHINE))
@@ -235,6 +239,7 @@ private Q_SLOTS:
             forwardOne(*networks.pack->yunet, fresh);
             forwardOne(*networks.pack->wideFaceNet, fresh);
             forwardOne(*networks.pack->heads, fresh);
+            networks.pack->movements->forward(forwardOne(*networks.pack->mesh, fresh).points, fresh);
         }
         forwardOne(*networks.ageGender, fresh);
         forwardOne(*networks.iris, fresh);

@@ -2,26 +2,13 @@
 #include "models/nets/head_net.h"
 #include "models/nets/wide_face_net.h"
 #include "models/nets/yunet.h"
-#include "tests/models/reference.h"
+#include "tests/models/seeded.h"
 #include "tests/support/testing.h"
-
-#include <nlohmann/json.hpp>
-
-#include <random>
 
 using namespace mien;
 using namespace mien::test;
 
 namespace {
-
-Filter seededFilter(std::mt19937& random, int size, int inputs, int outputs, float gain = 4) {
-    Filter filter{size, size, inputs, outputs};
-    const float spread = std::sqrt(gain / static_cast<float>(size * size * inputs));
-    const auto draw = [&] { return std::uniform_real_distribution(-spread, spread)(random); };
-    std::generate_n(std::back_inserter(filter.weights), size * size * inputs * outputs, draw);
-    std::generate_n(std::back_inserter(filter.bias), outputs, draw);
-    return filter;
-}
 
 std::vector<Filter> seededWideFaceNet() {
     std::mt19937 random(2);
@@ -75,33 +62,6 @@ std::vector<Filter> seededYuNet() {
         add(3, 1, outputs);
     }
     return filters;
-}
-
-using NamedFilters = std::map<std::string, Filter>;
-
-NamedFilters numbered(const std::vector<Filter>& filters) {
-    NamedFilters named;
-    for (const Filter& filter : filters)
-        named.emplace("conv" + std::to_string(named.size()), filter);
-    return named;
-}
-
-/// As the pack has them.
-Weights weightsOf(const NamedFilters& filters, const Scratch& scratch) {
-    nlohmann::json specs;
-    std::string bytes;
-    const auto add = [&](const std::string& name, const std::vector<int>& shape, const std::vector<float>& values) {
-        specs.push_back({{"name", name}, {"shape", shape}});
-        bytes.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float));
-    };
-    for (const auto& [name, f] : filters) {
-        add(name + "/kernel", {f.height, f.width, f.inputs, f.outputs}, f.weights);
-        add(name + "/bias", {f.outputs}, f.bias);
-        if (!f.slopes.empty())
-            add(name + "/slopes", {f.outputs}, f.slopes);
-    }
-    scratch.write("seeded.bin", bytes);
-    return Weights(scratch.write("seeded.json", R"([{"paths": ["seeded.bin"], "weights": )" + specs.dump() + "}]"));
 }
 
 /// For each stride, the maps of class, box, object and points.

@@ -6,10 +6,11 @@
 
 #include <QFileDialog>
 #include <QLineEdit>
-#include <QMessageBox>
 #include <QPushButton>
 
 namespace mien::test {
+
+enum class Reply { Dismiss, Agree };
 
 /// The editor that a desk's window has open, as its user works it.
 class Editing {
@@ -59,12 +60,12 @@ public:
     }
 
     /// The text of the next message, with its details.
-    QString answer(QMessageBox::StandardButton button = QMessageBox::Ok) {
-        if (!QTest::qWaitFor([this] { return desk_.dialog<QMessageBox>() != nullptr; }, 120'000))
+    QString answer(Reply reply = Reply::Dismiss) {
+        if (!QTest::qWaitFor([this] { return desk_.dialog<MessageDialog>() != nullptr; }, 120'000))
             return "no message came";
-        QMessageBox& box = *desk_.dialog<QMessageBox>();
-        QString text = box.text() + '\n' + box.detailedText();
-        box.button(button)->click();
+        MessageDialog& box = *desk_.dialog<MessageDialog>();
+        QString text = box.text() + '\n' + box.details();
+        reply == Reply::Agree ? box.answers().first()->click() : box.reject();
         return text;
     }
 

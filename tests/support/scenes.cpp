@@ -101,7 +101,7 @@ const Analyzer& analyzer() {
 }
 
 Fields withClasses(const std::vector<std::string>& classes) {
-    Fields fields = analyzer().fields();
+    Fields fields = without(analyzer().fields(), Analysis::Mesh);
     std::ranges::find(fields, Analysis::Expression, &Field::analysis)->classes = classes;
     return fields;
 }

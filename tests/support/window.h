@@ -2,6 +2,7 @@
 
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
+#include "ui/common/message_dialog.h"
 #include "ui/playback/labels.h"
 #include "ui/shell/main_window.h"
 #include "ui/viewer/face_view.h"
@@ -16,7 +17,9 @@
 #include <QListView>
 #include <QMenu>
 #include <QMimeData>
+#include <QPushButton>
 #include <QSettings>
+#include <QToolButton>
 
 namespace mien::test {
 

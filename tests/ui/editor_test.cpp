@@ -104,7 +104,7 @@ private Q_SLOTS:
 
         editor.press(Qt::Key_S, Qt::ControlModifier);
         editor.choose(desk.home / "copy.mp4");
-        MIEN_SOON(desk.dialog<QMessageBox>());
+        MIEN_SOON(desk.dialog<MessageDialog>());
         QDesktopServices::setUrlHandler("file", this, "open");
         desk.child<QPushButton>("openResult").click();
         QDesktopServices::unsetUrlHandler("file");
@@ -153,7 +153,7 @@ private Q_SLOTS:
         QVERIFY(editor.settles());
         QCOMPARE(desk.child<QListView>("Faces").currentIndex().data(), "Hopper");
         editor.press(Qt::Key_S, Qt::ControlModifier);
-        MIEN_CONTAINS(editor.answer(QMessageBox::Cancel), "haven't confirmed: 1");
+        MIEN_CONTAINS(editor.answer(Reply::Dismiss), "haven't confirmed: 1");
         editor.press(Qt::Key_C);
         while (editor.plan().count(false) > 0) {
             editor.press(Qt::Key_Down);
@@ -178,7 +178,7 @@ private Q_SLOTS:
             QTest::keyClick(&desk.child<QComboBox>("Style"), Qt::Key_Down);
 
         QVERIFY(!desk.window->close());
-        MIEN_CONTAINS(editor.answer(QMessageBox::Cancel), "aren't saved");
+        MIEN_CONTAINS(editor.answer(Reply::Dismiss), "aren't saved");
         editor.press(Qt::Key_S, Qt::ControlModifier);
         editor.choose(desk.home / "copy.png");
         MIEN_CONTAINS(editor.answer(), "Left visible: Hopper");
@@ -224,18 +224,18 @@ private Q_SLOTS:
 
         editor.press(Qt::Key_S, Qt::ControlModifier | Qt::AltModifier);
         editor.choose(desk.home / "out");
-        MIEN_SOON(desk.dialog<QMessageBox>());
+        MIEN_SOON(desk.dialog<MessageDialog>());
         // The main window still takes keys meanwhile.
         desk.window->activateWindow();
         QVERIFY(QTest::qWaitForWindowActive(&*desk.window));
         QTest::keyClick(desk.window->windowHandle(), Qt::Key_B, Qt::ControlModifier);
         QVERIFY(desk.action("blur").isChecked());
-        MIEN_CONTAINS(editor.answer(QMessageBox::Cancel), "would replace: 2");
+        MIEN_CONTAINS(editor.answer(Reply::Dismiss), "would replace: 2");
 
         desk.home.write("out/b.jpg", "from when it was whole");
         editor.press(Qt::Key_S, Qt::ControlModifier | Qt::AltModifier);
         editor.choose(desk.home / "out");
-        MIEN_CONTAINS(editor.answer(QMessageBox::Yes), "would replace: 2");
+        MIEN_CONTAINS(editor.answer(Reply::Agree), "would replace: 2");
         const QString again = editor.answer();
         MIEN_CONTAINS(again, "Saved 2 of 3");
         MIEN_CONTAINS(again, "hidden: 1, such as " + (desk.home / "out/b.jpg").string());
@@ -251,20 +251,20 @@ private Q_SLOTS:
         desk.trigger("editFile");
         QVERIFY(editor.settles());
         const fs::path old = desk.home.write("old.mp4", "precious");
-        const auto saveAnswering = [&](QMessageBox::StandardButton button) {
+        const auto saveAnswering = [&](Reply button) {
             editor.press(Qt::Key_S, Qt::ControlModifier);
             editor.choose(desk.home / "old");
             MIEN_CONTAINS(editor.answer(button), "old.mp4 exists already");
         };
-        saveAnswering(QMessageBox::Cancel);
+        saveAnswering(Reply::Dismiss);
         QVERIFY(editor.settles());
         QCOMPARE(readFile(old), "precious");
-        saveAnswering(QMessageBox::Yes);
+        saveAnswering(Reply::Agree);
         MIEN_CONTAINS(editor.answer(), "Keep Subtitles");
         QCOMPARE(readAll(old).size(), 3U);
         QCOMPARE(readFile(old).find("Oslo"), std::string::npos);
         desk.trigger("keepSubtitles");
-        saveAnswering(QMessageBox::Yes);
+        saveAnswering(Reply::Agree);
         QVERIFY(!editor.answer().contains("Keep Subtitles"));
         QVERIFY(readFile(old).find("Oslo") != std::string::npos);
     }
@@ -359,7 +359,7 @@ private Q_SLOTS:
         MIEN_SOON(!thumbnail().isNull() && isShown(onSheet(), scene(swapped), swapped[1]));
 
         editor.press(Qt::Key_S, Qt::ControlModifier | Qt::AltModifier);
-        MIEN_CONTAINS(editor.answer(QMessageBox::Yes), "haven't confirmed: 1");
+        MIEN_CONTAINS(editor.answer(Reply::Agree), "haven't confirmed: 1");
         editor.choose(desk.home / "out");
         MIEN_CONTAINS(editor.answer(), "Saved 3 of 3");
         const cv::Mat copy = readPhoto(desk.home / "out/c.png");

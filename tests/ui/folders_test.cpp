@@ -5,7 +5,6 @@
 
 #include <QAbstractItemModelTester>
 #include <QFileDialog>
-#include <QMessageBox>
 #include <QPushButton>
 
 using namespace mien;
@@ -39,7 +38,7 @@ struct PhotoDesk : Desk {
         QTest::keyClick(&child<QLineEdit>("Name of the group"), Qt::Key_Return);
     }
 
-    void agree() { dialog<QMessageBox>()->button(QMessageBox::Yes)->click(); }
+    void agree() { dialog<MessageDialog>()->answers().first()->click(); }
 
     fs::path folder = writeAlbum(home / "photos");
 };
@@ -98,8 +97,8 @@ private Q_SLOTS:
         MIEN_SOON(desk.listed() == "Unnamed 5, Ignored 2");
 
         QVERIFY(!desk.window->close());
-        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "corrections of its groups will be lost");
-        desk.dialog<QMessageBox>()->reject();
+        MIEN_CONTAINS(desk.dialog<MessageDialog>()->text(), "corrections of its groups will be lost");
+        desk.dialog<MessageDialog>()->reject();
         for (const QString before :
              {"Unnamed 5, Unnamed 2", "Unnamed 4, Unnamed 2, Unnamed 1", "Unnamed 4, Unnamed 3"}) {
             desk.trigger("undo");
@@ -114,8 +113,8 @@ private Q_SLOTS:
         MIEN_SOON(desk.listed() == "Unnamed 4, Hopper 3");
         PhotoDesk::select(desk.groups(), 1);
         desk.name("Twin");
-        for (QAbstractButton* button : desk.dialog<QMessageBox>()->buttons())
-            if (button->text() == "&Someone Else")
+        for (QAbstractButton* button : desk.dialog<MessageDialog>()->answers())
+            if (button->text() == "Name &Someone Else")
                 button->click();
         MIEN_SOON(desk.listed() == "Unnamed 4, Twin 3");
         QCOMPARE(Gallery(desk.galleryFile(), Access::Read).people.all().size(), 2U);
@@ -210,8 +209,8 @@ private Q_SLOTS:
         desk.launch(desk.folder);
         MIEN_SOON(desk.listed() == "Unnamed 4, Unnamed 3");
         desk.child<QPushButton>("scanProblems").click();
-        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "torn.jpg");
-        desk.dialog<QMessageBox>()->reject();
+        MIEN_CONTAINS(desk.dialog<MessageDialog>()->text(), "torn.jpg");
+        desk.dialog<MessageDialog>()->reject();
 
         Desk::drop(desk.page(), {writePhoto(desk.home / "who.png", portrait(Who::Hopper))});
         MIEN_SOON(desk.listed() == "Like your photo 3, Unnamed 4, Unnamed 3");

@@ -38,10 +38,14 @@ private Q_SLOTS:
         const Label label =
             layOutLabels({labelledFace({200, 60, 120, 150})}, {640, 360}, {0, 0, 640, 360}, style_, {}).at(0);
         QCOMPARE(label.title, "Ada");
-        QCOMPARE(label.lines, QStringList({"about 36, probably female", "looks happy"}));
+        QCOMPARE(label.lines, QStringList({"aged 27–46, probably female", "looks happy"}));
         Face unsure;
         unsure.ageGender = {50, 0.55F};
-        QCOMPARE(Text::of(unsure, style_.fields, Analysis::AgeGender), "about 50");
+        QCOMPARE(Text::of(unsure, style_.fields, Analysis::AgeGender), "aged 40–60");
+        unsure.ageGender = {1, 0.75F};
+        unsure.expressions = {0.3F, 0.7F};
+        QCOMPARE(Text::of(unsure, style_.fields, Analysis::AgeGender), "aged 0–4");
+        QCOMPARE(Text::of(unsure, style_.fields, Analysis::Expression), "");
     }
 
     void labelsStayInsideThePicture() {

@@ -3,7 +3,7 @@
 #include "ui/common/row_list.h"
 #include "ui/people/guide_dialog.h"
 #include "ui/people/import_dialog.h"
-#include "ui/people/people_panel.h"
+#include "ui/people/people_page.h"
 
 #include <QAbstractItemModelTester>
 #include <QCheckBox>
@@ -12,7 +12,6 @@
 #include <QInputDialog>
 #include <QLabel>
 #include <QListWidget>
-#include <QMessageBox>
 #include <QPushButton>
 #include <QSignalSpy>
 
@@ -91,8 +90,8 @@ private Q_SLOTS:
         std::filesystem::remove(desk.galleryFile());
         Gallery(desk.galleryFile(), Access::Write).add(std::array{enrolmentOf(Who::Hopper)});
         desk.trigger("undo");
-        MIEN_SOON(desk.dialog<QMessageBox>());
-        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "replaced");
+        MIEN_SOON(desk.dialog<MessageDialog>());
+        MIEN_CONTAINS(desk.dialog<MessageDialog>()->text(), "replaced");
         MIEN_SOON(desk.namesOnScreen() == QStringList({"Hopper", "Unknown"}));
         QCOMPARE(rowsOf(list), QStringList{"Hopper"});
     }
@@ -105,7 +104,7 @@ private Q_SLOTS:
         QListView& list = showPeople(desk);
         MIEN_SOON(rowsOf(list) == QStringList{"Collins"});
         choose(list, "Collins");
-        desk.window->findChild<PeoplePanel*>()->findChild<QCheckBox*>()->click();
+        desk.window->findChild<PeoplePage*>()->findChild<QCheckBox*>()->click();
         desk.trigger("blur");
         MIEN_SOON(desk.namesOnScreen() == QStringList({"", "Collins"}));
 
@@ -164,8 +163,8 @@ private Q_SLOTS:
         desk.launch();
         MIEN_SOON(desk.namesOnScreen().contains("Collins"));
         showPeople(desk);
-        Desk::drop(*desk.window->findChild<PeoplePanel*>(), {writePhoto(desk.home / "group.jpg", scene(sideBySide(0))),
-                                                             writePhoto(desk.home / "wall.jpg", scene({}))});
+        Desk::drop(*desk.window->findChild<PeoplePage*>(), {writePhoto(desk.home / "group.jpg", scene(sideBySide(0))),
+                                                            writePhoto(desk.home / "wall.jpg", scene({}))});
         MIEN_SOON(desk.dialog<EnrolDialog>());
         EnrolDialog& dialog = *desk.dialog<EnrolDialog>();
         MIEN_CONTAINS(allText(dialog), "No face was found in wall.jpg");
@@ -209,7 +208,7 @@ private Q_SLOTS:
         QListView& list = showPeople(desk);
         MIEN_SOON(desk.namesOnScreen().contains("Hopper"));
         choose(list, "Hopper");
-        desk.window->findChild<PeoplePanel*>()->findChild<QCheckBox*>()->click();
+        desk.window->findChild<PeoplePage*>()->findChild<QCheckBox*>()->click();
         desk.trigger("blur");
         MIEN_SOON(desk.frame() && analyzer().analyse(desk.frame()->pixels).size() == 1);
         QVERIFY(faceAt(analyzer().analyse(desk.frame()->pixels), faceOf(sideBySide(0)[1])));
@@ -350,16 +349,37 @@ private Q_SLOTS:
                      row == 0);
     }
 
+    void thePageSaysWhenEachWasLastSeen() {
+        plugIn(0, {.picture = [](int) { return scene({{Who::Hopper, {320, 180}}}); }});
+        Desk desk;
+        Gallery gallery(desk.galleryFile(), Access::Write);
+        gallery.add(std::array{enrolmentOf(Who::Hopper), madeUp("Away", 1), madeUp("Never", 2)});
+        gallery.setVisitDays(30);
+        std::map<std::string, PersonId> ids;
+        for (const Person& person : gallery.people.all())
+            ids[person.name] = person.id;
+        const QDateTime noon(QDate::currentDate().addDays(-1), QTime(12, 0));
+        const auto then = static_cast<double>(noon.toSecsSinceEpoch());
+        gallery.visits.store(std::array{StoredVisit{1, ids["Away"], "Away", then - 9000, then - 8000},
+                                        StoredVisit{2, ids["Away"], "Away", then - 60, then}});
+        desk.launch();
+        desk.trigger("place-person");
+        const PeoplePage& page = *desk.window->findChild<PeoplePage*>();
+        MIEN_SOON(page.lastSeenText(ids["Hopper"]) == "In view now");
+        MIEN_SOON(page.lastSeenText(ids["Away"]) == "Seen yesterday, 12:00");
+        QCOMPARE(page.lastSeenText(ids["Never"]), "No visit on record");
+    }
+
     void aBadGalleryIsReportedAndTheVideoStillPlays() {
         Desk desk;
         desk.home.write("gallery.db", "my notes");
         desk.launch();
-        MIEN_SOON(desk.faces().size() == 2);
+        MIEN_SOON(desk.faces().size() == 2 && allText(*desk.window).contains("is not a Mien gallery"));
         desk.clickToName(faceOf(sideBySide(0)[0]));
         MIEN_SOON(desk.dialog<EnrolDialog>());
         typeName(*desk.dialog<EnrolDialog>(), "Eileen");
-        MIEN_SOON(desk.dialog<QMessageBox>());
-        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "gallery.db is not a Mien gallery");
+        MIEN_SOON(desk.dialog<MessageDialog>());
+        MIEN_CONTAINS(desk.dialog<MessageDialog>()->text(), "gallery.db is not a Mien gallery");
         QVERIFY(desk.dialog<EnrolDialog>());
         QCOMPARE(readFile(desk.galleryFile()), "my notes");
     }

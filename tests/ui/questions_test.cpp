@@ -5,7 +5,6 @@
 #include "ui/enrolling/question_card.h"
 #include "ui/photos/photos_page.h"
 
-#include <QMessageBox>
 #include <QPushButton>
 
 using namespace mien;
@@ -161,7 +160,7 @@ private Q_SLOTS:
             desk.clickToName(faceOf(hopperAlone()[0]));
             MIEN_SOON(desk.dialog<EnrolDialog>());
             typeName(*desk.dialog<EnrolDialog>(), "cOLLINS ");
-            MIEN_SOON(desk.dialog<QMessageBox>());
+            MIEN_SOON(desk.dialog<MessageDialog>());
             desk.child<QPushButton>(answer).click();
             MIEN_SOON(!desk.dialog<EnrolDialog>());
             QCOMPARE(Gallery(desk.galleryFile(), Access::Read).people.all().size(), people);

@@ -42,19 +42,19 @@ private Q_SLOTS:
             window->preview().document()->setVisible({1}, true);
 
         QVERIFY(!editors()[0]->close() && !editors()[0]->close());
-        QCOMPARE(desk.window->findChildren<QMessageBox*>().size(), 1);
-        MIEN_CONTAINS(editor.answer(QMessageBox::Cancel), "a.png aren't saved");
+        QCOMPARE(desk.window->findChildren<MessageDialog*>().size(), 1);
+        MIEN_CONTAINS(editor.answer(Reply::Dismiss), "a.png aren't saved");
 
         QVERIFY(!desk.window->close());
         for (const char* part : {"a.png aren't saved", "b.png aren't saved", "neither kept nor exported"})
-            MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), part);
-        QTest::keyClick(desk.dialog<QMessageBox>(), Qt::Key_Return);
-        MIEN_SOON(!desk.dialog<QMessageBox>());
+            MIEN_CONTAINS(desk.dialog<MessageDialog>()->text(), part);
+        QTest::keyClick(desk.dialog<MessageDialog>(), Qt::Key_Return);
+        MIEN_SOON(!desk.dialog<MessageDialog>());
         desk.window->interrupt();
         QVERIFY(editors()[0]->isVisible() && editors()[1]->isVisible());
-        const QString question = editor.answer(QMessageBox::Yes);
+        const QString question = editor.answer(Reply::Agree);
         QVERIFY(question.contains("b.png aren't saved") && !question.contains("Visits"));
-        MIEN_SOON(!desk.window->isVisible() && !desk.dialog<EditorWindow>() && !desk.dialog<QMessageBox>());
+        MIEN_SOON(!desk.window->isVisible() && !desk.dialog<EditorWindow>() && !desk.dialog<MessageDialog>());
     }
 
     void quittingAsksAboutVisitsThatCouldNotBeStored() {
@@ -64,10 +64,10 @@ private Q_SLOTS:
         const Database file(desk.galleryFile(), Database::Mode::ReadWrite);
         file.execute("CREATE TRIGGER refusal BEFORE INSERT ON visits BEGIN SELECT RAISE(ABORT, 'refused'); END");
         desk.launch();
-        MIEN_SOON(desk.dialog<QMessageBox>());
+        MIEN_SOON(desk.dialog<MessageDialog>());
         MIEN_CONTAINS(Editing(desk).answer(), "refused");
         QVERIFY(!desk.window->close());
-        MIEN_CONTAINS(Editing(desk).answer(QMessageBox::Cancel), "could not be stored yet: 1");
+        MIEN_CONTAINS(Editing(desk).answer(Reply::Dismiss), "could not be stored yet: 1");
         file.execute("DROP TRIGGER refusal");
         MIEN_SOON(desk.window->watch().countUnstored() == 0);
         QVERIFY(desk.window->close());
@@ -81,7 +81,7 @@ private Q_SLOTS:
             MIEN_SOON(desk.child<QPushButton>("exportVisits").isEnabled());
         };
         const auto asks = [&] {
-            return !desk.window->close() && Editing(desk).answer(QMessageBox::Cancel).contains("exported: 1");
+            return !desk.window->close() && Editing(desk).answer(Reply::Dismiss).contains("exported: 1");
         };
         launch();
         QVERIFY(asks());
@@ -109,8 +109,8 @@ private Q_SLOTS:
 
         launch();
         QVERIFY(!desk.window->close());
-        desk.dialog<QMessageBox>()->checkBox()->click();
-        Editing(desk).answer(QMessageBox::Yes);
+        desk.dialog<MessageDialog>()->findChild<QCheckBox*>()->click();
+        Editing(desk).answer(Reply::Agree);
         MIEN_SOON(!desk.window->isVisible());
         launch();
         QVERIFY(desk.window->close());

@@ -1,10 +1,8 @@
 #include "tests/support/fake_camera.h"
 #include "tests/support/window.h"
 #include "ui/viewer/timeline/charts.h"
-#include "ui/viewer/timeline/timeline.h"
 #include "vision/pipeline/analyse.h"
-
-#include <QMessageBox>
+#include "vision/study/summary.h"
 
 using namespace mien;
 using namespace mien::test;
@@ -12,7 +10,12 @@ using namespace mien::test;
 namespace {
 
 const FaceHistory& historyOf(Desk& desk) {
-    return desk.window->findChild<Timeline*>()->history();
+    return desk.window->history();
+}
+
+std::set<int> chartedTracks(Desk& desk) {
+    const std::vector<Subject>& subjects = desk.child<Charts>("Charts").content().subjects;
+    return subjects.empty() ? std::set<int>() : subjects.front().tracks;
 }
 
 double shownSeconds(Desk& desk) {
@@ -48,12 +51,12 @@ private Q_SLOTS:
 
         auto& charts = desk.child<Charts>("Charts");
         QVERIFY(charts.isVisible());
-        QTest::mouseClick(&charts, Qt::LeftButton, {}, charts.rect().center());
+        QTest::mouseClick(charts.viewport(), Qt::LeftButton, {}, QPoint(qRound(charts.xOf(1.01)), 90));
         MIEN_SOON(std::abs(shownSeconds(desk) - 1) < 0.04 && desk.faces().size() == 2);
         for (const Placed& placed : sideBySide(30)) {
             desk.click(faceOf(placed));
             const auto isCharted = [&] {
-                const std::vector<const FaceRow*> rows = table.rowsOf(charts.tracks(), 0, 2);
+                const std::vector<const FaceRow*> rows = table.rowsOf(chartedTracks(desk), 0, 2);
                 return rows.size() == 60 && rows[30]->box.contains(faceOf(placed));
             };
             MIEN_SOON(isCharted());
@@ -76,11 +79,58 @@ private Q_SLOTS:
         }
     }
 
+    void aTrackHasOneNumberAndTheVisitsCoverWhatWasNeverPlayed() {
+        Desk desk;
+        // Hopper for 2 s, nobody for 6 s, Collins for 2 s, nobody for 6 s, and Hopper again.
+        const Script inTurn = [](int frame) {
+            const Placed person{frame / 16 == 1 ? Who::Collins : Who::Hopper, {320, 180}};
+            return frame % 16 < 4 ? std::vector{person} : std::vector<Placed>();
+        };
+        desk.launch(convertVideo(writeVideo(desk.home / "fast.mp4", inTurn, 36), {"-vf", "setpts=15*PTS", "-r", "2"},
+                                 desk.home / "clip.mp4"));
+        MIEN_SOON(desk.frame());
+        desk.window->feed().setPaused(true);
+        desk.window->feed().seek(16.5);
+        MIEN_SOON(shownSeconds(desk) == 16.5 && !historyOf(desk).isPassing() && desk.faces().size() == 1);
+        QCOMPARE(historyOf(desk).table().rows().back().track, 3);
+        MIEN_SOON(numberOf(desk.faces(), 0, desk.frame()->style) == 3);
+        MIEN_SOON(desk.child<QToolButton>("chartedFace").text() == "Face 1, 3");
+        MIEN_CONTAINS(desk.child<QToolButton>("position").text(), "frame 33");
+
+        const auto& visits = desk.child<QListView>("Visits");
+        QCOMPARE(rowsOf(visits), QStringList({"Face 3", "Face 2", "Face 1"}));
+        Gallery(desk.galleryFile(), Access::Write).add(std::array{enrolmentOf(Who::Hopper)});
+        MIEN_SOON(rowsOf(visits) == QStringList({"Hopper", "Face 2", "Hopper"}));
+        desk.child<QPushButton>("exportVisits").click();
+        desk.answerFileDialog(desk.home / "visits.csv");
+        MIEN_SOON(std::filesystem::exists(desk.home / "visits.csv"));
+        QCOMPARE(toQString(readFile(desk.home / "visits.csv")).count('\n'), 4);
+        QCOMPARE(toQString(readFile(desk.home / "visits.csv")).count("Hopper"), 2);
+    }
+
+    void noExpressionIsComputedWhileItsLayerAndTheTimelineAreOff() {
+        Desk desk;
+        const std::filesystem::path clip = writeVideo(desk.home / "clip.mp4", sideBySide, 10);
+        desk.launch(clip);
+        MIEN_SOON(desk.frame());
+        desk.trigger("timeline");
+        desk.trigger("expression");
+        desk.launch(clip);
+        const FaceTable& table = historyOf(desk).table();
+        const auto hasExpressions = [&] {
+            return !table.rows().back().valuesOf(table.fields(), expressionIn(table.fields())).empty();
+        };
+        MIEN_SOON(table.rows().size() == 20 && !desk.faces().empty());
+        QVERIFY(!hasExpressions() && desk.faces()[0].expressions.empty());
+        desk.trigger("timeline");
+        MIEN_SOON(table.rows().size() == 20 && hasExpressions());
+    }
+
     void tabReachesTheCharts() {
         Desk desk;
         desk.launch(writeVideo(desk.home / "clip.mp4", sideBySide, 5));
         MIEN_SOON(desk.child<Charts>("Charts").isVisible() && desk.window->isActiveWindow());
-        for (int press = 0; press < 8 && !desk.child<Charts>("Charts").hasFocus(); ++press)
+        for (int press = 0; press < 20 && !desk.child<Charts>("Charts").hasFocus(); ++press)
             QTest::keyClick(desk.window->focusWidget(), Qt::Key_Tab);
         QVERIFY(desk.child<Charts>("Charts").hasFocus());
     }
@@ -134,8 +184,8 @@ private Q_SLOTS:
         QVERIFY(!historyOf(desk).table().rows().empty());
         desk.trigger("exportTable");
         desk.answerFileDialog(desk.home / "part.csv");
-        MIEN_SOON(desk.dialog<QMessageBox>());
-        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "cut.mkv");
+        MIEN_SOON(desk.dialog<MessageDialog>());
+        MIEN_CONTAINS(desk.dialog<MessageDialog>()->text(), "cut.mkv");
     }
 
     void aCameraIsChartedOnlyWhileThatIsWanted() {
@@ -146,7 +196,7 @@ private Q_SLOTS:
         QVERIFY(!desk.child<Charts>("Charts").isVisible() && historyOf(desk).table().rows().empty());
         desk.trigger("timeline");
         desk.launch();
-        MIEN_SOON(historyOf(desk).table().rowsOf(desk.child<Charts>("Charts").tracks(), 0, INFINITY).size() > 10);
+        MIEN_SOON(historyOf(desk).table().rowsOf(chartedTracks(desk), 0, INFINITY).size() > 10);
         desk.trigger("timeline");
         QVERIFY(historyOf(desk).table().rows().empty());
     }

@@ -7,7 +7,6 @@
 
 #include <QGroupBox>
 #include <QLibraryInfo>
-#include <QMessageBox>
 #include <QProcess>
 #include <QPushButton>
 #include <QToolButton>
@@ -110,7 +109,7 @@ private Q_SLOTS:
         Face face;
         face.ageGender = {50, 0.9F};
         const QString estimate = Text::of(face, analyzer().fields(), Analysis::AgeGender);
-        QVERIFY(estimate.startsWith("[about 50") && estimate.contains("[probably [female"));
+        QVERIFY(estimate.startsWith("[aged 40–60") && estimate.contains("[probably [female"));
         QVERIFY(Text::faces(3).startsWith("[3 faces"));
         QVERIFY(Text::translated(wordsFor(Prompt::ComeCloser)).startsWith("[Come closer"));
         Desk desk;
@@ -142,8 +141,7 @@ private Q_SLOTS:
             desk.launch(clip);
             MIEN_SOON(desk.namesOnScreen().contains("Hopper"));
             desk.trigger("place-person");
-            choose(desk.child<QListView>(QCoreApplication::translate("mien::PeoplePanel", "Enrolled people")),
-                   "Hopper");
+            choose(desk.child<QListView>(QCoreApplication::translate("mien::PeoplePage", "Enrolled people")), "Hopper");
         }
         desk.trigger("editFile");
         MIEN_SOON(desk.dialog<EditorWindow>() &&

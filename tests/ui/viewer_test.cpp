@@ -4,7 +4,6 @@
 
 #include <QInputDialog>
 #include <QListWidget>
-#include <QMessageBox>
 #include <QPushButton>
 #include <QToolButton>
 
@@ -73,10 +72,10 @@ private Q_SLOTS:
         auto& list = desk.child<QListView>("Faces in view");
         MIEN_SOON(list.model()->rowCount() == 2);
         desk.click(faceOf(sideBySide(0)[0]));
-        const std::optional<int> chosen = desk.window->choice().number();
+        const std::optional<int> chosen = desk.window->choice().key();
         feed.setPaused(false);
         MIEN_SOON(list.model()->rowCount() == 1);
-        QVERIFY(chosen && desk.window->choice().number() == chosen && !list.selectionModel()->hasSelection());
+        QVERIFY(chosen && desk.window->choice().key() == chosen && !list.selectionModel()->hasSelection());
     }
 
     void aZoomedPictureIsPannedAndStillClicked() {
@@ -170,8 +169,8 @@ private Q_SLOTS:
             return QRect(0, 0, 1024, 560).contains(dialog->rect());
         };
         desk.clickToName(faceOf(sideBySide(0)[1]));
-        MIEN_SOON(desk.dialog<QMessageBox>());
-        QVERIFY(fits(desk.dialog<QMessageBox>()));
+        MIEN_SOON(desk.dialog<MessageDialog>());
+        QVERIFY(fits(desk.dialog<MessageDialog>()));
         desk.child<QPushButton>("addSample").click();
         MIEN_SOON(desk.dialog<EnrolDialog>());
         desk.dialog<EnrolDialog>()->findChild<QLineEdit*>()->setText("Another");

@@ -12,7 +12,6 @@
 #include <QFileDialog>
 #include <QGroupBox>
 #include <QInputDialog>
-#include <QMessageBox>
 #include <QPushButton>
 #include <QSignalSpy>
 #include <QTableView>
@@ -142,7 +141,7 @@ private Q_SLOTS:
         login.findChildren<QLineEdit*>().at(1)->setText("right");
         login.accept();
         MIEN_SOON(desk.frame());
-        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "asked for at each start");
+        MIEN_CONTAINS(desk.dialog<MessageDialog>()->text(), "asked for at each start");
         desk.window.reset();
         QVERIFY(!toQString(settingsOf(desk)).contains("right"));
     }
@@ -173,9 +172,9 @@ private Q_SLOTS:
         Desk desk;
         SavedCamera{"Gate", address}.save();
         desk.launch();
-        MIEN_SOON(desk.frame() && desk.dialog<QMessageBox>());
-        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "moved it to the keyring");
-        desk.dialog<QMessageBox>()->accept();
+        MIEN_SOON(desk.frame() && desk.dialog<MessageDialog>());
+        MIEN_CONTAINS(desk.dialog<MessageDialog>()->text(), "moved it to the keyring");
+        desk.dialog<MessageDialog>()->accept();
         saveAs(desk, "Yard");
         desk.launch();
         MIEN_SOON(frameOf(desk, "Yard") && desk.window->wall().cameras().size() == 1);
@@ -221,8 +220,8 @@ private Q_SLOTS:
         const std::string text = "[cameras]\n1\\address=0\n1\\name=Door\n2\\address=1\n2\\na";
         desk.home.write("config/mien/mien.conf", text);
         desk.launch();
-        MIEN_SOON(frameOf(desk, "Door") && desk.dialog<QMessageBox>());
-        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "damaged at line 5");
+        MIEN_SOON(frameOf(desk, "Door") && desk.dialog<MessageDialog>());
+        MIEN_CONTAINS(desk.dialog<MessageDialog>()->text(), "damaged at line 5");
         desk.window.reset();
         QCOMPARE(settingsOf(desk), text);
     }
@@ -308,7 +307,7 @@ private Q_SLOTS:
         };
         MIEN_SOON(isShownAs("Hopper", "Hopper"));
         desk.clickToName(faceOf(visitor));
-        MIEN_SOON(desk.dialog<QMessageBox>());
+        MIEN_SOON(desk.dialog<MessageDialog>());
         desk.child<QPushButton>("someoneElse").click();
         MIEN_SOON(desk.dialog<EnrolDialog>());
         QCOMPARE(desk.dialog<EnrolDialog>()->findChild<QLineEdit*>()->text(), "");
@@ -319,8 +318,8 @@ private Q_SLOTS:
 
         choose(desk.child<QListView>("Visits"), "Hopper");
         desk.child<QAction>("disownVisit").trigger();
-        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "will keep its measurements");
-        desk.dialog<QMessageBox>()->button(QMessageBox::Yes)->click();
+        MIEN_CONTAINS(desk.dialog<MessageDialog>()->text(), "will keep its measurements");
+        desk.dialog<MessageDialog>()->answers().first()->click();
         MIEN_SOON(isShownAs("Unknown", "Stranger 1"));
         desk.launch();
         MIEN_SOON(isShownAs("Unknown", "Stranger 1"));
@@ -344,7 +343,6 @@ private Q_SLOTS:
         for (const bool playsOn : {false, true}) {
             desk.window->feed().setPaused(!playsOn);
             MIEN_SOON(desk.window->feed().isPaused());
-            QVERIFY(QSignalSpy(list.model(), &QAbstractItemModel::dataChanged).wait(60'000));
             QCOMPARE(titlesOf(desk), both);
         }
     }

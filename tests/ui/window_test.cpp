@@ -14,7 +14,7 @@
 #include <QLineEdit>
 #include <QListView>
 #include <QMenuBar>
-#include <QMessageBox>
+#include <QSignalSpy>
 #include <QSlider>
 #include <QStatusBar>
 #include <QTextBrowser>
@@ -205,15 +205,21 @@ private Q_SLOTS:
             desk.pickSetting("Classifier", 1);
             desk.answerFileDialog(file);
         };
-        const auto firstClass = [&] { return desk.frame() ? desk.frame()->style.fields.back().classes.at(0) : ""; };
+        const auto firstClass = [&] {
+            return desk.frame() ? without(desk.frame()->style.fields, Analysis::Mesh).back().classes.at(0) : "";
+        };
         desk.launch("demo");
         MIEN_SOON(firstClass() == "neutral");
         choose(desk.home.write("notes.json", "{}"));
-        MIEN_SOON(desk.dialog<QMessageBox>());
-        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), "notes.json");
-        desk.dialog<QMessageBox>()->accept();
+        MIEN_SOON(desk.dialog<MessageDialog>());
+        MIEN_CONTAINS(desk.dialog<MessageDialog>()->text(), "notes.json");
+        desk.dialog<MessageDialog>()->accept();
+        const QSignalSpy reopenings(&desk.window->feed(), &Feed::sourceChanged);
         choose(model);
-        MIEN_SOON(firstClass() == "class 0");
+        MIEN_SOON(firstClass() == "class 0" && !desk.faces().empty());
+        QCOMPARE(desk.faces().at(0).expressions.size(),
+                 without(desk.frame()->style.fields, Analysis::Mesh).back().width());
+        QCOMPARE(reopenings.size(), 0);
         desk.pickSetting("Detector", 1);
 
         desk.launch("demo");
@@ -221,7 +227,7 @@ private Q_SLOTS:
         QCOMPARE(desk.frame()->result.settings.detector, "mtcnn");
         std::filesystem::remove(model);
         desk.launch("demo");
-        MIEN_SOON(firstClass() == "neutral" && desk.dialog<QMessageBox>());
+        MIEN_SOON(firstClass() == "neutral" && desk.dialog<MessageDialog>());
     }
 
     void theDiagnosticsAreCopied() {
@@ -314,15 +320,15 @@ private Q_SLOTS:
         Desk desk;
         const TlsFront front(server.url("me:wrong@"), desk.home.path());
         desk.launch(front.url);
-        MIEN_SOON(desk.dialog<QMessageBox>());
-        MIEN_CONTAINS(desk.dialog<QMessageBox>()->text(), front.fingerprint.substr(0, 47));
-        desk.dialog<QMessageBox>()->button(QMessageBox::Yes)->click();
+        MIEN_SOON(desk.dialog<MessageDialog>());
+        MIEN_CONTAINS(desk.dialog<MessageDialog>()->text(), front.fingerprint.substr(0, 47));
+        desk.dialog<MessageDialog>()->answers().first()->click();
         MIEN_SOON(desk.dialog<QDialog>() && desk.dialog<QDialog>()->objectName() == "password");
         QCOMPARE(server.logins.load(), 1);
         desk.dialog<QDialog>()->findChildren<QLineEdit*>().at(1)->setText("right");
         desk.dialog<QDialog>()->accept();
 
-        const QLabel& position = desk.child<QLabel>("position");
+        const auto& position = desk.child<QToolButton>("position");
         MIEN_SOON(desk.faces().size() == 2 && position.text() == "Live");
         server.behaviour = StreamServer::Behaviour::Drop;
         MIEN_SOON(position.text() == "No signal");
@@ -333,7 +339,7 @@ private Q_SLOTS:
         writeVideo(desk.home / "clip.mp4", sideBySide, 15);
         const WebServer server(WebServer::filesIn(desk.home.path()));
         desk.launch(server.url("/clip.mp4"));
-        const QLabel& position = desk.child<QLabel>("position");
+        const auto& position = desk.child<QToolButton>("position");
         MIEN_SOON(position.text() == "Ended");
         const std::size_t requests = server.requests().size();
         desk.trigger("pause");

@@ -2,6 +2,7 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
 #include "vision/faces/network_input.h"
+#include "vision/faces/pose.h"
 #include "vision/faces/quality.h"
 
 #include <opencv2/imgproc.hpp>
@@ -34,7 +35,7 @@ private Q_SLOTS:
         QVERIFY(face.detection.box.height > face.detection.box.width);
         QVERIFY(face.ageGender->female > 0.5F);
         QVERIFY(face.ageGender->years + 10 < onlyFace(portrait(Who::Hopper)).ageGender->years);
-        QCOMPARE(analyzer().fields().back().classes.at(likeliest(face.expressions)), "happy");
+        QCOMPARE(without(analyzer().fields(), Analysis::Mesh).back().classes.at(likeliest(face.expressions)), "happy");
         QCOMPARE(flawForEnrolling(face), Flaw::None);
     }
 

@@ -12,7 +12,7 @@ using namespace mien::test;
 
 namespace {
 
-const AnalysisSettings withEyes{.analyses = Analyses::all()};
+const AnalysisSettings withEyes{.analyses = Analyses::usual().set(Analysis::Eyes)};
 
 /// Openness over time, from levels that each last some seconds.
 int blinksIn(const std::vector<std::pair<float, double>>& levels, double rate, cv::RNG& random) {

@@ -50,6 +50,30 @@ private Q_SLOTS:
         QCOMPARE(heard.results.size(), 46U);
     }
 
+    void aFastVideoLeavesFramesOutButNeverTheLast() {
+        for (const double speed : {0.25, 4.0}) {
+            Heard heard;
+            Playback playback(analyzer(), {clip_}, {.analyses = {}}, heard.events());
+            MIEN_SOON(heard.ends == 1);
+            playback.setManner(speed, false);
+            playback.seek(speed < 1 ? 0.8 : 0);
+            playback.setPaused(false);
+            MIEN_SOON(heard.ends == 2);
+            MIEN_AT_MOST(std::abs(heard.seconds() - 29.0 / 30), 0.01);
+            QVERIFY(speed < 1 ? heard.results.size() == 36 : heard.results.size() < 60);
+        }
+    }
+
+    void framesAreDueAsTheSpeedSays() {
+        using namespace std::chrono_literals;
+        Pace pace({}, {});
+        for (const double speed : {0.25, 1.0, 4.0}) {
+            pace.follow({.speed = speed}, 10);
+            MIEN_AT_MOST(std::abs((pace.dueTime(18) - pace.dueTime(10)) / 1.0s - 8 / speed), 1e-6);
+            QVERIFY(pace.dueTime(10) <= Clock::now());
+        }
+    }
+
     void aChangeJustBeforeAPauseReachesThePausedFrame() {
         VideoWriter writer(scratch_ / "slow.mkv");
         for (const int seconds : {0, 100, 200})

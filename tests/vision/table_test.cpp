@@ -1,7 +1,8 @@
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
+#include "vision/analysis/movements.h"
 #include "vision/base/limits.h"
-#include "vision/study/face_table.h"
+#include "vision/study/summary.h"
 
 using namespace mien;
 using namespace mien::test;
@@ -25,7 +26,7 @@ private Q_SLOTS:
              {Analysis::Landmarks, Analysis::AgeGender, Analysis::Expression, Analysis::Eyes}) {
             const Face face = analyzer().analyse(portrait(Who::Collins), {.analyses = {analysis}}).at(0);
             const QMap<QString, QString> fields = fieldsOf(csv, {face, analyzer().fields(), 7, 0.25});
-            QCOMPARE(fields.size(), 31);
+            QCOMPARE(fields.size(), noticeOfBasicBuild() ? 31 : 31 + 52);
             QCOMPARE(fields["time"], "0.250000");
             MIEN_AT_MOST(std::abs(fields["yaw"].toDouble() - face.pose.yaw), 0.051);
             QCOMPARE(fields["gender"], analysis == Analysis::AgeGender ? "female" : "");
@@ -58,11 +59,64 @@ private Q_SLOTS:
             QCOMPARE(table.trackAt(10 * shot + 5, faces[0].detection.box), shot + 1);
             QVERIFY(!table.trackAt(10 * shot + 5, {600, 0, 30, 30}));
         }
-        QVERIFY(table.tracksLike(1) == std::set({1, 3}));
+        QVERIFY(table.tracks().like(1) == std::set({1, 3}));
         QCOMPARE(table.rowsOf({1, 3}, 5, 24).size(), 10U);
         table.dropBefore(15);
         QCOMPARE(table.rows().size(), 15U);
-        QVERIFY(table.tracksLike(3) == std::set({3}));
+        QVERIFY(table.tracks().like(3) == std::set({3}));
+    }
+
+    void aSummaryCountsEachFrameForAsLongAsItIsShown() {
+        Fields fields = withClasses({"calm", "=glad"});
+        fields.push_back({.analysis = Analysis::Mesh,
+                          .key = "movements",
+                          .kind = Field::Kind::Scores,
+                          .read = [](const Face& face) { return face.movements; },
+                          .classes = {movementNames.begin(), movementNames.end()}});
+        FaceTable table(fields);
+        // Ten frames a second for 6 s, and then two. Away from 2 to 3 s, smiling from 4 s, and turned from 8 s.
+        for (int frame = 0, blinks = 0; frame < 68; ++frame) {
+            const double seconds = frame < 60 ? frame / 10.0 : 6 + (frame - 60) / 2.0;
+            Face face;
+            face.track = 1;
+            face.landmarks.emplace();
+            face.pose.yaw = seconds < 8 ? 19 : -21;
+            face.movements.assign(movementNames.size(), seconds < 4 ? 0.4F : 0.6F);
+            face.expressions = seconds < 1   ? std::vector{0.6F, 0.4F}
+                               : seconds < 4 ? std::vector{0.9F, 0.1F}
+                                             : std::vector{0.F, 1.F};
+            face.eyes.emplace().endsBlink = frame == 10 || frame == 35 || frame == 50;
+            face.eyes->blinks = blinks += face.eyes->endsBlink ? 1 : 0;
+            table.add(seconds >= 2 && seconds < 3 ? std::vector<Face>() : std::vector{face}, frame, seconds);
+        }
+        const Markers markers{{1, 5, "a, b"}, {2, 3}, {7, 7, "@x"}};
+        QCOMPARE(toQString(summaryCsv(table, "t.mp4", markers, [](const auto&) { return "Ada"; })),
+                 "source,kind,from,to,note,name,tracks,seconds_in_view,blinks,blinks_per_minute,seconds_smiling,"
+                 "seconds_facing,share_calm,share_=glad,share_unclear\n"
+                 "t.mp4,whole,0.000,10.000,,Ada,1,9.000,3,20.0,6.000,7.000,0.2222,0.6667,0.1111\n"
+                 "t.mp4,range,1.000,5.000,\"a, b\",Ada,1,3.000,2,40.0,1.000,3.000,0.6667,0.3333,0.0000\n"
+                 "t.mp4,range,2.000,3.000,,,,,,,,,,,\n"
+                 "t.mp4,marker,7.000,7.000,'@x,,,,,,,,,,\n");
+        QCOMPARE(table.frameAt(6.7), 61);
+        QCOMPARE(table.timeOf(61), 6.5);
+    }
+
+    void tracksAreNamedAgainAndNobodyIsInTwoPlaces() {
+        std::vector<Face> faces =
+            analyzer().analyse(scene({{Who::Collins, {130, 190}, 0.7}, {Who::Collins, {480, 190}}}));
+        FaceTable table;
+        faces.at(0).track = 1;
+        faces.at(1).track = 2;
+        table.add(faces, 0, 0);
+        QCOMPARE(table.tracks().people().size(), 2U);
+        const auto named = [&] {
+            return std::ranges::count(std::array{table.tracks().personIn({1}), table.tracks().personIn({2})}, 1);
+        };
+        table.tracks().nameAgain(matcherOf({Who::Collins}), Strictness::Balanced);
+        QCOMPARE(named(), 1);
+        QCOMPARE(table.tracks().people().size(), 2U);
+        table.tracks().nameAgain(nullptr, Strictness::Balanced);
+        QCOMPARE(named(), 0);
     }
 
     void aFullTableRefusesWholeFrames() {

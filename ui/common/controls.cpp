@@ -1,6 +1,7 @@
 #include "ui/common/controls.h"
 
 #include <QDialog>
+#include <QMenu>
 
 namespace mien {
 namespace {
@@ -37,6 +38,15 @@ QToolButton* flatButton(QAction* action, Qt::ToolButtonStyle style) {
     QToolButton* button = toolButton(action);
     button->setAutoRaise(true);
     button->setToolButtonStyle(style);
+    return button;
+}
+
+QToolButton* menuButton(QMenu* menu) {
+    auto* button = new QToolButton;
+    button->setAutoRaise(true);
+    button->setText(menu->menuAction()->iconText());
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
     return button;
 }
 

@@ -16,6 +16,9 @@ QToolButton* toolButton(QAction* action);
 /// Has no frame until the pointer is over it.
 QToolButton* flatButton(QAction* action, Qt::ToolButtonStyle style = Qt::ToolButtonIconOnly);
 
+/// A flat button with the menu's title, which opens it.
+QToolButton* menuButton(QMenu* menu);
+
 /// The buttons accept or reject `dialog` according to their roles.
 QDialogButtonBox* dialogButtons(QDialog* dialog, QDialogButtonBox::StandardButtons buttons);
 

@@ -2,20 +2,9 @@
 
 #include "ui/common/text.h"
 
-#include <QAbstractButton>
 #include <QApplication>
 
 namespace mien {
-
-QMessageBox* createBox(QWidget* parent, QMessageBox::Icon icon, const QString& text, const QString& details,
-                       QMessageBox::StandardButtons buttons) {
-    auto* box = new QMessageBox(icon, Text::tr("Mien"), {}, buttons, parent);
-    box->setTextFormat(Qt::PlainText);
-    box->setText(text);
-    box->setDetailedText(details);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    return box;
-}
 
 QLabel* plainLabel(const QString& text) {
     auto* label = new QLabel;
@@ -35,30 +24,26 @@ QWidget* frontmost(QWidget* window) {
     return QApplication::activeModalWidget() ? QApplication::activeModalWidget() : window;
 }
 
-QMessageBox* showMessage(QWidget* parent, const QString& text, bool isFailure, const QString& details) {
-    QMessageBox* box =
-        createBox(parent, isFailure ? QMessageBox::Warning : QMessageBox::Information, text, details, QMessageBox::Ok);
-    box->setEscapeButton(QMessageBox::Ok);
-    box->open();
-    return box;
+MessageDialog* showMessage(QWidget* parent, const QString& text, bool isFailure, const QString& details) {
+    auto* dialog = new MessageDialog(
+        parent, isFailure ? MessageDialog::Tone::Warning : MessageDialog::Tone::Information, text, Text::tr("Close"));
+    dialog->addDetails(details);
+    dialog->open();
+    return dialog;
 }
 
-QMessageBox* ask(QWidget* parent, const QString& question, const QString& verb, const std::function<void()>& agreed) {
-    QMessageBox* box = createBox(parent, QMessageBox::Question, question, {}, QMessageBox::Yes | QMessageBox::Cancel);
-    box->button(QMessageBox::Yes)->setText(verb);
-    box->setDefaultButton(QMessageBox::Cancel);
-    QObject::connect(box, &QDialog::finished, parent, [agreed](int button) {
-        if (button == QMessageBox::Yes)
-            agreed();
-    });
-    box->open();
-    return box;
+MessageDialog* ask(QWidget* parent, const QString& question, const QString& verb, const std::function<void()>& agreed) {
+    auto* dialog = new MessageDialog(parent, MessageDialog::Tone::Question, question, Text::tr("Cancel"));
+    dialog->addAnswer(verb, agreed);
+    dialog->open();
+    return dialog;
 }
 
-QMessageBox* offer(QWidget* parent, const QString& question, const QString& verb, const std::function<void()>& agreed) {
-    QMessageBox* box = ask(parent, question, verb, agreed);
-    box->setDefaultButton(QMessageBox::Yes);
-    return box;
+MessageDialog* offer(QWidget* parent, const QString& question, const QString& verb,
+                     const std::function<void()>& agreed) {
+    MessageDialog* dialog = ask(parent, question, verb, agreed);
+    dialog->prefer(dialog->answers().first());
+    return dialog;
 }
 
 } // namespace mien

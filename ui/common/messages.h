@@ -1,11 +1,12 @@
 #pragma once
 
+#include "ui/common/message_dialog.h"
+
 #include <QLabel>
-#include <QMessageBox>
 
 #include <functional>
 
-// These texts quote names and file names, so they are never parsed as markup. No message box blocks.
+// These texts quote names and file names, so they are never parsed as markup. No dialog blocks.
 namespace mien {
 
 inline QFont bolder(QFont font, qreal scale = 1) {
@@ -21,19 +22,16 @@ QLabel* plainLabel(const QString& text = {});
 /// A `plainLabel` in a fainter colour, to explain a control.
 QLabel* hintLabel(const QString& text = {});
 
-/// The caller opens the box, which deletes itself on closing.
-QMessageBox* createBox(QWidget* parent, QMessageBox::Icon icon, const QString& text, const QString& details,
-                       QMessageBox::StandardButtons buttons);
-
 /// The modal dialog that is open, or else `window`.
 QWidget* frontmost(QWidget* window);
 
-QMessageBox* showMessage(QWidget* parent, const QString& text, bool isFailure = true, const QString& details = {});
+MessageDialog* showMessage(QWidget* parent, const QString& text, bool isFailure = true, const QString& details = {});
 
 /// Offers Cancel and a button labelled `verb`, which calls `agreed`. Return cancels, so that a slip loses nothing.
-QMessageBox* ask(QWidget* parent, const QString& question, const QString& verb, const std::function<void()>& agreed);
+MessageDialog* ask(QWidget* parent, const QString& question, const QString& verb, const std::function<void()>& agreed);
 
 /// Like `ask`, for a harmless step: Return agrees.
-QMessageBox* offer(QWidget* parent, const QString& question, const QString& verb, const std::function<void()>& agreed);
+MessageDialog* offer(QWidget* parent, const QString& question, const QString& verb,
+                     const std::function<void()>& agreed);
 
 } // namespace mien

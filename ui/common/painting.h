@@ -6,6 +6,7 @@
 namespace mien {
 
 constexpr QColor pictureBackdrop(0x11, 0x13, 0x17);
+constexpr QColor warningColour(0xE0, 0x7B, 0x1A);
 constexpr QColor noticeColour(0x1E, 0x4E, 0x80, 235);
 
 inline QColor withAlpha(QColor colour, int alpha) {

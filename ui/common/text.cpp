@@ -37,11 +37,13 @@ QString Text::of(const Face& face, const Fields& fields, Analysis analysis) {
     QStringList phrases;
     for (const Field& field : fields) {
         const std::vector<float> values = field.analysis == analysis ? field.read(face) : std::vector<float>();
-        if (values.empty())
+        if (values.empty() || !field.phrase)
             continue;
-        if (field.kind == Field::Kind::Number)
+        if (field.range)
+            phrases << translated(field.phrase).arg(field.range(values[0]).first).arg(field.range(values[0]).second);
+        else if (field.kind == Field::Kind::Number)
             phrases << translated(field.phrase).arg(qRound(values[0]));
-        else if (values[likeliest(values)] >= field.leastToSay)
+        else if (field.isSureOf(values))
             phrases << translated(field.phrase).arg(translated(field.classes.at(likeliest(values)).c_str()));
     }
     return phrases.join(", ");
@@ -86,6 +88,11 @@ QString Text::wrappable(const QString& text) {
         done = word.capturedEnd();
     }
     return result + text.mid(done);
+}
+
+QString Text::oneLine(QString text) {
+    static const QRegularExpression unprintable(R"([\p{Cc}\x{FFFE}\x{FFFF}])");
+    return text.replace(unprintable, " ").simplified();
 }
 
 QString Text::samples(int count) {

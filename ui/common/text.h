@@ -21,7 +21,7 @@ public:
     static QString of(const Error& error);
     static QString of(const std::vector<Error>& errors);
 
-    /// The phrases of one analysis's fields, such as "about 35, probably female". Empty if the face lacks them.
+    /// The phrases of one analysis's fields, such as "aged 28–42, probably female". Empty if the face lacks them.
     static QString of(const Face& face, const Fields& fields, Analysis analysis);
     /// Such as "1:05" or "1:02:05".
     static QString clock(double seconds);
@@ -35,6 +35,14 @@ public:
 
     /// Lets a label wrap within a very long word, such as a name without spaces.
     static QString wrappable(const QString& text);
+
+    /// Without line breaks, or control characters, which XML forbids.
+    static QString oneLine(QString text);
+
+    /// Such as "0:12.4" or "0:12.4 – 0:15.0".
+    static QString span(double from, double to) {
+        return to > from ? tr("%1 – %2").arg(moment(from), moment(to)) : moment(from);
+    }
 
     static QString blinks(int count);
     /// Such as "eyes open, 3 blinks seen".

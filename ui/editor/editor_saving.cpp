@@ -51,13 +51,11 @@ void EditorSaving::afterConfirming(int unconfirmed, const std::function<void()>&
 
 void EditorSaving::showResult(const QString& text, const QString& details, bool isFailure, const QString& path,
                               const QString& verb) {
-    QMessageBox* box = showMessage(window_, text, isFailure, details.trimmed());
-    QPushButton* open = box->addButton(verb, QMessageBox::AcceptRole);
-    open->setObjectName("openResult");
-    connect(open, &QPushButton::clicked, this, [this, path] {
+    const auto open = [this, path] {
         if (!QDesktopServices::openUrl(QUrl::fromLocalFile(path)))
             Q_EMIT announced(tr("No program is set up to open %1").arg(path));
-    });
+    };
+    showMessage(window_, text, isFailure, details.trimmed())->addAnswer(verb, open, "openResult");
 }
 
 void EditorSaving::saveCopy() {

@@ -4,8 +4,6 @@
 #include "ui/common/text.h"
 #include "vision/gallery/names.h"
 
-#include <QPushButton>
-
 namespace mien {
 
 void settleName(QWidget* parent, const GalleryState& gallery, const QString& typed,
@@ -19,19 +17,14 @@ void settleName(QWidget* parent, const GalleryState& gallery, const QString& typ
     if (!similar)
         return chosen(typed);
     const QString enrolled = QString::fromStdString(*similar);
-    QMessageBox* box =
-        createBox(parent, QMessageBox::Question,
-                  Text::tr("“%1” is enrolled already. Is “%2” the same person?").arg(enrolled, typed.trimmed()), {},
-                  QMessageBox::Cancel);
-    const auto offer = [&](const QString& text, const char* objectName, const QString& name) {
-        QPushButton* button = box->addButton(text, QMessageBox::ActionRole);
-        button->setObjectName(objectName);
-        QObject::connect(
-            button, &QPushButton::clicked, parent, [=] { chosen(name); }, Qt::QueuedConnection);
-        return button;
-    };
-    box->setDefaultButton(offer(Text::tr("The &Same Person"), "samePerson", enrolled));
-    offer(Text::tr("Someone &Else"), "otherPerson", typed);
+    auto* box =
+        new MessageDialog(parent, MessageDialog::Tone::Question,
+                          Text::tr("“%1” is enrolled already. Is “%2” the same person?").arg(enrolled, typed.trimmed()),
+                          Text::tr("Cancel"));
+    box->prefer(box->addAnswer(
+        Text::tr("&Use the Enrolled Name"), [=] { chosen(enrolled); }, "samePerson"));
+    box->addAnswer(
+        Text::tr("&Keep Them Apart"), [=] { chosen(typed); }, "otherPerson");
     box->open();
 }
 

@@ -1,6 +1,8 @@
 #include "ui/enrolling/thumbnail_strip.h"
 
+#include "ui/common/icons.h"
 #include "ui/common/images.h"
+#include "ui/common/painting.h"
 
 #include <QPainter>
 #include <QTextDocument>
@@ -25,11 +27,11 @@ QListWidgetItem* ThumbnailStrip::add(const QImage& picture, const QString& descr
     QPainter painter(&rounded);
     painter.setPen(palette().color(QPalette::Text));
     drawThumbnail(painter, QRect({}, iconSize()), picture);
-    if (const QSize sign = iconSize() * 0.45; isMarked)
-        style()
-            ->standardIcon(QStyle::SP_MessageBoxWarning)
-            .paint(&painter,
-                   QRect(QPoint(iconSize().width() - sign.width(), iconSize().height() - sign.height()), sign));
+    if (constexpr int side = 22; isMarked) {
+        const QRectF sign(iconSize().width() - side, iconSize().height() - side, side, side);
+        paintPatch(painter, sign, warningColour);
+        drawIcon(painter, "warning", sign.adjusted(3, 3, -3, -3), Qt::white);
+    }
     painter.end();
 
     QIcon icon(rounded);

@@ -44,8 +44,9 @@ PeopleActions::PeopleActions(GalleryService& gallery, const SharedAnalyzer& anal
                              Feed& feed, FaceChoice& choice, PeopleModel& people, QWidget* window)
     : guided(createAction(this, "guided", tr("&Enrol the Face in View…"), {Qt::CTRL | Qt::Key_E}, iconOf("add-person"),
                           tr("Teach Mien who this is. With a camera, it takes about ten seconds"))),
-      fromPhotos(createAction(this, "", tr("Enrol from &Photos…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_E})),
-      importFolder(new QAction(tr("Import a &Folder of Photos…"), this)),
+      fromPhotos(
+          createAction(this, "", tr("Enrol from &Photos…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_E}, iconOf("photos"))),
+      importFolder(new QAction(iconOf("folder"), tr("Import a &Folder of Photos…"), this)),
       importFile(new QAction(tr("&Import a Gallery or JSON…"), this)),
       exportGallery(createAction(this, "exportGallery", tr("E&xport the Gallery…"))),
       exportJson(createAction(this, "exportJson", tr("Export &JSON for face-api.js…"))),
@@ -97,8 +98,11 @@ void PeopleActions::askForName(std::vector<Candidate> candidates, const QString&
 }
 
 void PeopleActions::enrolFromSource() {
+    Q_EMIT pictureWanted();
     const ViewFramePtr frame = feed_.presenter().frame();
-    if (feed_.source() && feed_.source()->isCameraOrStream())
+    if (!feed_.source() && !feed_.address().empty() && !feed_.isInTrouble()) // it was resting, and is opening again
+        Q_EMIT gallery_.announced(tr("Choose Enrol again once the face is in view."));
+    else if (feed_.source() && feed_.source()->isCameraOrStream())
         guide();
     else if (const std::optional<std::size_t> face = frame ? choice_.orLargestAmong(frame->result.faces) : std::nullopt)
         Q_EMIT nameRequested(frame, *face);
@@ -110,7 +114,7 @@ void PeopleActions::guide() {
     const ViewFramePtr frame = feed_.presenter().frame();
     const bool isChosenInView = frame && choice_.among(frame->result.faces);
     auto* dialog =
-        new GuideDialog(feed_.presenter(), settings_, isChosenInView ? choice_.number() : std::nullopt, window_);
+        new GuideDialog(feed_.presenter(), settings_, isChosenInView ? choice_.key() : std::nullopt, window_);
     connect(&feed_, &Feed::troubleChanged, &dialog->view(), &VideoView::setTrouble);
     feed_.setPaused(false);
     connect(dialog, &QDialog::accepted, this, [this, dialog, origin = feed_.cameraName()] {

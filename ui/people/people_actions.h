@@ -32,6 +32,8 @@ public:
     QAction* const undo;
 
 Q_SIGNALS:
+    /// Emitted first by "Enrol", which needs the source on screen.
+    void pictureWanted();
     /// Emitted by "Enrol" where nobody can follow prompts: in a photo, a video or the demo.
     void nameRequested(const mien::ViewFramePtr& frame, std::size_t face);
 

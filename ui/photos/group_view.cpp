@@ -163,13 +163,12 @@ void GroupView::nameAs(const FaceSet& set, const QString& typed) {
 void GroupView::askWhatIsMeant(const FaceSet& set, const Person& person, const QString& name) {
     const QString former = QString::fromStdString(person.name);
     nameField_->setText(former);
-    QMessageBox* box =
-        createBox(window(), QMessageBox::Question,
-                  tr("Mien takes these faces for %1. Is %2 someone else, or their new name?").arg(former, name), {},
-                  QMessageBox::Cancel);
-    connect(box->addButton(tr("&Someone Else"), QMessageBox::ActionRole), &QPushButton::clicked, this,
-            [=, this] { nameAs(set, name); });
-    connect(box->addButton(tr("&Rename"), QMessageBox::ActionRole), &QPushButton::clicked, this, [=, this] {
+    auto* box =
+        new MessageDialog(this, MessageDialog::Tone::Question,
+                          tr("Mien takes these faces for %1. Is %2 someone else, or their new name?").arg(former, name),
+                          Text::tr("Cancel"));
+    box->addAnswer(tr("Name &Someone Else"), [=, this] { nameAs(set, name); });
+    box->addAnswer(tr("&Rename"), [=, this] {
         settleName(
             this, edits_.gallery(), name, [=, this](const QString& meant) { edits_.rename(person, meant); }, person.id);
     });

@@ -16,16 +16,16 @@ public:
         });
     }
 
-    /// See `numberOf`. The choice lasts while the face is out of view.
-    std::optional<int> number() const { return number_; }
-    void choose(std::optional<int> number) {
-        if (std::exchange(number_, number) != number)
+    /// See `keyOf`. The choice lasts while the face is out of view.
+    std::optional<int> key() const { return key_; }
+    void choose(std::optional<int> key) {
+        if (std::exchange(key_, key) != key)
             Q_EMIT changed();
     }
 
     std::optional<std::size_t> among(const std::vector<Face>& faces) const {
         for (std::size_t i = 0; i < faces.size(); ++i)
-            if (numberOf(faces, i) == number_)
+            if (keyOf(faces, i) == key_)
                 return i;
         return std::nullopt;
     }
@@ -46,7 +46,7 @@ Q_SIGNALS:
     void changed();
 
 private:
-    std::optional<int> number_;
+    std::optional<int> key_;
 };
 
 } // namespace mien

@@ -8,16 +8,14 @@ Feed::Feed(WatchService& watch, const SharedAnalyzer& analyzer, const ViewSettin
     : watch_(watch), analyzer_(analyzer), settings_(settings), presenter_(settings), camera_(std::move(camera)) {
     connect(&analyzer_, &SharedAnalyzer::loaded, this, [this] {
         loadFailure_.clear();
-        session_ && !refusal_ ? open(address_, cameraMode_) : startIfReady();
+        configure();
+        startIfReady();
     });
     connect(&analyzer_, &SharedAnalyzer::failed, this, [this](const Error& error, bool withOwnClassifier) {
         if (!withOwnClassifier && !analyzer_.get())
             showTrouble(loadFailure_ = Text::of(error));
     });
-    connect(&settings, &ViewSettings::changed, this, [this] {
-        if (session_)
-            session_->configure(analysis());
-    });
+    connect(&settings, &ViewSettings::changed, this, &Feed::configure);
 }
 
 Feed::~Feed() {
@@ -30,7 +28,58 @@ AnalysisSettings Feed::analysis() const {
     AnalysisSettings settings = settings_.analysis();
     if (!camera_.empty())
         settings.analyses.add(Watch::analyses);
+    if (isCharted_)
+        settings.analyses.set(Analysis::Mesh);
+    settings.classifying = analyzer_.get();
     return settings;
+}
+
+void Feed::configure() {
+    if (session_) {
+        session_->configure(analysis());
+        session_->setManner(speed_, playsSound_ && source_ && source_->hasSound);
+    }
+    restIfUnused();
+}
+
+void Feed::setSpeed(double speed) {
+    if (std::exchange(speed_, speed) != speed)
+        Q_EMIT speedChanged();
+    configure();
+}
+
+void Feed::setPlaysSound(bool plays) {
+    playsSound_ = plays;
+    configure();
+}
+
+void Feed::setCharted(bool isCharted) {
+    isCharted_ = isCharted;
+    if (leader_)
+        leader_->setCharted(isCharted);
+    configure();
+}
+
+void Feed::setWanted(bool isWanted) {
+    isWanted_ = isWanted;
+    restIfUnused();
+}
+
+void Feed::restIfUnused() {
+    if (!source_ || leader_ || source_->kind == SourceKind::Photo)
+        return;
+    const bool isLogged = source_->isCameraOrStream() && (isCharted_ || analysis().analyses.has(Analysis::Recognition));
+    const bool rests = !isWanted_ && !isLogged;
+    if (std::exchange(isResting_, rests) == rests)
+        return;
+    if (!source_->isLive()) {
+        if (session_)
+            session_->setPaused(paused_ || rests);
+    } else if (rests) {
+        closeSession([] {});
+    } else {
+        open(address_, cameraMode_);
+    }
 }
 
 std::string Feed::cameraName() const {
@@ -39,12 +88,20 @@ std::string Feed::cameraName() const {
 }
 
 void Feed::closeSource(const std::function<void()>& closed) {
-    if (leader_)
-        disconnect(std::exchange(leader_, nullptr), nullptr, this, nullptr);
+    if (Feed* former = std::exchange(leader_, nullptr)) {
+        disconnect(former, nullptr, this, nullptr);
+        former->setCharted(false);
+    }
     source_.reset();
     sink_ = nullptr;
     refusal_.reset();
-    ended_ = isInTrouble_ = false;
+    ended_ = isInTrouble_ = isResting_ = false;
+    closeSession(closed);
+    setPaused(false);
+    setSpeed(1);
+}
+
+void Feed::closeSession(const std::function<void()>& closed) {
     sourceEvents_.cancel();
     // The old source is closed first, since the new one may be the same camera.
     ++closing_;
@@ -53,7 +110,6 @@ void Feed::closeSource(const std::function<void()>& closed) {
         startIfReady();
         closed();
     }));
-    setPaused(false);
 }
 
 void Feed::open(const std::string& address, const QString& cameraMode) {
@@ -75,6 +131,7 @@ void Feed::follow(Feed& leader) {
         return;
     closeSource([] {});
     leader_ = &leader;
+    leader.setCharted(isCharted_);
     presenter_.follow(leader.presenter_);
     const auto mirror = [this] {
         address_ = leader_->address_;
@@ -117,8 +174,9 @@ void Feed::startIfReady() {
         return;
     const auto opened = [this](const SourceInfo& source) {
         source_ = source;
-        presenter_.describeSource(source.kind == SourceKind::Camera, analyzer_.get()->fields());
+        presenter_.setShowsCamera(source.kind == SourceKind::Camera);
         Q_EMIT sourceChanged();
+        configure();
     };
     const auto troubled = [this](const std::optional<Error>& trouble) {
         const QString message = trouble ? Text::of(*trouble) : QString();
@@ -142,7 +200,8 @@ void Feed::startIfReady() {
         sourceEvents_.relay(ended),
         sourceEvents_.relay(gaveUp),
         sourceEvents_.relay([this](const std::vector<Error>& warnings) { Q_EMIT warned(Text::of(warnings)); }),
-        presenter_.captureSink()};
+        presenter_.captureSink(),
+        sourceEvents_.relay([this](const Error& error) { Q_EMIT soundFailed(Text::of(error)); })};
     const auto onVisits = lastingEvents_.relay([this](const VisitUpdate& update) { Q_EMIT visitsUpdated(update); });
     session_ = &watch_.watch().open(
         *analyzer_.get(),
@@ -157,7 +216,7 @@ void Feed::setPaused(bool paused) {
     if (ended_ && !paused)
         seek(0);
     if (session_)
-        session_->setPaused(paused);
+        session_->setPaused(paused || isResting_);
     if (std::exchange(paused_, paused) != paused)
         Q_EMIT pausedChanged();
 }

@@ -50,10 +50,24 @@ public:
     /// Pauses a video and steps through it; a negative count goes back.
     void step(int frames);
 
+    /// Of a video. Each starts at 1.
+    double speed() const { return speed_; }
+    void setSpeed(double speed);
+    void setPlaysSound(bool plays);
+
+    /// While nobody wants the picture, the source rests unless its visits are logged or it is charted: a video pauses,
+    /// and a live source is closed until it is wanted again.
+    void setWanted(bool isWanted);
+    bool isResting() const { return isResting_; }
+    /// A live source that is charted also gets the mesh, for its pose and movements.
+    void setCharted(bool isCharted);
+
 Q_SIGNALS:
     /// `source` has changed: first to nothing, and again when the new one is open.
     void sourceChanged();
     void pausedChanged();
+    void speedChanged();
+    void soundFailed(const QString& message);
     /// Empty when all is well again.
     void troubleChanged(const QString& message);
     /// The source has failed for good. Emitted after `troubleChanged`.
@@ -66,8 +80,11 @@ Q_SIGNALS:
 private:
     AnalysisSettings analysis() const;
     void closeSource(const std::function<void()>& closed);
+    void closeSession(const std::function<void()>& closed);
     void showTrouble(const QString& message);
     void startIfReady();
+    void configure();
+    void restIfUnused();
 
     WatchService& watch_;
     const SharedAnalyzer& analyzer_;
@@ -81,6 +98,11 @@ private:
     std::optional<SourceInfo> source_;
     bool paused_ = false;
     bool ended_ = false;
+    double speed_ = 1;
+    bool playsSound_ = false;
+    bool isWanted_ = true;
+    bool isResting_ = false;
+    bool isCharted_ = false;
     bool isInTrouble_ = false;
     std::optional<Error> refusal_;
     QString trouble_;

@@ -28,7 +28,7 @@ Label wordsFor(const std::vector<Face>& faces, std::size_t index, const OverlayS
     const Layers& layers = style.layers;
     Label label;
     if (faces.size() > 1 && (layers.names || layers.ageGender || layers.expression))
-        label.number = numberOf(faces, index);
+        label.number = numberOf(faces, index, style);
     if (layers.names && face.identity)
         label.title = QString::fromStdString(face.identity->name);
     else if (layers.names && style.marksStrangers && (detail != Detail::Number || label.number == 0))

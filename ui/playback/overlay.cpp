@@ -2,6 +2,7 @@
 
 #include "ui/common/images.h"
 #include "ui/playback/labels.h"
+#include "ui/playback/mesh_layer.h"
 
 #include <QPainter>
 #include <QPainterPath>
@@ -36,14 +37,6 @@ const std::vector<Contour>& faceContours() {
     return contours;
 }
 
-/// A Catmull-Rom curve through the points.
-void addCurve(QPainterPath& path, const QPolygonF& points) {
-    const auto at = [&](qsizetype i) { return points[std::clamp<qsizetype>(i, 0, points.size() - 1)]; };
-    path.moveTo(at(0));
-    for (qsizetype i = 0; i + 1 < points.size(); ++i)
-        path.cubicTo(at(i) + (at(i + 1) - at(i - 1)) / 6, at(i + 1) - (at(i + 2) - at(i)) / 6, at(i + 1));
-}
-
 void addEyes(QPainterPath& path, const Eyes& eyes, const QTransform& toView) {
     for (const Eyes::Shape& eye : eyes.shapes) {
         for (const std::size_t first : {0, 8}) {
@@ -76,10 +69,11 @@ QPainterPath contoursOf(const Face& face, const Layers& layers, const QTransform
 
 /// A line from the tip of the nose, the way that the face points.
 QLineF headDirection(const Face& face) {
-    const qreal yaw = qDegreesToRadians(face.pose.yaw);
-    const QPointF direction(qSin(yaw), -qSin(qDegreesToRadians(face.pose.pitch)) * qCos(yaw));
+    const Pose pose = face.bestPose();
+    const qreal yaw = qDegreesToRadians(pose.yaw);
+    const QPointF direction(qSin(yaw), -qSin(qDegreesToRadians(pose.pitch)) * qCos(yaw));
     const QPointF nose = toQt(face.landmarks.value()[30]);
-    return {nose, nose + QTransform().rotate(face.pose.roll).map(direction) * face.detection.box.width};
+    return {nose, nose + QTransform().rotate(pose.roll).map(direction) * face.detection.box.width};
 }
 
 void paintFace(QPainter& painter, const Face& face, const QTransform& toView, const OverlayStyle& style, qreal unit,
@@ -100,6 +94,8 @@ void paintFace(QPainter& painter, const Face& face, const QTransform& toView, co
         painter.setPen(QPen(Qt::white, 2 * unit));
         painter.drawRoundedRect(box.adjusted(-gap, -gap, gap, gap), box.width() / 16 + gap, box.width() / 16 + gap);
     }
+    if (style.layers.mesh && face.mesh) // it has the lids and lips too
+        return paintMesh(painter, face, toView, colour, unit);
     painter.strokePath(contoursOf(face, style.layers, toView, box.width()),
                        QPen(colour, std::clamp(box.width() / 170, 0.8, 1.6 * unit)));
 }
@@ -123,7 +119,7 @@ void paintOverlay(QPainter& painter, const std::vector<Face>& faces, cv::Size pi
     const QFont font = painter.font();
     const qreal unit = QFontMetricsF(font).height() / 16;
     OverlayStyle bare = style;
-    bare.layers = {false, false, false, false, false, false, false};
+    bare.layers = {false, false, false, false, false, false, false, false};
 
     painter.save();
     painter.setClipRect(view);

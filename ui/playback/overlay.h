@@ -18,14 +18,20 @@ struct OverlayStyle {
     bool marksStrangers = false; ///< "Unknown" means something only once someone is enrolled
     bool mirrored = false;
     Visibility visibility = {}; ///< a hidden face is not marked: a name or points would give it away
+    /// The number to show for each face, or 0 while that isn't known. If empty, each face shows its key.
+    std::vector<int> numbers = {};
 };
 
 /// From a picture's pixels to the rectangle in which it is shown.
 QTransform pictureToView(cv::Size picture, const QRectF& view, bool mirrored);
 
-/// The number shown for a face: its track, or in a photo its index plus 1.
-inline int numberOf(const std::vector<Face>& faces, std::size_t index) {
+/// What a face is known by from frame to frame: its track, or in a photo its index plus 1.
+inline int keyOf(const std::vector<Face>& faces, std::size_t index) {
     return faces[index].track.value_or(static_cast<int>(index) + 1);
+}
+
+inline int numberOf(const std::vector<Face>& faces, std::size_t index, const OverlayStyle& style) {
+    return style.numbers.empty() ? keyOf(faces, index) : style.numbers.at(index);
 }
 
 QColor colourOf(const Face& face, const OverlayStyle& style);

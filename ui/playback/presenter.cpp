@@ -1,5 +1,6 @@
 #include "ui/playback/presenter.h"
 
+#include "vision/analysis/analyzer.h"
 #include "vision/hiding/redactor.h"
 
 namespace mien {
@@ -108,9 +109,9 @@ void Presenter::follow(const Presenter& leader) {
         adopt(leader.frame());
 }
 
-void Presenter::describeSource(bool isCamera, Fields fields) {
-    isCamera_ = isCamera;
-    fields_ = std::move(fields);
+void Presenter::renumber() {
+    if (frame() && numbering_ && numbering_(frame_->result) != frame_->style.numbers)
+        present(*frame_);
 }
 
 ViewFramePtr Presenter::frame() const {
@@ -141,11 +142,13 @@ void Presenter::followSettings() {
 }
 
 void Presenter::present(ViewFrame frame) {
+    const std::shared_ptr<const Analyzer>& classifying = frame.result.settings.classifying;
     frame.style = {.layers = settings_.layers(),
-                   .fields = fields_,
+                   .fields = classifying ? classifying->fields() : Fields(),
                    .marksStrangers = frame.result.settings.matcher != nullptr,
                    .mirrored = isCamera_ && settings_.mirrorsCameras(),
-                   .visibility = settings_.visibility()};
+                   .visibility = settings_.visibility(),
+                   .numbers = numbering_ ? numbering_(frame.result) : std::vector<int>()};
     frame_ = std::make_shared<const ViewFrame>(std::move(frame));
     Q_EMIT frameChanged(ViewFramePtr(frame_));
 }

@@ -21,10 +21,18 @@ public:
     std::function<void(const Frame&)> captureSink();
     /// Shows the leader's frames until the next `restart`.
     void follow(const Presenter& leader);
-    void describeSource(bool isCamera, Fields fields);
+    void setShowsCamera(bool isCamera) { isCamera_ = isCamera; }
+
+    /// Gives `OverlayStyle::numbers` for each frame.
+    using Numbering = std::function<std::vector<int>(const FrameResult&)>;
+    void setNumbering(Numbering numbering) { numbering_ = std::move(numbering); }
+    /// Presents the frame again if its numbers have changed.
+    void renumber();
 
     /// Whether the source has given a frame.
     bool hasFrame() const { return frame_ != nullptr; }
+    /// The time of the latest frame, or 0.
+    double seconds() const { return frame_ ? frame_->result.frame.seconds : 0; }
     /// Also null just after the visibility has changed, until the frame has been redacted again.
     ViewFramePtr frame() const;
 
@@ -41,7 +49,7 @@ private:
 
     const ViewSettings& settings_;
     bool isCamera_ = false;
-    Fields fields_;
+    Numbering numbering_;
     std::shared_ptr<Mailbox> mailbox_;
     ViewFramePtr frame_;
     QMetaObject::Connection following_;

@@ -17,6 +17,7 @@ void forEach(AnyPreferences& all, Visit visit) {
     visit("layers/ageGender", all.layers.ageGender);
     visit("layers/expression", all.layers.expression);
     visit("layers/eyes", all.layers.eyes);
+    visit("layers/mesh", all.layers.mesh);
     visit("view/mirrorCameras", all.mirrorCameras);
     visit("view/blurring", all.blurring);
     visit("hiding/style", all.coverStyle.fill);
@@ -45,6 +46,8 @@ void forEach(AnyPreferences& all, Visit visit) {
     visit("window/welcome", all.showsWelcome);
     visit("timeline/videos", all.chartsVideos);
     visit("timeline/live", all.chartsLive);
+    visit("timeline/curves", all.curves);
+    visit("view/sound", all.playsSound);
 }
 
 QVariantMap valuesOf(const Preferences& all) {

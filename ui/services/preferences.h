@@ -43,6 +43,8 @@ struct Preferences {
     int panel = 0;
     bool chartsVideos = true;
     bool chartsLive = false;
+    QStringList curves{"expression", "smile", "mouthOpen", "browsUp", "turn", "nod", "tilt", "openness"};
+    bool playsSound = true;
     bool showsWelcome = true;
 
 private:

@@ -16,6 +16,7 @@ struct Layers {
     bool ageGender = true;
     bool expression = true;
     bool eyes = true;
+    bool mesh = false; ///< with the movements
 
     Analyses analyses() const {
         return Analyses::all()
@@ -23,7 +24,8 @@ struct Layers {
             .set(Analysis::Recognition, names)
             .set(Analysis::AgeGender, ageGender)
             .set(Analysis::Expression, expression)
-            .set(Analysis::Eyes, eyes);
+            .set(Analysis::Eyes, eyes)
+            .set(Analysis::Mesh, mesh);
     }
     bool operator==(const Layers&) const = default;
 };

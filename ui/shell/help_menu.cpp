@@ -42,7 +42,7 @@ void HelpMenu::showAbout() {
     showMessage(parentWidget(),
                 text.arg(QApplication::applicationVersion()) + (missing ? "\n\n" + Text::of(*missing) : QString()),
                 false)
-        ->setIconPixmap(QApplication::windowIcon().pixmap(64));
+        ->setPicture(QImage(":/mien.png"));
 }
 
 void HelpMenu::copyDiagnostics() {

@@ -7,7 +7,7 @@
 #include "ui/common/text.h"
 #include "ui/common/tool_bar.h"
 #include "ui/editor/editor_page.h"
-#include "ui/people/people_panel.h"
+#include "ui/people/people_page.h"
 #include "ui/photos/photo_steps.h"
 #include "ui/photos/photos_page.h"
 #include "ui/shell/help_menu.h"
@@ -16,7 +16,7 @@
 #include "ui/viewer/rate_meter.h"
 #include "ui/viewer/source_button.h"
 #include "ui/viewer/source_menu.h"
-#include "ui/viewer/timeline/timeline.h"
+#include "ui/viewer/transport_bar.h"
 #include "ui/viewer/viewer_page.h"
 #include "ui/viewer/welcome_card.h"
 #include "ui/watch/camera_grid.h"
@@ -54,11 +54,10 @@ MainWindow::MainWindow(const Launch& launch)
     createStatusBar();
 
     // The title bar's height isn't known yet, so on a small screen only the window manager can make it all fit.
-    const QSize usual(1280, 680);
-    resize(usual.boundedTo(0.9 * screen()->availableSize()));
-    if (size() != usual)
+    resize(QSize(1440, 880).boundedTo(0.9 * screen()->availableSize()));
+    if (width() < 1280 || height() < 680)
         setWindowState(Qt::WindowMaximized);
-    resizeDocks({dock_}, {20 * fontMetrics().height()}, Qt::Horizontal);
+    resizeDocks({dock_}, {21 * fontMetrics().height()}, Qt::Horizontal);
     restoreGeometry(preferences_.geometry);
     restoreState(preferences_.layout);
     sidePanel_->setChecked(!dock_->isHidden());
@@ -78,7 +77,7 @@ MainWindow::MainWindow(const Launch& launch)
     } else {
         if (!launch.source.empty())
             feed_.open(launch.source, launchMode_);
-        goTo(static_cast<Place>(std::clamp(preferences_.panel, 0, panels_->count() - 1)));
+        goTo(preferences_.panel == static_cast<int>(Place::Visits) ? Place::Visits : Place::Viewer);
         viewer_->view->setFocus();
     }
 }
@@ -111,7 +110,7 @@ void MainWindow::openDefaultSource() {
 void MainWindow::goTo(Place place) {
     navigation_->setPlace(place);
     if (showsPicture(place)) {
-        panels_->setCurrentIndex(static_cast<int>(place));
+        panels_->setCurrentIndex(place == Place::Visits ? 1 : 0);
         openDefaultSource();
     }
     arrange();
@@ -122,15 +121,22 @@ void MainWindow::arrange() {
     const Place place = navigation_->place();
     const bool isViewing = showsPicture(place);
     const bool showsControls = !isFullScreen() || !isViewing;
-    pages_->setCurrentIndex(isViewing ? 0 : place == Place::Photos ? 1 : 2);
+    pages_->setCurrentIndex(isViewing ? 0 : place == Place::Photos ? 1 : place == Place::Editor ? 2 : 3);
     for (QWidget* widget : std::initializer_list<QWidget*>{menuBar(), navigation_, statusBar()})
         widget->setVisible(showsControls);
     // Every place has a toolbar, so that the navigation buttons don't shift under the pointer.
     toolBar_->setVisible(showsControls && isViewing);
     editorTools_->setVisible(place == Place::Editor);
     photoTools_->setVisible(place == Place::Photos);
+    peopleTools_->setVisible(place == Place::People);
     viewer_->setState(isViewing, showsControls);
     dock_->setVisible(showsControls && isViewing && sidePanel_->isChecked());
+    restUnusedSource();
+}
+
+void MainWindow::restUnusedSource() {
+    const bool isOnScreen = showsPicture(navigation_->place()) && !cameras_->grid->isChecked() && !isMinimized();
+    feed_.setWanted(isOnScreen || output_.record->isChecked() || output_.send->isChecked() || view_.isEnrolling());
 }
 
 MainWindow::~MainWindow() {
@@ -139,7 +145,7 @@ MainWindow::~MainWindow() {
         preferences_.geometry = saveGeometry();
         preferences_.layout = saveState();
     }
-    preferences_.panel = panels_->currentIndex();
+    preferences_.panel = static_cast<int>(panels_->currentIndex() == 1 ? Place::Visits : Place::Viewer);
     preferences_.save();
     // Children use the members, and would otherwise outlive them.
     while (auto* child = findChild<QWidget*>({}, Qt::FindDirectChildrenOnly))
@@ -161,7 +167,8 @@ void MainWindow::connectServices() {
 void MainWindow::createCentre() {
     grid_ = new CameraGrid(wall_, feed_);
     steps_ = new PhotoSteps(feed_);
-    viewer_ = new ViewerPage(feed_, choice_, new Timeline(feed_, choice_, analyzer_, gallery_, view_, preferences_),
+    transport_ = new TransportBar(feed_, history_, preferences_.playsSound, studio_.timeline()->shown);
+    viewer_ = new ViewerPage(feed_, choice_, studio_, transport_,
                              {grid_, cameras_->grid, steps_, {steps_->previous, steps_->next}});
     connect(grid_, &CameraGrid::chosen, cameras_, &CamerasMenu::enlarge);
     connect(steps_, &PhotoSteps::activeChanged, viewer_, &ViewerPage::setStepping);
@@ -170,6 +177,16 @@ void MainWindow::createCentre() {
     pages_->addWidget(viewer_);
     pages_->addWidget(photos_);
     pages_->addWidget(new EditorPage(editors_, feed_));
+    pages_->addWidget(
+        peoplePage_ = new PeoplePage(gallery_, people_, view_, peopleActions_, [this] { return visits_.lastSeen(); }));
+    for (const QAction* action : {cameras_->grid, output_.record, output_.send})
+        connect(action, &QAction::toggled, this, &MainWindow::restUnusedSource);
+    connect(&view_, &ViewSettings::changed, this, &MainWindow::restUnusedSource);
+    // The face in view is enrolled where it can be seen.
+    connect(&peopleActions_, &PeopleActions::pictureWanted, this, [this] {
+        if (!showsPicture(navigation_->place()))
+            goTo(Place::Viewer);
+    });
     setCentralWidget(pages_);
     navigation_ = new Navigation(settings_);
     addToolBar(Qt::LeftToolBarArea, navigation_);
@@ -207,21 +224,16 @@ void MainWindow::createPanels() {
                                      alias(tr("Hide faces in a copy"), navigation_->places().last())});
     auto* faces = new FacesPanel(choice_, welcome, new ViewQuestions(gallery_, feed_, visits_, corrections_));
     connect(&feed_.presenter(), &Presenter::frameChanged, faces, &FacesPanel::setFrame);
-    peoplePanel_ = new PeoplePanel(gallery_, people_, view_, peopleActions_.undo);
     connect(faces, &FacesPanel::nameRequested, &corrections_, &Corrections::askAboutFace);
-    connect(peoplePanel_, &PeoplePanel::photosDropped, &peopleActions_, &PeopleActions::enrolFiles,
-            Qt::QueuedConnection);
     panels_ = new QStackedWidget;
-    panels_->addWidget(faces);
-    panels_->addWidget(peoplePanel_);
+    panels_->addWidget(studio_.createPanel(faces, viewer_->view));
     auto* visits =
         new VisitsPanel(feed_, gallery_, view_, visits_, corrections_, peopleActions_.undo, watching_.attendance,
                         createSettingsAction(tr("Change…"), "keeping", SettingsDialog::Page::Visits));
     panels_->addWidget(visits);
     connect(visits, &VisitsPanel::exported, &quitting_, &QuitGuard::noteExported);
-    connect(&gallery_, &GalleryService::changed, this, [this] {
-        if (gallery_.state().trouble)
-            goTo(Place::People);
+    connect(&gallery_, &GalleryService::changed, faces, [this, faces] {
+        faces->setTrouble(gallery_.state().trouble ? Text::of(*gallery_.state().trouble) : QString());
     });
 
     dock_ = new QDockWidget(tr("Side &Panel"));
@@ -232,6 +244,11 @@ void MainWindow::createPanels() {
     sidePanel_ = checkable(createAction(this, "", dock_->windowTitle(), {Qt::Key_F9}, iconOf("panel")));
     sidePanel_->setChecked(true);
     connect(sidePanel_, &QAction::toggled, this, &MainWindow::arrange);
+    connect(&studio_, &Studio::panelWanted, this, [this] {
+        sidePanel_->setChecked(true);
+        setWindowState(windowState() & ~Qt::WindowFullScreen);
+        goTo(Place::Viewer);
+    });
     addDockWidget(Qt::RightDockWidgetArea, dock_);
 }
 
@@ -241,8 +258,8 @@ void MainWindow::createMenus() {
     file->addSeparator();
     file->addActions({editors_.editFile, editors_.editFolder, editors_.reopenPlan});
     file->addSeparator();
-    file->addActions(
-        {output_.snapshot, output_.record, output_.send, output_.sendOverlay, viewer_->timeline->exportTable});
+    file->addActions({output_.snapshot, output_.record, output_.send, output_.sendOverlay});
+    file->addMenu(viewer_->timeline->exportMenu);
     file->addSeparator();
     file->addAction(settings_);
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
@@ -250,6 +267,8 @@ void MainWindow::createMenus() {
     menuBar()->addMenu(sources_);
     sources_->addSeparator();
     sources_->addActions(viewer_->playbackActions());
+
+    menuBar()->addMenu(studio_.markerMenu());
 
     menuBar()->addMenu(cameras_);
     cameras_->addSeparator();
@@ -281,9 +300,8 @@ void MainWindow::createMenus() {
     people->addAction(tr("&Search"), QKeySequence::Find, this, [this] {
         if (navigation_->place() == Place::Photos)
             return photos_->focusFilter();
-        sidePanel_->setChecked(true);
         goTo(Place::People);
-        peoplePanel_->focusSearch();
+        peoplePage_->focusSearch();
     });
     people->addAction(peopleActions_.undo);
     people->addSeparator();
@@ -295,8 +313,8 @@ void MainWindow::createMenus() {
     menuBar()->addMenu(help_);
 
     // Shortcuts must outlive the menu bar, which full screen hides.
-    for (const QMenu* menu :
-         std::initializer_list<QMenu*>{file, sources_, cameras_, view, choices_.layers, viewer_->zoom, people, help_})
+    for (const QMenu* menu : std::initializer_list<QMenu*>{file, sources_, studio_.markerMenu(), cameras_, view,
+                                                           choices_.layers, viewer_->zoom, people, help_})
         for (QAction* action : menu->actions())
             if (!action->shortcut().isEmpty())
                 addAction(action);
@@ -306,6 +324,10 @@ void MainWindow::createToolBar() {
     addToolBar(toolBar_ = new ToolBar(tr("Tools"), "tools"));
     addToolBar(photoTools_ = new ToolBar(tr("Tools"), "photoTools"));
     addToolBar(editorTools_ = new ToolBar(tr("Tools"), "editorTools"));
+    addToolBar(peopleTools_ = new ToolBar(tr("Tools"), "peopleTools"));
+    peopleTools_->addActions({peopleActions_.guided, peopleActions_.fromPhotos, peopleActions_.importFolder});
+    peopleTools_->addSeparator();
+    peopleTools_->addAction(peopleActions_.undo);
     photoTools_->addActions(photos_->tools());
     photoTools_->addSeparator();
     photoTools_->addAction(peopleActions_.undo);
@@ -316,6 +338,7 @@ void MainWindow::createToolBar() {
     toolBar_->addSeparator();
     toolBar_->addActions({peopleActions_.guided, output_.blur});
     toolBar_->addMenu(choices_.layers);
+    toolBar_->addAction(choices_.mesh);
     toolBar_->addSeparator();
     toolBar_->addActions({output_.snapshot, output_.record});
     toolBar_->addStretch();
@@ -347,6 +370,8 @@ void MainWindow::createStatusBar() {
     connect(&gallery_, &GalleryService::announced, this, announce);
     connect(photos_, &PhotosPage::announced, this, announce);
     connect(&output_, &OutputActions::announced, this, announce);
+    connect(&studio_, &Studio::announced, this, announce);
+    connect(transport_, &TransportBar::announced, this, announce);
     connect(sources_, &SourceMenu::announced, this, announce);
     connect(help_, &HelpMenu::announced, this, announce);
     connect(&watching_.events, &EventSender::warned, this,
@@ -385,6 +410,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
         editors_.openPlan(files.front());
     else if (files.size() == 1 && navigation_->place() == Place::Editor)
         editors_.open(files.front());
+    else if (navigation_->place() == Place::People)
+        QTimer::singleShot(0, this, [this, files] { peopleActions_.enrolFiles(files); });
     else if (navigation_->place() == Place::Photos || (files.size() == 1 && isFolder(files.front())))
         photos_->take(files);
     else if (files.size() == 1)

@@ -6,6 +6,7 @@
 #include "ui/shell/quit_guard.h"
 #include "ui/shell/settings/settings_dialog.h"
 #include "ui/viewer/output_actions.h"
+#include "ui/viewer/studio.h"
 #include "ui/watch/corrections.h"
 #include "ui/watch/watch_actions.h"
 
@@ -18,11 +19,12 @@ namespace mien {
 class CameraGrid;
 class CamerasMenu;
 class HelpMenu;
-class PeoplePanel;
+class PeoplePage;
 class PhotosPage;
 class PhotoSteps;
 class SourceMenu;
 class ToolBar;
+class TransportBar;
 class ViewerPage;
 
 /// Composes the view, the panels and the menus, and does nothing else itself.
@@ -38,6 +40,7 @@ public:
     Watch& watch() { return watch_.watch(); }
     Feed& feed() { return feed_; }
     FaceChoice& choice() { return choice_; }
+    const FaceHistory& history() const { return history_; }
     CameraWall& wall() { return wall_; }
     const Alerts& alerts() const { return watching_.alerts; }
     /// Quits for Ctrl-C or SIGTERM.
@@ -53,6 +56,7 @@ private:
     void openDefaultSource();
     void goTo(Place place);
     void arrange();
+    void restUnusedSource();
     void connectServices();
     void createCentre();
     void createPanels();
@@ -69,10 +73,12 @@ private:
     WatchService watch_{gallery_.watcher()};
     Feed feed_{watch_, analyzer_, view_};
     FaceChoice choice_{feed_.presenter()};
+    FaceHistory history_{feed_, analyzer_, gallery_, view_};
     CameraWall wall_{watch_, analyzer_, view_, feed_};
     PeopleModel people_{gallery_};
-    VisitsModel visits_{feed_, wall_, watch().strangers(), gallery_, view_, people_};
+    VisitsModel visits_{feed_, history_, wall_, watch().strangers(), gallery_, view_, people_};
     UserChoices choices_;
+    Studio studio_{feed_, choice_, history_, gallery_, view_, preferences_, this};
     OutputActions output_{feed_, view_, this};
     EditorLauncher editors_{feed_, analyzer_, gallery_, view_, this};
     PeopleActions peopleActions_{gallery_, analyzer_, view_, feed_, choice_, people_, this};
@@ -85,6 +91,7 @@ private:
     HelpMenu* help_ = nullptr;
     QAction* settings_ = nullptr;
     ViewerPage* viewer_ = nullptr;
+    TransportBar* transport_ = nullptr;
     CameraGrid* grid_ = nullptr;
     PhotoSteps* steps_ = nullptr;
     QDockWidget* dock_ = nullptr;
@@ -93,9 +100,10 @@ private:
     PhotosPage* photos_ = nullptr;
     Navigation* navigation_ = nullptr;
     ToolBar* photoTools_ = nullptr;
+    ToolBar* peopleTools_ = nullptr;
     ToolBar* editorTools_ = nullptr;
     QAction* sidePanel_ = nullptr;
-    PeoplePanel* peoplePanel_ = nullptr;
+    PeoplePage* peoplePage_ = nullptr;
     ToolBar* toolBar_ = nullptr;
     QAction* fullScreen_ = nullptr;
     QString launchMode_;

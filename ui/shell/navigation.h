@@ -5,11 +5,12 @@
 
 namespace mien {
 
-/// The first three show the picture, each with its own side panel. Their values are stored in the preferences.
+/// The values are stored in the preferences.
 enum class Place { Viewer, People, Visits, Photos, Editor };
 
+/// Each of those has its own side panel.
 constexpr bool showsPicture(Place place) {
-    return place < Place::Photos;
+    return place == Place::Viewer || place == Place::Visits;
 }
 
 /// A column of exclusive buttons that switch between the window's places.

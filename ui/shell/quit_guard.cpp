@@ -31,7 +31,7 @@ int QuitGuard::lostVisits() const {
     }));
 }
 
-QMessageBox* QuitGuard::askIfNeeded() {
+MessageDialog* QuitGuard::askIfNeeded() {
     if (question_ && question_->isVisible())
         return question_;
     QStringList lines = lostWork_();
@@ -44,17 +44,14 @@ QMessageBox* QuitGuard::askIfNeeded() {
 
     const auto quit = [this] {
         isAgreed_ = true;
-        if (question_->checkBox() && question_->checkBox()->isChecked())
+        if (const auto* never = question_->findChild<QCheckBox*>(); never && never->isChecked())
             preferences_.asksAboutVisits = false;
         QMetaObject::invokeMethod(window_, &QWidget::close, Qt::QueuedConnection);
     };
     window_->raise();
     question_ = ask(frontmost(window_), tr("Quit, and lose this?") + "\n\n" + lines.join("\n\n"), tr("&Quit"), quit);
-    if (visits > 0) {
-        auto* never = new QCheckBox(tr("&Don't ask about visits again"), question_);
-        never->show(); // or the box, which is open, would leave no room for it
-        question_->setCheckBox(never);
-    }
+    if (visits > 0)
+        question_->addCheckBox(tr("&Don't ask about visits again"));
     return question_;
 }
 
@@ -74,7 +71,7 @@ void QuitGuard::askBeforeLogout(QSessionManager& session) {
     if (isAgreed_ || (lostWork_().isEmpty() && lostVisits() == 0) || !session.allowsInteraction())
         return;
     // The desktop waits only until this returns.
-    if (QMessageBox* question = askIfNeeded(); question && question->exec() != QMessageBox::Yes)
+    if (MessageDialog* question = askIfNeeded(); question && question->exec() != QDialog::Accepted)
         session.cancel();
     else
         session.release();

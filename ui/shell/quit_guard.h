@@ -1,9 +1,9 @@
 #pragma once
 
+#include "ui/common/message_dialog.h"
 #include "ui/services/preferences.h"
 #include "ui/watch/visits_model.h"
 
-#include <QMessageBox>
 #include <QPointer>
 
 class QSessionManager;
@@ -32,7 +32,7 @@ public:
 private:
     int lostVisits() const;
     /// The question, or null if nothing would be lost.
-    QMessageBox* askIfNeeded();
+    MessageDialog* askIfNeeded();
     void askBeforeLogout(QSessionManager& session);
 
     GalleryService& gallery_;
@@ -41,7 +41,7 @@ private:
     Losses lostWork_;
     QWidget* window_;
     std::map<std::int64_t, double> exportedUntil_;
-    QPointer<QMessageBox> question_;
+    QPointer<MessageDialog> question_;
     bool isInterrupted_ = false;
     bool isAgreed_ = false;
 };

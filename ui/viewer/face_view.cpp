@@ -137,13 +137,13 @@ void FaceView::mouseReleaseEvent(QMouseEvent* event) {
     if (face && face == choice_.among(faces))
         Q_EMIT nameRequested(painted(), *face);
     else
-        choice_.choose(face ? std::optional(numberOf(faces, *face)) : std::nullopt);
+        choice_.choose(face ? std::optional(keyOf(faces, *face)) : std::nullopt);
 }
 
 void FaceView::chooseNeighbour(int step) {
     const std::vector<Face>& faces = painted()->result.faces;
     const std::optional<std::size_t> chosen = choice_.among(faces);
-    choice_.choose(numberOf(faces, chosen ? (*chosen + faces.size() + step) % faces.size() : 0));
+    choice_.choose(keyOf(faces, chosen ? (*chosen + faces.size() + step) % faces.size() : 0));
 }
 
 void FaceView::keyPressEvent(QKeyEvent* event) {

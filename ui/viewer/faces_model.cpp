@@ -12,18 +12,20 @@ QString FacesModel::titleOf(const ViewFrame& frame, std::size_t face) {
         return tr("Hidden face");
     if (style.layers.names && one.identity)
         return QString::fromStdString(one.identity->name);
-    return style.layers.names && style.marksStrangers ? tr("Unknown")
-                                                      : tr("Face %1").arg(numberOf(frame.result.faces, face));
+    if (style.layers.names && style.marksStrangers)
+        return tr("Unknown");
+    const int number = numberOf(frame.result.faces, face, style);
+    return number > 0 ? tr("Face %1").arg(number) : tr("Face");
 }
 
-QModelIndex FacesModel::indexOf(std::optional<int> number) const {
-    return index(static_cast<int>(std::ranges::find(rows_, number.value_or(0), &Row::track) - rows_.begin()));
+QModelIndex FacesModel::indexOf(std::optional<int> key) const {
+    return index(static_cast<int>(std::ranges::find(rows_, key.value_or(0), &Row::track) - rows_.begin()));
 }
 
 void FacesModel::show(const ViewFramePtr& frame) {
     std::vector<Row> wanted;
     for (std::size_t i = 0; frame && i < frame->result.faces.size(); ++i)
-        wanted.push_back({numberOf(frame->result.faces, i), i, frame->result.faces[i]});
+        wanted.push_back({keyOf(frame->result.faces, i), i, frame->result.faces[i]});
 
     for (int row = rowCount() - 1; row >= 0; --row) {
         if (std::ranges::count(wanted, rows_[row].track, &Row::track) == 0) {
@@ -57,7 +59,7 @@ QVariant FacesModel::data(const QModelIndex& index, int role) const {
     case Qt::AccessibleDescriptionRole: {
         QStringList phrases;
         for (const Field& field : style.fields)
-            if (field.kind != Field::Kind::Shares) // shares are drawn as bars
+            if (field.kind != Field::Kind::Shares || role == Qt::AccessibleDescriptionRole) // shares are drawn as bars
                 phrases << Text::of(row.face, {field}, field.analysis);
         phrases.removeAll(QString());
         return phrases.join(", ");

@@ -17,18 +17,20 @@ public:
     void show(const ViewFramePtr& frame);
 
     const ViewFramePtr& frame() const { return frame_; }
+    bool showsMovements() const { return frame_ && frame_->style.layers.mesh; }
     /// An index into the faces of `frame`.
     std::size_t faceIndex(int row) const { return rows_.at(row).index; }
     const Face& face(int row) const { return rows_.at(row).face; }
-    int number(int row) const { return rows_.at(row).track; }
-    /// Invalid if no face has that number.
-    QModelIndex indexOf(std::optional<int> number) const;
+    /// See `keyOf`.
+    int key(int row) const { return rows_.at(row).track; }
+    /// Invalid if no face has that key.
+    QModelIndex indexOf(std::optional<int> key) const;
 
     QVariant data(const QModelIndex& index, int role) const override;
 
 private:
     struct Row {
-        int track; ///< see `numberOf`
+        int track; ///< see `keyOf`
         std::size_t index;
         Face face;
     };

@@ -6,11 +6,12 @@
 #include <QTimer>
 #include <QWidget>
 
+class QLabel;
 class QPushButton;
 
 namespace mien {
 
-/// The faces in view, each with its crop, its estimates and bars for its likeliest expressions.
+/// The faces in view, each with its crop, its estimates and meters of its expression and strongest movements.
 class FacesPanel : public QWidget {
     Q_OBJECT
 
@@ -18,6 +19,8 @@ public:
     /// `welcome` and `questions` are placed above the list.
     FacesPanel(FaceChoice& choice, QWidget* welcome, QWidget* questions);
 
+    /// Why nobody can be named. Empty if all is well.
+    void setTrouble(const QString& message);
     void setFrame(const ViewFramePtr& frame);
 
 Q_SIGNALS:
@@ -31,6 +34,7 @@ private:
     FacesModel* model_;
     RowList* list_;
     QPushButton* name_;
+    QLabel* trouble_;
     ViewFramePtr newest_;
     QTimer throttle_;
     bool isFollowing_ = false; ///< the selection is being changed by code, not by the user

@@ -15,7 +15,7 @@ OutputActions::OutputActions(Feed& feed, ViewSettings& settings, QWidget* window
       record(checkable(createAction(this, "record", tr("&Record"), {Qt::CTRL | Qt::Key_R}, iconOf("record"),
                                     tr("Record the video with its overlay in your Videos folder")))),
       blur(checkable(createAction(this, "blur", tr("&Blur Faces"), {Qt::CTRL | Qt::Key_B}, iconOf("blur"),
-                                  tr("Hide every face, except the people whom you keep visible in the People panel")))),
+                                  tr("Hide every face, except the people whom you keep visible under People")))),
       send(checkable(createAction(this, "send", tr("Send to the &Virtual Camera"), {Qt::CTRL | Qt::Key_K}))),
       sendOverlay(checkable(createAction(this, "sendOverlay", tr("Send the Overlay &Too")))), feed_(feed),
       settings_(settings), window_(window), recorder_(feed.presenter()), sender_(feed.presenter()) {

@@ -2,7 +2,7 @@
 
 #include "ui/common/controls.h"
 #include "ui/viewer/face_view.h"
-#include "ui/viewer/timeline/timeline.h"
+#include "ui/viewer/studio.h"
 #include "ui/viewer/transport_bar.h"
 
 #include <QMenu>
@@ -10,9 +10,11 @@
 
 namespace mien {
 
-ViewerPage::ViewerPage(Feed& feed, FaceChoice& choice, Timeline* timeline, const Extras& extras)
-    : QSplitter(Qt::Vertical), view(new FaceView(choice)), timeline(timeline), zoom(new QMenu(tr("&Zoom"), this)),
-      feed_(feed), transport_(new TransportBar(feed, timeline->shown)), extras_(extras) {
+ViewerPage::ViewerPage(Feed& feed, FaceChoice& choice, const Studio& studio, TransportBar* transport,
+                       const Extras& extras)
+    : QSplitter(Qt::Vertical), view(new FaceView(choice)), timeline(studio.timeline()),
+      zoom(new QMenu(tr("&Zoom"), this)), feed_(feed), transport_(transport), markers_(studio.markerMenu()),
+      extras_(extras) {
     auto* pictures = new QStackedWidget;
     pictures->addWidget(view);
     pictures->addWidget(extras.grid);
@@ -22,10 +24,11 @@ ViewerPage::ViewerPage(Feed& feed, FaceChoice& choice, Timeline* timeline, const
     layout->setSpacing(0);
     addWidget(upper);
     addWidget(timeline);
-    setStretchFactor(0, 1);
     setChildrenCollapsible(false);
     createZoomMenu();
 
+    connect(this, &QSplitter::splitterMoved, this,
+            [this](int top) { timelineShare_ = 1 - static_cast<double>(top) / height(); });
     connect(&feed.presenter(), &Presenter::frameChanged, view, &VideoView::setFrame);
     connect(&feed, &Feed::troubleChanged, view, &VideoView::setTrouble);
     connect(&feed, &Feed::warned, view, &VideoView::setNotice);
@@ -65,7 +68,8 @@ QList<QAction*> ViewerPage::playbackActions() const {
 }
 
 void ViewerPage::setState(bool isCurrent, bool showsControls) {
-    for (QAction* action : playbackActions() + zoom->actions() + QList{zoom->menuAction(), timeline->shown})
+    for (QAction* action :
+         playbackActions() + zoom->actions() + markers_->actions() + QList{zoom->menuAction(), timeline->shown})
         action->setVisible(isCurrent);
     showsControls_ = showsControls;
     arrange();
@@ -75,6 +79,17 @@ void ViewerPage::arrange() {
     const bool isPhoto = feed_.source() && feed_.source()->kind == SourceKind::Photo;
     transport_->setVisible(showsControls_ && !isStepping_ && !isPhoto);
     timeline->setVisible(showsControls_ && timeline->shown->isChecked() && !extras_.showsGrid->isChecked());
+    shareHeight();
+}
+
+void ViewerPage::shareHeight() {
+    const int lower = qRound(timelineShare_ * height());
+    setSizes({height() - lower, lower});
+}
+
+void ViewerPage::resizeEvent(QResizeEvent* event) {
+    QSplitter::resizeEvent(event);
+    shareHeight();
 }
 
 } // namespace mien

@@ -10,6 +10,7 @@ class QMenu;
 namespace mien {
 
 class FaceView;
+class Studio;
 class Timeline;
 class TransportBar;
 
@@ -26,8 +27,8 @@ public:
         QList<QAction*> stepActions;
     };
 
-    /// Takes ownership of the timeline and the extra widgets.
-    ViewerPage(Feed& feed, FaceChoice& choice, Timeline* timeline, const Extras& extras);
+    /// Takes ownership of the timeline, the transport bar and the extra widgets.
+    ViewerPage(Feed& feed, FaceChoice& choice, const Studio& studio, TransportBar* transport, const Extras& extras);
 
     /// The transport bar is hidden while the photo steps are in use.
     void setStepping(bool isStepping);
@@ -42,15 +43,21 @@ public:
     Timeline* const timeline;
     QMenu* const zoom;
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    void shareHeight();
     void createZoomMenu();
     void arrange();
 
     const Feed& feed_;
     TransportBar* transport_;
+    QMenu* markers_;
     const Extras extras_;
     bool isStepping_ = false;
     bool showsControls_ = true;
+    double timelineShare_ = 0.5; ///< of the height, until the user drags the divider
 };
 
 } // namespace mien

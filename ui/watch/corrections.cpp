@@ -4,8 +4,6 @@
 #include "ui/common/placement.h"
 #include "ui/common/text.h"
 
-#include <QPushButton>
-
 namespace mien {
 
 Corrections::Corrections(Feed& feed, FaceChoice& choice, const SharedAnalyzer& analyzer, GalleryService& gallery,
@@ -31,7 +29,7 @@ Correction Corrections::correctionOf(const Visit& visit) const {
 }
 
 void Corrections::askAboutFace(const ViewFramePtr& frame, std::size_t face) {
-    choice_.choose(numberOf(frame->result.faces, face));
+    choice_.choose(keyOf(frame->result.faces, face));
     // A track's descriptor may be several frames old, or not computed at all, so this frame is analysed again.
     const auto describe = [analyzer = analyzer_.get(), frame, face, origin = feed_.cameraName()] {
         Face chosen = frame->result.faces.at(face);
@@ -54,23 +52,21 @@ void Corrections::askAboutFace(const ViewFramePtr& frame, std::size_t face) {
 
 void Corrections::offerChoices(const Identity& identity, const Candidate& face, const Correction& correction) {
     const QString name = QString::fromStdString(identity.name);
-    QMessageBox* box =
-        createBox(window_, QMessageBox::NoIcon, tr("Mien takes this face for %1.").arg(name), {}, QMessageBox::Cancel);
-    box->setInformativeText(
-        tr("If it is a stranger's, choose Not This Person. To mend the spelling, rename them under People."));
-    box->setIconPixmap(QPixmap::fromImage(face.picture).scaledToWidth(96, Qt::SmoothTransformation));
-    const auto offer = [&](const QString& text, const char* objectName, const std::function<void()>& action) {
-        QPushButton* button = box->addButton(text, QMessageBox::ActionRole);
-        button->setObjectName(objectName);
-        connect(button, &QPushButton::clicked, this, action, Qt::QueuedConnection);
+    auto* box = new MessageDialog(
+        window_, MessageDialog::Tone::Question,
+        tr("Mien takes this face for %1.").arg(name) + "\n\n" +
+            tr("If it is a stranger's, choose Not This Person. To mend the spelling, rename them under People."),
+        Text::tr("Cancel"));
+    box->setPicture(face.picture);
+    const auto offer = [box](const QString& text, const char* objectName, const std::function<void()>& action) {
+        box->addAnswer(text, action, objectName);
     };
-    offer(tr("This Is &Someone Else…"), "someoneElse", [=, this] { askForName({face}, correction); });
+    offer(tr("Name &Someone Else…"), "someoneElse", [=, this] { askForName({face}, correction); });
     offer(tr("&Not This Person"), "notThisPerson", [=, this] { rejectName(identity.name, {face}, correction); });
-    offer(tr("Right: &Add a Sample…"), "addSample", [=, this] {
+    offer(tr("&Add as a Sample…"), "addSample", [=, this] {
         dialog_ = new EnrolDialog(gallery_, people_, {face}, name, {}, window_);
         openClearOf(*dialog_, choice_.placeOnScreen());
     });
-    box->setDefaultButton(QMessageBox::Cancel);
     dialog_ = box;
     openClearOf(*box, choice_.placeOnScreen());
 }

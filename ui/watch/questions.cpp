@@ -25,7 +25,7 @@ bool ViewQuestions::isOutdated(const Subject& subject) {
     constexpr qint64 lingerMilliseconds = 15'000;
     const std::vector<Face>& faces = frame_->result.faces;
     for (std::size_t i = 0; i < faces.size(); ++i) {
-        if (numberOf(faces, i) != subject.first)
+        if (keyOf(faces, i) != subject.first)
             continue;
         if (faces[i].identity)
             return true;
@@ -45,7 +45,7 @@ void ViewQuestions::review() {
         const Face& face = faces[i];
         if (!face.suggestion || (face.track && !isFitForNaming(face)))
             continue;
-        if (const Subject subject(numberOf(faces, i), face.suggestion->person); !isSettled(subject))
+        if (const Subject subject(keyOf(faces, i), face.suggestion->person); !isSettled(subject))
             askAbout(face, *face.suggestion, subject);
     }
 }

@@ -3,6 +3,7 @@
 #include "ui/common/icons.h"
 #include "ui/common/images.h"
 #include "ui/common/text.h"
+#include "ui/watch/video_visits.h"
 #include "vision/watch/visits/visit_csv.h"
 
 #include <QDateTime>
@@ -20,14 +21,17 @@ std::pair<double, std::int64_t> listOrder(const StoredVisit& visit) {
 
 } // namespace
 
-VisitsModel::VisitsModel(Feed& feed, CameraWall& wall, StrangerBook& strangers, GalleryService& gallery,
-                         ViewSettings& settings, const PeopleModel& people)
-    : feed_(feed), wall_(wall), strangers_(strangers), gallery_(gallery), settings_(settings), people_(people) {
+VisitsModel::VisitsModel(Feed& feed, const FaceHistory& history, CameraWall& wall, StrangerBook& strangers,
+                         GalleryService& gallery, ViewSettings& settings, const PeopleModel& people)
+    : feed_(feed), history_(history), wall_(wall), strangers_(strangers), gallery_(gallery), settings_(settings),
+      people_(people) {
     connect(&gallery, &GalleryService::changed, this, &VisitsModel::followGallery);
     connect(&gallery, &GalleryService::erased, this, &VisitsModel::forgetAsStranger);
     connect(&feed, &Feed::sourceChanged, this, &VisitsModel::showSource);
     connect(&feed, &Feed::visitsUpdated, this, &VisitsModel::apply);
     connect(&wall, &CameraWall::visitsUpdated, this, &VisitsModel::apply);
+    connect(&history, &FaceHistory::restarted, this, [this] { firstVideoId_ = randomId(); });
+    connect(&history, &FaceHistory::changed, this, &VisitsModel::listVideo);
     auto* poll = new QTimer(this);
     connect(poll, &QTimer::timeout, this, &VisitsModel::pollStored);
     poll->start(std::chrono::seconds(2));
@@ -52,7 +56,6 @@ void VisitsModel::showSource() {
     beginResetModel();
     sourceRows_.clear();
     sourceNow_ = 0;
-    lastBeforeRewind_ = 0;
     choice_.reset();
     chooseList();
     endResetModel();
@@ -60,10 +63,20 @@ void VisitsModel::showSource() {
 
 const VisitsModel::Row* VisitsModel::visitOf(const Face& face) const {
     const Rows& rows = hasOwnList() ? sourceRows_ : liveRows_;
-    const auto found = std::ranges::find_if(rows, [&, camera = feed_.cameraName()](const Row& row) {
-        return row.isOpen && row.camera == camera && face.track && row.tracks.contains(*face.track);
-    });
+    const auto found =
+        std::ranges::find_if(rows, [&, camera = feed_.cameraName(), track = history_.trackOf(face)](const Row& row) {
+            return (row.isOpen || source_.kind == SourceKind::Video) && row.camera == camera && track &&
+                   row.tracks.contains(*track);
+        });
     return found == rows.end() ? nullptr : &*found;
+}
+
+std::map<PersonId, double> VisitsModel::lastSeen() const {
+    std::map<PersonId, double> times;
+    for (const Row& row : liveRows_)
+        if (row.person)
+            times[*row.person] = std::max(times[*row.person], row.left);
+    return times;
 }
 
 std::vector<std::int64_t> VisitsModel::visitsLike(const Visit& visit) const {
@@ -76,9 +89,10 @@ std::vector<std::int64_t> VisitsModel::visitsLike(const Visit& visit) const {
 }
 
 void VisitsModel::put(Rows& rows, Row row) {
+    const bool isOfVideo = &rows == &sourceRows_ && source_.kind == SourceKind::Video; // the history has its pictures
     const auto place = std::ranges::lower_bound(rows, listOrder(row), {}, listOrder);
     if (place != rows.end() && place->id == row.id) {
-        if (rows.end() - place > static_cast<std::ptrdiff_t>(mostThumbnails))
+        if (!isOfVideo && rows.end() - place > static_cast<std::ptrdiff_t>(mostThumbnails))
             row.dropPictures();
         *place = std::move(row);
         return;
@@ -89,6 +103,8 @@ void VisitsModel::put(Rows& rows, Row row) {
     rows.insert(place, std::move(row));
     if (isShown)
         endInsertRows();
+    if (isOfVideo)
+        return;
     if (rows.size() > mostThumbnails)
         rows[rows.size() - mostThumbnails - 1].dropPictures();
     if (rows.size() > mostListed)
@@ -113,42 +129,33 @@ void VisitsModel::apply(const VisitUpdate& update) {
     const std::shared_ptr<const GalleryState> gallery = gallery_.watcher().state();
     if (update.source.isCameraOrStream())
         liveNow_ = std::max(liveNow_, update.now);
-    else if (std::exchange(sourceNow_, update.now) > update.now && !sourceRows_.empty())
-        lastBeforeRewind_ = std::ranges::max(sourceRows_, {}, &Row::id).id;
+    else
+        sourceNow_ = update.now;
     for (const auto& [kind, visit, host] : update.events) {
         if (Row row{visit, kind != Left && kind != Up}; kind == Absorbed || kind == Erased || !row.follow(*gallery))
             eraseVisit(rows, visit);
-        else if (update.source.isLive())
-            put(rows, std::move(row));
         else
-            putReplayed(std::move(row));
+            put(rows, std::move(row));
     }
     // Every row's span moves with the time. A view repaints only those that it shows.
     notifyAllRowsChanged();
 }
 
-/// A visit replayed after a seek backwards joins its listed visit, which keeps any correction.
-void VisitsModel::putReplayed(Row row) {
-    const auto isSame = [&](const Row& listed) {
-        const bool isSamePerson =
-            listed.recognisedAs == row.recognisedAs || (row.person && listed.person == row.person);
-        return listed.id < row.id && listed.id <= lastBeforeRewind_ && listed.arrived <= row.left &&
-               row.arrived <= listed.left && isSamePerson &&
-               (!listed.stranger || !row.stranger || listed.stranger == row.stranger);
-    };
-    const auto earlier = std::ranges::find_if(sourceRows_, isSame);
-    if (earlier == sourceRows_.end())
-        return put(sourceRows_, std::move(row));
-    Row joined = *earlier;
-    eraseVisit(sourceRows_, row);
-    if (row.arrived < joined.arrived)
-        eraseVisit(sourceRows_, joined);
-    joined.arrived = std::min(joined.arrived, row.arrived);
-    joined.left = std::max(joined.left, row.left);
-    joined.noteBlink(row.blinked);
-    joined.isOpen = row.isOpen;
-    joined.tracks = row.tracks;
-    put(sourceRows_, std::move(joined));
+void VisitsModel::listVideo() {
+    if (source_.kind != SourceKind::Video)
+        return;
+    Rows wanted;
+    for (Visit& visit : visitsOf(history_.table().tracks(), gallery_.state(), firstVideoId_, feed_.cameraName()))
+        wanted.push_back({std::move(visit)});
+    std::ranges::sort(wanted, {}, listOrder);
+    // Row by row, so that the selection stays.
+    for (std::size_t place = sourceRows_.size(); place-- > 0;)
+        if (!std::ranges::binary_search(wanted, listOrder(sourceRows_[place]), {}, listOrder))
+            erase(sourceRows_, place);
+    for (Row& row : wanted)
+        put(sourceRows_, std::move(row));
+    notifyAllRowsChanged();
+    Q_EMIT statusChanged();
 }
 
 void VisitsModel::eraseVisit(Rows& rows, const Visit& visit) {
@@ -172,7 +179,7 @@ void VisitsModel::pollStored() {
             put(liveRows_, {{visit, visit.person}, false, true});
         notifyAllRowsChanged();
     };
-    gallery_.use(Access::Read, this, recent, list, [](const Error&) {}); // the People panel tells of a bad file
+    gallery_.use(Access::Read, this, recent, list, [](const Error&) {}); // the People page tells of a bad file
 }
 
 /// An erased person may have been listed as a stranger, with a picture, before being enrolled.
@@ -195,6 +202,7 @@ void VisitsModel::followGallery() {
             if (row.follow(*gallery) && (!row.isFromFile || gallery->visitDays > 0))
                 rows->push_back(std::move(row));
     endResetModel();
+    listVideo();
     const bool wereKept = std::exchange(areKept_, gallery->visitDays > 0);
     if (areKept_)
         loadStored(!wereKept);
@@ -271,7 +279,9 @@ QString VisitsModel::titleOf(const Row& visit) const {
         return tr("No picture");
     if (const auto stranger = strangerOf(visit))
         return tr("Stranger %1").arg(stranger->number);
-    return visit.person ? QString::fromStdString(visit.name) : tr("Unknown");
+    if (visit.person)
+        return QString::fromStdString(visit.name);
+    return isByCalendar() || visit.tracks.empty() ? tr("Unknown") : tr("Face %1").arg(*visit.tracks.begin());
 }
 
 QVariant VisitsModel::thumbnailOf(const Row& visit) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/playback/feed.h"
+#include "ui/playback/face_history.h"
 #include "ui/services/gallery_service.h"
 #include "ui/services/people_model.h"
 #include "ui/services/view_settings.h"
@@ -13,8 +13,8 @@ namespace mien {
 
 constexpr QColor outageColour(0xD0, 0x60, 0x20, 56);
 
-/// The visits of the playing video, or those of all cameras and streams with their outages, latest first. An event
-/// changes only its row.
+/// The visits of the whole video that plays, or those of all cameras and streams with their outages, latest first. An
+/// event changes only its row.
 class VisitsModel : public ListModel {
     Q_OBJECT
 
@@ -31,8 +31,8 @@ public:
     /// In order of arrival, and then of id.
     using Rows = std::deque<Row>;
 
-    VisitsModel(Feed& feed, CameraWall& wall, StrangerBook& strangers, GalleryService& gallery, ViewSettings& settings,
-                const PeopleModel& people);
+    VisitsModel(Feed& feed, const FaceHistory& history, CameraWall& wall, StrangerBook& strangers,
+                GalleryService& gallery, ViewSettings& settings, const PeopleModel& people);
 
     std::optional<StrangerBook::Stranger> strangerOf(const Visit& visit) const;
 
@@ -40,6 +40,10 @@ public:
     /// Whether there are two lists: the cameras', and that of a video or the demo.
     bool offersChoice() const { return hasOwnList() && !liveRows_.empty(); }
     void setShowsCameras(bool shows);
+    /// A video's list grows until all of it has been analysed.
+    bool isGrowing() const { return !showsCameras_ && history_.isPassing(); }
+    /// How far a video's list has come, or why it stops short.
+    QString status() const { return showsCameras_ ? QString() : history_.status(); }
 
     const Row& at(const QModelIndex& index) const { return rows().at(rows().size() - 1 - index.row()); }
     const Rows& cameraRows() const { return liveRows_; }
@@ -48,10 +52,16 @@ public:
     /// The id of `visit` and, for a stranger, the ids of all that stranger's listed visits.
     std::vector<std::int64_t> visitsLike(const Visit& visit) const;
 
+    /// When each person was last seen by a camera or stream, as far as the list goes. In seconds since 1970.
+    std::map<PersonId, double> lastSeen() const;
+
     QString titleOf(const Row& visit) const;
     std::string csv() const;
 
     QVariant data(const QModelIndex& index, int role) const override;
+
+Q_SIGNALS:
+    void statusChanged();
 
 private:
     std::size_t count() const override { return rows().size(); }
@@ -65,7 +75,7 @@ private:
     void put(Rows& rows, Row row);
     void erase(Rows& rows, std::size_t place);
     void eraseVisit(Rows& rows, const Visit& visit);
-    void putReplayed(Row row);
+    void listVideo();
     void pollStored();
     void forgetAsStranger(const ErasedPerson& person);
     void followGallery();
@@ -76,6 +86,7 @@ private:
     QVariant thumbnailOf(const Row& visit) const;
 
     Feed& feed_;
+    const FaceHistory& history_;
     CameraWall& wall_;
     StrangerBook& strangers_;
     GalleryService& gallery_;
@@ -87,7 +98,7 @@ private:
     bool areKept_ = false;
     double liveNow_ = 0;
     double sourceNow_ = 0;
-    std::int64_t lastBeforeRewind_ = 0; ///< the highest id in a video's list at the last seek backwards
+    std::int64_t firstVideoId_ = 0;
     Rows liveRows_;
     Rows sourceRows_;
 };

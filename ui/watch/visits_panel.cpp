@@ -2,6 +2,7 @@
 
 #include "ui/common/controls.h"
 #include "ui/common/messages.h"
+#include "ui/common/text.h"
 #include "ui/watch/csv_export.h"
 #include "ui/watch/questions.h"
 
@@ -47,7 +48,7 @@ VisitsPanel::VisitsPanel(Feed& feed, GalleryService& gallery, ViewSettings& sett
       list_(new RowList(&visits, new VisitDelegate, tr("Visits"))), name_(createAction(this, "nameVisit", {})),
       rejectName_(createAction(this, "disownVisit", tr("Not This Person"), {}, {},
                                tr("Make this a stranger's visit, and never give that face this name again"))),
-      export_(new QPushButton(tr("E&xport CSV…"))) {
+      export_(new QPushButton(tr("E&xport CSV…"))), status_(hintLabel()) {
     list_->setPlaceholder(tr("Who comes into view, and when, is listed here."), "visits");
     which_->setAccessibleName(tr("Visits of"));
     which_->addItems({tr("Of what is playing"), tr("Of cameras and streams")});
@@ -57,7 +58,7 @@ VisitsPanel::VisitsPanel(Feed& feed, GalleryService& gallery, ViewSettings& sett
             feed_.seek(visits_.at(index).arrived);
     });
 
-    QLabel* paused = plainLabel(tr("While the Names layer is off, only saved cameras log visits."));
+    QLabel* paused = plainLabel(tr("While the Names layer is off, only saved cameras and videos list visits."));
     const auto showPaused = [paused, &settings] { paused->setHidden(settings.layers().names); };
     connect(&settings, &ViewSettings::changed, this, showPaused);
     auto* open = new QPushButton(tr("&Attendance…"));
@@ -68,14 +69,16 @@ VisitsPanel::VisitsPanel(Feed& feed, GalleryService& gallery, ViewSettings& sett
     auto* questions = new VisitQuestions(gallery, settings, visits, corrections);
     connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, questions,
             [this, questions] { questions->prefer(selected()); });
-    createColumn({paused, questions, which_, {list_, 1}, createCorrections(undo), buttons, createKeepingNote(keeping)},
-                 this);
+    createColumn(
+        {paused, questions, which_, {list_, 1}, status_, createCorrections(undo), buttons, createKeepingNote(keeping)},
+        this);
 
     connect(&visits, &QAbstractItemModel::rowsInserted, this, &VisitsPanel::showState);
     connect(&visits, &QAbstractItemModel::rowsRemoved, this, &VisitsPanel::showState);
     connect(&visits, &QAbstractItemModel::modelReset, this, &VisitsPanel::showState);
     connect(&visits, &QAbstractItemModel::dataChanged, this, &VisitsPanel::showState);
     connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &VisitsPanel::showState);
+    connect(&visits, &VisitsModel::statusChanged, this, &VisitsPanel::showState);
     showPaused();
     showState();
 }
@@ -127,7 +130,9 @@ void VisitsPanel::showState() {
     name_->setText(visit && visit->person ? tr("Someone Else…") : tr("Enrol…"));
     name_->setEnabled(visit && corrections_.canName(*visit));
     rejectName_->setEnabled(visit && visit->person);
-    export_->setEnabled(visits_.rowCount() > 0);
+    export_->setEnabled(visits_.rowCount() > 0 && !visits_.isGrowing());
+    status_->setText(Text::wrappable(visits_.status()));
+    status_->setVisible(!status_->text().isEmpty());
     which_->setVisible(visits_.offersChoice());
     if (!which_->view()->isVisible())
         which_->setCurrentIndex(visits_.showsCameras() ? 1 : 0);

@@ -5,6 +5,7 @@
 #include <QWidget>
 
 class QComboBox;
+class QLabel;
 class QPushButton;
 
 namespace mien {
@@ -38,6 +39,7 @@ private:
     QAction* name_;
     QAction* rejectName_;
     QPushButton* export_;
+    QLabel* status_;
     Jobs jobs_;
 };
 

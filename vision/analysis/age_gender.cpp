@@ -38,14 +38,20 @@ private:
     std::optional<AgeGender> shown_;
 };
 
+std::pair<int, int> ageRange(float years) {
+    const float reach = std::clamp(years / 4, 3.0F, 10.0F);
+    return {std::max(cvRound(years - reach), 0), cvRound(years + reach)};
+}
+
 Fields ageAndGenderFields(const Analyzer& /*analyzer*/) {
     using Values = std::vector<float>;
     return {{.analysis = Analysis::AgeGender,
              .key = "age",
              .kind = Field::Kind::Number,
              .read = [](const Face& face) { return face.ageGender ? Values{face.ageGender->years} : Values(); },
-             .phrase = translatable("about %1"),
-             .places = 2},
+             .phrase = translatable("aged %1–%2"),
+             .places = 2,
+             .range = ageRange},
             {.analysis = Analysis::AgeGender,
              .key = "gender",
              .kind = Field::Kind::Choice,
@@ -55,7 +61,7 @@ Fields ageAndGenderFields(const Analyzer& /*analyzer*/) {
                  },
              .phrase = translatable("probably %1"),
              .classes = {translatable("female"), translatable("male")},
-             .leastToSay = 0.7F}};
+             .leastToSay = 0.8F}};
 }
 
 } // namespace

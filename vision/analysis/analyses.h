@@ -5,7 +5,7 @@
 namespace mien {
 
 /// What can be computed for a detected face. Every analysis needs the landmarks, and so implies them.
-enum class Analysis { Landmarks, Recognition, AgeGender, Expression, Eyes, Count };
+enum class Analysis { Landmarks, Recognition, AgeGender, Expression, Eyes, Mesh, Count };
 
 class Analyses {
 public:
@@ -19,11 +19,15 @@ public:
         every.bits_ = bitOf(Analysis::Count) - 1;
         return every;
     }
-    /// The eyes cost two more networks on every frame, so they must be asked for.
-    static constexpr Analyses usual() { return all().set(Analysis::Eyes, false); }
+    /// The eyes and the mesh each cost two more networks on every frame, so they must be asked for.
+    static constexpr Analyses usual() { return all().set(Analysis::Eyes, false).set(Analysis::Mesh, false); }
 
     constexpr bool empty() const { return bits_ == 0; }
     constexpr bool has(Analysis analysis) const { return (bits_ & bitOf(analysis)) != 0; }
+    /// The mesh measures the eyes better than the iris network does, and then does that in its place.
+    constexpr bool runs(Analysis analysis) const {
+        return has(analysis) && !(analysis == Analysis::Eyes && has(Analysis::Mesh));
+    }
     constexpr Analyses& set(Analysis analysis, bool on = true) {
         bits_ = on ? bits_ | bitOf(analysis) : bits_ & ~bitOf(analysis);
         return *this;

@@ -3,6 +3,7 @@
 #include "models/networks.h"
 #include "vision/base/locations.h"
 #include "vision/detection/head_detector.h"
+#include "vision/faces/pose.h"
 
 #include <tbb/global_control.h>
 #include <tbb/info.h>
@@ -17,8 +18,8 @@ std::optional<Error> noticeOfBasicBuild() {
     } catch (const std::exception&) {
         return std::nullopt; // all the weights are missing, and loading them reports that
     }
-    return Error("This is a basic build without YuNet, the head detector and the wide MobileFaceNet, so it finds and "
-                 "names fewer faces; "
+    return Error("This is a basic build without YuNet, the head detector, the wide MobileFaceNet and the mesh, so it "
+                 "finds and names fewer faces, and measures no movements; "
                  "for a full one, run \"cmake --preset release -DMIEN_PACK=ON\" while online, and build again.");
 }
 
@@ -94,12 +95,13 @@ void Analyzer::run(const FaceAnalysis& analysis, const Picture& picture, Face& f
     analysis.run(*this, picture, face, *parts_->workspaces.lease());
 }
 
-void Analyzer::analyseFace(const Picture& picture, Face& face, Analyses analyses) const {
+void Analyzer::analyseFace(const Picture& picture, Face& face, Analyses analyses,
+                           const AnalysisSettings& settings) const {
     if (!analyses.empty())
         locate(picture, face);
     for (const FaceAnalysis* analysis : faceAnalyses)
-        if (analyses.has(analysis->id))
-            run(*analysis, picture, face);
+        if (analyses.runs(analysis->id))
+            settings.analyzerFor(analysis->id, *this).run(*analysis, picture, face);
 }
 
 std::vector<Face> Analyzer::analyse(const cv::Mat& pixels, const AnalysisSettings& settings) const {
@@ -115,7 +117,7 @@ std::vector<Face> Analyzer::analyse(const cv::Mat& pixels, const AnalysisSetting
             constexpr float tiny = 20;
             const Detection& found = face.detection;
             if (!settings.forHiding || (found.score >= policy.detector->scores().face && found.box.height >= tiny))
-                analyseFace(picture, face, policy.analyses);
+                analyseFace(picture, face, policy.analyses, settings);
         });
     });
     return faces;

@@ -55,8 +55,9 @@ public:
     /// The face needs its landmarks.
     void run(const FaceAnalysis& analysis, const Picture& picture, Face& face) const;
 
-    /// Finds the landmarks and runs `analyses`. Does nothing if the set is empty.
-    void analyseFace(const Picture& picture, Face& face, Analyses analyses) const;
+    /// Finds the landmarks and runs `analyses`. Does nothing if the set is empty. The mesh needs a full build.
+    void analyseFace(const Picture& picture, Face& face, Analyses analyses,
+                     const AnalysisSettings& settings = {}) const;
 
     /// All the faces of a still picture, largest first and without names.
     std::vector<Face> analyse(const cv::Mat& pixels, const AnalysisSettings& settings = {}) const;

@@ -12,8 +12,6 @@ constexpr double longestGapSeconds = 0.35;
 constexpr double levelSeconds = 0.6;
 constexpr float dipsBelow = 0.7F; // of the level
 constexpr float recoversAbove = 0.8F;
-/// In eyes that are nearly shut, noise alone makes such dips.
-constexpr float leastLevel = 0.18F;
 
 } // namespace
 
@@ -28,7 +26,9 @@ float BlinkFinder::level() const {
     return *middle;
 }
 
-bool BlinkFinder::add(float openness, double elapsedSeconds) {
+bool BlinkFinder::add(float openness, double elapsedSeconds, float shutBelow) {
+    // In eyes that are nearly shut, noise alone makes such dips.
+    const float leastLevel = shutBelow + 0.02F;
     if (elapsedSeconds <= 0 && !before_.empty())
         return false; // a paused frame, analysed again
     if (elapsedSeconds > longestGapSeconds)
@@ -38,7 +38,7 @@ bool BlinkFinder::add(float openness, double elapsedSeconds) {
     const float usual = level();
     const bool isLow = usual >= leastLevel && openness < usual * (dip_.empty() ? dipsBelow : recoversAbove);
     // Eyes that were shut may open to a narrower level than before.
-    const auto wasShut = [&](const Reading& one) { return one.openness < std::min(shutOpenness, openness / 2); };
+    const auto wasShut = [&](const Reading& one) { return one.openness < std::min(shutBelow, openness / 2); };
     if (isLow && openness > leastLevel && std::ranges::any_of(dip_, wasShut) && openness <= dip_.back().openness) {
         before_.clear();
     } else if (isLow) {

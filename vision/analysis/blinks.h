@@ -4,15 +4,17 @@
 
 namespace mien {
 
-/// Shut eyes measure about 0.1, and the narrowest open ones 0.17.
+/// By the iris network, shut eyes measure about 0.1, and the narrowest open ones 0.17.
 constexpr float shutOpenness = 0.16F;
+/// The mesh's lids close further: shut eyes measure about 0.04.
+constexpr float shutOpennessOfMesh = 0.09F;
 
 /// Finds blinks in one person's eye openness. A blink is a brief dip below the person's recent level, so narrow eyes, a
 /// smile and eyes that stay shut don't count.
 class BlinkFinder {
 public:
     /// Returns whether a blink ends with this frame. A long gap starts afresh.
-    bool add(float openness, double elapsedSeconds);
+    bool add(float openness, double elapsedSeconds, float shutBelow = shutOpenness);
 
 private:
     struct Reading {

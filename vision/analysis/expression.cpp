@@ -45,6 +45,7 @@ Fields expressionFields(const Analyzer& analyzer) {
              .read = [](const Face& face) { return face.expressions; },
              .phrase = translatable("looks %1"),
              .classes = own ? own->labels : builtIn,
+             .leastToSay = 0.8F,
              .chart = Field::Chart{translatable("Expression")}}};
 }
 

@@ -1,5 +1,6 @@
 #include "vision/analysis/settings.h"
 
+#include "models/networks.h"
 #include "vision/analysis/analyzer.h"
 
 namespace mien {
@@ -33,7 +34,10 @@ SearchPolicy::SearchPolicy(const AnalysisSettings& settings, const Analyzer& ana
       skipsUnchanged(!settings.everyFrame && !settings.forHiding && !settings.describesEveryFrame),
       analyses(settings.analyses), dueEveryFrame(settings.everyFrame ? Analyses::all() : Analyses()),
       alternatesSides(!settings.describesBothSides && !settings.describesEveryFrame),
-      slackSeconds(settings.reachesBack ? 0.25 : 0) {
+      slackSeconds(settings.reachesBack ? 0.25 : 0), classifying(settings.classifying.get()) {
+    analyses.set(Analysis::Mesh, analyses.has(Analysis::Mesh) && analyzer.networks().pack);
+    if (analyses.has(Analysis::Mesh))
+        analyses.set(Analysis::Eyes);
     if (settings.describesEveryFrame) {
         analyses.set(Analysis::Recognition);
         dueEveryFrame.set(Analysis::Recognition);

@@ -23,10 +23,16 @@ struct AnalysisSettings {
     bool isHeld = false;              ///< hiding live: frames wait a moment, so not each one needs a search
     std::shared_ptr<const Matcher> matcher = {}; ///< null names nobody
     Strictness strictness = Strictness::Balanced;
+    /// Judges the expressions in place of the analyzer that does the rest, so that a classifier can be changed while a
+    /// source plays.
+    std::shared_ptr<const Analyzer> classifying = {};
 
     bool recognises() const { return describesEveryFrame || analyses.has(Analysis::Recognition); }
     /// Keeps only the choices for the search, and asks only for descriptors.
     AnalysisSettings forDescribing() const { return {{Analysis::Recognition}, detector, minFace}; }
+    const Analyzer& analyzerFor(Analysis analysis, const Analyzer& usual) const {
+        return classifying && analysis == Analysis::Expression ? *classifying : usual;
+    }
     bool operator==(const AnalysisSettings&) const = default;
 };
 
@@ -48,6 +54,7 @@ struct SearchPolicy {
     Analyses dueEveryFrame;
     bool alternatesSides;
     double slackSeconds; ///< how long `dueEveryFrame` analyses may pause while a face looks the same
+    const Analyzer* classifying;
 };
 
 } // namespace mien

@@ -17,6 +17,7 @@ constexpr int jsonDepth = 16;
 constexpr std::int64_t jsonValueBytes = 16 << 20;
 constexpr int nameCharacters = 200;
 constexpr std::size_t timelineRows = 1'000'000;
+constexpr std::uintmax_t markerBytes = std::uintmax_t{4} << 20; ///< of one video's marker file
 constexpr int cameras = 16;
 constexpr int strangers = 500; ///< whose faces are remembered
 constexpr int strangerDays = 30;

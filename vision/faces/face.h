@@ -5,6 +5,7 @@
 #include <opencv2/core.hpp>
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -76,6 +77,13 @@ struct Eyes : EyeState {
     std::array<Shape, 2> shapes = {};
 };
 
+/// MediaPipe's 478 vertices.
+struct Mesh {
+    std::vector<cv::Point3f> points; ///< the depth is in pixels too, and grows away from the camera
+    Pose pose;
+    std::shared_ptr<const std::vector<std::array<int, 3>>> triangles; ///< the same for every face
+};
+
 /// Random, so that an id from one gallery never means a different person in another gallery.
 using PersonId = std::int64_t;
 
@@ -113,6 +121,11 @@ struct Face {
     std::optional<AgeGender> ageGender;
     std::vector<float> expressions; ///< probabilities, in the order of the labels
     std::optional<Eyes> eyes;       ///< also empty if the eyes are too small or too turned to judge
+    std::optional<Mesh> mesh;       ///< also empty if its network sees no face there
+    std::vector<float> movements;   ///< set with the mesh: from 0 to 1, in the order of `movementNames`
+
+    /// The pose to show and report. Decisions go by `pose`, so that no name or track depends on the mesh being on.
+    Pose bestPose() const { return mesh ? mesh->pose : pose; }
 };
 
 inline std::size_t likeliest(std::span<const float> probabilities) {

@@ -13,21 +13,19 @@ struct TemplatePoint {
     int index;
     float x;
     float y;
-    float depth;
 };
 
-/// The points that expressions move least. x and y are pixel centres in dlib's 150 px chip at padding 0.25.
-/// The depths, towards the camera from the outer eye corners, are rough adult proportions in the same unit.
+/// The eyes, nose and upper lip, as pixel centres in dlib's 150 px chip at padding 0.25.
 constexpr std::array<TemplatePoint, 33> averageFace{
-    {{27, 74.013F, 45.335F, 14}, {28, 74.013F, 55.701F, 19}, {29, 74.013F, 65.98F, 25},   {30, 74.013F, 76.562F, 30},
-     {31, 61.688F, 83.733F, 16}, {32, 67.604F, 85.934F, 18}, {33, 74.013F, 87.811F, 20},  {34, 80.422F, 85.934F, 18},
-     {35, 86.337F, 83.733F, 16}, {36, 37.174F, 46.642F, 0},  {37, 43.712F, 42.876F, 5},   {38, 51.583F, 42.985F, 5},
-     {39, 58.461F, 48.173F, 4},  {40, 51.092F, 49.51F, 4},   {41, 43.274F, 49.408F, 3},   {42, 89.565F, 48.173F, 4},
-     {43, 96.443F, 42.985F, 5},  {44, 104.313F, 42.876F, 5}, {45, 110.852F, 46.642F, 0},  {46, 104.751F, 49.408F, 3},
-     {47, 96.933F, 49.51F, 4},   {48, 50.415F, 103.023F, 8}, {49, 59.099F, 99.54F, 15},   {50, 67.886F, 97.739F, 18},
-     {51, 74.013F, 99.258F, 19}, {52, 80.139F, 97.739F, 18}, {53, 88.927F, 99.54F, 15},   {54, 97.61F, 103.023F, 8},
-     {60, 54.038F, 103.479F, 9}, {61, 67.81F, 102.875F, 16}, {62, 74.013F, 103.534F, 17}, {63, 80.216F, 102.875F, 16},
-     {64, 93.987F, 103.479F, 9}}};
+    {{27, 74.013F, 45.335F},  {28, 74.013F, 55.701F},  {29, 74.013F, 65.98F},   {30, 74.013F, 76.562F},
+     {31, 61.688F, 83.733F},  {32, 67.604F, 85.934F},  {33, 74.013F, 87.811F},  {34, 80.422F, 85.934F},
+     {35, 86.337F, 83.733F},  {36, 37.174F, 46.642F},  {37, 43.712F, 42.876F},  {38, 51.583F, 42.985F},
+     {39, 58.461F, 48.173F},  {40, 51.092F, 49.51F},   {41, 43.274F, 49.408F},  {42, 89.565F, 48.173F},
+     {43, 96.443F, 42.985F},  {44, 104.313F, 42.876F}, {45, 110.852F, 46.642F}, {46, 104.751F, 49.408F},
+     {47, 96.933F, 49.51F},   {48, 50.415F, 103.023F}, {49, 59.099F, 99.54F},   {50, 67.886F, 97.739F},
+     {51, 74.013F, 99.258F},  {52, 80.139F, 97.739F},  {53, 88.927F, 99.54F},   {54, 97.61F, 103.023F},
+     {60, 54.038F, 103.479F}, {61, 67.81F, 102.875F},  {62, 74.013F, 103.534F}, {63, 80.216F, 102.875F},
+     {64, 93.987F, 103.479F}}};
 
 Complex complexOf(cv::Point2f point) {
     return {point.x, point.y};
@@ -41,8 +39,17 @@ cv::Point2f meanOfSix(const Landmarks& points, int first) {
     return std::accumulate(&points[first], &points[first + 6], cv::Point2f()) / 6;
 }
 
-float degrees(double radians) {
-    return static_cast<float>(radians * 180 / std::numbers::pi);
+Square squareAlong(cv::Point2f direction, std::span<const cv::Point2f> points, float growth) {
+    const float angle = std::arg(complexOf(direction));
+    const Complex turn = std::polar(1.0F, angle);
+    cv::Point2f low(INFINITY, INFINITY);
+    cv::Point2f high = -low;
+    for (const cv::Point2f& point : points) {
+        const cv::Point2f level = pointOf(complexOf(point) * std::conj(turn));
+        low = {std::min(low.x, level.x), std::min(low.y, level.y)};
+        high = {std::max(high.x, level.x), std::max(high.y, level.y)};
+    }
+    return {pointOf(complexOf((low + high) / 2) * turn), growth * std::max(high.x - low.x, high.y - low.y), angle};
 }
 
 } // namespace
@@ -75,16 +82,15 @@ cv::Point2f rightEye(const Landmarks& points) {
 }
 
 Square levelSquare(const Landmarks& points, float growth) {
-    const float angle = std::arg(complexOf(rightEye(points) - leftEye(points)));
-    const Complex turn = std::polar(1.0F, angle);
-    cv::Point2f low(INFINITY, INFINITY);
-    cv::Point2f high = -low;
-    for (const cv::Point2f& point : points) {
-        const cv::Point2f level = pointOf(complexOf(point) * std::conj(turn));
-        low = {std::min(low.x, level.x), std::min(low.y, level.y)};
-        high = {std::max(high.x, level.x), std::max(high.y, level.y)};
-    }
-    return {pointOf(complexOf((low + high) / 2) * turn), growth * std::max(high.x - low.x, high.y - low.y), angle};
+    return squareAlong(rightEye(points) - leftEye(points), points, growth);
+}
+
+Square levelSquare(const std::vector<cv::Point3f>& mesh, float growth) {
+    constexpr std::size_t leftCorner = 33;
+    constexpr std::size_t rightCorner = 263;
+    std::vector<cv::Point2f> flat(mesh.size());
+    std::ranges::transform(mesh, flat.begin(), [](cv::Point3f point) { return cv::Point2f(point.x, point.y); });
+    return squareAlong(flat.at(rightCorner) - flat[leftCorner], flat, growth);
 }
 
 Square fittedSquare(std::span<const cv::Point2f> inCrop, std::span<const cv::Point2f> inPicture, int side) {
@@ -151,25 +157,6 @@ Landmarks averageLandmarks(const Detection& detection) {
         return pointOf(eyes + complexOf(point) * (mouth - eyes) / Complex(0, 100));
     });
     return points;
-}
-
-Pose estimatePose(const Landmarks& points) {
-    cv::Matx44d normal;
-    cv::Matx<double, 4, 2> moments;
-    for (const TemplatePoint& point : averageFace) {
-        const cv::Vec4d model(point.x, point.y, point.depth, 1);
-        normal += model * model.t();
-        moments += model * cv::Matx12d(points[point.index].x, points[point.index].y);
-    }
-    // The nearest rotation to the affine fit. Its rows are the picture's axes in the face's frame.
-    cv::Matx21d scales;
-    cv::Matx22d left;
-    cv::Matx23d right;
-    cv::SVD::compute(normal.solve(moments, cv::DECOMP_CHOLESKY).get_minor<3, 2>(0, 0).t(), scales, left, right);
-    const cv::Matx23d view = left * right;
-    const cv::Vec3d toCamera = cv::Vec3d(view.val).cross(cv::Vec3d(view.val + 3));
-    return {degrees(std::asin(std::clamp(-toCamera[0], -1.0, 1.0))), degrees(std::atan2(toCamera[1], toCamera[2])),
-            degrees(std::atan2(view(1, 0), view(0, 0)))};
 }
 
 bool isHeadOf(const cv::Rect2f& head, const cv::Rect2f& face) {

@@ -37,6 +37,7 @@ cv::Point2f rightEye(const Landmarks& points);
 
 /// The smallest square about the points that is level with the eyes, grown by `growth`.
 Square levelSquare(const Landmarks& points, float growth);
+Square levelSquare(const std::vector<cv::Point3f>& mesh, float growth);
 
 /// Fits the points `inCrop` (pixel centres of a crop of `side` pixels) to `inPicture` by a least-squares similarity
 /// transform. Returns the square of the picture that the crop then shows.
@@ -55,9 +56,6 @@ Square chipSquare(const Landmarks& points);
 
 /// A typical frontal face's points, placed on the detector's eyes and mouth.
 Landmarks averageLandmarks(const Detection& detection);
-
-/// Fits a scaled orthographic view of an average face to the eyes, nose and upper lip.
-Pose estimatePose(const Landmarks& points);
 
 /// Whether the face lies in the head, and their sizes fit.
 bool isHeadOf(const cv::Rect2f& head, const cv::Rect2f& face);

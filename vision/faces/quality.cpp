@@ -60,13 +60,13 @@ Quality measureQuality(const cv::Mat& chip, float size) {
 Flaw flawForNaming(const Face& face) {
     return firstFlaw(
         face,
-        {.size = 40, .darkest = 12, .brightest = 250, .yaw = 55, .pitch = 45, .sharpness = 0.15F, .structure = 0.35F});
+        {.size = 40, .darkest = 12, .brightest = 250, .yaw = 48, .pitch = 35, .sharpness = 0.15F, .structure = 0.35F});
 }
 
 Flaw flawForEnrolling(const Face& face) {
     return firstFlaw(
         face,
-        {.size = 90, .darkest = 40, .brightest = 235, .yaw = 35, .pitch = 30, .sharpness = 0.22F, .structure = 0.45F});
+        {.size = 90, .darkest = 40, .brightest = 235, .yaw = 28, .pitch = 20, .sharpness = 0.22F, .structure = 0.45F});
 }
 
 } // namespace mien

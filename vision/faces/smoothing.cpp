@@ -6,9 +6,24 @@ namespace mien {
 namespace {
 
 /// A gap of `tolerance` is closed at once. The lag that remains is at most a quarter of it.
-cv::Point2f stepAcross(cv::Point2f gap, float tolerance, double seconds) {
+template <typename Point>
+Point stepAcross(Point gap, float tolerance, double seconds) {
     const float urgency = static_cast<float>(cv::norm(gap)) / std::max(tolerance, 1e-3F);
     return gap * std::min(1.0F, easing(seconds, 0.3) + urgency);
+}
+
+template <typename Points>
+Points smoothedPoints(Points shown, const Points& measured, double seconds) {
+    using Point = typename Points::value_type;
+    const float size = levelSquare(measured, 1).side;
+    const auto centre = [](const Points& points) {
+        return std::accumulate(points.begin(), points.end(), Point()) / static_cast<int>(points.size());
+    };
+    // The whole face's movement is measured at every point, so it needs less damping than one point's.
+    const Point move = stepAcross(centre(measured) - centre(shown), 0.01F * size, seconds);
+    for (std::size_t i = 0; i < shown.size(); ++i)
+        shown[i] = shown[i] + move + stepAcross(measured[i] - shown[i] - move, 0.03F * size, seconds);
+    return shown;
 }
 
 } // namespace
@@ -20,16 +35,16 @@ cv::Rect2f smoothed(const cv::Rect2f& shown, const cv::Rect2f& measured, double 
 }
 
 Landmarks smoothed(const Landmarks& shown, const Landmarks& measured, double seconds) {
-    const float size = levelSquare(measured, 1).side;
-    const auto centre = [](const Landmarks& points) {
-        return std::accumulate(points.begin(), points.end(), cv::Point2f()) / static_cast<int>(points.size());
-    };
-    // The whole face's movement is measured 68 times over, so it needs less damping than one point's.
-    const cv::Point2f move = stepAcross(centre(measured) - centre(shown), 0.01F * size, seconds);
-    Landmarks result;
-    for (std::size_t i = 0; i < result.size(); ++i)
-        result[i] = shown[i] + move + stepAcross(measured[i] - shown[i] - move, 0.03F * size, seconds);
-    return result;
+    return smoothedPoints(shown, measured, seconds);
+}
+
+std::vector<cv::Point3f> smoothed(const std::vector<cv::Point3f>& shown, const std::vector<cv::Point3f>& measured,
+                                  double seconds) {
+    return smoothedPoints(shown, measured, seconds);
+}
+
+float smoothed(float shown, float measured, float tolerance, double seconds) {
+    return shown + stepAcross(cv::Point2f(measured - shown, 0), tolerance, seconds).x;
 }
 
 } // namespace mien

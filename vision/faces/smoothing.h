@@ -19,5 +19,9 @@ inline float nextWeight(int& count, int window) {
 
 cv::Rect2f smoothed(const cv::Rect2f& shown, const cv::Rect2f& measured, double seconds);
 Landmarks smoothed(const Landmarks& shown, const Landmarks& measured, double seconds);
+std::vector<cv::Point3f> smoothed(const std::vector<cv::Point3f>& shown, const std::vector<cv::Point3f>& measured,
+                                  double seconds);
+/// A gap of `tolerance` is closed at once.
+float smoothed(float shown, float measured, float tolerance, double seconds);
 
 } // namespace mien

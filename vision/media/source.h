@@ -37,6 +37,7 @@ struct SourceInfo {
     std::string name;    ///< safe to show: it never has a password
     double duration = 0; ///< in seconds; 0 if unknown or not a video
     std::string cameraId = {};
+    bool hasSound = false; ///< only ever set for a video
 
     bool isLive() const { return mien::isLive(kind); }
     bool isCameraOrStream() const { return kind >= SourceKind::Camera; }

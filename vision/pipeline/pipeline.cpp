@@ -112,7 +112,8 @@ private:
     }
 
     void analyse(const FaceTask& task) {
-        task.job->attempt([&] { analyzer_.run(*task.analysis, task.job->picture.value(), *task.face); });
+        const Analyzer& analyzer = task.job->result.settings.analyzerFor(task.analysis->id, analyzer_);
+        task.job->attempt([&] { analyzer.run(*task.analysis, task.job->picture.value(), *task.face); });
         finishOne(task.job);
     }
 
@@ -126,6 +127,8 @@ private:
         job->attempt([&] {
             if (job->result.frame.followsSeek)
                 memory_.skipTo(job->result.frame.seconds);
+            if (std::exchange(classifying_, settings.classifying) != settings.classifying)
+                memory_.forget(Analysis::Expression);
             job->result.faces = memory_.update(std::move(job->sightings), job->result.frame.seconds,
                                                job->policy.analyses, settings.matcher, settings.strictness);
             job->seam.restore(job->result);
@@ -139,6 +142,7 @@ private:
     Follower follower_;
     std::atomic<bool> followerWasIdle_ = true; ///< decides only which stage prepares the picture, if any
     TrackMemory memory_;
+    std::shared_ptr<const Analyzer> classifying_; ///< of the last frame
     ResultSink publish_;
     std::size_t started_ = 0;
 

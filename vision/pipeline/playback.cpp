@@ -6,8 +6,6 @@
 
 namespace mien {
 
-using namespace std::chrono_literals;
-
 namespace {
 
 /// The time of the frame that is `count` before the one at `seconds`, or of the first. Frames needn't be evenly spaced.
@@ -39,7 +37,14 @@ void Playback::configure(AnalysisSettings settings) {
 
 void Playback::setPaused(bool paused) {
     const std::lock_guard lock(mutex_);
-    controls_.paused = paused;
+    controls_.manner.isPaused = paused;
+    changed_.notify_all();
+}
+
+void Playback::setManner(double speed, bool playsSound) {
+    const std::lock_guard lock(mutex_);
+    controls_.manner.speed = speed;
+    controls_.manner.playsSound = playsSound;
     changed_.notify_all();
 }
 
@@ -79,7 +84,7 @@ void Playback::run(const std::stop_token& stop, const PlaybackRequest& request) 
         else if (info.isLive())
             playLive(stop, *source);
         else
-            playVideo(stop, *source, request.isPaced);
+            playVideo(stop, *source, request);
     } catch (const std::exception& exception) {
         const Error error = Error::from(exception);
         logEvent("source", error.pattern());
@@ -108,7 +113,7 @@ void Playback::playLive(const std::stop_token& stop, Source& source) {
     std::optional<Frame> shown;
     while (std::optional<Frame> frame = source.read(stop)) {
         const Controls controls = takeControls();
-        if (!controls.paused || !shown)
+        if (!controls.manner.isPaused || !shown)
             events_.captured(shown.emplace(std::move(*frame)));
         else if (!controls.settingsChanged)
             continue;
@@ -122,12 +127,12 @@ void Playback::playLive(const std::stop_token& stop, Source& source) {
     }
 }
 
-void Playback::playVideo(const std::stop_token& stop, Source& source, bool isPaced) {
+void Playback::playVideo(const std::stop_token& stop, Source& source, const PlaybackRequest& request) {
     Pipeline pipeline(analyzer_, Pipeline::Policy::KeepAll, events_.result);
     std::optional<Frame> shown;
     std::optional<Frame> next;
     AnalysisSettings submitted;
-    Clock::time_point origin; // when the video's time 0 was, or would have been
+    Pace pace(request.address, events_.soundFailed);
 
     const auto readNext = [&] {
         try {
@@ -137,9 +142,7 @@ void Playback::playVideo(const std::stop_token& stop, Source& source, bool isPac
             events_.trouble(error);
         }
     };
-    const auto dueTime = [&] {
-        return origin + std::chrono::duration_cast<Clock::duration>((isPaced ? next.value().seconds : 0) * 1s);
-    };
+    const auto dueTime = [&] { return request.isPaced ? pace.dueTime(next.value().seconds) : Clock::time_point(); };
 
     readNext();
     tellWarnings(source);
@@ -155,29 +158,40 @@ void Playback::playVideo(const std::stop_token& stop, Source& source, bool isPac
             source.seek(*controls.seek);
             readNext();
         }
-        if (next &&
-            (controls.seek || controls.steps > 0 || !shown || (!controls.paused && Clock::now() >= dueTime()))) {
-            // After a pause or a hitch it goes on from here; it doesn't race to catch up.
-            if (const Clock::duration late = Clock::now() - dueTime(); controls.seek || !shown || late > 100ms)
-                origin += late;
-            shown = next;
-            shown->captured = Clock::now();
-            shown->followsSeek = controls.seek.has_value();
-            pipeline.submit(*shown, submitted = controls.settings);
+        const bool paused = controls.manner.isPaused;
+        const bool jumps = controls.seek || controls.steps > 0 || !shown;
+        if (next) {
+            pace.follow(controls.manner, next->seconds);
+            if (jumps)
+                pace.restart(next->seconds);
+        }
+        if (next && (jumps || (!paused && Clock::now() >= dueTime()))) {
+            Frame frame = std::move(*next);
+            const bool isShown = jumps || !request.isPaced || pace.admits(frame.seconds);
+            const auto show = [&] {
+                frame.captured = Clock::now();
+                frame.followsSeek = controls.seek.has_value();
+                pipeline.submit(shown.emplace(frame), submitted = controls.settings);
+            };
+            if (isShown)
+                show();
             readNext();
-        } else if (shown && controls.paused && controls.settings != submitted) {
+            if (!isShown && !next) // the last frame is never left out
+                show();
+        } else if (shown && paused && controls.settings != submitted) {
             pipeline.submit(*shown, submitted = controls.settings);
         }
-        if (!next && !controls.paused && !stop.stop_requested()) {
+        if (!next && !paused && !stop.stop_requested()) {
             pipeline.drain();
+            pace.follow({.isPaused = true}, 0);
             setPaused(true);
             events_.ended();
         }
 
         std::unique_lock lock(mutex_);
-        const bool paused = controls.paused;
         const auto woken = [&] {
-            return controls_.seek || controls_.steps != 0 || controls_.paused != paused || controls_.settingsChanged;
+            return controls_.seek || controls_.steps != 0 || controls_.manner != controls.manner ||
+                   controls_.settingsChanged;
         };
         if (paused)
             changed_.wait(lock, stop, woken);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "vision/pipeline/pace.h"
 #include "vision/pipeline/pipeline.h"
 
 #include <thread>
@@ -32,6 +33,8 @@ public:
         std::function<void(const std::vector<Error>&)> warned = [](const std::vector<Error>&) {};
         /// Each frame of a live source as it comes, whether or not it will have a result.
         std::function<void(const Frame&)> captured = [](const Frame&) {};
+        /// The picture goes on.
+        std::function<void(const Error&)> soundFailed = [](const Error&) {};
     };
 
     Playback(const Analyzer& analyzer, PlaybackRequest request, AnalysisSettings settings, Events events);
@@ -39,6 +42,8 @@ public:
     /// A photo or a paused frame is analysed again, if the settings differ.
     void configure(AnalysisSettings settings);
     void setPaused(bool paused);
+    /// For a video. It starts at speed 1, without sound.
+    void setManner(double speed, bool playsSound);
     /// Shows the frame at that time, even while paused.
     void seek(double seconds);
     /// Moves a paused video by that many frames, on or back.
@@ -48,7 +53,7 @@ private:
     struct Controls {
         AnalysisSettings settings;
         bool settingsChanged = false;
-        bool paused = false;
+        Pace::Manner manner = {};
         std::optional<double> seek = {};
         int steps = 0;
     };
@@ -58,7 +63,7 @@ private:
     void tellWarnings(const Source& source) const;
     void showPhoto(const std::stop_token& stop, Source& source);
     void playLive(const std::stop_token& stop, Source& source);
-    void playVideo(const std::stop_token& stop, Source& source, bool isPaced);
+    void playVideo(const std::stop_token& stop, Source& source, const PlaybackRequest& request);
 
     const Analyzer& analyzer_;
     Events events_;

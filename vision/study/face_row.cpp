@@ -6,7 +6,7 @@ namespace mien {
 
 FaceRow::FaceRow(const Face& face, const Fields& fields, std::int64_t frame, double seconds)
     : frame(frame), seconds(seconds), track(face.track), box(face.detection.box), score(face.detection.score),
-      pose(face.landmarks ? std::optional(face.pose) : std::nullopt), eyes(face.eyes) {
+      pose(face.landmarks ? std::optional(face.bestPose()) : std::nullopt), eyes(face.eyes) {
     if (face.identity) {
         person = face.identity->person;
         distance = face.identity->distance;
@@ -32,11 +32,13 @@ std::string FaceCsv::header(bool hasNonAsciiText) const {
     for (const Field& field : fields_) {
         if (field.key == "expression")
             columns += ",eyes_open,openness_left,openness_right,gaze_x,gaze_y,blinks";
-        columns += ',' + field.key;
+        if (field.kind != Field::Kind::Scores)
+            columns += ',' + field.key;
         if (field.kind == Field::Kind::Choice)
             columns += ',' + field.key + "_probability";
-        for (std::size_t i = 0; field.kind == Field::Kind::Shares && i < field.width(); ++i)
-            columns += ',' + csvText(field.key + '_' + field.classes[i]);
+        const std::string prefix = field.kind == Field::Kind::Shares ? field.key + '_' : "";
+        for (std::size_t i = 0; field.reportsEveryClass() && i < field.width(); ++i)
+            columns += ',' + csvText(prefix + field.classes[i]);
     }
     return csvHeader(columns, hasNonAsciiText || !isAscii(columns));
 }
@@ -73,11 +75,11 @@ std::string FaceCsv::line(const std::string& source, const FaceRow& row, const s
         const auto value = [&](std::size_t i) {
             numbers(!values.empty(), field.places, {values.empty() ? 0 : values[i]});
         };
-        if (field.kind != Field::Kind::Number)
+        if (field.reportsLikeliest())
             word(!values.empty(), field.classes.at(likeliest(values)));
-        if (field.kind != Field::Kind::Shares)
+        if (!field.reportsEveryClass())
             value(likeliest(values));
-        for (std::size_t i = 0; field.kind == Field::Kind::Shares && i < field.width(); ++i)
+        for (std::size_t i = 0; field.reportsEveryClass() && i < field.width(); ++i)
             value(i);
     }
     return text + '\n';

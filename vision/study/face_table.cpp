@@ -2,7 +2,6 @@
 
 #include "vision/base/limits.h"
 #include "vision/faces/geometry.h"
-#include "vision/faces/quality.h"
 
 namespace mien {
 namespace {
@@ -12,19 +11,41 @@ constexpr double sameFrameSeconds = 1e-3;
 } // namespace
 
 bool FaceTable::add(const std::vector<Face>& faces, std::int64_t frame, double seconds) {
-    if (rows_.size() + faces.size() > limits::timelineRows)
-        return false;
-    end_ = std::max(end_, seconds);
+    isFull_ = isFull_ || rows_.size() + faces.size() > limits::timelineRows;
+    times_.push_back(std::max(end(), seconds));
     for (const Face& face : faces) {
-        rows_.emplace_back(face, fields_, frame, seconds);
-        Track& track = tracks_.try_emplace(face.track.value_or(0), Track{seconds}).first->second;
-        track.last = seconds;
-        if (face.identity)
-            track.person = face.identity->person;
-        if (isFitForNaming(face) && !face.isUnverified && face.quality.sharpness > track.sharpness)
-            std::tie(track.descriptors, track.sharpness) = std::tie(face.descriptors, face.quality.sharpness);
+        tracks_.add(face, seconds);
+        if (!isFull_)
+            rows_.emplace_back(face, fields_, frame, seconds);
     }
-    return true;
+    return !isFull_;
+}
+
+bool FaceTable::reaches(double seconds) const {
+    return !times_.empty() && seconds <= end() + sameFrameSeconds;
+}
+
+double FaceTable::meanFrameSeconds() const {
+    const bool isKnown = times_.size() > 1 && end() > times_.front();
+    return isKnown ? (end() - times_.front()) / static_cast<double>(times_.size() - 1) : 1.0 / 25;
+}
+
+double FaceTable::frameSeconds(double seconds) const {
+    if (times_.size() < 2)
+        return meanFrameSeconds();
+    const auto next = std::upper_bound(times_.begin() + 1, times_.end() - 1, seconds + sameFrameSeconds);
+    return *next - *(next - 1);
+}
+
+std::int64_t FaceTable::frameAt(double seconds) const {
+    const std::int64_t frame = std::ranges::upper_bound(times_, seconds + sameFrameSeconds) - times_.begin() - 1;
+    return std::max<std::int64_t>(frame, 0) + std::llround(std::max(seconds - end(), 0.0) / meanFrameSeconds());
+}
+
+double FaceTable::timeOf(std::int64_t frame) const {
+    const std::int64_t last = std::max<std::int64_t>(std::ssize(times_) - 1, 0);
+    return frame < last ? times_[std::max<std::int64_t>(frame, 0)]
+                        : end() + static_cast<double>(frame - last) * meanFrameSeconds();
 }
 
 std::deque<FaceRow>::const_iterator FaceTable::firstFrom(double seconds) const {
@@ -33,31 +54,19 @@ std::deque<FaceRow>::const_iterator FaceTable::firstFrom(double seconds) const {
 
 void FaceTable::dropBefore(double seconds) {
     rows_.erase(rows_.begin(), firstFrom(seconds));
-    std::erase_if(tracks_, [&](const auto& entry) { return entry.second.last < seconds; });
+    times_.erase(times_.begin(), std::ranges::lower_bound(times_, seconds - sameFrameSeconds));
+    tracks_.dropBefore(seconds);
+    isFull_ = false;
 }
 
-std::optional<int> FaceTable::trackAt(double seconds, const cv::Rect2f& box) const {
+std::optional<int> FaceTable::trackAt(double seconds, const cv::Rect2f& box, double slack) const {
     std::optional<int> track;
     float most = 0.3F;
-    for (auto row = firstFrom(seconds); row != rows_.end() && row->seconds <= seconds + sameFrameSeconds; ++row)
+    const double until = seconds + slack + sameFrameSeconds;
+    for (auto row = firstFrom(seconds - slack); row != rows_.end() && row->seconds <= until; ++row)
         if (const float overlap = intersectionOverUnion(row->box, box); overlap > most)
             std::tie(track, most) = std::tie(row->track, overlap);
     return track;
-}
-
-std::set<int> FaceTable::tracksLike(int track) const {
-    std::set<int> alike{track};
-    const auto own = tracks_.find(track);
-    if (own == tracks_.end())
-        return alike;
-    const Track& one = own->second;
-    for (const auto& [id, other] : tracks_) {
-        const bool areApart = other.last < one.first || other.first > one.last;
-        if (one.person && other.person ? one.person == other.person
-                                       : areApart && separation(one.descriptors, other.descriptors) < 1)
-            alike.insert(id);
-    }
-    return alike;
 }
 
 std::vector<const FaceRow*> FaceTable::rowsOf(const std::set<int>& tracks, double from, double to) const {

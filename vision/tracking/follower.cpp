@@ -1,5 +1,6 @@
 #include "vision/tracking/follower.h"
 
+#include "vision/faces/pose.h"
 #include "vision/faces/smoothing.h"
 #include "vision/tracking/appearance.h"
 #include "vision/tracking/tuning.h"
@@ -104,6 +105,9 @@ std::vector<Detection> Follower::detect(const Picture& picture, double seconds, 
 Follower::Result Follower::follow(const Picture& picture, double seconds, const std::vector<Detection>& found,
                                   const SearchPolicy& policy) {
     ++frame_;
+    if (std::exchange(classifying_, policy.classifying) != policy.classifying)
+        for (auto& [id, state] : states_)
+            state.schedules.erase(Analysis::Expression);
     tracker_.advanceTo(seconds);
     findShiftedFaces(picture, seconds, policy);
     const std::vector<Detection> detections = detect(picture, seconds, found, policy);
@@ -185,7 +189,7 @@ void Follower::schedule(State& state, Sighting& sighting, const SearchPolicy& po
     const double drift = 1 + 0.07 * (sighting.tracklet % 5);
     for (const FaceAnalysis* analysis : faceAnalyses) {
         Schedule& schedule = state.schedules[analysis->id];
-        if (!policy.analyses.has(analysis->id)) {
+        if (!policy.analyses.runs(analysis->id)) {
             schedule = {};
             continue;
         }

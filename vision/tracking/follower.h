@@ -69,6 +69,7 @@ private:
     std::vector<FaceDetector::Expected> doubts_; ///< weak detections in views that the next search may skip
     std::map<int, State> states_;
     std::int64_t frame_ = 0;
+    const Analyzer* classifying_ = nullptr; ///< in the last frame; only compared
 };
 
 } // namespace mien

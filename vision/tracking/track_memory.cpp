@@ -105,6 +105,14 @@ void TrackMemory::smooth(Track& track, Face& face, double seconds, Analyses anal
         face.eyes->blinks = track.blinks += face.eyes->endsBlink ? 1 : 0;
 }
 
+void TrackMemory::forget(Analysis analysis) {
+    for (Track& track : tracks_) {
+        track.estimates.erase(analysis);
+        if (track.provisional)
+            track.provisional->erase(analysis);
+    }
+}
+
 void TrackMemory::skipTo(double seconds) {
     const double shift = seconds - tuning.trackMemorySeconds - lastFrame_;
     if (std::abs(seconds - lastFrame_) <= tuning.trackMemorySeconds)

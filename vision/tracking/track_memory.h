@@ -19,6 +19,8 @@ public:
 
     /// Announces a seek to `seconds`. People who were just in view keep their tracks if the next frame shows them.
     void skipTo(double seconds);
+    /// Drops the estimates so far of one analysis.
+    void forget(Analysis analysis);
 
 private:
     using Estimates = std::map<Analysis, std::unique_ptr<Smoother>>;

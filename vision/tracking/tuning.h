@@ -32,7 +32,7 @@ inline constexpr struct TrackingTuning {
     double shiftOnlyChange = 0.002; ///< a face that changes less is moved along without the networks
     double shiftOnlySeconds = 0.07; ///< for at most this long; in a crowd, both grow with the pace
     double settledPace = 4;         ///< the factor by which a settled analysis slows down
-    float facingDegrees = 35;       ///< the yaw within which a run counts towards settling
+    float facingDegrees = 28;       ///< the yaw within which a run counts towards settling
 
     // Remembering people. See `separation`, which is 1 where two faces are still surely the same.
     double recallSeconds = 5; ///< a face that returns within this time gets its track id back

@@ -25,9 +25,10 @@ AnalysisSettings Session::withMatcher(AnalysisSettings settings) const {
 Playback::Events Session::relay(const SessionRequest& request, const std::optional<VisitPlace>& place) {
     const Playback::Events& events = request.events;
     Playback::Events relayed = events;
-    relayed.opened = [this, opened = events.opened, onVisits = request.onVisits, place](const SourceInfo& source) {
+    relayed.opened = [this, opened = events.opened, onVisits = request.onVisits, place,
+                      isPaced = request.playback.isPaced](const SourceInfo& source) {
         opened(source);
-        if (onVisits)
+        if (onVisits && !(isPaced && source.kind == SourceKind::Video))
             visits_.emplace(gallery_, source, onVisits, place.value());
     };
     relayed.result = [this, sink = events.result](FrameResult result) {
@@ -48,7 +49,7 @@ Playback::Events Session::relay(const SessionRequest& request, const std::option
         tell(error);
     };
     relayed.ended = [this, tell = events.ended, isPaced = request.playback.isPaced] {
-        if (visits_ && !isPaced) // a paced video may still be wound back
+        if (visits_ && !isPaced)
             visits_->endVisits();
         tell();
     };

@@ -10,8 +10,9 @@ struct SessionRequest {
     PlaybackRequest playback;
     AnalysisSettings settings = {};
     Playback::Events events = {};
-    VisitSession::Updated onVisits = {}; ///< without it, no visits are logged
-    std::string camera = {};             ///< the source's saved name, if it has one
+    VisitSession::Updated onVisits =
+        {};                  ///< without it no visits are logged, nor for a paced video, which may be wound back
+    std::string camera = {}; ///< the source's saved name, if it has one
 };
 
 /// A source that plays in real time, with its visits. Its faces are named from the gallery's current state.
@@ -24,6 +25,7 @@ public:
     /// The matcher is always the gallery's.
     void configure(const AnalysisSettings& settings);
     void setPaused(bool paused) { playback_.setPaused(paused); }
+    void setManner(double speed, bool playsSound) { playback_.setManner(speed, playsSound); }
     void seek(double seconds) { playback_.seek(seconds); }
     void step(int frames) { playback_.step(frames); }
 

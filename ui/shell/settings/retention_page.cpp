@@ -44,12 +44,9 @@ QComboBox* RetentionPage::createChoice(GalleryService& gallery, const QString& n
         if (days > gallery.state().*current) {
             keepFor(days);
         } else if (days < gallery.state().*current) {
-            QMessageBox* box = ask(this, days == 0 ? tr("Erase all that are stored?") : question, tr("&Erase"),
-                                   [=] { keepFor(days); });
-            connect(box, &QDialog::finished, this, [=](int button) {
-                if (button != QMessageBox::Yes)
-                    showKept();
-            });
+            const MessageDialog* box = ask(this, days == 0 ? tr("Erase all that are stored?") : question, tr("&Erase"),
+                                           [=] { keepFor(days); });
+            connect(box, &QDialog::rejected, this, showKept);
         }
     });
     showKept();

@@ -88,6 +88,7 @@ void UserChoices::addLayers() {
             preferences_.layers.*layer = on;
             view_.setLayers(preferences_.layers);
         });
+        return action;
     };
     add("boxes", tr("&Boxes"), &Layers::boxes);
     add("landmarks", tr("&Landmarks"), &Layers::landmarks);
@@ -96,6 +97,16 @@ void UserChoices::addLayers() {
     add("ageGender", tr("&Age and Gender Estimates"), &Layers::ageGender);
     add("expression", tr("&Expression Estimates"), &Layers::expression);
     add("eyes", tr("E&yes and Blinks"), &Layers::eyes);
+    mesh = add("mesh", tr("&Mesh and Movements"), &Layers::mesh);
+    mesh->setIcon(iconOf("mesh"));
+    mesh->setIconVisibleInMenu(false);
+    mesh->setIconText(tr("Mesh"));
+    mesh->setToolTip(tr("Draw 478 points on each face, and show its strongest movements in its card"));
+    if (const std::optional<Error> notice = noticeOfBasicBuild()) {
+        mesh->setChecked(false);
+        mesh->setEnabled(false);
+        mesh->setToolTip(Text::of(*notice));
+    }
 }
 
 } // namespace mien

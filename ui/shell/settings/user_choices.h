@@ -26,6 +26,7 @@ public:
 
     QMenu* const layers;
     QAction* const mirror;
+    QAction* mesh = nullptr; ///< one of the layers
 
 private:
     void addLayers();

@@ -1,67 +1,72 @@
 #pragma once
 
-#include "ui/viewer/timeline/lanes.h"
-#include "vision/study/face_table.h"
+#include "ui/viewer/markers/marker_book.h"
+#include "ui/viewer/timeline/chart_sheet.h"
 
-#include <QTimer>
-#include <QWidget>
+#include <QAbstractScrollArea>
 
 namespace mien {
 
-/// One person's lanes over a time axis. In a video, a click or a drag seeks; live charts scroll. The wheel zooms.
-class Charts : public QWidget {
+/// The charts on screen. In a video a click or a drag seeks, and with Shift marks a range; live charts move along.
+class Charts : public QAbstractScrollArea {
     Q_OBJECT
 
 public:
-    explicit Charts(const FaceTable& table);
+    Charts(const FaceTable& table, MarkerBook& markers);
 
     /// `duration` is 0 if it isn't known.
     void setSource(bool isLive, double duration);
-    const std::set<int>& tracks() const { return tracks_; }
-    void setTracks(std::set<int> tracks);
+    void setSubjects(const std::vector<Subject>& subjects);
+    void setCurves(const QStringList& keys);
     /// The time of the frame on screen.
     void setTime(double seconds);
     /// Call when the table has changed. Redraws are throttled.
     void refresh();
 
-    QSize sizeHint() const override;
-    QSize minimumSizeHint() const override { return {320, 8 * fontMetrics().height()}; }
+    const ChartSheet::Content& content() const { return content_; }
+    /// Where that time is in the viewport.
+    double xOf(double seconds) { return sheet().xOf(seconds); }
+    /// What the box beside the pointer says: the time, and the values of the lane there.
+    std::vector<ChartSheet::Reading> readOutAt(QPointF place);
+
+    QSize minimumSizeHint() const override;
 
 Q_SIGNALS:
     void seekRequested(double seconds);
     void stepRequested(int frames);
 
 protected:
+    bool viewportEvent(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void changeEvent(QEvent* event) override;
-    void mousePressEvent(QMouseEvent* event) override { mouseMoveEvent(event); }
+    void resizeEvent(QResizeEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    const ChartSheet& sheet();
+    int lanesTop() const;
     double whole() const;
+    double frameTimeAt(double x);
+    void invalidate();
     void showSpan(double from, double length);
     void zoomAt(double seconds, double factor);
-    double xOf(double seconds) const;
-    double timeAt(double x) const;
-    QRectF placeOf(std::size_t lane) const;
-    void redraw();
-    void paintRuler(QPainter& painter) const;
-    void paintLegend(QPainter& painter, std::size_t index, const FaceRow* row) const;
+    void paintReadOut(QPainter& painter, QPointF pointer);
 
     const FaceTable& table_;
-    std::set<int> tracks_;
-    bool isLive_ = false;
+    MarkerBook& markers_;
+    ChartSheet::Content content_;
     double duration_ = 0;
     double time_ = 0;
-    double from_ = 0;
-    double length_ = 1;
     bool isZoomed_ = false;
+    std::optional<QPointF> pointer_;
+    std::optional<double> draggedFrom_; ///< the start of a range that is being drawn
 
-    std::vector<Lane> lanes_;
-    int blinks_ = 0;
-    QPixmap drawn_; ///< all but the cursor and the legends; null when out of date
+    std::optional<ChartSheet> sheet_; ///< empty when out of date
+    QPixmap lanes_;                   ///< without the cursors, markers and legends
     QTimer throttle_;
 };
 

@@ -1,7 +1,10 @@
 #include "ui/viewer/timeline/lanes.h"
 
 #include "ui/common/text.h"
+#include "vision/analysis/movements.h"
+#include "vision/study/summary.h"
 
+#include <QPaintEngine>
 #include <QPainter>
 
 #include <numeric>
@@ -12,6 +15,27 @@ namespace {
 /// The colours differ in lightness too, and show on light and dark backgrounds.
 constexpr std::array<QRgb, 8> seriesColours{0x9AA3AF, 0xF2B01E, 0x3E8EDE, 0xD6452C,
                                             0x9B6BD3, 0x1FA37A, 0xF08FC0, 0x8A6A3B};
+
+QString percentText(float share) {
+    return Text::tr("%1%").arg(qRound(100 * share));
+}
+
+auto readerOf(const Fields& fields, std::size_t index) {
+    return
+        [own = std::make_shared<const Fields>(fields), index](const FaceRow& row) { return row.valuesOf(*own, index); };
+}
+
+Lane movementsLane(const Fields& fields, std::size_t index) {
+    const auto scores = readerOf(fields, index);
+    Lane lane{
+        Text::tr("Movements"), {}, Lane::Kind::Lines, 0, 1, [=](const FaceRow& row) { return !scores(row).empty(); },
+        percentText,           {}};
+    for (const PlainMovement& movement : plainMovements)
+        lane.series.push_back({movement.key, Text::translated(movement.name),
+                               seriesColours.at((lane.series.size() + 1) % seriesColours.size()),
+                               [=](const FaceRow& row) { return movement.valueIn(scores(row)); }});
+    return lane;
+}
 
 Lane laneOf(const Fields& fields, std::size_t index, FaceRows rows) {
     const Field& field = fields[index];
@@ -27,22 +51,19 @@ Lane laneOf(const Fields& fields, std::size_t index, FaceRows rows) {
     }
     const bool isNumber = field.kind == Field::Kind::Number;
     const Field::Chart chart = field.chart.value();
-    const auto values = [own = std::make_shared<const Fields>(fields), index](const FaceRow& row) {
-        return row.valuesOf(*own, index);
-    };
+    const auto values = readerOf(fields, index);
     Lane lane{Text::translated(chart.title),
+              {},
               isNumber ? Lane::Kind::Lines : Lane::Kind::Stacked,
               chart.least,
               chart.most,
               [=](const FaceRow& row) { return !values(row).empty(); },
-              [=](float value) {
-                  return isNumber ? QLocale().toString(value, 'g', 3) : Text::tr("%1%").arg(qRound(100 * value));
-              },
+              [=](float value) { return isNumber ? QLocale().toString(value, 'g', 3) : percentText(value); },
               {}};
     for (const std::size_t i : charted)
-        lane.series.push_back({isNumber ? QString() : Text::translated(field.classes[i].c_str()),
-                               seriesColours.at(lane.series.size()),
-                               [=](const FaceRow& row) { return values(row)[i]; }});
+        lane.series.push_back(
+            {QString::fromStdString(field.key), isNumber ? QString() : Text::translated(field.classes[i].c_str()),
+             seriesColours.at(lane.series.size()), [=](const FaceRow& row) { return values(row)[i]; }});
     return lane;
 }
 
@@ -84,7 +105,7 @@ std::vector<std::vector<ChartColumn>> runsOf(const Lane& lane, FaceRows rows,
 
 } // namespace
 
-std::vector<Lane> lanesFor(const Fields& fields, FaceRows rows) {
+std::vector<Lane> allLanes(const Fields& fields, FaceRows rows) {
     const auto angle = [](float Pose::*member) {
         return [member](const FaceRow& row) { return row.pose.value().*member; };
     };
@@ -92,38 +113,58 @@ std::vector<Lane> lanesFor(const Fields& fields, FaceRows rows) {
     for (std::size_t index = 0; index < fields.size(); ++index)
         if (fields[index].chart)
             lanes.push_back(laneOf(fields, index, rows));
+    if (const std::optional<std::size_t> index = movementsIn(fields))
+        lanes.push_back(movementsLane(fields, *index));
     lanes.push_back({Text::tr("Head"),
+                     Text::tr("right, up and clockwise are positive"),
                      Lane::Kind::Lines,
-                     -45,
-                     45,
+                     -15,
+                     15,
                      [](const FaceRow& row) { return row.pose.has_value(); },
                      [](float degrees) { return Text::tr("%1°").arg(qRound(degrees)); },
-                     {{Text::tr("turn"), seriesColours[2], angle(&Pose::yaw)},
-                      {Text::tr("nod"), seriesColours[3], angle(&Pose::pitch)},
-                      {Text::tr("tilt"), seriesColours[0], angle(&Pose::roll)}}});
+                     {{"turn", Text::tr("turn"), seriesColours[2], angle(&Pose::yaw)},
+                      {"nod", Text::tr("nod"), seriesColours[3], angle(&Pose::pitch)},
+                      {"tilt", Text::tr("tilt"), seriesColours[0], angle(&Pose::roll)}}});
     lanes.push_back({Text::tr("Eyes"),
+                     Text::tr("of the eye's width"),
                      Lane::Kind::Dips,
                      0,
                      0.5F,
                      [](const FaceRow& row) { return row.eyes.has_value(); },
-                     [](float openness) { return QLocale().toString(openness, 'f', 2); },
-                     {{Text::tr("openness"), seriesColours[5],
+                     percentText,
+                     {{"openness", Text::tr("openness"), seriesColours[5],
                        [](const FaceRow& row) { return row.eyes.value().meanOpenness(); }}}});
+    lanes.push_back({Text::tr("Gaze"),
+                     Text::tr("of the eye's width"),
+                     Lane::Kind::Lines,
+                     -0.1F,
+                     0.1F,
+                     [](const FaceRow& row) { return row.eyes && row.eyes->areOpen; },
+                     percentText,
+                     {{"gazeRight", Text::tr("to the right"), seriesColours[4],
+                       [](const FaceRow& row) { return row.eyes.value().gaze.x; }},
+                      {"gazeUp", Text::tr("upwards"), seriesColours[1],
+                       [](const FaceRow& row) { return row.eyes.value().gaze.y; }}}});
     return lanes;
 }
 
-std::vector<double> blinksIn(FaceRows rows) {
-    std::vector<double> times;
-    std::map<std::optional<int>, int> counted;
-    for (const FaceRow* row : rows) {
-        if (!row->eyes || !row->eyes->blinks)
+std::vector<Lane> chosenLanes(const Fields& fields, FaceRows rows, const QStringList& keys) {
+    constexpr float mostGrowth = 6;
+    std::vector<Lane> lanes = allLanes(fields, rows);
+    for (Lane& lane : lanes) {
+        std::erase_if(lane.series, [&](const Lane::Series& series) { return !keys.contains(series.key); });
+        if (lane.least >= 0)
             continue;
-        const int count = *row->eyes->blinks;
-        int& before = counted.try_emplace(row->track, count - (row->eyes->endsBlink ? 1 : 0)).first->second;
-        for (; before < count; ++before)
-            times.push_back(row->seconds);
+        float largest = 0;
+        for (const FaceRow* row : rows)
+            if (lane.isKnown(*row))
+                for (const Lane::Series& series : lane.series)
+                    largest = std::max(largest, std::abs(series.value(*row)));
+        lane.most *= std::clamp(std::ceil(largest / lane.most), 1.0F, mostGrowth);
+        lane.least = -lane.most;
     }
-    return times;
+    std::erase_if(lanes, [](const Lane& lane) { return lane.series.empty(); });
+    return lanes;
 }
 
 void paintLane(QPainter& painter, const QRectF& place, const Lane& lane, FaceRows rows, double from, double to) {
@@ -133,7 +174,6 @@ void paintLane(QPainter& painter, const QRectF& place, const Lane& lane, FaceRow
                place.height() * std::clamp((value - lane.least) / (lane.most - lane.least), 0.0F, 1.0F);
     };
     painter.save();
-    painter.setClipRect(place);
     painter.setRenderHint(QPainter::Antialiasing);
     for (std::vector<ChartColumn>& run : runsOf(lane, rows, xOf)) {
         if (lane.kind == Lane::Kind::Stacked)
@@ -151,10 +191,13 @@ void paintLane(QPainter& painter, const QRectF& place, const Lane& lane, FaceRow
                 line << QPointF(line.last().x(), place.bottom()) << QPointF(line.first().x(), place.bottom());
                 painter.drawPolygon(line);
             } else {
-                // Piece by piece: Qt strokes a long jagged line many times more slowly.
+                // On pixels, piece by piece: Qt strokes a long jagged line many times more slowly.
                 painter.setPen(QPen(lane.series[i].colour, 1.4, Qt::SolidLine, Qt::RoundCap));
-                for (qsizetype next = 1; next < line.size(); ++next)
-                    painter.drawLine(line[next - 1], line[next]);
+                if (painter.paintEngine()->type() != QPaintEngine::Raster)
+                    painter.drawPolyline(line);
+                else
+                    for (qsizetype next = 1; next < line.size(); ++next)
+                        painter.drawLine(line[next - 1], line[next]);
             }
         }
     }

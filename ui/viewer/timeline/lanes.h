@@ -3,7 +3,7 @@
 #include "vision/study/face_row.h"
 
 #include <QColor>
-#include <QString>
+#include <QStringList>
 
 #include <functional>
 #include <span>
@@ -15,6 +15,7 @@ namespace mien {
 /// One chart of the timeline.
 struct Lane {
     struct Series {
+        QString key; ///< by which it is chosen, and stored in the preferences; a stacked lane's series share one
         QString name;
         QColor colour;
         std::function<float(const FaceRow&)> value;
@@ -26,8 +27,9 @@ struct Lane {
     };
 
     QString title;
+    QString unit; ///< says what the scale measures, where its sign doesn't
     Kind kind;
-    float least;
+    float least; ///< a scale about 0 grows to fit its curves
     float most;
     std::function<bool(const FaceRow&)> isKnown;
     std::function<QString(float)> text;
@@ -36,12 +38,11 @@ struct Lane {
 
 using FaceRows = std::span<const FaceRow* const>;
 
-/// A lane for each charted field, then head pose and eyes. A classifier with many classes shows those with the largest
-/// total in `rows`.
-std::vector<Lane> lanesFor(const Fields& fields, FaceRows rows);
+/// Every curve that can be charted. A classifier with many classes shows those with the largest total in `rows`.
+std::vector<Lane> allLanes(const Fields& fields, FaceRows rows = {});
 
-/// The times at which blinks ended. They come from the running count, so dropped frames lose no blink.
-std::vector<double> blinksIn(FaceRows rows);
+/// Only the curves that have these keys, on scales that fit `rows`.
+std::vector<Lane> chosenLanes(const Fields& fields, FaceRows rows, const QStringList& keys);
 
 /// `place` spans `from` to `to`, in seconds.
 void paintLane(QPainter& painter, const QRectF& place, const Lane& lane, FaceRows rows, double from, double to);

@@ -1,64 +1,108 @@
 #include "ui/viewer/timeline/timeline.h"
 
 #include "ui/common/controls.h"
-#include "ui/common/file_dialogs.h"
 #include "ui/common/icons.h"
-#include "ui/common/long_task.h"
-#include "ui/viewer/faces_model.h"
-#include "ui/viewer/timeline/charts.h"
+#include "ui/common/messages.h"
+#include "ui/common/text.h"
 
-#include <QFileInfo>
+#include <QMenu>
+#include <QTextDocument>
 
 namespace mien {
 
-Timeline::Timeline(Feed& feed, FaceChoice& choice, const SharedAnalyzer& analyzer, GalleryService& gallery,
-                   ViewSettings& settings, Preferences& preferences)
+Timeline::Timeline(Feed& feed, FaceHistory& history, Subjects& subjects, MarkerBook& markers, GalleryService& gallery,
+                   Preferences& preferences)
     : shown(checkable(createAction(this, "timeline", tr("&Timeline"), {Qt::Key_F8}, iconOf("chart"),
-                                   tr("Charts of the chosen face's expression, head and eyes")))),
-      exportTable(createAction(this, "exportTable", tr("Export the Faces as CS&V…"), {}, iconOf("save"),
-                               tr("Save a row for every face in every frame"))),
-      feed_(feed), choice_(choice), gallery_(gallery), settings_(settings), preferences_(preferences),
-      history_(feed, analyzer, gallery, settings), charts_(new Charts(history_.table())), title_(plainLabel()),
-      status_(hintLabel()) {
-    exportTable->setIconText(tr("Export CSV…"));
-    title_->setObjectName("chartedFace");
-    title_->setFont(bolder(font()));
-    title_->setWordWrap(false);
+                                   tr("Charts of the chosen face's expression, movements, head and eyes")))),
+      exportMenu(new QMenu(tr("E&xport"), this)), feed_(feed), history_(history), subjects_(subjects),
+      preferences_(preferences), charts_(new Charts(history.table(), markers)),
+      exports_(new StudyExport(feed, history, markers, gallery, charts_)), status_(hintLabel()), tools_(createRow({})) {
+    exportMenu->addActions(exports_->all());
+    auto* people = new QMenu(this);
+    auto* curves = new QMenu(tr("Curves"), this);
+    people->setObjectName("chartedPeople");
+    curves->setObjectName("curves");
+    connect(people, &QMenu::aboutToShow, this, [this, people] { listPeople(*people); });
+    connect(curves, &QMenu::aboutToShow, this, [this, curves] { listCurves(*curves); });
+    people_ = menuButton(people);
+    people_->setObjectName("chartedFace");
+    people_->setFont(bolder(font()));
+    people_->setToolTip(tr("Choose whom to chart, or compare two people"));
+    status_->setWordWrap(false);
+    status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    charts_->setCurves(preferences.curves);
 
-    QBoxLayout* heading = createRow({title_, {status_, 1}, flatButton(exportTable, Qt::ToolButtonTextBesideIcon)});
-    heading->setContentsMargins(8, 0, 6, 0);
-    heading->setSpacing(12);
+    tools_->setSpacing(0);
+    QBoxLayout* heading = createRow({people_, {status_, 1}, tools_, menuButton(curves), menuButton(exportMenu)});
+    heading->setContentsMargins(2, 0, 6, 0);
     QBoxLayout* layout = createColumn({heading, {charts_, 1}}, this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
 
     connect(shown, &QAction::triggered, this, [this](bool on) { isWanted() = on; });
-    connect(shown, &QAction::toggled, &history_, &FaceHistory::setGathering);
-    connect(exportTable, &QAction::triggered, this, [this] {
-        FileDialogs::save(window(), Text::tr("Export"), Text::tr("CSV (*.csv)"), "faces.csv",
-                          [this](const Destination& file) { save(file); });
-    });
+    connect(shown, &QAction::toggled, &history, &FaceHistory::setCharted);
     connect(charts_, &Charts::seekRequested, &feed, &Feed::seek);
     connect(charts_, &Charts::stepRequested, &feed, &Feed::step);
     connect(&feed, &Feed::sourceChanged, this, &Timeline::showSource);
-    connect(&history_, &FaceHistory::restarted, this, [this] { track_ = chartedNumber_ = std::nullopt; });
-    connect(&history_, &FaceHistory::changed, charts_, &Charts::refresh);
-
-    throttle_.setSingleShot(true);
-    throttle_.setInterval(120);
-    const auto followSoon = [this] {
-        if (!throttle_.isActive() && shown->isChecked())
-            throttle_.start();
-    };
-    connect(&throttle_, &QTimer::timeout, this, &Timeline::followChoice);
-    connect(&history_, &FaceHistory::changed, this, followSoon);
-    connect(&choice, &FaceChoice::changed, this, followSoon);
-    connect(shown, &QAction::toggled, this, followSoon);
-    connect(&feed.presenter(), &Presenter::frameChanged, this, [this, followSoon](const ViewFramePtr& frame) {
-        charts_->setTime(frame ? frame->result.frame.seconds : 0);
-        followSoon();
-    });
+    connect(&history, &FaceHistory::changed, charts_, &Charts::refresh);
+    connect(&history, &FaceHistory::changed, this, &Timeline::showStatus);
+    connect(&subjects, &Subjects::changed, this, &Timeline::showSubjects);
+    connect(&feed.presenter(), &Presenter::frameChanged, this,
+            [this](const ViewFramePtr& frame) { charts_->setTime(frame ? frame->result.frame.seconds : 0); });
     showSource();
+    showSubjects();
+}
+
+void Timeline::addTools(const QList<QAction*>& actions) {
+    for (QAction* action : actions)
+        tools_->addWidget(flatButton(action));
+}
+
+void Timeline::listPeople(QMenu& menu) {
+    constexpr std::size_t mostListed = 12;
+    const std::vector<Subject>& studied = subjects_.studied();
+    const auto add = [&](const Subject& subject, std::size_t place, const std::function<void(int, bool)>& choose) {
+        const QString title = fontMetrics().elidedText(subject.title, Qt::ElideMiddle, 20 * fontMetrics().height());
+        QAction* action = checkable(menu.addAction(Text::literal(title)));
+        action->setChecked(studied.size() > place && studied[place] == subject);
+        connect(action, &QAction::triggered, this,
+                [choose, track = *subject.tracks.begin()](bool on) { choose(track, on); });
+    };
+    menu.clear();
+    const std::vector<Subject> everyone = subjects_.everyone(mostListed);
+    for (const Subject& subject : everyone)
+        add(subject, 0, [this](int track, bool /*on*/) { subjects_.study(track); });
+    if (everyone.size() < 2 || studied.empty())
+        return;
+    menu.addSeparator();
+    menu.addAction(tr("Compare with"))->setEnabled(false);
+    for (const Subject& subject : everyone)
+        if (subject != studied.front())
+            add(subject, 1,
+                [this](int track, bool on) { subjects_.compareWith(on ? std::optional(track) : std::nullopt); });
+}
+
+void Timeline::listCurves(QMenu& menu) {
+    const auto add = [&](const QString& key, const QString& text) {
+        QAction* action = checkable(menu.addAction(Text::literal(text)));
+        action->setObjectName("curve-" + key);
+        action->setChecked(preferences_.curves.contains(key));
+        connect(action, &QAction::triggered, this, [this, key](bool on) {
+            preferences_.curves.removeAll(key);
+            if (on)
+                preferences_.curves << key;
+            charts_->setCurves(preferences_.curves);
+        });
+    };
+    menu.clear();
+    for (const Lane& lane : allLanes(history_.table().fields())) {
+        menu.addSeparator();
+        if (lane.kind == Lane::Kind::Stacked || lane.series.front().name.isEmpty())
+            add(lane.series.front().key, lane.title);
+        else
+            for (const Lane::Series& series : lane.series)
+                add(series.key, tr("%1: %2").arg(lane.title, series.name));
+    }
 }
 
 void Timeline::showSource() {
@@ -66,84 +110,34 @@ void Timeline::showSource() {
     const bool moves = source.kind != SourceKind::Photo;
     shown->setEnabled(moves);
     shown->setChecked(moves && isWanted());
-    exportTable->setEnabled(source.kind == SourceKind::Video);
+    history_.setCharted(shown->isChecked());
+    for (int i = 0; i < tools_->count(); ++i)
+        tools_->itemAt(i)->widget()->setVisible(!isLive());
     if (moves)
         charts_->setSource(source.isLive(), source.duration);
 }
 
-void Timeline::followChoice() {
-    const FaceTable& table = history_.table();
-    const ViewFramePtr frame = feed_.presenter().frame();
-    const std::vector<Face> none;
-    const std::vector<Face>& faces = frame ? frame->result.faces : none;
-    // The charts stay with one person, even out of view, unless the user chooses another.
-    const bool needsSomeone =
-        !track_ || (isLive() && table.rowsOf(charts_->tracks(), table.end() - 5, table.end()).empty());
-    const std::optional<std::size_t> chosen = needsSomeone ? choice_.orLargestAmong(faces) : choice_.among(faces);
-    if (chosen) {
-        // The background pass may not have reached this frame. Don't leave another face's charts showing then.
-        const std::optional<int> track = table.trackAt(frame->result.frame.seconds, faces[*chosen].detection.box);
-        if (track || numberOf(faces, *chosen) != chartedNumber_)
-            track_ = track;
-    }
-    if (!track_ && !chosen && !table.rows().empty() && !isLive())
-        track_ = table.rows().front().track;
-    charts_->setTracks(track_ ? table.tracksLike(*track_) : std::set<int>());
-
-    if (!track_)
-        title_->clear();
-    for (std::size_t i = 0; i < faces.size(); ++i) {
-        if (charts_->tracks().contains(
-                table.trackAt(frame->result.frame.seconds, faces[i].detection.box).value_or(0))) {
-            chartedNumber_ = numberOf(faces, i);
-            const QString title = FacesModel::titleOf(*frame, i);
-            const bool needsNumber = faces.size() > 1 && !title.endsWith(QString::number(*chartedNumber_));
-            title_->setText(
-                title_->fontMetrics().elidedText(needsNumber ? tr("%1 · %2").arg(*chartedNumber_).arg(title) : title,
-                                                 Qt::ElideRight, 12 * fontMetrics().height()));
-        }
-    }
+void Timeline::showSubjects() {
+    const std::vector<Subject>& studied = subjects_.studied();
+    charts_->setSubjects(studied);
+    const QString title = studied.empty()      ? tr("Nobody")
+                          : studied.size() < 2 ? studied[0].title
+                                               : tr("%1 and %2").arg(studied[0].title, studied[1].title);
+    people_->setText(
+        Text::literal(people_->fontMetrics().elidedText(title, Qt::ElideMiddle, 14 * fontMetrics().height())));
+    people_->setEnabled(!history_.table().rows().empty());
     showStatus();
 }
 
 void Timeline::showStatus() {
-    const double duration = feed_.source().value_or(SourceInfo()).duration;
-    const FaceTable& table = history_.table();
-    const bool hasOthers = feed_.presenter().frame() && feed_.presenter().frame()->result.faces.size() > 1;
-    if (isLive())
-        exportTable->setEnabled(!table.rows().empty());
-    if (!history_.trouble().isEmpty())
-        status_->setText(Text::wrappable(history_.trouble()));
-    else if (history_.isPassing())
-        status_->setText(duration > 0 ? tr("Analysing… %1%").arg(qRound(100 * table.end() / duration))
-                                      : tr("Analysing…"));
-    else if (table.rows().empty())
-        status_->setText(isLive() ? tr("No face yet") : tr("No face was found."));
-    else if (const Layers& layers = settings_.layers(); isLive() && (!layers.expression || !layers.eyes))
-        status_->setText(tr("A layer that is off has no chart."));
-    else
-        status_->setText(hasOthers && !choice_.number() ? tr("Click a face to chart it.") : QString());
-}
-
-void Timeline::save(const Destination& destination) {
-    if (!feed_.source())
-        return;
-    const QString file = QString::fromStdString(destination.path);
-    const auto write =
-        [destination, writer = history_.csvWriter(),
-         spared = std::vector<std::filesystem::path>{gallery_.file(), feed_.address()}](const Progress& progress) {
-            std::optional<Error> warning;
-            PendingFile output(destination, spared);
-            output.write([&](std::ostream& stream) { warning = writer(stream, progress); });
-            output.commit();
-            return warning;
-        };
-    runLongTask(window(), tr("Writing %1…").arg(QFileInfo(file).fileName()), write,
-                [this, file](const std::optional<Error>& warning) {
-                    Q_EMIT gallery_.announced(Text::tr("Saved %1").arg(file));
-                    if (warning)
-                        showMessage(window(), Text::of(*warning));
-                });
+    const ViewFramePtr frame = feed_.presenter().frame();
+    QString text = history_.status();
+    if (text.isEmpty() && history_.table().rows().empty())
+        text = isLive() ? tr("No face yet") : tr("No face was found.");
+    else if (text.isEmpty() && isLive() && frame && (!frame->style.layers.expression || !frame->style.layers.eyes))
+        text = tr("A layer that is off has no chart.");
+    status_->setText(Text::oneLine(text));
+    status_->setToolTip(text.isEmpty() ? text : Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal));
 }
 
 } // namespace mien

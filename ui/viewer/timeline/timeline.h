@@ -1,54 +1,50 @@
 #pragma once
 
-#include "ui/playback/face_choice.h"
 #include "ui/services/preferences.h"
-#include "ui/viewer/timeline/face_history.h"
-#include "vision/base/destination.h"
+#include "ui/viewer/timeline/study_export.h"
 
-#include <QTimer>
 #include <QWidget>
 
 class QLabel;
+class QMenu;
+class QToolButton;
 
 namespace mien {
 
-class Charts;
-
-/// The charts of the chosen face, or else of the largest, with the export of every face's table.
+/// The charts under the picture, with the choice of people and curves, the marking buttons and the exports.
 class Timeline : public QWidget {
     Q_OBJECT
 
 public:
-    Timeline(Feed& feed, FaceChoice& choice, const SharedAnalyzer& analyzer, GalleryService& gallery,
-             ViewSettings& settings, Preferences& preferences);
+    Timeline(Feed& feed, FaceHistory& history, Subjects& subjects, MarkerBook& markers, GalleryService& gallery,
+             Preferences& preferences);
 
-    const FaceHistory& history() const { return history_; }
+    /// Adds buttons to the heading.
+    void addTools(const QList<QAction*>& actions);
+    const StudyExport& exports() const { return *exports_; }
 
     /// Whether the timeline is wanted. Videos and live sources each remember their own answer.
     QAction* const shown;
-    QAction* const exportTable;
+    QMenu* const exportMenu;
 
 private:
     bool isLive() const { return feed_.source() && feed_.source()->isLive(); }
     bool& isWanted() { return isLive() ? preferences_.chartsLive : preferences_.chartsVideos; }
+    void listPeople(QMenu& menu);
+    void listCurves(QMenu& menu);
     void showSource();
-    void followChoice();
+    void showSubjects();
     void showStatus();
-    void save(const Destination& destination);
 
     Feed& feed_;
-    FaceChoice& choice_;
-    GalleryService& gallery_;
-    ViewSettings& settings_;
+    FaceHistory& history_;
+    Subjects& subjects_;
     Preferences& preferences_;
-    FaceHistory history_;
     Charts* charts_;
-    QLabel* title_;
+    StudyExport* exports_;
+    QToolButton* people_ = nullptr;
     QLabel* status_;
-    std::optional<int>
-        track_; ///< a track of the table; in a video, the table and the screen number their tracks differently
-    std::optional<int> chartedNumber_; ///< the on-screen number of the face last matched to `track_`
-    QTimer throttle_;
+    QLayout* tools_;
 };
 
 } // namespace mien

@@ -8,8 +8,8 @@ namespace {
 
 /// An index into the views. Pitch counts from the frontal view's, since cameras sit above or below the eyes.
 std::size_t viewOf(const Pose& pose, const std::optional<Face>& frontal) {
-    constexpr float turn = 12;
-    constexpr float nod = 8;
+    constexpr float turn = 9;
+    constexpr float nod = 5;
     if (std::abs(pose.yaw) > turn)
         return pose.yaw > 0 ? 1 : 2; // the picture's right is their left
     const float pitch = frontal ? pose.pitch - frontal->pose.pitch : 0;

@@ -1,12 +1,14 @@
 #include "vision/gallery/enrolment/samples.h"
 
 #include "vision/faces/picture.h"
+#include "vision/faces/pose.h"
 #include "vision/gallery/names.h"
 #include "vision/media/opencv_io.h"
 #include "vision/recognition/naming.h"
 
 #include <opencv2/imgcodecs.hpp>
 
+#include <numbers>
 #include <set>
 
 namespace mien {
@@ -15,6 +17,12 @@ Sample sampleOf(const Face& face, const std::string& origin) {
     Sample sample{.descriptors = face.descriptors, .origin = origin, .points = face.portrait.points};
     openCvIo().encode(".jpg", face.portrait.pixels, sample.crop, {cv::IMWRITE_JPEG_QUALITY, 92});
     return sample;
+}
+
+float worthOf(const Face& face) {
+    if (!isFitForNaming(face) || face.isUnverified || face.portrait.pixels.empty())
+        return 0;
+    return face.quality.size * face.quality.sharpness * std::cos(face.pose.yaw * std::numbers::pi_v<float> / 180);
 }
 
 cv::Mat pixelsOf(const Sample& sample) {

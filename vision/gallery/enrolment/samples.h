@@ -9,6 +9,9 @@ namespace mien {
 /// The face must have its descriptors and portrait.
 Sample sampleOf(const Face& face, const std::string& origin);
 
+/// How good a sample this view of a tracked face would make, for comparing its views. 0 if it is unfit.
+float worthOf(const Face& face);
+
 /// The crop as BGR. Empty if there is none, or it can't be decoded.
 cv::Mat pixelsOf(const Sample& sample);
 

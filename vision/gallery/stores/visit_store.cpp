@@ -46,6 +46,16 @@ double noteClock(const Database& database, bool isNeeded) {
 
 } // namespace
 
+std::map<PersonId, double> VisitStore::lastSeen() const {
+    std::map<PersonId, double> times;
+    auto row = file_.query("SELECT person, max(departed) FROM visits WHERE person IS NOT NULL AND departed >= ? "
+                           "GROUP BY person",
+                           expiryAfter(days()));
+    while (row.next())
+        times[row.integer(0)] = row.real(1);
+    return times;
+}
+
 std::vector<StoredVisit> VisitStore::during(Period period, std::int64_t most) const {
     const std::string sql = namedVisits + "WHERE departed >= ? AND arrived < ? ORDER BY departed DESC LIMIT ?";
     return visitsFrom(file_.query(sql, std::max(period.from, expiryAfter(days())), period.to, most));

@@ -2,6 +2,8 @@
 
 #include "vision/gallery/stores/stranger_store.h"
 
+#include <map>
+
 namespace mien {
 
 /// The log of visits and outages, if the user keeps it.
@@ -14,6 +16,8 @@ public:
     /// The unexpired visits that overlap `period`, in order of arrival: the latest `most`, or all with -1.
     std::vector<StoredVisit> during(Period period = {}, std::int64_t most = -1) const;
     std::vector<StoredVisit> outages(Period period = {}, std::int64_t most = -1) const;
+    /// When each person's last unexpired visit ended.
+    std::map<PersonId, double> lastSeen() const;
     /// Whether `store` would erase something, or the stored reading of the clock is stale.
     bool isDueForUpkeep() const;
     /// Inserts or updates visits, and deletes those with the ids in `dropped`. It also erases the visits and strangers

@@ -10,7 +10,14 @@ class VideoFile : public Source {
 public:
     explicit VideoFile(const std::string& address) : demuxer_(address), decoder_(demuxer_, 0) {}
 
-    SourceInfo info() const override { return {SourceKind::Video, demuxer_.name(), demuxer_.duration()}; }
+    SourceInfo info() const override {
+        const auto isSound = [](const AVStream* track) { return track->codecpar->codec_type == AVMEDIA_TYPE_AUDIO; };
+        return {SourceKind::Video,
+                demuxer_.name(),
+                demuxer_.duration(),
+                {},
+                std::ranges::any_of(demuxer_.tracks(), isSound)};
+    }
 
     std::optional<Frame> read(const std::stop_token& stop) override {
         while (!stop.stop_requested()) {

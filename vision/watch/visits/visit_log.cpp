@@ -3,7 +3,6 @@
 #include "vision/gallery/enrolment/samples.h"
 
 #include <ctime>
-#include <numbers>
 
 namespace mien {
 
@@ -36,10 +35,9 @@ void VisitLog::report(VisitEvent::Kind kind, const Open& visit, std::int64_t abs
 
 void VisitLog::keepIfBetter(Open& visit, const Face& face) const {
     constexpr float clearlyBetter = 1.15F;
-    if (!isFitForNaming(face) || face.isUnverified || face.portrait.pixels.empty())
+    const float worth = worthOf(face);
+    if (worth <= 0)
         return;
-    const float worth =
-        face.quality.size * face.quality.sharpness * std::cos(face.pose.yaw * std::numbers::pi_v<float> / 180);
     if (std::pair(isFitForRemembering(face), worth) >
         std::pair(visit.hasClearFace, clearlyBetter * visit.faceQuality)) {
         visit.hasClearFace = isFitForRemembering(face);

@@ -18,16 +18,25 @@ public:
 
     FaceHistory(Feed& feed, const SharedAnalyzer& analyzer, GalleryService& gallery, ViewSettings& settings);
 
-    /// While off, nothing is computed or kept, except a video's finished table.
-    void setGathering(bool on);
+    /// Whether the charts are wanted. If not, a live source's faces aren't kept, and a video is analysed only for its
+    /// track numbers and visits.
+    void setCharted(bool on);
+    /// Whether a video's table has all the analyses.
+    bool isDetailed() const { return passSettings_.analyses == Analyses::all(); }
 
     const FaceTable& table() const { return table_; }
     bool isPassing() const { return isPassing_; }
-    /// Why a video's table stops short, if it does.
+    /// Such as "Analysing… 40%", or why a video's table stops short. Empty if it is whole.
+    QString status() const;
     const QString& trouble() const { return trouble_; }
 
-    /// Returns a function for any thread, which writes the CSV of `mien analyze --csv --eyes` and returns any warning.
-    /// It analyses a video again if the table is incomplete, or if the gallery or the settings have changed.
+    /// Empty for a stranger.
+    QString nameOf(const std::set<int>& tracks) const;
+    /// The table's track for a face of the frame on screen, if that is known yet.
+    std::optional<int> trackOf(const Face& face) const;
+
+    /// Returns a function for any thread, which writes the CSV of `mien analyze --csv --eyes --mesh` and returns any
+    /// warning. It analyses a video again if the table is incomplete, or if the gallery or the settings have changed.
     std::function<std::optional<Error>(std::ostream&, const Progress&)> csvWriter() const;
 
 Q_SIGNALS:
@@ -36,8 +45,11 @@ Q_SIGNALS:
     void restarted();
 
 private:
+    bool isOfVideo() const;
     AnalysisSettings wantedSettings() const;
     void restart();
+    void followSettings();
+    std::vector<int> numbersFor(const FrameResult& result);
     void startPass();
     void take(const std::vector<FrameResult>& results);
     void keepLive(const ViewFramePtr& frame);
@@ -48,7 +60,11 @@ private:
     ViewSettings& settings_;
     FaceTable table_;
     AnalysisSettings passSettings_;
-    bool isGathering_ = false;
+    AnalysisSettings named_; ///< has the matcher by which the tracks are named
+    /// The tracks on screen depend on where the video was wound to. This maps them to the table's.
+    std::map<int, int> numbers_;
+    double numberedSeconds_ = 0;
+    bool isCharted_ = false;
     bool isPassing_ = false;
     bool isWhole_ = false;
     QString trouble_;

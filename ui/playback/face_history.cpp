@@ -1,8 +1,9 @@
-#include "ui/viewer/timeline/face_history.h"
+#include "ui/playback/face_history.h"
 
 #include "ui/common/text.h"
 #include "vision/base/background_work.h"
 #include "vision/base/csv.h"
+#include "vision/base/limits.h"
 #include "vision/pipeline/analyse.h"
 
 #include <ostream>
@@ -13,11 +14,74 @@ FaceHistory::FaceHistory(Feed& feed, const SharedAnalyzer& analyzer, GalleryServ
     : feed_(feed), analyzer_(analyzer), gallery_(gallery), settings_(settings) {
     connect(&feed, &Feed::sourceChanged, this, &FaceHistory::restart);
     connect(&feed.presenter(), &Presenter::frameChanged, this, &FaceHistory::keepLive);
+    connect(&analyzer, &SharedAnalyzer::loaded, this, &FaceHistory::restart);
+    connect(&settings, &ViewSettings::changed, this, &FaceHistory::followSettings);
+    connect(&gallery, &GalleryService::changed, this, &FaceHistory::followSettings);
+    feed.presenter().setNumbering([this](const FrameResult& result) { return numbersFor(result); });
 }
 
-void FaceHistory::setGathering(bool on) {
-    if (std::exchange(isGathering_, on) != on && !isWhole_)
+void FaceHistory::setCharted(bool on) {
+    const bool isLive = feed_.source() && feed_.source()->isLive();
+    feed_.setCharted(on && isLive);
+    if (std::exchange(isCharted_, on) == on)
+        return;
+    // Whoever switches off both the charts and the layer may not be allowed to compute expressions.
+    if (isLive || (isOfVideo() && (on ? !isDetailed() : isPassing_ && !settings_.layers().expression)))
         restart();
+}
+
+bool FaceHistory::isOfVideo() const {
+    return feed_.source() && feed_.source()->kind == SourceKind::Video;
+}
+
+void FaceHistory::followSettings() {
+    const AnalysisSettings wanted = wantedSettings();
+    if (!isOfVideo() || std::exchange(named_, wanted) == wanted)
+        return;
+    if (wanted.forDescribing() != passSettings_.forDescribing())
+        return restart();
+    table_.tracks().nameAgain(wanted.matcher, wanted.strictness);
+    Q_EMIT changed();
+}
+
+std::vector<int> FaceHistory::numbersFor(const FrameResult& result) {
+    if (!isOfVideo())
+        return {};
+    const double seconds = result.frame.seconds;
+    if (std::abs(seconds - std::exchange(numberedSeconds_, seconds)) > 1)
+        numbers_.clear();
+    std::map<int, int> known = std::exchange(numbers_, {});
+    std::vector<int> numbers;
+    for (const Face& face : result.faces) {
+        const int own = face.track.value_or(0);
+        // The two passes may find a face some frames apart.
+        constexpr double slackSeconds = 0.25;
+        std::optional<int> track = table_.trackAt(seconds, face.detection.box);
+        if (!track && known[own] == 0 && table_.reaches(seconds))
+            track = table_.trackAt(seconds, face.detection.box, slackSeconds);
+        numbers.push_back(numbers_[own] = track.value_or(known[own]));
+    }
+    return numbers;
+}
+
+std::optional<int> FaceHistory::trackOf(const Face& face) const {
+    if (!isOfVideo())
+        return face.track;
+    const auto found = numbers_.find(face.track.value_or(0));
+    return found == numbers_.end() || found->second == 0 ? std::nullopt : std::optional(found->second);
+}
+
+QString FaceHistory::nameOf(const std::set<int>& tracks) const {
+    const std::optional<PersonId> id = table_.tracks().personIn(tracks);
+    const Person* person = id ? gallery_.state().find(*id) : nullptr;
+    return person ? QString::fromStdString(person->name) : QString();
+}
+
+QString FaceHistory::status() const {
+    if (!trouble_.isEmpty() || !isPassing_)
+        return trouble_;
+    const double duration = feed_.source().value_or(SourceInfo()).duration;
+    return duration > 0 ? tr("Analysing… %1%").arg(qRound(100 * table_.end() / duration)) : tr("Analysing…");
 }
 
 AnalysisSettings FaceHistory::wantedSettings() const {
@@ -31,20 +95,23 @@ AnalysisSettings FaceHistory::wantedSettings() const {
 
 void FaceHistory::restart() {
     jobs_.cancel();
-    table_ = FaceTable(analyzer_.get() ? analyzer_.get()->fields() : Fields());
+    table_ = FaceTable(analyzer_.get() ? analyzer_.get()->fields() : Fields(), feed_.cameraName());
+    numbers_.clear();
     trouble_.clear();
     isWhole_ = false;
-    const std::optional<SourceInfo>& source = feed_.source();
-    isPassing_ = isGathering_ && source && source->kind == SourceKind::Video;
+    isPassing_ = isOfVideo();
     if (isPassing_)
         startPass();
+    feed_.presenter().renumber();
     Q_EMIT restarted();
     Q_EMIT changed();
 }
 
 void FaceHistory::startPass() {
     using namespace std::chrono_literals;
-    passSettings_ = wantedSettings();
+    named_ = passSettings_ = wantedSettings();
+    if (!isCharted_)
+        passSettings_.analyses = Watch::analyses;
     const auto deliver = jobs_.relay([this](const std::vector<FrameResult>& results) { take(results); });
     const auto pass = [deliver, stop = jobs_.token(), analyzer = analyzer_.get(), file = feed_.address(),
                        settings = passSettings_] {
@@ -84,26 +151,27 @@ void FaceHistory::take(const std::vector<FrameResult>& results) {
     for (const FrameResult& result : results) {
         if (result.error)
             trouble_ = Text::of(*result.error);
-        if (!table_.add(result.faces, result.index, result.frame.seconds)) {
-            trouble_ = tr("The charts stop at %1, where the table is full. An export has all of the video.")
-                           .arg(Text::clock(table_.end()));
-            isPassing_ = false;
-            jobs_.cancel();
-            break;
-        }
+        if (!table_.add(result.faces, result.index, result.frame.seconds))
+            trouble_ =
+                tr("The charts and summaries stop at %1, where the table is full. The faces' CSV has all of the video.")
+                    .arg(Text::clock(table_.rows().back().seconds));
     }
+    feed_.presenter().renumber();
     Q_EMIT changed();
 }
 
 void FaceHistory::keepLive(const ViewFramePtr& frame) {
     const std::optional<SourceInfo>& source = feed_.source();
     // A frame comes again when the settings change.
-    if (!isGathering_ || !frame || !source || !source->isLive() || frame->result.frame.seconds <= table_.end())
+    if (!isCharted_ || !frame || !source || !source->isLive() || frame->result.frame.seconds <= table_.end())
         return;
     const FrameResult& result = frame->result;
     table_.dropBefore(result.frame.seconds - liveSeconds);
-    while (!table_.add(result.faces, result.index, result.frame.seconds))
+    if (result.settings.classifying != analyzer_.get()) // it has another classifier's classes
+        return;
+    while (table_.rows().size() + result.faces.size() > limits::timelineRows)
         table_.dropBefore(table_.rows().front().seconds + 1);
+    table_.add(result.faces, result.index, result.frame.seconds);
     Q_EMIT changed();
 }
 

@@ -1,7 +1,6 @@
-#include "ui/people/people_panel.h"
+#include "ui/people/person_details.h"
 
 #include "ui/common/controls.h"
-#include "ui/common/drops.h"
 #include "ui/common/images.h"
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
@@ -15,7 +14,6 @@
 #include <QInputDialog>
 #include <QPushButton>
 #include <QShortcut>
-#include <QSortFilterProxyModel>
 
 namespace mien {
 namespace {
@@ -58,100 +56,49 @@ QInputDialog* question(QWidget* parent, const QString& title, const QString& tex
 
 } // namespace
 
-PeoplePanel::PeoplePanel(GalleryService& gallery, PeopleModel& people, ViewSettings& settings, QAction* undo)
-    : gallery_(gallery), people_(people), settings_(settings), filtered_(new QSortFilterProxyModel(this)),
-      search_(searchField(tr("Search"), tr("Search people"))),
-      list_(new RowList(filtered_, new RowDelegate, tr("Enrolled people"))) {
-    setAcceptDrops(true);
-    filtered_->setSourceModel(&people);
-    filtered_->setFilterCaseSensitivity(Qt::CaseInsensitive);
-    search_->setAcceptDrops(false);
-    details_ = createDetails();
-
-    auto* layout = new QGridLayout(this);
-    layout->addWidget(search_, 0, 0);
-    layout->addWidget(toolButton(undo), 0, 1);
-    layout->addWidget(list_, 1, 0, 1, 2);
-    layout->addWidget(details_, 2, 0, 1, 2);
-    layout->setRowStretch(1, 1);
-
-    connect(search_, &QLineEdit::textChanged, this, [this](const QString& text) {
-        filtered_->setFilterFixedString(text.trimmed().normalized(QString::NormalizationForm_C));
-        restoreSelection();
-    });
-    connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
-        const QModelIndexList rows = list_->selectionModel()->selectedIndexes();
-        select(rows.isEmpty() ? std::nullopt
-                              : std::optional(people_.people().at(filtered_->mapToSource(rows.first()).row())));
-    });
-    connect(filtered_, &QAbstractItemModel::modelReset, this, &PeoplePanel::restoreSelection, Qt::QueuedConnection);
-    const auto toFirstMatch = [this] {
-        list_->setFocus();
-        list_->setCurrentIndex(filtered_->index(0, 0));
-    };
-    connect(search_, &QLineEdit::returnPressed, this, toFirstMatch);
-    new QShortcut(Qt::Key_Down, search_, toFirstMatch, Qt::WidgetShortcut);
-    new QShortcut(Qt::Key_F2, list_, this, &PeoplePanel::askToRename, Qt::WidgetShortcut);
-    new QShortcut(QKeySequence::Delete, list_, this, &PeoplePanel::remove, Qt::WidgetShortcut);
-    restoreSelection();
-}
-
-QWidget* PeoplePanel::createDetails() {
-    samples_ = new ThumbnailStrip(48, 1, tr("The person's samples"));
-    keepVisible_ = new QCheckBox(tr("&Keep visible when blurring"));
-    auto* details = new QWidget;
-    auto* layout = new QGridLayout(details);
-    layout->setContentsMargins({});
-    layout->addWidget(samples_, 0, 0, 1, 2);
-    layout->addWidget(keepVisible_, 1, 0, 1, 2);
+PersonDetails::PersonDetails(GalleryService& gallery, const PeopleModel& people, ViewSettings& settings)
+    : gallery_(gallery), people_(people), settings_(settings), name_(plainLabel()), lastSeen_(hintLabel()),
+      count_(plainLabel()), samples_(new ThumbnailStrip(80, 1, tr("The person's samples"))),
+      keepVisible_(new QCheckBox(tr("&Keep visible when blurring"))) {
+    name_->setFont(bolder(font(), 1.5));
+    name_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    samples_->setMaximumHeight(QWIDGETSIZE_MAX);
+    auto* buttons = new QGridLayout;
+    createColumn({name_, lastSeen_, count_, {samples_, 1}, keepVisible_, buttons}, this)->setContentsMargins({});
     int place = 0;
-    const auto addButton = [&](const char* name, const QString& text, void (PeoplePanel::*action)()) {
+    const auto addButton = [&](const char* name, const QString& text, void (PersonDetails::*action)()) {
         auto* button = new QPushButton(text);
         button->setObjectName(name);
         connect(button, &QPushButton::clicked, this, action);
-        layout->addWidget(button, 2 + place / 2, place % 2);
+        buttons->addWidget(button, place / 2, place % 2);
         ++place;
         return button;
     };
-    addButton("rename", tr("Re&name…"), &PeoplePanel::askToRename);
-    addButton("merge", tr("&Merge Into…"), &PeoplePanel::askToMerge);
-    QPushButton* removeOne = addButton("removeSample", tr("Remove S&ample"), &PeoplePanel::removeSample);
-    addButton("remove", tr("&Remove Person"), &PeoplePanel::remove);
+    addButton("rename", tr("Re&name…"), &PersonDetails::askToRename);
+    addButton("merge", tr("&Merge Into…"), &PersonDetails::askToMerge);
+    QPushButton* removeOne = addButton("removeSample", tr("Remove S&ample"), &PersonDetails::removeSample);
+    addButton("remove", tr("&Remove Person"), &PersonDetails::remove);
 
     removeOne->setEnabled(false);
     connect(samples_, &QListWidget::itemSelectionChanged, this,
             [=, this] { removeOne->setEnabled(!samples_->selectedItems().isEmpty()); });
-    new QShortcut(QKeySequence::Delete, samples_, this, &PeoplePanel::removeSample, Qt::WidgetShortcut);
+    new QShortcut(QKeySequence::Delete, samples_, this, &PersonDetails::removeSample, Qt::WidgetShortcut);
     connect(keepVisible_, &QCheckBox::clicked, this,
             [this](bool keep) { settings_.setKept(selected_.value().id, keep); });
-    return details;
 }
 
-void PeoplePanel::focusSearch() {
-    search_->setFocus();
-    search_->selectAll();
+void PersonDetails::setLastSeen(const QString& text) {
+    lastSeen_->setText(text);
 }
 
-void PeoplePanel::restoreSelection() {
-    const GalleryState& state = gallery_.state();
-    list_->setPlaceholder(
-        state.trouble ? Text::of(*state.trouble)
-        : state.people.empty()
-            ? tr("Nobody is enrolled yet.\n\nClick a face in the video to name it, or drop photos here.")
-            : tr("Nobody has that name."));
-    const QModelIndex row = selected_ ? filtered_->mapFromSource(people_.indexOf(selected_->id)) : QModelIndex();
-    list_->setCurrentIndex(row);
-    if (!row.isValid())
-        select(std::nullopt);
-}
-
-void PeoplePanel::select(std::optional<Person> person) {
+void PersonDetails::select(std::optional<Person> person) {
     selected_ = std::move(person);
     samples_->clearSelection();
     samples_->clear();
-    details_->setVisible(selected_.has_value());
     if (!selected_)
         return;
+    name_->setText(Text::wrappable(nameOf(*selected_)));
+    count_->setText(Text::samples(selected_->samples));
     keepVisible_->setChecked(settings_.visibility().keptPeople.contains(selected_->id));
     const PersonId id = selected_->id;
     gallery_.use(
@@ -174,7 +121,7 @@ void PeoplePanel::select(std::optional<Person> person) {
         });
 }
 
-void PeoplePanel::askToRename() {
+void PersonDetails::askToRename() {
     if (!selected_)
         return;
     const Person person = *selected_;
@@ -190,7 +137,7 @@ void PeoplePanel::askToRename() {
     dialog->open();
 }
 
-void PeoplePanel::askToMerge() {
+void PersonDetails::askToMerge() {
     const Person person = selected_.value();
     QStringList others;
     for (const Person& other : people_.people())
@@ -217,12 +164,12 @@ void PeoplePanel::askToMerge() {
     dialog->open();
 }
 
-void PeoplePanel::remove() {
+void PersonDetails::remove() {
     if (selected_)
         gallery_.remove(*selected_);
 }
 
-void PeoplePanel::removeSample() {
+void PersonDetails::removeSample() {
     if (!selected_ || samples_->selectedItems().isEmpty())
         return;
     if (selected_->samples == 1)
@@ -230,15 +177,6 @@ void PeoplePanel::removeSample() {
     const qint64 id = samples_->selectedItems().first()->data(sampleIdRole).toLongLong();
     gallery_.edit(tr("Removed a sample of %1").arg(nameOf(*selected_)),
                   [person = selected_->id, id](Gallery& gallery) { return gallery.removeSample(person, id); });
-}
-
-void PeoplePanel::dragEnterEvent(QDragEnterEvent* event) {
-    acceptFiles(*event);
-}
-
-void PeoplePanel::dropEvent(QDropEvent* event) {
-    acceptFiles(*event);
-    Q_EMIT photosDropped(filesIn(*event));
 }
 
 } // namespace mien
