@@ -18,8 +18,8 @@ import numpy as np
 import numpy.typing as npt
 import onnx
 from flatbuffers.table import Table
-from google.protobuf.empty_pb2 import Empty
-from google.protobuf.unknown_fields import UnknownFieldSet
+from google.protobuf.empty_pb2 import Empty  # type: ignore
+from google.protobuf.unknown_fields import UnknownFieldSet  # type: ignore
 from onnx.numpy_helper import to_array
 
 Tensors = dict[str, npt.NDArray[np.float32]]

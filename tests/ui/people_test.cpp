@@ -367,7 +367,7 @@ private Q_SLOTS:
         const PeoplePage& page = *desk.window->findChild<PeoplePage*>();
         MIEN_SOON(page.lastSeenText(ids["Hopper"]) == "In view now");
         MIEN_SOON(page.lastSeenText(ids["Away"]) == "Seen yesterday, 12:00");
-        QCOMPARE(page.lastSeenText(ids["Never"]), "No visit on record");
+        QCOMPARE(page.lastSeenText(ids["Never"]), "No camera visit");
     }
 
     void aBadGalleryIsReportedAndTheVideoStillPlays() {

@@ -3,6 +3,7 @@
 #include "ui/viewer/go_to_dialog.h"
 #include "vision/media/video/video_writer.h"
 
+#include <QScrollBar>
 #include <QStatusBar>
 #include <QTreeWidget>
 #include <QXmlStreamReader>
@@ -119,8 +120,10 @@ private Q_SLOTS:
         const auto& summary = desk.child<QTreeWidget>("Summary");
         MIEN_SOON(summary.topLevelItemCount() > 0 && summary.topLevelItem(0)->text(1) == "1.0 s");
         desk.trigger("removeMarker");
-        desk.dialog<MessageDialog>()->answers().first()->click();
         MIEN_SOON(desk.markers().isEmpty() && !std::filesystem::exists(desk.home / "talk.mp4.mienmarks"));
+        desk.trigger("undo");
+        MIEN_SOON(desk.markers().size() == 1 &&
+                  toQString(readFile(desk.home / "talk.mp4.mienmarks")).contains("good mood"));
     }
 
     void aNoteThatIsBeingTypedSurvivesClosingTheWindow() {
@@ -153,7 +156,10 @@ private Q_SLOTS:
         auto& charts = desk.child<Charts>("Charts");
         MIEN_SOON(charts.content().subjects.size() == 1 && desk.markers().size() == 1);
         desk.pick("chartedPeople", "Face 2");
-        desk.pick("curves", "Gaze: upwards");
+        Q_EMIT desk.child<QMenu>("curves").aboutToShow();
+        desk.child<QAbstractButton>("curve-gazeUp").click();
+        QVERIFY(charts.verticalScrollBar()->value() > 0);
+        charts.scrollTo("expression");
         QCOMPARE(charts.content().subjects.size(), 2U);
 
         const int firstLane = ChartSheet::rulerHeight(charts.fontMetrics()) + 40;

@@ -97,6 +97,15 @@ private Q_SLOTS:
         }
     }
 
+    void aRenamedVideoFindsItsMarkersAndNoOtherDoes() {
+        const fs::path video = scratch_.write("clips/a.mp4", "one video");
+        add(MarkerFile(video, 60), inStored_[1]);
+        QVERIFY(MarkerFile(scratch_.write("clips/copy.mp4", "one video"), 60).read().empty());
+        fs::rename(video, scratch_ / "clips/b.mp4");
+        QVERIFY(MarkerFile(scratch_ / "clips/b.mp4", 60).read() == Markers{inStored_[1]});
+        QVERIFY(MarkerFile(scratch_.write("clips/c.mp4", "another video"), 60).read().empty());
+    }
+
     void whereNoFileCanLieBesideTheVideoItIsKeptWithTheUsersData() {
         const fs::path video = scratch_.write(std::string(248, 'v') + ".mp4", "a video"); // no room for a longer name
         add(MarkerFile(video, 60), inStored_[1]);

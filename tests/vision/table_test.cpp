@@ -101,6 +101,20 @@ private Q_SLOTS:
         QCOMPARE(table.timeOf(61), 6.5);
     }
 
+    void cryingIsNotSmiling() {
+        if (noticeOfBasicBuild())
+            QSKIP("A basic build has no movements.");
+        FaceTable table(analyzer().fields());
+        Face face;
+        face.movements.assign(movementNames.size(), 0.9F);
+        for (int second = 0; second < 7; ++second) { // each expression in turn
+            face.expressions.assign(7, 0);
+            face.expressions[second] = 1;
+            table.add({face}, second, second);
+        }
+        QCOMPARE(Summary(table, {0}, 0, 7).smiling, 3);
+    }
+
     void tracksAreNamedAgainAndNobodyIsInTwoPlaces() {
         std::vector<Face> faces =
             analyzer().analyse(scene({{Who::Collins, {130, 190}, 0.7}, {Who::Collins, {480, 190}}}));
@@ -117,6 +131,9 @@ private Q_SLOTS:
         QCOMPARE(table.tracks().people().size(), 2U);
         table.tracks().nameAgain(nullptr, Strictness::Balanced);
         QCOMPARE(named(), 0);
+        table.tracks().nameAgain(matcherOf({Who::Collins}), Strictness::Balanced, {{1, 7}, {2, std::nullopt}});
+        QCOMPARE(table.tracks().personIn({1}), 7);
+        QCOMPARE(table.tracks().personIn({2}), std::nullopt);
     }
 
     void aFullTableRefusesWholeFrames() {

@@ -146,6 +146,9 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
         return (usual + QSize(8, 0)).expandedTo({0, height});
     case CT_LineEdit:
         return usual.expandedTo({0, height});
+    case CT_HeaderSection:
+    case CT_TabBarTab:
+        return usual + QSize(0, 6);
     case CT_MenuItem:
         return usual + QSize(0, 2);
     default:
@@ -179,7 +182,8 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
                               ? QRect(place.center().x(), place.top() + 6, 1, place.height() - 12)
                               : QRect(place.left() + 6, place.center().y(), place.width() - 12, 1),
                           ink(*option, 35));
-    } else if (element != PE_FrameStatusBarItem && element != PE_IndicatorDockWidgetResizeHandle &&
+    } else if (element != PE_FrameStatusBarItem && element != PE_FrameTabBarBase &&
+               element != PE_IndicatorDockWidgetResizeHandle &&
                !(element == PE_PanelItemViewRow && qobject_cast<const QListView*>(widget)) &&
                !(element == PE_FrameFocusRect && widget && widget->inherits("QPushButton"))) {
         QProxyStyle::drawPrimitive(element, option, painter, widget);
@@ -215,6 +219,13 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
         done.setWidth(done.width() * std::max(progress->progress - progress->minimum, 0) /
                       (progress->maximum - progress->minimum));
         paintPatch(*painter, done, accentOf(*option), Qt::NoPen, 4);
+    } else if (element == CE_TabBarTabShape) {
+        const bool isCurrent = isIn(*option, State_Selected);
+        painter->fillRect(option->rect.adjusted(0, option->rect.height() - (isCurrent ? 3 : 1), 0, 0),
+                          isCurrent ? accentOf(*option) : ink(*option, isHovered(*option) ? 110 : 35));
+    } else if (element == CE_HeaderSection || element == CE_HeaderEmptyArea) {
+        painter->fillRect(option->rect, option->palette.base());
+        painter->fillRect(option->rect.adjusted(0, option->rect.height() - 1, 0, 0), ink(*option, 50));
     } else if (element == CE_Splitter) {
         const QSizeF size = isIn(*option, State_Horizontal) ? QSizeF(2, 32) : QSizeF(32, 2);
         paintPatch(*painter, {QRectF(option->rect).center() - QPointF(size.width(), size.height()) / 2, size},

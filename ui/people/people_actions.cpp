@@ -51,7 +51,7 @@ PeopleActions::PeopleActions(GalleryService& gallery, const SharedAnalyzer& anal
       exportGallery(createAction(this, "exportGallery", tr("E&xport the Gallery…"))),
       exportJson(createAction(this, "exportJson", tr("Export &JSON for face-api.js…"))),
       undo(createAction(this, "undo", tr("&Undo"), {QKeySequence::Undo}, iconOf("undo"),
-                        tr("Take back the last correction, rename, merge or removal"))),
+                        tr("Take back the last correction, marker, rename, merge or removal"))),
       gallery_(gallery), people_(people), analyzer_(analyzer), settings_(settings), feed_(feed), choice_(choice),
       window_(window) {
     guided->setIconText(tr("Enrol"));

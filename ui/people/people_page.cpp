@@ -143,7 +143,7 @@ QString PeoplePage::lastSeenText(PersonId person) const {
     const auto timeIn = [person](const Times& times) { return times.contains(person) ? times.at(person) : 0; };
     const double seconds = std::max(timeIn(stored_), timeIn(lately_));
     if (seconds <= 0)
-        return tr("No visit on record");
+        return tr("No camera visit");
     const QDateTime time = QDateTime::fromSecsSinceEpoch(static_cast<qint64>(seconds));
     const qint64 daysAgo = time.date().daysTo(QDate::currentDate());
     const QString clock = QLocale().toString(time.time(), "HH:mm");

@@ -40,7 +40,11 @@ void FaceHistory::followSettings() {
         return;
     if (wanted.forDescribing() != passSettings_.forDescribing())
         return restart();
-    table_.tracks().nameAgain(wanted.matcher, wanted.strictness);
+    TrackList::Decisions decisions;
+    for (const auto& [visit, change] : gallery_.state().reassignments)
+        if (visit >= firstVisitId_ && visit - firstVisitId_ < INT_MAX)
+            decisions[static_cast<int>(visit - firstVisitId_)] = change.to;
+    table_.tracks().nameAgain(wanted.matcher, wanted.strictness, decisions);
     Q_EMIT changed();
 }
 
@@ -97,6 +101,7 @@ void FaceHistory::restart() {
     jobs_.cancel();
     table_ = FaceTable(analyzer_.get() ? analyzer_.get()->fields() : Fields(), feed_.cameraName());
     numbers_.clear();
+    firstVisitId_ = randomId();
     trouble_.clear();
     isWhole_ = false;
     isPassing_ = isOfVideo();

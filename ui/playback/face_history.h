@@ -30,6 +30,8 @@ public:
     QString status() const;
     const QString& trouble() const { return trouble_; }
 
+    /// A video's track has this plus its number as the id of its visit, by which the user's corrections reach it.
+    std::int64_t firstVisitId() const { return firstVisitId_; }
     /// Empty for a stranger.
     QString nameOf(const std::set<int>& tracks) const;
     /// The table's track for a face of the frame on screen, if that is known yet.
@@ -63,6 +65,7 @@ private:
     AnalysisSettings named_; ///< has the matcher by which the tracks are named
     /// The tracks on screen depend on where the video was wound to. This maps them to the table's.
     std::map<int, int> numbers_;
+    std::int64_t firstVisitId_ = 0;
     double numberedSeconds_ = 0;
     bool isCharted_ = false;
     bool isPassing_ = false;

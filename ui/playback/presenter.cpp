@@ -149,6 +149,10 @@ void Presenter::present(ViewFrame frame) {
                    .mirrored = isCamera_ && settings_.mirrorsCameras(),
                    .visibility = settings_.visibility(),
                    .numbers = numbering_ ? numbering_(frame.result) : std::vector<int>()};
+    // A video's count would be of what happened to be played. Its timeline has the true one.
+    for (Face& face : frame.result.faces)
+        if (face.eyes && !frame.style.numbers.empty())
+            face.eyes->blinks.reset();
     frame_ = std::make_shared<const ViewFrame>(std::move(frame));
     Q_EMIT frameChanged(ViewFramePtr(frame_));
 }

@@ -71,7 +71,7 @@ protected:
         // They get the card's whole width, under the picture.
         line.translate(0, expressionBars * line.height() + gap);
         line.setLeft(option.rect.left() + margin);
-        paintMeters(painter, line, strongest(meters, model_.showsMovements() ? movementBars : 0, 0.15F), option);
+        paintMeters(painter, line, strongest(meters, model_.showsMovements() ? movementBars : 0, 0.04F), option);
     }
 
 private:

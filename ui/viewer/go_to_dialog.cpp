@@ -33,15 +33,15 @@ GoToDialog::GoToDialog(Feed& feed, const FaceHistory& history, QWidget* parent) 
     QPushButton* go = buttons->button(QDialogButtonBox::Ok);
     go->setText(tr("&Go"));
     createColumn({field, hint, buttons}, this);
-    setMinimumWidth(22 * fontMetrics().height());
+    setMinimumWidth(26 * fontMetrics().height());
 
     const double duration = feed.source().value_or(SourceInfo()).duration;
     const auto check = [=, &history] {
         const std::optional<double> seconds = secondsIn(field->text(), history.table());
         const bool isTooLate = seconds && *seconds > duration + 0.01;
         go->setEnabled(seconds && !isTooLate);
-        hint->setText(isTooLate ? tr("The video ends at %1.").arg(Text::moment(duration))
-                                : tr("A time such as 1:23.5, or a frame such as #120."));
+        const qint64 last = history.table().frameAt(history.isPassing() ? duration : history.table().end());
+        hint->setText(tr("A time up to %1, or a frame up to #%2.").arg(Text::moment(duration)).arg(last));
     };
     connect(field, &QLineEdit::textChanged, this, check);
     connect(this, &QDialog::accepted, this, [=, &feed, &history] {

@@ -10,7 +10,7 @@ namespace mien {
 
 Studio::Studio(Feed& feed, FaceChoice& choice, FaceHistory& history, GalleryService& gallery,
                const ViewSettings& settings, Preferences& preferences, QWidget* window)
-    : feed_(feed), history_(history), subjects_(feed, choice, history, settings), markers_(feed),
+    : feed_(feed), history_(history), subjects_(feed, choice, history, settings), markers_(feed, gallery),
       actions_(feed, markers_, window),
       timeline_(new Timeline(feed, history, subjects_, markers_, gallery, preferences)),
       menu_(new QMenu(tr("&Markers"), window)) {

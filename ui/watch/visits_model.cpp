@@ -30,7 +30,6 @@ VisitsModel::VisitsModel(Feed& feed, const FaceHistory& history, CameraWall& wal
     connect(&feed, &Feed::sourceChanged, this, &VisitsModel::showSource);
     connect(&feed, &Feed::visitsUpdated, this, &VisitsModel::apply);
     connect(&wall, &CameraWall::visitsUpdated, this, &VisitsModel::apply);
-    connect(&history, &FaceHistory::restarted, this, [this] { firstVideoId_ = randomId(); });
     connect(&history, &FaceHistory::changed, this, &VisitsModel::listVideo);
     auto* poll = new QTimer(this);
     connect(poll, &QTimer::timeout, this, &VisitsModel::pollStored);
@@ -81,6 +80,9 @@ std::map<PersonId, double> VisitsModel::lastSeen() const {
 
 std::vector<std::int64_t> VisitsModel::visitsLike(const Visit& visit) const {
     std::vector<std::int64_t> ids{visit.id};
+    if (!visit.tracks.empty() && visit.id == history_.firstVisitId() + *visit.tracks.begin())
+        for (const int track : visit.tracks)
+            ids.push_back(history_.firstVisitId() + track);
     for (const Rows* rows : {&liveRows_, &sourceRows_})
         for (const Row& row : *rows)
             if (!visit.person && !row.person && row.stranger && row.stranger == visit.stranger)
@@ -145,7 +147,8 @@ void VisitsModel::listVideo() {
     if (source_.kind != SourceKind::Video)
         return;
     Rows wanted;
-    for (Visit& visit : visitsOf(history_.table().tracks(), gallery_.state(), firstVideoId_, feed_.cameraName()))
+    for (Visit& visit :
+         visitsOf(history_.table().tracks(), gallery_.state(), history_.firstVisitId(), feed_.cameraName()))
         wanted.push_back({std::move(visit)});
     std::ranges::sort(wanted, {}, listOrder);
     // Row by row, so that the selection stays.

@@ -98,7 +98,6 @@ private:
     bool areKept_ = false;
     double liveNow_ = 0;
     double sourceNow_ = 0;
-    std::int64_t firstVideoId_ = 0;
     Rows liveRows_;
     Rows sourceRows_;
 };

@@ -28,7 +28,7 @@ cv::Rect2f faceIn(const cv::Rect2f& head) {
 }
 
 /// The head that holds the face and has a fitting size, or null. Of several, the one that scores best.
-const Detection* headOf(const Detection& face, const BodyParts& parts) {
+const Detection* headAround(const Detection& face, const BodyParts& parts) {
     const Detection* best = nullptr;
     for (const Detection& head : parts.heads)
         if ((!best || head.score > best->score) && isHeadOf(head.box, face.box))
@@ -44,7 +44,7 @@ float featuresIn(const cv::Rect2f& head, const BodyParts& parts) {
 
 /// Not if eyes, a nose or a mouth show there too, as when a hand is held before a face.
 bool isHand(const Detection& face, const BodyParts& parts) {
-    const Detection* head = headOf(face, parts);
+    const Detection* head = headAround(face, parts);
     const float hand =
         bestScore(parts.hands, [&](const cv::Rect2f& box) { return intersectionOverUnion(box, face.box) > 0.3F; });
     return hand > std::max(head ? head->score : 0, faintHead) &&
@@ -53,16 +53,16 @@ bool isHand(const Detection& face, const BodyParts& parts) {
 
 class Judge {
 public:
-    Judge(const BodyParts& parts, const ScoreScale& scores, cv::Size picture, View main)
-        : parts_(parts), scores_(scores), main_(main), largeHeight_(std::sqrt(cv::Size2f(picture).area()) / 12) {}
+    Judge(const BodyParts& parts, const ScoreScale& scores, cv::Size picture, View upright)
+        : parts_(parts), scores_(scores), upright_(upright), largeHeight_(std::sqrt(cv::Size2f(picture).area()) / 12) {}
 
     bool isLarge(const cv::Rect2f& face) const { return face.height >= largeHeight_; }
     bool isTurned(const Detection& face) const {
-        return face.view.eighthTurns != 0 && face.view.eighthTurns != main_.eighthTurns;
+        return face.view.eighthTurns != 0 && face.view.eighthTurns != upright_.eighthTurns;
     }
 
     bool believes(const Detection& face) const {
-        const Detection* head = headOf(face, parts_);
+        const Detection* head = headAround(face, parts_);
         const float headScore = head ? head->score : 0;
         // The head detector takes some sideways faces for hands, so it never overrules a face that is plain to see.
         if (strengthOf(face, scores_) >= 1)
@@ -77,7 +77,7 @@ public:
         // A large false cover spoils the picture, and a real large face scores well.
         if (isLarge(face.box))
             return headScore >= likelyHead;
-        return head || (face.view == main_ && face.score >= std::midpoint(scores_.steady, scores_.face));
+        return head || (face.view == upright_ && face.score >= std::midpoint(scores_.steady, scores_.face));
     }
 
     /// In a crowd, arms and other heads hide much of each head, and the detector misses it.
@@ -113,7 +113,7 @@ public:
 private:
     const BodyParts& parts_;
     ScoreScale scores_;
-    View main_;
+    View upright_;
     float largeHeight_;
 };
 
@@ -124,13 +124,13 @@ void lookCloser(BodyParts& parts, const std::vector<Detection>& faces, const Sco
     std::vector<BodyParts> closer(faces.size());
     tbb::parallel_for(std::size_t{0}, faces.size(), [&](std::size_t index) {
         const Detection& face = faces[index];
-        if (face.score < scores.face || (headOf(face, parts) && !isHand(face, parts)))
+        if (face.score < scores.face || (headAround(face, parts) && !isHand(face, parts)))
             return;
         // A face is often found in a wrong rotation, and a hand passes for a bare head in one.
         for (const int turns : {0, 2, 6, 4, 1, 7, 3, 5}) {
             const View view{(face.view.eighthTurns + turns) % 8, face.view.isBrightened};
             const BodyParts seen = detector.lookAt(picture.seenIn(view), face.box);
-            const Detection* head = headOf(face, seen);
+            const Detection* head = headAround(face, seen);
             if (view.eighthTurns == 0)
                 closer[index].hands = seen.hands;
             if (head && (view.eighthTurns == 0 || featuresIn(head->box, seen) >= traceOfFeatures)) {
@@ -150,24 +150,24 @@ float strengthOf(const Detection& face, const ScoreScale& scores) {
 }
 
 std::vector<Detection> judgedByHeads(std::vector<Detection> faces, BodyParts parts, const ScoreScale& scores,
-                                     cv::Size picture, View main) {
+                                     cv::Size picture, View upright) {
     std::ranges::stable_sort(faces, std::greater(), &Detection::score);
     suppressNonMaxima(parts.heads, intersectionOverUnion, 0.45F);
-    const Judge judge(parts, scores, picture, main);
+    const Judge judge(parts, scores, picture, upright);
     std::vector<cv::Rect2f> clearFaces;
     for (const Detection& face : faces)
-        if (face.view == main && face.score >= scores.face && judge.believes(face))
+        if (face.view == upright && face.score >= scores.face && judge.believes(face))
             clearFaces.push_back(face.box);
 
     std::vector<Detection> believed;
     for (Detection face : faces) {
         if (!judge.believes(face) && (judge.isTurned(face) || !judge.isInCrowd(face.box, clearFaces)))
             continue;
-        const Detection* head = headOf(face, parts);
+        const Detection* head = headAround(face, parts);
         // A head has one face, so a better one's head says nothing for a box in a turned view.
         if (head && judge.isTurned(face) && strengthOf(face, scores) < 1 &&
-            std::ranges::any_of(believed,
-                                [&](const Detection& other) { return other.head == head->box && other.view == main; }))
+            std::ranges::any_of(
+                believed, [&](const Detection& other) { return other.head == head->box && other.view == upright; }))
             continue;
         face.isFaint = face.score < scores.face;
         const auto hasThisHead = [&](const Detection& other) { return other.head == head->box && !other.isFaint; };
@@ -188,7 +188,7 @@ std::vector<Detection> judgedByHeads(std::vector<Detection> faces, BodyParts par
         // Between two heads, the detector sometimes sees a third that is made of their parts.
         float shared = 0;
         for (const Detection& known : believed)
-            shared += known.view == main && !known.isFaint ? (known.head & head.box).area() : 0;
+            shared += known.view == upright && !known.isFaint ? (known.head & head.box).area() : 0;
         if (shared < 0.75F * head.box.area() && std::ranges::none_of(believed, isKnown))
             if (const std::optional<Detection> bare = judge.ofBareHead(head, clearFaces))
                 believed.push_back(*bare);

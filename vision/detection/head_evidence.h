@@ -14,8 +14,8 @@ void lookCloser(BodyParts& parts, const std::vector<Detection>& faces, const Sco
                 const HeadDetector& detector);
 
 /// Drops the faces that are hands and things, gives the others their heads and confidence, and adds the heads that have
-/// no face among them. Those score 0. `main` is the view in which the picture is upright.
+/// no face among them. Those score 0. `upright` is the view in which the picture is upright.
 std::vector<Detection> judgedByHeads(std::vector<Detection> faces, BodyParts parts, const ScoreScale& scores,
-                                     cv::Size picture, View main = {});
+                                     cv::Size picture, View upright = {});
 
 } // namespace mien

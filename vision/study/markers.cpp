@@ -54,6 +54,7 @@ public:
     }
 
     double duration = 0;
+    std::uintmax_t bytes = 0;
     Markers markers;
 
 private:
@@ -75,6 +76,10 @@ private:
         }
         if (isFirst && key == "duration" && value.is_number()) {
             duration = value.get<double>();
+            return {};
+        }
+        if (isFirst && key == "bytes" && value.is_number_unsigned()) {
+            bytes = value.get<std::uintmax_t>();
             return {};
         }
         if (isFirst && key == "markers" && value.is_array())
@@ -120,6 +125,36 @@ private:
     std::optional<Error> fault_;
 };
 
+MarkerReader readMarkers(const std::filesystem::path& file) {
+    requireReadableFile(file);
+    if (std::filesystem::file_size(file) > limits::markerBytes)
+        throw Error("%1 is larger than a file of markers may be, which is %2 MiB.",
+                    {file, std::to_string(limits::markerBytes >> 20)});
+    std::ifstream input(file, std::ios::binary);
+    MarkerReader reader(file);
+    reader.read(input);
+    return reader;
+}
+
+/// A file in the folder whose own video is gone, and which was made for a video of this very size and duration.
+std::optional<std::filesystem::path> orphanIn(const std::filesystem::path& folder, std::uintmax_t bytes,
+                                              double duration) {
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
+         entry.increment(error)) {
+        const std::filesystem::path& file = entry->path();
+        if (file.extension() != markerSuffix || isTaken(file.parent_path() / file.stem()))
+            continue;
+        try {
+            if (const MarkerReader found = readMarkers(file); found.bytes == bytes && found.duration == duration)
+                return file;
+        } catch (const Error&) {
+            // Nothing says that it is this video's.
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 MarkerFile::MarkerFile(const std::filesystem::path& video, double duration)
@@ -129,20 +164,19 @@ MarkerFile::MarkerFile(const std::filesystem::path& video, double duration)
     const std::filesystem::path apart =
         defaultGalleryFile().parent_path() / "markers" /
         (digestOf(std::vector<unsigned char>(whole.begin(), whole.end())) + markerSuffix);
-    if (!isTaken(path_) && (isTaken(apart) || !canWriteBeside(path_)))
+    bytes_ = std::filesystem::file_size(video, ignored);
+    if (isTaken(path_))
+        return;
+    if (isTaken(apart) || !canWriteBeside(path_))
         path_ = apart;
+    else
+        path_ = orphanIn(std::filesystem::path(whole).parent_path(), bytes_, duration).value_or(path_);
 }
 
 Markers MarkerFile::read() const {
     if (!isTaken(path_))
         return {};
-    requireReadableFile(path_);
-    if (std::filesystem::file_size(path_) > limits::markerBytes)
-        throw Error("%1 is larger than a file of markers may be, which is %2 MiB.",
-                    {path_, std::to_string(limits::markerBytes >> 20)});
-    std::ifstream input(path_, std::ios::binary);
-    MarkerReader reader(path_);
-    reader.read(input);
+    MarkerReader reader = readMarkers(path_);
     // Another container or version of FFmpeg may give a slightly different duration.
     constexpr double slackSeconds = 0.5;
     if (std::abs(reader.duration - duration_) > slackSeconds)
@@ -161,7 +195,7 @@ Markers MarkerFile::change(const std::function<void(Markers&)>& edit) const {
             throw Error("%1 can't be deleted: %2.", {path_, error.message()});
         return markers;
     }
-    nlohmann::ordered_json json{{"mien_markers", markerFormat}, {"duration", duration_}};
+    nlohmann::ordered_json json{{"mien_markers", markerFormat}, {"duration", duration_}, {"bytes", bytes_}};
     for (const Marker& marker : markers) {
         nlohmann::ordered_json& entry = json["markers"].emplace_back();
         entry["from"] = marker.from;

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace mien {
@@ -14,7 +15,10 @@ struct Marker {
     std::string note = {};
 
     bool isRange() const { return to > from; }
-    auto operator<=>(const Marker&) const = default;
+    bool operator==(const Marker&) const = default;
+    bool operator<(const Marker& other) const {
+        return std::tie(from, to, note) < std::tie(other.from, other.to, other.note);
+    }
 };
 
 using Markers = std::vector<Marker>;
@@ -37,6 +41,7 @@ public:
 private:
     std::filesystem::path path_;
     double duration_;
+    std::uintmax_t bytes_ = 0; ///< of the video, by which it finds this file after it has been renamed
 };
 
 } // namespace mien

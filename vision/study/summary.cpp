@@ -6,6 +6,15 @@
 namespace mien {
 namespace {
 
+/// Crying and grimacing pull the mouth wide too.
+bool looksUpset(const Field& expression, std::span<const float> chances) {
+    float upset = 0;
+    for (std::size_t i = 0; i < chances.size(); ++i)
+        for (const std::string_view name : {"sad", "angry", "fearful", "disgusted"})
+            upset += expression.classes[i] == name ? chances[i] : 0;
+    return upset >= 0.5F;
+}
+
 std::string summaryCells(const Summary& summary) {
     std::string text;
     const auto add = [&](std::optional<double> value, int places) {
@@ -71,10 +80,11 @@ Summary::Summary(const FaceTable& table, const std::set<int>& tracks, double fro
         eyesJudged += row->eyes ? seconds : 0;
         if (row->pose && std::max(std::abs(row->pose->yaw), std::abs(row->pose->pitch)) <= mostFacingDegrees)
             facing += seconds;
+        const std::span<const float> chances = row->valuesOf(fields, expression);
         if (const auto scores = movements ? row->valuesOf(fields, *movements) : std::span<const float>();
             !scores.empty())
-            smiling = smiling.value_or(0) + (smile.valueIn(scores) >= leastSmile ? seconds : 0);
-        const std::span<const float> chances = row->valuesOf(fields, expression);
+            smiling = smiling.value_or(0) +
+                      (smile.valueIn(scores) >= leastSmile && !looksUpset(fields[expression], chances) ? seconds : 0);
         expressions[fields[expression].isSureOf(chances) ? likeliest(chances) : expressions.size() - 1] += seconds;
     }
     for (double& share : expressions)

@@ -36,18 +36,20 @@ void TrackList::add(const Face& face, double seconds) {
     if (isBetter) {
         track.worth = worth;
         track.face = std::make_shared<const Sample>(sampleOf(face, origin_));
-        judge(track);
+        judge(entry->first, track);
     }
     if (isNew || isBetter || personOfTrack(track) != before)
         regroup(track);
 }
 
-void TrackList::judge(Track& track) {
+void TrackList::judge(int number, Track& track) {
     if (!strictness_)
         return;
     track.identity = matcher_ && track.face
                          ? matcher_->judge(track.face->descriptors, *strictness_, personOfTrack(track)).identity
                          : std::nullopt;
+    if (const auto decided = decisions_.find(number); decided != decisions_.end())
+        track.identity = decided->second ? std::optional(Identity{*decided->second, {}, 0, INFINITY}) : std::nullopt;
     // Nobody is in two places at once.
     for (auto& [id, other] : tracks_) {
         if (&other == &track || !track.identity || !other.identity ||
@@ -79,12 +81,13 @@ void TrackList::regroup(Track& track) {
     }
 }
 
-void TrackList::nameAgain(std::shared_ptr<const Matcher> matcher, Strictness strictness) {
+void TrackList::nameAgain(std::shared_ptr<const Matcher> matcher, Strictness strictness, Decisions decisions) {
+    decisions_ = std::move(decisions);
     matcher_ = std::move(matcher);
     strictness_ = strictness;
     for (auto& [id, track] : tracks_) {
         const std::optional<PersonId> before = personOfTrack(track);
-        judge(track);
+        judge(id, track);
         if (personOfTrack(track) != before)
             regroup(track);
     }

@@ -28,8 +28,10 @@ public:
 
     void add(const Face& face, double seconds);
     void dropBefore(double seconds);
-    /// From now on each track is named by its best view, and not as its faces were. `matcher` may be null.
-    void nameAgain(std::shared_ptr<const Matcher> matcher, Strictness strictness);
+    /// Whose the user has said that some tracks are. Empty stands for a stranger.
+    using Decisions = std::map<int, std::optional<PersonId>>;
+    /// From now on each other track is named by its best view, and not as its faces were. `matcher` may be null.
+    void nameAgain(std::shared_ptr<const Matcher> matcher, Strictness strictness, Decisions decisions = {});
 
     const std::map<int, Track>& all() const { return tracks_; }
     /// `track`, and the others of that person. Empty if there is no such track.
@@ -39,13 +41,14 @@ public:
     std::optional<PersonId> personIn(const std::set<int>& tracks) const;
 
 private:
-    void judge(Track& track);
+    void judge(int number, Track& track);
     void regroup(Track& track);
 
     std::string origin_;
     std::map<int, Track> tracks_;
     std::optional<Strictness> strictness_; ///< set by `nameAgain`
     std::shared_ptr<const Matcher> matcher_;
+    Decisions decisions_;
     int groups_ = 0;
 };
 

@@ -59,10 +59,7 @@ void MarkerActions::removeChosen() {
     const std::optional<Marker> marker = book_.chosen();
     if (!marker)
         return book_.setRangeStart(std::nullopt);
-    if (marker->note.empty())
-        return book_.remove(*marker);
-    ask(window_, tr("Remove this marker and its note?") + "\n\n" + QString::fromStdString(marker->note), tr("&Remove"),
-        [this, marker = *marker] { book_.remove(marker); });
+    book_.remove(*marker);
 }
 
 void MarkerActions::goToNeighbour(bool isForwards) {

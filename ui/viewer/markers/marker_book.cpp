@@ -13,7 +13,7 @@ Markers::iterator findSameTimes(Markers& markers, const Marker& marker) {
 
 } // namespace
 
-MarkerBook::MarkerBook(const Feed& feed) : feed_(feed) {
+MarkerBook::MarkerBook(const Feed& feed, GalleryService& gallery) : feed_(feed), gallery_(gallery) {
     connect(&feed, &Feed::sourceChanged, this, &MarkerBook::open);
 }
 
@@ -68,27 +68,46 @@ void MarkerBook::setRangeStart(std::optional<double> seconds) {
     Q_EMIT changed();
 }
 
-void MarkerBook::change(const std::function<void(Markers&)>& edit, const std::optional<Marker>& toChoose,
-                        const QString& loss) {
+void MarkerBook::replace(const std::optional<Marker>& before, const std::optional<Marker>& after,
+                         const QString& summary) {
     if (!file_)
         return;
-    Markers expected = markers_;
-    edit(expected);
-    std::sort(expected.begin(), expected.end());
-    ++unsaved_;
-    const auto settle = [this, opening = openings_](const std::optional<Markers>& written) {
-        if (opening != openings_)
+    gallery_.record({summary, {}, [=, this, file = *file_] { write(file, after, before); }});
+    write(*file_, before, after);
+}
+
+/// An undo may come when another video is open.
+void MarkerBook::write(const MarkerFile& file, const std::optional<Marker>& before,
+                       const std::optional<Marker>& after) {
+    const auto edit = [before, after](Markers& all) {
+        if (const auto found = before ? findSameTimes(all, *before) : all.end(); found != all.end())
+            all.erase(found);
+        if (after && findSameTimes(all, *after) == all.end())
+            all.insert(std::upper_bound(all.begin(), all.end(), *after), *after);
+    };
+    const bool isOpen = file.path() == this->file();
+    unsaved_ += isOpen ? 1 : 0;
+    const auto settle = [this, isOpen, opening = openings_](const std::optional<Markers>& written) {
+        if (!isOpen || opening != openings_)
             return;
         saved_ = written.value_or(saved_);
         if (--unsaved_ == 0)
             show(saved_, chosen_);
     };
-    jobs_.run([file = *file_, edit] { return file.change(edit); }, settle,
+    jobs_.run([file, edit] { return file.change(edit); }, settle,
               [=, this](const Error& error) {
                   settle(std::nullopt);
-                  Q_EMIT failed(loss + "\n\n" + Text::of(error));
+                  const Marker lost = after.value_or(before.value_or(Marker()));
+                  Q_EMIT failed(
+                      (tr("The change of the marker at %1 could not be saved.").arg(Text::span(lost.from, lost.to)) +
+                       "\n\n" + Text::of(error) + "\n\n" + QString::fromStdString(lost.note))
+                          .trimmed());
               });
-    show(std::move(expected), toChoose ? toChoose : chosen_);
+    if (!isOpen)
+        return;
+    Markers expected = markers_;
+    edit(expected);
+    show(std::move(expected), before ? chosen_ : after);
 }
 
 void MarkerBook::show(Markers markers, const std::optional<Marker>& chosen) {
@@ -99,27 +118,19 @@ void MarkerBook::show(Markers markers, const std::optional<Marker>& chosen) {
 }
 
 void MarkerBook::add(const Marker& marker) {
-    const auto edit = [marker](Markers& all) {
-        if (findSameTimes(all, marker) == all.end())
-            all.push_back(marker);
-    };
-    change(edit, marker, tr("The marker at %1 could not be saved.").arg(Text::span(marker.from, marker.to)));
+    if (findSameTimes(markers_, marker) != markers_.end())
+        return choose(marker);
+    replace({}, marker, tr("Marked %1").arg(Text::span(marker.from, marker.to)));
 }
 
 void MarkerBook::setNote(const Marker& marker, const std::string& note) {
-    const auto edit = [marker, note](Markers& all) {
-        const auto found = findSameTimes(all, marker);
-        (found == all.end() ? all.emplace_back(marker) : *found).note = note;
-    };
-    change(edit, {}, tr("This note could not be saved.") + "\n\n" + QString::fromStdString(note));
+    if (note != marker.note)
+        replace(marker, Marker{marker.from, marker.to, note},
+                tr("Wrote the note at %1").arg(Text::span(marker.from, marker.to)));
 }
 
 void MarkerBook::remove(const Marker& marker) {
-    const auto edit = [marker](Markers& all) {
-        if (const auto found = std::ranges::find(all, marker); found != all.end())
-            all.erase(found);
-    };
-    change(edit, {}, tr("The marker could not be removed."));
+    replace(marker, {}, tr("Removed the marker at %1").arg(Text::span(marker.from, marker.to)));
 }
 
 } // namespace mien

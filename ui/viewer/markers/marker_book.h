@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/playback/feed.h"
+#include "ui/services/gallery_service.h"
 #include "vision/study/markers.h"
 
 namespace mien {
@@ -10,7 +11,8 @@ class MarkerBook : public QObject {
     Q_OBJECT
 
 public:
-    explicit MarkerBook(const Feed& feed);
+    /// Changes join the window's one history in `gallery`, so that Undo always takes back the last thing done.
+    MarkerBook(const Feed& feed, GalleryService& gallery);
 
     const Markers& markers() const { return markers_; }
     /// False for other sources, until the file has been read, and if it can't be.
@@ -40,9 +42,12 @@ Q_SIGNALS:
 private:
     void open();
     void show(Markers markers, const std::optional<Marker>& chosen);
-    void change(const std::function<void(Markers&)>& edit, const std::optional<Marker>& toChoose, const QString& loss);
+    /// Either may be empty. The change can be undone.
+    void replace(const std::optional<Marker>& before, const std::optional<Marker>& after, const QString& summary);
+    void write(const MarkerFile& file, const std::optional<Marker>& before, const std::optional<Marker>& after);
 
     const Feed& feed_;
+    GalleryService& gallery_;
     std::optional<MarkerFile> file_;
     Markers markers_;
     Markers saved_;

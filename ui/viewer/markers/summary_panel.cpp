@@ -25,7 +25,7 @@ public:
     }
 };
 
-QString durationText(double seconds) {
+QString lengthText(double seconds) {
     return seconds < 60 ? SummaryPanel::tr("%1 s").arg(QLocale().toString(seconds, 'f', 1))
                         : Text::clock(seconds + 0.5);
 }
@@ -34,8 +34,8 @@ QString durationText(double seconds) {
 QStringList measuresOf(const Summary& summary) {
     const QString unknown = "–";
     const std::optional<double> rate = summary.blinksPerMinute();
-    QStringList texts{durationText(summary.inView), durationText(summary.facing),
-                      summary.smiling ? durationText(*summary.smiling) : unknown,
+    QStringList texts{lengthText(summary.inView), lengthText(summary.facing),
+                      summary.smiling ? lengthText(*summary.smiling) : unknown,
                       rate ? QLocale().toString(summary.blinks) : unknown,
                       rate ? QLocale().toString(*rate, 'f', 1) : unknown};
     for (const double share : summary.expressions)
@@ -150,15 +150,24 @@ void SummaryPanel::showSummary() {
     hint_->setText(Text::wrappable(hint));
     hint_->setVisible(!hint.isEmpty());
 
-    const std::vector<Subject> people = history_.isDetailed() ? subjects_.studied() : std::vector<Subject>();
+    constexpr std::size_t mostColumns = 2;
+    constexpr std::size_t mostTried = 12;
+    std::vector<Subject> candidates = subjects_.studied();
+    std::ranges::copy_if(subjects_.everyone(mostTried), std::back_inserter(candidates), [this](const Subject& one) {
+        return std::ranges::count(subjects_.studied(), one.tracks, &Subject::tracks) == 0;
+    });
     QStringList titles{std::isinf(range.to) ? tr("The whole video") : Text::span(range.from, range.to)};
     std::vector<QStringList> columns;
-    if (!people.empty())
-        columns.push_back(measureNames(table.fields().at(expressionIn(table.fields()))));
-    for (const Subject& subject : people) {
-        titles << subject.title;
-        columns.push_back(measuresOf(Summary(table, subject.tracks, range.from, range.to)));
+    for (const Subject& subject : candidates) {
+        if (!history_.isDetailed() || columns.size() == mostColumns)
+            break;
+        if (const Summary summary(table, subject.tracks, range.from, range.to); summary.inView > 0) {
+            titles << subject.title;
+            columns.push_back(measuresOf(summary));
+        }
     }
+    if (!columns.empty())
+        columns.insert(columns.begin(), measureNames(table.fields().at(expressionIn(table.fields()))));
     summary_->setColumnCount(static_cast<int>(titles.size()));
     summary_->setHeaderLabels(titles);
     summary_->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
@@ -171,8 +180,9 @@ void SummaryPanel::showSummary() {
         bool isNil = true;
         for (int column = 0; const QStringList& texts : columns) {
             item->setText(column, texts.at(row));
-            item->setTextAlignment(column, column == 0 ? Qt::AlignLeft : Qt::AlignRight);
-            summary_->headerItem()->setTextAlignment(column, column == 0 ? Qt::AlignLeft : Qt::AlignRight);
+            const Qt::Alignment alignment = Qt::AlignVCenter | (column == 0 ? Qt::AlignLeft : Qt::AlignRight);
+            item->setTextAlignment(column, alignment);
+            summary_->headerItem()->setTextAlignment(column, alignment);
             isNil = isNil && (column == 0 || texts.at(row) == Text::tr("%1%").arg(0));
             ++column;
         }

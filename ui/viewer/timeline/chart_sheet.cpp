@@ -36,6 +36,15 @@ ChartSheet::ChartSheet(const FaceTable& table, Content content, QSize size, cons
     pitch_ = std::max(size.height() / std::max(static_cast<int>(strips_.size()), 1), leastLaneHeight(metrics_));
 }
 
+std::optional<int> ChartSheet::topOf(const QString& key) const {
+    for (int index = 0; const Strip& strip : strips_) {
+        if (std::ranges::count(strip.lane.series, key, &Lane::Series::key) > 0)
+            return index * pitch_;
+        ++index;
+    }
+    return std::nullopt;
+}
+
 double ChartSheet::xOf(double seconds) const {
     return left_ + (right_ - left_) * (seconds - content_.from) / content_.length;
 }
@@ -190,7 +199,7 @@ void ChartSheet::paintLegend(QPainter& painter, std::size_t index, std::optional
               metrics_.horizontalAdvance(name) + numberWidth + (needed <= room ? 8 : 4));
     }
     if (lane.kind == Lane::Kind::Dips && !strip.subject.tracks.empty()) {
-        const QString blinks = tr("%1 here").arg(Text::blinks(strip.blinks));
+        const QString blinks = Text::blinks(strip.blinks);
         painter.fillRect(QRectF(at.x() + 3, at.y() - 8, 2, 8), palette_.windowText());
         at.rx() += 10;
         write(blinks, QPalette::WindowText, metrics_.horizontalAdvance(blinks) + 8);

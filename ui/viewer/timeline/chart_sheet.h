@@ -31,6 +31,8 @@ public:
     static int leastLaneHeight(const QFontMetrics& metrics) { return 6 * metrics.height(); }
     int lanesHeight() const { return pitch_ * static_cast<int>(strips_.size()); }
 
+    /// Where the first lane with that curve starts.
+    std::optional<int> topOf(const QString& key) const;
     double xOf(double seconds) const;
     double timeAt(double x) const;
     bool isOverTime(double x) const { return x >= left_ && x <= right_; }

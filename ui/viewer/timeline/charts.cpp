@@ -44,6 +44,11 @@ void Charts::setCurves(const QStringList& keys) {
     invalidate();
 }
 
+void Charts::scrollTo(const QString& key) {
+    if (const std::optional<int> top = sheet().topOf(key))
+        verticalScrollBar()->setValue(*top);
+}
+
 void Charts::setTime(double seconds) {
     time_ = seconds;
     if (!content_.isLive && isZoomed_ && (seconds < content_.from || seconds > content_.from + content_.length))

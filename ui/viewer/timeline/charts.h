@@ -18,6 +18,8 @@ public:
     void setSource(bool isLive, double duration);
     void setSubjects(const std::vector<Subject>& subjects);
     void setCurves(const QStringList& keys);
+    /// Brings the chart with that curve into sight.
+    void scrollTo(const QString& key);
     /// The time of the frame on screen.
     void setTime(double seconds);
     /// Call when the table has changed. Redraws are throttled.

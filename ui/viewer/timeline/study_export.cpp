@@ -62,7 +62,7 @@ void StudyExport::offerFile(QAction* action, const QString& filter, const QStrin
     connect(action, &QAction::triggered, this, [=, this] {
         const QString source = QFileInfo(QString::fromStdString(feed_.cameraName())).completeBaseName();
         // Prepared now, since a live source may have changed by the time that the file is chosen.
-        FileDialogs::save(charts_->window(), Text::tr("Export"), filter, (source + ' ' + ending).trimmed(),
+        FileDialogs::save(charts_->window(), Text::tr("Export"), filter, folder_ + (source + ' ' + ending).trimmed(),
                           [this, writer = prepare()](const Destination& file) { save(file, writer); });
     });
 }
@@ -125,6 +125,7 @@ StudyExport::Writer StudyExport::chartsWriter(bool asSvg) const {
 
 void StudyExport::save(const Destination& destination, const Writer& writer) {
     const QString file = QString::fromStdString(destination.path);
+    folder_ = QFileInfo(file).absolutePath() + '/';
     const std::vector<std::filesystem::path> spared{gallery_.file(), feed_.address(), markers_.file()};
     const auto write = [destination, writer, spared](const Progress& progress) {
         std::optional<Error> warning;

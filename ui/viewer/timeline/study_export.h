@@ -37,6 +37,7 @@ private:
     const MarkerBook& markers_;
     GalleryService& gallery_;
     Charts* charts_;
+    QString folder_; ///< of the last export, with a slash
 };
 
 } // namespace mien

@@ -28,7 +28,7 @@ Subject Subjects::subjectOf(std::set<int> tracks) const {
             numbers << (numbers.size() < mostNumbers ? QString::number(track) : QString("…"));
     const bool isShown = settings_.visibility().shows(history_.table().tracks().personIn(tracks));
     const QString name = isShown ? history_.nameOf(tracks) : QString();
-    return {name.isEmpty() ? tr("Face %1").arg(numbers.join(", ")) : tr("%1 · %2").arg(name, numbers.join(", ")),
+    return {name.isEmpty() ? tr("Face %1").arg(numbers.join(", ")) : tr("%1 (%2)").arg(name, numbers.join(", ")),
             std::move(tracks)};
 }
 

@@ -9,7 +9,7 @@ namespace mien {
 
 /// One person in the face table.
 struct Subject {
-    QString title; ///< such as "Ada · 1, 4" or "Face 2"
+    QString title; ///< such as "Ada (1, 4)" or "Face 2"
     std::set<int> tracks;
 
     bool operator==(const Subject&) const = default;

@@ -5,8 +5,10 @@
 #include "ui/common/messages.h"
 #include "ui/common/text.h"
 
+#include <QCheckBox>
 #include <QMenu>
 #include <QTextDocument>
+#include <QWidgetAction>
 
 namespace mien {
 
@@ -84,14 +86,22 @@ void Timeline::listPeople(QMenu& menu) {
 
 void Timeline::listCurves(QMenu& menu) {
     const auto add = [&](const QString& key, const QString& text) {
-        QAction* action = checkable(menu.addAction(Text::literal(text)));
-        action->setObjectName("curve-" + key);
-        action->setChecked(preferences_.curves.contains(key));
-        connect(action, &QAction::triggered, this, [this, key](bool on) {
+        // Unlike a menu's own item, a check box leaves the menu open for the next tick.
+        auto* box = new QCheckBox(Text::literal(text));
+        box->setObjectName("curve-" + key);
+        box->setChecked(preferences_.curves.contains(key));
+        auto* row = new QWidget;
+        createRow({box}, row)->setContentsMargins(10, 3, 14, 3);
+        row->setFocusProxy(box);
+        auto* action = new QWidgetAction(&menu);
+        action->setDefaultWidget(row);
+        menu.addAction(action);
+        connect(box, &QCheckBox::toggled, this, [this, key](bool on) {
             preferences_.curves.removeAll(key);
             if (on)
                 preferences_.curves << key;
             charts_->setCurves(preferences_.curves);
+            charts_->scrollTo(key);
         });
     };
     menu.clear();
