@@ -199,7 +199,8 @@ private Q_SLOTS:
         MIEN_SOON(desk.window->statusBar()->currentMessage().contains("No sound can be played"));
         MIEN_SOON(desk.window->feed().presenter().seconds() > 0.2);
 
-        for (const auto& [action, speed] : {std::pair("slower", 0.25), {"faster", 4.0}}) {
+        for (const auto& [action, wanted] : {std::pair("slower", 0.25), {"faster", 4.0}}) {
+            const double speed = wanted;
             QVERIFY(desk.open(clip));
             for (int press = 0; press < 5; ++press)
                 desk.trigger(action);
