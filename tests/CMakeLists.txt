@@ -56,7 +56,7 @@ target_link_libraries(mien_scenes PUBLIC mien_testing mien_vision opencv_imgcode
 add_library(mien_fake_camera OBJECT support/camera_formats.cpp support/fake_camera.cpp)
 target_link_libraries(mien_fake_camera PUBLIC mien_vision opencv_imgcodecs ${CMAKE_DL_LIBS})
 
-foreach(suite IN ITEMS albums blur copies covers decisions detector diagnostics enrolment erasure events eyes gallery
+foreach(suite IN ITEMS albums blur copies covers decisions detector diagnostics enrolment erasure events eyes firmware gallery
         grouping heads markers matcher mesh migration panoramas photos pipeline plans playback recipients recognition_change replacing
         retention session streams table thinning tracker trails transfer videos visits web)
     mien_add_test(vision/${suite} mien_scenes)

@@ -9,10 +9,10 @@
 
 namespace mien::test {
 
-/// A camera on a loopback port that speaks MJPEG over HTTP, or H.264 over RTSP, to one client at a time.
+/// A camera on a loopback port that speaks MJPEG over HTTP, or H.264 or H.265 over RTSP, to one client at a time.
 class StreamServer {
 public:
-    enum class Protocol { Http, Rtsp };
+    enum class Protocol { Http, Rtsp, RtspH265 };
     enum class Behaviour {
         Serve,
         Stall,  ///< keeps connections open, and says nothing
@@ -31,11 +31,16 @@ public:
     std::atomic<int> requests = 0;
     std::atomic<int> logins = 0; ///< requests with a password
     std::atomic<int> framesBeforeKeyFrame = 0;
+    std::atomic<int> pauseMilliseconds = 33; ///< between frames
+    /// With `Refuse`: the lines of a digest challenge with the realm "Test", in place of Basic. Set before the
+    /// behaviour.
+    std::string challenges;
     std::string redirection; ///< set before the behaviour
 
 private:
     void serve(int client, const std::stop_token& stop);
     std::string answer(const std::string& request, bool& isPlaying);
+    bool isLoggedIn(const std::string& request) const;
     std::string nextFrame();
 
     Protocol protocol_;

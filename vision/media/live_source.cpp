@@ -77,10 +77,17 @@ LiveSource::~LiveSource() {
         thread_.detach();
 }
 
+/// How long a source may give no picture before that is reported. A slow camera gets longer.
+Clock::duration LiveSource::patience() const {
+    if (gaps_.empty())
+        return 3s;
+    return std::clamp<Clock::duration>(2 * std::ranges::max(gaps_), 1500ms, 2 * longestPictureGap);
+}
+
 std::optional<Frame> LiveSource::read(const std::stop_token& stop) {
     while (true) {
         std::unique_lock lock(shared_->mutex);
-        shared_->changed.wait_for(lock, stop, hasWorked_ ? 1500ms : 3000ms,
+        shared_->changed.wait_for(lock, stop, patience(),
                                   [this] { return shared_->newest || shared_->failure || shared_->ended; });
         if (stop.stop_requested() || (shared_->ended && !shared_->newest && !shared_->failure))
             return std::nullopt;
@@ -89,11 +96,14 @@ std::optional<Frame> LiveSource::read(const std::stop_token& stop) {
         lock.unlock();
 
         if (frame) {
-            hasWorked_ = true;
+            if (const std::optional<Clock::time_point> before = std::exchange(lastFrame_, frame->captured))
+                gaps_.push_back(frame->captured - *before);
+            if (gaps_.size() > 3)
+                gaps_.pop_front();
             report(std::nullopt);
             return frame;
         }
-        if (failure && (failure->need() != Error::Need::Nothing || (!hasWorked_ && !options_.waitForLiveSource)))
+        if (failure && (failure->need() != Error::Need::Nothing || (!lastFrame_ && !options_.waitForLiveSource)))
             throw Error(*failure);
         if (failure || reported_.empty())
             report(failure.value_or(Error("%1 sends no pictures.", {info_.name})));

@@ -2,6 +2,7 @@
 
 #include "vision/media/source.h"
 
+#include <deque>
 #include <thread>
 
 namespace mien {
@@ -9,6 +10,9 @@ namespace mien {
 /// Returns the next picture of one connection to a live source. An empty picture means a frame to skip, or a short
 /// timeout. Throws Error when the connection is lost, and SourceEnded at a regular end.
 using Connection = std::function<cv::Mat()>;
+
+/// A camera whose pictures come further apart than this is taken for broken.
+constexpr std::chrono::seconds longestPictureGap{15};
 
 /// Thrown at a live source's regular end, as when a file is served as a stream.
 struct SourceEnded {};
@@ -30,13 +34,15 @@ public:
 
 private:
     struct Shared;
+    Clock::duration patience() const;
     void report(const std::optional<Error>& trouble);
 
     SourceInfo info_;
     SourceOptions options_;
     std::shared_ptr<Shared> shared_;
     std::jthread thread_;
-    bool hasWorked_ = false;
+    std::optional<Clock::time_point> lastFrame_;
+    std::deque<Clock::duration> gaps_; ///< between the last few frames
     std::string reported_;
 };
 
@@ -45,7 +51,7 @@ Connection connectToDemo(const std::stop_token& stop);
 
 /// Connects to the named host and no other. Gives up when the host falls silent, or as soon as `stop` is requested. A
 /// file is played once, at its own speed, and a camera's snapshot URL is polled.
-Connection connectToStream(const std::string& address, const std::stop_token& stop);
+Connection connectToStream(const std::string& address, const std::stop_token& stop, bool isWatched = false);
 
 /// Reads a camera through OpenCV's V4L2 back end. After an unplug, finds the camera again under any device number.
 std::unique_ptr<Source> openCamera(const std::string& address, const SourceOptions& options);

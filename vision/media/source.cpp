@@ -61,7 +61,10 @@ std::unique_ptr<Source> openSource(const std::string& address, const SourceOptio
     }
     return std::make_unique<LiveSource>(
         SourceInfo{SourceKind::Stream, withoutCredentials(address)},
-        [address](const std::stop_token& stop) { return connectToStream(address, stop); }, options);
+        [address, isWatched = options.isWatched](const std::stop_token& stop) {
+            return connectToStream(address, stop, isWatched);
+        },
+        options);
 }
 
 } // namespace mien

@@ -68,6 +68,8 @@ struct SourceOptions {
     bool waitForLiveSource = false;
     /// Called within `read`: with the Error when a live source fails, and with nothing when it recovers.
     std::function<void(const std::optional<Error>&)> onTrouble = {};
+    /// Visits are logged, so a snapshot that stays the same is an empty doorway, and not the end.
+    bool isWatched = false;
 };
 
 /// What `address` names, judging files by their content: "demo", a camera's index, path or id, a URL, a file,

@@ -75,8 +75,8 @@ void Playback::run(const std::stop_token& stop, const PlaybackRequest& request) 
             events_.opened({SourceKind::Stream, withoutCredentials(request.address)});
             throw Error(*request.refusal);
         }
-        const std::unique_ptr<Source> source =
-            openSource(request.address, {request.cameraMode, request.waitForLiveSource, events_.trouble});
+        const std::unique_ptr<Source> source = openSource(
+            request.address, {request.cameraMode, request.waitForLiveSource, events_.trouble, request.isWatched});
         const SourceInfo info = source->info();
         events_.opened(info);
         if (info.kind == SourceKind::Photo)

@@ -13,6 +13,7 @@ struct PlaybackRequest {
     bool waitForLiveSource = true;     ///< keep trying, even if the source has never worked
     bool isPaced = true;               ///< if not, a video plays as fast as it can be analysed
     std::optional<Error> refusal = {}; ///< if set, the stream fails with this error without being tried
+    bool isWatched = false;            ///< see `SourceOptions`
 };
 
 /// Plays a source through the pipeline in real time, on a thread of its own. Its controls return at once.

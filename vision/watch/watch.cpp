@@ -14,6 +14,7 @@ Watch::Watch(GalleryWatcher& gallery, const Options& options)
 Session& Watch::open(const Analyzer& analyzer, SessionRequest request) {
     std::optional<VisitPlace> place;
     if (request.onVisits) {
+        request.playback.isWatched = true;
         place.emplace(
             VisitPlace{clock_, keeper_.value(), tellsStrangersApart_ ? &strangers_ : nullptr, request.camera});
         request.onVisits = [this, show = request.onVisits](const VisitUpdate& update) {

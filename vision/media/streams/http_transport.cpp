@@ -8,7 +8,9 @@ extern "C" {
 }
 
 #include <charconv>
+#include <climits>
 #include <list>
+#include <map>
 
 namespace mien {
 namespace {
@@ -56,8 +58,10 @@ public:
             throw Error("%1 is in an unsupported format: %2. Use its HLS or RTSP address.", {contact_.name, "DASH"},
                         Error::Need::AnotherSource);
         isPlaylist_ = head.find("#EXTM3U") != std::string::npos;
-        if (isPlaylist_) // a playlist may be reloaded only once per segment
-            contact_.timeout = std::chrono::seconds(30);
+        if (isPlaylist_) {
+            contact_.timeout = std::chrono::seconds(30); // it may be reloaded only once per segment
+            notePlaylist(*body);
+        }
         // A script may send a snapshot or a file without a length. Only reaching the end shows that it isn't live.
         const bool isLikelyFile = photoSignatureOf(head).format != PhotoFormat::None ||
                                   (head.find("ftyp") == 4 && body->peek(2000).find("mvex") == std::string_view::npos);
@@ -86,6 +90,9 @@ public:
                         ",hls,aac,ac3,eac3,mp3,webvtt,mpjpeg,jpeg_pipe,png_pipe,webp_pipe,bmp_pipe");
         options.set("http_persistent", "0");
         options.set("http_multiple", "0");
+        // A playlist that stalls is waited for. Connecting anew would play its last segments again, as if live.
+        options.set("max_reload", std::to_string(INT_MAX));
+        options.set("m3u8_hold_counters", std::to_string(INT_MAX));
         return avformat_open_input(format, isPlaylist_ ? body->url().c_str() : "",
                                    isPlaylist_ ? av_find_input_format("hls") : nullptr, options.get());
     }
@@ -96,8 +103,21 @@ public:
     }
 
     bool isMadeOfFiles() const override { return isFile_ || isPlaylist_; }
+    bool mayGrow() const override { return mayGrow_; }
 
 private:
+    void notePlaylist(HttpBody& body) {
+        constexpr std::size_t longest = 4 << 20;
+        const std::string_view text = body.peek(longest);
+        if (text.find("#EXT-X-STREAM-INF") != std::string_view::npos)
+            return; // it only lists other playlists
+        mayGrow_ = text.size() < longest && text.find("#EXT-X-ENDLIST") == std::string_view::npos &&
+                   text.find("#EXT-X-PLAYLIST-TYPE:VOD") == std::string_view::npos;
+        if (const std::size_t hash = std::hash<std::string_view>()(text);
+            std::exchange(playlists_[body.url().substr(0, body.url().find('?'))], hash) == hash)
+            contact_.noteIdle();
+    }
+
     static ffmpeg::Input::Read readerOf(std::shared_ptr<HttpBody> body, std::int64_t start) {
         return [body = std::move(body), start](std::int64_t offset, std::span<char> bytes) {
             return body->read(start + offset, bytes);
@@ -113,10 +133,11 @@ private:
             const std::string_view encrypted = "crypto+";
             const bool isEncrypted = url.starts_with(encrypted);
             const std::int64_t start = std::strtoll(optionOf(options, "offset").c_str(), nullptr, 10);
-            const ffmpeg::Input::Read read =
-                readerOf(std::make_shared<HttpBody>(contact_, shared_.get(),
-                                                    url.substr(isEncrypted ? encrypted.size() : 0), start),
-                         start);
+            const auto body = std::make_shared<HttpBody>(contact_, shared_.get(),
+                                                         url.substr(isEncrypted ? encrypted.size() : 0), start);
+            if (body->peek(12).find("#EXTM3U") != std::string_view::npos)
+                notePlaylist(*body);
+            const ffmpeg::Input::Read read = readerOf(body, start);
             *input = inputs_.emplace_back(isEncrypted ? decrypted(read, options) : read, failure_).get();
             failure_ = nullptr;
             return 0;
@@ -132,6 +153,8 @@ private:
     std::list<ffmpeg::Input> inputs_;
     bool isPlaylist_ = false;
     bool isFile_ = false;
+    bool mayGrow_ = false;
+    std::map<std::string, std::size_t> playlists_; ///< the hash of each one's last text
 };
 
 } // namespace

@@ -1,10 +1,12 @@
-#include "vision/media/streams/tls_relay.h"
+#include "vision/media/streams/relay.h"
 #include "vision/media/streams/transport.h"
 #include "vision/media/video/demuxer.h"
 
 extern "C" {
 #include <libavutil/opt.h>
 }
+
+#include <utility>
 
 namespace mien {
 namespace {
@@ -20,9 +22,9 @@ public:
         options.set("format_whitelist", std::string(Demuxer::plainFormats) + ",rtsp,rtp,mpjpeg,jpeg_pipe");
         options.set("rtsp_flags", "prefer_tcp");
         std::string url = address.scheme + "://" + address.login() + address.location();
-        if (address.scheme == "rtsps" || address.scheme == "tls") {
-            url = (address.scheme == "tls" ? "tcp://" : "rtsp://") + address.login() +
-                  relay_.emplace(contact_).localAddress() + address.path;
+        if (relayLogsIn_ || address.scheme == "rtsps" || address.scheme == "tls") {
+            url = (address.scheme == "tls" ? "tcp://" : "rtsp://") + (relayLogsIn_ ? "" : address.login()) +
+                  relay_.emplace(contact_, relayLogsIn_).localAddress() + address.path;
             options.set("rtsp_transport", "tcp");
         }
 
@@ -39,6 +41,11 @@ public:
         return avformat_open_input(format, url.c_str(), nullptr, options.get());
     }
 
+    bool hasAnotherLogin() override {
+        const StreamAddress& address = contact_.address;
+        return address.scheme.starts_with("rtsp") && !address.user.empty() && !std::exchange(relayLogsIn_, true);
+    }
+
     void throwIfFailed() const override {
         if (!refusedRedirection_.empty())
             contact_.failAsRedirectedTo(refusedRedirection_);
@@ -46,7 +53,8 @@ public:
 
 private:
     StreamContact& contact_;
-    std::optional<TlsRelay> relay_;
+    std::optional<Relay> relay_;
+    bool relayLogsIn_ = false;
     std::string refusedRedirection_;
 };
 

@@ -41,13 +41,18 @@ public:
         // Giving up flushes out a picture that is seconds old, and would pass for the camera being back.
         if (!seconds || contact_.hasGivenUp()) {
             transport_->throwIfFailed();
-            if (!hasEnd || !origin_ || contact_.shouldGiveUp())
+            if (!hasEnd || transport_->mayGrow() || !origin_ || contact_.shouldGiveUp())
                 throw Error("The connection to %1 was lost.", {contact_.name});
             // One spoilt snapshot is no reason to give a camera up.
             if (decoder_.value().seconds() > 0)
                 decoder_.value().requireWhole();
             return {};
         }
+        // A camera that sends a picture only now and then is silent in between.
+        const Clock::duration gap = Clock::now() - std::exchange(lastPicture_, Clock::now());
+        if (!transport_->isMadeOfFiles())
+            contact_.timeout =
+                origin_ ? std::max<Clock::duration>(StreamContact::defaultTimeout, 3 * gap) : longestPictureGap;
         // Files arrive faster than real time, so they are paced here. After a stall or a gap, the pacing restarts.
         const auto time = std::chrono::duration_cast<Clock::duration>(*seconds * 1s);
         if (!origin_ || *origin_ + time < Clock::now() - 100ms || *origin_ + time > Clock::now() + 1s)
@@ -80,6 +85,8 @@ private:
         transport_->throwIfFailed();
         if (contact_.shouldGiveUp())
             contact_.failAsSilent();
+        if (status == AVERROR_HTTP_UNAUTHORIZED && transport_->hasAnotherLogin())
+            return open();
         if (status == AVERROR_HTTP_UNAUTHORIZED || status == AVERROR_HTTP_FORBIDDEN)
             contact_.failAsRefused();
         if (status == AVERROR_INVALIDDATA || status == AVERROR(EINVAL))
@@ -93,17 +100,21 @@ private:
     Demuxer demuxer_;
     std::optional<VideoDecoder> decoder_;
     std::optional<Clock::time_point> origin_; ///< the moment that corresponds to the stream's time 0
+    Clock::time_point lastPicture_;
 };
 
-/// Treats a file of one picture as a camera's snapshot, and fetches it again for as long as it keeps changing.
+/// Treats a file of one picture as a camera's snapshot, and fetches it again for as long as it keeps changing,
+/// or for good if the camera is being watched.
 class StreamPictures {
 public:
-    StreamPictures(std::string address, std::stop_token stop)
-        : address_(std::move(address)), stop_(std::move(stop)), reader_(std::in_place, address_, stop_) {}
+    StreamPictures(std::string address, std::stop_token stop, bool isWatched)
+        : address_(std::move(address)), stop_(std::move(stop)), isWatched_(isWatched),
+          reader_(std::in_place, address_, stop_) {}
 
     cv::Mat next() {
         cv::Mat pixels = reader_.value().next();
-        if (pixels.empty() && pictures_ == 1 && Clock::now() < lastChange_ + StreamContact::defaultTimeout) {
+        if (pixels.empty() && pictures_ == 1 &&
+            (isWatched_ || Clock::now() < lastChange_ + StreamContact::defaultTimeout)) {
             sleepUntil(Clock::now() + 500ms, stop_);
             pictures_ = 0;
             pixels = reader_.emplace(address_, stop_).next();
@@ -120,6 +131,7 @@ public:
 private:
     std::string address_;
     std::stop_token stop_;
+    bool isWatched_;
     std::optional<StreamReader> reader_;
     std::int64_t pictures_ = 0;
     cv::Mat first_;
@@ -128,8 +140,8 @@ private:
 
 } // namespace
 
-Connection connectToStream(const std::string& address, const std::stop_token& stop) {
-    return [stream = std::make_shared<StreamPictures>(address, stop)] { return stream->next(); };
+Connection connectToStream(const std::string& address, const std::stop_token& stop, bool isWatched) {
+    return [stream = std::make_shared<StreamPictures>(address, stop, isWatched)] { return stream->next(); };
 }
 
 } // namespace mien

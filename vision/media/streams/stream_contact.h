@@ -22,6 +22,8 @@ public:
 
     void noteData() { lastData_ = Clock::now(); }
     void notePicture() { lastPicture_ = lastData_ = Clock::now(); }
+    /// The host has said that it has nothing new, so it isn't to blame for the lack of pictures.
+    void noteIdle() { notePicture(); }
 
     /// Data without pictures is tolerated for a minute, since some cameras send a key frame only twice a minute. Once
     /// true, the result stays true.

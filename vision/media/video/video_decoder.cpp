@@ -29,6 +29,12 @@ ffmpeg::Owned<AVCodecContext> openVideoDecoder(const AVStream& track, int thread
 VideoDecoder::VideoDecoder(Demuxer& demuxer, int threads, std::function<void()> onPacket)
     : demuxer_(demuxer), onPacket_(std::move(onPacket)), track_(demuxer.video()),
       codec_(openVideoDecoder(track_, threads)), converter_(demuxer.format(), track_) {
+    // Some cameras describe H.265 without its VPS. They send all parameter sets with each key frame too.
+    if (!codec_ && track_.codecpar->codec_id == AV_CODEC_ID_HEVC &&
+        demuxer.format().iformat->name == std::string_view("rtsp")) {
+        track_.codecpar->extradata_size = 0;
+        codec_ = openVideoDecoder(track_, threads);
+    }
     if (!codec_)
         throw Error("%1 is in an unsupported format: %2 video. Convert it to H.264.",
                     {demuxer.name(), ffmpeg::codecNameOf(track_)});

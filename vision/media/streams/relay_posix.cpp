@@ -1,4 +1,4 @@
-#include "vision/media/streams/tls_relay.h"
+#include "vision/media/streams/relay.h"
 
 #include <netinet/in.h>
 #include <poll.h>
@@ -13,15 +13,16 @@ namespace {
 constexpr int relayWaitMilliseconds = 100;
 
 std::string handshakeUrlOf(const StreamAddress& address) {
-    constexpr int rtspsPort = 322;
+    const bool isPlain = address.scheme == "rtsp";
+    const int usualPort = isPlain ? 554 : 322;
     const std::string& host = address.host();
-    return "https://" + (host.find(':') == std::string::npos ? host : '[' + host + ']') + ':' +
-           std::to_string(address.port() < 0 ? rtspsPort : address.port());
+    return (isPlain ? "http://" : "https://") + (host.find(':') == std::string::npos ? host : '[' + host + ']') + ':' +
+           std::to_string(address.port() < 0 ? usualPort : address.port());
 }
 
 } // namespace
 
-TlsRelay::TlsRelay(StreamContact& contact) : remote_(contact, handshakeUrlOf(contact.address)) {
+Relay::Relay(StreamContact& contact, bool logsIn) : remote_(contact, handshakeUrlOf(contact.address)) {
     remote_.connect();
     listener_ = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     sockaddr_in place{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
@@ -34,6 +35,8 @@ TlsRelay::TlsRelay(StreamContact& contact) : remote_(contact, handshakeUrlOf(con
         throw Error("%1 can't be opened: %2.", {contact.name, cause});
     }
     localAddress_ = "127.0.0.1:" + std::to_string(ntohs(place.sin_port));
+    if (logsIn)
+        login_.emplace(contact.address, "rtsp://" + localAddress_);
     thread_ = std::jthread([this](const std::stop_token& stop) {
         const int local = accept4(listener_, nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK);
         shutdown(listener_, SHUT_RDWR);
@@ -44,13 +47,13 @@ TlsRelay::TlsRelay(StreamContact& contact) : remote_(contact, handshakeUrlOf(con
     });
 }
 
-TlsRelay::~TlsRelay() {
+Relay::~Relay() {
     shutdown(listener_, SHUT_RDWR); // ends an `accept` that still waits
     thread_ = {};
     close(listener_);
 }
 
-void TlsRelay::relay(int local, const std::stop_token& stop) {
+void Relay::relay(int local, const std::stop_token& stop) {
     curl_socket_t remote = CURL_SOCKET_BAD;
     curl_easy_getinfo(remote_.handle(), CURLINFO_ACTIVESOCKET, &remote);
     std::string outgoing;
@@ -61,7 +64,10 @@ void TlsRelay::relay(int local, const std::stop_token& stop) {
         isLastRound = stop.stop_requested();
         std::size_t count = 0;
         const ssize_t fromLocal = outgoing.empty() ? recv(local, bytes.data(), bytes.size(), 0) : -1;
-        outgoing.append(bytes.data(), std::max<ssize_t>(fromLocal, 0));
+        if (const std::string_view request(bytes.data(), std::max<ssize_t>(fromLocal, 0)); login_)
+            login_->fromClient(request, outgoing);
+        else
+            outgoing += request;
         const CURLcode sent =
             outgoing.empty() ? CURLE_OK : curl_easy_send(remote_.handle(), outgoing.data(), outgoing.size(), &count);
         outgoing.erase(0, count);
@@ -70,7 +76,10 @@ void TlsRelay::relay(int local, const std::stop_token& stop) {
         if (fromLocal == 0 || (sent != CURLE_OK && sent != CURLE_AGAIN) ||
             (received != CURLE_AGAIN && (received != CURLE_OK || count == 0)))
             return;
-        incoming.append(bytes.data(), received == CURLE_OK ? count : 0);
+        if (const std::string_view answer(bytes.data(), received == CURLE_OK ? count : 0); !login_)
+            incoming += answer;
+        else if (!login_->fromCamera(answer, incoming, outgoing))
+            return;
         const ssize_t toLocal = incoming.empty() ? 0 : send(local, incoming.data(), incoming.size(), MSG_NOSIGNAL);
         if (toLocal < 0 && errno != EAGAIN)
             return;
