@@ -34,6 +34,15 @@ std::vector<SourceInfo> expandFolders(const std::vector<std::string>& addresses)
 }
 
 /// Analyses the inputs in order. A live input has no end, so it keeps running beside the later inputs.
+Fields columnsFor(const Analyzer& analyzer, const AnalyzeOptions& options) {
+    using Values = std::vector<float>;
+    Fields fields = options.mesh ? analyzer.fields() : without(analyzer.fields(), Analysis::Mesh);
+    if (options.liveness)
+        fields.push_back({Analysis::Liveness, "live", Field::Kind::Number,
+                          [](const Face& face) { return face.liveness ? Values{face.liveness->score} : Values(); }});
+    return fields;
+}
+
 class AnalyzeRun {
 public:
     AnalyzeRun(const SharedOptions& shared, const AnalyzeOptions& options)
@@ -67,7 +76,9 @@ public:
 private:
     AnalysisSettings settings() {
         AnalysisSettings settings = shared_.settings();
-        settings.analyses.set(Analysis::Eyes, options_.eyes).set(Analysis::Mesh, options_.mesh);
+        settings.analyses.set(Analysis::Eyes, options_.eyes)
+            .set(Analysis::Mesh, options_.mesh)
+            .set(Analysis::Liveness, options_.liveness);
         settings.everyFrame = options_.everyFrame;
         settings.describesBothSides = options_.descriptors;
         settings.matcher = live_.gallery().state()->matcher;
@@ -99,7 +110,7 @@ private:
             else if (options_.csv)
                 print(csv_.lines(photo.file, photo.faces, 0, 0));
             else
-                print(photoJson(photo, {analyzer_.fields(), options_.descriptors}));
+                print(photoJson(photo, {analyzer_.fields(), options_.descriptors, options_.liveness}));
             ++done_;
             showProgress(0);
         };
@@ -108,7 +119,7 @@ private:
 
     void report(const std::string& name, const FrameResult& result) {
         print(options_.csv ? csv_.lines(name, result.faces, result.index, result.frame.seconds)
-                           : frameJson(name, result, {analyzer_.fields(), options_.descriptors}));
+                           : frameJson(name, result, {analyzer_.fields(), options_.descriptors, options_.liveness}));
         if (result.error)
             fail(name, *result.error, false);
         if (rendering_) {
@@ -179,7 +190,7 @@ private:
     const SharedOptions& shared_;
     const AnalyzeOptions& options_;
     Analyzer analyzer_;
-    FaceCsv csv_{options_.mesh ? analyzer_.fields() : without(analyzer_.fields(), Analysis::Mesh)};
+    FaceCsv csv_{columnsFor(analyzer_, options_)};
     std::optional<CopyWriter> rendering_;
     std::atomic<bool> failed_ = false;
     LiveRun live_;

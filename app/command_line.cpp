@@ -129,6 +129,7 @@ void CommandLine::addAnalysing() {
     command->add_flag("--eyes", options.eyes, "Add each face's lids, irises, gaze and blinks");
     command->add_flag("--mesh", options.mesh,
                       "Add each face's 478 points and 52 movements, and take its pose and eyes from them");
+    command->add_flag("--liveness", options.liveness, "Add whether each face is a person's, or on a print or a screen");
     command->add_flag("--csv", options.csv, "Print a row of CSV for each face and frame instead");
     command->add_flag("--every-frame", options.everyFrame,
                       "Run the whole search and every network on every frame of a video");
@@ -184,6 +185,10 @@ void CommandLine::addWatching() {
                      "With --stored: each person's first and last time, and time in view, by day");
     visits->add_flag("--with-camera", asked.withCamera, "With --stored: add a column for the camera");
     visits->add_flag("--with-blinks", asked.withBlinks, "Add a column for whether the face was seen to blink");
+    visits->add_flag("--with-strangers", asked.withStrangers,
+                     "With --stored: add a column for a kept stranger's number");
+    visits->add_flag("--with-prints", asked.withPrints, "Add a column for whether it was a print or a screen");
+    visits->add_flag("--gaps", asked.gaps, "With --stored: when Mien was watching no camera");
     visits->add_flag("--outages", asked.outages, "With --stored: when cameras gave no picture");
     visits->add_option("--from", asked.from, "With --stored: the first day, such as 2026-03-29")->type_name("DATE");
     visits->add_option("--to", asked.to, "With --stored: the last day")->type_name("DATE");
@@ -202,6 +207,8 @@ void CommandLine::addWatching() {
         ->type_name("URL");
     addPath(command, "--mqtt-ca", options.authorities,
             "The certificates that vouch for the broker, in place of the system's");
+    command->add_flag("--mqtt-pictures", options.publishesPictures,
+                      "Also publish each visit's picture, a stranger's too");
 }
 
 void CommandLine::addBlur() {
@@ -263,6 +270,14 @@ void CommandLine::addGallery() {
                [this] { return keepStrangers(shared, days); })
         ->add_option("DAYS", days, "0, the default, keeps none, and erases those that were kept")
         ->check(within(0, limits::strangerDays));
+    allowOnly(addCommand(gallery, "keep-pictures", "Show or set whether enrolled people's visits keep their picture",
+                         [this] { return keepPictures(shared, firstWord); })
+                  ->add_option("STATE", firstWord, "off, the default, erases those that were kept"),
+              {"on", "off"});
+    CLI::App* publish = addCommand(gallery, "publish", "Show or set whether a person has sensors in Home Assistant",
+                                   [this] { return publishPerson(shared, firstWord, secondWord); });
+    publish->add_option("NAME", firstWord, "An enrolled person")->required();
+    allowOnly(publish->add_option("STATE", secondWord, "off by default"), {"on", "off"});
 }
 
 void CommandLine::addDevices() {
@@ -273,6 +288,20 @@ void CommandLine::addDevices() {
     command->add_option("--save", options.toSave, "Save a camera or stream, for the viewer and for watch")
         ->type_name("NAME=SOURCE");
     command->add_option("--forget", options.toForget, "Forget a saved one")->type_name("NAME");
+    command->add_option("--set", options.toSet, "Show or change a saved one's rotation, aspect and zones")
+        ->type_name("NAME");
+    allowOnly(command->add_option("--rotate", options.rotation, "With --set or --save: turn the picture clockwise"),
+              {"0", "90", "180", "270"});
+    command
+        ->add_option("--aspect", options.aspect,
+                     "With --set or --save: stretch the picture to this, such as 16:9, or none")
+        ->type_name("W:H");
+    command
+        ->add_option("--zone", options.zones,
+                     "With --set or --save: log only faces within these corners, as fractions such as \"0,0 0.5,0 "
+                     "0.5,1 0,1\", or none; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("CORNERS");
 
     const auto [timing, timed] = addCommand("bench", "Time the networks on this machine", bench);
     timing->add_flag("--json", timed.json, "Print JSON");

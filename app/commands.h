@@ -39,6 +39,7 @@ struct AnalyzeOptions {
     bool descriptors = false;
     bool eyes = false;
     bool mesh = false;
+    bool liveness = false;
     bool csv = false;
     bool everyFrame = false;
     bool keepsSubtitles = false;
@@ -90,6 +91,9 @@ struct VisitsOptions {
     bool outages = false;
     bool withCamera = false;
     bool withBlinks = false;
+    bool withStrangers = false;
+    bool withPrints = false;
+    bool gaps = false;
     std::string from;
     std::string to;
 };
@@ -101,6 +105,7 @@ struct WatchOptions {
     std::string program;
     std::string broker;
     std::filesystem::path authorities;
+    bool publishesPictures = false;
 };
 
 int watch(const SharedOptions& shared, const WatchOptions& options);
@@ -130,11 +135,18 @@ int exportPeople(const SharedOptions& shared, const std::filesystem::path& file)
 int keepVisits(const SharedOptions& shared, const std::optional<int>& wanted);
 int keepStrangers(const SharedOptions& shared, const std::optional<int>& wanted);
 
+int keepPictures(const SharedOptions& shared, const std::string& wanted);
+int publishPerson(const SharedOptions& shared, const std::string& name, const std::string& wanted);
+
 struct CamerasOptions {
     bool asJson = false;
     bool saved = false;
     std::string toSave;
     std::string toForget;
+    std::string toSet;
+    std::optional<std::string> rotation;
+    std::optional<std::string> aspect;
+    std::vector<std::string> zones;
 };
 
 int runCameras(const SharedOptions& shared, const CamerasOptions& options);

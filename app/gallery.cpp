@@ -124,6 +124,24 @@ int keepVisits(const SharedOptions& shared, const std::optional<int>& wanted) {
     return 0;
 }
 
+int keepPictures(const SharedOptions& shared, const std::string& wanted) {
+    if (!wanted.empty())
+        Gallery(shared.gallery, Access::Write).setKeepsPictures(wanted == "on");
+    print(Gallery(shared.gallery, Access::Read).pictures.areKept() ? "Enrolled people's visits keep their picture.\n"
+                                                                   : "Enrolled people's visits keep no picture.\n");
+    return 0;
+}
+
+int publishPerson(const SharedOptions& shared, const std::string& name, const std::string& wanted) {
+    Gallery gallery(shared.gallery, wanted.empty() ? Access::Read : Access::Amend);
+    const Person person = gallery.people.named(name);
+    if (!wanted.empty())
+        gallery.setPublished(person.id, wanted == "on");
+    print(person.name + (gallery.published().contains(person.id) ? " has" : " has no") +
+          " sensors in Home Assistant.\n");
+    return 0;
+}
+
 int keepStrangers(const SharedOptions& shared, const std::optional<int>& wanted) {
     if (wanted)
         Gallery(shared.gallery, Access::Write).setStrangerDays(*wanted);

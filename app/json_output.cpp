@@ -73,6 +73,8 @@ Json faceJson(const Face& face, const FaceFields& fields) {
     json["distance"] = face.identity ? Json(rounded(face.identity->distance, 4)) : Json();
     for (const Field& field : fields.declared)
         addField(json, field, field.read(face));
+    if (fields.withLiveness)
+        json["live"] = face.liveness ? Json(rounded(face.liveness->score, 4)) : Json();
     if (face.eyes)
         json["eyes"] = eyesJson(*face.eyes);
     if (face.mesh) {

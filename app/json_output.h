@@ -14,6 +14,7 @@ struct Timing;
 struct FaceFields {
     const Fields& declared;
     bool withDescriptor;
+    bool withLiveness = false;
 };
 
 std::string frameJson(const std::string& source, const FrameResult& result, const FaceFields& fields);

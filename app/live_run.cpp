@@ -48,15 +48,16 @@ void LiveRun::start(const std::string& address, const AnalysisSettings& settings
     start({{address, cameraMode_, false}, settings, std::move(events), onVisits});
 }
 
-void LiveRun::start(SessionRequest request) {
+Session& LiveRun::start(SessionRequest request) {
     Playback::Events& events = request.events;
     if (!upgrading_.joinable())
         upgrading_ = keepSamplesUpgraded(analyzer_, gallery_);
     events.opened = guarded(events.opened);
     events.result = guarded(events.result);
-    events.ended = [this] {
+    const auto hasEnded = std::make_shared<bool>(false);
+    events.ended = [this, hasEnded] {
         const std::lock_guard lock(mutex_);
-        ++endedSources_;
+        *hasEnded = true;
         sourceEnded_.notify_all();
     };
     events.failed = [ended = events.ended, handler = guarded(events.failed)](const Error& error) {
@@ -65,17 +66,32 @@ void LiveRun::start(SessionRequest request) {
     };
     if (request.onVisits)
         request.onVisits = guarded(request.onVisits);
-    sessions_.push_back(&watch_->open(analyzer_, std::move(request)));
+    Session& session = watch_->open(analyzer_, std::move(request));
+    sessions_.emplace(&session, hasEnded);
+    return session;
+}
+
+void LiveRun::close(const Session& session) {
+    sessions_.erase(&session);
+    watch_->close(session);
+}
+
+bool LiveRun::haveAllEnded() const {
+    return std::ranges::all_of(sessions_, [](const auto& entry) { return *entry.second; });
+}
+
+bool LiveRun::waitForEnd(Clock::duration patience) {
+    std::unique_lock lock(mutex_);
+    return sourceEnded_.wait_for(lock, stop(), patience, [this] { return haveAllEnded(); });
 }
 
 void LiveRun::finish() {
     std::unique_lock lock(mutex_);
-    sourceEnded_.wait(lock, stop(), [this] { return endedSources_ == sessions_.size(); });
+    sourceEnded_.wait(lock, stop(), [this] { return haveAllEnded(); });
     lock.unlock();
-    for (const Session* session : std::exchange(sessions_, {}))
+    for (const auto& [session, hasEnded] : std::exchange(sessions_, {}))
         watch_->close(*session);
     watch_->holdEvents();
-    endedSources_ = 0;
     if (thrown_)
         std::rethrow_exception(std::exchange(thrown_, nullptr));
     if (const std::size_t lost = watch_->countUnstored(); lost > 0)

@@ -20,7 +20,11 @@ public:
     Watch& watch() { return *watch_; }
 
     /// The handlers may throw, which ends the whole run.
-    void start(SessionRequest request);
+    Session& start(SessionRequest request);
+    /// Returns when its last visits have been reported.
+    void close(const Session& session);
+    /// Waits until every source has failed or ended, or for `patience`. Returns whether they have.
+    bool waitForEnd(Clock::duration patience);
     /// Starts a source that the command line names, and prints its troubles.
     void start(const std::string& address, const AnalysisSettings& settings, Playback::Events events,
                const VisitSession::Updated& onVisits = {});
@@ -34,6 +38,7 @@ public:
     void finish();
 
 private:
+    bool haveAllEnded() const;
     template <typename... Arguments>
     std::function<void(Arguments...)> guarded(std::function<void(Arguments...)> handler);
 
@@ -46,10 +51,9 @@ private:
 
     std::mutex mutex_;
     std::condition_variable_any sourceEnded_;
-    std::size_t endedSources_ = 0;
     std::exception_ptr thrown_;
 
-    std::vector<const Session*> sessions_;
+    std::map<const Session*, std::shared_ptr<bool>> sessions_; ///< with whether each has ended, which `mutex_` guards
     std::unique_ptr<Watch> watch_;
     std::jthread upgrading_;
 };

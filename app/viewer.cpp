@@ -1,7 +1,9 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "ui/common/desktop.h"
+#include "ui/common/sole_window.h"
 #include "ui/common/text.h"
+#include "ui/services/settings_file.h"
 #include "ui/shell/main_window.h"
 #include "vision/base/log.h"
 #include "vision/media/input_file.h"
@@ -41,6 +43,11 @@ int runViewer(const SharedOptions& shared, const std::string& source) {
     QApplication::setApplicationVersion(MIEN_VERSION);
     QApplication::setDesktopFileName("mien");
 
+    const SoleWindow sole(settingsFile::path() + '\n' + std::filesystem::absolute(shared.gallery).string());
+    if (source.empty() && sole.raiseEarlier()) {
+        tell("Mien is running already, so its window was raised.");
+        return 0;
+    }
     MainWindow window({.source = source,
                        .cameraMode = shared.cameraMode,
                        .gallery = shared.gallery,
@@ -49,6 +56,7 @@ int runViewer(const SharedOptions& shared, const std::string& source) {
                        .minFace = shared.minFace,
                        .strictness = shared.strictness});
     window.show();
+    QObject::connect(&sole, &SoleWindow::wanted, &window, &MainWindow::comeForward);
     const std::stop_callback onInterrupt(
         interruption(), [&] { QMetaObject::invokeMethod(&window, &MainWindow::interrupt, Qt::QueuedConnection); });
     return QApplication::exec();

@@ -9,11 +9,20 @@ namespace mien {
 namespace {
 
 VisitLayout layoutOf(const VisitsOptions& options, TimeFormat times) {
-    return {times, options.withCamera, options.withBlinks};
+    return {times, options.withCamera, options.withBlinks, options.withStrangers, options.withPrints};
 }
 
 Analyses analysesFor(const VisitsOptions& options) {
-    return Analyses{Analysis::Recognition}.set(Analysis::Eyes, options.withBlinks);
+    return Analyses{Analysis::Recognition}
+        .set(Analysis::Eyes, options.withBlinks)
+        .set(Analysis::Liveness, options.withPrints || SourceInfo{kindOf(options.input), {}}.isCameraOrStream());
+}
+
+/// Scripts count on the rows and columns, so a print that no column marks is told of.
+void tellOfPrints(std::int64_t count, const VisitLayout& layout) {
+    if (count > 0 && !layout.withPrints)
+        tell("Listed without a mark: " + counted(count, "print or screen", "prints or screens") +
+             ". --with-prints adds one.");
 }
 
 void printHeader(const Gallery& gallery, const VisitLayout& layout) {
@@ -21,9 +30,12 @@ void printHeader(const Gallery& gallery, const VisitLayout& layout) {
 }
 
 void printEnded(const std::vector<VisitEvent>& events, const VisitLayout& layout) {
-    for (const auto& [kind, visit, host] : events)
-        if (kind == VisitEvent::Kind::Left && !visit.isOutage)
+    for (const auto& [kind, visit, host] : events) {
+        if (kind == VisitEvent::Kind::Left && !visit.isOutage) {
             print(layout.row(visit));
+            tellOfPrints(visit.isPrint() ? 1 : 0, layout);
+        }
+    }
 }
 
 Period daysAskedFor(const VisitsOptions& options) {
@@ -40,11 +52,16 @@ Period daysAskedFor(const VisitsOptions& options) {
 
 std::string storedCsv(const Gallery& gallery, const VisitsOptions& options) {
     const Period days = daysAskedFor(options);
+    if (options.gaps)
+        return gapsCsv(gallery.uptimes.gaps(days));
     if (options.byDay)
         return attendanceCsv(attendanceOf(gallery.visits.during(days), days));
     const VisitLayout layout = layoutOf(options, TimeFormat::Calendar);
     std::string rows;
-    for (const StoredVisit& visit : options.outages ? gallery.visits.outages(days) : gallery.visits.during(days))
+    const std::vector<StoredVisit> visits =
+        options.outages ? gallery.visits.outages(days) : gallery.visits.during(days);
+    tellOfPrints(std::ranges::count_if(visits, &StoredVisit::isPrint), layout);
+    for (const StoredVisit& visit : visits)
         rows += layout.row(visit);
     const bool needsMark = !isAscii(rows) || !std::ranges::all_of(gallery.people.all(), isAscii, &Person::name);
     return (options.outages ? csvHeader(outageColumns, needsMark) : layout.header(needsMark)) + rows;
@@ -112,15 +129,17 @@ int printVisits(const SharedOptions& shared, const VisitsOptions& options) {
     if (options.stored == !options.input.empty())
         throw UsageError("visits needs either an INPUT or --stored");
     const std::ptrdiff_t layouts =
-        std::ranges::count(std::array{options.byDay, options.outages, options.withCamera}, true);
+        std::ranges::count(std::array{options.byDay, options.outages, options.gaps, options.withCamera}, true);
     if (layouts > 1)
-        throw UsageError("visits takes only one of --by-day, --outages and --with-camera");
-    if (options.withBlinks && (options.byDay || options.outages))
-        throw UsageError("--with-blinks doesn't go with --by-day or --outages");
+        throw UsageError("visits takes only one of --by-day, --outages, --gaps and --with-camera");
+    if ((options.withBlinks || options.withStrangers || options.withPrints) &&
+        (options.byDay || options.outages || options.gaps))
+        throw UsageError(
+            "--with-blinks, --with-strangers and --with-prints don't go with --by-day, --outages or --gaps");
     if (options.stored)
         return printStoredVisits(Gallery(shared.gallery, Access::Read), options);
-    if (layouts > 0 || !options.from.empty() || !options.to.empty())
-        throw UsageError("--by-day, --outages, --with-camera, --from and --to need --stored");
+    if (layouts > 0 || options.withStrangers || !options.from.empty() || !options.to.empty())
+        throw UsageError("--by-day, --outages, --gaps, --with-camera, --with-strangers, --from and --to need --stored");
     return isLive(kindOf(options.input)) ? printLiveVisits(shared, options) : printFileVisits(shared, options);
 }
 

@@ -1,8 +1,8 @@
 #include "app/camera_setup.h"
 #include "app/commands.h"
 #include "app/console.h"
-#include "app/live_run.h"
 #include "app/naming.h"
+#include "app/watched_sources.h"
 #include "ui/services/recipients.h"
 #include "vision/gallery/names.h"
 #include "vision/media/streams/stream_address.h"
@@ -11,25 +11,8 @@
 namespace mien {
 namespace {
 
-struct Watched {
-    std::string name;
-    PlaybackRequest request;
-    bool isLive = true;
-    bool isSaved = false;
-};
-
 Watched watchedOf(const SavedCamera& camera) {
-    std::optional<std::string> address;
-    waitForKeyring([&](QObject* context, const std::function<void()>& done) {
-        camera.complete(context, [&, done](const std::optional<std::string>& whole) {
-            address = whole;
-            done();
-        });
-    });
-    Watched watched{camera.name, {address.value_or(camera.address), camera.mode, true, false}, true, true};
-    if (!address) // one camera without its password must not stop the others
-        watched.request.refusal = camera.adviceWithoutKeyring();
-    return watched;
+    return {.name = camera.name, .saved = camera};
 }
 
 Watched watchedOf(const std::string& argument, const std::string& mode, const std::vector<Watched>& earlier) {
@@ -65,6 +48,7 @@ std::vector<Watched> chooseSources(const SharedOptions& shared, const std::vecto
 
 Broker brokerOf(const WatchOptions& options) {
     Broker broker(options.broker, options.authorities);
+    broker.getsPictures = options.publishesPictures;
     if (!broker.password.empty() || broker.user.empty())
         return broker;
     waitForKeyring([&](QObject* context, const std::function<void()>& done) {
@@ -89,34 +73,22 @@ Recipient printer(const std::shared_ptr<std::atomic<int>>& cause, const std::sto
     });
 }
 
-Playback::Events troublesOf(const Watched& source, std::atomic<bool>& hasFailed) {
-    const auto fail = [&hasFailed](const std::optional<Error>& error) {
-        hasFailed = hasFailed || error;
-        if (error)
-            tell(error->what());
-    };
-    return {.trouble = source.isLive ? troubleReporter(source.request.address) : fail,
-            .failed = fail,
-            .warned = [](const std::vector<Error>& warnings) { tell(warnings); }};
-}
-
 } // namespace
 
 int watch(const SharedOptions& shared, const WatchOptions& options) {
-    if (options.broker.empty() && !options.authorities.empty())
-        throw UsageError("--mqtt-ca needs --mqtt");
+    if (options.broker.empty() && (!options.authorities.empty() || options.publishesPictures))
+        throw UsageError("--mqtt-ca and --mqtt-pictures need --mqtt");
     const std::vector<Watched> sources = chooseSources(shared, options.sources);
     EventRoutes routes{.includesFiles = true};
-    std::ranges::transform(sources, std::back_inserter(routes.cameras), &Watched::name);
-    requireDistinctCameras(routes.cameras);
+    std::vector<std::string> names(sources.size());
+    std::ranges::transform(sources, names.begin(), &Watched::name);
+    requireDistinctCameras(names);
     if (!options.program.empty())
         routes.program = findProgram(options.program);
     if (!options.broker.empty())
         routes.broker = brokerOf(options);
 
-    const auto claim = std::ranges::any_of(sources, &Watched::isSaved) ? claimSavedCameras() : nullptr;
     const Analyzer analyzer;
-    std::atomic<bool> hasFailed = false;
     LiveRun run(analyzer, shared, LiveRun::Logs::VisitsAndStrangers);
     const bool hasOnlyFiles = std::ranges::none_of(sources, &Watched::isLive);
     if (hasOnlyFiles) {
@@ -125,17 +97,16 @@ int watch(const SharedOptions& shared, const WatchOptions& options) {
     }
     const auto outputErrno = std::make_shared<std::atomic<int>>(0);
     routes.others = {printer(outputErrno, run.stopper())};
+    WatchedSources watched(run, shared.settings(Watch::analyses), sources, options.sources.empty());
     run.watch().sendEvents(routes, [](const Error& warning) { tell(warning.what()); });
-    for (const Watched& source : sources)
-        run.start({source.request, shared.settings(Watch::analyses), troublesOf(source, hasFailed),
-                   [](const VisitUpdate&) {}, source.name});
+    watched.runToEnd();
     run.finish();
 
     if (*outputErrno != 0)
         throw OutputClosed{*outputErrno};
     if (hasOnlyFiles && interruption().stop_requested())
         throw Error("Interrupted.");
-    return hasFailed ? 1 : 0;
+    return watched.hasFailed() ? 1 : 0;
 }
 
 } // namespace mien

@@ -50,6 +50,7 @@ std::vector<Timing> timeNetworks(const Networks& networks, std::chrono::millisec
         timeOne("mobilefacenet-wide", *networks.pack->wideFaceNet);
         time("heads-n", {384, 640, 3}, [&](const Tensor& input) { networks.pack->heads->forward(input, workspace); });
         timeOne("mesh", *networks.pack->mesh);
+        timeOne("liveness", *networks.pack->liveness);
         time("movements", {1, MeshNet::vertices, 3}, [&](const Tensor& mesh) {
             networks.pack->movements->forward({mesh.data, std::size_t{3} * MeshNet::vertices}, workspace);
         });

@@ -7,11 +7,14 @@ The folder PACK appears whole or not at all, since Mien takes it for a full buil
 """
 
 import json
+import pickle
 import re
 import shutil
 import sys
+from collections import OrderedDict
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
@@ -168,6 +171,56 @@ def movement_layers(file: Path) -> Tensors:
         return tflite_layers(task.read("face_blendshapes.tflite"))
 
 
+class TensorUnpickler(pickle.Unpickler):
+    """Knows only what a PyTorch state dictionary needs, so a file can run no code. A tensor is where to find it."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        known = {"collections.OrderedDict": OrderedDict, "torch.FloatStorage": "<f4", "torch.LongStorage": "<i8",
+                 "torch._utils._rebuild_tensor_v2": lambda storage, start, shape, *_: (*storage, start, shape)}
+        return known[f"{module}.{name}"]
+
+    def persistent_load(self, pid: Any) -> tuple[str, str]:
+        return pid[2], pid[1]
+
+
+def torch_tensors(file: Path) -> Tensors:
+    """Reads PyTorch's older form: three headers, the tensors, the order of their storages, and then those."""
+    with file.open("rb") as stream:
+        places, order = [TensorUnpickler(stream).load() for _ in range(5)][3:]
+        kinds = {key: kind for key, kind, *_ in places.values()}
+        storages = {key: np.fromfile(stream, kinds[key], np.fromfile(stream, "<i8", 1)[0]) for key in order}
+    return {name.removeprefix("module."): storages[key][start:start + int(np.prod(shape))].reshape(shape)
+            for name, (key, _, start, shape) in places.items()}
+
+
+def liveness_layers(file: Path) -> Tensors:
+    """Like `espdl_layers`, with the batch norms folded in. A block's gate is squeezeN and exciteN, by its last layer."""
+    stored = torch_tensors(file)
+
+    def normalised(layer: str, norm: str) -> tuple[npt.NDArray[np.float32], npt.NDArray[np.float32]]:
+        gain = stored[norm + ".weight"] / np.sqrt(stored[norm + ".running_var"] + 1e-5)
+        kernel = np.moveaxis(stored[layer + ".weight"], (0, 1), (-1, -2))
+        return kernel * gain, stored[norm + ".bias"] - gain * stored[norm + ".running_mean"]
+
+    tensors = {}
+    *layers, last = [name.removesuffix(".conv.weight") for name in stored if name.endswith(".conv.weight")]
+    for number, layer in enumerate(layers):
+        tensors[f"conv{number}/kernel"], tensors[f"conv{number}/bias"] = normalised(layer + ".conv", layer + ".bn")
+        if layer + ".prelu.weight" in stored:
+            tensors[f"conv{number}/slopes"] = stored[layer + ".prelu.weight"]
+        if (gate := layer.replace(".project", ".se_module")) + ".fc1.weight" in stored:
+            for name, half in ((f"squeeze{number}", 1), (f"excite{number}", 2)):
+                tensors[name + "/kernel"], tensors[name + "/bias"] = normalised(f"{gate}.fc{half}", f"{gate}.bn{half}")
+
+    # No activation parts the last three layers, so they are one.
+    depthwise, shift = normalised(last + ".conv", last + ".bn")
+    dense, bias = normalised("linear", "bn")
+    classes = stored["prob.weight"].T
+    tensors[f"conv{len(layers)}/kernel"] = depthwise.swapaxes(2, 3) * (dense @ classes)
+    tensors[f"conv{len(layers)}/bias"] = (shift @ dense + bias) @ classes
+    return tensors
+
+
 # Each network's name in the pack, its original file, and the reader of that.
 NETWORKS: list[tuple[str, str, Callable[[Path], Tensors]]] = [
     ("yunet", "yunet_n_dynamic.onnx", onnx_convolutions),
@@ -175,6 +228,8 @@ NETWORKS: list[tuple[str, str, Callable[[Path], Tensors]]] = [
     ("heads-n", "yolov9_n_wholebody15_post_0145_1x3x480x640.onnx", yolo_convolutions),
     ("mesh", "face_landmarker.task", mesh_layers),
     ("movements", "face_landmarker.task", movement_layers),
+    ("liveness", "2.7_80x80_MiniFASNetV2.pth", liveness_layers),
+    ("liveness-far", "4_0_0_80x80_MiniFASNetV1SE.pth", liveness_layers),
 ]
 
 

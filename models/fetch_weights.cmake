@@ -141,10 +141,12 @@ function(add_pack destination)
             GITHUB PINTO0309/yolov9-wholebody15-onnxruntime-web-test/b9da9aeb223766400fc2cec1c50ec8ad7ec10b48)
         fetch_weight_set("${originals}" pack-mesh OPTIONAL
             URL https://storage.googleapis.com/mediapipe-models/face_landmarker/face_landmarker/float16/1)
+        fetch_weight_set("${originals}" pack-liveness OPTIONAL
+            GITHUB minivision-ai/Silent-Face-Anti-Spoofing/b6d5f04ad78778917853b25c778acef6d5626d15/resources/anti_spoof_models)
     endif()
     if(weights_advice)
         message(NOTICE "This is a basic build without YuNet, the head detector, the wide MobileFaceNet and the mesh, "
-            "so it will find and name fewer faces, and measure no movements. ${weights_advice}")
+            "so it will find and name fewer faces, measure no movements, and tell no print from a person. ${weights_advice}")
         file(REMOVE_RECURSE "${destination}")
         add_custom_target(mien_pack)
         return()

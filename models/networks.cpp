@@ -57,6 +57,8 @@ Networks::Pack::Pack(const fs::path& folder, const Kernels& kernels)
       wideFaceNet(onDemand<WideFaceNet>(folder / "mobilefacenet-wide.json", kernels)),
       heads(onDemand<HeadNet>(folder / "heads-n.json", kernels)),
       mesh(onDemand<MeshNet>(folder / "mesh.json", kernels)),
-      movements(onDemand<MovementNet>(folder / "movements.json", kernels)) {}
+      movements(onDemand<MovementNet>(folder / "movements.json", kernels)),
+      liveness(onDemand<LivenessNet>(folder / "liveness.json", kernels)),
+      farLiveness(onDemand<LivenessNet>(folder / "liveness-far.json", kernels)) {}
 
 } // namespace mien

@@ -5,6 +5,7 @@
 #include "models/nets/embedding_net.h"
 #include "models/nets/head_net.h"
 #include "models/nets/iris_net.h"
+#include "models/nets/liveness_net.h"
 #include "models/nets/mesh_net.h"
 #include "models/nets/mobile_face_net.h"
 #include "models/nets/mobilenet_v2.h"
@@ -36,6 +37,8 @@ struct Networks {
         OnDemand<HeadNet> heads;
         OnDemand<MeshNet> mesh;
         OnDemand<MovementNet> movements;
+        OnDemand<LivenessNet> liveness;
+        OnDemand<LivenessNet> farLiveness; ///< for a wider crop
     };
 
     static bool hasPack(const std::filesystem::path& folder) { return std::filesystem::exists(folder / "pack"); }

@@ -36,12 +36,12 @@ function(mien_add_test path)
         ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_QPA_PLATFORMTHEME=;DBUS_SESSION_BUS_ADDRESS=")
 endfunction()
 
-foreach(suite IN ITEMS kernels loader mesh_nets networks pack)
+foreach(suite IN ITEMS kernels liveness_net loader mesh_nets networks pack)
     mien_add_test(models/${suite} nlohmann_json::nlohmann_json $<TARGET_NAME_IF_EXISTS:mien_sanitized_kernels>)
 endforeach()
 mien_add_test(models/classifier nlohmann_json::nlohmann_json)
 # CTest shows nothing of a suite that passes, so the optional networks' golden checks are also tests of their own.
-foreach(network IN ITEMS heads-n mesh mobilefacenet-wide movements yunet teachable-machine)
+foreach(network IN ITEMS heads-n liveness liveness-far mesh mobilefacenet-wide movements yunet teachable-machine)
     add_test(NAME golden/${network} COMMAND networks_test eachMatchesItsGoldenOutputsOnEveryTarget:${network})
     set_tests_properties(golden/${network} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP   :" TIMEOUT 600)
 endforeach()
@@ -56,22 +56,22 @@ target_link_libraries(mien_scenes PUBLIC mien_testing mien_vision opencv_imgcode
 add_library(mien_fake_camera OBJECT support/camera_formats.cpp support/fake_camera.cpp)
 target_link_libraries(mien_fake_camera PUBLIC mien_vision opencv_imgcodecs ${CMAKE_DL_LIBS})
 
-foreach(suite IN ITEMS albums blur copies covers decisions detector diagnostics enrolment erasure events eyes firmware gallery
-        grouping heads markers matcher mesh migration panoramas photos pipeline plans playback recipients recognition_change replacing
-        retention session streams table thinning tracker trails transfer videos visits web)
+foreach(suite IN ITEMS albums blur copies covers decisions detector diagnostics enrolment erasure events eyes firmware framing gallery
+        grouping heads home_assistant liveness markers matcher mesh migration panoramas photos pipeline plans playback recipients recognition_change replacing
+        retention session streams table thinning tracker trails transfer videos visit_records visits web)
     mien_add_test(vision/${suite} mien_scenes)
 endforeach()
 mien_add_test(vision/addresses mien_scenes)
 mien_add_test(vision/colour mien_scenes Qt6::Gui)
 mien_add_test(vision/cameras mien_scenes mien_fake_camera)
-foreach(suite IN ITEMS calls editor folders overlay people questions quitting resting studio timeline translation viewer watching window)
+foreach(suite IN ITEMS calls camera_setup editor folders history overlay people questions quitting resting studio timeline translation viewer watching window)
     mien_add_test(ui/${suite} mien_scenes mien_fake_camera mien_ui)
 endforeach()
 mien_add_test(ui/services mien_scenes mien_services)
 mien_add_test(ui/desktop mien_ui Qt6::DBus)
 target_compile_definitions(desktop_test PRIVATE MIEN_DESKTOP_ENTRY="${PROJECT_SOURCE_DIR}/packaging/mien.desktop")
 target_compile_definitions(translation_test PRIVATE MIEN_TRANSLATE="${PROJECT_SOURCE_DIR}/scripts/translate.sh")
-foreach(suite IN ITEMS blur_command commands live_commands saved_cameras watch)
+foreach(suite IN ITEMS blur_command commands live_commands saved_cameras service watch)
     mien_add_test(app/${suite} mien_scenes)
 endforeach()
 
@@ -95,7 +95,7 @@ function(mien_group_tests label)
     list(TRANSFORM ARGN REPLACE ".*/(.*)" "\\1_test" OUTPUT_VARIABLE programs)
     add_custom_target(${label}_suites DEPENDS ${programs})
 endfunction()
-mien_group_tests(memory models/kernels models/loader models/mesh_nets models/networks models/pack vision/addresses vision/events vision/gallery
+mien_group_tests(memory models/kernels models/liveness_net models/loader models/mesh_nets models/networks models/pack vision/addresses vision/events vision/gallery
     vision/markers vision/migration vision/photos vision/pipeline vision/recipients vision/session vision/thinning vision/transfer)
 # ThreadSanitizer can't see how a TBB that was built without it synchronises.
 mien_group_tests(thread ui/services vision/events vision/gallery vision/migration vision/session)
@@ -105,14 +105,15 @@ add_library(mien_fuzz_targets OBJECT fuzz/gallery_json.cpp fuzz/manifest.cpp fuz
 set_target_properties(mien_fuzz_targets PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(mien_fuzz_targets PRIVATE mien_vision)
 
-foreach(benchmark IN ITEMS album attendance gallery hiding live scaling soak)
+foreach(benchmark IN ITEMS album attendance gallery hiding history live scaling soak)
     add_executable(${benchmark}_bench bench/${benchmark}.cpp)
     target_link_libraries(${benchmark}_bench PRIVATE mien_scenes)
 endforeach()
 target_link_libraries(live_bench PRIVATE mien_ui mien_fake_camera)
+target_link_libraries(history_bench PRIVATE mien_ui mien_fake_camera)
 target_link_libraries(album_bench PRIVATE mien_ui)
 target_link_libraries(attendance_bench PRIVATE mien_ui)
-foreach(user IN ITEMS blur_command_test commands_test live_commands_test saved_cameras_test watch_test soak_bench)
+foreach(user IN ITEMS blur_command_test commands_test live_commands_test saved_cameras_test service_test watch_test soak_bench)
     target_compile_definitions(${user} PRIVATE MIEN_PROGRAM="$<TARGET_FILE:mien>")
     add_dependencies(${user} mien)
 endforeach()

@@ -235,7 +235,7 @@ private Q_SLOTS:
             "abcdefg");
         const QJsonObject bench = mien({"bench", "--json", "--expression-model", model}).records().at(0);
         QCOMPARE(bench["target"], bestKernels().name);
-        QCOMPARE(bench["networks"].toObject().size(), noticeOfBasicBuild() ? 11 : 14);
+        QCOMPARE(bench["networks"].toObject().size(), noticeOfBasicBuild() ? 11 : 17);
     }
 
     void whatWasPassedOverOrReadInPartIsTold() {

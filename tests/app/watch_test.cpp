@@ -74,7 +74,8 @@ private Q_SLOTS:
     }
 
     void anOutageIsToldAndKeptAndTheGalleryIsFollowed() {
-        StreamServer door(StreamServer::Protocol::Http, scene({{Who::Collins, {300, 180}}}));
+        // Her portrait fills the picture, since one with its edges in view is a print, and no attendance.
+        StreamServer door(StreamServer::Protocol::Http, portrait(Who::Collins));
         door.behaviour = StreamServer::Behaviour::Drop;
         gallery().setVisitDays(7);
         bool isEnrolled = false;

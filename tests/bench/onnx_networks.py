@@ -208,8 +208,11 @@ def mobile_face_net(net: Net) -> list[str]:
     return [x]
 
 
-def wide_face_net(net: Net) -> list[str]:
-    """It pads as the other networks do, which costs the same as its own way."""
+def numbered_blocks(net: Net, closing: int) -> list[str]:
+    """The wide MobileFaceNet or MiniFASNet, with `closing` layers before the dense one.
+
+    It pads as the other networks do, which costs the same as its own way.
+    """
     numbers = itertools.count()
 
     def unit(x: str, step: int = 1) -> str:
@@ -222,8 +225,12 @@ def wide_face_net(net: Net) -> list[str]:
         x = unit(unit(unit(x), 2))
         for _ in range(blocks - 1):
             x = net.add("Add", [unit(unit(unit(x))), x])
-    dense = net.weights["conv49/kernel"].reshape(7, 7, 64, -1)
-    return [net.conv(unit(unit(x)), dense, net.weights["conv49/bias"], same=False)]
+    for _ in range(closing):
+        x = unit(x)
+    last = f"conv{next(numbers)}/"
+    channels, height, width = net.sizes[x]
+    dense = net.weights[last + "kernel"].reshape(height, width, channels, -1)
+    return [net.conv(x, dense, net.weights[last + "bias"], same=False)]
 
 
 def iris(net: Net) -> list[str]:
@@ -282,7 +289,8 @@ WORKLOADS: dict[str, tuple[str, Shape, Callable[[Net], list[str]]]] = {
     "expression": ("face_expression", (1, 3, 112, 112), lambda net: dense_net(net, 4)),
     "mobilenet-v2": ("mobilenet", (1, 3, 224, 224), mobilenet),
     "mobilefacenet": ("mobilefacenet", (1, 3, 112, 112), mobile_face_net),
-    "mobilefacenet-wide": ("pack/mobilefacenet-wide", (1, 3, 112, 112), wide_face_net),
+    "mobilefacenet-wide": ("pack/mobilefacenet-wide", (1, 3, 112, 112), lambda net: numbered_blocks(net, 2)),
+    "liveness": ("pack/liveness", (1, 3, 80, 80), lambda net: numbered_blocks(net, 1)),
     "iris": ("iris", (1, 3, 64, 64), iris),
     "mesh": ("pack/mesh", (1, 3, 256, 256), mesh),
 }

@@ -124,6 +124,8 @@ std::map<QString, Outputs> runAll(const Networks& networks, Workspace& workspace
         const MeshNet::Output mesh = forwardOne(*networks.pack->mesh, workspace);
         const MovementNet::Output scores = networks.pack->movements->forward(mesh.points, workspace);
         all["mesh"] = {{"points", {mesh.points.begin(), mesh.points.end()}}, {"face_logit", {mesh.faceLogit}}};
+        all["liveness"]["logits"] = valuesOf(forwardOne(*networks.pack->liveness, workspace));
+        all["liveness-far"]["logits"] = valuesOf(forwardOne(*networks.pack->farLiveness, workspace));
         all["movements"]["scores"] = {scores.begin(), scores.end()};
         all["mobilefacenet-wide"]["embedding"] = valuesOf(forwardOne(*networks.pack->wideFaceNet, workspace));
     }
@@ -179,7 +181,7 @@ class NetworksTest : public QObject {
 
 private Q_SLOTS:
     void eachMatchesItsGoldenOutputsOnEveryTarget_data() {
-        QCOMPARE(golden_.size(), 17);
+        QCOMPARE(golden_.size(), 19);
         QTest::addColumn<QString>("network");
         for (const QString& network : golden_.keys())
             QTest::newRow(qPrintable(network)) << network;
@@ -189,7 +191,8 @@ private Q_SLOTS:
 
     void eachMatchesItsGoldenOutputsOnEveryTarget() {
         const QFETCH(QString, network);
-        if (QStringList({"yunet", "mobilefacenet-wide", "heads-n", "mesh", "movements"}).contains(network) &&
+        if (QStringList({"yunet", "mobilefacenet-wide", "heads-n", "mesh", "movements", "liveness", "liveness-far"})
+                .contains(network) &&
             !Networks::hasPack(MIEN_WEIGHTS))
             QSKIP("A basic build has no trained weights for it.");
         if (network == "teachable-machine" && !std::filesystem::exists(MIEN_TEACHABLE_MACHINE))
@@ -239,6 +242,7 @@ private Q_SLOTS:
             forwardOne(*networks.pack->yunet, fresh);
             forwardOne(*networks.pack->wideFaceNet, fresh);
             forwardOne(*networks.pack->heads, fresh);
+            forwardOne(*networks.pack->farLiveness, fresh);
             networks.pack->movements->forward(forwardOne(*networks.pack->mesh, fresh).points, fresh);
         }
         forwardOne(*networks.ageGender, fresh);

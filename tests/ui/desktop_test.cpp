@@ -1,6 +1,7 @@
 #include "tests/support/testing.h"
 #include "ui/common/desktop.h"
 #include "ui/common/file_dialogs.h"
+#include "ui/common/sole_window.h"
 
 #include <QDBusConnection>
 #include <QDBusMessage>
@@ -8,6 +9,7 @@
 #include <QDBusVirtualObject>
 #include <QMimeDatabase>
 #include <QProcess>
+#include <QSignalSpy>
 
 using namespace mien;
 using namespace mien::test;
@@ -80,11 +82,31 @@ private Q_SLOTS:
         QVERIFY(formats > 25);
     }
 
+    void aSecondLaunchRaisesTheFirstWindow() {
+        const SoleWindow first("one gallery");
+        const QSignalSpy raised(&first, &SoleWindow::wanted);
+        QVERIFY(!first.raiseEarlier());
+        for (const auto& [setup, status] : {std::pair("one gallery", 0), {"another gallery", 1}}) {
+            QProcess second;
+            second.start(QCoreApplication::applicationFilePath(), {"--launch", setup});
+            MIEN_SOON(second.state() == QProcess::NotRunning);
+            QCOMPARE(second.exitCode(), status);
+        }
+        QCOMPARE(raised.size(), 1);
+    }
+
     void aNotificationArrives() {
         Desktop::notify("<b>Ada</b> has arrived");
         MIEN_SOON(services_.titles == QStringList{"<b>Ada</b> has arrived"});
     }
 };
 
-QTEST_GUILESS_MAIN(DesktopTest)
+int main(int count, char** arguments) {
+    const QCoreApplication application(count, arguments);
+    if (count == 3 && arguments[1] == std::string("--launch"))
+        return SoleWindow(arguments[2]).raiseEarlier() ? 0 : 1;
+    DesktopTest test;
+    return QTest::qExec(&test, count, arguments);
+}
+
 #include "desktop_test.moc"

@@ -131,7 +131,8 @@ private Q_SLOTS:
         const std::filesystem::path clip = writeVideo(desk.home / "clip.mp4", sideBySide, 40);
         for (const bool isFull : {false, true}) {
             MIEN_SOON(desk.faces().size() == 2);
-            for (const char* place : {"place-camera", "place-person", "place-visits", "place-photos", "place-blur"}) {
+            for (const char* place : {"place-camera", "place-person", "place-visits", "place-photos", "place-blur",
+                                      "place-history", "place-door-camera"}) {
                 desk.trigger(place);
                 MIEN_FITS(*desk.window);
             }

@@ -231,7 +231,7 @@ private Q_SLOTS:
         Gallery gallery(desk.galleryFile(), Access::Write);
         gallery.setVisitDays(1);
         SavedCamera{"Door", "0"}.save();
-        auto claim = claimSavedCameras();
+        auto claim = claimCamera("Door");
         const auto store = [&] {
             const auto now = static_cast<double>(std::time(nullptr));
             gallery.visits.store(std::array{StoredVisit{randomId(), {}, "", now, now, "Door"}});

@@ -62,9 +62,9 @@ private Q_SLOTS:
     }
 
     void anEventIsOneLineOfJson() {
-        QCOMPARE(
-            (WatchEvent{WatchEvent::Kind::Arrived, "door", 0.3000001, false, 7, "A"}.json()),
-            "{\"event\":\"arrived\",\"camera\":\"door\",\"time\":0.3,\"visit\":7,\"name\":\"A\",\"blinked\":null}");
+        QCOMPARE((WatchEvent{WatchEvent::Kind::Arrived, "door", 0.3000001, false, 7, "A"}.json()),
+                 "{\"event\":\"arrived\",\"camera\":\"door\",\"time\":0.3,\"visit\":7,\"name\":\"A\",\"blinked\":null,"
+                 "\"live\":null}");
         qputenv("TZ", "XYZ-2");
         tzset();
         QCOMPARE((WatchEvent{WatchEvent::Kind::CameraDown, "door", 60}.json()),
@@ -159,7 +159,7 @@ private Q_SLOTS:
         }
         QCOMPARE(story, "arrived:Bo(Bo,) arrived:(Bo,,) arrived:(Bo,,,) left:Bo(,,) left:(,) left:() ");
 
-        Topics topics("mien", {"door"});
+        Topics topics("mien");
         topics.follow({.camera = "door", .present = {"Ada", "Bo"}, .people = {{"Ada", 1}, {"Bo", 2}}});
         topics.forget([](std::int64_t person) { return person == 1; });
         std::string retained;

@@ -19,6 +19,10 @@ std::filesystem::path script(const Scratch& scratch, const std::string& lines) {
     return file;
 }
 
+std::function<Listing()> listing(const Listing& fixed) {
+    return [fixed] { return fixed; };
+}
+
 } // namespace
 
 class RecipientsTest : public QObject {
@@ -80,7 +84,7 @@ private Q_SLOTS:
         mosquitto.start();
         Inbox<Error> warnings;
         std::optional<EventHub> hub;
-        hub.emplace(std::vector{brokerRecipient(Broker(mosquitto.url()), {"Hall"})}, warnings.handler());
+        hub.emplace(std::vector{brokerRecipient(Broker(mosquitto.url()), listing({{"Hall"}}))}, warnings.handler());
         hub->tell(updateOf(VisitEvent::Kind::Arrived, 1, hostileName, "a/#+"));
         hub->tell(updateOf(VisitEvent::Kind::Arrived, 2, "", "a/#+"));
         MIEN_SOON(mosquitto.heard().filter("mien/a___/event {").size() == 2);
@@ -121,7 +125,7 @@ private Q_SLOTS:
         mosquitto.start();
         mosquitto.stop();
         Inbox<Error> warnings;
-        EventHub hub({brokerRecipient(Broker(mosquitto.url() + "/office"), {"door"})}, warnings.handler());
+        EventHub hub({brokerRecipient(Broker(mosquitto.url() + "/office"), listing({{"door"}}))}, warnings.handler());
         for (int round = 1; round <= 2; ++round) {
             comeAndGo(hub, round);
             MIEN_SOON(warnings.size() > 0 && toQString(warnings.last().what()).contains("can't be reached"));
@@ -141,7 +145,7 @@ private Q_SLOTS:
         misnamed.start();
         const auto refusal = [](const Broker& broker) {
             Inbox<Error> warnings;
-            const EventHub hub({brokerRecipient(broker, {})}, warnings.handler());
+            const EventHub hub({brokerRecipient(broker, listing({}))}, warnings.handler());
             return QTest::qWaitFor([&] { return warnings.size() > 0; }, 60'000) ? allOf(warnings) : QString();
         };
         MIEN_CONTAINS(refusal(Broker(mosquitto.url("me:right@"))), "certificate");
@@ -152,8 +156,9 @@ private Q_SLOTS:
         for (const bool bySystem : {false, true}) {
             if (bySystem)
                 qputenv("SSL_CERT_FILE", mosquitto.certificate().c_str());
-            EventHub hub(
-                {brokerRecipient(Broker(mosquitto.url("me:right@"), bySystem ? "" : mosquitto.certificate()), {})}, {});
+            EventHub hub({brokerRecipient(Broker(mosquitto.url("me:right@"), bySystem ? "" : mosquitto.certificate()),
+                                          listing({}))},
+                         {});
             comeAndGo(hub, 1);
             MIEN_SOON(mosquitto.heard().filter("mien/door/event {").size() == (bySystem ? 4 : 2));
         }

@@ -235,7 +235,7 @@ private Q_SLOTS:
             StrangerBook strangers;
             VisitKeeper keeper(watcher, {}, strangers);
             VisitClock clock;
-            const VisitSession session(watcher, {SourceKind::Camera, "door"}, updates.handler(), {clock, keeper});
+            const VisitSession session(watcher, {SourceKind::Demo, "demo"}, updates.handler(), {clock, keeper});
             MIEN_SOON(updates.size() > 1);
         }
         QCOMPARE(file.integer("PRAGMA user_version"), 1);

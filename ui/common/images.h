@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QImage>
+#include <QPolygonF>
 #include <QRectF>
 
 #include <opencv2/core.hpp>
@@ -15,6 +16,13 @@ inline QPointF toQt(cv::Point2f point) {
 
 inline QRectF toQt(const cv::Rect2f& box) {
     return {box.x, box.y, box.width, box.height};
+}
+
+inline QPolygonF toQt(const std::vector<cv::Point2f>& corners) {
+    QPolygonF polygon;
+    for (const cv::Point2f& corner : corners)
+        polygon << toQt(corner);
+    return polygon;
 }
 
 /// Converts BGR pixels to the format that Qt paints fastest, scaled without aliasing.

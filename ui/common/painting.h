@@ -7,11 +7,17 @@ namespace mien {
 
 constexpr QColor pictureBackdrop(0x11, 0x13, 0x17);
 constexpr QColor warningColour(0xE0, 0x7B, 0x1A);
+constexpr QColor printColour(0xD9, 0x46, 0x8F);
 constexpr QColor noticeColour(0x1E, 0x4E, 0x80, 235);
 
 inline QColor withAlpha(QColor colour, int alpha) {
     colour.setAlpha(alpha);
     return colour;
+}
+
+/// For a time in which Mien wasn't watching.
+inline QBrush gapBrush(const QPalette& palette) {
+    return {withAlpha(palette.color(QPalette::Text), 90), Qt::BDiagPattern};
 }
 
 /// A rounded rectangle whose edge stays inside `place`.

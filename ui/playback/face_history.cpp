@@ -90,7 +90,7 @@ QString FaceHistory::status() const {
 
 AnalysisSettings FaceHistory::wantedSettings() const {
     const AnalysisSettings shown = settings_.analysis();
-    return {.analyses = Analyses::all(),
+    return {.analyses = Analyses::forStudy(),
             .detector = shown.detector,
             .minFace = shown.minFace,
             .matcher = gallery_.state().matcher,
@@ -116,7 +116,7 @@ void FaceHistory::startPass() {
     using namespace std::chrono_literals;
     named_ = passSettings_ = wantedSettings();
     if (!isCharted_)
-        passSettings_.analyses = Watch::analyses;
+        passSettings_.analyses = Analyses(Watch::analyses).set(Analysis::Liveness, false);
     const auto deliver = jobs_.relay([this](const std::vector<FrameResult>& results) { take(results); });
     const auto pass = [deliver, stop = jobs_.token(), analyzer = analyzer_.get(), file = feed_.address(),
                        settings = passSettings_] {

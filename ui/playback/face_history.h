@@ -22,7 +22,7 @@ public:
     /// track numbers and visits.
     void setCharted(bool on);
     /// Whether a video's table has all the analyses.
-    bool isDetailed() const { return passSettings_.analyses == Analyses::all(); }
+    bool isDetailed() const { return passSettings_.analyses == Analyses::forStudy(); }
 
     const FaceTable& table() const { return table_; }
     bool isPassing() const { return isPassing_; }

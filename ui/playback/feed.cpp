@@ -1,6 +1,8 @@
 #include "ui/playback/feed.h"
 
 #include "ui/common/text.h"
+#include "vision/media/cameras/camera_devices.h"
+#include "vision/media/streams/urls.h"
 
 namespace mien {
 
@@ -28,6 +30,9 @@ AnalysisSettings Feed::analysis() const {
     AnalysisSettings settings = settings_.analysis();
     if (!camera_.empty())
         settings.analyses.add(Watch::analyses);
+    if (settings.analyses.has(Analysis::Recognition) && isCameraOrStream())
+        settings.analyses.set(Analysis::Liveness);
+    settings.framing = framing_;
     if (isCharted_)
         settings.analyses.set(Analysis::Mesh);
     settings.classifying = analyzer_.get();
@@ -40,6 +45,15 @@ void Feed::configure() {
         session_->setManner(speed_, playsSound_ && source_ && source_->hasSound);
     }
     restIfUnused();
+}
+
+void Feed::setFraming(const Framing& framing) {
+    framing_ = framing;
+    configure();
+}
+
+bool Feed::isCameraOrStream() const {
+    return isUrl(address_) || isCameraAddress(address_);
 }
 
 void Feed::setSpeed(double speed) {
@@ -182,6 +196,7 @@ void Feed::startIfReady() {
         const QString message = trouble ? Text::of(*trouble) : QString();
         isInTrouble_ = trouble.has_value();
         const bool keepsTrying = trouble && source_ && source_->isLive();
+        presenter_.setDead(keepsTrying);
         showTrouble(keepsTrying ? tr("%1\nMien keeps trying.").arg(message) : message);
     };
     const auto ended = [this] {
@@ -190,6 +205,7 @@ void Feed::startIfReady() {
     };
     const auto gaveUp = [this](const Error& error) {
         isInTrouble_ = true;
+        presenter_.setDead(source_ && source_->isLive());
         showTrouble(Text::of(error));
         Q_EMIT failed(error);
     };
@@ -203,9 +219,13 @@ void Feed::startIfReady() {
         presenter_.captureSink(),
         sourceEvents_.relay([this](const Error& error) { Q_EMIT soundFailed(Text::of(error)); })};
     const auto onVisits = lastingEvents_.relay([this](const VisitUpdate& update) { Q_EMIT visitsUpdated(update); });
-    session_ = &watch_.watch().open(
-        *analyzer_.get(),
-        {{address_, cameraMode_.toStdString(), true, true, refusal_}, analysis(), events, onVisits, camera_});
+    SessionRequest request{
+        {address_, cameraMode_.toStdString(), true, true, refusal_}, analysis(), events, {}, camera_};
+    if (logsVisits_)
+        request.onVisits = onVisits;
+    if (logsVisits_ && isCameraOrStream())
+        request.onMisturned = sourceEvents_.relay([this](int quarterTurns) { Q_EMIT misturned(quarterTurns); });
+    session_ = &watch_.watch().open(*analyzer_.get(), request);
 }
 
 void Feed::setPaused(bool paused) {

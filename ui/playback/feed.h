@@ -50,6 +50,10 @@ public:
     /// Pauses a video and steps through it; a negative count goes back.
     void step(int frames);
 
+    void setFraming(const Framing& framing);
+    /// Takes effect when a source is next opened.
+    void setLogsVisits(bool logs) { logsVisits_ = logs; }
+
     /// Of a video. Each starts at 1.
     double speed() const { return speed_; }
     void setSpeed(double speed);
@@ -74,11 +78,14 @@ Q_SIGNALS:
     void failed(const mien::Error& error);
     /// About content of a file that is not shown.
     void warned(const QString& message);
+    /// A camera's picture needs that many more clockwise quarter turns.
+    void misturned(int quarterTurns);
     /// A closed source's last visits still arrive, before the next source opens.
     void visitsUpdated(const mien::VisitUpdate& update);
 
 private:
     AnalysisSettings analysis() const;
+    bool isCameraOrStream() const;
     void closeSource(const std::function<void()>& closed);
     void closeSession(const std::function<void()>& closed);
     void showTrouble(const QString& message);
@@ -96,6 +103,8 @@ private:
     std::string address_;
     QString cameraMode_;
     std::optional<SourceInfo> source_;
+    Framing framing_;
+    bool logsVisits_ = true;
     bool paused_ = false;
     bool ended_ = false;
     double speed_ = 1;

@@ -33,6 +33,8 @@ Label wordsFor(const std::vector<Face>& faces, std::size_t index, const OverlayS
         label.title = QString::fromStdString(face.identity->name);
     else if (layers.names && style.marksStrangers && (detail != Detail::Number || label.number == 0))
         label.title = Text::tr("Unknown");
+    if (layers.names && face.liveness && face.liveness->isPrint())
+        label.lines << Text::tr("print or screen");
     for (std::size_t i = 0; detail == Detail::All && i < style.fields.size(); ++i)
         if (const Analysis analysis = style.fields[i].analysis; layers.analyses().has(analysis))
             label.lines << Text::of(face, style.fields, analysis);

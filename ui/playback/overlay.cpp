@@ -1,6 +1,7 @@
 #include "ui/playback/overlay.h"
 
 #include "ui/common/images.h"
+#include "ui/common/painting.h"
 #include "ui/playback/labels.h"
 #include "ui/playback/mesh_layer.h"
 
@@ -110,6 +111,8 @@ QTransform pictureToView(cv::Size picture, const QRectF& view, bool mirrored) {
 QColor colourOf(const Face& face, const OverlayStyle& style) {
     constexpr QColor named(0x4A, 0xDE, 0x80);
     constexpr QColor unnamed(0x7D, 0xD3, 0xFC);
+    if (style.layers.names && face.liveness && face.liveness->isPrint())
+        return printColour;
     return style.layers.names && face.identity && style.visibility.shows(face) ? named : unnamed;
 }
 

@@ -90,6 +90,7 @@ Presenter::Presenter(const ViewSettings& settings) : settings_(settings), mailbo
 ResultSink Presenter::restart() {
     disconnect(std::exchange(following_, {}));
     jobs_.cancel();
+    isDead_ = false;
     mailbox_ = std::make_shared<Mailbox>();
     mailbox_->notify = jobs_.relay([this] { collect(); });
     mailbox_->visibility = settings_.visibility();
@@ -107,6 +108,11 @@ void Presenter::follow(const Presenter& leader) {
     following_ = connect(&leader, &Presenter::frameChanged, this, adopt);
     if (leader.frame())
         adopt(leader.frame());
+}
+
+void Presenter::setDead(bool isDead) {
+    if (std::exchange(isDead_, isDead) != isDead && isDead && frame())
+        present(*frame_);
 }
 
 void Presenter::renumber() {
@@ -142,6 +148,12 @@ void Presenter::followSettings() {
 }
 
 void Presenter::present(ViewFrame frame) {
+    if (isDead_ && !std::exchange(frame.isStale, true)) {
+        cv::Mat dim;
+        cv::transform(frame.pixels, dim, cv::Matx33f::all(0.13F));
+        frame.pixels = dim;
+        frame.result.faces.clear();
+    }
     const std::shared_ptr<const Analyzer>& classifying = frame.result.settings.classifying;
     frame.style = {.layers = settings_.layers(),
                    .fields = classifying ? classifying->fields() : Fields(),

@@ -22,6 +22,8 @@ public:
     /// Shows the leader's frames until the next `restart`.
     void follow(const Presenter& leader);
     void setShowsCamera(bool isCamera) { isCamera_ = isCamera; }
+    /// While a camera gives no picture, its last one must not look live.
+    void setDead(bool isDead);
 
     /// Gives `OverlayStyle::numbers` for each frame.
     using Numbering = std::function<std::vector<int>(const FrameResult&)>;
@@ -49,6 +51,7 @@ private:
 
     const ViewSettings& settings_;
     bool isCamera_ = false;
+    bool isDead_ = false;
     Numbering numbering_;
     std::shared_ptr<Mailbox> mailbox_;
     ViewFramePtr frame_;

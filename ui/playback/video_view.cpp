@@ -59,7 +59,7 @@ void VideoView::paintEvent(QPaintEvent* /*event*/) {
     const QString trouble =
         trouble_.isEmpty() && frame_ && frame_->result.error ? Text::of(*frame_->result.error) : trouble_;
     if (!trouble.isEmpty())
-        paintBanner(painter, *this, trouble, QColor(0x7A, 0x2E, 0x0E, 240), !frame_);
+        paintBanner(painter, *this, trouble, QColor(0x7A, 0x2E, 0x0E, 240), !frame_ || frame_->isStale);
     else if (!frame_)
         paintBanner(painter, *this, notice_.isEmpty() ? tr("Opening…") : notice_, Qt::transparent, true);
     else if (!notice_.isEmpty())
@@ -85,6 +85,17 @@ void VideoView::paintCaption(QPainter& painter) const {
     painter.drawText(place, Qt::AlignCenter, text);
 }
 
+QTransform VideoView::fractionsToView() const {
+    return pictureToView({1, 1}, pictureRect(), frame_ && frame_->style.mirrored);
+}
+
+void VideoView::paintZones(QPainter& painter, const ViewFrame& frame) const {
+    painter.setPen(QPen(withAlpha(Qt::white, 150), 1, Qt::DashLine));
+    painter.setBrush(Qt::NoBrush);
+    for (const Framing::Zone& zone : frame.result.settings.framing.zones)
+        painter.drawPolygon(fractionsToView().map(toQt(zone)));
+}
+
 void VideoView::paintPicture(QPainter& painter, const ViewFrame& frame) {
     const QRectF place = pictureRect();
     // The painter's own bilinear scaling is the fastest, but would alias below half size.
@@ -98,6 +109,7 @@ void VideoView::paintPicture(QPainter& painter, const ViewFrame& frame) {
     painter.drawImage(0, 0, image_);
     painter.resetTransform();
 
+    paintZones(painter, frame);
     QFont labelFont = font();
     labelFont.setPixelSize(std::max(fontInfo().pixelSize(), height() / 52));
     painter.setFont(labelFont);

@@ -45,6 +45,9 @@ protected:
 
     /// The frame that the user sees, which may be older than the newest.
     const ViewFramePtr& painted() const { return painted_; }
+    /// From fractions of the picture to the widget.
+    QTransform fractionsToView() const;
+    virtual void paintZones(QPainter& painter, const ViewFrame& frame) const;
     virtual Emphasis emphasisFor(const ViewFrame& /*frame*/) const { return {}; }
 
 private:

@@ -11,6 +11,7 @@ struct ViewFrame {
     cv::Mat pixels; ///< the frame's own, a copy with faces hidden, or a later frame's while the analysis lags
     OverlayStyle style;
     Clock::time_point captured = result.frame.captured; ///< of `pixels`
+    bool isStale = false; ///< its camera has stopped giving pictures, so it is grey and has no faces
 };
 
 using ViewFramePtr = std::shared_ptr<const ViewFrame>;

@@ -38,6 +38,8 @@ void forEach(AnyPreferences& all, Visit visit) {
     visit("events/broker", all.broker);
     visit("events/brokerHasPassword", all.brokerHasPassword);
     visit("events/brokerAuthorities", all.brokerAuthorities);
+    visit("events/brokerGetsPictures", all.brokerGetsPictures);
+    visit("window/staysInTray", all.staysInTray);
     visit("camera/id", all.camera);
     visit("camera/mode", all.cameraMode);
     visit("window/geometry", all.geometry);

@@ -34,6 +34,8 @@ struct Preferences {
     QString broker; ///< without its password
     bool brokerHasPassword = false;
     QString brokerAuthorities;
+    bool brokerGetsPictures = false;
+    bool staysInTray = false;
     QString detector;
     QString classifier;
     QString camera;

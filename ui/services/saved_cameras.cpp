@@ -25,8 +25,12 @@ SavedCameras readCameras(QSettings& file) {
         const auto text = [&](const char* key) {
             return file.value(group + key).toStringList().join(',').toStdString();
         };
-        const SavedCamera camera{text("/name"), text("/address"), text("/mode"),
-                                 file.value(group + "/hasSecrets").toBool()};
+        const SavedCamera camera{text("/name"),
+                                 text("/address"),
+                                 text("/mode"),
+                                 file.value(group + "/hasSecrets").toBool(),
+                                 {text("/rotation"), text("/aspect"), text("/zones")},
+                                 text("/edition")};
         // An unclosed quote pulls the following lines into the value, with any secrets in them.
         const bool isWhole = !camera.name.empty() && !camera.address.empty() &&
                              (camera.name + camera.address).find('\n') == std::string::npos;
@@ -52,6 +56,12 @@ void changeCameras(const std::function<void(SavedCameras&)>& edit) {
             file.setValue("address", QString::fromStdString(camera.address));
             file.setValue("mode", QString::fromStdString(camera.mode));
             file.setValue("hasSecrets", camera.hasSecrets);
+            for (const auto& [key, value] : {std::pair("rotation", camera.framing.rotation),
+                                             {"aspect", camera.framing.aspect},
+                                             {"zones", camera.framing.zones},
+                                             {"edition", camera.edition}})
+                if (!value.empty())
+                    file.setValue(key, QString::fromStdString(value));
         }
         file.endArray();
     });
@@ -80,8 +90,10 @@ std::string addressVariableOf(const std::string& camera) {
 
 } // namespace
 
-std::shared_ptr<const void> claimSavedCameras() {
-    const auto lock = std::make_shared<QLockFile>(QString::fromStdString(settingsFile::path() + ".watching"));
+std::shared_ptr<const void> claimCamera(const std::string& name) {
+    // Hashed, since a name may be longer than a file's.
+    const std::string file = settingsFile::path() + ".watching-" + std::to_string(std::hash<std::string>()(name));
+    const auto lock = std::make_shared<QLockFile>(QString::fromStdString(file));
     lock->setStaleLockTime(0); // valid while its process lives
     return lock->tryLock() || lock->error() != QLockFile::LockFailedError ? lock : nullptr;
 }
@@ -98,7 +110,16 @@ SavedCamera SavedCamera::checked(const std::string& name, const std::string& add
     if (hasMaskedPath(address))
         throw Error("%1 has *** where a part is left out. Give the whole address.", {withoutCredentials(address)});
     const std::string normalised = normalisedName(name);
-    return {normalised, withoutSecrets(address, normalised), mode, mien::hasSecrets(address, normalised)};
+    return {normalised, withoutSecrets(address, normalised),   mode, mien::hasSecrets(address, normalised),
+            {},         std::to_string(randomId() % 1'000'000)};
+}
+
+Framing SavedCamera::checkedFraming() const {
+    try {
+        return Framing::from(framing);
+    } catch (const Error& error) {
+        throw Error("The camera \"%1\" can't be watched. %2", {name, error.what()});
+    }
 }
 
 std::vector<SavedCamera> SavedCamera::all() {
@@ -122,6 +143,10 @@ void SavedCamera::saveInPlaceOf(const std::string& former) const {
 
 void SavedCamera::saveMode() const {
     changeCamera(*this, [this](SavedCamera& camera) { camera.mode = mode; });
+}
+
+void SavedCamera::saveFraming() const {
+    changeCamera(*this, [this](SavedCamera& camera) { camera.framing = framing; });
 }
 
 void SavedCamera::saveSecrets(const std::string& wholeAddress, QObject* context, const keyring::Stored& done) const {
@@ -179,7 +204,8 @@ void SavedCamera::moveSecrets(QObject* context,
         if (unread) // the entry may hold a password, which must not be overwritten
             return leave(*unread);
         const std::string whole = camera.hasSecrets ? entry.value_or(camera.address) : camera.address;
-        const SavedCamera moved{camera.name, withoutSecrets(whole, camera.name), camera.mode, true};
+        const SavedCamera moved{camera.name,   withoutSecrets(whole, camera.name), camera.mode, true, camera.framing,
+                                camera.edition};
         moved.saveSecrets(whole, context, [=](const std::optional<Error>& failure) {
             if (failure)
                 return leave(*failure);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/services/keyring.h"
+#include "vision/analysis/framing.h"
 
 #include <memory>
 
@@ -13,6 +14,16 @@ struct SavedCamera {
     std::string address; ///< without its secrets
     std::string mode = {};
     bool hasSecrets = false;
+    Framing::Text framing = {};
+    /// Changes whenever the address is given anew, so that a watcher notices a new password too.
+    std::string edition = {};
+
+    bool opensLike(const SavedCamera& other) const {
+        return address == other.address && mode == other.mode && edition == other.edition;
+    }
+    bool operator==(const SavedCamera&) const = default;
+    /// Throws Error, which names the camera.
+    Framing checkedFraming() const;
 
     /// Throws Error for a bad name, or an address that is not a camera or a stream.
     static SavedCamera checked(const std::string& name, const std::string& address, const std::string& mode);
@@ -23,8 +34,9 @@ struct SavedCamera {
     void save() const { saveInPlaceOf(name); }
     /// Like `save`, but replaces only the camera called `former`.
     void saveInPlaceOf(const std::string& former) const;
-    /// Does nothing if the camera has been forgotten or replaced meanwhile.
+    /// These two do nothing if the camera has been forgotten or replaced meanwhile.
     void saveMode() const;
+    void saveFraming() const;
     void saveSecrets(const std::string& wholeAddress, QObject* context, const keyring::Stored& done) const;
     void forget(QObject* context, const keyring::Stored& done) const;
     void forgetSecrets(QObject* context, const keyring::Stored& done) const;
@@ -42,8 +54,8 @@ struct SavedCamera {
     void moveSecrets(QObject* context, const std::function<void(const SavedCamera&, const Error& news)>& done) const;
 };
 
-/// A lock that tells the window that `mien watch` is using the saved cameras. Null if another process holds it.
-std::shared_ptr<const void> claimSavedCameras();
+/// The right to log a saved camera's visits, which one process has at a time. Null if another one has it.
+std::shared_ptr<const void> claimCamera(const std::string& name);
 
 /// The environment variable that may hold a camera's password.
 std::string passwordVariableOf(const std::string& camera);

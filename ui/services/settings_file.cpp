@@ -56,7 +56,8 @@ private:
     }
 
     bool acceptEntry(const QString& key, const QString& value) {
-        static const QRegularExpression ofACamera(R"(^cameras/(\d{1,9})/(name|address|mode|hasSecrets)$)");
+        static const QRegularExpression ofACamera(
+            R"(^cameras/(\d{1,9})/(name|address|mode|hasSecrets|rotation|aspect|zones|edition)$)");
         const QString path = section_ + key;
         const QRegularExpressionMatch match = ofACamera.match(path);
         if (!match.hasMatch()) // only a camera's key starts with a digit, so such a key has lost its header

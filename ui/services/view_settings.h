@@ -19,7 +19,7 @@ struct Layers {
     bool mesh = false; ///< with the movements
 
     Analyses analyses() const {
-        return Analyses::all()
+        return Analyses::forStudy()
             .set(Analysis::Landmarks, landmarks || pose)
             .set(Analysis::Recognition, names)
             .set(Analysis::AgeGender, ageGender)

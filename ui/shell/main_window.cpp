@@ -20,7 +20,9 @@
 #include "ui/viewer/viewer_page.h"
 #include "ui/viewer/welcome_card.h"
 #include "ui/watch/camera_grid.h"
+#include "ui/watch/cameras/cameras_page.h"
 #include "ui/watch/cameras_menu.h"
+#include "ui/watch/history/history_page.h"
 #include "ui/watch/questions.h"
 #include "ui/watch/visits_panel.h"
 #include "vision/media/folders.h"
@@ -48,6 +50,7 @@ MainWindow::MainWindow(const Launch& launch)
     setContextMenuPolicy(Qt::NoContextMenu);
     connectServices();
     createCentre();
+    createWatchPages();
     createPanels();
     createMenus();
     createToolBar();
@@ -100,9 +103,9 @@ void MainWindow::openDefaultSource() {
     if (wall_.cameras().empty())
         sources_->openDefault(preferences_.camera, launchMode_.isEmpty() ? preferences_.cameraMode : launchMode_);
     else if (wall_.isWatchedElsewhere())
-        viewer_->view->setNotice(
-            tr("“mien watch” is watching the saved cameras, so they are not opened here. The visits that it "
-               "keeps are listed under Visits."));
+        viewer_->view->setNotice(tr("“mien watch” or another window is watching the saved cameras, so they are not "
+                                    "opened here. The visits that it "
+                                    "keeps are listed under Visits and History."));
     else // once the window is up, since a camera may ask for its password
         QTimer::singleShot(0, cameras_, &CamerasMenu::showAll);
 }
@@ -121,21 +124,21 @@ void MainWindow::arrange() {
     const Place place = navigation_->place();
     const bool isViewing = showsPicture(place);
     const bool showsControls = !isFullScreen() || !isViewing;
-    pages_->setCurrentIndex(isViewing ? 0 : place == Place::Photos ? 1 : place == Place::Editor ? 2 : 3);
+    pages_->setCurrentWidget(isViewing ? viewer_ : ownPages_.at(place).first);
     for (QWidget* widget : std::initializer_list<QWidget*>{menuBar(), navigation_, statusBar()})
         widget->setVisible(showsControls);
     // Every place has a toolbar, so that the navigation buttons don't shift under the pointer.
     toolBar_->setVisible(showsControls && isViewing);
-    editorTools_->setVisible(place == Place::Editor);
-    photoTools_->setVisible(place == Place::Photos);
-    peopleTools_->setVisible(place == Place::People);
+    for (const auto& [own, parts] : ownPages_)
+        parts.second->setVisible(own == place);
     viewer_->setState(isViewing, showsControls);
     dock_->setVisible(showsControls && isViewing && sidePanel_->isChecked());
     restUnusedSource();
 }
 
 void MainWindow::restUnusedSource() {
-    const bool isOnScreen = showsPicture(navigation_->place()) && !cameras_->grid->isChecked() && !isMinimized();
+    const bool isOnScreen =
+        showsPicture(navigation_->place()) && !cameras_->grid->isChecked() && !isMinimized() && !isInTray_;
     feed_.setWanted(isOnScreen || output_.record->isChecked() || output_.send->isChecked() || view_.isEnrolling());
 }
 
@@ -164,6 +167,53 @@ void MainWindow::connectServices() {
             [this] { view_.keepOnly([this](PersonId person) { return gallery_.state().people.contains(person); }); });
 }
 
+ToolBar& MainWindow::addPage(Place place, QWidget* page, const QString& toolsName) {
+    auto* tools = new ToolBar(tr("Tools"), toolsName);
+    pages_->addWidget(page);
+    addToolBar(tools);
+    ownPages_[place] = {page, tools};
+    return *tools;
+}
+
+void MainWindow::createWatchPages() {
+    auto* history =
+        new HistoryPage(visits_, gallery_, people_, corrections_,
+                        createSettingsAction(tr("Change…"), "keepingHistory", SettingsDialog::Page::Visits));
+    connect(history, &HistoryPage::exported, &quitting_, &QuitGuard::noteExported);
+    ToolBar& tools = addPage(Place::History, history, "historyTools");
+    tools.addActions(history->corrections() << peopleActions_.undo);
+    tools.addSeparator();
+    tools.addActions({watching_.attendance, history->exportCsv});
+
+    auto* cameras = new CamerasPage(wall_, watch_, analyzer_, view_);
+    connect(cameras, &CamerasPage::forgetRequested, cameras_, &CamerasMenu::askToForget);
+    ToolBar& cameraTools = addPage(Place::Cameras, cameras, "cameraTools");
+    cameraTools.addActions({cameras->add, cameras->forget});
+    cameraTools.addSeparator();
+    cameraTools.addActions(cameras->zoneActions());
+
+    connect(&tray_, &Tray::windowWanted, this, &MainWindow::comeForward);
+    connect(&tray_, &Tray::quitWanted, this, [this] {
+        comeForward(); // for any question, and since closing a hidden window doesn't end the program
+        close();
+    });
+}
+
+void MainWindow::comeForward() {
+    isInTray_ = false;
+    setWindowState(windowState() & ~Qt::WindowMinimized);
+    show();
+    raise();
+    activateWindow();
+    restUnusedSource();
+}
+
+void MainWindow::interrupt() {
+    if (isInTray_)
+        comeForward();
+    quitting_.interrupt();
+}
+
 void MainWindow::createCentre() {
     grid_ = new CameraGrid(wall_, feed_);
     steps_ = new PhotoSteps(feed_);
@@ -175,10 +225,18 @@ void MainWindow::createCentre() {
     photos_ = new PhotosPage(analyzer_, gallery_, view_, people_, this);
     pages_ = new QStackedWidget;
     pages_->addWidget(viewer_);
-    pages_->addWidget(photos_);
-    pages_->addWidget(new EditorPage(editors_, feed_));
-    pages_->addWidget(
-        peoplePage_ = new PeoplePage(gallery_, people_, view_, peopleActions_, [this] { return visits_.lastSeen(); }));
+    addToolBar(toolBar_ = new ToolBar(tr("Tools"), "tools"));
+    ToolBar& photoTools = addPage(Place::Photos, photos_, "photoTools");
+    photoTools.addActions(photos_->tools());
+    addPage(Place::Editor, new EditorPage(editors_, feed_), "editorTools")
+        .addActions({editors_.editFile, editors_.editFolder, editors_.reopenPlan});
+    peoplePage_ = new PeoplePage(gallery_, people_, view_, peopleActions_, [this] { return visits_.lastSeen(); });
+    ToolBar& peopleTools = addPage(Place::People, peoplePage_, "peopleTools");
+    peopleTools.addActions({peopleActions_.guided, peopleActions_.fromPhotos, peopleActions_.importFolder});
+    for (ToolBar* tools : {&photoTools, &peopleTools}) {
+        tools->addSeparator();
+        tools->addAction(peopleActions_.undo);
+    }
     for (const QAction* action : {cameras_->grid, output_.record, output_.send})
         connect(action, &QAction::toggled, this, &MainWindow::restUnusedSource);
     connect(&view_, &ViewSettings::changed, this, &MainWindow::restUnusedSource);
@@ -218,10 +276,11 @@ void MainWindow::createPanels() {
         connect(same, &QAction::triggered, action, &QAction::trigger);
         return same;
     };
-    auto* welcome = new WelcomeCard(gallery_, preferences_.showsWelcome,
-                                    {alias(tr("Open a photo or video"), sources_->openFileAction()),
-                                     alias(tr("Find people in a folder"), photos_->folders().choose),
-                                     alias(tr("Hide faces in a copy"), navigation_->places().last())});
+    auto* welcome =
+        new WelcomeCard(gallery_, preferences_.showsWelcome,
+                        {alias(tr("Open a photo or video"), sources_->openFileAction()),
+                         alias(tr("Find people in a folder"), photos_->folders().choose),
+                         alias(tr("Hide faces in a copy"), navigation_->places().at(static_cast<int>(Place::Editor)))});
     auto* faces = new FacesPanel(choice_, welcome, new ViewQuestions(gallery_, feed_, visits_, corrections_));
     connect(&feed_.presenter(), &Presenter::frameChanged, faces, &FacesPanel::setFrame);
     connect(faces, &FacesPanel::nameRequested, &corrections_, &Corrections::askAboutFace);
@@ -273,7 +332,8 @@ void MainWindow::createMenus() {
     menuBar()->addMenu(cameras_);
     cameras_->addSeparator();
     cameras_->addActions({watching_.attendance,
-                          createSettingsAction(tr("Alerts and &Events…"), "events", SettingsDialog::Page::Alerts)});
+                          createSettingsAction(tr("Alerts and &Events…"), "events", SettingsDialog::Page::Alerts),
+                          tray_.stay});
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
     view->addMenu(choices_.layers);
@@ -321,18 +381,6 @@ void MainWindow::createMenus() {
 }
 
 void MainWindow::createToolBar() {
-    addToolBar(toolBar_ = new ToolBar(tr("Tools"), "tools"));
-    addToolBar(photoTools_ = new ToolBar(tr("Tools"), "photoTools"));
-    addToolBar(editorTools_ = new ToolBar(tr("Tools"), "editorTools"));
-    addToolBar(peopleTools_ = new ToolBar(tr("Tools"), "peopleTools"));
-    peopleTools_->addActions({peopleActions_.guided, peopleActions_.fromPhotos, peopleActions_.importFolder});
-    peopleTools_->addSeparator();
-    peopleTools_->addAction(peopleActions_.undo);
-    photoTools_->addActions(photos_->tools());
-    photoTools_->addSeparator();
-    photoTools_->addAction(peopleActions_.undo);
-    editorTools_->addActions({editors_.editFile, editors_.editFolder, editors_.reopenPlan});
-
     toolBar_->addWidget(new SourceButton(feed_, sources_));
     toolBar_->addActions({cameras_->grid, sources_->openFileAction()});
     toolBar_->addSeparator();
@@ -394,6 +442,13 @@ void MainWindow::changeEvent(QEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    // Only the title bar's button is spontaneous, so Quit still quits.
+    if (event->spontaneous() && tray_.takesWindow()) {
+        event->ignore();
+        isInTray_ = true;
+        hide();
+        return restUnusedSource();
+    }
     event->setAccepted(quitting_.mayQuit());
     if (event->isAccepted())
         editors_.closeEditors();

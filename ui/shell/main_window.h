@@ -5,6 +5,7 @@
 #include "ui/shell/navigation.h"
 #include "ui/shell/quit_guard.h"
 #include "ui/shell/settings/settings_dialog.h"
+#include "ui/shell/tray.h"
 #include "ui/viewer/output_actions.h"
 #include "ui/viewer/studio.h"
 #include "ui/watch/corrections.h"
@@ -44,7 +45,9 @@ public:
     CameraWall& wall() { return wall_; }
     const Alerts& alerts() const { return watching_.alerts; }
     /// Quits for Ctrl-C or SIGTERM.
-    void interrupt() { quitting_.interrupt(); }
+    void interrupt();
+    /// From the tray, or from behind other windows.
+    void comeForward();
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -59,10 +62,12 @@ private:
     void restUnusedSource();
     void connectServices();
     void createCentre();
+    void createWatchPages();
     void createPanels();
     void createMenus();
     void createToolBar();
     void createStatusBar();
+    ToolBar& addPage(Place place, QWidget* page, const QString& toolsName);
     QStringList lostWork();
     QAction* createSettingsAction(const QString& text, const char* objectName, SettingsDialog::Page page);
 
@@ -76,7 +81,7 @@ private:
     FaceHistory history_{feed_, analyzer_, gallery_, view_};
     CameraWall wall_{watch_, analyzer_, view_, feed_};
     PeopleModel people_{gallery_};
-    VisitsModel visits_{feed_, history_, wall_, watch().strangers(), gallery_, view_, people_};
+    VisitsModel visits_{feed_, history_, wall_, watch().strangers(), gallery_, view_};
     UserChoices choices_;
     Studio studio_{feed_, choice_, history_, gallery_, view_, preferences_, this};
     OutputActions output_{feed_, view_, this};
@@ -85,6 +90,7 @@ private:
     Corrections corrections_{feed_, choice_, analyzer_, gallery_, people_, visits_, this};
     WatchActions watching_{feed_, wall_, watch(), gallery_, preferences_, visits_, this};
     QuitGuard quitting_{gallery_, visits_, preferences_, [this] { return lostWork(); }, this};
+    Tray tray_{preferences_};
 
     SourceMenu* sources_ = nullptr;
     CamerasMenu* cameras_ = nullptr;
@@ -99,15 +105,14 @@ private:
     QStackedWidget* panels_ = nullptr;
     PhotosPage* photos_ = nullptr;
     Navigation* navigation_ = nullptr;
-    ToolBar* photoTools_ = nullptr;
-    ToolBar* peopleTools_ = nullptr;
-    ToolBar* editorTools_ = nullptr;
+    std::map<Place, std::pair<QWidget*, ToolBar*>> ownPages_; ///< of the places that don't show the picture
     QAction* sidePanel_ = nullptr;
     PeoplePage* peoplePage_ = nullptr;
     ToolBar* toolBar_ = nullptr;
     QAction* fullScreen_ = nullptr;
     QString launchMode_;
     bool hasTriedSource_ = false;
+    bool isInTray_ = false;
 };
 
 } // namespace mien

@@ -21,6 +21,8 @@ Navigation::Navigation(QAction* settings) : QToolBar(tr("Places")), group_(new Q
     add(Place::Visits, "visits", tr("&Visits"));
     add(Place::Photos, "photos", tr("P&hotos"));
     add(Place::Editor, "blur", tr("E&ditor"));
+    add(Place::History, "history", tr("Histor&y"));
+    add(Place::Cameras, "door-camera", tr("&Cameras"));
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
     addWidget(gap);

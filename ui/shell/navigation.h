@@ -6,7 +6,7 @@
 namespace mien {
 
 /// The values are stored in the preferences.
-enum class Place { Viewer, People, Visits, Photos, Editor };
+enum class Place { Viewer, People, Visits, Photos, Editor, History, Cameras };
 
 /// Each of those has its own side panel.
 constexpr bool showsPicture(Place place) {

@@ -26,7 +26,8 @@ QString Alerts::textFor(const VisitEvent& event) {
     if ((kind != Kind::Arrived && kind != Kind::Named) ||
         preferences_.mutedPeople.contains(QString::number(*visit.person)))
         return {};
-    return tr("%1: %2 has arrived").arg(camera, QString::fromStdString(visit.name));
+    return (visit.isPrint() ? tr("%1: a print or screen shows %2") : tr("%1: %2 has arrived"))
+        .arg(camera, QString::fromStdString(visit.name));
 }
 
 void Alerts::follow(const VisitUpdate& update) {

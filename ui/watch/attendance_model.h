@@ -16,6 +16,7 @@ public:
     struct Record {
         std::vector<Attendance> days;
         std::vector<StoredVisit> outages;
+        std::vector<Period> gaps = {}; ///< in which Mien watched no camera
     };
 
     using QAbstractTableModel::QAbstractTableModel;
@@ -26,6 +27,7 @@ public:
 
     const Attendance& at(int row) const { return record_.days[shown_.at(row)]; }
     const std::vector<StoredVisit>& outages() const { return record_.outages; }
+    const std::vector<Period>& gaps() const { return record_.gaps; }
     int countPeople() const;
     /// The visible rows, ordered by day.
     std::string csv() const;

@@ -70,6 +70,9 @@ public:
         for (const StoredVisit& outage : model_.outages())
             if (outage.left > entry.day.from && outage.arrived < entry.day.to)
                 painter->fillRect(placeOf(outage.arrived, outage.left, 0), outageColour);
+        for (const Period& gap : model_.gaps())
+            if (gap.to > entry.day.from && gap.from < entry.day.to)
+                painter->fillRect(placeOf(gap.from, gap.to, 0), gapBrush(option.palette));
         painter->fillRect(placeOf(entry.first(), entry.last(), option.rect.height() / 2 - 1), faint);
         for (const Period& span : entry.spans)
             painter->fillRect(placeOf(span.from, span.to, option.rect.height() / 4), bar);

@@ -90,7 +90,8 @@ void AttendanceWindow::reload() {
         std::vector<StoredVisit> outages = file.visits.outages(days);
         for (const StoredVisit& visit : listed)
             (visit.isOutage ? outages : visits).push_back(visit);
-        return AttendanceModel::Record{attendanceOf(std::move(visits), days), std::move(outages)};
+        return AttendanceModel::Record{attendanceOf(std::move(visits), days), std::move(outages),
+                                       file.uptimes.gaps(days)};
     };
     const auto show = [this](AttendanceModel::Record record) {
         const int scrolled = table_->verticalScrollBar()->value();
@@ -117,6 +118,8 @@ void AttendanceWindow::summarise() {
             : tr("People: %L1.").arg(model_->countPeople())};
     if (!model_->outages().empty())
         parts << tr("Orange marks when a camera gave no picture.");
+    if (!model_->gaps().empty())
+        parts << tr("Hatching marks when Mien wasn't watching.");
     if (gallery_.state().visitDays == 0)
         parts << tr("Visits are not kept, so this shows only those since Mien started.");
     summary_->setText(parts.join(' '));

@@ -6,10 +6,19 @@
 #include <QTimer>
 
 namespace mien {
+namespace {
+
+void claim(CameraWall::Camera& camera) {
+    if (!camera.claim)
+        camera.claim = claimCamera(camera.saved.name);
+    camera.feed.setLogsVisits(camera.claim != nullptr);
+}
+
+} // namespace
 
 CameraWall::CameraWall(WatchService& watch, const SharedAnalyzer& analyzer, const ViewSettings& settings, Feed& shown)
     : watch_(watch), analyzer_(analyzer), settings_(settings), shown_(shown) {
-    for (const SavedCamera& saved : SavedCamera::all())
+    for (const SavedCamera& saved : followed_)
         add(saved, cameras_.size());
     shown.setLeaders([this](const std::string& address) -> Feed* {
         for (const std::shared_ptr<Camera>& camera : cameras_)
@@ -19,6 +28,83 @@ CameraWall::CameraWall(WatchService& watch, const SharedAnalyzer& analyzer, cons
         return nullptr;
     });
     QTimer::singleShot(0, this, &CameraWall::checkSettingsFile); // once there is a window for its warnings
+    auto* poll = new QTimer(this);
+    connect(poll, &QTimer::timeout, this, &CameraWall::followSettingsFile);
+    poll->start(std::chrono::seconds(1));
+}
+
+bool CameraWall::isWatchedElsewhere() const {
+    return !isStarted_ && !cameras_.empty() && std::ranges::none_of(cameras_, [](const auto& camera) {
+        return claimCamera(camera->saved.name) != nullptr;
+    });
+}
+
+void CameraWall::followSettingsFile() {
+    for (const std::shared_ptr<Camera>& camera : cameras_)
+        if (camera->isWatchedElsewhere() && (camera->claim = claimCamera(camera->saved.name)))
+            open(*camera);
+    // Only what has stood for a turn counts: an editor may be half way, and a password reaches the keyring later.
+    const std::vector<SavedCamera> saved = SavedCamera::all();
+    if (std::exchange(lastRead_, saved) != saved || saved == followed_ || settingsFile::damage())
+        return;
+    const std::vector<SavedCamera> before = std::exchange(followed_, saved);
+    for (const SavedCamera& camera : before) {
+        if (find(camera.name) && std::ranges::count(saved, camera.name, &SavedCamera::name) == 0) {
+            remove(placeOf(camera.name));
+            Q_EMIT changed();
+        }
+    }
+    for (const SavedCamera& camera : saved)
+        if (std::ranges::count(before, camera) == 0)
+            follow(camera);
+}
+
+void CameraWall::follow(const SavedCamera& saved) {
+    Camera* camera = find(saved.name);
+    if (camera && camera->saved.opensLike(saved))
+        return applyFraming(*camera, saved.framing);
+    if (camera)
+        camera->saved = saved;
+    else
+        camera = &add(saved, cameras_.size());
+    if (isStarted_)
+        open(*camera);
+    Q_EMIT changed();
+}
+
+void CameraWall::applyFraming(Camera& camera, const Framing::Text& framing) {
+    if (std::exchange(camera.saved.framing, framing) == framing)
+        return;
+    bool needsOpening = camera.failure.has_value();
+    try {
+        camera.feed.setFraming(camera.saved.checkedFraming());
+    } catch (const Error&) { // opening it tells of what is wrong
+        needsOpening = true;
+    }
+    // Not after a refused login, of which cameras allow few.
+    if (needsOpening && isStarted_ && !(camera.failure && camera.failure->need() != Error::Need::Nothing))
+        open(camera);
+    Q_EMIT reframed();
+}
+
+void CameraWall::reframe(const std::string& name, const Framing::Text& framing) {
+    Camera* camera = find(name);
+    if (!camera)
+        return;
+    SavedCamera saved = camera->saved;
+    saved.framing = framing;
+    saved.saveFraming();
+    applyFraming(*camera, framing);
+}
+
+void CameraWall::turn(const std::string& name, int quarterTurns) {
+    const Camera* camera = find(name);
+    if (!camera)
+        return;
+    Framing framing = Framing::from(camera->saved.framing);
+    framing.turn(quarterTurns);
+    reframe(name,
+            {std::to_string(90 * framing.quarterTurns), camera->saved.framing.aspect, Framing::textOf(framing.zones)});
 }
 
 void CameraWall::checkSettingsFile() {
@@ -59,6 +145,8 @@ CameraWall::Camera& CameraWall::add(const SavedCamera& saved, std::size_t place)
         **cameras_.insert(cameras_.begin() + static_cast<std::ptrdiff_t>(place),
                           std::shared_ptr<Camera>(new Camera{saved, {watch_, analyzer_, settings_, saved.name}}));
     connect(&camera.feed, &Feed::visitsUpdated, this, &CameraWall::visitsUpdated);
+    connect(&camera.feed, &Feed::misturned, this,
+            [this, &camera](int quarterTurns) { Q_EMIT misturned(camera.saved.name, quarterTurns); });
     connect(&camera.feed, &Feed::failed, this, [this, &camera](const Error& error) {
         camera.failure = error;
         Q_EMIT failed(camera.saved.name, camera.feed.address(), error);
@@ -75,12 +163,22 @@ CameraWall::Camera& CameraWall::add(const SavedCamera& saved, std::size_t place)
     return camera;
 }
 
+void CameraWall::open(Camera& camera, const std::string& address) {
+    camera.feed.open(address, QString::fromStdString(camera.saved.mode));
+    try {
+        camera.feed.setFraming(camera.saved.checkedFraming());
+    } catch (const Error& error) {
+        camera.feed.refuse(address, error);
+    }
+}
+
 void CameraWall::open(Camera& camera) {
     camera.failure.reset();
-    camera.saved.complete(&camera.feed, [&camera](const std::optional<std::string>& address) {
+    claim(camera);
+    camera.saved.complete(&camera.feed, [this, &camera](const std::optional<std::string>& address) {
         // An attempt without the password would count as a failed login, and cameras allow few.
         if (address)
-            camera.feed.open(*address, QString::fromStdString(camera.saved.mode));
+            open(camera, *address);
         else
             camera.feed.refuse(camera.saved.address, Error("The keyring has no password for %1.", {camera.saved.name},
                                                            Error::Need::Password));
@@ -115,22 +213,26 @@ void CameraWall::remove(std::size_t place) {
 
 void CameraWall::save(const std::string& name, const std::string& address, const QString& mode,
                       const std::string& former) {
-    const SavedCamera saved = SavedCamera::checked(name, address, mode.toStdString());
-    if (saved.name == former)
-        return;
+    SavedCamera saved = SavedCamera::checked(name, address, mode.toStdString());
     const Camera* renamed = find(former);
+    if (renamed && saved.name == former && (renamed->feed.address() == address || renamed->saved.address == address))
+        return;
+    if (renamed)
+        saved.framing = renamed->saved.framing;
     if (renamed && renamed->saved.hasSecrets && renamed->saved.address == address)
         throw Error("The keyring has no password for %1.", {former});
     saved.saveInPlaceOf(former);
-    if (find(saved.name)) // another process has removed that camera from the file meanwhile
+    if (saved.name != former && find(saved.name)) // another process has removed that camera from the file meanwhile
         remove(placeOf(saved.name));
-    if (renamed)
+    if (renamed && saved.name != former)
         renamed->saved.forgetSecrets(this, warnIfSecretsRemain());
     openInPlace(saved, address, placeOf(former), true);
 }
 
 void CameraWall::reconnect(const std::string& name, const std::string& address) {
-    const SavedCamera saved = SavedCamera::checked(name, address, {});
+    SavedCamera saved = SavedCamera::checked(name, address, {});
+    if (const Camera* former = find(name))
+        saved.framing = former->saved.framing;
     std::optional<Error> failure;
     try {
         saved.save();
@@ -143,12 +245,15 @@ void CameraWall::reconnect(const std::string& name, const std::string& address) 
 }
 
 void CameraWall::openInPlace(const SavedCamera& saved, const std::string& address, std::size_t place, bool isShown) {
+    const std::shared_ptr<const void> held = find(saved.name) ? find(saved.name)->claim : nullptr;
     if (place < cameras_.size())
         remove(place);
     Camera& camera = add(saved, place);
+    camera.claim = held;
+    claim(camera);
     if (isShown)
         shown_.follow(camera.feed);
-    camera.feed.open(address, QString::fromStdString(saved.mode));
+    open(camera, address);
     start();
     saved.saveSecrets(address, this, [this](const std::optional<Error>& failure) {
         if (failure)

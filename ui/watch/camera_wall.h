@@ -5,7 +5,8 @@
 
 namespace mien {
 
-/// The saved cameras. Once started, they all play and log visits, whatever the window shows.
+/// The saved cameras. Once started, they all play and log visits, whatever the window shows. They follow the
+/// settings file, and one that another Mien is watching logs nothing here until that stops.
 class CameraWall : public QObject {
     Q_OBJECT
 
@@ -13,7 +14,9 @@ public:
     struct Camera {
         SavedCamera saved;
         Feed feed;
-        std::optional<Error> failure = {}; ///< set once the camera has failed for good
+        std::optional<Error> failure = {};      ///< set once the camera has failed for good
+        std::shared_ptr<const void> claim = {}; ///< without it, the camera is only shown
+        bool isWatchedElsewhere() const { return !claim && !feed.address().empty(); }
     };
 
     /// `shown` is the window's feed, which follows a camera here rather than open it again.
@@ -24,8 +27,12 @@ public:
     Camera* find(const std::string& name) const;
     /// The camera that the window's feed follows, or null.
     Camera* shown() const { return shown_.leader() ? find(shown_.cameraName()) : nullptr; }
-    /// Whether `mien watch` is using the saved cameras, and none has been started here.
-    bool isWatchedElsewhere() const { return !isStarted_ && !cameras_.empty() && !claimSavedCameras(); }
+    /// Whether another Mien is watching all the saved cameras, and none has been started here.
+    bool isWatchedElsewhere() const;
+    /// Whether there is no saved camera that another Mien could be watching.
+    bool logsAll() const {
+        return std::ranges::all_of(cameras_, [](const auto& camera) { return camera->claim != nullptr; });
+    }
 
     void start();
     /// Starts all cameras, and has the window's feed follow `camera`.
@@ -36,18 +43,29 @@ public:
     void reconnect(const std::string& name, const std::string& address);
     /// Throws Error.
     void forget(const std::string& name);
+    /// Takes effect without reopening the camera. Throws Error.
+    void reframe(const std::string& name, const Framing::Text& framing);
+    /// Turns the picture further, with its zones. Throws Error.
+    void turn(const std::string& name, int quarterTurns);
+    /// Opens the camera, or opens it anew.
+    void open(Camera& camera);
 
 Q_SIGNALS:
     void changed();
     /// A camera has given up, and may need a password or trust.
     void failed(const std::string& name, const std::string& address, const mien::Error& error);
+    void reframed();
+    void misturned(const std::string& name, int quarterTurns);
     void warned(const QString& message);
     void visitsUpdated(const mien::VisitUpdate& update);
 
 private:
     std::size_t placeOf(const std::string& name) const;
     Camera& add(const SavedCamera& saved, std::size_t place);
-    void open(Camera& camera);
+    void open(Camera& camera, const std::string& address);
+    void applyFraming(Camera& camera, const Framing::Text& framing);
+    void followSettingsFile();
+    void follow(const SavedCamera& saved);
     void remove(std::size_t place);
     void openInPlace(const SavedCamera& saved, const std::string& address, std::size_t place, bool isShown);
     void checkSettingsFile();
@@ -58,6 +76,8 @@ private:
     const ViewSettings& settings_;
     Feed& shown_;
     bool isStarted_ = false;
+    std::vector<SavedCamera> followed_ = SavedCamera::all(); ///< the file, as last acted on
+    std::vector<SavedCamera> lastRead_ = followed_;
     std::vector<std::shared_ptr<Camera>> cameras_;
     std::set<std::shared_ptr<Camera>> closing_;
 };

@@ -37,7 +37,28 @@ CamerasMenu::CamerasMenu(CameraWall& wall, Feed& shown, QWidget* window)
                 };
                 StreamDialogs::askForCredentials(parentWidget(), address, error, reconnect, true);
             });
+    connect(&wall, &CameraWall::misturned, this, &CamerasMenu::offerToTurn);
+    connect(&shown, &Feed::misturned, this, [this](int quarterTurns) {
+        showMessage(frontmost(parentWidget()),
+                    tr("%1 Choose Cameras → Save This Camera, and Mien can turn its picture.")
+                        .arg(Text::of(adviceToTurn(shown_.cameraName(), quarterTurns))),
+                    false);
+    });
     rebuild();
+}
+
+void CamerasMenu::offerToTurn(const std::string& name, int quarterTurns) {
+    if (!wall_.find(name))
+        return;
+    const auto turn = [this, name, quarterTurns, seen = wall_.find(name)->saved.framing.rotation] {
+        try {
+            if (const CameraWall::Camera* camera = wall_.find(name); camera && camera->saved.framing.rotation == seen)
+                wall_.turn(name, quarterTurns);
+        } catch (const Error& error) {
+            showMessage(parentWidget(), Text::of(error));
+        }
+    };
+    offer(frontmost(parentWidget()), Text::of(adviceToTurn(name, quarterTurns)), tr("&Turn the Picture"), turn);
 }
 
 void CamerasMenu::showAny() {

@@ -19,6 +19,7 @@ public:
     /// Shows the grid if there are several cameras, and otherwise the only camera.
     void showAll();
     void enlarge(const std::string& name);
+    void askToForget(const std::string& name);
 
 Q_SIGNALS:
     /// The camera that was shown has been forgotten, and there is no other.
@@ -28,8 +29,8 @@ private:
     void showAny();
     void rebuild();
     void showState();
+    void offerToTurn(const std::string& name, int quarterTurns);
     void askToSave(bool asksForAddress);
-    void askToForget(const std::string& name);
 
     CameraWall& wall_;
     Feed& shown_;

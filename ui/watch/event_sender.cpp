@@ -8,11 +8,10 @@
 namespace mien {
 
 EventSender::EventSender(const Preferences& preferences, const CameraWall& wall, Watch& watch)
-    : preferences_(preferences), wall_(wall), watch_(watch) {
-    connect(&wall, &CameraWall::changed, this, [this] {
-        if (isStarted_ && !preferences_.broker.isEmpty() && announced_ != wall_.names())
-            restart();
-    });
+    : preferences_(preferences), watch_(watch) {
+    const auto list = [&wall, &watch] { watch.listCameras(wall.names()); };
+    connect(&wall, &CameraWall::changed, this, list);
+    list();
 }
 
 void EventSender::restart(const std::optional<std::string>& broker) {
@@ -37,12 +36,15 @@ void EventSender::restart(const std::optional<std::string>& broker) {
 
 void EventSender::start(const std::optional<std::string>& broker) {
     const EventQueue::Warn warn = jobs_.relay([this](const Error& warning) { Q_EMIT warned(Text::of(warning)); });
-    EventRoutes routes{.program = preferences_.hook.toStdString(), .cameras = announced_ = wall_.names()};
+    EventRoutes routes{.program = preferences_.hook.toStdString()};
     try {
         if (!broker)
             throw Error("The keyring has no password for %1.", {preferences_.broker.toStdString()});
-        if (!broker->empty())
-            routes.broker.emplace(*broker, preferences_.brokerAuthorities.toStdString());
+        if (!broker->empty()) {
+            Broker& chosen = routes.broker.emplace(*broker, preferences_.brokerAuthorities.toStdString());
+            chosen.getsPictures = preferences_.brokerGetsPictures;
+            chosen.role = 'w';
+        }
     } catch (const Error& error) {
         warn(error);
     }

@@ -23,11 +23,9 @@ private:
     void start(const std::optional<std::string>& broker);
 
     const Preferences& preferences_;
-    const CameraWall& wall_;
     Watch& watch_;
     bool isStarted_ = false;
     std::optional<std::string> typedBroker_;
-    std::vector<std::string> announced_; ///< the camera names last sent to the broker
     Jobs jobs_;
 };
 

@@ -166,7 +166,8 @@ void VisitQuestions::askAbout(const Row& visit, const std::shared_ptr<const Samp
             gallery_, person, [sample] { return std::vector{sample}; }, visits);
     };
     ask({subjectOf(visit, person), fromJpeg(sample.crop), yes,
-         [=, this] { denySuggestion(gallery_, person, {sample}); }, tr("Listed as %1.").arg(visits_.titleOf(visit))});
+         [=, this] { denySuggestion(gallery_, person, {sample}); },
+         tr("Listed as %1.").arg(visits_.titleOf(visit, visits_.showsCameras()))});
 }
 
 } // namespace mien

@@ -2,6 +2,7 @@
 
 #include "ui/common/icons.h"
 #include "ui/common/images.h"
+#include "ui/common/painting.h"
 #include "ui/common/text.h"
 #include "ui/watch/video_visits.h"
 #include "vision/watch/visits/visit_csv.h"
@@ -15,22 +16,25 @@ constexpr std::size_t mostListed = 20'000;
 /// A day of passers-by must not fill the memory with their pictures.
 constexpr std::size_t mostThumbnails = 200;
 
-std::pair<double, std::int64_t> listOrder(const StoredVisit& visit) {
-    return {visit.arrived, visit.id};
-}
-
 } // namespace
 
+VisitsModel::Row VisitsModel::Row::of(const StoredVisit& stored) {
+    Row row{{stored, stored.person}, false, true};
+    row.judgedLive = stored.isLive;
+    return row;
+}
+
 VisitsModel::VisitsModel(Feed& feed, const FaceHistory& history, CameraWall& wall, StrangerBook& strangers,
-                         GalleryService& gallery, ViewSettings& settings, const PeopleModel& people)
-    : feed_(feed), history_(history), wall_(wall), strangers_(strangers), gallery_(gallery), settings_(settings),
-      people_(people) {
+                         GalleryService& gallery, ViewSettings& settings)
+    : feed_(feed), history_(history), wall_(wall), strangers_(strangers), gallery_(gallery), settings_(settings) {
     connect(&gallery, &GalleryService::changed, this, &VisitsModel::followGallery);
     connect(&gallery, &GalleryService::erased, this, &VisitsModel::forgetAsStranger);
     connect(&feed, &Feed::sourceChanged, this, &VisitsModel::showSource);
     connect(&feed, &Feed::visitsUpdated, this, &VisitsModel::apply);
     connect(&wall, &CameraWall::visitsUpdated, this, &VisitsModel::apply);
     connect(&history, &FaceHistory::changed, this, &VisitsModel::listVideo);
+    connect(this, &QAbstractItemModel::modelReset, this, &VisitsModel::cameraRowsChanged);
+    connect(&pictures_, &VisitPictures::loaded, this, &VisitsModel::noteChanges);
     auto* poll = new QTimer(this);
     connect(poll, &QTimer::timeout, this, &VisitsModel::pollStored);
     poll->start(std::chrono::seconds(2));
@@ -73,7 +77,7 @@ const VisitsModel::Row* VisitsModel::visitOf(const Face& face) const {
 std::map<PersonId, double> VisitsModel::lastSeen() const {
     std::map<PersonId, double> times;
     for (const Row& row : liveRows_)
-        if (row.person)
+        if (row.person && !row.isPrint())
             times[*row.person] = std::max(times[*row.person], row.left);
     return times;
 }
@@ -140,7 +144,14 @@ void VisitsModel::apply(const VisitUpdate& update) {
             put(rows, std::move(row));
     }
     // Every row's span moves with the time. A view repaints only those that it shows.
-    notifyAllRowsChanged();
+    noteChanges();
+}
+
+void VisitsModel::noteChanges() {
+    // A view goes through every row of a range, so it is told of the first, and repaints by the signal.
+    if (count() > 0)
+        Q_EMIT dataChanged(index(0), index(std::min(rowCount(), static_cast<int>(mostThumbnails)) - 1));
+    Q_EMIT cameraRowsChanged();
 }
 
 void VisitsModel::listVideo() {
@@ -169,18 +180,27 @@ void VisitsModel::eraseVisit(Rows& rows, const Visit& visit) {
 
 /// Storing visits doesn't change the gallery's revision, so another process's visits must be polled.
 void VisitsModel::pollStored() {
-    if (!areKept_ || !wall_.isWatchedElsewhere())
+    if (!areKept_ || wall_.logsAll())
         return;
-    const auto recent = [](const Gallery& file) {
-        const Period lately{static_cast<double>(std::time(nullptr)) - 60};
+    const Period lately{static_cast<double>(std::time(nullptr)) - 60};
+    const auto recent = [lately](const Gallery& file) {
         std::vector<StoredVisit> all = file.visits.during(lately);
         std::ranges::copy(file.visits.outages(lately), std::back_inserter(all));
         return all;
     };
-    const auto list = [this](const std::vector<StoredVisit>& stored) {
-        for (const StoredVisit& visit : stored)
-            put(liveRows_, {{visit, visit.person}, false, true});
-        notifyAllRowsChanged();
+    const auto list = [this, lately](const std::vector<StoredVisit>& stored) {
+        // One that is gone has turned out to be part of another.
+        for (std::size_t place = liveRows_.size(); place-- > 0 && liveRows_[place].arrived >= lately.from;)
+            if (const Row& row = liveRows_[place];
+                row.isFromFile && std::ranges::count(stored, row.id, &StoredVisit::id) == 0)
+                erase(liveRows_, place);
+        for (const StoredVisit& visit : stored) {
+            const auto listed = std::ranges::lower_bound(liveRows_, listOrder(visit), {}, listOrder);
+            if (listed == liveRows_.end() || listed->id != visit.id || listed->isFromFile)
+                put(liveRows_, Row::of(visit));
+            pictures_.renew(visit.id);
+        }
+        noteChanges();
     };
     gallery_.use(Access::Read, this, recent, list, [](const Error&) {}); // the People page tells of a bad file
 }
@@ -224,14 +244,15 @@ void VisitsModel::loadStored(bool storesListedFirst) {
         std::ranges::merge(file.visits.during({}, mostListed), file.visits.outages({}, mostListed),
                            std::back_inserter(all), {}, listOrder, listOrder);
         all.erase(all.begin(), all.end() - std::min<std::ptrdiff_t>(std::ssize(all), mostListed));
-        return std::pair(all, file.strangers.all());
+        return std::tuple(all, file.strangers.all(), file.strangers.numbers());
     };
     gallery_.use(listed.empty() ? Access::Read : Access::Amend, this, latest,
                  [this, known = gallery_.watcher().state()](const auto& stored) {
+                     const auto& [visits, strangers, numbers] = stored;
                      // A removal meanwhile causes another read, and these strangers may include the removed person.
                      if (gallery_.watcher().state()->erased == known->erased)
-                         strangers_.adopt(stored.second);
-                     mergeStored(stored.first);
+                         strangers_.adopt(strangers, numbers);
+                     mergeStored(visits);
                  });
 }
 
@@ -241,7 +262,7 @@ void VisitsModel::mergeStored(const std::vector<StoredVisit>& stored) {
     std::erase_if(liveRows_, [](const Row& row) { return row.isFromFile; });
     Rows fromFile;
     for (const StoredVisit& visit : stored)
-        fromFile.push_back({{visit, visit.person}, false, true});
+        fromFile.push_back(Row::of(visit));
     const Rows seen = std::exchange(liveRows_, {});
     std::ranges::set_union(seen, fromFile, std::back_inserter(liveRows_), {}, listOrder, listOrder);
     chooseList();
@@ -249,17 +270,31 @@ void VisitsModel::mergeStored(const std::vector<StoredVisit>& stored) {
 }
 
 std::string VisitsModel::csv() const {
-    const VisitLayout layout{isByCalendar() ? TimeFormat::Calendar : TimeFormat::SecondsIntoFile};
-    std::string text = layout.header(!std::ranges::all_of(rows(), isAscii, &Visit::name));
+    std::vector<const Row*> visits;
     for (const Row& visit : rows())
         if (!visit.isOutage)
-            text += layout.row(visit);
-    return text;
+            visits.push_back(&visit);
+    return csvOf(visits, isByCalendar());
 }
 
-QString VisitsModel::timesOf(const Row& visit) const {
+std::string VisitsModel::csvOf(const std::vector<const Row*>& visits, bool byCalendar) const {
+    const VisitLayout layout{.times = byCalendar ? TimeFormat::Calendar : TimeFormat::SecondsIntoFile,
+                             .withCamera = byCalendar,
+                             .withStrangers = byCalendar,
+                             .withPrints = byCalendar};
+    std::string lines;
+    for (const Row* visit : visits) {
+        StoredVisit numbered = *visit;
+        if (const auto stranger = strangerOf(*visit))
+            numbered.strangerNumber = stranger->number;
+        lines += layout.row(numbered);
+    }
+    return layout.header(!isAscii(lines)) + lines;
+}
+
+QString VisitsModel::timesOf(const Row& visit, bool byCalendar) const {
     const auto moment = [&](double seconds, bool withDay) {
-        if (!isByCalendar())
+        if (!byCalendar)
             return Text::clock(seconds);
         const QDateTime time = QDateTime::fromSecsSinceEpoch(static_cast<qint64>(seconds));
         const bool isToday = time.date() == QDate::currentDate();
@@ -267,7 +302,8 @@ QString VisitsModel::timesOf(const Row& visit) const {
         return withDay && !isToday ? QLocale().toString(time.date(), "d MMM ") + clock : clock;
     };
     const double length = visit.left - visit.arrived;
-    const bool isInView = visit.isOpen && (visit.isOutage || std::abs(now() - visit.left) < 1);
+    const bool isInView =
+        visit.isOpen && (visit.isOutage || std::abs(now() - visit.left) < 1 || std::abs(liveNow_ - visit.left) < 1);
     return tr("%1 – %2 · %3")
         .arg(moment(visit.arrived, true), isInView ? tr("now") : moment(visit.left, false),
              length < 90 ? tr("%1 s").arg(qRound(length)) : tr("%1 min").arg(qRound(length / 60)));
@@ -277,26 +313,26 @@ std::optional<StrangerBook::Stranger> VisitsModel::strangerOf(const Visit& visit
     return visit.stranger && !visit.person ? strangers_.find(*visit.stranger) : std::nullopt;
 }
 
-QString VisitsModel::titleOf(const Row& visit) const {
+QString VisitsModel::titleOf(const Row& visit, bool byCalendar) const {
     if (visit.isOutage)
         return tr("No picture");
     if (const auto stranger = strangerOf(visit))
         return tr("Stranger %1").arg(stranger->number);
+    if (!visit.person && visit.strangerNumber)
+        return tr("Stranger %1").arg(*visit.strangerNumber);
     if (visit.person)
         return QString::fromStdString(visit.name);
-    return isByCalendar() || visit.tracks.empty() ? tr("Unknown") : tr("Face %1").arg(*visit.tracks.begin());
+    return byCalendar || visit.tracks.empty() ? tr("Unknown") : tr("Face %1").arg(*visit.tracks.begin());
 }
 
-QVariant VisitsModel::thumbnailOf(const Row& visit) const {
-    if (visit.isOutage)
-        return iconOf("no-camera").pixmap(64).toImage();
+QImage VisitsModel::pictureOf(const Row& visit) const {
     if (!settings_.visibility().shows(visit.person))
-        return QImage();
+        return {};
     if (!visit.thumbnail.empty())
         return toImage(visit.thumbnail);
-    if (const auto stranger = strangerOf(visit))
-        return fromJpeg(stranger->face->crop);
-    return visit.person ? people_.indexOf(*visit.person).data(RowDelegate::thumbnailRole) : QImage();
+    const QImage stored = areKept_ ? pictures_.of(visit.id) : QImage();
+    const auto stranger = strangerOf(visit);
+    return stored.isNull() && stranger ? fromJpeg(stranger->face->crop) : stored;
 }
 
 QPointF VisitsModel::spanOf(const Row& visit) const {
@@ -315,25 +351,30 @@ QVariant VisitsModel::data(const QModelIndex& index, int role) const {
         return {};
     const Row& visit = at(index);
     const QString camera = showsCameras_ ? QString::fromStdString(visit.camera) : QString();
-    const QString blink = !visit.blinked ? QString() : *visit.blinked ? tr("blinked") : tr("no blink seen");
+    const QString note = visit.isPrint()  ? tr("print or screen")
+                         : !visit.blinked ? QString()
+                         : *visit.blinked ? tr("blinked")
+                                          : tr("no blink seen");
     switch (role) {
     case Qt::DisplayRole:
-        return titleOf(visit);
+        return titleOf(visit, isByCalendar());
     case RowDelegate::subtitleRole:
-        return timesOf(visit);
+        return timesOf(visit, isByCalendar());
     case cameraRole:
         return camera;
-    case blinkRole:
-        return blink;
+    case noteRole:
+        return note;
     case Qt::AccessibleDescriptionRole: {
-        QStringList parts{timesOf(visit), camera, blink};
+        QStringList parts{timesOf(visit, isByCalendar()), camera, note};
         parts.removeAll(QString());
         return parts.join(" · ");
     }
     case RowDelegate::thumbnailRole:
-        return thumbnailOf(visit);
+        return visit.isOutage ? iconOf("no-camera").pixmap(64).toImage() : pictureOf(visit);
     case Qt::BackgroundRole:
-        return visit.isOutage ? QBrush(outageColour) : QVariant();
+        return visit.isOutage    ? QBrush(outageColour)
+               : visit.isPrint() ? QBrush(withAlpha(printColour, 48))
+                                 : QVariant();
     case spanRole:
         return spanOf(visit);
     default:

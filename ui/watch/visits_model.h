@@ -1,13 +1,15 @@
 #pragma once
 
+#include "ui/common/row_list.h"
 #include "ui/playback/face_history.h"
 #include "ui/services/gallery_service.h"
-#include "ui/services/people_model.h"
 #include "ui/services/view_settings.h"
 #include "ui/watch/camera_wall.h"
+#include "ui/watch/visit_pictures.h"
 #include "vision/watch/visits/stranger_book.h"
 
 #include <QColor>
+#include <QTimer>
 
 namespace mien {
 
@@ -22,17 +24,19 @@ public:
     /// Where the visit lies in its video, or in the listed part of its day, as a QPointF of two fractions.
     static constexpr int spanRole = Qt::UserRole + 2;
     static constexpr int cameraRole = Qt::UserRole + 3;
-    static constexpr int blinkRole = Qt::UserRole + 4;
+    static constexpr int noteRole = Qt::UserRole + 4; ///< that it was a print, or else whether it blinked
 
     struct Row : Visit {
         bool isOpen = false;
         bool isFromFile = false; ///< it was read from the gallery, and not seen in this run
+
+        static Row of(const StoredVisit& stored);
     };
     /// In order of arrival, and then of id.
     using Rows = std::deque<Row>;
 
     VisitsModel(Feed& feed, const FaceHistory& history, CameraWall& wall, StrangerBook& strangers,
-                GalleryService& gallery, ViewSettings& settings, const PeopleModel& people);
+                GalleryService& gallery, ViewSettings& settings);
 
     std::optional<StrangerBook::Stranger> strangerOf(const Visit& visit) const;
 
@@ -55,13 +59,19 @@ public:
     /// When each person was last seen by a camera or stream, as far as the list goes. In seconds since 1970.
     std::map<PersonId, double> lastSeen() const;
 
-    QString titleOf(const Row& visit) const;
+    QString titleOf(const Row& visit, bool byCalendar) const;
+    QString timesOf(const Row& visit, bool byCalendar) const;
+    /// From that very visit. Null if there is none, or its face is hidden.
+    QImage pictureOf(const Row& visit) const;
     std::string csv() const;
+    std::string csvOf(const std::vector<const Row*>& visits, bool byCalendar) const;
 
     QVariant data(const QModelIndex& index, int role) const override;
 
 Q_SIGNALS:
     void statusChanged();
+    /// Also of their pictures, and whichever list is shown.
+    void cameraRowsChanged();
 
 private:
     std::size_t count() const override { return rows().size(); }
@@ -75,15 +85,14 @@ private:
     void put(Rows& rows, Row row);
     void erase(Rows& rows, std::size_t place);
     void eraseVisit(Rows& rows, const Visit& visit);
+    void noteChanges();
     void listVideo();
     void pollStored();
     void forgetAsStranger(const ErasedPerson& person);
     void followGallery();
     void loadStored(bool storesListedFirst);
     void mergeStored(const std::vector<StoredVisit>& stored);
-    QString timesOf(const Row& visit) const;
     QPointF spanOf(const Row& visit) const;
-    QVariant thumbnailOf(const Row& visit) const;
 
     Feed& feed_;
     const FaceHistory& history_;
@@ -91,7 +100,7 @@ private:
     StrangerBook& strangers_;
     GalleryService& gallery_;
     ViewSettings& settings_;
-    const PeopleModel& people_;
+    mutable VisitPictures pictures_{gallery_};
     SourceInfo source_;
     std::optional<bool> choice_; ///< the user's choice of list, for this source
     bool showsCameras_ = true;
@@ -101,5 +110,10 @@ private:
     Rows liveRows_;
     Rows sourceRows_;
 };
+
+/// The order of `VisitsModel::Rows`.
+inline std::pair<double, std::int64_t> listOrder(const StoredVisit& visit) {
+    return {visit.arrived, visit.id};
+}
 
 } // namespace mien

@@ -15,7 +15,7 @@ namespace {
 
 class VisitDelegate : public RowDelegate {
 protected:
-    QString noteOf(const QModelIndex& index) const override { return index.data(VisitsModel::blinkRole).toString(); }
+    QString noteOf(const QModelIndex& index) const override { return index.data(VisitsModel::noteRole).toString(); }
     int extraHeight(const QStyleOptionViewItem& option) const override { return option.fontMetrics.height(); }
 
     void paintExtra(QPainter& painter, const QRect& place, const QStyleOptionViewItem& option,
@@ -44,10 +44,10 @@ QToolButton* wideButton(QAction* action) {
 
 VisitsPanel::VisitsPanel(Feed& feed, GalleryService& gallery, ViewSettings& settings, VisitsModel& visits,
                          Corrections& corrections, QAction* undo, QAction* attendance, QAction* keeping)
-    : feed_(feed), gallery_(gallery), visits_(visits), corrections_(corrections), which_(new QComboBox),
-      list_(new RowList(&visits, new VisitDelegate, tr("Visits"))), name_(createAction(this, "nameVisit", {})),
-      rejectName_(createAction(this, "disownVisit", tr("Not This Person"), {}, {},
-                               tr("Make this a stranger's visit, and never give that face this name again"))),
+    : feed_(feed), gallery_(gallery), visits_(visits), which_(new QComboBox),
+      list_(new RowList(&visits, new VisitDelegate, tr("Visits"))),
+      actions_(new VisitActions(
+          corrections, gallery, [this] { return selected(); }, "Visit", this)),
       export_(new QPushButton(tr("E&xport CSV…"))), status_(hintLabel()) {
     list_->setPlaceholder(tr("Who comes into view, and when, is listed here."), "visits");
     which_->setAccessibleName(tr("Visits of"));
@@ -78,6 +78,7 @@ VisitsPanel::VisitsPanel(Feed& feed, GalleryService& gallery, ViewSettings& sett
     connect(&visits, &QAbstractItemModel::modelReset, this, &VisitsPanel::showState);
     connect(&visits, &QAbstractItemModel::dataChanged, this, &VisitsPanel::showState);
     connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &VisitsPanel::showState);
+    connect(&visits, &VisitsModel::cameraRowsChanged, list_->viewport(), qOverload<>(&QWidget::update));
     connect(&visits, &VisitsModel::statusChanged, this, &VisitsPanel::showState);
     showPaused();
     showState();
@@ -94,17 +95,9 @@ void VisitsPanel::askToExport() {
 }
 
 QLayout* VisitsPanel::createCorrections(QAction* undo) {
-    connect(name_, &QAction::triggered, this, [this] {
-        if (const Visit* visit = selected())
-            corrections_.askForName(*visit);
-    });
-    connect(rejectName_, &QAction::triggered, this, [this] {
-        if (const Visit* visit = selected(); visit && visit->person)
-            corrections_.rejectName(*visit);
-    });
     list_->setContextMenuPolicy(Qt::ActionsContextMenu);
-    list_->addActions({name_, rejectName_});
-    return createRow({{wideButton(name_), 1}, {wideButton(rejectName_), 1}, wideButton(undo)});
+    list_->addActions({actions_->name, actions_->rejectName, actions_->overrule});
+    return createRow({{wideButton(actions_->name), 1}, {wideButton(actions_->rejectName), 1}, wideButton(undo)});
 }
 
 QLayout* VisitsPanel::createKeepingNote(QAction* keeping) {
@@ -126,10 +119,7 @@ const VisitsModel::Row* VisitsPanel::selected() const {
 }
 
 void VisitsPanel::showState() {
-    const Visit* visit = selected();
-    name_->setText(visit && visit->person ? tr("Someone Else…") : tr("Enrol…"));
-    name_->setEnabled(visit && corrections_.canName(*visit));
-    rejectName_->setEnabled(visit && visit->person);
+    actions_->refresh(visits_.showsCameras());
     export_->setEnabled(visits_.rowCount() > 0 && !visits_.isGrowing());
     status_->setText(Text::wrappable(visits_.status()));
     status_->setVisible(!status_->text().isEmpty());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/watch/corrections.h"
+#include "ui/watch/visit_actions.h"
 
 #include <QWidget>
 
@@ -33,11 +33,9 @@ private:
     Feed& feed_;
     GalleryService& gallery_;
     VisitsModel& visits_;
-    Corrections& corrections_;
     QComboBox* which_;
     RowList* list_;
-    QAction* name_;
-    QAction* rejectName_;
+    VisitActions* actions_;
     QPushButton* export_;
     QLabel* status_;
     Jobs jobs_;

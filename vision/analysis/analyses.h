@@ -5,7 +5,7 @@
 namespace mien {
 
 /// What can be computed for a detected face. Every analysis needs the landmarks, and so implies them.
-enum class Analysis { Landmarks, Recognition, AgeGender, Expression, Eyes, Mesh, Count };
+enum class Analysis { Landmarks, Recognition, AgeGender, Expression, Eyes, Mesh, Liveness, Count };
 
 class Analyses {
 public:
@@ -19,8 +19,10 @@ public:
         every.bits_ = bitOf(Analysis::Count) - 1;
         return every;
     }
+    /// All that describe a face. Whether it is a print matters only where visits are logged.
+    static constexpr Analyses forStudy() { return all().set(Analysis::Liveness, false); }
     /// The eyes and the mesh each cost two more networks on every frame, so they must be asked for.
-    static constexpr Analyses usual() { return all().set(Analysis::Eyes, false).set(Analysis::Mesh, false); }
+    static constexpr Analyses usual() { return forStudy().set(Analysis::Eyes, false).set(Analysis::Mesh, false); }
 
     constexpr bool empty() const { return bits_ == 0; }
     constexpr bool has(Analysis analysis) const { return (bits_ & bitOf(analysis)) != 0; }

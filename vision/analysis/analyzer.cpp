@@ -19,7 +19,7 @@ std::optional<Error> noticeOfBasicBuild() {
         return std::nullopt; // all the weights are missing, and loading them reports that
     }
     return Error("This is a basic build without YuNet, the head detector, the wide MobileFaceNet and the mesh, so it "
-                 "finds and names fewer faces, and measures no movements; "
+                 "finds and names fewer faces, measures no movements, and tells no print from a person; "
                  "for a full one, run \"cmake --preset release -DMIEN_PACK=ON\" while online, and build again.");
 }
 

@@ -39,12 +39,13 @@ struct FaceAnalysis {
 extern const FaceAnalysis expressionAnalysis;
 extern const FaceAnalysis eyesAnalysis;
 extern const FaceAnalysis ageGenderAnalysis;
+extern const FaceAnalysis livenessAnalysis;
 extern const FaceAnalysis meshAnalysis;
 extern const FaceAnalysis recognitionAnalysis;
 
 /// The slowest comes last, since the graph starts with the work that it was given last.
-inline constexpr std::array faceAnalyses{&expressionAnalysis, &eyesAnalysis, &ageGenderAnalysis, &meshAnalysis,
-                                         &recognitionAnalysis};
+inline constexpr std::array faceAnalyses{&expressionAnalysis, &eyesAnalysis, &ageGenderAnalysis,
+                                         &livenessAnalysis,   &meshAnalysis, &recognitionAnalysis};
 
 /// Returns points in the picture's pixels. The tiny network runs on the detector's box, then the full one on the level
 /// square around its points. A `guess` that still fits the detection replaces the first pass.

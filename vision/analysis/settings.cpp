@@ -34,7 +34,8 @@ SearchPolicy::SearchPolicy(const AnalysisSettings& settings, const Analyzer& ana
       skipsUnchanged(!settings.everyFrame && !settings.forHiding && !settings.describesEveryFrame),
       analyses(settings.analyses), dueEveryFrame(settings.everyFrame ? Analyses::all() : Analyses()),
       alternatesSides(!settings.describesBothSides && !settings.describesEveryFrame),
-      slackSeconds(settings.reachesBack ? 0.25 : 0), classifying(settings.classifying.get()) {
+      slackSeconds(settings.reachesBack ? 0.25 : 0), classifying(settings.classifying.get()),
+      searched(settings.forHiding ? Framing() : settings.framing) {
     analyses.set(Analysis::Mesh, analyses.has(Analysis::Mesh) && analyzer.networks().pack);
     if (analyses.has(Analysis::Mesh))
         analyses.set(Analysis::Eyes);

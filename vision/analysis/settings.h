@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vision/analysis/analyses.h"
+#include "vision/analysis/framing.h"
 #include "vision/detection/face_detector.h"
 #include "vision/recognition/matcher.h"
 
@@ -26,6 +27,8 @@ struct AnalysisSettings {
     /// Judges the expressions in place of the analyzer that does the rest, so that a classifier can be changed while a
     /// source plays.
     std::shared_ptr<const Analyzer> classifying = {};
+    /// Of a live source. Its zones limit the search, but never for hiding.
+    Framing framing = {};
 
     bool recognises() const { return describesEveryFrame || analyses.has(Analysis::Recognition); }
     /// Keeps only the choices for the search, and asks only for descriptors.
@@ -55,6 +58,7 @@ struct SearchPolicy {
     bool alternatesSides;
     double slackSeconds; ///< how long `dueEveryFrame` analyses may pause while a face looks the same
     const Analyzer* classifying;
+    Framing searched; ///< faces outside its zones are left alone
 };
 
 } // namespace mien

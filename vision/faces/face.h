@@ -77,6 +77,21 @@ struct Eyes : EyeState {
     std::array<Shape, 2> shapes = {};
 };
 
+/// Whether a face is a person's, or on a print or a screen.
+struct Liveness {
+    static constexpr int looksToJudge = 3;
+
+    float score = 0; ///< from 0 to 1; from 0.5 it is taken for a person. In a video, the mean of the latest looks
+    int looks = 1;
+
+    bool isJudged() const { return looks >= looksToJudge; }
+    bool isPrint() const { return isJudged() && verdictOn(score) == false; }
+    /// Whether it is a person. Prints score far lower than a person in poor light, who must not lose their attendance.
+    static std::optional<bool> verdictOn(double mean) {
+        return mean >= 0.3 && mean < 0.5 ? std::nullopt : std::optional(mean >= 0.5);
+    }
+};
+
 /// MediaPipe's 478 vertices.
 struct Mesh {
     std::vector<cv::Point3f> points; ///< the depth is in pixels too, and grows away from the camera
@@ -119,10 +134,11 @@ struct Face {
     std::optional<Identity> identity;
     std::optional<Identity> suggestion; ///< a near miss, which the window may ask about. It is never output as a name
     std::optional<AgeGender> ageGender;
-    std::vector<float> expressions; ///< probabilities, in the order of the labels
-    std::optional<Eyes> eyes;       ///< also empty if the eyes are too small or too turned to judge
-    std::optional<Mesh> mesh;       ///< also empty if its network sees no face there
-    std::vector<float> movements;   ///< set with the mesh: from 0 to 1, in the order of `movementNames`
+    std::vector<float> expressions;   ///< probabilities, in the order of the labels
+    std::optional<Eyes> eyes;         ///< also empty if the eyes are too small or too turned to judge
+    std::optional<Mesh> mesh;         ///< also empty if its network sees no face there
+    std::vector<float> movements;     ///< set with the mesh: from 0 to 1, in the order of `movementNames`
+    std::optional<Liveness> liveness; ///< also empty if the picture holds too little evidence
 
     /// The pose to show and report. Decisions go by `pose`, so that no name or track depends on the mesh being on.
     Pose bestPose() const { return mesh ? mesh->pose : pose; }

@@ -81,6 +81,7 @@ GalleryChange Gallery::changePerson(PersonId person, const std::function<void(Ga
     before.revision = file_.changing([&] {
         before = {person, {requireEnrolled(person).name, people.samplesOf(person)}, visits.ofPerson(person)};
         before.corrections = corrections.involving(person);
+        before.wasPublished = published().contains(person);
         work(before);
         if (people.find(person))
             before.samplesOwner = person;
@@ -104,6 +105,25 @@ GalleryChange Gallery::merge(PersonId person, PersonId into) {
         visits.reassign(Reassignment::everyVisit, {person, into});
         corrections.move(person, into);
         people.remove(person);
+    });
+}
+
+GalleryChange Gallery::overrule(std::int64_t visit, bool isLive) {
+    GalleryChange change;
+    change.revision =
+        file_.changing([&] { change.overruled.emplace(visit, visits.overrule(file_.revision(), visit, isLive)); });
+    return change;
+}
+
+std::set<PersonId> Gallery::published() const {
+    const std::vector<PersonId> all = file_.integers("SELECT person FROM published");
+    return {all.begin(), all.end()};
+}
+
+void Gallery::setPublished(PersonId person, bool isPublished) {
+    file_.changing([&] {
+        file_.run(isPublished ? "INSERT OR IGNORE INTO published VALUES (?)" : "DELETE FROM published WHERE person = ?",
+                  requireEnrolled(person).id);
     });
 }
 
@@ -133,14 +153,19 @@ GalleryChange Gallery::correct(const Correction& correction) {
             for (const Sample& kept : strangers.all())
                 if (kept.id == correction.stranger)
                     added.stranger = kept;
+            added.strangerNumber = strangers.numbers()[*correction.stranger];
             for (const StoredVisit& visit : visits.ofStranger(*correction.stranger))
                 meant.insert(added.strangersVisits.emplace_back(visit.id));
-            strangers.remove(*correction.stranger);
         }
+        for (const std::int64_t visit : meant)
+            pictures.collect(visit, change.pictures);
+        if (correction.stranger)
+            strangers.remove(*correction.stranger);
         for (const Revision revision = file_.revision(); const std::int64_t visit : meant) {
             corrections.noteReassignment(revision, visit, {correction.wrong, change.samplesOwner});
             visits.reassign(visit, {correction.wrong, change.samplesOwner});
         }
+        pictures.restore(change.pictures);
     });
     change.corrected = added;
     return change;

@@ -3,6 +3,8 @@
 #include "vision/gallery/stores/correction_store.h"
 #include "vision/gallery/stores/erasure_store.h"
 #include "vision/gallery/stores/people_store.h"
+#include "vision/gallery/stores/picture_store.h"
+#include "vision/gallery/stores/uptime_store.h"
 #include "vision/gallery/stores/visit_store.h"
 
 namespace mien {
@@ -28,6 +30,8 @@ public:
 
     PeopleStore people{file_};
     VisitStore visits{file_};
+    PictureStore pictures{file_};
+    UptimeStore uptimes{file_};
     StrangerStore strangers{file_};
     CorrectionStore corrections{file_};
     ErasureStore erasures{file_};
@@ -59,6 +63,11 @@ public:
     GalleryChange removeSample(PersonId person, std::int64_t sample);
     /// Reassigns visits, and records the faces so that the mistake isn't repeated. A new name needs a face.
     GalleryChange correct(const Correction& correction);
+    /// The user's word on whether a visit, stored or not, was a person or a print.
+    GalleryChange overrule(std::int64_t visit, bool isLive);
+    /// The people whose presence a broker is told of.
+    std::set<PersonId> published() const;
+    void setPublished(PersonId person, bool isPublished);
     /// Erases the "Not This Person" faces that aren't anyone's samples. Returns how many.
     int forgetCorrections();
     /// Returns false, and changes nothing, if this file never had the change, or if the samples' owner has been removed
@@ -68,6 +77,8 @@ public:
     /// Both also erase what has expired under the new limit.
     void setVisitDays(int days);
     void setStrangerDays(int days);
+    /// Of enrolled people's visits. Switching them off erases them.
+    void setKeepsPictures(bool keeps);
 
 private:
     Gallery(const std::filesystem::path& file, Database::Mode mode) : file_(file, mode) {}

@@ -25,6 +25,8 @@ void Gallery::eraseLookalikes(GalleryChange& before) {
         if (likeness(face).margin < nearMiss)
             continue;
         std::vector<StoredVisit> theirs = visits.ofStranger(face.id);
+        for (const StoredVisit& visit : theirs)
+            pictures.collect(visit.id, before.pictures);
         if (likeness(face).margin >= 0)
             visits.removeOfStranger(face.id);
         strangers.remove(face.id);
@@ -41,6 +43,8 @@ void Gallery::eraseLookalikes(GalleryChange& before) {
 GalleryChange Gallery::erase(PersonId person, bool keepsDescriptors) {
     return changePerson(person, [&](GalleryChange& before) {
         erasures.add(person, keepsDescriptors);
+        for (const StoredVisit& visit : before.visits)
+            pictures.collect(visit.id, before.pictures);
         eraseLookalikes(before);
         people.remove(person);
         requestRewrite(file_);
@@ -84,9 +88,17 @@ void Gallery::setVisitDays(int days) {
     erasing([&] {
         file_.run("UPDATE settings SET value = ? WHERE key = 'visit_days'", std::int64_t{days});
         if (days == 0)
-            file_.run("DELETE FROM settings WHERE key = 'stranger_days'");
+            file_.run("DELETE FROM settings WHERE key IN ('stranger_days', 'visit_pictures')");
         visits.store({});
         visits.removeUnusedCameras();
+    });
+}
+
+void Gallery::setKeepsPictures(bool keeps) {
+    erasing([&] {
+        if (keeps && visits.days() == 0)
+            throw Error("Pictures are kept only with their visits. Keep those first.");
+        pictures.setKept(keeps);
     });
 }
 

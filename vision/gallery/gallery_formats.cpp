@@ -50,11 +50,37 @@ constexpr std::array newTablesOfFormat3{
     id INTEGER PRIMARY KEY,
     landed REAL NOT NULL,
     seconds REAL NOT NULL,
-    later_days INTEGER NOT NULL))"};
+    later_days INTEGER NOT NULL))",
+    R"(verdicts (
+    visit INTEGER PRIMARY KEY REFERENCES visits ON DELETE CASCADE,
+    is_live INTEGER))",
+    R"(overrulings (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    revision INTEGER NOT NULL,
+    visit INTEGER NOT NULL,
+    is_live INTEGER NOT NULL))",
+    R"(pictures (
+    visit INTEGER PRIMARY KEY REFERENCES visits ON DELETE CASCADE,
+    stranger INTEGER REFERENCES strangers ON DELETE CASCADE,
+    jpeg BLOB NOT NULL))",
+    R"(stranger_numbers (
+    stranger INTEGER PRIMARY KEY REFERENCES strangers ON DELETE CASCADE,
+    number INTEGER NOT NULL))",
+    R"(uptimes (
+    id INTEGER PRIMARY KEY,
+    camera TEXT NOT NULL,
+    began REAL NOT NULL,
+    ended REAL NOT NULL))",
+    R"(published (
+    person INTEGER PRIMARY KEY REFERENCES people ON DELETE CASCADE))"};
 
 void createTablesOfFormat3(const Database& database, const std::string& schema) {
     for (const char* table : newTablesOfFormat3)
         database.execute("CREATE TABLE " + schema + '.' + table);
+    database.execute("CREATE INDEX " + schema +
+                     ".pictures_by_stranger ON pictures (stranger) WHERE stranger NOT NULL;"
+                     "CREATE INDEX " +
+                     schema + ".overrulings_by_visit ON overrulings (visit)");
 }
 
 const char* const format1To2 = R"(

@@ -13,6 +13,9 @@ GalleryState::GalleryState(const Gallery& gallery, bool knowsErasing) {
         merges = gallery.people.merges();
         erased = gallery.erasures.all();
         reassignments = gallery.corrections.reassignments();
+        overrulings = gallery.visits.overrulings();
+        published = gallery.published();
+        keepsPictures = gallery.pictures.areKept();
         visitDays = gallery.visits.days();
         strangerDays = gallery.strangers.days();
         roster = gallery.roster();

@@ -28,6 +28,9 @@ struct GalleryState {
     std::set<PersonId> erased;
     std::shared_ptr<const Matcher> matcher; ///< null if nobody is enrolled
     std::multimap<std::int64_t, Reassignment> reassignments;
+    std::map<std::int64_t, bool> overrulings;
+    std::set<PersonId> published;
+    bool keepsPictures = false;
     int visitDays = 0;
     int strangerDays = 0;
     int samplesToUpgrade = 0; ///< see sample_upgrade.h

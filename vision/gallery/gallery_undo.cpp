@@ -8,6 +8,8 @@ void Gallery::restorePerson(const GalleryChange& change) {
         return;
     people.forgetMerge(change.revision);
     erasures.cancel(change.person);
+    if (change.wasPublished)
+        file_.run("INSERT OR IGNORE INTO published VALUES (?)", change.person);
     for (const Sample& sample : change.enrolment.samples)
         people.putSample(change.person, sample, sample.id);
     for (const RuledOut& correction : change.corrections) {
@@ -20,7 +22,7 @@ void Gallery::restorePerson(const GalleryChange& change) {
     for (const StoredVisit& visit : change.visits)
         visits.restore(visit);
     for (const GalleryChange::Stranger& stranger : change.strangers) {
-        strangers.store(stranger.face);
+        strangers.store(stranger.face, stranger.visits.empty() ? 0 : stranger.visits[0].strangerNumber.value_or(0));
         for (const StoredVisit& visit : stranger.visits)
             visits.restoreStrangerVisit(visit);
     }
@@ -37,7 +39,7 @@ void Gallery::undoCorrection(const GalleryChange& change, const GalleryChange::C
     for (const std::int64_t id : corrected.samples)
         people.removeSample(change.person, id);
     if (corrected.stranger) {
-        strangers.store(*corrected.stranger);
+        strangers.store(*corrected.stranger, corrected.strangerNumber);
         for (const std::int64_t visit : corrected.strangersVisits)
             visits.linkToStranger(visit, corrected.stranger->id);
     }
@@ -45,6 +47,7 @@ void Gallery::undoCorrection(const GalleryChange& change, const GalleryChange::C
         return;
     // The correction enrolled them, so their visits since then are a stranger's.
     corrections.noteReassignment(file_.revision(), Reassignment::everyVisit, {change.person, std::nullopt});
+    pictures.removeOfPerson(change.person);
     visits.reassign(Reassignment::everyVisit, {change.person, std::nullopt});
     people.remove(change.person);
 }
@@ -54,8 +57,12 @@ bool Gallery::undo(const GalleryChange& change) {
     file_.writing([&] {
         isPossible = file_.hasRevision(change.revision) && (!change.samplesOwner || people.find(*change.samplesOwner));
         if (isPossible)
-            file_.changing(
-                [&] { change.corrected ? undoCorrection(change, *change.corrected) : restorePerson(change); });
+            file_.changing([&] {
+                if (change.overruled)
+                    return visits.undoOverruling(change.revision, change.overruled->first, change.overruled->second);
+                change.corrected ? undoCorrection(change, *change.corrected) : restorePerson(change);
+                pictures.restore(change.pictures);
+            });
     });
     if (isPossible && change.corrected)
         file_.rewrite();

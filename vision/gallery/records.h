@@ -49,7 +49,10 @@ struct StoredVisit {
     std::optional<std::int64_t> stranger = {}; ///< shared by all the visits of one stranger
     bool isOutage = false;                     ///< not a visit, but a time in which the camera gave no picture
     std::optional<bool> blinked = {};          ///< nothing if the eyes were never judged
+    std::optional<bool> isLive = {};           ///< false for a print or a screen; nothing if that isn't known
+    std::optional<int> strangerNumber = {};
 
+    bool isPrint() const { return isLive == false; }
     /// Merges in another observation: a blink outranks none, which outranks unknown.
     void noteBlink(std::optional<bool> seen) { blinked = std::max(blinked, seen); }
 };
@@ -58,6 +61,17 @@ struct StoredVisit {
 struct Period {
     double from = -INFINITY;
     double to = INFINITY;
+};
+
+/// A time in which Mien was watching a camera, whether or not that gave a picture.
+struct Uptime : Period {
+    std::int64_t id = 0;
+    std::string camera = {};
+};
+
+struct VisitPicture {
+    std::int64_t visit = 0;
+    std::vector<unsigned char> jpeg;
 };
 
 /// The user's correction of who some visits or faces belong to.
@@ -106,8 +120,13 @@ struct GalleryChange {
         std::vector<std::int64_t> corrections;
         std::optional<Sample> stranger = {}; ///< the stored stranger whom it removed
         std::vector<std::int64_t> strangersVisits = {};
+        int strangerNumber = 0;
     };
     std::optional<Corrected> corrected = {};
+    /// If the change was an overruling, the visit with the verdict that it had.
+    std::optional<std::pair<std::int64_t, std::optional<bool>>> overruled = {};
+    std::vector<VisitPicture> pictures = {}; ///< of the visits that the change touched
+    bool wasPublished = false;
 };
 
 } // namespace mien

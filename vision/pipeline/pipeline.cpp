@@ -82,6 +82,9 @@ private:
                 return;
             const Picture& picture = job->picture.emplace(job->searched);
             job->found = job->policy.detector->search(picture, job->regions, job->policy.sensitivity);
+            std::erase_if(job->found, [&](const Detection& found) {
+                return !job->policy.searched.includes(found.box, picture.size());
+            });
         });
         return job;
     }
@@ -97,6 +100,9 @@ private:
                 return follower_.follow(job->picture.value(), job->result.frame.seconds, job->found, job->policy);
             });
             job->sightings = std::move(followed.sightings);
+            std::erase_if(job->sightings, [&](const Sighting& sighting) {
+                return !job->policy.searched.includes(sighting.face.detection.box, job->searched.size());
+            });
             job->result.doubtful = std::move(followed.doubtful);
         });
         followerWasIdle_ = follower_.isIdle();

@@ -113,6 +113,7 @@ void Playback::playLive(const std::stop_token& stop, Source& source) {
     std::optional<Frame> shown;
     while (std::optional<Frame> frame = source.read(stop)) {
         const Controls controls = takeControls();
+        frame->pixels = controls.settings.framing.applyTo(frame->pixels);
         if (!controls.manner.isPaused || !shown)
             events_.captured(shown.emplace(std::move(*frame)));
         else if (!controls.settingsChanged)

@@ -134,9 +134,12 @@ bool Matcher::isRuledOut(int member, const Descriptors& face) const {
         if (!own.column)
             return false;
         const RecognitionModel& model = *own.column->model;
-        const float margin = Likeness::of(face, model).marginWith(Likeness::of(correction, model));
+        const Likeness likeness = Likeness::of(face, model);
+        const float margin = likeness.marginWith(Likeness::of(correction, model));
         // As against another person, the sample must lead clearly. Or a corrected name could come back by chance.
-        return margin >= nearMiss && margin + leastLead > own.alone + penalties_[member];
+        // It need not lead by more than it can, if the corrected face is much like it.
+        const float lead = std::min(leastLead, (likeness.marginWith(likeness) - margin) / 2);
+        return margin >= nearMiss && margin + lead > own.alone + penalties_[member];
     });
 }
 

@@ -5,6 +5,14 @@
 #include <opencv2/imgproc.hpp>
 
 namespace mien {
+namespace {
+
+/// In the picture's pixels.
+cv::Rect2f areaOf(const SearchRegion& region) {
+    return {cv::Point2f(region.part.tl()) / region.scale, cv::Point2f(region.part.br()) / region.scale};
+}
+
+} // namespace
 
 bool SearchPlanner::isCut(const cv::Mat& pixels) {
     cv::Mat thumbnail;
@@ -35,8 +43,8 @@ std::optional<SearchRegion> SearchPlanner::changedPartOf(Turn& turn, double seco
         turn.wholeAt = seconds;
         return region;
     }
-    const cv::Rect2f part(cv::Point2f(region.part.tl()) / region.scale, cv::Point2f(region.part.br()) / region.scale);
-    const cv::Rect2f changed = changes_.changedIn(part, turn.frame, FaceDetector::smallestMinFace / region.scale);
+    const cv::Rect2f changed =
+        changes_.changedIn(areaOf(region), turn.frame, FaceDetector::smallestMinFace / region.scale);
     if (changed.empty())
         return std::nullopt;
     turn.frame = changes_.frame();
@@ -46,11 +54,18 @@ std::optional<SearchRegion> SearchPlanner::changedPartOf(Turn& turn, double seco
 std::vector<SearchRegion> SearchPlanner::plan(const cv::Mat& pixels, double seconds, const SearchPolicy& policy) {
     const double elapsed = seconds - lastSearch_;
     bool startsAfresh = seconds <= std::exchange(lastSeconds_, seconds);
-    if (const std::tuple wanted(policy.detector, pixels.size(), policy.minFace); wanted != plannedFor_) {
+    const cv::Rect2f bounds = policy.searched.bounds(pixels.size());
+    if (const std::tuple wanted(policy.detector, pixels.size(), policy.minFace, bounds); wanted != plannedFor_) {
         plannedFor_ = wanted;
         usual_ = occasional_ = {};
-        for (const SearchRegion& region : policy.detector->plan(pixels.size(), policy.minFace))
+        for (SearchRegion region : policy.detector->plan(pixels.size(), policy.minFace)) {
+            if (!policy.searched.zones.empty() && region.view == View()) {
+                if ((areaOf(region) & bounds).empty())
+                    continue;
+                region = policy.detector->narrowed(region, areaOf(region) & bounds);
+            }
             (region.isOccasional ? occasional_ : usual_).turns.push_back({region});
+        }
         startsAfresh = true;
     }
     const bool cut = isCut(pixels);

@@ -32,7 +32,7 @@ private:
     std::optional<SearchRegion> changedPartOf(Turn& turn, double seconds, const FaceDetector& detector) const;
     bool isCut(const cv::Mat& pixels);
 
-    std::tuple<const FaceDetector*, cv::Size, int> plannedFor_;
+    std::tuple<const FaceDetector*, cv::Size, int, cv::Rect2f> plannedFor_;
     Sweep usual_;
     Sweep occasional_;
     double lastCut_ = 0;

@@ -31,12 +31,17 @@ Playback::Events Session::relay(const SessionRequest& request, const std::option
         if (onVisits && !(isPaced && source.kind == SourceKind::Video))
             visits_.emplace(gallery_, source, onVisits, place.value());
     };
-    relayed.result = [this, sink = events.result](FrameResult result) {
+    relayed.result = [this, sink = events.result, onMisturned = request.onMisturned](FrameResult result) {
         // The frame may have been under way when the gallery changed.
         gallery_.state()->correctNames(result.faces);
         if (visits_)
             visits_->add(result);
+        const Frame frame = result.frame;
+        if (const int turns = result.settings.framing.quarterTurns; std::exchange(checkedTurns_, turns) != turns)
+            upright_.restart();
         sink(std::move(result));
+        if (const int quarters = onMisturned ? upright_.add(frame.pixels, frame.seconds) : 0; quarters != 0)
+            onMisturned(quarters);
     };
     relayed.trouble = [this, tell = events.trouble](const std::optional<Error>& trouble) {
         if (visits_)

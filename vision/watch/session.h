@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vision/pipeline/playback.h"
+#include "vision/watch/upright_check.h"
 #include "vision/watch/visit_session.h"
 
 namespace mien {
@@ -13,6 +14,8 @@ struct SessionRequest {
     VisitSession::Updated onVisits =
         {};                  ///< without it no visits are logged, nor for a paced video, which may be wound back
     std::string camera = {}; ///< the source's saved name, if it has one
+    /// Called on another thread, with the clockwise quarter turns that the picture still needs.
+    std::function<void(int)> onMisturned = {};
 };
 
 /// A source that plays in real time, with its visits. Its faces are named from the gallery's current state.
@@ -37,6 +40,8 @@ private:
     GalleryWatcher& gallery_;
     std::mutex mutex_;
     AnalysisSettings settings_;
+    UprightCheck upright_{analyzer_};
+    int checkedTurns_ = 0;               ///< the rotation that `upright_` has seen
     std::optional<VisitSession> visits_; ///< set by the playback's thread once the source is open
     Playback playback_;
     Subscription subscription_;

@@ -31,11 +31,41 @@ VisitKeeper::VisitKeeper(GalleryWatcher& gallery, Trouble onTrouble, StrangerBoo
 }
 
 void VisitKeeper::keep(const std::vector<VisitEvent>& events) {
-    if (gallery_.state()->visitDays == 0)
+    constexpr std::size_t mostPictures = 1000; // while storing fails
+    const std::shared_ptr<const GalleryState> state = gallery_.state();
+    if (state->visitDays == 0)
         return;
     const std::lock_guard lock(mutex_);
-    for (const VisitEvent& event : events)
-        waiting_.insert_or_assign(event.visit.id, event).first->second.visit.dropPictures();
+    for (const VisitEvent& event : events) {
+        Visit& visit = waiting_.insert_or_assign(event.visit.id, event).first->second.visit;
+        visit.thumbnail.release();
+        if (waiting_.size() > mostPictures || !(state->keepsPictures || state->strangerDays > 0))
+            visit.dropPictures();
+    }
+}
+
+void VisitKeeper::keep(const Uptime& uptime) {
+    const std::lock_guard lock(mutex_);
+    uptimes_.insert_or_assign(uptime.id, uptime);
+}
+
+void VisitKeeper::storeUptimes(const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    std::map<std::int64_t, Uptime> taken = std::exchange(uptimes_, {});
+    lock.unlock();
+    if (taken.empty() || gallery_.state()->visitDays == 0)
+        return;
+    try {
+        const auto writeAll = [&](Gallery& gallery) {
+            for (const auto& [id, uptime] : taken)
+                gallery.uptimes.store(uptime);
+        };
+        gallery_.use(Access::Amend, writeAll, stop);
+    } catch (const std::exception& exception) {
+        logEvent("uptimes", Error::from(exception).pattern());
+        lock.lock();
+        uptimes_.merge(taken);
+    }
 }
 
 std::size_t VisitKeeper::countUnstored() const {
@@ -57,9 +87,12 @@ void VisitKeeper::write(Gallery& gallery, Events& events) const {
         // Strangers are stored only once they have left, since until then they may turn out to be enrolled.
         if (event.kind == VisitEvent::Kind::Left && !event.visit.person && event.visit.stranger && isBookCurrent)
             if (const auto stranger = strangers_.find(*event.visit.stranger))
-                gallery.strangers.store(*stranger->face);
+                gallery.strangers.store(*stranger->face, stranger->number);
     }
     gallery.visits.store(visits, dropped);
+    for (const auto& [id, event] : events)
+        if (event.visit.face && (event.visit.person || isBookCurrent))
+            gallery.pictures.store(id, event.visit.face->crop);
 }
 
 void VisitKeeper::store(const std::stop_token& stop) {
@@ -68,7 +101,7 @@ void VisitKeeper::store(const std::stop_token& stop) {
     Events taken = std::exchange(waiting_, {});
     lock.unlock();
     if (taken.empty())
-        return;
+        return storeUptimes(stop);
 
     std::optional<Error> trouble;
     try {
@@ -79,6 +112,8 @@ void VisitKeeper::store(const std::stop_token& stop) {
         trouble = Error("Visits can't be stored for now. Mien keeps them, and tries again. %1",
                         {Error::from(exception).what()});
     }
+    if (!trouble)
+        storeUptimes(stop);
     lock.lock();
     if (trouble)
         waiting_.merge(taken); // what happened meanwhile is newer, and stays
@@ -98,7 +133,11 @@ void VisitKeeper::recallStrangers(const std::stop_token& stop) {
         // Within `use`, so that a removal can't be noticed between reading them and taking them in.
         if (days > 0)
             gallery_.use(
-                Access::Read, [this](const Gallery& gallery) { strangers_.adopt(gallery.strangers.all()); }, stop);
+                Access::Read,
+                [this](const Gallery& gallery) {
+                    strangers_.adopt(gallery.strangers.all(), gallery.strangers.numbers());
+                },
+                stop);
     } catch (const std::exception& exception) {
         logEvent("strangers", Error::from(exception).pattern());
     }

@@ -16,6 +16,7 @@ public:
     VisitKeeper(GalleryWatcher& gallery, Trouble onTrouble, StrangerBook& strangers);
 
     void keep(const std::vector<VisitEvent>& events);
+    void keep(const Uptime& uptime);
     void store(const std::stop_token& stop = {});
 
     /// The visits and outages that wait because storing has failed.
@@ -25,6 +26,7 @@ private:
     using Events = std::map<std::int64_t, VisitEvent>; ///< the latest event of each visit
 
     void write(Gallery& gallery, Events& events) const;
+    void storeUptimes(const std::stop_token& stop);
     void eraseExpired(const std::stop_token& stop);
     void recallStrangers(const std::stop_token& stop);
 
@@ -32,8 +34,9 @@ private:
     const Trouble onTrouble_;
     StrangerBook& strangers_;
 
-    mutable std::mutex mutex_; // for the two below
+    mutable std::mutex mutex_; // for the three below
     Events waiting_;
+    std::map<std::int64_t, Uptime> uptimes_;
     std::size_t unstored_ = 0;
 
     std::mutex storeMutex_;

@@ -24,14 +24,39 @@ VisitSession::VisitSession(GalleryWatcher& gallery, SourceInfo source, Updated u
         if (source_.isLive())
             log_.waitUntil(calendarSeconds(Clock::now() - longestFrameDelay));
         log_.reportOngoing();
+        noteUptime(false);
     };
     ticks_ = place_.clock.add([this, passTime] { advance(passTime, true); });
 }
 
 VisitSession::~VisitSession() {
     ticks_.reset();
-    advance([this] { log_.close(calendarSeconds(Clock::now())); });
+    advance([this] {
+        log_.close(calendarSeconds(Clock::now()));
+        noteUptime(true);
+    });
     store();
+}
+
+void VisitSession::noteUptime(bool isLast) {
+    constexpr double longestTick = 10; // a longer one means that the computer slept, or its clock was set
+    if (!source_.isCameraOrStream())
+        return;
+    const double now = calendarSeconds();
+    if (uptime_ && (!isLogging_ || std::abs(now - uptime_->to) > longestTick)) {
+        place_.keeper.keep(*uptime_);
+        uptime_.reset();
+    }
+    if (!isLogging_)
+        return;
+    const bool isNew = !uptime_;
+    if (!uptime_)
+        uptime_ = Uptime{{now, now}, randomId(), camera_};
+    uptime_->to = now;
+    if (isNew || isLast || now - uptimeKeptAt_ >= UptimeStore::stepSeconds) {
+        uptimeKeptAt_ = now;
+        place_.keeper.keep(*uptime_);
+    }
 }
 
 void VisitSession::setDown(bool isDown) {
@@ -52,8 +77,12 @@ void VisitSession::add(const FrameResult& result) {
             return;
         hasPictures_ = !log_.isDown();
         // Without names, everyone would be logged as a stranger.
-        std::vector<Face> faces =
-            result.settings.analyses.has(Analysis::Recognition) ? result.faces : std::vector<Face>();
+        isLogging_ = result.settings.analyses.has(Analysis::Recognition);
+        std::vector<Face> faces = isLogging_ ? result.faces : std::vector<Face>();
+        // While faces are hidden, those outside the zones are found too.
+        std::erase_if(faces, [&](const Face& face) {
+            return !result.settings.framing.includes(face.detection.box, result.frame.pixels.size());
+        });
         followed_->correctNames(faces);
         log_.add(faces, source_.isLive() ? calendarSeconds(result.frame.captured) : result.frame.seconds);
     };

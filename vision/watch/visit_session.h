@@ -56,6 +56,7 @@ public:
     void store();
 
 private:
+    void noteUptime(bool isLast);
     void advance(const std::function<void()>& step, bool alwaysTells = false);
 
     GalleryWatcher& gallery_;
@@ -64,11 +65,14 @@ private:
     const VisitPlace place_;
     const std::string camera_;
 
-    std::mutex logMutex_; // for the four below
+    std::mutex logMutex_; // for all below but the ticks
     VisitLog log_;
     bool hasPictures_ = false;
     std::shared_ptr<const GalleryState> followed_;
     Clock::time_point lastCaptured_ = Clock::now();
+    bool isLogging_ = true; ///< whether the last frame's faces were named
+    std::optional<Uptime> uptime_;
+    double uptimeKeptAt_ = 0;
 
     Subscription ticks_;
 };

@@ -9,6 +9,25 @@ Watch::Watch(GalleryWatcher& gallery, const Options& options)
     : gallery_(gallery), tellsStrangersApart_(options.tellsStrangersApart) {
     if (options.onStoringTrouble)
         keeper_.emplace(gallery, options.onStoringTrouble, strangers_);
+    galleryChanges_ = gallery.subscribe([this](const auto& /*state*/) { listPeople(); });
+    listPeople();
+}
+
+void Watch::listPeople() {
+    const std::lock_guard lock(listing_->mutex);
+    const std::shared_ptr<const GalleryState> state = gallery_.state();
+    Listing& listing = listing_->listing;
+    listing.lacksPeople = state->trouble || state->revision == 0;
+    listing.people.clear();
+    for (const PersonId id : state->published)
+        if (const Person* person = state->find(id))
+            listing.people.emplace(person->id, person->name);
+}
+
+void Watch::listCameras(const std::vector<std::string>& watched, const std::vector<std::string>& spared) {
+    const std::lock_guard lock(listing_->mutex);
+    listing_->listing.cameras = watched;
+    listing_->listing.spared = spared;
 }
 
 Session& Watch::open(const Analyzer& analyzer, SessionRequest request) {
@@ -38,7 +57,10 @@ void Watch::sendEvents(const EventRoutes& routes, const EventQueue::Warn& warn) 
     if (!routes.program.empty())
         recipients.push_back(hookRecipient(routes.program));
     if (routes.broker)
-        recipients.push_back(brokerRecipient(*routes.broker, routes.cameras));
+        recipients.push_back(brokerRecipient(*routes.broker, [shared = listing_] {
+            const std::lock_guard lock(shared->mutex);
+            return shared->listing;
+        }));
     auto hub = std::make_unique<EventHub>(recipients, warn, gallery_.file(), routes.blocksUntil);
     const std::lock_guard lock(eventsMutex_);
     hub_.swap(hub);

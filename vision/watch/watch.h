@@ -10,7 +10,6 @@ namespace mien {
 struct EventRoutes {
     std::filesystem::path program = {}; ///< is run for each event
     std::optional<Broker> broker = {};
-    std::vector<std::string> cameras = {}; ///< are announced to the broker at once
     std::vector<Recipient> others = {};
     bool includesFiles = false; ///< if not, only cameras and streams produce events
     /// For files only: wait for slow recipients instead of dropping events, until this stop is requested.
@@ -22,7 +21,7 @@ struct EventRoutes {
 class Watch {
 public:
     /// What a saved camera is analysed for, whatever is drawn.
-    static constexpr Analyses analyses{Analysis::Recognition, Analysis::Eyes};
+    static constexpr Analyses analyses{Analysis::Recognition, Analysis::Eyes, Analysis::Liveness};
 
     struct Options {
         /// Without it, nothing is logged or stored, and the gallery is only read.
@@ -43,11 +42,19 @@ public:
 
     /// Starts sending to `routes`, beginning with any held events. `warn` is called on any thread.
     void sendEvents(const EventRoutes& routes, const EventQueue::Warn& warn);
+    /// The cameras that a broker is told of; see `Listing`.
+    void listCameras(const std::vector<std::string>& watched, const std::vector<std::string>& spared = {});
     /// Sends a `Left` event for each open arrival, which may take some seconds, and then holds all events.
     void holdEvents();
     std::size_t countHeldEvents() const;
 
 private:
+    struct SharedListing {
+        std::mutex mutex;
+        Listing listing;
+    };
+
+    void listPeople();
     void announce(const VisitUpdate& update);
 
     GalleryWatcher& gallery_;
@@ -55,6 +62,8 @@ private:
     StrangerBook strangers_;
     std::optional<VisitKeeper> keeper_;
     VisitClock clock_;
+    const std::shared_ptr<SharedListing> listing_ = std::make_shared<SharedListing>(); ///< a recipient may outlive this
+    Subscription galleryChanges_;
 
     mutable std::mutex eventsMutex_; // for the three below
     std::unique_ptr<EventHub> hub_;

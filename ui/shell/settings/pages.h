@@ -33,8 +33,18 @@ public:
     explicit RetentionPage(GalleryService& gallery);
 
 private:
+    void addPictures(GalleryService& gallery);
     QComboBox* createChoice(GalleryService& gallery, const QString& none, const std::set<int>& usual,
                             int GalleryState::*current, void (Gallery::*set)(int), const QString& question);
+};
+
+/// What a broker is told besides the events.
+class HomeAssistantPage : public QWidget {
+    Q_DECLARE_TR_FUNCTIONS(HomeAssistantPage)
+
+public:
+    HomeAssistantPage(Preferences& preferences, GalleryService& gallery, PeopleModel& people,
+                      const std::function<void()>& reconnect);
 };
 
 class AlertsPage : public QGroupBox {

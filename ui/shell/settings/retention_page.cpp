@@ -1,13 +1,16 @@
 #include "ui/common/text.h"
 #include "ui/shell/settings/pages.h"
 
+#include <QCheckBox>
+
 namespace mien {
 
 RetentionPage::RetentionPage(GalleryService& gallery) {
     add(tr("&Keep visits:"),
         createChoice(gallery, tr("Until Mien closes"), {0, 1, 7, 30, 90, 365}, &GalleryState::visitDays,
                      &Gallery::setVisitDays, tr("Erase the stored visits that are older than that?")),
-        tr("Stores who a camera or stream saw, when, and whether they blinked. No picture is kept."));
+        tr("Stores who a camera or stream saw, when, and whether it was a print."));
+    addPictures(gallery);
     QComboBox* strangers =
         createChoice(gallery, tr("Never on disk"), {0, 1, 7, 30}, &GalleryState::strangerDays,
                      &Gallery::setStrangerDays, tr("Erase the strangers' faces that are older than that?"));
@@ -16,6 +19,29 @@ RetentionPage::RetentionPage(GalleryService& gallery) {
     const auto enable = [strangers, &gallery] { strangers->setEnabled(gallery.state().visitDays > 0); };
     connect(&gallery, &GalleryService::changed, this, enable);
     enable();
+}
+
+void RetentionPage::addPictures(GalleryService& gallery) {
+    auto* box = new QCheckBox(tr("Keep &pictures of enrolled people's visits"));
+    box->setObjectName("keepPictures");
+    const auto showKept = [box, &gallery] {
+        box->setEnabled(gallery.state().visitDays > 0);
+        box->setChecked(gallery.state().keepsPictures);
+    };
+    const auto keep = [&gallery](bool keeps) {
+        gallery.use(
+            Access::Amend, &gallery, [=](Gallery& file) { file.setKeepsPictures(keeps); }, [] {});
+    };
+    connect(&gallery, &GalleryService::changed, box, showKept);
+    connect(box, &QCheckBox::clicked, this, [=, this](bool isOn) {
+        showKept();
+        if (isOn)
+            keep(true);
+        else
+            ask(this, tr("Erase the pictures that are stored?"), tr("&Erase"), [=] { keep(false); });
+    });
+    showKept();
+    add({}, box, tr("Stores each visit's best picture with it, so that you can spot a wrong name later."));
 }
 
 /// `none` is the text for 0 days.

@@ -41,6 +41,8 @@ SettingsDialog::SettingsDialog(Preferences& preferences, UserChoices& choices, S
     add("visits", tr("Visits"), new RetentionPage(gallery));
     add("bell", tr("Alerts"), new AlertsPage(preferences, people));
     add("link", tr("Events"), recipients_);
+    add("door-camera", tr("Home Assistant"),
+        new HomeAssistantPage(preferences, gallery, people, [&events] { events.restart(); }));
     contents_->setAccessibleName(tr("Pages"));
     contents_->setIconSize({20, 20});
     contents_->setFixedWidth(widest + 5 * line);

@@ -30,7 +30,14 @@ std::vector<Sample> StrangerStore::seenSince(double seconds, const std::string& 
     return file_.samplesFrom(file_.query(sql, seconds));
 }
 
-void StrangerStore::store(const Sample& face) {
+std::map<std::int64_t, int> StrangerStore::numbers() const {
+    std::map<std::int64_t, int> all;
+    for (auto row = file_.query("SELECT stranger, number FROM stranger_numbers"); row.next();)
+        all[row.integer(0)] = static_cast<int>(std::clamp<std::int64_t>(row.integer(1), 0, 1'000'000'000));
+    return all;
+}
+
+void StrangerStore::store(const Sample& face, int number) {
     file_.writing([&] {
         if (days() == 0)
             return;
@@ -38,6 +45,8 @@ void StrangerStore::store(const Sample& face) {
                   "SET seen = excluded.seen, jpeg = excluded.jpeg, points = excluded.points",
                   face.id, face.enrolled, Bytes(face.crop), face.points ? bytesOf(*face.points) : Bytes());
         file_.runForEach(face.descriptors, "INSERT OR REPLACE INTO stranger_descriptors VALUES (?3, ?1, ?2)", face.id);
+        if (number > 0)
+            file_.run("INSERT OR REPLACE INTO stranger_numbers VALUES (?, ?)", face.id, std::int64_t{number});
         file_.run("DELETE FROM strangers WHERE id IN (SELECT id FROM strangers ORDER BY seen DESC LIMIT -1 OFFSET ?)",
                   std::int64_t{limits::strangers});
     });

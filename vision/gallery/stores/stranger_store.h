@@ -2,6 +2,8 @@
 
 #include "vision/gallery/gallery_file.h"
 
+#include <map>
+
 namespace mien {
 
 /// Strangers' faces, if the user keeps them. In each `Sample`, `id` is the stranger's and `enrolled` the last sighting.
@@ -16,7 +18,9 @@ public:
     /// The unexpired faces that have a crop, but lack the descriptor of a model in use.
     std::vector<OwnedSample> incomplete() const;
     /// Nothing is stored unless strangers are kept.
-    void store(const Sample& face);
+    void store(const Sample& face, int number = 0);
+    /// The numbers under which the user knows them, by id.
+    std::map<std::int64_t, int> numbers() const;
 
 private:
     friend class Gallery;

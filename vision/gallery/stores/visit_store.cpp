@@ -5,16 +5,22 @@
 namespace mien {
 namespace {
 
-const std::string namedVisits =
-    "SELECT visits.id, person, people.name, arrived, departed, cameras.name, stranger, 0, blinked FROM visits "
-    "LEFT JOIN people ON people.id = person LEFT JOIN cameras ON cameras.id = camera ";
+const std::string namedVisits = "SELECT visits.id, person, people.name, arrived, departed, cameras.name, "
+                                "visits.stranger, 0, blinked, is_live, number FROM visits "
+                                "LEFT JOIN people ON people.id = person LEFT JOIN cameras ON cameras.id = camera "
+                                "LEFT JOIN verdicts ON visit = visits.id LEFT JOIN stranger_numbers ON "
+                                "stranger_numbers.stranger = visits.stranger ";
+
+std::optional<bool> flagFrom(std::optional<std::int64_t> value) {
+    return value ? std::optional(*value != 0) : std::nullopt;
+}
 
 std::vector<StoredVisit> visitsFrom(Database::Statement row) {
     std::vector<StoredVisit> visits;
     while (row.next())
         visits.push_back({row.integer(0), row.integerOrNull(1), row.text(2), row.real(3), row.real(4), row.text(5),
-                          row.integerOrNull(6), row.integer(7) != 0,
-                          row.integerOrNull(8) ? std::optional(row.integer(8) != 0) : std::nullopt});
+                          row.integerOrNull(6), row.integer(7) != 0, flagFrom(row.integerOrNull(8)),
+                          flagFrom(row.integerOrNull(9)), std::optional<int>(row.integerOrNull(10))});
     std::ranges::sort(visits, {}, [](const StoredVisit& visit) { return std::pair(visit.arrived, visit.id); });
     return visits;
 }
@@ -49,7 +55,7 @@ double noteClock(const Database& database, bool isNeeded) {
 std::map<PersonId, double> VisitStore::lastSeen() const {
     std::map<PersonId, double> times;
     auto row = file_.query("SELECT person, max(departed) FROM visits WHERE person IS NOT NULL AND departed >= ? "
-                           "GROUP BY person",
+                           "AND id NOT IN (SELECT visit FROM verdicts WHERE NOT is_live) GROUP BY person",
                            expiryAfter(days()));
     while (row.next())
         times[row.integer(0)] = row.real(1);
@@ -62,10 +68,10 @@ std::vector<StoredVisit> VisitStore::during(Period period, std::int64_t most) co
 }
 
 std::vector<StoredVisit> VisitStore::outages(Period period, std::int64_t most) const {
-    return visitsFrom(
-        file_.query("SELECT outages.id, NULL, '', began, ended, name, NULL, 1, NULL FROM outages LEFT JOIN cameras "
-                    "ON cameras.id = camera WHERE ended >= ? AND began < ? ORDER BY ended DESC LIMIT ?",
-                    std::max(period.from, expiryAfter(days())), period.to, most));
+    return visitsFrom(file_.query(
+        "SELECT outages.id, NULL, '', began, ended, name, NULL, 1, NULL, NULL, NULL FROM outages LEFT JOIN cameras "
+        "ON cameras.id = camera WHERE ended >= ? AND began < ? ORDER BY ended DESC LIMIT ?",
+        std::max(period.from, expiryAfter(days())), period.to, most));
 }
 
 bool VisitStore::isDueForUpkeep() const {
@@ -82,7 +88,7 @@ bool VisitStore::isDueForUpkeep() const {
 }
 
 std::vector<StoredVisit> VisitStore::where(const char* column, std::int64_t value) const {
-    return visitsFrom(file_.query(namedVisits + "WHERE " + column + " = ?", value));
+    return visitsFrom(file_.query(namedVisits + "WHERE visits." + column + " = ?", value));
 }
 
 void VisitStore::insert(const StoredVisit& visit) {
@@ -92,12 +98,15 @@ void VisitStore::insert(const StoredVisit& visit) {
         camera = file_.lastRowId();
     }
     if (visit.isOutage)
-        file_.run("INSERT OR REPLACE INTO outages VALUES (?, ?, ?, ?)", visit.id, camera, visit.arrived, visit.left);
-    else
-        file_.run("INSERT OR REPLACE INTO visits (id, person, arrived, departed, camera, stranger, blinked) "
-                  "VALUES (?, ?, ?, ?, ?, (SELECT id FROM strangers WHERE id = ?), ?)",
-                  visit.id, visit.person, visit.arrived, visit.left, camera,
-                  visit.person ? std::nullopt : visit.stranger, std::optional<std::int64_t>(visit.blinked));
+        return file_.run("INSERT OR REPLACE INTO outages VALUES (?, ?, ?, ?)", visit.id, camera, visit.arrived,
+                         visit.left);
+    // Not replaced, which would erase its picture.
+    file_.run("INSERT INTO visits (id, person, arrived, departed, camera, stranger, blinked) "
+              "VALUES (?1, ?2, ?3, ?4, ?5, (SELECT id FROM strangers WHERE id = ?6), ?7) ON CONFLICT (id) DO UPDATE "
+              "SET person = ?2, arrived = ?3, departed = ?4, camera = ?5, stranger = excluded.stranger, blinked = ?7",
+              visit.id, visit.person, visit.arrived, visit.left, camera, visit.person ? std::nullopt : visit.stranger,
+              std::optional<std::int64_t>(visit.blinked));
+    setVerdict(visit.id, visit.isLive);
 }
 
 void VisitStore::store(std::span<const StoredVisit> visits, std::span<const std::int64_t> dropped) {
@@ -110,9 +119,37 @@ void VisitStore::store(std::span<const StoredVisit> visits, std::span<const std:
         for (const std::int64_t id : dropped)
             file_.run("DELETE FROM visits WHERE id = ?", id);
         file_.run("DELETE FROM visits WHERE departed < ?", expiryAfter(kept, now));
+        file_.run("DELETE FROM uptimes WHERE ended < ?", expiryAfter(kept, now));
         file_.run("DELETE FROM outages WHERE ended < ?", expiryAfter(kept, now));
         file_.run("DELETE FROM strangers WHERE seen < ?", expiryAfter(StrangerStore(file_).days(), now));
     });
+}
+
+std::map<std::int64_t, bool> VisitStore::overrulings() const {
+    std::map<std::int64_t, bool> verdicts;
+    for (auto row = file_.query("SELECT visit, is_live FROM overrulings ORDER BY id"); row.next();)
+        verdicts[row.integer(0)] = row.integer(1) != 0;
+    return verdicts;
+}
+
+void VisitStore::setVerdict(std::int64_t visit, std::optional<bool> isLive) {
+    file_.run("INSERT OR REPLACE INTO verdicts SELECT id, coalesce((SELECT is_live FROM overrulings WHERE visit = ?1 "
+              "ORDER BY overrulings.id DESC), ?2) FROM visits WHERE id = ?1",
+              visit, std::optional<std::int64_t>(isLive));
+}
+
+std::optional<bool> VisitStore::overrule(Revision revision, std::int64_t visit, bool isLive) {
+    constexpr std::int64_t remembered = 1000; // for programs that still hold the visit in memory
+    const std::optional<bool> before = flagFrom(file_.integer("SELECT is_live FROM verdicts WHERE visit = ?", visit));
+    file_.run("INSERT INTO overrulings VALUES (NULL, ?, ?, ?)", revision, visit, std::int64_t{isLive});
+    file_.run("DELETE FROM overrulings WHERE id <= ?", file_.lastRowId() - remembered);
+    setVerdict(visit, isLive);
+    return before;
+}
+
+void VisitStore::undoOverruling(Revision revision, std::int64_t visit, std::optional<bool> before) {
+    file_.run("DELETE FROM overrulings WHERE revision = ?", revision);
+    setVerdict(visit, before);
 }
 
 void VisitStore::reassign(std::int64_t visit, const Reassignment& change) {

@@ -16,8 +16,10 @@ public:
     /// The unexpired visits that overlap `period`, in order of arrival: the latest `most`, or all with -1.
     std::vector<StoredVisit> during(Period period = {}, std::int64_t most = -1) const;
     std::vector<StoredVisit> outages(Period period = {}, std::int64_t most = -1) const;
-    /// When each person's last unexpired visit ended.
+    /// When each person's last unexpired visit ended, prints aside.
     std::map<PersonId, double> lastSeen() const;
+    /// By visit, whether the user has lately said that it was a person, or a print.
+    std::map<std::int64_t, bool> overrulings() const;
     /// Whether `store` would erase something, or the stored reading of the clock is stale.
     bool isDueForUpkeep() const;
     /// Inserts or updates visits, and deletes those with the ids in `dropped`. It also erases the visits and strangers
@@ -40,6 +42,11 @@ private:
         file_.run("DELETE FROM visits WHERE stranger = ? AND person IS NULL", stranger);
     }
     void removeUnusedCameras();
+    /// Returns the stored verdict that it replaces.
+    std::optional<bool> overrule(Revision revision, std::int64_t visit, bool isLive);
+    void undoOverruling(Revision revision, std::int64_t visit, std::optional<bool> before);
+    /// An overruling goes before `isLive`.
+    void setVerdict(std::int64_t visit, std::optional<bool> isLive);
 
     std::vector<StoredVisit> where(const char* column, std::int64_t value) const;
     void insert(const StoredVisit& visit);

@@ -1,11 +1,40 @@
 #include "vision/watch/events/announcer.h"
 
 namespace mien {
+namespace {
+
+void describe(const Visit& visit, WatchEvent& event) {
+    event.blinked = visit.blinked;
+    event.isPerson = visit.isLive;
+    event.lastSeen = visit.left;
+    if (visit.face)
+        event.picture = {visit.face, &visit.face->crop};
+}
+
+} // namespace
+
+void Announcer::refresh(const Visit& visit, double time) {
+    std::optional<WatchEvent> recount;
+    for (Arrival& arrival : open_) {
+        if (arrival.log != visit.id)
+            continue;
+        const bool isRenamed = arrival.person == visit.person && arrival.event.name != visit.name;
+        if (isRenamed || (arrival.event.isPerson == false) != visit.isPrint())
+            recount = {
+                .kind = WatchEvent::Kind::Named, .camera = arrival.event.camera, .time = time, .isRecount = true};
+        if (isRenamed)
+            arrival.event.name = visit.name;
+        describe(visit, arrival.event);
+    }
+    if (recount)
+        add(std::move(*recount));
+}
 
 void Announcer::add(WatchEvent event) {
     std::set<std::int64_t> counted;
     for (const Arrival& arrival : open_) {
-        if (arrival.event.camera != event.camera || !counted.insert(arrival.log).second)
+        if (arrival.event.camera != event.camera || arrival.event.isPerson == false ||
+            !counted.insert(arrival.log).second)
             continue;
         event.present.push_back(arrival.event.name);
         if (arrival.person)
@@ -41,15 +70,14 @@ std::vector<WatchEvent> Announcer::follow(const VisitUpdate& update) {
     if (update.hasPictures && down_.erase(update.camera) > 0)
         add({WatchEvent::Kind::CameraUp, update.camera, time});
     for (const auto& [kind, visit, host] : update.events) {
-        for (Arrival& arrival : open_)
-            if (arrival.log == visit.id)
-                arrival.event.blinked = visit.blinked;
+        refresh(visit, time);
         if (kind == Kind::Arrived) {
-            open_.push_back(
-                {{WatchEvent::Kind::Arrived, update.camera, time, isLive, ++arrivals_, visit.name, {}, visit.blinked},
-                 visit.id,
-                 visit.person});
-            add(open_.back().event);
+            WatchEvent event{WatchEvent::Kind::Arrived, update.camera, time, isLive, ++arrivals_, visit.name};
+            describe(visit, event);
+            open_.push_back({event, visit.id, visit.person});
+            if (visit.person)
+                event.people.emplace(visit.name, *visit.person);
+            add(std::move(event));
         } else if (kind == Kind::Named) {
             tell(WatchEvent::Kind::Named, visit.id, visit, time);
         } else if (kind == Kind::Absorbed) {
@@ -58,6 +86,9 @@ std::vector<WatchEvent> Announcer::follow(const VisitUpdate& update) {
                 arrival.log = arrival.log == visit.id ? host : arrival.log;
             tell(WatchEvent::Kind::Named, host, visit, time);
         } else if (kind == Kind::Left || kind == Kind::Erased) {
+            for (Arrival& arrival : open_)
+                if (arrival.log == visit.id && kind == Kind::Erased)
+                    arrival.event.picture.reset();
             tell(WatchEvent::Kind::Left, visit.id, kind == Kind::Left ? StoredVisit(visit) : StoredVisit(), time);
         } else if (kind == Kind::Down && down_.insert(update.camera).second) {
             add({WatchEvent::Kind::CameraDown, update.camera, time});

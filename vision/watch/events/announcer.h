@@ -21,6 +21,8 @@ private:
 
     /// Emits `kind` for the arrivals of the log's visit `log`. `Named` is emitted only if the name changes.
     void tell(WatchEvent::Kind kind, std::int64_t log, const StoredVisit& whose, double time);
+    /// Brings the visit's arrivals up to date, and emits a recount if that changes who is present.
+    void refresh(const Visit& visit, double time);
     void add(WatchEvent event);
 
     std::vector<Arrival> open_;

@@ -3,7 +3,6 @@
 #include "vision/base/clock.h"
 #include "vision/media/streams/stream_address.h"
 #include "vision/media/streams/urls.h"
-#include "vision/watch/events/topics.h"
 
 #include <mosquitto.h>
 
@@ -20,13 +19,23 @@ public:
     BrokerLink(const Broker& broker, const Message& will) : broker_(broker) {
         static const int started = mosquitto_lib_init();
         check(started);
-        client_.reset(mosquitto_new(nullptr, true, this));
+        // With the same id, a new connection ends a broken one, whose last will could otherwise come after "online".
+        const std::string id = std::string("mien")
+                                   .append(1, broker.role)
+                                   .append(std::to_string(std::hash<std::string>()(broker.baseTopic) >> 8));
+        client_.reset(mosquitto_new(id.c_str(), true, this));
         mosquitto* client = client_.get();
         check(client ? MOSQ_ERR_SUCCESS : MOSQ_ERR_NOMEM);
         mosquitto_connect_callback_set(
             client, [](mosquitto*, void* self, int answer) { static_cast<BrokerLink*>(self)->answer_ = answer; });
         mosquitto_publish_callback_set(
             client, [](mosquitto*, void* self, int) { --static_cast<BrokerLink*>(self)->unacknowledged_; });
+        mosquitto_message_callback_set(client, [](mosquitto*, void* self, const mosquitto_message* message) {
+            if (message->retain && message->payloadlen > 0)
+                static_cast<BrokerLink*>(self)->retained_.push_back(
+                    {message->topic,
+                     {static_cast<const char*>(message->payload), static_cast<std::size_t>(message->payloadlen)}});
+        });
         mosquitto_log_callback_set(client, [](mosquitto*, void* self, int level, const char* text) {
             if (std::string& cause = static_cast<BrokerLink*>(self)->cause_; level == MOSQ_LOG_ERR && cause.empty())
                 cause = text;
@@ -64,7 +73,13 @@ public:
         return runUntil([this] { return unacknowledged_ == 0; }, stop, patience);
     }
 
-    void keepAlive() { check(mosquitto_loop(client_.get(), 0, 1)); }
+    void subscribe(const char* filter) { check(mosquitto_subscribe(client_.get(), nullptr, filter, 0)); }
+    std::vector<Message> takeRetained() { return std::exchange(retained_, {}); }
+    /// Also reads what has come, of which one turn of the loop takes only one message.
+    void keepAlive() {
+        for (std::size_t known = SIZE_MAX; std::exchange(known, retained_.size()) != retained_.size();)
+            check(mosquitto_loop(client_.get(), 0, 1));
+    }
     void disconnect() { mosquitto_disconnect(client_.get()); }
 
 private:
@@ -99,16 +114,26 @@ private:
     int answer_ = -1;
     int unacknowledged_ = 0;
     std::string cause_;
+    std::vector<Message> retained_;
     std::unique_ptr<mosquitto, void (*)(mosquitto*)> client_{nullptr, mosquitto_destroy};
 };
 
-void publishUntil(const std::stop_token& stop, BrokerLink& link, Topics& topics, EventQueue& queue) {
+void publishUntil(const std::stop_token& stop, BrokerLink& link, Topics& topics, EventQueue& queue,
+                  const std::function<Listing()>& listing) {
     while (!stop.stop_requested()) {
-        if (const std::optional<WatchEvent> event = queue.next(stop, 500ms); !event)
+        const std::optional<WatchEvent> event = queue.next(stop, 500ms);
+        const bool lackedPeople = topics.lacksPeople();
+        link.publish(topics.list(listing()), stop);
+        if (lackedPeople && !topics.lacksPeople())
+            link.subscribe(Topics::discoveryFilter); // so that what is retained comes again
+        if (!event)
             link.keepAlive();
         else if (link.publish(topics.follow(*event), stop))
             queue.delivered();
+        for (const Message& retained : link.takeRetained())
+            link.publish(topics.clearIfStale(retained), stop);
     }
+    link.publish(topics.list(listing()), {}, 1s);
     // A broker publishes the will only if the connection breaks.
     link.publish({topics.availability(false)}, {}, 1s);
     link.disconnect();
@@ -145,32 +170,34 @@ Broker::Broker(const std::string& url, std::filesystem::path authorities)
         throw Error("The topic in %1 must be text without +, #, ?, @ or $.", {name});
 }
 
-Recipient brokerRecipient(const Broker& broker, const std::vector<std::string>& cameras) {
-    const auto serve = [broker, cameras](EventQueue& queue, const std::stop_token& stop) {
+Recipient brokerRecipient(const Broker& broker, const std::function<Listing()>& listing) {
+    const auto serve = [broker, listing](EventQueue& queue, const std::stop_token& stop) {
         constexpr std::chrono::milliseconds firstPause = 250ms;
         constexpr std::chrono::milliseconds longestPause = 15s;
-        Topics topics(broker.baseTopic, cameras);
+        Topics topics(broker.baseTopic, broker.getsPictures);
         for (auto pause = firstPause; !stop.stop_requested(); pause = std::min(2 * pause, longestPause)) {
             try {
                 BrokerLink link(broker, topics.availability(false));
                 if (!link.waitUntilAccepted(stop))
                     return;
                 topics.forget(queue.wasErased());
+                topics.list(listing());
                 if (!link.publish(topics.state(), stop))
                     return;
+                link.subscribe(Topics::discoveryFilter); // to clear what was forgotten while there was no connection
                 if (queue.clearWarning()) {
                     queue.warn(Error("%1 works again.", {broker.name}));
                     queue.clearWarning();
                 }
                 pause = firstPause;
-                publishUntil(stop, link, topics, queue);
+                publishUntil(stop, link, topics, queue, listing);
             } catch (const Error& error) {
                 queue.warn(error);
                 sleepUntil(Clock::now() + pause, stop);
             }
         }
     };
-    return {broker.name, serve, false};
+    return {broker.name, serve, false, true};
 }
 
 } // namespace mien

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vision/watch/events/event_queue.h"
+#include "vision/watch/events/topics.h"
 
 #include <filesystem>
 
@@ -19,10 +20,14 @@ struct Broker {
     std::string password;
     std::string baseTopic;
     std::filesystem::path authorities; ///< the certificates to trust, in place of the system's
+    bool getsPictures = false;
+    /// With the base topic, it makes the client's id. The window and the service need their own, or they would evict
+    /// each other.
+    char role = 's';
 };
 
-/// Publishes each event at least once, and reconnects for as long as it takes. The `cameras` are announced at once, and
-/// any other with its first event.
-Recipient brokerRecipient(const Broker& broker, const std::vector<std::string>& cameras);
+/// Publishes each event at least once, and reconnects for as long as it takes. `listing` is asked twice a second, on
+/// the recipient's thread, and must own all that it uses.
+Recipient brokerRecipient(const Broker& broker, const std::function<Listing()>& listing);
 
 } // namespace mien

@@ -14,10 +14,12 @@ bool WatchEvent::forget(const std::function<bool(std::int64_t)>& wasErased) {
         if (!wasErased(id))
             continue;
         std::ranges::replace(present, erasedName, std::string());
-        if (name == erasedName)
+        if (name == erasedName) {
             name.clear();
+            picture.reset();
+        }
     }
-    return kind != Kind::Named || !name.empty();
+    return kind != Kind::Named || isRecount || !name.empty();
 }
 
 std::string WatchEvent::json(bool withEventType) const {
@@ -29,6 +31,7 @@ std::string WatchEvent::json(bool withEventType) const {
         fields["visit"] = visit;
         fields["name"] = name.empty() ? Fields() : Fields(name);
         fields["blinked"] = blinked ? Fields(*blinked) : Fields();
+        fields["live"] = isPerson ? Fields(*isPerson) : Fields();
     }
     if (withEventType)
         fields["event_type"] = kindName;

@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,10 +21,15 @@ struct WatchEvent {
     bool isLive = true;
     std::int64_t visit = 0; ///< counts one run's arrivals from 1
     std::string name = {};  ///< empty for a stranger
-    /// The names of everyone in the camera's view after this event. Not in the JSON.
+    /// The names of everyone in the camera's view after this event, prints aside. Not in the JSON.
     std::vector<std::string> present = {};
     std::optional<bool> blinked = {};                ///< so far; nothing if the eyes were never judged
     std::map<std::string, std::int64_t> people = {}; ///< person ids by name, for the names in this event
+    std::optional<bool> isPerson = {};               ///< false for a print or a screen; nothing while that isn't known
+    double lastSeen = 0;                             ///< like `time`
+    std::shared_ptr<const std::vector<unsigned char>> picture = {}; ///< the visit's best so far, as JPEG
+    /// Nothing has happened but that `present` has changed. Only a recipient that keeps a state gets such an event.
+    bool isRecount = false;
 
     /// Clears the names of erased people. Returns false if that leaves a `Named` event without a name.
     bool forget(const std::function<bool(std::int64_t)>& wasErased);

@@ -37,7 +37,8 @@ EventHub::EventHub(const std::vector<Recipient>& recipients, const EventQueue::W
             }
         });
         std::future<void> ended = serve.get_future();
-        deliveries_.push_back({queue, recipient.canBeWaitedFor, std::move(ended), std::jthread(std::move(serve))});
+        deliveries_.push_back({queue, recipient.canBeWaitedFor, recipient.takesRecounts, std::move(ended),
+                               std::jthread(std::move(serve))});
     }
 }
 
@@ -67,6 +68,8 @@ void EventHub::tell(const VisitUpdate& update) {
 void EventHub::post(const std::vector<WatchEvent>& events) {
     for (const WatchEvent& event : events) {
         for (const Delivery& delivery : deliveries_) {
+            if (event.isRecount && !delivery.takesRecounts)
+                continue;
             if (blocksUntil_ && delivery.canBeWaitedFor)
                 delivery.queue->waitForRoom(*blocksUntil_);
             delivery.queue->push(event);

@@ -25,6 +25,7 @@ private:
     struct Delivery {
         std::shared_ptr<EventQueue> queue;
         bool canBeWaitedFor;
+        bool takesRecounts;
         std::future<void> ended;
         std::jthread thread;
     };

@@ -59,6 +59,7 @@ struct Recipient {
     std::function<void(EventQueue&, const std::stop_token&)> serve;
     /// Whether each event is dealt with in a bounded time, so that files can wait for it.
     bool canBeWaitedFor = true;
+    bool takesRecounts = false;
 };
 
 /// A recipient that takes one event at a time. An Error from `deliver` becomes a warning.

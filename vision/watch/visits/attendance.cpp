@@ -31,7 +31,7 @@ double Attendance::seconds() const {
 
 std::vector<Attendance> attendanceOf(std::vector<StoredVisit> visits, Period days) {
     constexpr double longestVisit = 3650 * 86400.0; // no gallery keeps more, so it is damage
-    std::erase_if(visits, [](const StoredVisit& visit) { return !visit.person; });
+    std::erase_if(visits, [](const StoredVisit& visit) { return !visit.person || visit.isPrint(); });
     for (const StoredVisit& visit : visits)
         if (!(visit.arrived >= 0 && visit.left - visit.arrived <= longestVisit && visit.left < 1e11))
             throw Error("The gallery is damaged: a visit of %1 has impossible times.", {visit.name});

@@ -18,7 +18,7 @@ struct Attendance {
 };
 
 /// In order of day, and then of name. A visit is split at midnight, and what two cameras saw at once counts once.
-/// Strangers are left out, and so are the days that begin outside `days`. Throws Error for impossible times.
+/// Strangers and prints are left out, and so are the days that begin outside `days`. Throws Error for impossible times.
 std::vector<Attendance> attendanceOf(std::vector<StoredVisit> visits, Period days = {});
 
 } // namespace mien

@@ -4,12 +4,12 @@
 
 namespace mien {
 
-StrangerBook::Stranger& StrangerBook::put(Sample face) {
+StrangerBook::Stranger& StrangerBook::put(Sample face, int number) {
     if (!strangers_.contains(face.id) && strangers_.size() >= limits::strangers)
         strangers_.erase(
             std::ranges::min_element(strangers_, {}, [](const auto& entry) { return entry.second.face->enrolled; }));
     Stranger& stranger = strangers_[face.id];
-    stranger.number = stranger.face ? stranger.number : ++lastNumber_;
+    stranger.number = stranger.face ? stranger.number : number > 0 ? number : ++lastNumber_;
     stranger.face = std::make_shared<const Sample>(std::move(face));
     return stranger;
 }
@@ -64,13 +64,21 @@ void StrangerBook::forgetIf(const std::function<bool(const Sample&)>& matches) {
     std::erase_if(strangers_, [&](const auto& entry) { return matches(*entry.second.face); });
 }
 
-void StrangerBook::adopt(const std::vector<Sample>& kept) {
+void StrangerBook::adopt(const std::vector<Sample>& kept, const std::map<std::int64_t, int>& numbers) {
     const std::lock_guard lock(mutex_);
-    for (const Sample& face : kept)
-        if (const auto known = strangers_.find(face.id); known == strangers_.end())
-            put(face).visits = 1;
-        else if (known->second.face->descriptors.size() < face.descriptors.size())
-            put(face);
+    for (const auto& [id, number] : numbers)
+        lastNumber_ = std::max(lastNumber_, number);
+    for (const Sample& face : kept) {
+        if (const auto known = strangers_.find(face.id); known != strangers_.end()) {
+            if (known->second.face->descriptors.size() < face.descriptors.size())
+                put(face);
+            continue;
+        }
+        const int number = numbers.contains(face.id) ? numbers.at(face.id) : 0;
+        const bool isTaken =
+            std::ranges::any_of(strangers_, [=](const auto& entry) { return entry.second.number == number; });
+        put(face, isTaken ? 0 : number).visits = 1;
+    }
 }
 
 std::optional<StrangerBook::Stranger> StrangerBook::find(std::int64_t id) const {

@@ -23,13 +23,14 @@ public:
     /// Uncounts a visit that turned out to be an enrolled person's. A stranger with no visits left is forgotten.
     void cancelVisit(std::int64_t id);
     void forgetIf(const std::function<bool(const Sample&)>& matches);
-    /// Takes in the strangers that a gallery has stored.
-    void adopt(const std::vector<Sample>& kept);
+    /// Takes in the strangers that a gallery has stored. Each keeps their number, unless another has it here.
+    void adopt(const std::vector<Sample>& kept, const std::map<std::int64_t, int>& numbers = {});
 
     std::optional<Stranger> find(std::int64_t id) const;
 
 private:
-    Stranger& put(Sample face);
+    /// A new stranger gets `number`, or with 0 the next.
+    Stranger& put(Sample face, int number = 0);
 
     mutable std::mutex mutex_;
     std::map<std::int64_t, Stranger> strangers_;

@@ -14,7 +14,9 @@ std::string secondsField(double seconds) {
 std::string VisitLayout::header(bool hasNonAsciiNames) const {
     return csvHeader(std::string("name,arrived,left,seconds")
                          .append(withCamera ? ",camera" : "")
-                         .append(withBlinks ? ",blinked" : ""),
+                         .append(withBlinks ? ",blinked" : "")
+                         .append(withStrangers ? ",stranger" : "")
+                         .append(withPrints ? ",print" : ""),
                      hasNonAsciiNames);
 }
 
@@ -26,7 +28,22 @@ std::string VisitLayout::row(const StoredVisit& visit) const {
         row += ',' + csvText(visit.camera);
     if (withBlinks)
         row += !visit.blinked ? "," : *visit.blinked ? ",1" : ",0";
+    if (withStrangers)
+        row.append(",").append(visit.strangerNumber && !visit.person ? std::to_string(*visit.strangerNumber) : "");
+    if (withPrints)
+        row += !visit.isLive ? "," : *visit.isLive ? ",0" : ",1";
     return row + '\n';
+}
+
+std::string gapsCsv(std::span<const Period> gaps) {
+    std::string text = csvHeader("stopped,started,seconds", false);
+    for (const auto& [from, to] : gaps)
+        text.append(calendarText(from))
+            .append(",")
+            .append(calendarText(to))
+            .append(",")
+            .append(secondsField(to - from)) += '\n';
+    return text;
 }
 
 std::string attendanceCsv(std::span<const Attendance> days) {

@@ -17,13 +17,16 @@ struct VisitLayout {
     TimeFormat times = TimeFormat::Calendar;
     bool withCamera = false;
     bool withBlinks = false;
+    bool withStrangers = false; ///< their numbers
+    bool withPrints = false;
 
     std::string header(bool hasNonAsciiNames) const;
     /// For an outage, the name column holds the camera.
     std::string row(const StoredVisit& visit) const;
 };
 
-/// Includes the header line.
+/// Both include the header line.
+std::string gapsCsv(std::span<const Period> gaps);
 std::string attendanceCsv(std::span<const Attendance> days);
 
 } // namespace mien

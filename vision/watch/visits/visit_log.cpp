@@ -23,6 +23,9 @@ bool Visit::follow(const GalleryState& gallery) {
     const Person* now = owner ? gallery.find(*owner) : nullptr;
     if (owner && !now)
         return false;
+    const auto overruling = gallery.overrulings.find(id);
+    isOverruled = overruling != gallery.overrulings.end();
+    isLive = isOverruled ? std::optional(overruling->second) : judgedLive;
     person = owner;
     name = now ? now->name : "";
     return true;
@@ -42,8 +45,16 @@ void VisitLog::keepIfBetter(Open& visit, const Face& face) const {
         std::pair(visit.hasClearFace, clearlyBetter * visit.faceQuality)) {
         visit.hasClearFace = isFitForRemembering(face);
         visit.faceQuality = worth;
+        visit.thumbnail = face.chip;
         visit.face = std::make_shared<const Sample>(sampleOf(face, camera_));
     }
+}
+
+void VisitLog::judge(Open& visit) {
+    if (visit.judgedFrames > 0)
+        visit.judgedLive = Liveness::verdictOn(visit.liveSum / visit.judgedFrames);
+    if (!visit.isOverruled)
+        visit.isLive = visit.judgedLive;
 }
 
 void VisitLog::updateStranger(Open& visit) {
@@ -96,11 +107,17 @@ void VisitLog::addSighting(const Face& face, double seconds) {
         own->tracks = {track};
     }
     own->left = seconds;
-    if (own->thumbnail.empty() || (isNamed && !own->person))
+    if (!own->face && (own->thumbnail.empty() || (isNamed && !own->person)))
         own->thumbnail = face.chip;
     keepIfBetter(*own, face);
     if (face.eyes)
         own->noteBlink(face.eyes->endsBlink);
+    if (face.liveness && face.liveness->isJudged()) {
+        own->liveSum += face.liveness->score;
+        ++own->judgedFrames;
+        judge(*own);
+    }
+    own->awaitsVerdict = face.liveness && own->judgedFrames == 0;
     if (!isNamed || !face.identity)
         return;
 
@@ -118,11 +135,22 @@ void VisitLog::addSighting(const Face& face, double seconds) {
         earlier->left = seconds;
         earlier->tracks.merge(later->tracks);
         earlier->noteBlink(later->blinked);
+        earlier->liveSum += later->liveSum;
+        earlier->judgedFrames += later->judgedFrames;
+        judge(*earlier);
         updateStranger(*later);
         announce(*earlier);
         report(Absorbed, *later, earlier->id);
         open_.erase(later);
     }
+}
+
+bool VisitLog::isDueToArrive(const Open& visit, double seconds) {
+    // A name can come before the verdict, and then a print would be announced as that person.
+    if (visit.awaitsVerdict && seconds - visit.arrived < longestAbsence)
+        return false;
+    return visit.person ||
+           (visit.left - visit.arrived >= shortestStrangerVisit && seconds - visit.arrived > strangerArrivalDelay);
 }
 
 bool VisitLog::hasEnded(const Open& visit, double seconds) const {
@@ -147,12 +175,9 @@ void VisitLog::add(const std::vector<Face>& faces, double seconds) {
     }
     for (const Face& face : faces)
         addSighting(face, seconds);
-    for (Open& visit : open_) {
-        const bool isStranger =
-            visit.left - visit.arrived >= shortestStrangerVisit && seconds - visit.arrived > strangerArrivalDelay;
-        if (visit.person || isStranger || visit.isAnnounced)
+    for (Open& visit : open_)
+        if (visit.isAnnounced || isDueToArrive(visit, seconds))
             announce(visit);
-    }
     if (outage_)
         outage_->left = std::max(outage_->left, seconds);
 }

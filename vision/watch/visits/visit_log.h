@@ -12,8 +12,10 @@ struct Visit : StoredVisit {
     cv::Mat thumbnail = {};                  ///< only ever in memory
     std::shared_ptr<const Sample> face = {}; ///< its best view, if there was a good one
     std::set<int> tracks = {};
+    bool isOverruled = false;
+    std::optional<bool> judgedLive = {}; ///< `isLive` before any overruling
 
-    /// Brings the person and the name up to date. Returns false if the person has been removed.
+    /// Brings the person, the name and the verdict up to date. Returns false if the person has been removed.
     bool follow(const GalleryState& gallery);
     void dropPictures() {
         thumbnail.release();
@@ -75,13 +77,18 @@ private:
         std::optional<PersonId> announcedAs = {};
         float faceQuality = 0;
         bool hasClearFace = false;
+        double liveSum = 0; ///< of the scores of its frames
+        int judgedFrames = 0;
+        bool awaitsVerdict = false;
     };
 
     void addSighting(const Face& face, double seconds);
     void keepIfBetter(Open& visit, const Face& face) const;
+    static void judge(Open& visit);
     void updateStranger(Open& visit);
     void announce(Open& visit);
     void end(Open& visit);
+    static bool isDueToArrive(const Open& visit, double seconds);
     bool hasEnded(const Open& visit, double seconds) const;
     void report(VisitEvent::Kind kind, const Open& visit, std::int64_t absorbedInto = 0);
 
