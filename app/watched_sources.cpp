@@ -27,12 +27,20 @@ void prepare(const SavedCamera& camera, SessionRequest& request) {
     }
 }
 
+std::optional<Framing> validFramingOf(const SavedCamera& camera) {
+    try {
+        return camera.checkedFraming();
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
 void tellToTurn(const std::string& name, int quarterTurns) {
     int degrees = 90 * quarterTurns;
     std::string command = "Save it with \"mien cameras --save NAME=SOURCE --rotate ";
     for (const SavedCamera& camera : SavedCamera::all()) {
         if (camera.name == name) {
-            degrees += std::atoi(camera.framing.rotation.c_str());
+            degrees += 90 * validFramingOf(camera).value_or(Framing()).quarterTurns;
             command = "Run \"mien cameras --set NAME --rotate ";
         }
     }
@@ -97,15 +105,13 @@ void WatchedSources::follow(Entry& entry, const SavedCamera& camera) {
     const SavedCamera former = std::exchange(entry.saved, camera).value();
     if (former == camera || !entry.session)
         return;
-    try {
-        former.checkedFraming(); // or else it was refused, and must be opened anew
-        AnalysisSettings settings = settings_;
-        settings.framing = camera.checkedFraming();
-        if (camera.opensLike(former))
-            return entry.session->configure(settings);
-    } catch (const Error&) { // NOLINT(bugprone-empty-catch): opening it tells of what is wrong
-    }
-    close(entry);
+    const std::optional<Framing> framing = validFramingOf(camera);
+    // A camera with a bad framing is refused as it is opened.
+    if (!framing || !validFramingOf(former) || !camera.opensLike(former))
+        return close(entry);
+    AnalysisSettings settings = settings_;
+    settings.framing = *framing;
+    entry.session->configure(settings);
 }
 
 void WatchedSources::followSettingsFile() {

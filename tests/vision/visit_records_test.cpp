@@ -106,6 +106,18 @@ private Q_SLOTS:
         }
     }
 
+    void soDoesThePictureOfAVisitThatTheWatcherItselfRenames() {
+        gallery().setStrangerDays(1);
+        storeStranger(5, 1);
+        storeVisit(1, {}, 5);
+        storeVisit(1, ada_);
+        QVERIFY(!fileHoldsPicture());
+        gallery().setKeepsPictures(true);
+        storeVisit(1, ada_);
+        storeVisit(1, {});
+        QVERIFY(!fileHoldsPicture());
+    }
+
     void anOverrulingOutlastsTheWatchersNextStore() {
         const std::array print{
             StoredVisit{.id = 1, .person = ada_, .name = {}, .arrived = now_, .left = now_, .isLive = false}};

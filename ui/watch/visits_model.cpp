@@ -148,7 +148,7 @@ void VisitsModel::apply(const VisitUpdate& update) {
 }
 
 void VisitsModel::noteChanges() {
-    // A view goes through every row of a range, so it is told of the first, and repaints by the signal.
+    // A view goes through every row of the range, so this names only the latest. The panel repaints the rest.
     if (count() > 0)
         Q_EMIT dataChanged(index(0), index(std::min(rowCount(), static_cast<int>(mostThumbnails)) - 1));
     Q_EMIT cameraRowsChanged();

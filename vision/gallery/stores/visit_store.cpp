@@ -107,6 +107,8 @@ void VisitStore::insert(const StoredVisit& visit) {
               visit.id, visit.person, visit.arrived, visit.left, camera, visit.person ? std::nullopt : visit.stranger,
               std::optional<std::int64_t>(visit.blinked));
     setVerdict(visit.id, visit.isLive);
+    // A stranger may turn out to be enrolled, or the other way round, and then another rule decides on the picture.
+    file_.run("DELETE FROM pictures WHERE visit = ? AND (stranger IS NULL) = (? IS NULL)", visit.id, visit.person);
 }
 
 void VisitStore::store(std::span<const StoredVisit> visits, std::span<const std::int64_t> dropped) {
