@@ -63,7 +63,7 @@ Framing::Text reframed(const Framing::Text& former, const CamerasOptions& option
         text.zones.clear();
     for (const std::string& zone : options.zones)
         if (zone != "none")
-            text.zones.append(zone.empty() ? "-" : zone).append(";");
+            text.zones.append(zone.empty() ? "-" : zone).append("|");
     text.rotation = options.rotation.value_or(text.rotation);
     try {
         Framing framing = Framing::from(text);
@@ -86,6 +86,8 @@ SavedCamera savedCameraNamed(const std::string& name) {
 }
 
 int setFraming(const CamerasOptions& options) {
+    if (const std::optional<Error> damage = settingsFile::damage())
+        throw Error(*damage);
     SavedCamera camera = savedCameraNamed(options.toSet);
     if (options.rotation || options.aspect || !options.zones.empty()) {
         camera.framing = reframed(camera.framing, options);

@@ -194,7 +194,7 @@ def torch_tensors(file: Path) -> Tensors:
 
 
 def liveness_layers(file: Path) -> Tensors:
-    """Like `espdl_layers`, with the batch norms folded in. A block's gate is squeezeN and exciteN, by its last layer."""
+    """Like `espdl_layers`, with the batch norms folded in. The gate after convN is squeezeN and exciteN."""
     stored = torch_tensors(file)
 
     def normalised(layer: str, norm: str) -> tuple[npt.NDArray[np.float32], npt.NDArray[np.float32]]:

@@ -12,15 +12,15 @@ class FramingTest : public QObject {
 
 private Q_SLOTS:
     void textAsPeopleWriteItIsReadAndTheRestRefusedByName() {
-        const Framing framing = Framing::from({"270", "16 : 9", " 0,0  .5, 0 0.5,1 ;0.8,0 1,0 1,1; "});
+        const Framing framing = Framing::from({"270", "16 : 9", " 0,0  .5, 0 0.5,1 |0.8,0 1,0 1,1| "});
         QVERIFY(framing.quarterTurns == 3 && std::abs(framing.aspect - 16.0 / 9) < 1e-6 && framing.zones.size() == 2);
         QVERIFY(Framing::from({.zones = Framing::textOf(framing.zones)}).zones == framing.zones);
         for (const char* rotation : {"45", "-90", "90x"})
             MIEN_CONTAINS(errorOf([=] { Framing::from({rotation}); }), "rotation");
         for (const char* aspect : {"16", "16:0", "-16:9", "16x9", "99:1", "16:9:1", "nan:1"})
             MIEN_CONTAINS(errorOf([=] { Framing::from({.aspect = aspect}); }), "aspect");
-        for (const char* zone :
-             {"0,0 1,1", "0,0 0.5,0.5 1,1", "0,0 640,0 640,360", "0,0 0,5,0 1,1", "0,0 1,0 1,", "0,0 1,0 1,1;;x"})
+        for (const char* zone : {"0,0 1,1", "0,0 0.5,0.5 1,1", "0,0 640,0 640,360", "0,0 0,5,0 1,1", "0,0 1,0 1,",
+                                 "0,0 1,0 1,1; 0,0 1,0 0,1"})
             MIEN_CONTAINS(errorOf([=] { Framing::from({.zones = zone}); }), "zone");
     }
 
@@ -28,9 +28,9 @@ private Q_SLOTS:
         std::mt19937 random(1);
         int accepted = 0;
         for (int round = 0; round < 3000; ++round) {
-            std::string text = "0.1,0.2 0.9,0.1 0.5,0.8; 0,0 1,0 1,1";
+            std::string text = "0.1,0.2 0.9,0.1 0.5,0.8| 0,0 1,0 1,1";
             for (int edit = 0; edit < 2; ++edit)
-                text[random() % text.size()] = "0159.,; -e\n"[random() % 11];
+                text[random() % text.size()] = "0159.,| -e\n"[random() % 11];
             Framing framing;
             errorOf([&] { framing = Framing::from({.zones = text}); });
             accepted += framing.zones.empty() ? 0 : 1;

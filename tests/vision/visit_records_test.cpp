@@ -159,6 +159,9 @@ private Q_SLOTS:
         QCOMPARE(gapsOf("door"), "6-3 ");
         QCOMPARE(gapsOf("yard"), "5-0 ");
         QCOMPARE(gapsOf("door", {now_ - 400, now_}), "4-3 ");
+        QCOMPARE(gapsOf("door", {now_ - 2000, now_}), "20-9 6-3 ");
+        gallery().visits.store(std::array{StoredVisit{1, ada_, "", now_ - 1600, now_ - 1500}});
+        QCOMPARE(gapsOf("door", {now_ - 2000, now_}), "15-9 6-3 ");
         gallery().setVisitDays(0);
         gallery().setVisitDays(7);
         QVERIFY(gallery().uptimes.cameras().empty());

@@ -61,7 +61,8 @@ Framing::Zone zoneFrom(const std::string& corners) {
 Framing Framing::from(const Text& text) {
     Framing framing{quarterTurnsFrom(text.rotation), aspectFrom(text.aspect)};
     std::istringstream zones(text.zones);
-    for (std::string corners; std::getline(zones >> std::ws, corners, ';');) {
+    // Not at semicolons, which begin a comment in the settings file.
+    for (std::string corners; std::getline(zones >> std::ws, corners, '|');) {
         if (framing.zones.size() == mostZones)
             throw Error("A camera has at most %1 zones.", {std::to_string(mostZones)});
         framing.zones.push_back(zoneFrom(corners));
@@ -74,7 +75,7 @@ std::string Framing::textOf(const std::vector<Zone>& zones) {
     for (const Zone& zone : zones) {
         for (const cv::Point2f& corner : zone)
             text.append(csvNumber(corner.x, 3)).append(",").append(csvNumber(corner.y, 3)).append(" ");
-        text.replace(text.size() - 1, 1, &zone == &zones.back() ? "" : "; ");
+        text.replace(text.size() - 1, 1, &zone == &zones.back() ? "" : " | ");
     }
     return text;
 }

@@ -19,7 +19,7 @@ struct Framing {
     struct Text {
         std::string rotation = {}; ///< degrees clockwise
         std::string aspect = {};   ///< such as "16:9"
-        std::string zones = {};    ///< such as "0,0 0.5,0 0.5,1; 0.8,0 1,0 1,1"
+        std::string zones = {};    ///< such as "0,0 0.5,0 0.5,1 | 0.8,0 1,0 1,1"
 
         bool operator==(const Text&) const = default;
     };

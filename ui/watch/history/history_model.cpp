@@ -135,6 +135,8 @@ int HistoryModel::rowOf(std::int64_t visit) const {
 }
 
 std::vector<Period> HistoryModel::gapsOf(const std::string& camera) const {
+    if (gallery_.state().visitDays == 0 && filter_.days.from < started_)
+        return {{filter_.days.from, started_}};
     const auto found = stored_->gaps.find(camera);
     return found == stored_->gaps.end() ? std::vector<Period>() : found->second;
 }

@@ -2,6 +2,7 @@
 
 #include "ui/watch/visits_model.h"
 #include "vision/base/calendar.h"
+#include "vision/base/clock.h"
 
 namespace mien {
 
@@ -62,6 +63,7 @@ private:
 
     const VisitsModel& visits_;
     GalleryService& gallery_;
+    const double started_ = calendarSeconds(); ///< unless visits are kept, nothing earlier is known
     Filter filter_;
     bool isActive_ = false;
     bool isLoading_ = false;

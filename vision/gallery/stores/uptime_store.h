@@ -12,8 +12,8 @@ public:
 
     explicit UptimeStore(const GalleryFile& file) : file_(file) {}
 
-    /// The times within `period` at which Mien didn't watch `camera`, or with no name, any camera. They lie between
-    /// the first record of that and now, in order.
+    /// The times within `period` at which Mien didn't watch `camera`, or with no name, any camera. They are in
+    /// order, and end now. In a period without a start, they begin after the first record.
     std::vector<Period> gaps(Period period = {}, const std::string& camera = {}) const;
     /// The cameras that were watched at some time in `period`.
     std::vector<std::string> cameras(Period period = {}) const;
