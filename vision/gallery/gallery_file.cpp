@@ -52,7 +52,14 @@ std::int64_t requireUsable(const Database& database) {
 
 void requireSoundPages(const Database& database) {
     logEvent("gallery", "checking its pages");
-    if (Database::Statement check = database.query("PRAGMA quick_check(1)"); check.next() && check.text(0) != "ok")
+    // A year's pictures would take many seconds, in which no visit could be stored.
+    constexpr std::int64_t mostBytesForAll = 256 << 20;
+    const bool isLarge =
+        database.integer("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size") > mostBytesForAll;
+    const char* sql = isLarge ? "SELECT quick_check FROM sqlite_schema, pragma_quick_check(name) "
+                                "WHERE type = 'table' AND name != 'pictures' AND quick_check != 'ok'"
+                              : "PRAGMA quick_check(1)";
+    if (Database::Statement check = database.query(sql); check.next() && check.text(0) != "ok")
         database.failAsDamaged("its pages are inconsistent");
 }
 
