@@ -164,4 +164,9 @@ public:
     std::optional<MainWindow> window;
 };
 
+inline ViewFramePtr frameOf(Desk& desk, const std::string& camera) {
+    const CameraWall::Camera* found = desk.window->wall().find(camera);
+    return found ? found->feed.presenter().frame() : nullptr;
+}
+
 } // namespace mien::test

@@ -17,11 +17,6 @@ QStringList loggedNames(Desk& desk) {
     return names;
 }
 
-ViewFramePtr frameOf(Desk& desk, const std::string& camera) {
-    const CameraWall::Camera* found = desk.window->wall().find(camera);
-    return found ? found->feed.presenter().frame() : nullptr;
-}
-
 void fillIn(Desk& desk, const QString& name, const std::string& address) {
     desk.child<QAction>("newCamera").trigger();
     desk.child<QLineEdit>("cameraName").setText(name);

@@ -33,11 +33,6 @@ void saveAs(Desk& desk, const QString& name, const std::string& address = {}) {
     QTest::keyClick(&dialog, Qt::Key_Return);
 }
 
-ViewFramePtr frameOf(Desk& desk, const std::string& camera) {
-    const CameraWall::Camera* found = desk.window->wall().find(camera);
-    return found ? found->feed.presenter().frame() : nullptr;
-}
-
 /// Each as "title@camera", in alphabetical order.
 QStringList visitsOf(Desk& desk) {
     const QAbstractItemModel& model = *desk.child<QListView>("Visits").model();

@@ -45,7 +45,7 @@ void HistoryModel::reload() {
     const VisitsModel::Rows& listed = visits_.cameraRows();
     const auto read = [days = filter_.days,
                        oldest = listed.empty() ? INFINITY : listed.front().arrived](const Gallery& file) {
-        const auto stored = std::make_shared<Stored>();
+        auto stored = std::make_shared<Stored>();
         if (const Period older{days.from, std::min(days.to, oldest)}; older.from < older.to) {
             std::vector<StoredVisit> all;
             std::ranges::merge(file.visits.during(older), file.visits.outages(older), std::back_inserter(all), {},
@@ -106,6 +106,11 @@ void HistoryModel::refresh() {
             cameras_.insert(camera);
     }
 
+    show(std::move(wanted));
+    Q_EMIT refreshed();
+}
+
+void HistoryModel::show(std::vector<Key> wanted) {
     if (wanted.size() > shown_.size() && std::equal(shown_.begin(), shown_.end(), wanted.begin())) {
         beginInsertRows({}, 0, static_cast<int>(wanted.size() - shown_.size()) - 1);
         shown_ = std::move(wanted);
@@ -115,7 +120,6 @@ void HistoryModel::refresh() {
         shown_ = std::move(wanted);
         endResetModel();
     }
-    Q_EMIT refreshed();
 }
 
 const HistoryModel::Row* HistoryModel::at(int row) const {

@@ -60,6 +60,7 @@ private:
     bool passes(const Row& visit) const;
     void reload();
     void refresh();
+    void show(std::vector<Key> wanted);
 
     const VisitsModel& visits_;
     GalleryService& gallery_;
