@@ -350,7 +350,10 @@ private Q_SLOTS:
     }
 
     void thePageSaysWhenEachWasLastSeen() {
-        plugIn(0, {.picture = [](int) { return scene({{Who::Hopper, {320, 180}}}); }});
+        // Without colour, or her portrait would be seen to be a print, which doesn't count.
+        cv::Mat infrared;
+        cv::transform(scene({{Who::Hopper, {320, 180}}}), infrared, cv::Matx33f::all(1 / 3.0F));
+        plugIn(0, {.picture = [infrared](int) { return infrared; }});
         Desk desk;
         Gallery gallery(desk.galleryFile(), Access::Write);
         gallery.add(std::array{enrolmentOf(Who::Hopper), madeUp("Away", 1), madeUp("Never", 2)});
