@@ -1,5 +1,6 @@
 #include "tests/support/fake_camera.h"
 #include "tests/support/window.h"
+#include "ui/common/painting.h"
 #include "ui/watch/history/day_strips.h"
 
 #include <QAbstractItemModelTester>
@@ -126,6 +127,26 @@ private Q_SLOTS:
         MIEN_SOON(cards.model()->rowCount() == 20'005);
         pick(desk, "historyWho", "Prints and screens");
         QCOMPARE(rowsOf(cards), QStringList{"Collins"});
+    }
+
+    void aPortraitThatIsHeldUpIsMarkedEverywhere() {
+        if (noticeOfBasicBuild())
+            QSKIP("A basic build can't tell.");
+        plugIn(0, {.picture = [](int) { return scene({{Who::Collins, {300, 180}}}); }});
+        Desk desk;
+        Gallery(desk.galleryFile(), Access::Write).add(std::array{enrolmentOf(Who::Collins)});
+        desk.launch();
+        const auto countMarked = [&] {
+            return std::ranges::count_if(desk.window->findChildren<QListView*>(), [](const QListView* list) {
+                return list->model() && list->model()
+                                            ->index(0, 0)
+                                            .data(Qt::AccessibleDescriptionRole)
+                                            .toString()
+                                            .contains("print or screen");
+            });
+        };
+        MIEN_SOON(countMarked() == 2); // the faces and the visits
+        QCOMPARE(colourOf(desk.faces().at(0), desk.frame()->style), printColour);
     }
 
     void aVisitAppearsAsItHappensWithItsPictureAndNothingOnDisk() {

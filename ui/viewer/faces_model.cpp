@@ -58,6 +58,8 @@ QVariant FacesModel::data(const QModelIndex& index, int role) const {
     case RowDelegate::subtitleRole:
     case Qt::AccessibleDescriptionRole: {
         QStringList phrases;
+        if (style.layers.names && row.face.liveness && row.face.liveness->isPrint())
+            phrases << tr("print or screen");
         for (const Field& field : style.fields)
             if (field.kind != Field::Kind::Shares || role == Qt::AccessibleDescriptionRole) // shares are drawn as bars
                 phrases << Text::of(row.face, {field}, field.analysis);
