@@ -117,8 +117,9 @@ void WatchedSources::follow(Entry& entry, const SavedCamera& camera) {
 void WatchedSources::followSettingsFile() {
     // Only what has stood for a turn counts: an editor may be half way, and a password reaches the keyring later.
     const std::vector<SavedCamera> cameras = SavedCamera::all();
-    if (std::exchange(lastRead_, cameras) != cameras || settingsFile::damage())
+    if (std::exchange(lastRead_, cameras) != cameras || followed_ == cameras || settingsFile::damage())
         return;
+    followed_ = cameras;
     for (auto entry = entries_.begin(); entry != entries_.end();) {
         const auto camera = std::ranges::find(cameras, entry->name, &SavedCamera::name);
         const bool isForgotten = entry->saved && camera == cameras.end();

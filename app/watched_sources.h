@@ -43,6 +43,7 @@ private:
     const bool takesNewCameras_;
     std::list<Entry> entries_;
     std::vector<SavedCamera> lastRead_ = SavedCamera::all();
+    std::optional<std::vector<SavedCamera>> followed_; ///< the file, as last acted on
     const std::shared_ptr<std::atomic<bool>> hasFailed_ = std::make_shared<std::atomic<bool>>(false);
 };
 
