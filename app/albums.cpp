@@ -2,90 +2,23 @@
 #include "app/console.h"
 #include "app/json_output.h"
 #include "app/naming.h"
+#include "app/scanning.h"
+#include "vision/base/calendar.h"
 #include "vision/gallery/enrolment/enrolment.h"
 #include "vision/gallery/names.h"
-#include "vision/library/clustering.h"
 #include "vision/library/erasure.h"
-#include "vision/library/folder_scan.h"
-#include "vision/library/originals.h"
+#include "vision/media/folders.h"
 #include "vision/media/input_file.h"
 
 namespace mien {
 namespace {
-
-struct Grouped {
-    std::shared_ptr<const Album> album;
-    std::vector<FaceGroup> groups; ///< without the ignored faces
-    bool hasUnreadable = false;
-};
-
-Grouped scanAndGroup(const SharedOptions& shared, const FolderOptions& options, const Analyzer& analyzer,
-                     GalleryWatcher& gallery) {
-    const bool hasOwnSearch = !shared.detector.empty() || shared.minFace > 0;
-    if (hasOwnSearch && options.remembers)
-        throw UsageError(
-            "A remembered folder is searched in the usual way, so --remember excludes --detector and --min-face.");
-    for (const std::string& folder : options.folders)
-        if (std::error_code error; !std::filesystem::is_directory(folder, error))
-            throw Error("%1 is not a folder.", {folder});
-    upgradedMatcher(analyzer, gallery);
-
-    Grouped result;
-    std::vector<IndexedPhoto> photos;
-    std::optional<PhotoIndex> index;
-    for (const std::string& folder : options.folders) {
-        const std::filesystem::path file = indexFileOf(folder, shared.gallery);
-        followRenaming(folder, shared.gallery);
-        if (std::error_code error; hasOwnSearch && std::filesystem::exists(file, error))
-            tell("With --detector or --min-face, the index of " + folder + " and its corrections aren't used.");
-        index.emplace(folder, hasOwnSearch ? "" : file);
-        if (options.remembers)
-            index->remember();
-        ProgressBar bar;
-        const auto show = [&](std::size_t done, std::size_t due) {
-            bar.show(static_cast<double>(done) / static_cast<double>(due));
-        };
-        try {
-            const ScanReport report = scanFolder(*index, analyzer, shared.settings(), interruption(), show,
-                                                 hasOwnSearch ? "" : shared.gallery);
-            tell(report.unreadable);
-            if (report.passedOver)
-                tell(report.passedOver->what());
-            result.hasUnreadable = result.hasUnreadable || !report.unreadable.empty();
-        } catch (const Cancelled&) {
-            if (index->isRemembered())
-                throw Error("Stopped. The next scan of %1 goes on from here.", {folder});
-            throw;
-        }
-        std::ranges::move(index->photos(), std::back_inserter(photos));
-    }
-
-    Album album(std::move(photos));
-    for (const AlbumPhoto& photo : album.photos)
-        if (!photo.warning.empty())
-            tell(photo.warning);
-    // An index knows only the clusters within its own folder.
-    const Strictness strictness = shared.settings().strictness;
-    if (options.folders.size() == 1 && index)
-        clusterIfNeeded(album, *index, strictness, interruption());
-    else
-        cluster(album, interruption(), strictness);
-    result.album = std::make_shared<const Album>(std::move(album));
-    result.groups = Grouper(result.album, gallery.state(), strictness).groups({}, interruption());
-    if (const auto ignored = std::ranges::find_if(result.groups, &FaceGroup::isIgnored);
-        ignored != result.groups.end()) {
-        tell("Left out: " + counted(std::ssize(ignored->faces), "face", "faces") + " that you ignored in the window.");
-        result.groups.erase(ignored);
-    }
-    return result;
-}
 
 std::string groupsText(const Album& album, const std::vector<FaceGroup>& groups) {
     std::string text;
     for (int number = 0; const FaceGroup& group : groups) {
         const std::vector<std::size_t> photos = album.photosOf(group.faces);
         text += ++number > 1 ? "\n" : "";
-        text += group.person ? group.person->name : "Group " + std::to_string(number);
+        text += !group.name().empty() ? group.name() : "Group " + std::to_string(number);
         text += ": " + counted(std::ssize(photos), "photo", "photos") + '\n';
         for (const std::size_t photo : photos)
             text += "  " + album.photos[photo].files.front().native() + '\n';
@@ -93,20 +26,59 @@ std::string groupsText(const Album& album, const std::vector<FaceGroup>& groups)
     return text;
 }
 
-/// Null if `sought` is a photo. A person's name wins over a file of that name.
-const Person* soughtPerson(const std::string& sought, const GalleryState& gallery) {
-    try {
-        const std::string name = normalisedName(sought);
-        for (const auto& [id, person] : gallery.people)
-            if (person.name == name)
-                return &person;
-    } catch (const Error&) {
-        // What can't be a name may still be a path.
+/// Someone to find: by a name or, if nobody has that name, by the photo at that path.
+class Sought {
+public:
+    Sought(std::string text, const GalleryState& gallery, const Analyzer& analyzer, const SharedOptions& shared)
+        : text_(std::move(text)), strictness_(shared.settings().strictness) {
+        try {
+            name_ = normalisedName(text_);
+        } catch (const Error&) {
+            // What can't be a name may still be a path.
+        }
+        isEnrolled_ =
+            std::ranges::any_of(gallery.people, [&](const auto& entry) { return entry.second.name == name_; });
+        if (std::error_code error;
+            !isEnrolled_ && (text_ == standardInput || (std::filesystem::exists(text_, error) && !isFolder(text_)))) {
+            const LargestFace example = largestFaceIn(text_, analyzer, shared.settings());
+            tell(example.warnings);
+            example_ = example.face.descriptors;
+        }
     }
-    if (std::error_code error; sought != standardInput && !std::filesystem::exists(sought, error))
-        throw Error("\"%1\" is neither an enrolled person nor a photo. \"mien gallery list\" shows the names.",
-                    {sought});
-    return nullptr;
+
+    std::vector<std::size_t> facesIn(const Album& album, const std::vector<FaceGroup>& groups) const {
+        if (!example_.empty())
+            return facesLike(example_, album, groups, strictness_);
+        for (const FaceGroup& group : groups)
+            if (!name_.empty() && (group.name() == name_ || group.tagName == name_))
+                return group.faces;
+        if (!isEnrolled_)
+            throw Error("\"%1\" is neither an enrolled person nor a photo, and no face tag has that name. \"mien "
+                        "gallery list\" shows the names.",
+                        {text_});
+        return {};
+    }
+
+private:
+    std::string text_;
+    Strictness strictness_;
+    std::string name_;
+    bool isEnrolled_ = false;
+    Descriptors example_;
+};
+
+DateRange datesOf(const FindOptions& options) {
+    for (const std::string& date : {options.from, options.to}) {
+        try {
+            if (!date.empty())
+                dayOf(date.size() == 4 ? date + "-01-01" : date.size() == 7 ? date + "-01" : date);
+        } catch (const Error&) {
+            throw UsageError(date + " is not a date such as 2026-03-29, 2026-03 or 2026.");
+        }
+    }
+    if (options.from.compare(0, options.to.size(), options.to) > 0)
+        throw UsageError("--from is later than --to.");
+    return {options.from, options.to};
 }
 
 } // namespace
@@ -136,18 +108,20 @@ int groupFaces(const SharedOptions& shared, const GroupOptions& options) {
 int findPhotos(const SharedOptions& shared, const FindOptions& options) {
     GalleryWatcher gallery(shared.gallery);
     const std::shared_ptr<const GalleryState> state = openForNaming(gallery, shared);
-    const Person* person = soughtPerson(options.sought, *state);
+    const DateRange dates = datesOf(options);
     const Analyzer analyzer;
-    const LargestFace example = person ? LargestFace() : largestFaceIn(options.sought, analyzer, shared.settings());
-    tell(example.warnings);
+    std::vector<Sought> people{{options.sought, *state, analyzer, shared}};
+    for (const std::string& other : options.others)
+        people.emplace_back(other, *state, analyzer, shared);
 
-    const auto [album, groups, hasUnreadable] = scanAndGroup(shared, options, analyzer, gallery);
-    std::vector<std::size_t> faces;
-    if (!person)
-        faces = facesLike(example.face.descriptors, *album, groups, shared.settings().strictness);
-    for (const FaceGroup& group : groups)
-        if (person && group.person && group.person->id == person->id)
-            faces = group.faces;
+    const Grouped grouped = scanAndGroup(shared, options, analyzer, gallery);
+    const Album* album = grouped.album.get();
+    std::vector<std::vector<std::size_t>> sets;
+    sets.reserve(people.size());
+    for (const Sought& person : people)
+        sets.push_back(person.facesIn(*album, grouped.groups));
+    std::vector<std::size_t> faces = album->facesTogether(sets);
+    std::erase_if(faces, [&](std::size_t face) { return !dates.holds(album->photos[album->faces[face].photo]); });
 
     std::string paths;
     for (const std::size_t photo : album->photosOf(faces)) {
@@ -158,7 +132,31 @@ int findPhotos(const SharedOptions& shared, const FindOptions& options) {
     print(paths);
     if (faces.empty())
         tell("Not found in " + counted(std::ssize(album->photos), "photo", "photos") + '.');
-    return hasUnreadable ? 1 : 0;
+    return grouped.hasUnreadable ? 1 : 0;
+}
+
+int tagPhotos(const SharedOptions& shared, const TagOptions& options) {
+    if (options.removed) {
+        requireFolders(options.folders);
+        const std::vector<std::filesystem::path> folders(options.folders.begin(), options.folders.end());
+        const SavedFiles changed = findNameInSidecars(folders, *options.removed, true, ProgressBar().progress());
+        tell(changed.failures);
+        print("Took " + *options.removed + " out of " + counted(changed.saved, "sidecar", "sidecars") + ".\n");
+        return changed.failures.empty() ? 0 : 1;
+    }
+    GalleryWatcher gallery(shared.gallery);
+    if (openForNaming(gallery, shared)->people.empty())
+        throw Error("Nobody is enrolled in %1, so there are no names to write.", {shared.gallery});
+    const auto [album, groups, hasUnreadable] = scanAndGroup(shared, options, Analyzer(), gallery);
+    try {
+        const SavedFiles written = writeTags(*album, groups, {}, *gallery.state(), ProgressBar().progress());
+        tell(written.failures);
+        print("Wrote " + counted(written.saved, "sidecar", "sidecars") + "; " + std::to_string(written.present) +
+              " up to date already.\n");
+        return hasUnreadable || !written.failures.empty() ? 1 : 0;
+    } catch (const Cancelled&) {
+        throw Error("Stopped. The sidecars that were written so far are whole.");
+    }
 }
 
 int listFolders(const SharedOptions& shared) {

@@ -19,12 +19,11 @@ std::vector<SourceInfo> expandFolders(const std::vector<std::string>& addresses)
     std::vector<SourceInfo> inputs;
     for (const std::string& address : addresses) {
         if (isFolder(address)) {
-            const auto [photos, passedOver] = photosBelow(address);
-            if (passedOver)
-                tell(passedOver->what());
-            else if (photos.empty())
+            const FolderListing listing = photosBelow(address);
+            tell(listing.passedOver);
+            if (listing.files.empty() && listing.passedOver.empty())
                 tell(address + " has no photos.");
-            for (const std::filesystem::path& photo : photos)
+            for (const std::filesystem::path& photo : listing.files)
                 inputs.push_back({SourceKind::Photo, photo});
         } else {
             inputs.push_back({kindOf(address), address});

@@ -108,8 +108,7 @@ int blurFolder(const Analyzer& analyzer, BlurRequest request) {
         }
         ++done;
     }
-    if (passedOver)
-        tell(passedOver->what());
+    tell(passedOver);
     tell("Wrote " + std::to_string(done - failed) + " of " + counted(done, "file", "files") + " to " + to.string() +
          ". Look them over " + reviewAdvice);
     return failed > 0 ? 1 : 0;

@@ -60,6 +60,7 @@ struct CommandLine {
     std::string secondWord;
     std::optional<int> days;
     bool asJson = false;
+    bool fromTags = false;
 };
 
 CommandLine::CommandLine() {
@@ -155,19 +156,39 @@ void CommandLine::addFolders() {
         command->add_option("FOLDER", options.folders, "Folders of photos, with all that is below them")->required();
         command->add_flag("--remember", options.remembers,
                           "Keep the faces found on disk, so that only new photos are analysed the next time");
+        command->add_option("--exclude", options.excluded, "Leave out this folder; may be repeated")
+            ->allow_extra_args(false)
+            ->type_name("FOLDER");
     };
     const auto [group, grouping] = addCommand("group", "Group the faces in folders of photos by person", groupFaces);
     addScanning(group, grouping);
+    group->add_flag("--videos", grouping.takesVideos, "Search videos too");
     group->add_flag("--json", grouping.json, "Print JSON");
     addPath(group, "--save-crops", grouping.crops,
             "Also save each group's faces there, as \"gallery import\" reads them")
         ->type_name("FOLDER");
 
     const auto [find, finding] = addCommand("find", "List the photos that show a person", findPhotos);
-    find->add_option("NAME_OR_PHOTO", finding.sought, "An enrolled person, or a photo of anyone")->required();
+    find->add_option("NAME_OR_PHOTO", finding.sought, "An enrolled or tagged person, or a photo of anyone")->required();
     addScanning(find, finding);
+    find->add_option("--with", finding.others, "Only what shows this person too; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("NAME_OR_PHOTO");
+    find->add_option("--from", finding.from, "Only what was taken from this day on: 2026-03-29, 2026-03 or 2026")
+        ->type_name("DATE");
+    find->add_option("--to", finding.to, "Only what was taken up to the end of this day, month or year")
+        ->type_name("DATE");
+    find->add_flag("--videos", finding.takesVideos, "Search videos too");
     find->add_flag("--copies", finding.withCopies, "Also list the copies of each photo");
     find->add_flag("-0,--null", finding.endsWithNull, "End each path with a null byte, for \"xargs -0\"");
+
+    const auto [tag, tagging] =
+        addCommand("tag", "Write the named faces to XMP sidecars, for other photo tools", tagPhotos);
+    addScanning(tag, tagging);
+    tag->add_option("--remove", tagging.removed, "Take this name out of the sidecars instead, whichever tool wrote it")
+        ->type_name("NAME")
+        ->excludes("--exclude")
+        ->excludes("--remember");
 
     CLI::App* folders = addCommand(&program, "folders", "List and forget the remembered folders of photos");
     addCommand(folders, "list", "List them", [this] { return listFolders(shared); });
@@ -254,9 +275,10 @@ void CommandLine::addGallery() {
     addCommand(gallery, "forget-corrections", "Erase the faces that were marked \"Not This Person\"",
                [this] { return forgetCorrections(shared); });
     addCommand(gallery, "check", "Verify the whole file", [this] { return checkGallery(shared); });
-    addCommand(gallery, "import", "Add the people from a folder or file",
-               [this] { return importPeople(shared, firstWord); })
-        ->add_option("PATH", firstWord, "A folder of Name/*.jpg or Name.jpg, face-api.js's JSON, or another gallery")
+    CLI::App* import = addCommand(gallery, "import", "Add the people from a folder or file",
+                                  [this] { return importPeople(shared, firstWord, fromTags); });
+    import->add_flag("--from-tags", fromTags, "Take the names from the face tags in a folder's photos and sidecars");
+    import->add_option("PATH", firstWord, "A folder of Name/*.jpg or Name.jpg, face-api.js's JSON, or another gallery")
         ->required();
     addCommand(gallery, "export", "Write all people to a file", [this] { return exportPeople(shared, firstWord); })
         ->add_option("PATH", firstWord, "A .json file for face-api.js; any other name gets a gallery with the crops")

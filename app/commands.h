@@ -66,6 +66,8 @@ int compare(const SharedOptions& shared, const CompareOptions& options);
 struct FolderOptions {
     std::vector<std::string> folders;
     bool remembers = false;
+    bool takesVideos = false;
+    std::vector<std::string> excluded = {};
 };
 
 struct GroupOptions : FolderOptions {
@@ -75,10 +77,18 @@ struct GroupOptions : FolderOptions {
 
 struct FindOptions : FolderOptions {
     std::string sought;
+    std::vector<std::string> others;
+    std::string from;
+    std::string to;
     bool withCopies = false;
     bool endsWithNull = false;
 };
 
+struct TagOptions : FolderOptions {
+    std::optional<std::string> removed;
+};
+
+int tagPhotos(const SharedOptions& shared, const TagOptions& options);
 int groupFaces(const SharedOptions& shared, const GroupOptions& options);
 int findPhotos(const SharedOptions& shared, const FindOptions& options);
 int listFolders(const SharedOptions& shared);
@@ -130,7 +140,7 @@ int mergePeople(const SharedOptions& shared, const std::string& name, const std:
 int removePerson(const SharedOptions& shared, const std::string& name);
 int forgetCorrections(const SharedOptions& shared);
 int checkGallery(const SharedOptions& shared);
-int importPeople(const SharedOptions& shared, const std::string& from);
+int importPeople(const SharedOptions& shared, const std::string& from, bool fromTags);
 int exportPeople(const SharedOptions& shared, const std::filesystem::path& file);
 int keepVisits(const SharedOptions& shared, const std::optional<int>& wanted);
 int keepStrangers(const SharedOptions& shared, const std::optional<int>& wanted);

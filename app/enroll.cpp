@@ -90,8 +90,7 @@ int enroll(const SharedOptions& shared, const EnrollOptions& options) {
         if (isFolder(input)) {
             const FolderListing listing = photosBelow(input);
             std::ranges::copy(listing.files, std::back_inserter(photos));
-            if (listing.passedOver)
-                tell(listing.passedOver->what());
+            tell(listing.passedOver);
         } else if (kindOf(input) == SourceKind::Photo) {
             photos.emplace_back(input);
         } else {

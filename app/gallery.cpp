@@ -1,6 +1,7 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/json_output.h"
+#include "app/scanning.h"
 #include "vision/base/extension.h"
 #include "vision/base/limits.h"
 #include "vision/gallery/enrolment/transfer.h"
@@ -59,6 +60,13 @@ int removePerson(const SharedOptions& shared, const std::string& name) {
     if (const auto faces = static_cast<std::int64_t>(erasure.countFaces()); faces > 0)
         print("Erased " + counted(faces, "face", "faces") + " from the remembered folders.\n");
     tell(erasure.failures);
+    std::vector<std::filesystem::path> folders;
+    for (const RememberedFolder& one :
+         erasure.failures.empty() ? rememberedFolders(shared.gallery) : std::vector<RememberedFolder>())
+        folders.push_back(one.folder);
+    if (const int sidecars = findNameInSidecars(folders, person.name, false).saved; sidecars > 0)
+        tell("The name is still in " + counted(sidecars, "sidecar", "sidecars") +
+             " of the remembered folders. \"mien tag --remove NAME FOLDER\" takes it out.");
     return erasure.failures.empty() ? 0 : 1;
 }
 
@@ -80,11 +88,12 @@ int checkGallery(const SharedOptions& shared) {
     return 0;
 }
 
-int importPeople(const SharedOptions& shared, const std::string& from) {
+int importPeople(const SharedOptions& shared, const std::string& from, bool fromTags) {
     // Read first, which refuses a bad gallery before the long part.
     const std::vector<Person> enrolled = Gallery(shared.gallery, Access::Read).people.all();
     std::error_code error;
-    Import found = std::filesystem::is_directory(from, error)
+    Import found = fromTags ? readTaggedFolder(shared, from)
+                   : std::filesystem::is_directory(from, error)
                        ? readImportFolder(from, Analyzer(), shared.settings(), ProgressBar().progress())
                        : readImportFile(from);
     for (const Import::Unclear& unclear : found.unclear)

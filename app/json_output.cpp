@@ -3,6 +3,8 @@
 #include "models/benchmark.h"
 #include "vision/recognition/recognition_models.h"
 
+#include <QByteArrayView>
+
 #include <nlohmann/json.hpp>
 
 namespace mien {
@@ -15,9 +17,21 @@ double rounded(double value, int places) {
     return std::round(value * scale) / scale + 0.0; // adding 0 turns -0 into 0
 }
 
-/// A file's name needn't be UTF-8.
-std::string line(const Json& json) {
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+/// A file's name needn't be UTF-8. Such text is written as `printf %b` reads it, so that no two names become one.
+void escapeStrayBytes(Json& json) {
+    if (json.is_structured())
+        std::for_each(json.begin(), json.end(), escapeStrayBytes);
+    if (!json.is_string() || QByteArrayView(json.get_ref<const std::string&>()).isValidUtf8())
+        return;
+    std::string text;
+    for (const char byte : json.get_ref<const std::string&>())
+        text += byte == '\\' ? "\\\\" : (byte & 0x80) != 0 ? cv::format("\\x%02x", byte & 0xFF) : std::string(1, byte);
+    json = text;
+}
+
+std::string line(Json json) {
+    escapeStrayBytes(json);
+    return json.dump() + '\n';
 }
 
 Json pointJson(cv::Point2f point) {
@@ -136,10 +150,12 @@ std::string groupsJson(const Album& album, const std::vector<FaceGroup>& groups)
         for (const std::size_t index : group.faces) {
             const AlbumFace& face = album.faces[index];
             faces.push_back({{"source", album.fileOf(index).native()}, {"box", boxJson(face.detection.box)}});
+            if (album.photos[face.photo].isVideo)
+                faces.back()["time"] = rounded(face.seconds, 3);
             for (const std::filesystem::path& copy : std::span(album.photos[face.photo].files).subspan(1))
                 faces.back()["copies"].push_back(copy.native());
         }
-        list.push_back({{"name", group.person ? Json(group.person->name) : Json()}, {"faces", std::move(faces)}});
+        list.push_back({{"name", group.name().empty() ? Json() : Json(group.name())}, {"faces", std::move(faces)}});
     }
     return line(list);
 }

@@ -2,7 +2,7 @@
 # Commands and options come from mien's own help, so they can't go out of date.
 _mien() {
     local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} command=() choices=""
-    [[ $COMP_CWORD -gt 1 && ${COMP_WORDS[1]} =~ ^(analyze|enroll|compare|group|find|folders|visits|watch|blur|gallery|cameras|bench)$ ]] &&
+    [[ $COMP_CWORD -gt 1 && ${COMP_WORDS[1]} =~ ^(analyze|enroll|compare|group|find|tag|folders|visits|watch|blur|gallery|cameras|bench)$ ]] &&
         command=("${COMP_WORDS[1]}")
     [[ $COMP_CWORD -gt 2 && ${command[0]-} =~ ^(gallery|folders)$ && ${COMP_WORDS[2]} != -* ]] && command+=("${COMP_WORDS[2]}")
 

@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 prefix=$PWD/build-conda/environment
 [[ -d $prefix ]] || micromamba create --yes --prefix "$prefix" --override-channels --channel conda-forge \
-    cli11 cmake cxx-compiler exiv2 ffmpeg lcms2 libcurl libexif libgl-devel libheif libhwy libjpeg-turbo libopencv \
+    cli11 cmake cxx-compiler exiv2 ffmpeg lcms2 libcurl libexif libgl-devel libheif libhwy libjpeg-turbo libjxl libopencv \
     libpng libraw libsecret libsqlite libtiff libutf8proc libwebp mosquitto ninja nlohmann_json pkg-config \
     pulseaudio-client qt6-main tbb-devel zlib
 micromamba list --prefix "$prefix" | grep -E ' (ffmpeg|gxx|libheif|libhwy|libopencv|qt6-main|tbb) ' | awk '{ print $1, $2 }'

@@ -58,7 +58,7 @@ target_link_libraries(mien_fake_camera PUBLIC mien_vision opencv_imgcodecs ${CMA
 
 foreach(suite IN ITEMS albums blur copies covers decisions detector diagnostics enrolment erasure events eyes firmware framing gallery
         grouping heads home_assistant liveness markers matcher mesh migration panoramas photos pipeline plans playback recipients recognition_change replacing
-        retention session streams table thinning tracker trails transfer videos visit_records visits web)
+        retention searching session streams table tags thinning tracker trails transfer videos visit_records visits web)
     mien_add_test(vision/${suite} mien_scenes)
 endforeach()
 mien_add_test(vision/addresses mien_scenes)
@@ -96,12 +96,13 @@ function(mien_group_tests label)
     add_custom_target(${label}_suites DEPENDS ${programs})
 endfunction()
 mien_group_tests(memory models/kernels models/liveness_net models/loader models/mesh_nets models/networks models/pack vision/addresses vision/events vision/gallery
-    vision/markers vision/migration vision/photos vision/pipeline vision/recipients vision/session vision/thinning vision/transfer)
+    vision/markers vision/migration vision/photos vision/pipeline vision/recipients vision/session vision/tags vision/thinning vision/transfer)
 # ThreadSanitizer can't see how a TBB that was built without it synchronises.
 mien_group_tests(thread ui/services vision/events vision/gallery vision/migration vision/session)
 
 # Compiled here so that they keep compiling; fuzz/run.sh builds them with libFuzzer.
-add_library(mien_fuzz_targets OBJECT fuzz/gallery_json.cpp fuzz/manifest.cpp fuzz/photo_format.cpp fuzz/stream_address.cpp)
+add_library(mien_fuzz_targets OBJECT fuzz/gallery_json.cpp fuzz/manifest.cpp fuzz/photo_format.cpp fuzz/stream_address.cpp
+    fuzz/xmp.cpp)
 set_target_properties(mien_fuzz_targets PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(mien_fuzz_targets PRIVATE mien_vision)
 

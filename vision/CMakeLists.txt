@@ -6,8 +6,8 @@ pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET libavformat libavcodec libavfi
 pkg_check_modules(CURL REQUIRED IMPORTED_TARGET libcurl>=7.84)
 pkg_check_modules(MQTT REQUIRED IMPORTED_TARGET libmosquitto>=2.0)
 pkg_check_modules(SOUND REQUIRED IMPORTED_TARGET libpulse-simple)
-pkg_check_modules(PHOTOS REQUIRED IMPORTED_TARGET exiv2 lcms2 libexif libheif libjpeg libpng libraw_r libtiff-4 libturbojpeg
-    libwebpdemux libwebp)
+pkg_check_modules(PHOTOS REQUIRED IMPORTED_TARGET exiv2 lcms2 libexif libheif libjpeg libjxl libpng libraw_r libtiff-4
+    libturbojpeg libwebpdemux libwebp)
 
 add_library(mien_opencv_io MODULE media/opencv_plugin.cpp)
 set_target_properties(mien_opencv_io PROPERTIES

@@ -30,6 +30,32 @@ private Q_SLOTS:
         QVERIFY(fs::is_empty(home_->path()));
     }
 
+    void namesTravelThroughSidecarsAndNarrowASearch() {
+        writeAlbum(files_ / "tagged");
+        mien({"enroll", "Grace", hopper_});
+        mien({"enroll", "Eileen", collins_});
+        QCOMPARE(mien({"tag", "tagged", "--exclude", "tagged/later"}).output,
+                 "Wrote 4 sidecars; 0 up to date already.\n");
+        QCOMPARE(mien({"tag", "tagged"}).output, "Wrote 2 sidecars; 4 up to date already.\n");
+        startAfresh();
+        QCOMPARE(mien({"find", "Grace", "tagged", "--with", "Eileen"}).output, "tagged/CollinsHopper4.jpg\n");
+        QCOMPARE(mien({"find", "Grace", "tagged", "--from", "2019-04", "--to", "2019"}).output.count('\n'), 3);
+        QCOMPARE(mien({"find", "Grace", "tagged", "--to", "2019-03"}).output, "");
+        QCOMPARE(mien({"find", "Grace", "tagged", "--from", "2019-13"}).status, 2);
+        QCOMPARE(mien({"tag", "--remove", "Eileen", "tagged"}).output, "Took Eileen out of 4 sidecars.\n");
+        mien({"gallery", "import", "tagged", "--from-tags"});
+        QCOMPARE(mien({"gallery", "list"}).output, "Grace\t3 samples\n");
+    }
+
+    void namesThatAreNotUtf8StayApartInJson() {
+        fs::create_directory(files_ / "old");
+        for (const char* name : {"old/p\xE8re.jpg", "old/p\xE9re.jpg"})
+            fs::copy_file(hopper_, files_ / name);
+        const QList<QJsonObject> records = mien({"analyze", "old"}).records();
+        QCOMPARE(records.value(0)["source"], "old/p\\xe8re.jpg");
+        QCOMPARE(records.value(1)["source"], "old/p\\xe9re.jpg");
+    }
+
     void foldersAreGroupedAndSearched() {
         const fs::path folder = writeAlbum(files_ / "album");
         fs::copy_file(folder / "Collins1.jpg", files_ / "album/later/again.jpg");
@@ -38,7 +64,7 @@ private Q_SLOTS:
         QCOMPARE(groups.size(), 2);
         QVERIFY(groups[0][u"name"].isNull() && groups[0][u"faces"].toArray().size() == 4);
         QCOMPARE(groups[1][u"faces"][0].toObject().keys(), QStringList({"box", "source"}));
-        const QString hoppers = "album/CollinsHopper4.jpg\nalbum/later/Hopper1.jpg\nalbum/later/Hopper2.jpg\n";
+        const QString hoppers = "album/later/Hopper1.jpg\nalbum/later/Hopper2.jpg\nalbum/CollinsHopper4.jpg\n";
         QCOMPARE(mien({"find", hopper_, "album"}).output, hoppers);
         QVERIFY(fs::is_empty(home_->path()));
         MIEN_CONTAINS(mien({"find", "Grace", "album"}).errors, "neither an enrolled person nor a photo");
@@ -51,7 +77,7 @@ private Q_SLOTS:
         const Run listed = mien({"group", "album"});
         QCOMPARE(listed.status, 1);
         MIEN_CONTAINS(listed.errors, "torn.jpg");
-        MIEN_CONTAINS(listed.output, "Grace: 3 photos\n  album/CollinsHopper4.jpg\n");
+        MIEN_CONTAINS(listed.output, "Grace: 3 photos\n  album/later/Hopper1.jpg\n");
         MIEN_CONTAINS(mien({"gallery", "remove", "Grace"}).output, "3 faces from the remembered folders");
         QCOMPARE(mien({"find", hopper_, "album"}).output, "");
 

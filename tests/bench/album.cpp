@@ -8,6 +8,7 @@
 
 #include <QApplication>
 #include <QScrollBar>
+#include <QSignalSpy>
 
 #include <sys/resource.h>
 
@@ -28,6 +29,7 @@ void fill(PhotoIndex& index, unsigned faces, const std::vector<unsigned char>& t
     for (unsigned face = 0; face < faces; ++face) {
         const IndexedPhoto photo = madeUpPhoto(face, {viewOf(personOf(face), face)});
         entries.push_back({photo.photo.files[0], "", std::to_string(face), photo, {thumbnail}});
+        entries.back().notes.taken = std::to_string(2000 + face / 5000) + "-01-01T00:00:00";
         if (entries.size() == 1000 || face + 1 == faces)
             index.store(std::exchange(entries, {}));
     }
@@ -85,7 +87,36 @@ void measureViews(Desk& desk, const std::filesystem::path& folder) {
     groups.setCurrentIndex(groups.model()->index(0, 0));
     tiles.setCurrentIndex(tiles.model()->index(0, 0));
     desk.trigger("takeOut");
-    std::printf("a correction shows after %.0f ms\n", waitForGroups(groups.model()->rowCount()));
+    std::printf("taking a face out shows after %.0f ms\n", waitForGroups(groups.model()->rowCount()));
+    const auto time = [&](const char* what, const std::function<void()>& act) {
+        QTest::qWait(3000);
+        const QSignalSpy shown(tiles.model(), &QAbstractItemModel::modelReset);
+        std::printf("%s shows after %.0f ms\n", what, millisecondsFor([&] {
+                        act();
+                        while (shown.isEmpty())
+                            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+                    }));
+    };
+    auto& page = *desk.window->findChild<PhotosPage*>();
+    std::printf("the questions are ready %.1f s later\n",
+                millisecondsFor([&] {
+                    static_cast<void>(QTest::qWaitFor([&] { return !page.album().nearPairs().empty(); }, 60'000));
+                }) / 1000);
+    tiles.setCurrentIndex(tiles.model()->index(1, 0));
+    time("ignoring a face", [&] { desk.trigger("ignoreGroup"); });
+    groups.setCurrentIndex(groups.model()->index(1, 0));
+    tiles.setCurrentIndex(tiles.model()->index(1, 0));
+    time("naming a face", [&] {
+        desk.trigger("nameGroup");
+        QTest::keyClicks(&desk.child<QLineEdit>("Name of the group"), "A\r");
+    });
+    groups.selectionModel()->select(groups.model()->index(2, 0), QItemSelectionModel::Select);
+    time("a search for two people together", [&] { desk.child<QAction>("together").trigger(); });
+    time("a search by date", [&] { desk.child<QAbstractButton>("byDate").click(); });
+    time("a search by name", [&] { desk.child<QLineEdit>("Search the groups").setText("A"); });
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    std::printf("all of that took at most %ld MB\n", usage.ru_maxrss / 1000);
 }
 
 /// Returns a face's thumbnail.

@@ -5,10 +5,10 @@ set -euo pipefail
 root=$(realpath "$(dirname "$0")/../..")
 # shellcheck source=scripts/install_packages.sh
 source "$root/scripts/install_packages.sh"
-install_packages clang libclang-rt-dev ffmpeg
+install_packages clang libclang-rt-dev libimage-exiftool-perl ffmpeg
 seconds=${1-600}
 targets=("${@:2}")
-((${#targets[@]} > 0)) || targets=(manifest gallery_json photo_format stream_address)
+((${#targets[@]} > 0)) || targets=(manifest gallery_json photo_format stream_address xmp)
 
 seed_manifest() {
     echo '[{"paths": ["a"], "weights": [{"name": "f", "shape": [2], "dtype": "float32"},
@@ -37,6 +37,14 @@ seed_stream_address() {
     sources=(vision/media/streams/stream_address.cpp vision/media/streams/urls.cpp)
 }
 
+seed_xmp() {
+    rm -f corpus/*.xmp
+    exiftool -q -o corpus/seed.xmp -XMP:DateTimeOriginal='2020:01:02 03:04:05' \
+        -RegionInfo='{AppliedToDimensions={W=4,H=3},RegionList=[{Name=A,Type=Face,Area={X=0.5,Y=0.5,W=0.1,H=0.1,Unit=pixel}}]}' \
+        -RegionInfoMP='{Regions=[{PersonDisplayName=B,Rectangle=0.1|, 0.1|, 0.2|, 0.2}]}'
+    sources=(vision/media/tags/photo_notes.cpp vision/media/tags/xmp.cpp)
+}
+
 for target in "${targets[@]}"; do
     mkdir -p "$root/build-fuzz/$target/corpus"
     cd "$root/build-fuzz/$target"
@@ -45,6 +53,6 @@ for target in "${targets[@]}"; do
     clang++ -std=c++20 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I"$root" \
         -isystem /usr/include/opencv4 "$root/tests/fuzz/$target.cpp" "${sources[@]/#/$root/}" \
         "$root/build/vision/libmien_vision.a" "$root/build/models/libmien_models.a" \
-        -lavformat -lcurl -lopencv_core -lopencv_imgproc -lhwy -lutf8proc -o fuzzer
+        -lavformat -lcurl -lexiv2 -lopencv_core -lopencv_imgproc -lhwy -lutf8proc -o fuzzer
     ./fuzzer corpus -max_total_time="$seconds" -timeout=10 -verbosity=0 -print_funcs=0 -print_final_stats=1
 done

@@ -4,7 +4,10 @@
 #include "ui/photos/photos_page.h"
 
 #include <QAbstractItemModelTester>
+#include <QCheckBox>
+#include <QDateEdit>
 #include <QFileDialog>
+#include <QProgressDialog>
 #include <QPushButton>
 
 using namespace mien;
@@ -17,6 +20,15 @@ struct PhotoDesk : Desk {
     PhotosPage& page() { return *window->findChild<PhotosPage*>(); }
     QListView& groups() { return child<QListView>("Groups"); }
     QListView& tiles() { return child<QListView>("Faces and photos"); }
+
+    PhotoCanvas& canvas() { return child<PhotoCanvas>("The photo"); }
+
+    QStringList labels() {
+        QStringList all;
+        for (const PhotoCanvas::Box& box : canvas().boxes())
+            all << box.label;
+        return all;
+    }
 
     /// Empty until all is done.
     QString listed() {
@@ -131,6 +143,155 @@ private Q_SLOTS:
         MIEN_SOON(desk.listed() == "Like your photo 2, Unnamed 4, Unnamed 2, Ignored 1");
     }
 
+    void namingOneFaceLeavesTheRestOfItsGroupUntouched() {
+        PhotoDesk desk;
+        desk.launch(desk.folder);
+        MIEN_SOON(desk.listed() == "Unnamed 4, Unnamed 3");
+        PhotoDesk::select(desk.tiles(), 1);
+        desk.name("Twin");
+        MIEN_SOON(desk.listed().endsWith("Twin 1"));
+        desk.trigger("scan");
+        MIEN_SOON(desk.listed() == "Unnamed 3, Unnamed 3, Twin 1");
+        QCOMPARE(Gallery(desk.galleryFile(), Access::Read).people.all().at(0).samples, 1);
+        desk.trigger("undo");
+        MIEN_SOON(desk.listed() == "Unnamed 4, Unnamed 3");
+    }
+
+    void eachCommandAppliesToTheSelectedFaceOfSomeoneEnrolled() {
+        PhotoDesk desk;
+        Gallery(desk.galleryFile(), Access::Write).add(std::array{enrolmentOf(Who::Collins)});
+        desk.launch(desk.folder);
+        for (const auto& [command, row] :
+             {std::pair("ignoreGroup", "Ignored 1"), {"notAFace", "Not faces 1"}, {"", "Twin 1"}}) {
+            MIEN_SOON(desk.listed() == "Collins 4, Unnamed 3");
+            PhotoDesk::select(desk.groups(), 0);
+            PhotoDesk::select(desk.tiles(), 3);
+            *command ? desk.trigger(command) : desk.name("Twin");
+            MIEN_SOON(desk.listed().endsWith(row));
+            MIEN_CONTAINS(desk.listed(), "Collins 3");
+            MIEN_CONTAINS(desk.listed(), "Unnamed 3");
+            desk.trigger("undo");
+        }
+    }
+
+    void facesAreDraggedOntoAGroup() {
+        PhotoDesk desk;
+        desk.launch(desk.folder);
+        MIEN_SOON(desk.listed() == "Unnamed 4, Unnamed 3");
+        PhotoDesk::select(desk.groups(), 1);
+        PhotoDesk::select(desk.tiles(), 0);
+        const std::unique_ptr<QMimeData> data(desk.tiles().model()->mimeData({desk.tiles().currentIndex()}));
+        const QPoint target = desk.groups().visualRect(desk.groups().model()->index(0, 0)).center();
+        QT_IGNORE_DEPRECATIONS(QDragEnterEvent enter(target, Qt::CopyAction, data.get(), Qt::LeftButton, {});)
+        QDropEvent release(target, Qt::CopyAction, data.get(), Qt::LeftButton, {});
+        QCoreApplication::sendEvent(desk.groups().viewport(), &enter);
+        QCoreApplication::sendEvent(desk.groups().viewport(), &release);
+        MIEN_SOON(desk.listed() == "Unnamed 5, Unnamed 2");
+    }
+
+    void aSplitPersonIsMergedByOneKeyAndANoIsRemembered() {
+        PhotoDesk desk;
+        {
+            PhotoIndex index(desk.folder, indexFileOf(desk.folder, desk.galleryFile()));
+            index.remember();
+            scanFolder(index, analyzer());
+            Album album(index.photos());
+            cluster(album);
+            const std::optional<std::int64_t> collins = album.faces[0].cluster;
+            for (int moved = 0; AlbumFace & face : album.faces)
+                if (face.cluster == collins && ++moved <= 2)
+                    face.cluster = 100;
+            index.storeClusters(album);
+        }
+        desk.launch(desk.folder);
+        auto& card = desk.child<QWidget>("groupQuestion");
+        const auto answer = [&](const char* name) {
+            auto* action = card.findChild<QAction*>(name);
+            MIEN_SOON(card.isVisible() && action->isEnabled());
+            MIEN_CONTAINS(allText(card), "Is this one person?");
+            action->trigger();
+        };
+        MIEN_SOON(desk.listed() == "Unnamed 3, Unnamed 2, Unnamed 2");
+        answer("answerYes");
+        MIEN_SOON(desk.listed() == "Unnamed 4, Unnamed 3");
+        desk.trigger("undo");
+        answer("answerNo");
+        MIEN_SOON(desk.page().album().index()->differentFaces().size() == 1);
+        desk.launch(desk.folder);
+        MIEN_SOON(!desk.page().album().nearPairs().empty());
+        QVERIFY(!desk.child<QWidget>("groupQuestion").isVisible());
+    }
+
+    void anOpenPhotoShowsCorrectionsAndTakesMore() {
+        PhotoDesk desk;
+        Gallery(desk.galleryFile(), Access::Write).add(std::array{enrolmentOf(Who::Collins), enrolmentOf(Who::Hopper)});
+        desk.launch(desk.folder);
+        MIEN_SOON(desk.listed() == "Collins 4, Hopper 3");
+        desk.child<QAction>("showPhotos").trigger();
+        PhotoDesk::select(desk.tiles(), 3);
+        desk.trigger("openPhoto");
+        QCOMPARE(desk.labels(), QStringList({"Collins", "Hopper"}));
+        QTest::keyClick(&desk.canvas(), Qt::Key_Down);
+        desk.trigger("takeOut");
+        MIEN_SOON(desk.labels() == QStringList({"Collins", "Unnamed"}));
+
+        MIEN_SOON(desk.canvas().fractionsToView().m11() > 0);
+        const QRect box = desk.canvas().fractionsToView().mapRect(QRectF(0.88, 0.05, 0.1, 0.2)).toRect();
+        QTest::mousePress(&desk.canvas(), Qt::LeftButton, {}, box.topLeft());
+        QTest::mouseMove(&desk.canvas(), box.bottomRight());
+        QTest::mouseRelease(&desk.canvas(), Qt::LeftButton, {}, box.bottomRight());
+        MIEN_SOON(desk.labels().size() == 3);
+        desk.name("Hopper");
+        MIEN_SOON(desk.labels() == QStringList({"Collins", "Unnamed", "Hopper"}));
+        QCOMPARE(Gallery(desk.galleryFile(), Access::Read).people.named("Hopper").samples, 1);
+
+        desk.trigger("writeTags");
+        desk.agree();
+        MIEN_SOON(fs::exists(desk.folder / "CollinsHopper4.jpg.xmp") && !desk.dialog<QProgressDialog>());
+        const std::vector<FaceRegion> regions = readPhotoNotes(desk.folder / "CollinsHopper4.jpg").regions;
+        QCOMPARE(regions.size(), 2U);
+        QVERIFY(regions[0].tag.name == "Hopper" && regions[0].box.x > 0.85);
+
+        desk.trigger("place-person");
+        choose(desk.child<QListView>("Enrolled people"), "Hopper");
+        desk.child<QPushButton>("remove").click();
+        MIEN_SOON(desk.dialog<MessageDialog>());
+        desk.agree();
+        MIEN_SOON(readFile(desk.folder / "CollinsHopper4.jpg.xmp").find("Hopper") == std::string::npos);
+    }
+
+    void peopleAreFoundTogetherByDateAndInVideos() {
+        PhotoDesk desk;
+        writeVideo(
+            desk.folder / "clip.mp4",
+            [](int frame) { return frame < 30 ? std::vector<Placed>() : std::vector{sideBySide(0)[0]}; }, 60);
+        QVERIFY(runTool("exiftool", {"-q", "-overwrite_original", "-DateTimeOriginal=2001:02:03 04:05:06",
+                                     desk.folder / "Collins1.jpg"}));
+        desk.launch(desk.folder);
+        MIEN_SOON(desk.page().album().status().done > 0);
+        desk.trigger("scan"); // which must not stop it
+        MIEN_SOON(desk.listed() == "Unnamed 5, Unnamed 3, In videos 1");
+        QVERIFY(!desk.page().album().status().wasStopped);
+        PhotoDesk::select(desk.groups(), 1, QItemSelectionModel::Select);
+        desk.child<QAction>("together").trigger();
+        QCOMPARE(rowsOf(desk.tiles()), QStringList("CollinsHopper4.jpg"));
+
+        desk.child<QCheckBox>("byDate").click();
+        desk.child<QDateEdit>("Last day").setDate({2001, 2, 3});
+        QCOMPARE(desk.listed(), "Unnamed 1");
+        desk.child<QCheckBox>("byDate").click();
+        PhotoDesk::select(desk.groups(), 2);
+        PhotoDesk::select(desk.tiles(), 0);
+        desk.trigger("openPhoto");
+        MIEN_SOON(desk.faces().size() == 1 && desk.window->feed().isPaused());
+        MIEN_AT_MOST(std::abs(desk.frame()->result.frame.seconds - 1), 0.1);
+
+        desk.trigger("place-photos");
+        desk.trigger("leaveOut");
+        Q_EMIT desk.dialog<QFileDialog>()->fileSelected(toQString(desk.folder / "later"));
+        MIEN_SOON(desk.listed() == "Unnamed 5, Seen once 1, In videos 1");
+    }
+
     void aFaceThatIsTakenOutIsNoLongerASample() {
         PhotoDesk desk;
         desk.launch(desk.folder);
@@ -215,16 +376,19 @@ private Q_SLOTS:
         Desk::drop(desk.page(), {writePhoto(desk.home / "who.png", portrait(Who::Hopper))});
         MIEN_SOON(desk.listed() == "Like your photo 3, Unnamed 4, Unnamed 3");
         desk.child<QAction>("showPhotos").trigger();
-        QCOMPARE(rowsOf(desk.tiles()), QStringList({"CollinsHopper4.jpg", "Hopper1.jpg", "Hopper2.jpg"}));
+        QCOMPARE(rowsOf(desk.tiles()), QStringList({"Hopper1.jpg", "Hopper2.jpg", "CollinsHopper4.jpg"}));
         PhotoDesk::select(desk.tiles(), 1);
         desk.trigger("openPhoto");
-        MIEN_SOON(desk.view().isVisible() && desk.faces().size() == 1);
-        desk.trigger("previousPhoto");
-        MIEN_SOON(desk.faces().size() == 2);
-        QVERIFY(!desk.action("previousPhoto").isEnabled() && desk.action("nextPhoto").isEnabled());
+        QVERIFY(desk.canvas().isVisible());
+        QCOMPARE(desk.canvas().boxes().size(), 1U);
+        QTest::keyClick(&desk.canvas(), Qt::Key_Right);
+        QCOMPARE(desk.canvas().boxes().size(), 2U);
+        QVERIFY(!desk.child<QAction>("nextPhoto").isEnabled() && desk.child<QAction>("previousPhoto").isEnabled());
+        desk.trigger("viewPhoto");
+        MIEN_SOON(desk.view().isVisible() && desk.faces().size() == 2);
 
-        desk.child<QAction>("backToPhotos").trigger();
-        QVERIFY(!desk.action("nextPhoto").isEnabled()); // its key is the grid's again
+        desk.trigger("place-photos");
+        desk.child<QAction>("backToGroup").trigger();
         fs::create_directory(desk.home / "copies");
         desk.trigger("copyPhotos");
         Q_EMIT desk.dialog<QFileDialog>()->fileSelected(toQString(desk.home / "copies"));

@@ -65,7 +65,7 @@ private Q_SLOTS:
         const ScanReport report = scanFolder(index, analyzer());
         MIEN_CONTAINS(report.unreadable.at(0).what(), "Collins1.jpg is cut short");
         MIEN_CONTAINS(report.unreadable.at(1).what(), "empty.jpg");
-        MIEN_CONTAINS(report.passedOver.value().what(), "film.mp4");
+        MIEN_CONTAINS(report.passedOver.at(0).what(), "film.mp4");
         QCOMPARE(sizesIn(index), "4 3");
 
         fs::remove_all(home.folder);

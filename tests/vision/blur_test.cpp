@@ -197,7 +197,7 @@ private Q_SLOTS:
             outputs << toQString(output.path.lexically_relative(folder / "in/out"));
         QCOMPARE(outputs, QStringList({"a.JPG", "b.heic.jpg", "b.jpg", "c.jpg", "sub/clip.MOV", "sub/clip.mp4",
                                        "sub/no suffix.jpg"}));
-        MIEN_CONTAINS(passedOver.value().what(), "logo.svg");
+        MIEN_CONTAINS(passedOver.at(0).what(), "logo.svg");
         MIEN_CONTAINS(errorOf([&] { copiesOfFolder(folder / "in", folder / "in/sub/.."); }), "replace the originals");
         folder.write("in/in/a.JPG", photo);
         MIEN_CONTAINS(errorOf([&] { copiesOfFolder(folder / "in", folder.path()); }), "would replace the original");

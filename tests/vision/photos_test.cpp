@@ -230,13 +230,13 @@ private Q_SLOTS:
         folder.write("notes.txt", "text");
         folder.write("broken.png", "text");
         folder.write("a/clip.MOV", "video");
-        folder.write("new.jxl", "\xFF\x0A");
+        folder.write("layers.psd", "8BPS");
         fs::create_directory_symlink(folder.path(), folder / "a/loop");
         fs::create_symlink("self", folder / "self");
         QVERIFY((photosBelow(folder.path()).files == std::vector{folder / "a/no suffix", folder / "a/z.JPG",
                                                                  folder / "b.jpg", folder / "broken.png",
                                                                  folder / "é.jpg"}));
-        MIEN_CONTAINS(photosBelow(folder.path()).passedOver.value().what(), ": 2, such as clip.MOV");
+        MIEN_CONTAINS(photosBelow(folder.path()).passedOver.at(0).what(), ": 2, such as clip.MOV");
     }
 
     void whatSurroundsWholePixelsSpoilsNothing() {
@@ -302,10 +302,41 @@ private Q_SLOTS:
                       "b.dng is in an unsupported format: this camera's RAW");
     }
 
+    void jpegXlIsReadUprightAndInSrgbHoweverItWasMade() {
+        const fs::path png = scratch_.write("plain.png", encoded(".png", photo_));
+        const fs::path jpeg = scratch_.write("turned.jpg", tagged(photo_, 6).at("jpeg"));
+        const fs::path made = scratch_ / "made.jxl";
+        for (const auto& [from, option] :
+             {std::pair(png, "--distance=0"), {png, "--distance=1"}, {jpeg, "--lossless_jpeg=1"}}) {
+            QVERIFY(runTool("cjxl", {"--quiet", "--effort=3", option, from, made}));
+            MIEN_AT_MOST(difference(readPhoto(made), readPhoto(from)), 4);
+        }
+        const std::string half = readFile(made).substr(0, fs::file_size(made) / 2);
+        MIEN_CONTAINS(errorOf([&] { readPhoto(scratch_.write("cut.jxl", half)); }), "cut.jxl is cut short");
+    }
+
+    void aTiffThatNamesACameraOrScannerIsStillATiff() {
+        cv::Mat grey;
+        cv::cvtColor(photo_, grey, cv::COLOR_BGR2GRAY);
+        for (const cv::Mat& pixels : {grey, photo_}) {
+            for (const int depth : {CV_8U, CV_16U}) {
+                cv::Mat stored;
+                pixels.convertTo(stored, depth, depth == CV_8U ? 1 : 257);
+                const fs::path file = scratch_.write("export.tif", encoded(".tif", stored));
+                const cv::Mat plain = readPhoto(file);
+                for (const char* make : {"Canon", "NIKON CORPORATION", "Kodak", "Imacon"}) {
+                    QVERIFY(runTool("exiftool",
+                                    {"-q", "-overwrite_original", "-Make="s + make, "-Model=Some Model", file}));
+                    QCOMPARE(difference(readPhoto(file), plain), 0.0);
+                }
+            }
+        }
+    }
+
     void whatIsNotReadIsCalledUnsupportedByName() {
         std::string deep = encoded(".jpg", photo_);
         deep[deep.find("\xFF\xC0") + 4] = 12;
-        for (const auto& [bytes, name] : {std::pair("\xFF\x0Amore"s, "JPEG XL"),
+        for (const auto& [bytes, name] : {std::pair("qoif and more"s, "QOI"),
                                           {"8BPS\0\1"s, "Photoshop"},
                                           {deep, "12-bit JPEG"},
                                           {encoded(".bmp", photo_).replace(30, 1, "\5"), "BMP with compression 5"}})

@@ -8,8 +8,8 @@
 namespace mien {
 namespace {
 
-const QString photos =
-    "*.jpg *.jpeg *.png *.tif *.tiff *.bmp *.webp *.heic *.heif *.avif *.dng *.cr2 *.cr3 *.nef *.arw *.raf *.orf *.rw2";
+const QString photos = "*.jpg *.jpeg *.png *.tif *.tiff *.bmp *.webp *.heic *.heif *.avif *.jxl *.dng *.cr2 *.cr3 "
+                       "*.nef *.arw *.raf *.orf *.rw2";
 const QString videos = "*.mp4 *.m4v *.mov *.mkv *.webm *.avi *.mts *.m2ts *.ts *.mpg *.wmv *.3gp *.gif";
 
 /// Cameras write .JPG and .MOV, and GTK's filters are case-sensitive.
@@ -56,8 +56,10 @@ void FileDialogs::openMany(QWidget* parent, const QString& title, const QString&
     dialog->open();
 }
 
-void FileDialogs::openFolder(QWidget* parent, const QString& title, const Chosen& chosen) {
+void FileDialogs::openFolder(QWidget* parent, const QString& title, const Chosen& chosen, const QString& start) {
     QFileDialog* dialog = createFileDialog(parent, title, {}, chosen);
+    if (!start.isEmpty())
+        dialog->setDirectory(start);
     dialog->setFileMode(QFileDialog::Directory);
     dialog->setOption(QFileDialog::ShowDirsOnly);
     dialog->open();

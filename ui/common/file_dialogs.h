@@ -23,7 +23,7 @@ public:
     static void open(QWidget* parent, const QString& title, const QString& filter, const Chosen& chosen);
     static void openMany(QWidget* parent, const QString& title, const QString& filter,
                          const std::function<void(const QStringList&)>& chosen);
-    static void openFolder(QWidget* parent, const QString& title, const Chosen& chosen);
+    static void openFolder(QWidget* parent, const QString& title, const Chosen& chosen, const QString& start = {});
 
     /// A name without a suffix gets the suffix of `suggestion`. An existing file is replaced only with consent.
     static void save(QWidget* parent, const QString& title, const QString& filter, const QString& suggestion,

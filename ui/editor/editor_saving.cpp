@@ -178,8 +178,8 @@ void EditorSaving::summarise(const FolderCopies& listed, const std::vector<Saved
                 tr("Older copies that are still there, and may show faces that you now want hidden: %Ln, such as %1.",
                    nullptr, static_cast<int>(older.size()))
                     .arg(QString::fromStdString(older.front()));
-    if (listed.passedOver)
-        text += "\n\n" + Text::of(*listed.passedOver);
+    if (!listed.passedOver.empty())
+        text += "\n\n" + Text::of(listed.passedOver);
     showResult(text, details, written.size() < listed.copies.size(), folder, tr("&Open the Folder"));
 }
 

@@ -48,10 +48,9 @@ QuestionCard::QuestionCard(GalleryService& gallery, Qt::Orientation orientation)
         made->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
         return made;
     };
-    QBoxLayout* buttons = createRow(
-        {button("answerYes", tr("Yes"), tr("Y"), tr("Add this face to that person's samples"), &Question::yes),
-         button("answerNo", tr("No"), tr("N"), tr("Never take this face for that person"), &Question::no),
-         button("answerSkip", tr("Skip"), tr("S"), tr("Store nothing"), nullptr)});
+    QBoxLayout* buttons = createRow({button("answerYes", tr("Yes"), tr("Y"), tr("They are one person"), &Question::yes),
+                                     button("answerNo", tr("No"), tr("N"), tr("They are two people"), &Question::no),
+                                     button("answerSkip", tr("Skip"), tr("S"), tr("Store nothing"), nullptr)});
     QBoxLayout* faces = createRow({face_, portrait_});
     if (orientation == Qt::Vertical) {
         createColumn({title_, faces, buttons, detail_}, this);
@@ -72,22 +71,28 @@ QuestionCard::QuestionCard(GalleryService& gallery, Qt::Orientation orientation)
 
 void QuestionCard::ask(Question question) {
     const PersonId person = question.subject.second;
-    if (!gallery_.state().people.contains(person))
+    const bool isOfPerson = question.title.isEmpty();
+    if (isOfPerson && !gallery_.state().people.contains(person))
         return withdraw();
-    name_ = gallery_.state().people.at(person).name;
-    title_->setText(Text::wrappable(tr("Is this %1?").arg(QString::fromStdString(name_))));
+    name_ = isOfPerson ? gallery_.state().people.at(person).name : "";
+    title_->setText(
+        Text::wrappable(isOfPerson ? tr("Is this %1?").arg(QString::fromStdString(name_)) : question.title));
+    portrait_->setAccessibleName(isOfPerson ? tr("Enrolled") : tr("Also seen"));
     setAccessibleName(title_->text());
-    const QString stored = tr("Yes adds a sample. No keeps the face's measurements, but no picture.");
+    const QString stored = isOfPerson ? tr("Yes adds a sample. No keeps the face's measurements, but no picture.")
+                                      : tr("Yes merges them.");
     detail_->setText(question.detail.isEmpty() ? stored : question.detail + ' ' + stored);
     showFaceIn(*face_, question.face);
     showFaceIn(*portrait_, {});
     question_ = std::move(question);
-    gallery_.use(
-        Access::Read, this, [person](const Gallery& gallery) { return fromJpeg(gallery.people.portraitOf(person)); },
-        [this, person](const QImage& portrait) {
-            if (question_ && question_->subject.second == person)
-                showFaceIn(*portrait_, portrait);
-        });
+    if (isOfPerson)
+        gallery_.use(
+            Access::Read, this,
+            [person](const Gallery& gallery) { return fromJpeg(gallery.people.portraitOf(person)); },
+            [this, person](const QImage& portrait) {
+                if (question_ && question_->subject.second == person)
+                    showFaceIn(*portrait_, portrait);
+            });
     holdAnswers();
     QCoreApplication::instance()->installEventFilter(this);
     show();
@@ -107,6 +112,10 @@ bool QuestionCard::eventFilter(QObject* /*watched*/, QEvent* event) {
 
 void QuestionCard::setFace(const QImage& face) {
     showFaceIn(*face_, face);
+}
+
+void QuestionCard::setOtherFace(const QImage& face) {
+    showFaceIn(*portrait_, face);
 }
 
 void QuestionCard::withdraw() {
@@ -131,6 +140,8 @@ void QuestionCard::settle(std::function<void()> Question::*answer) {
 }
 
 void QuestionCard::followGallery() {
+    if (question_ && !question_->title.isEmpty())
+        return;
     const Person* person = question_ ? gallery_.state().find(question_->subject.second) : nullptr;
     if (!person || person->name != name_)
         withdraw();

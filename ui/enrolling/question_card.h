@@ -30,6 +30,8 @@ protected:
         std::function<void()> yes;
         std::function<void()> no;
         QString detail = {}; ///< what else the answer applies to
+        /// Set for a question about two faces and no enrolled person. The subject is then the two faces' ids.
+        QString title = {};
     };
 
     /// Null while the card is hidden.
@@ -41,6 +43,8 @@ protected:
     void ask(Question question);
     void withdraw();
     void setFace(const QImage& face);
+    /// For a question about two faces.
+    void setOtherFace(const QImage& face);
     /// Called after an answer, for the next question.
     virtual void review() = 0;
 

@@ -4,6 +4,8 @@
 #include "vision/gallery/names.h"
 #include "vision/library/originals.h"
 
+#include <unordered_map>
+
 namespace mien {
 namespace {
 
@@ -20,37 +22,29 @@ Mark markOfGroup(const std::optional<Person>& person) {
 
 /// When only part of a group is marked, regrouping would move the rest with it. So the rest is marked as staying.
 void pinRestOfGroups(PhotoIndex::Marks& marks, const GroupedAlbum& grouped) {
-    std::set<std::int64_t> moving;
-    for (const auto& [face, mark] : marks)
-        moving.insert(face);
+    using enum Mark::Kind;
+    const std::unordered_map<std::int64_t, Mark> moving(marks.begin(), marks.end());
     const auto moves = [&](std::size_t face) { return moving.contains(grouped.album->faces[face].id); };
     const auto isMarked = [&](std::size_t face) { return grouped.marks[face] != Mark(); };
     for (const FaceGroup& group : grouped.groups) {
-        if (std::ranges::none_of(group.faces, moves))
+        const auto leaving = std::ranges::find_if(group.faces, moves);
+        if (leaving == group.faces.end())
             continue;
         const auto marked = std::ranges::find_if(group.faces, isMarked);
-        const Mark own =
-            group.person || marked == group.faces.end() ? markOfGroup(group.person) : grouped.marks[*marked];
-        for (const std::size_t face : group.faces)
-            if (!moves(face) && !isMarked(face))
+        // The rest of an unnamed group would be recognised by the very face that is named now.
+        const bool isHeld =
+            group.name().empty() && !group.isIgnored && moving.at(grouped.album->faces[*leaving].id).isOfPerson();
+        const Mark own = group.person                  ? Mark{Presumed, group.person->id}
+                         : isHeld                      ? Mark{Held, randomId()}
+                         : marked == group.faces.end() ? markOfGroup({})
+                                                       : grouped.marks[*marked];
+        for (const std::size_t face : group.faces) {
+            const bool staysByTag =
+                !isHeld && !grouped.album->faces[face].tag.name.empty() && !grouped.album->faces[face].tag.isMatch;
+            if (!moves(face) && (isMarked(face) ? isHeld && grouped.marks[face].kind != Apart : !staysByTag))
                 marks.emplace_back(grouped.album->faces[face].id, own);
-    }
-}
-
-/// Throws Error only if every face fails.
-std::vector<Sample> samplesOfSet(const FaceSet& set, const Analyzer& analyzer) {
-    std::vector<Sample> samples;
-    std::optional<Error> failure;
-    for (const std::size_t face : facesToEnrol(*set.album, set.faces)) {
-        try {
-            samples.push_back(sampleOf(*set.album, face, analyzer));
-        } catch (const Error& error) {
-            failure = error;
         }
     }
-    if (samples.empty() && failure)
-        throw Error(*failure);
-    return samples;
 }
 
 } // namespace
@@ -73,14 +67,27 @@ void AlbumEdits::rename(const Person& person, const QString& name) {
 }
 
 void AlbumEdits::name(const FaceSet& set, const QString& name, std::optional<PersonId> enrolled) {
+    if (set.kind == FaceSet::Kind::Group || !set.person || set.person->name == name.toStdString())
+        return enrol(set, name, enrolled);
+    removeFromSamples(set, [=, this](const std::optional<GalleryChange>& change) {
+        if (change)
+            gallery_.record(
+                {tr("Took a face out of the samples of %1").arg(QString::fromStdString(set.person.value().name)),
+                 change});
+        enrol(set, name, enrolled);
+    });
+}
+
+void AlbumEdits::enrol(const FaceSet& set, const QString& name, std::optional<PersonId> enrolled) {
     const std::string typed = name.toStdString();
     hasCorrections_ = hasCorrections_ || set.kind != FaceSet::Kind::Group;
-    const auto enrol = [set, typed, enrolled, analyzer = analyzer_.get(), &watcher = gallery_.watcher()] {
+    const auto correct = [set, typed, enrolled, analyzer = analyzer_.get(), &watcher = gallery_.watcher()] {
         const std::string wanted = normalisedName(typed);
         const std::shared_ptr<const GalleryState> state = watcher.state();
-        Correction correction{.wrong = set.person ? std::optional(set.person->id) : std::nullopt,
+        Correction correction{.wrong = set.person && set.person->name != wanted ? std::optional(set.person->id)
+                                                                                : std::nullopt,
                               .name = wanted,
-                              .faces = samplesOfSet(set, *analyzer)};
+                              .faces = samplesToEnrol(*set.album, set.faces, *analyzer)};
         if (correction.faces.empty() &&
             std::ranges::none_of(state->people, [&](const auto& entry) { return entry.second.name == wanted; }))
             throw Error("These faces are too unclear to enrol anyone by. Name a clearer one first.");
@@ -98,11 +105,10 @@ void AlbumEdits::name(const FaceSet& set, const QString& name, std::optional<Per
             gallery_.record({summary, change});
     };
     if (analyzer_.get())
-        jobs_.run(enrol, done, [this](const Error& error) { Q_EMIT failed(Text::of(error)); });
+        jobs_.run(correct, done, [this](const Error& error) { Q_EMIT failed(Text::of(error)); });
 }
 
-void AlbumEdits::takeOut(const FaceSet& group, const std::vector<std::size_t>& faces) {
-    const FaceSet leaving = group.only(faces);
+void AlbumEdits::takeOut(const FaceSet& leaving) {
     removeFromSamples(leaving, [this, leaving](const std::optional<GalleryChange>& change) {
         hasCorrections_ = true;
         apply(tr("Took %1 out, as a new group").arg(Text::faces(leaving.faces.size())),
@@ -155,21 +161,70 @@ void AlbumEdits::merge(const std::vector<FaceSet>& groups) {
     const Mark mark = markOfGroup(person);
     PhotoIndex::Marks marks;
     for (const FaceSet& group : groups)
-        std::ranges::copy(marksFor(group, mark), std::back_inserter(marks));
-    apply(tr("Merged %n groups", nullptr, static_cast<int>(groups.size())), marks);
+        if (!group.person)
+            std::ranges::copy(marksFor(group, mark), std::back_inserter(marks));
+    apply(groups.size() > 1 ? tr("Merged %n groups", nullptr, static_cast<int>(groups.size()))
+                            : tr("Merged %1").arg(Text::faces(marks.size())),
+          marks);
 }
 
 void AlbumEdits::ignore(const FaceSet& set) {
     apply(tr("Ignored %1").arg(Text::faces(set.faces.size())), marksFor(set, {Mark::Kind::Ignored}));
 }
 
-void AlbumEdits::stopIgnoring(const FaceSet& set) {
+void AlbumEdits::markAsNoFace(const FaceSet& set) {
+    removeFromSamples(set, [this, set](const std::optional<GalleryChange>& change) {
+        hasCorrections_ = true;
+        apply(tr("Marked as no face: %L1").arg(set.faces.size()), marksFor(set, {Mark::Kind::NotAFace}), change);
+    });
+}
+
+void AlbumEdits::moveTo(const FaceSet& set, const FaceSet& group) {
+    if (group.person)
+        return name(set, QString::fromStdString(group.person->name), group.person->id);
+    removeFromSamples(set, [this, set, group](const std::optional<GalleryChange>& change) {
+        // Held, or the group might now be recognised as the person whom the faces have left.
+        const Mark mark{set.person && group.tagName.empty() ? Mark::Kind::Held : Mark::Kind::Together, randomId()};
+        PhotoIndex::Marks marks = marksFor(set, mark);
+        std::ranges::copy(marksFor(group, mark), std::back_inserter(marks));
+        hasCorrections_ = true;
+        apply(tr("Moved %1").arg(Text::faces(set.faces.size())), marks, change);
+    });
+}
+
+void AlbumEdits::addFace(const AlbumPhoto& photo, const cv::Rect2f& box,
+                         const std::function<void(const AlbumFace&)>& done) {
+    album_.addFace(photo, box, [this, done, index = std::weak_ptr(album_.index())](const AlbumFace& face) {
+        hasCorrections_ = true;
+        gallery_.record({tr("Added a face"), {}, [this, index, id = face.id] {
+                             if (index.lock() == album_.index())
+                                 album_.mark({{id, {}}});
+                         }});
+        done(face);
+    });
+}
+
+void AlbumEdits::keepApart(std::int64_t face, std::int64_t other) {
+    hasCorrections_ = true;
+    album_.setDifferent(face, other, true);
+    gallery_.record({tr("Kept two groups apart"), {}, [=, this] { album_.setDifferent(face, other, false); }});
+}
+
+void AlbumEdits::setLeftOut(const std::string& folder, bool isLeftOut) {
+    hasCorrections_ = true;
+    album_.setLeftOut(folder, isLeftOut);
+    gallery_.record({(isLeftOut ? tr("Left out %1") : tr("Took in %1 again")).arg(QString::fromStdString(folder)),
+                     {},
+                     [=, this] { album_.setLeftOut(folder, !isLeftOut); }});
+}
+
+void AlbumEdits::bringBack(const FaceSet& set) {
     // Unmarked faces would follow any faces of their cluster that are still ignored.
     const std::int64_t first = randomId();
     PhotoIndex::Marks marks;
     for (const std::size_t index : set.faces) {
         const AlbumFace& face = set.album->faces[index];
-        marks.push_back({face.id, {Mark::Kind::Together, first + face.cluster.value_or(0)}});
+        marks.push_back({face.id, {Mark::Kind::Together, first ^ face.cluster.value_or(0)}});
     }
     apply(tr("Brought back %1").arg(Text::faces(set.faces.size())), marks);
 }

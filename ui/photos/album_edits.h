@@ -19,10 +19,19 @@ public:
     void name(const FaceSet& set, const QString& name, std::optional<PersonId> enrolled = {});
     void rename(const Person& person, const QString& name);
     /// Moves the faces to a new group.
-    void takeOut(const FaceSet& group, const std::vector<std::size_t>& faces);
+    void takeOut(const FaceSet& set);
     void merge(const std::vector<FaceSet>& groups);
     void ignore(const FaceSet& set);
-    void stopIgnoring(const FaceSet& set);
+    void markAsNoFace(const FaceSet& set);
+    /// Takes back `ignore` and `markAsNoFace`.
+    void bringBack(const FaceSet& set);
+    /// Gives the faces to a group's person, or adds them to an unnamed group.
+    void moveTo(const FaceSet& set, const FaceSet& group);
+    /// The box is in fractions of the photo. `done` gets the face, before the album has it.
+    void addFace(const AlbumPhoto& photo, const cv::Rect2f& box, const std::function<void(const AlbumFace&)>& done);
+    /// By the ids of a face of each: these groups are not to be offered as one person.
+    void keepApart(std::int64_t face, std::int64_t other);
+    void setLeftOut(const std::string& folder, bool isLeftOut);
 
     const GalleryState& gallery() const { return gallery_.state(); }
     /// Whether the open folder has corrections other than group names, which the gallery keeps.
@@ -33,6 +42,7 @@ Q_SIGNALS:
 
 private:
     void apply(const QString& summary, PhotoIndex::Marks marks, const std::optional<GalleryChange>& change = {});
+    void enrol(const FaceSet& set, const QString& name, std::optional<PersonId> enrolled);
     void removeFromSamples(const FaceSet& set, const std::function<void(const std::optional<GalleryChange>&)>& then);
 
     const SharedAnalyzer& analyzer_;

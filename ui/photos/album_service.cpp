@@ -2,8 +2,8 @@
 
 #include "ui/common/text.h"
 #include "vision/base/clock.h"
-#include "vision/library/clustering.h"
 #include "vision/library/erasure.h"
+#include "vision/library/photo_analysis.h"
 #include "vision/library/shared_decisions.h"
 
 namespace mien {
@@ -49,7 +49,7 @@ void AlbumService::open(const std::filesystem::path& folder) {
     const std::filesystem::path file = indexFileOf(folder, gallery_.file());
     if (index_ && file == indexFile_)
         return scan();
-    for (Jobs* jobs : {&scanning_, &clustering_, &grouping_})
+    for (Jobs* jobs : {&scanning_, &clustering_, &pairing_, &grouping_})
         jobs->cancel();
     gallery_.dropStepsWithoutChange();
     folder_ = folder;
@@ -58,6 +58,9 @@ void AlbumService::open(const std::filesystem::path& folder) {
     index_.reset();
     album_.reset();
     revision_.clear();
+    pairedAlbum_.reset();
+    leftOut_.clear();
+    isScanRunning_ = false;
     grouped_ = std::make_shared<const GroupedAlbum>();
     grouper_ = std::make_shared<Grouping>();
     status_ = {.isScanning = true};
@@ -83,8 +86,9 @@ void AlbumService::open(const std::filesystem::path& folder) {
 void AlbumService::scan() {
     if (!index_)
         return;
-    scanning_.cancel();
     isScanDue_ = true;
+    if (isScanRunning_)
+        return;
     status_ = {.isScanning = true, .isGrouping = status_.isGrouping};
     Q_EMIT statusChanged();
     startScan();
@@ -93,6 +97,7 @@ void AlbumService::scan() {
 void AlbumService::startScan() {
     if (!index_ || !analyzer_.get() || !std::exchange(isScanDue_, false))
         return;
+    isScanRunning_ = true;
     const ScanProgress onProgress = scanning_.relay([this](std::size_t done, std::size_t due) {
         status_.done = done;
         status_.due = due;
@@ -103,9 +108,12 @@ void AlbumService::startScan() {
     // Not with the viewer's detector, which is chosen for speed in video.
     const auto work = [onProgress, stop = scanning_.token(), index = index_, analyzer = analyzer_.get(),
                        gallery = gallery_.file()] {
-        return scanFolder(*index, *analyzer, {}, stop, onProgress, gallery);
+        return scanFolder(*index, *analyzer, {}, stop, onProgress, gallery, {.takesVideos = true});
     };
     const auto end = [this](ScanReport report, std::optional<Error> failure = {}) {
+        isScanRunning_ = false;
+        if (isScanDue_)
+            return scan();
         status_.isScanning = false;
         status_.report = std::move(report);
         status_.failure = std::move(failure);
@@ -122,7 +130,7 @@ void AlbumService::stopScanning() {
         regroup();
         reload();
     });
-    isScanDue_ = status_.isScanning = false;
+    isScanDue_ = isScanRunning_ = status_.isScanning = false;
     status_.wasStopped = true;
     Q_EMIT statusChanged();
 }
@@ -156,8 +164,7 @@ void AlbumService::reload() {
             grouping_.run([] {},
                           [this] {
                               status_.isGrouping = false;
-                              if (isReloadDue_)
-                                  reload();
+                              isReloadDue_ ? reload() : findPairs();
                               Q_EMIT statusChanged();
                           });
         },
@@ -173,7 +180,11 @@ void AlbumService::regroup() {
         if (const std::tuple inputs(album, state, strictness); std::exchange(kept->inputs, inputs) != inputs)
             kept->grouper = std::make_unique<Grouper>(album, state, strictness);
         const std::vector<Mark> marks = index->marksOf(*album);
-        return std::make_shared<const GroupedAlbum>(GroupedAlbum{album, kept->grouper->groups(marks, stop), marks});
+        GroupedAlbum grouped{album, kept->grouper->groups(marks, stop), marks, std::vector(marks.size(), -1)};
+        for (int place = 0; place < std::ssize(grouped.groups); ++place)
+            for (const std::size_t face : grouped.groups[place].faces)
+                grouped.places[face] = place;
+        return std::make_shared<const GroupedAlbum>(std::move(grouped));
     };
     grouping_.run(
         group,
@@ -182,6 +193,53 @@ void AlbumService::regroup() {
             Q_EMIT groupsChanged();
         },
         showFailure());
+}
+
+void AlbumService::findPairs() {
+    if (status_.isScanning || std::exchange(pairedAlbum_, album_) == album_)
+        return;
+    pairs_.clear();
+    pairing_.cancel();
+    pairing_.run([index = index_, album = album_,
+                  stop = pairing_.token()] { return std::pair(nearPairsIn(*album, stop), index->differentFaces()); },
+                 [this](std::pair<decltype(pairs_), decltype(different_)> found) {
+                     std::tie(pairs_, different_) = std::move(found);
+                     Q_EMIT pairsChanged();
+                 },
+                 reportFailure());
+}
+
+void AlbumService::setDifferent(std::int64_t face, std::int64_t other, bool areDifferent) {
+    std::erase(different_, std::pair(face, other));
+    if (areDifferent)
+        different_.emplace_back(face, other);
+    if (index_)
+        remembering_.run([=, index = index_] { index->setDifferent(face, other, areDifferent); },
+                         [this] { Q_EMIT pairsChanged(); }, reportFailure());
+}
+
+void AlbumService::setLeftOut(const std::string& path, bool isLeftOut) {
+    const auto done = [this] {
+        stopScanning(); // the scan may be within that folder
+        scan();
+        listRemembered();
+    };
+    if (index_)
+        remembering_.run([=, index = index_] { index->setLeftOut(path, isLeftOut); }, done, reportFailure());
+}
+
+void AlbumService::addFace(const AlbumPhoto& photo, const cv::Rect2f& box, const std::function<void(AlbumFace)>& done) {
+    const auto add = [index = index_, analyzer = analyzer_.get(), file = photo.files.front(), box] {
+        PhotoIndex::DrawnFace drawn = ScannedPhoto(file, *analyzer, {}).faceAt(box);
+        drawn.face.mark = {Mark::Kind::Held, randomId()};
+        return index->addFace(file, drawn);
+    };
+    const auto show = [this, done](AlbumFace face) {
+        done(std::move(face));
+        reload();
+    };
+    if (index_ && analyzer_.get())
+        grouping_.run(add, show, reportFailure());
 }
 
 void AlbumService::mark(const PhotoIndex::Marks& marks, const std::function<void(PhotoIndex::Marks)>& done) {
@@ -221,10 +279,11 @@ void AlbumService::forget(const RememberedFolder& folder) {
 void AlbumService::listRemembered() {
     // Another process may have remembered the folder since it was opened; this window's index is then still in memory.
     const auto list = [gallery = gallery_.file(), index = index_] {
-        return std::pair(rememberedFolders(gallery), index && !index->isRemembered());
+        return std::tuple(rememberedFolders(gallery), index && !index->isRemembered(),
+                          index ? index->leftOut() : std::vector<std::string>());
     };
-    const auto show = [this](std::pair<std::vector<RememberedFolder>, bool> found) {
-        std::tie(remembered_, isInMemory_) = std::move(found);
+    const auto show = [this](std::tuple<std::vector<RememberedFolder>, bool, std::vector<std::string>> found) {
+        std::tie(remembered_, isInMemory_, leftOut_) = std::move(found);
         Q_EMIT rememberedChanged();
     };
     remembering_.run(list, show, reportFailure());

@@ -8,20 +8,21 @@
 
 namespace mien {
 
-FolderActions::FolderActions(AlbumService& album, const AlbumEdits& edits, QWidget* window)
+FolderActions::FolderActions(AlbumService& album, AlbumEdits& edits, QWidget* window)
     : choose(
           createAction(this, "openFolder", tr("Open a Fol&der of Photos…"), {Qt::CTRL | Qt::Key_D}, iconOf("folder"))),
-      scan(createAction(this, "scan", {}, {Qt::Key_F5})), remember(createAction(this, "remember", {})),
-      reopen(new QMenu(tr("Open a R&emembered Folder"), window)), forget(new QMenu(tr("F&orget a Folder"), window)),
-      album_(album), edits_(edits), window_(window) {
+      scan(createAction(this, "scan", tr("&Scan Again"), {Qt::Key_F5}, iconOf("refresh"))),
+      stop(createAction(this, "stopScan", tr("Stop Scanning"), {}, iconOf("stop"))),
+      remember(createAction(this, "remember", {})), reopen(new QMenu(tr("Open a R&emembered Folder"), window)),
+      forget(new QMenu(tr("F&orget a Folder"), window)), leaveOut(new QMenu(tr("&Leave Out"), window)), album_(album),
+      edits_(edits), window_(window) {
     choose->setIconText(tr("Open Folder"));
     connect(choose, &QAction::triggered, this, [this] {
         FileDialogs::openFolder(window_, tr("Find the People in a Folder"),
                                 [this](const QString& folder) { open(folder.toStdString()); });
     });
-    connect(scan, &QAction::triggered, this, [this] {
-        album_.status().isScanning ? album_.stopScanning() : album_.open(std::filesystem::path(album_.folder()));
-    });
+    connect(scan, &QAction::triggered, this, [this] { album_.open(std::filesystem::path(album_.folder())); });
+    connect(stop, &QAction::triggered, &album, &AlbumService::stopScanning);
     connect(remember, &QAction::triggered, this,
             [this] { album_.rememberedAsOpen() ? askToForget(*album_.rememberedAsOpen()) : askToRemember(); });
     connect(&album, &AlbumService::statusChanged, this, &FolderActions::showState);
@@ -30,12 +31,9 @@ FolderActions::FolderActions(AlbumService& album, const AlbumEdits& edits, QWidg
 }
 
 void FolderActions::showState() {
-    const bool isScanning = album_.status().isScanning;
     scan->setEnabled(!album_.folder().empty());
-    if (const QString text = isScanning ? tr("&Stop Scanning") : tr("&Scan Again"); text != scan->text()) {
-        scan->setText(text);
-        scan->setIcon(iconOf(isScanning ? "stop" : "refresh"));
-    }
+    stop->setEnabled(album_.status().isScanning);
+    leaveOut->setEnabled(album_.index() != nullptr);
     remember->setEnabled(album_.index() || album_.rememberedAsOpen());
 }
 
@@ -50,6 +48,14 @@ void FolderActions::listFolders() {
         if (!one.trouble)
             reopen->addAction(iconOf("folder"), text, this, [this, one] { open(one.folder); });
         forget->addAction(text, this, [this, one] { askToForget(one); });
+    }
+    leaveOut->clear();
+    leaveOut->addAction(iconOf("folder"), tr("A &Folder…"), this, &FolderActions::askToLeaveOut)
+        ->setObjectName("leaveOut");
+    for (const std::string& path : album_.leftOut()) {
+        QAction* entry = checkable(leaveOut->addAction(Text::literal(QString::fromStdString(path)), this,
+                                                       [this, path] { edits_.setLeftOut(path, false); }));
+        entry->setChecked(true);
     }
     remember->setText(album_.rememberedAsOpen() ? tr("Fo&rget This Folder…") : tr("&Remember This Folder…"));
     remember->setIcon(iconOf(album_.rememberedAsOpen() ? "erase" : "save"));
@@ -67,6 +73,20 @@ void FolderActions::open(const std::filesystem::path& folder) {
         tr("%1 isn't remembered, so your corrections of its groups will be lost. Names stay.")
             .arg(QString::fromStdString(album_.folder())),
         tr("&Discard Corrections"), go);
+}
+
+void FolderActions::askToLeaveOut() {
+    FileDialogs::openFolder(
+        window_, tr("Leave Out a Folder"),
+        [this](const QString& chosen) {
+            const std::filesystem::path folder = resolvedPath(chosen.toStdString());
+            if (const std::filesystem::path open = resolvedPath(album_.folder());
+                folder != open && isWithin(folder, open))
+                edits_.setLeftOut(folder.lexically_relative(open), true);
+            else
+                showMessage(window_, tr("Choose a folder within %1.").arg(QString::fromStdString(open)));
+        },
+        QString::fromStdString(album_.folder()));
 }
 
 void FolderActions::askToRemember() {

@@ -6,12 +6,12 @@
 
 namespace mien {
 
-/// Opening, scanning, remembering and forgetting folders.
+/// Opening, scanning, leaving out, remembering and forgetting folders.
 class FolderActions : public QObject {
     Q_OBJECT
 
 public:
-    FolderActions(AlbumService& album, const AlbumEdits& edits, QWidget* window);
+    FolderActions(AlbumService& album, AlbumEdits& edits, QWidget* window);
 
     bool wouldLoseCorrections() const { return edits_.hasCorrections() && !album_.keepsCorrections(); }
     /// Asks first if that would lose corrections.
@@ -19,9 +19,11 @@ public:
 
     QAction* const choose;
     QAction* const scan;
+    QAction* const stop;
     QAction* const remember; ///< or forget
     QMenu* const reopen;
     QMenu* const forget;
+    QMenu* const leaveOut;
 
 Q_SIGNALS:
     void opened();
@@ -29,11 +31,12 @@ Q_SIGNALS:
 private:
     void showState();
     void listFolders();
+    void askToLeaveOut();
     void askToRemember();
     void askToForget(const RememberedFolder& folder);
 
     AlbumService& album_;
-    const AlbumEdits& edits_;
+    AlbumEdits& edits_;
     QWidget* window_;
 };
 

@@ -6,12 +6,12 @@
 
 namespace mien {
 
-/// Asks about the unnamed groups that nearly match someone: the selected group, or else the likeliest.
+/// Asks about groups that nearly match someone enrolled, or each other: the selected group, or else the likeliest.
 class GroupQuestions : public QuestionCard {
     Q_OBJECT
 
 public:
-    GroupQuestions(GalleryService& gallery, const AlbumService& album, AlbumEdits& edits, Thumbnails& thumbnails);
+    GroupQuestions(GalleryService& gallery, AlbumService& album, AlbumEdits& edits, Thumbnails& thumbnails);
 
     void prefer(const std::vector<FaceSet>& selected);
 
@@ -20,12 +20,19 @@ private:
     /// A group is known by its most typical face.
     std::optional<Subject> subjectOf(const FaceGroup& group) const;
     void askAbout(const FaceGroup& group, const Identity& person, const Subject& subject);
+    /// The likeliest pair that is still open to merging, if it is likelier than `margin`.
+    const NearPair* pairAbove(float margin) const;
+    void askAbout(const NearPair& pair);
+    Subject subjectOf(const NearPair& pair) const;
+    void showFaces();
 
-    const AlbumService& album_;
+    AlbumService& album_;
     AlbumEdits& edits_;
     Thumbnails& thumbnails_;
     AlbumFace shown_;
+    std::optional<AlbumFace> other_; ///< if a pair is asked about
     std::size_t shownFaces_ = 0;
+    std::shared_ptr<const GroupedAlbum> merged_; ///< the groups as they were before the last merge
 };
 
 } // namespace mien

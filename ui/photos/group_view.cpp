@@ -5,48 +5,68 @@
 #include "ui/common/file_dialogs.h"
 #include "ui/common/icons.h"
 #include "ui/common/long_task.h"
+#include "ui/common/tool_bar.h"
 #include "ui/enrolling/similar_name.h"
 #include "vision/library/originals.h"
 
+#include <QApplication>
 #include <QCompleter>
 #include <QPushButton>
-#include <QToolBar>
+#include <QStackedWidget>
 
 namespace mien {
+namespace {
 
-GroupView::GroupView(AlbumEdits& edits, Thumbnails& thumbnails, QAbstractItemModel& names)
-    : edits_(edits), tiles_(thumbnails), grid_(new TileGrid(tiles_, thumbnails)), nameField_(new QLineEdit),
-      hint_(hintLabel()) {
+std::vector<std::filesystem::path> filesOf(const FaceSet& set) {
+    std::vector<std::filesystem::path> files;
+    for (const std::size_t photo : set.album->photosOf(set.faces))
+        files.push_back(set.album->photos[photo].files.front());
+    return files;
+}
+
+} // namespace
+
+GroupView::GroupView(const AlbumService& album, AlbumEdits& edits, Thumbnails& thumbnails, QAbstractItemModel& names)
+    : album_(album), edits_(edits), tiles_(album, thumbnails), grid_(new TileGrid(tiles_, thumbnails)),
+      photo_(new PhotoView(album, edits)), stack_(new QStackedWidget), nameField_(new QLineEdit), hint_(hintLabel()) {
     createActions();
     nameField_->setAccessibleName(tr("Name of the group"));
     nameField_->setAcceptDrops(false);
-    nameField_->setMinimumWidth(10 * fontMetrics().height());
+    nameField_->setFixedWidth(14 * fontMetrics().height());
     auto* completer = new QCompleter(&names, this);
     completer->setCaseSensitivity(Qt::CaseInsensitive);
     completer->setCompletionRole(Qt::DisplayRole);
     nameField_->setCompleter(completer);
     grid_->setContextMenuPolicy(Qt::ActionsContextMenu);
-    grid_->addActions({open_, reveal_, takeOut_, copy_});
+    grid_->addActions({open_, view_, reveal_, name_, takeOut_, ignore_, noFace_, copy_});
+    photo_->canvas().setContextMenuPolicy(Qt::ActionsContextMenu);
+    photo_->canvas().addActions({name_, takeOut_, ignore_, noFace_, view_, reveal_});
+    stack_->addWidget(grid_);
+    stack_->addWidget(photo_);
 
-    auto* tools = new QToolBar;
+    auto* tools = new ToolBar(tr("Corrections"), "corrections");
     tools->setIconSize({18, 18});
-    tools->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    tools->addActions({takeOut_, merge_, ignore_, copy_});
+    tools->addActions({takeOut_, ignore_, noFace_, merge_, copy_});
     tools->addSeparator();
-    tools->addAction(showPhotos_);
+    tools->addActions({together_, showPhotos_});
     auto* top = new QHBoxLayout;
-    top->addWidget(nameField_, 1, Qt::AlignTop);
+    top->addWidget(nameField_, 0, Qt::AlignVCenter);
     tools->layout()->setContentsMargins({});
-    top->addWidget(tools);
-    createColumn({top, {grid_, 1}, hint_}, this)->setContentsMargins({});
+    top->addWidget(tools, 1);
+    createColumn({top, {stack_, 1}, hint_}, this)->setContentsMargins({});
 
     connect(nameField_, &QLineEdit::returnPressed, this, &GroupView::applyName);
     connect(grid_, &QAbstractItemView::doubleClicked, this, &GroupView::open);
     connect(grid_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &GroupView::showState);
+    connect(&photo_->canvas(), &PhotoCanvas::selectionChanged, this, &GroupView::showState);
+    connect(photo_, &PhotoView::faceAdded, this, &GroupView::focusName);
+    connect(photo_->back, &QAction::triggered, this, &GroupView::goBack);
+    connect(&album, &AlbumService::folderChanged, stack_, [this] { stack_->setCurrentWidget(grid_); });
     showState();
 }
 
 GroupView::~GroupView() {
+    disconnect(&photo_->canvas(), nullptr, this, nullptr);
     delete grid_; // before its model
 }
 
@@ -58,102 +78,178 @@ void GroupView::createActions() {
         connect(action, &QAction::triggered, this, act);
         return action;
     };
-    name_ = create("nameGroup", {}, tr("&Name the Group"), {Qt::Key_F2}, [this] {
-        nameField_->setFocus();
-        nameField_->selectAll();
-    });
-    takeOut_ = create("takeOut", "take-out", tr("&Take Out"), {QKeySequence::Delete},
-                      [this] { edits_.takeOut(sets_.at(0), grid_->chosenFaces()); });
-    merge_ = create("mergeGroups", "merge", tr("&Merge"), {Qt::CTRL | Qt::Key_J}, [this] { edits_.merge(sets_); });
+    name_ = create("nameGroup", {}, tr("&Name"), {Qt::Key_F2}, &GroupView::focusName);
+    takeOut_ =
+        create("takeOut", "take-out", tr("&Take Out"), {QKeySequence::Delete}, [this] { edits_.takeOut(subject()); });
+    merge_ = create("mergeGroups", "merge", tr("&Merge"), {Qt::CTRL | Qt::Key_J},
+                    [this] { hasSelection() ? edits_.merge({subject()}) : edits_.merge(sets_); });
     ignore_ = create("ignoreGroup", "ignore", {}, {Qt::CTRL | Qt::Key_I}, [this] {
-        sets_.at(0).kind == FaceSet::Kind::Ignored ? edits_.stopIgnoring(subject()) : edits_.ignore(subject());
+        const FaceSet set = subject();
+        set.isSetAside() ? edits_.bringBack(set) : edits_.ignore(set);
     });
-    open_ = create("openPhoto", {}, tr("Open in the &Viewer"), {Qt::Key_Return, Qt::Key_Enter}, &GroupView::open);
+    noFace_ = create("notAFace", "close", tr("Not a Fa&ce"), {Qt::SHIFT | Qt::Key_Delete},
+                     [this] { edits_.markAsNoFace(subject()); });
+    open_ = create("openPhoto", {}, tr("Open the P&hoto"), {Qt::Key_Return, Qt::Key_Enter}, &GroupView::open);
+    view_ = create("viewPhoto", {}, tr("Open in the &Viewer"), {}, &GroupView::openInViewer);
     reveal_ = create("revealPhoto", {}, tr("Show in the File Mana&ger"), {},
-                     [this] { Desktop::showInFileManager(filesOf(grid_->chosenFaces()).at(0)); });
-    copy_ = create("copyPhotos", "copy", tr("&Copy the Photos To…"), {}, &GroupView::askToCopy);
+                     [this] { Desktop::showInFileManager(showsPhoto() ? photo_->file() : filesOf(subject()).at(0)); });
+    copy_ = create("copyPhotos", "copy", tr("Cop&y the Photos To…"), {}, &GroupView::askToCopy);
     copy_->setIconText(tr("Copy To…"));
-    showPhotos_ = checkable(create("showPhotos", "photos", tr("Whole Photos"), {},
-                                   [this](bool isOn) { grid_->setSet(tiles_.set(), isOn, true); }));
+    together_ = checkable(create("together", "link", tr("Together"), {}, [this] { showSets(false); }));
+    showPhotos_ = checkable(create("showPhotos", "photos", tr("Whole Photos"), {}, [this] { showSets(true); }));
     takeOut_->setToolTip(tr("The selected faces are someone else"));
     merge_->setToolTip(tr("Select several groups, with Ctrl, that are one person"));
+    together_->setToolTip(tr("Select several people, with Ctrl, to see only the photos that show them all"));
     for (QAction* action : {name_, merge_, ignore_})
         action->setShortcutContext(Qt::WindowShortcut);
     addActions({name_, merge_, ignore_});
 }
 
+void GroupView::focusName() {
+    nameField_->setFocus();
+    nameField_->selectAll();
+}
+
+bool GroupView::showsPhoto() const {
+    return stack_->currentWidget() == photo_;
+}
+
+bool GroupView::hasSelection() const {
+    return showsPhoto() ? photo_->canvas().selected() != nullptr : grid_->selectionModel()->hasSelection();
+}
+
+void GroupView::goBack() {
+    if (!showsPhoto())
+        return grid_->clearSelection();
+    if (photo_->canvas().dropDraft())
+        return;
+    stack_->setCurrentWidget(grid_);
+    grid_->clearSelection();
+    grid_->setFocus();
+    showState();
+}
+
 void GroupView::setSets(std::vector<FaceSet> sets, bool isNewSelection) {
     sets_ = std::move(sets);
+    if (isNewSelection)
+        nameField_->setModified(false);
+    // A correction in the open photo may empty its group, which must not close the photo.
+    if (isNewSelection && !isAncestorOf(QApplication::focusWidget()))
+        stack_->setCurrentWidget(grid_);
+    showSets(!isNewSelection);
+}
+
+void GroupView::showSets(bool keepsPlace) {
     FaceSet all = sets_.empty() ? FaceSet() : sets_.front();
+    const bool isTogether = sets_.size() > 1 && together_->isChecked();
     if (sets_.size() > 1) {
-        // A search finds faces that are in the groups too.
-        std::set<std::size_t> listed;
+        std::vector<std::vector<std::size_t>> each;
+        std::vector<bool> isListed(all.album->faces.size()); // a search finds faces that are in the groups too
         all = {.album = all.album};
-        for (const FaceSet& set : sets_)
-            std::ranges::copy_if(set.faces, std::back_inserter(all.faces),
-                                 [&](std::size_t face) { return listed.insert(face).second; });
+        for (const FaceSet& set : sets_) {
+            each.push_back(set.faces);
+            for (const std::size_t face : set.faces)
+                if (!isListed[face])
+                    isListed[all.faces.emplace_back(face)] = true;
+        }
+        if (isTogether)
+            all.faces = all.album->facesTogether(each);
     }
-    if (isNewSelection || !nameField_->isModified())
-        nameField_->setText(all.person ? QString::fromStdString(all.person->name) : QString());
-    grid_->setPlaceholder(all.kind == FaceSet::Kind::Found ? tr("Nobody in this folder looks like that.") : QString());
-    grid_->setSet(std::move(all), showPhotos_->isChecked(), !isNewSelection);
+    grid_->setPlaceholder(isTogether                         ? tr("No photo shows them all.")
+                          : all.kind == FaceSet::Kind::Found ? tr("Nobody in this folder looks like that.")
+                                                             : QString());
+    grid_->setSet(std::move(all), showPhotos_->isChecked() || isTogether, keepsPlace);
     showState();
 }
 
 FaceSet GroupView::subject() const {
-    const bool isPart = std::ranges::any_of(sets_, &FaceSet::isMixed) ||
-                        (tiles_.set().kind == FaceSet::Kind::Found && grid_->selectionModel()->hasSelection());
-    return isPart ? tiles_.set().only(grid_->chosenFaces()) : tiles_.set();
+    if (showsPhoto())
+        return photo_->chosen();
+    const FaceSet& shown = tiles_.set();
+    if (shown.album != album_.grouped()->album || (!hasSelection() && std::ranges::any_of(sets_, &FaceSet::isMixed)))
+        return {};
+    return faceSetOf(*album_.grouped(), hasSelection() ? grid_->chosenFaces() : shown.faces);
 }
 
 void GroupView::showState() {
     using enum FaceSet::Kind;
-    const FaceSet& shown = tiles_.set();
-    const bool isThere = isVisible() && !shown.faces.empty();
-    const bool isOne = sets_.size() == 1;
-    const bool hasSelection = isThere && grid_->selectionModel()->hasSelection();
-    const bool isMixed = std::ranges::any_of(sets_, &FaceSet::isMixed);
-    const bool hasSubject = isMixed ? hasSelection : isThere;
-    name_->setEnabled(hasSubject && isOne);
-    nameField_->setEnabled(name_->isEnabled());
-    nameField_->setPlaceholderText(!isOne ? QString() : isMixed ? tr("Select faces to name them") : tr("Who is this?"));
-    takeOut_->setEnabled(hasSelection && isOne && shown.kind == Group);
-    merge_->setEnabled(isThere && !isOne &&
-                       std::ranges::all_of(sets_, [](const FaceSet& set) { return set.kind == Group; }));
-    ignore_->setEnabled(hasSubject);
-    ignore_->setText(!sets_.empty() && sets_[0].kind == Ignored ? tr("Br&ing Back") : tr("&Ignore"));
-    open_->setEnabled(hasSelection);
-    reveal_->setEnabled(hasSelection);
-    copy_->setEnabled(isThere);
+    const FaceSet set = isVisible() ? subject() : FaceSet();
+    const bool hasSubject = !set.faces.empty();
+    const bool isSelected = hasSubject && hasSelection();
+    // A photo that shows several of the people doesn't say which of them is meant.
+    const bool isClear = hasSubject && (showsPhoto() || sets_.size() == 1 || (isSelected && !tiles_.showsPhotos()));
+    const bool areGroups = !showsPhoto() && sets_.size() > 1 &&
+                           std::ranges::all_of(sets_, [](const FaceSet& one) { return one.kind == Group; });
+    const bool isInGroup = showsPhoto() || sets_.size() != 1 || sets_[0].kind == Group || set.person;
+    name_->setEnabled(isClear);
+    nameField_->setEnabled(isClear);
+    nameField_->setPlaceholderText(!hasSubject  ? tr("Select faces to name them")
+                                   : !isClear   ? QString()
+                                   : isSelected ? tr("Name the selected %1").arg(Text::faces(set.faces.size()))
+                                                : tr("Who is this?"));
+    if (!nameField_->isModified())
+        nameField_->setText(isClear && !isSelected ? QString::fromStdString(tiles_.set().name()) : QString());
+    takeOut_->setEnabled(isSelected && isClear && isInGroup && !set.isSetAside());
+    merge_->setEnabled(hasSubject && (isSelected ? set.faces.size() > 1 && !set.person && !tiles_.showsPhotos()
+                                                 : areGroups && !together_->isChecked()));
+    ignore_->setEnabled(isClear || (hasSubject && !tiles_.showsPhotos()));
+    ignore_->setText(set.isSetAside() || (!hasSubject && tiles_.set().isSetAside()) ? tr("Br&ing Back")
+                                                                                    : tr("&Ignore"));
+    noFace_->setEnabled(isClear && set.kind != NoFaces && (isSelected || !set.person));
+    open_->setEnabled(isSelected && !showsPhoto());
+    for (QAction* action : {view_, reveal_})
+        action->setEnabled(isSelected || (isVisible() && showsPhoto()));
+    photo_->addFace->setEnabled(isVisible() && showsPhoto());
+    copy_->setEnabled(hasSubject || (isVisible() && !showsPhoto() && !tiles_.set().faces.empty()));
+    together_->setEnabled(!showsPhoto() && sets_.size() > 1);
+    showPhotos_->setEnabled(!showsPhoto() && !(together_->isEnabled() && together_->isChecked()));
+    hint_->setText(hintFor(set));
+}
 
+QString GroupView::hintFor(const FaceSet& subject) const {
+    using enum FaceSet::Kind;
+    const FaceSet& shown = tiles_.set();
+    if (showsPhoto())
+        return tr("Click a face, or choose it with ↑ and ↓, to correct it. Drag over a face that was missed.");
     if (shown.faces.empty())
-        hint_->clear();
-    else if (!isOne)
-        hint_->setText(tr("If these groups are one person, merge them."));
-    else if (shown.kind == Poor)
-        hint_->setText(tr("Mien can't tell who these are. You can still give them an enrolled person's name."));
-    else if (isMixed)
-        hint_->setText(tr("These are different people. Double-click a face to see its photo."));
-    else if (shown.kind == Found)
-        hint_->setText(tr("The most alike come first. A name applies to those that you select, or else to all."));
-    else if (shown.person && showPhotos_->isChecked())
-        hint_->setText(tr("Double-click a photo to open it."));
-    else if (shown.person)
-        hint_->setText(tr("The least typical faces come last. Take out any that is someone else."));
-    else
-        hint_->setText(tr("Type a name and press Enter: Mien then knows this person, in video too."));
+        return {};
+    if (hasSelection())
+        return tr("Selected: %1. Drag them onto a person, or use the commands above. Esc selects none.")
+            .arg(Text::faces(subject.faces.size()));
+    if (sets_.size() > 1)
+        return together_->isChecked() ? tr("These show them all, the oldest first.")
+                                      : tr("If these groups are one person, merge them.");
+    if (shown.kind == Poor)
+        return tr("Mien can't tell who these are. You can still give them an enrolled person's name.");
+    if (shown.kind == Videos)
+        return tr("Double-click a face to go to that moment.");
+    if (shown.isMixed())
+        return tr("These are different people. Double-click a face to see its photo.");
+    if (shown.kind == Found)
+        return tr("The most alike come first. A name applies to those that you select, or else to all.");
+    if (tiles_.showsPhotos())
+        return tr("The oldest come first. Double-click a photo to open it.");
+    if (shown.person)
+        return tr("The least typical faces come last. Take out any that is someone else.");
+    return shown.tagName.empty() ? tr("Type a name and press Enter: Mien then knows this person, in video too.")
+                                 : tr("This name is from the photos' tags. Press F2 and Enter to enrol the person.");
 }
 
 void GroupView::applyName() {
     const QString name = nameField_->text().trimmed();
     const FaceSet set = subject();
+    const bool isOfGroup = !hasSelection() && !showsPhoto();
+    const bool isKnown = set.person && set.person->name == name.toStdString();
     // With the completer's list open, Enter arrives twice.
-    if (!name.isEmpty() && nameField_->hasFocus() && !(set.person && set.person->name == name.toStdString()))
-        set.person ? askWhatIsMeant(set, *set.person, name) : nameAs(set, name);
-    if (set.isMixed())
+    if (!name.isEmpty() && nameField_->hasFocus() && !set.faces.empty() && !(isKnown && isOfGroup))
+        set.person&& isOfGroup ? askWhatIsMeant(set, *set.person, name) : nameAs(set, name);
+    if (!isOfGroup)
         nameField_->clear();
     nameField_->setModified(false);
-    Q_EMIT named();
+    if (isOfGroup)
+        Q_EMIT named();
+    else
+        stack_->currentWidget()->setFocus();
 }
 
 void GroupView::nameAs(const FaceSet& set, const QString& typed) {
@@ -175,24 +271,29 @@ void GroupView::askWhatIsMeant(const FaceSet& set, const Person& person, const Q
     box->open();
 }
 
-std::vector<std::filesystem::path> GroupView::filesOf(const std::vector<std::size_t>& faces) const {
-    std::vector<std::filesystem::path> files;
-    for (const std::size_t photo : tiles_.set().album->photosOf(faces))
-        files.push_back(tiles_.set().album->photos[photo].files.front());
-    return files;
+void GroupView::open() {
+    const FaceSet set = subject();
+    if (!hasSelection() || set.faces.empty())
+        return;
+    if (set.album->photos[set.album->faces[set.faces[0]].photo].isVideo)
+        return openInViewer();
+    photo_->open(tiles_.set(), set.faces[0]);
+    stack_->setCurrentWidget(photo_);
+    photo_->setFocus();
+    showState();
 }
 
-void GroupView::open() {
-    const std::vector<std::filesystem::path> chosen = filesOf(grid_->chosenFaces());
-    const std::vector<std::filesystem::path> all = filesOf(tiles_.set().faces);
-    if (!chosen.empty())
-        Q_EMIT openRequested(all, std::ranges::find(all, chosen.front()) - all.begin());
+void GroupView::openInViewer() {
+    if (showsPhoto()) {
+        Q_EMIT viewerRequested(photo_->file(), 0);
+    } else if (const FaceSet set = subject(); !set.faces.empty()) {
+        const std::size_t first = std::ranges::min(set.faces);
+        Q_EMIT viewerRequested(set.album->fileOf(first), set.album->faces[first].seconds);
+    }
 }
 
 void GroupView::askToCopy() {
-    // One selected face is only where the user last clicked.
-    const std::vector<std::size_t> chosen = grid_->chosenFaces();
-    const std::vector<std::filesystem::path> files = filesOf(chosen.size() > 1 ? chosen : tiles_.set().faces);
+    const std::vector<std::filesystem::path> files = filesOf(hasSelection() ? subject() : tiles_.set());
     const auto report = [this](const SavedFiles& copies) {
         const QString summary =
             copies.present == 0

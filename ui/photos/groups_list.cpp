@@ -1,7 +1,11 @@
 #include "ui/photos/groups_list.h"
 
+#include "ui/common/painting.h"
 #include "ui/common/text.h"
+#include "ui/photos/tile_grid.h"
 
+#include <QDropEvent>
+#include <QMimeData>
 #include <QScrollBar>
 
 namespace mien {
@@ -35,6 +39,7 @@ void FaceSetsModel::setSets(std::vector<FaceSet> sets, const QImage& sought) {
 QString FaceSetsModel::titleOf(const FaceSet& set) {
     switch (set.kind) {
     case FaceSet::Kind::Group:
+    case FaceSet::Kind::Chosen:
         break;
     case FaceSet::Kind::Found:
         return tr("Like your photo");
@@ -44,8 +49,12 @@ QString FaceSetsModel::titleOf(const FaceSet& set) {
         return tr("Unclear");
     case FaceSet::Kind::Ignored:
         return tr("Ignored");
+    case FaceSet::Kind::Videos:
+        return tr("In videos");
+    case FaceSet::Kind::NoFaces:
+        return tr("Not faces");
     }
-    return set.person ? QString::fromStdString(set.person->name) : tr("Unnamed");
+    return set.name().empty() ? tr("Unnamed") : QString::fromStdString(set.name());
 }
 
 QVariant FaceSetsModel::data(const QModelIndex& index, int role) const {
@@ -59,6 +68,10 @@ QVariant FaceSetsModel::data(const QModelIndex& index, int role) const {
             return Text::faces(set.faces.size());
         if (!photoCounts_.contains(index.row()))
             photoCounts_[index.row()] = set.album->photosOf(set.faces).size();
+        if (!set.tagName.empty())
+            return set.person ? tr("%1 · tagged %2")
+                                    .arg(Text::photos(photoCounts_[index.row()]), QString::fromStdString(set.tagName))
+                              : tr("%1 · from tags").arg(Text::photos(photoCounts_[index.row()]));
         return Text::photos(photoCounts_[index.row()]);
     case RowDelegate::thumbnailRole:
         if (set.kind == FaceSet::Kind::Found)
@@ -72,7 +85,8 @@ QVariant FaceSetsModel::data(const QModelIndex& index, int role) const {
 GroupsList::GroupsList(FaceSetsModel& model, const Thumbnails& thumbnails)
     : RowList(&model, new RowDelegate, tr("Groups")), model_(model) {
     setSelectionMode(ExtendedSelection);
-    setAcceptDrops(false);
+    setAcceptDrops(true);
+    setDropIndicatorShown(false);
     connect(&thumbnails, &Thumbnails::loaded, viewport(), qOverload<>(&QWidget::update));
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
         if (isReplacing_)
@@ -89,6 +103,57 @@ std::vector<FaceSet> GroupsList::chosen() const {
     for (const QModelIndex& row : std::as_const(rows))
         sets.push_back(model_.sets().at(row.row()));
     return sets;
+}
+
+bool GroupsList::selectNextUnnamed() {
+    const std::vector<FaceSet>& sets = model_.sets();
+    for (std::size_t step = 1; step <= sets.size(); ++step) {
+        const std::size_t row = (currentIndex().row() + step) % sets.size();
+        if (sets[row].kind == FaceSet::Kind::Group && sets[row].name().empty()) {
+            selectionModel()->setCurrentIndex(model_.index(static_cast<int>(row)), QItemSelectionModel::ClearAndSelect);
+            return true;
+        }
+    }
+    return false;
+}
+
+QModelIndex GroupsList::dropTargetAt(const QDropEvent& event) const {
+    const QModelIndex row = indexAt(event.position().toPoint());
+    const bool isSource = selectionModel()->isSelected(row) && selectedIndexes().size() == 1;
+    return row.isValid() && !isSource && model_.sets()[row.row()].kind == FaceSet::Kind::Group ? row : QModelIndex();
+}
+
+void GroupsList::dragEnterEvent(QDragEnterEvent* event) {
+    event->setAccepted(event->mimeData()->hasFormat(TilesModel::mimeType));
+}
+
+void GroupsList::dragMoveEvent(QDragMoveEvent* event) {
+    RowList::dragMoveEvent(event); // which scrolls near the edges
+    target_ = dropTargetAt(*event);
+    event->setDropAction(Qt::CopyAction);
+    event->setAccepted(target_.isValid());
+    viewport()->update();
+}
+
+void GroupsList::dragLeaveEvent(QDragLeaveEvent* event) {
+    target_ = QModelIndex();
+    RowList::dragLeaveEvent(event);
+}
+
+void GroupsList::dropEvent(QDropEvent* event) {
+    QDragLeaveEvent leaving;
+    dragLeaveEvent(&leaving);
+    if (const QModelIndex row = dropTargetAt(*event); row.isValid()) {
+        event->accept();
+        Q_EMIT facesDropped(model_.sets()[row.row()]);
+    }
+}
+
+void GroupsList::paintEvent(QPaintEvent* event) {
+    RowList::paintEvent(event);
+    if (QPainter painter(viewport()); target_.isValid())
+        paintPatch(painter, visualRect(target_), Qt::NoBrush,
+                   QPen(palette().brush(QPalette::Active, QPalette::Highlight), 2));
 }
 
 void GroupsList::setSets(std::vector<FaceSet> sets, const QImage& sought) {

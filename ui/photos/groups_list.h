@@ -39,12 +39,27 @@ public:
     void setSets(std::vector<FaceSet> sets, const QImage& sought);
     /// In the list's order.
     std::vector<FaceSet> chosen() const;
+    /// Selects the next group that has no name, starting over at the end. False if there is none.
+    bool selectNextUnnamed();
 
 Q_SIGNALS:
     /// `isNewSelection` is false if the same groups are selected, and only their content has changed.
     void chosenChanged(bool isNewSelection);
+    /// The selected faces were dropped on a group.
+    void facesDropped(const mien::FaceSet& group);
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dragMoveEvent(QDragMoveEvent* event) override;
+    void dragLeaveEvent(QDragLeaveEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
 
 private:
+    /// Invalid unless the row there is another group.
+    QModelIndex dropTargetAt(const QDropEvent& event) const;
+
+    QPersistentModelIndex target_;
     FaceSetsModel& model_;
     bool isReplacing_ = false;
     bool isUsersChoice_ = false;

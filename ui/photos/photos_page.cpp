@@ -20,17 +20,20 @@ namespace mien {
 PhotosPage::PhotosPage(const SharedAnalyzer& analyzer, GalleryService& gallery, ViewSettings& settings,
                        QAbstractItemModel& names, QWidget* window)
     : analyzer_(analyzer), settings_(settings), album_(analyzer, gallery, settings), edits_(analyzer, gallery, album_),
-      folders_(album_, edits_, window), search_(createAction(this, "searchByPhoto", tr("Search by a &Photo…"), {},
-                                                             iconOf("search"), tr("Or drop a photo here"))),
-      filter_(searchField(tr("Search by name"), tr("Search the groups"))), list_(new GroupsList(sets_, thumbnails_)),
-      view_(new GroupView(edits_, thumbnails_, names)), scanBar_(new ScanBar(album_)),
-      empty_(new EmptyState("photos", {}, {}, {folders_.choose})), stack_(new QStackedWidget) {
+      folders_(album_, edits_, window), tags_(analyzer, gallery, album_, window),
+      search_(createAction(this, "searchByPhoto", tr("Search by a &Photo…"), {}, iconOf("search"),
+                           tr("Or drop a photo here"))),
+      nameNext_(createAction(this, "nameNext", tr("Name the Ne&xt Group"), {Qt::CTRL | Qt::Key_N})),
+      filter_(searchField(tr("Search by name"), tr("Search the groups"))), dates_(new DateFilter),
+      list_(new GroupsList(sets_, thumbnails_)), view_(new GroupView(album_, edits_, thumbnails_, names)),
+      scanBar_(new ScanBar(album_, folders_.stop)), empty_(new EmptyState("photos", {}, {}, {folders_.choose})),
+      stack_(new QStackedWidget) {
     setAcceptDrops(true);
     filter_->setAcceptDrops(false);
-    list_->setPlaceholder(tr("Nobody in this folder has that name."));
+    list_->setPlaceholder(tr("Nobody in this folder matches."));
 
     auto* side = new QWidget;
-    createColumn({filter_, list_}, side)->setContentsMargins({});
+    createColumn({filter_, dates_, list_}, side)->setContentsMargins({});
     auto* halves = new QSplitter;
     halves->addWidget(side);
     auto* questions = new GroupQuestions(gallery, album_, edits_, thumbnails_);
@@ -50,6 +53,20 @@ PhotosPage::PhotosPage(const SharedAnalyzer& analyzer, GalleryService& gallery, 
         FileDialogs::open(window, tr("Search by a Photo"), FileDialogs::photoFilter(),
                           [this](const QString& file) { searchBy(file.toStdString()); });
     });
+    addAction(nameNext_);
+    connect(nameNext_, &QAction::triggered, this, [this] {
+        list_->setFocus();
+        if (list_->selectNextUnnamed())
+            view_->focusName();
+        else
+            Q_EMIT announced(tr("Every group has a name."));
+    });
+    connect(list_, &GroupsList::facesDropped, this, [this](const FaceSet& group) {
+        if (const FaceSet faces = view_->subject(); !faces.faces.empty())
+            edits_.moveTo(faces, group);
+    });
+    connect(dates_, &DateFilter::changed, this, &PhotosPage::showGroups);
+    connect(&tags_, &TagActions::announced, this, &PhotosPage::announced);
     connect(filter_, &QLineEdit::textChanged, this, &PhotosPage::showGroups);
     connect(filter_, &QLineEdit::returnPressed, list_, qOverload<>(&QWidget::setFocus));
     connect(view_, &GroupView::named, list_, qOverload<>(&QWidget::setFocus));
@@ -63,6 +80,7 @@ PhotosPage::PhotosPage(const SharedAnalyzer& analyzer, GalleryService& gallery, 
         sought_.clear();
         const QSignalBlocker quiet(filter_);
         filter_->clear();
+        dates_->switchOff();
     });
     connect(&album_, &AlbumService::groupsChanged, this, &PhotosPage::showGroups);
     connect(&album_, &AlbumService::statusChanged, this, &PhotosPage::showState);
@@ -85,9 +103,13 @@ PhotosPage::~PhotosPage() {
 void PhotosPage::addActionsTo(QMenu& menu) const {
     menu.addAction(folders_.choose);
     menu.addMenu(folders_.reopen);
-    menu.addActions({folders_.scan, search_});
+    menu.addActions({folders_.scan, folders_.stop, search_});
+    menu.addMenu(folders_.leaveOut);
     menu.addSeparator();
     menu.addActions(view_->commands());
+    menu.insertAction(view_->commands().at(1), nameNext_);
+    menu.addSeparator();
+    menu.addActions({tags_.write, tags_.enrol});
     menu.addSeparator();
     menu.addAction(folders_.remember);
     menu.addMenu(folders_.forget);
@@ -99,10 +121,16 @@ void PhotosPage::focusFilter() {
 }
 
 void PhotosPage::showGroups() {
-    std::vector<FaceSet> sets = faceSetsOf(*album_.grouped(), sought_, settings_.analysis().strictness);
+    std::vector<FaceSet> sets =
+        faceSetsOf(*album_.grouped(), sought_, settings_.analysis().strictness, dates_->range());
+    dates_->follow(*album_.grouped()->album);
     if (const QString wanted = filter_->text().trimmed().normalized(QString::NormalizationForm_C); !wanted.isEmpty())
         std::erase_if(sets, [&](const FaceSet& set) {
-            return !FaceSetsModel::titleOf(set).contains(wanted, Qt::CaseInsensitive);
+            const QString names = FaceSetsModel::titleOf(set) + '\n' + QString::fromStdString(set.tagName);
+            return !names.contains(wanted, Qt::CaseInsensitive) &&
+                   std::ranges::none_of(wanted.split(',', Qt::SkipEmptyParts), [&](const QString& one) {
+                       return names.contains(one.trimmed(), Qt::CaseInsensitive);
+                   });
         });
     list_->setSets(std::move(sets), soughtPicture_);
     showState();
@@ -116,6 +144,7 @@ void PhotosPage::showState() {
     if (takesFocus)
         list_->setFocus();
     scanBar_->setVisible(!album_.folder().empty());
+    nameNext_->setEnabled(hasFaces);
     search_->setEnabled(hasFaces && analyzer_.get());
     if (album_.folder().empty())
         empty_->setText(

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "ui/photos/date_filter.h"
 #include "ui/photos/folder_actions.h"
 #include "ui/photos/group_view.h"
 #include "ui/photos/groups_list.h"
+#include "ui/photos/tag_actions.h"
 
 class QStackedWidget;
 
@@ -23,7 +25,7 @@ public:
     FolderActions& folders() { return folders_; }
     GroupView& groupView() { return *view_; }
     void addActionsTo(QMenu& menu) const;
-    QList<QAction*> tools() const { return {folders_.choose, folders_.scan, folders_.remember, search_}; }
+    QList<QAction*> tools() const { return {folders_.choose, folders_.scan, folders_.remember, search_, tags_.write}; }
     void focusFilter();
     /// Opens a folder, or searches by a photo.
     void take(const std::vector<std::filesystem::path>& files);
@@ -47,12 +49,15 @@ private:
     AlbumService album_;
     AlbumEdits edits_;
     FolderActions folders_;
+    TagActions tags_;
     Thumbnails thumbnails_{album_};
     FaceSetsModel sets_{thumbnails_};
     Descriptors sought_;
     QImage soughtPicture_;
     QAction* search_;
+    QAction* nameNext_;
     QLineEdit* filter_;
+    DateFilter* dates_;
     GroupsList* list_;
     GroupView* view_;
     QWidget* scanBar_;

@@ -9,9 +9,9 @@
 
 namespace mien {
 
-ScanBar::ScanBar(const AlbumService& album)
+ScanBar::ScanBar(const AlbumService& album, QAction* stop)
     : album_(album), folder_(plainLabel()), summary_(plainLabel()), progress_(new QProgressBar),
-      problems_(new QPushButton) {
+      problems_(new QPushButton), stop_(flatButton(stop)) {
     folder_->setFont(bolder(font()));
     folder_->setWordWrap(false);
     summary_->setObjectName("scanSummary");
@@ -19,17 +19,19 @@ ScanBar::ScanBar(const AlbumService& album)
     progress_->setFormat(tr("%v of %m"));
     progress_->setFixedWidth(12 * fontMetrics().height());
     problems_->setObjectName("scanProblems");
-    QBoxLayout* layout = createRow({folder_, {summary_, 1}, problems_, progress_}, this);
+    QBoxLayout* layout = createRow({folder_, {summary_, 1}, problems_, progress_, stop_}, this);
     layout->setContentsMargins({});
     layout->setSpacing(12);
     layout->addStrut(problems_->sizeHint().height());
 
     connect(problems_, &QPushButton::clicked, this, &ScanBar::listProblems);
     connect(&album, &AlbumService::statusChanged, this, &ScanBar::showState);
+    connect(&album, &AlbumService::rememberedChanged, this, &ScanBar::showState);
     connect(&album, &AlbumService::groupsChanged, this, [this] {
         warnings_.clear();
-        copies_ = 0;
+        copies_ = videos_ = 0;
         for (const AlbumPhoto& photo : album_.grouped()->album->photos) {
+            videos_ += photo.isVideo ? 1 : 0;
             copies_ += photo.files.size() - 1;
             if (!photo.warning.empty())
                 warnings_ << QString::fromStdString(photo.warning);
@@ -47,7 +49,13 @@ void ScanBar::showState() {
     folder_->setText(
         folder_->fontMetrics().elidedText(QString::fromStdString(name), Qt::ElideMiddle, 14 * fontMetrics().height()));
 
-    QStringList parts{tr("%1 in %2.").arg(Text::faces(album.faces.size()), Text::photos(album.photos.size()))};
+    QStringList parts{tr("%1 in %2.")
+                          .arg(Text::faces(album.faces.size()),
+                               Text::photos(album.photos.size() - std::min(videos_, album.photos.size())))};
+    if (videos_ > 0)
+        parts << tr("Videos: %L1.").arg(videos_);
+    if (!album_.leftOut().empty())
+        parts << tr("Folders left out: %L1.").arg(album_.leftOut().size());
     if (copies_ > 0)
         parts << tr("Copies, not counted: %L1.").arg(copies_);
     if (status.wasStopped)
@@ -57,10 +65,11 @@ void ScanBar::showState() {
     summary_->setText(parts.join(' '));
 
     progress_->setVisible(status.isScanning || status.isGrouping);
+    stop_->setVisible(status.isScanning);
     progress_->setMaximum(status.isScanning ? static_cast<int>(status.due) : 0);
     progress_->setValue(static_cast<int>(status.done));
     const std::size_t unreadable = status.report.unreadable.size();
-    problems_->setVisible(unreadable > 0 || status.report.passedOver || !warnings_.isEmpty());
+    problems_->setVisible(unreadable > 0 || !status.report.passedOver.empty() || !warnings_.isEmpty());
     problems_->setText(unreadable > 0 ? tr("Unreadable: %L1…").arg(unreadable) : tr("Not Everything Was Read…"));
 }
 
@@ -69,8 +78,8 @@ void ScanBar::listProblems() {
     QStringList lines;
     for (const Error& error : report.unreadable)
         lines << Text::of(error);
-    if (report.passedOver)
-        lines << Text::of(*report.passedOver);
+    for (const Error& warning : report.passedOver)
+        lines << Text::of(warning);
     lines << warnings_;
     constexpr int mostAtOnce = 5;
     showMessage(window(), lines.mid(0, mostAtOnce).join("\n\n"), true,

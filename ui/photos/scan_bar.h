@@ -15,7 +15,7 @@ class ScanBar : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ScanBar(const AlbumService& album);
+    ScanBar(const AlbumService& album, QAction* stop);
 
 private:
     void showState();
@@ -26,8 +26,10 @@ private:
     QLabel* summary_;
     QProgressBar* progress_;
     QPushButton* problems_;
+    QWidget* stop_;
     QStringList warnings_; ///< of the album's photos
     std::size_t copies_ = 0;
+    std::size_t videos_ = 0;
 };
 
 } // namespace mien

@@ -2,6 +2,7 @@
 
 #include "ui/common/images.h"
 #include "vision/media/photos/photo.h"
+#include "vision/media/video/frame_reader.h"
 
 namespace mien {
 
@@ -22,10 +23,12 @@ QImage Thumbnails::of(const AlbumFace& face) {
 }
 
 QImage Thumbnails::of(const AlbumPhoto& photo) {
-    const auto read = [file = photo.files.front()] {
+    const auto read = [file = photo.files.front(), isVideo = photo.isVideo] {
         constexpr int side = 320;
         const cv::Mat pixels =
-            loadPhoto(file, [](cv::Size size) { return std::max(size.width, size.height) / double{side}; }).pixels;
+            isVideo ? FrameReader(file).at(1).pixels : loadPhoto(file, [](cv::Size size) {
+                                                           return std::max(size.width, size.height) / double{side};
+                                                       }).pixels;
         return toImage(pixels, QSize(pixels.cols, pixels.rows).scaled(side, side, Qt::KeepAspectRatio));
     };
     const auto* fingerprint =

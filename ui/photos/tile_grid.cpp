@@ -1,7 +1,11 @@
 #include "ui/photos/tile_grid.h"
 
 #include "ui/common/images.h"
+#include "ui/common/painting.h"
+#include "ui/common/text.h"
 
+#include <QDateTime>
+#include <QMimeData>
 #include <QPainter>
 #include <QScrollBar>
 #include <QTextDocument>
@@ -39,6 +43,13 @@ public:
                                             image.size().scaled(place.size(), Qt::KeepAspectRatio), place);
         }
         drawThumbnail(*painter, place, image);
+        if (const QString caption = index.data(TilesModel::captionRole).toString(); !caption.isEmpty()) {
+            place.setTop(place.bottom() + 1 - option.fontMetrics.height());
+            paintPatch(*painter, place, withAlpha(pictureBackdrop, 200), Qt::NoPen, 4);
+            painter->setPen(Qt::white);
+            painter->drawText(place, Qt::AlignCenter,
+                              option.fontMetrics.elidedText(caption, Qt::ElideRight, place.width() - 4));
+        }
         painter->restore();
     }
 
@@ -70,12 +81,36 @@ QVariant TilesModel::data(const QModelIndex& index, int role) const {
         return QString::fromStdString(photo.files.front().filename());
     if (role == RowDelegate::thumbnailRole)
         return showsPhotos_ ? thumbnails_.of(photo) : thumbnails_.of(face);
+    if (role == captionRole && photo.isVideo)
+        return "▶ " + (showsPhotos_ ? namesOf(set_.album->facesIn(face.photo)).join(", ")
+                                    : Text::clock(face.seconds) + (set_.kind == FaceSet::Kind::Videos
+                                                                       ? ' ' + namesOf({faceAt(index.row())}).join("")
+                                                                       : QString()));
     if (role != Qt::ToolTipRole)
         return {};
     QStringList lines;
     for (const std::filesystem::path& file : photo.files)
         lines << (lines.isEmpty() ? QString("%1") : TileGrid::tr("A copy: %1")).arg(QString::fromStdString(file));
-    return Qt::convertFromPlainText(lines.join('\n'));
+    lines << QLocale().toString(QDateTime::fromString(QString::fromStdString(photo.taken), Qt::ISODate),
+                                "d MMM yyyy, hh:mm")
+          << namesOf(set_.album->facesIn(face.photo)).join(", ");
+    return Qt::convertFromPlainText(lines.join('\n').trimmed());
+}
+
+QStringList TilesModel::namesOf(const std::vector<std::size_t>& faces) const {
+    const GroupedAlbum& grouped = *album_.grouped();
+    QStringList names;
+    for (const std::size_t face : grouped.album == set_.album ? faces : std::vector<std::size_t>())
+        if (const FaceGroup* group = grouped.groupOf(face); group && !group->name().empty())
+            names << QString::fromStdString(group->name());
+    names.removeDuplicates();
+    return names;
+}
+
+QMimeData* TilesModel::mimeData(const QModelIndexList& /*indexes*/) const {
+    auto* data = new QMimeData;
+    data->setData(mimeType, {});
+    return data;
 }
 
 TileGrid::TileGrid(TilesModel& model, const Thumbnails& thumbnails)
@@ -85,6 +120,7 @@ TileGrid::TileGrid(TilesModel& model, const Thumbnails& thumbnails)
     setResizeMode(Adjust);
     setSelectionMode(ExtendedSelection);
     setSelectionRectVisible(true);
+    setDragDropMode(DragOnly);
     setAcceptDrops(false);
     connect(&thumbnails, &Thumbnails::loaded, viewport(), qOverload<>(&QWidget::update));
 }

@@ -6,10 +6,15 @@
 
 namespace mien {
 
-/// A set's faces in the set's order, or their photos in path order.
+/// A set's faces in the set's order, or their photos in the order in which they were taken.
 class TilesModel : public ListModel {
 public:
-    explicit TilesModel(Thumbnails& thumbnails) : thumbnails_(thumbnails) {}
+    /// Words on a tile: who and when, for a video.
+    static constexpr int captionRole = RowDelegate::subtitleRole;
+    /// A drag of faces carries no data, since the faces are the selected ones.
+    static constexpr const char* mimeType = "application/x-mien-faces";
+
+    TilesModel(const AlbumService& album, Thumbnails& thumbnails) : album_(album), thumbnails_(thumbnails) {}
 
     const FaceSet& set() const { return set_; }
     bool showsPhotos() const { return showsPhotos_; }
@@ -18,10 +23,18 @@ public:
     std::size_t faceAt(int row) const { return rows_.at(row); }
 
     QVariant data(const QModelIndex& index, int role) const override;
+    Qt::ItemFlags flags(const QModelIndex& index) const override {
+        return ListModel::flags(index) | (index.isValid() ? Qt::ItemIsDragEnabled : Qt::NoItemFlags);
+    }
+    QMimeData* mimeData(const QModelIndexList& indexes) const override;
 
 private:
     std::size_t count() const override { return rows_.size(); }
 
+    /// The names of the people in these faces, each once.
+    QStringList namesOf(const std::vector<std::size_t>& faces) const;
+
+    const AlbumService& album_;
     Thumbnails& thumbnails_;
     FaceSet set_;
     bool showsPhotos_ = false;

@@ -79,6 +79,7 @@ void GalleryService::remove(const Person& person) {
                            : tr("Removed %1, and %2 found in photos").arg(name, Text::faces(faces)),
                 erasure->change, restore});
         Q_EMIT facesChanged();
+        Q_EMIT removed(name);
         if (!erasure->failures.empty())
             Q_EMIT failed(Text::of(erasure->failures));
     };

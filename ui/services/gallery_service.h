@@ -63,6 +63,8 @@ Q_SIGNALS:
     void facesChanged();
     /// This or another process has erased a person. Emitted before `changed`.
     void erased(const mien::ErasedPerson& person);
+    /// The user has removed a person in this window.
+    void removed(const QString& name);
     void announced(const QString& message);
     void failed(const QString& message);
 

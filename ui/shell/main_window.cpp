@@ -8,7 +8,6 @@
 #include "ui/common/tool_bar.h"
 #include "ui/editor/editor_page.h"
 #include "ui/people/people_page.h"
-#include "ui/photos/photo_steps.h"
 #include "ui/photos/photos_page.h"
 #include "ui/shell/help_menu.h"
 #include "ui/viewer/face_view.h"
@@ -119,6 +118,31 @@ void MainWindow::goTo(Place place) {
     arrange();
 }
 
+void MainWindow::showFromPhotos(const std::filesystem::path& file, double seconds) {
+    feed_.open(openedFromPhotos_ = file);
+    const auto goToMoment = [this, file, seconds] {
+        if (feed_.address() == file && feed_.source() && feed_.source()->kind == SourceKind::Video) {
+            feed_.setPaused(true);
+            feed_.seek(seconds);
+        }
+    };
+    connect(&feed_, &Feed::sourceChanged, this, goToMoment, Qt::SingleShotConnection);
+    goTo(Place::Viewer);
+    viewer_->view->setFocus();
+}
+
+void MainWindow::goBack() {
+    if (navigation_->place() == Place::Photos)
+        photos_->groupView().goBack();
+    else if (showsPicture(navigation_->place()) && !openedFromPhotos_.empty() && feed_.address() == openedFromPhotos_ &&
+             !isFullScreen())
+        goTo(Place::Photos);
+    else if (wall_.shown() && cameras_->grid->isVisible() && !cameras_->grid->isChecked())
+        cameras_->showAll();
+    else
+        setWindowState(windowState() & ~Qt::WindowFullScreen);
+}
+
 /// Shows what belongs to the place. Full screen leaves only the picture.
 void MainWindow::arrange() {
     const Place place = navigation_->place();
@@ -216,12 +240,9 @@ void MainWindow::interrupt() {
 
 void MainWindow::createCentre() {
     grid_ = new CameraGrid(wall_, feed_);
-    steps_ = new PhotoSteps(feed_);
     transport_ = new TransportBar(feed_, history_, preferences_.playsSound, studio_.timeline()->shown);
-    viewer_ = new ViewerPage(feed_, choice_, studio_, transport_,
-                             {grid_, cameras_->grid, steps_, {steps_->previous, steps_->next}});
+    viewer_ = new ViewerPage(feed_, choice_, studio_, transport_, {grid_, cameras_->grid});
     connect(grid_, &CameraGrid::chosen, cameras_, &CamerasMenu::enlarge);
-    connect(steps_, &PhotoSteps::activeChanged, viewer_, &ViewerPage::setStepping);
     photos_ = new PhotosPage(analyzer_, gallery_, view_, people_, this);
     pages_ = new QStackedWidget;
     pages_->addWidget(viewer_);
@@ -255,12 +276,7 @@ void MainWindow::createCentre() {
         (showsPicture(place) ? panels_->currentWidget()->findChild<QListView*>() : pages_->currentWidget())->setFocus();
     });
     connect(&photos_->folders(), &FolderActions::opened, this, [this] { goTo(Place::Photos); });
-    connect(&photos_->groupView(), &GroupView::openRequested, steps_, &PhotoSteps::open);
-    connect(&photos_->groupView(), &GroupView::openRequested, this, [this] {
-        goTo(Place::Viewer);
-        viewer_->view->setFocus();
-    });
-    connect(steps_->back, &QAction::triggered, this, [this] { goTo(Place::Photos); });
+    connect(&photos_->groupView(), &GroupView::viewerRequested, this, &MainWindow::showFromPhotos);
     connect(sources_, &SourceMenu::chosen, this, [this] {
         if (!showsPicture(navigation_->place()))
             goTo(Place::Viewer);
@@ -346,14 +362,7 @@ void MainWindow::createMenus() {
     fullScreen_ = view->addAction(iconOf("full-screen"), tr("&Full Screen"), Qt::Key_F11, this,
                                   [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
     fullScreen_->setObjectName("fullScreen");
-    new QShortcut(Qt::Key_Escape, this, [this] {
-        if (steps_->isVisible() && !isFullScreen())
-            goTo(Place::Photos);
-        else if (wall_.shown() && cameras_->grid->isVisible() && !cameras_->grid->isChecked())
-            cameras_->showAll();
-        else
-            setWindowState(windowState() & ~Qt::WindowFullScreen);
-    });
+    new QShortcut(Qt::Key_Escape, this, [this] { goBack(); });
 
     QMenu* people = menuBar()->addMenu(tr("&People"));
     people->addActions({peopleActions_.guided, peopleActions_.fromPhotos});

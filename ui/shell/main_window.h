@@ -22,7 +22,6 @@ class CamerasMenu;
 class HelpMenu;
 class PeoplePage;
 class PhotosPage;
-class PhotoSteps;
 class SourceMenu;
 class ToolBar;
 class TransportBar;
@@ -58,6 +57,8 @@ protected:
 private:
     void openDefaultSource();
     void goTo(Place place);
+    void showFromPhotos(const std::filesystem::path& file, double seconds);
+    void goBack();
     void arrange();
     void restUnusedSource();
     void connectServices();
@@ -99,7 +100,6 @@ private:
     ViewerPage* viewer_ = nullptr;
     TransportBar* transport_ = nullptr;
     CameraGrid* grid_ = nullptr;
-    PhotoSteps* steps_ = nullptr;
     QDockWidget* dock_ = nullptr;
     QStackedWidget* pages_ = nullptr;
     QStackedWidget* panels_ = nullptr;
@@ -111,6 +111,7 @@ private:
     ToolBar* toolBar_ = nullptr;
     QAction* fullScreen_ = nullptr;
     QString launchMode_;
+    std::string openedFromPhotos_; ///< the source from which Esc leads back there
     bool hasTriedSource_ = false;
     bool isInTray_ = false;
 };

@@ -19,7 +19,7 @@ ViewerPage::ViewerPage(Feed& feed, FaceChoice& choice, const Studio& studio, Tra
     pictures->addWidget(view);
     pictures->addWidget(extras.grid);
     auto* upper = new QWidget;
-    QBoxLayout* layout = createColumn({{pictures, 1}, transport_, extras.steps}, upper);
+    QBoxLayout* layout = createColumn({{pictures, 1}, transport_}, upper);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     addWidget(upper);
@@ -42,11 +42,6 @@ ViewerPage::ViewerPage(Feed& feed, FaceChoice& choice, const Studio& studio, Tra
     connect(&feed, &Feed::sourceChanged, this, &ViewerPage::arrange);
 }
 
-void ViewerPage::setStepping(bool isStepping) {
-    isStepping_ = isStepping;
-    arrange();
-}
-
 void ViewerPage::createZoomMenu() {
     QAction* in = zoom->addAction(tr("Zoom &In"), this, [this] { view->zoomBy(Zoom::step); });
     in->setObjectName("zoomIn");
@@ -64,7 +59,7 @@ void ViewerPage::createZoomMenu() {
 }
 
 QList<QAction*> ViewerPage::playbackActions() const {
-    return transport_->commands() + extras_.stepActions;
+    return transport_->commands();
 }
 
 void ViewerPage::setState(bool isCurrent, bool showsControls) {
@@ -77,7 +72,7 @@ void ViewerPage::setState(bool isCurrent, bool showsControls) {
 
 void ViewerPage::arrange() {
     const bool isPhoto = feed_.source() && feed_.source()->kind == SourceKind::Photo;
-    transport_->setVisible(showsControls_ && !isStepping_ && !isPhoto);
+    transport_->setVisible(showsControls_ && !isPhoto);
     timeline->setVisible(showsControls_ && timeline->shown->isChecked() && !extras_.showsGrid->isChecked());
     shareHeight();
 }

@@ -23,15 +23,10 @@ public:
     struct Extras {
         QWidget* grid; ///< is shown in place of the picture while `showsGrid` is checked
         QAction* showsGrid;
-        QWidget* steps; ///< a bar that moves through photos
-        QList<QAction*> stepActions;
     };
 
-    /// Takes ownership of the timeline, the transport bar and the extra widgets.
+    /// Takes ownership of the timeline, the transport bar and the grid.
     ViewerPage(Feed& feed, FaceChoice& choice, const Studio& studio, TransportBar* transport, const Extras& extras);
-
-    /// The transport bar is hidden while the photo steps are in use.
-    void setStepping(bool isStepping);
 
     /// Without controls, only the picture shows. A page that isn't current frees its shortcuts for other pages.
     void setState(bool isCurrent, bool showsControls);
@@ -55,7 +50,6 @@ private:
     TransportBar* transport_;
     QMenu* markers_;
     const Extras extras_;
-    bool isStepping_ = false;
     bool showsControls_ = true;
     double timelineShare_ = 0.5; ///< of the height, until the user drags the divider
 };

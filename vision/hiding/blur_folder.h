@@ -19,7 +19,7 @@ struct FolderCopies {
     };
 
     std::vector<Copy> copies;
-    std::optional<Error> passedOver = {};
+    std::vector<Error> passedOver = {};
     std::vector<std::filesystem::path> replaced = {}; ///< the outputs that exist, and which the user must agree to lose
 };
 

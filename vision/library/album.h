@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vision/faces/face.h"
+#include "vision/media/tags/photo_notes.h"
 #include "vision/recognition/likeness.h"
 
 #include <filesystem>
@@ -20,13 +21,17 @@ struct Mark {
         Together = 1, ///< grouped with the other faces of this id; the group may still be recognised
         Apart = 2,    ///< like `Together`, but taken out of a group, so only the user can name it
         Ignored = 3,
-        Person = 4, ///< `id` is the person's
-        Erased = 5  ///< erased with the person `id`, so the face is in no album
+        Person = 4,   ///< `id` is the person's
+        Erased = 5,   ///< erased with the person `id`, so the face is in no album
+        Presumed = 6, ///< stays with the person `id`, though the user has not said that it is theirs
+        Held = 7, ///< like `Together`, but part of its group was given a name, so it is asked about instead of named
+        NotAFace = 8
     };
 
     Kind kind = Kind::None;
     std::int64_t id = 0;
 
+    bool isOfPerson() const { return kind == Kind::Person || kind == Kind::Presumed; }
     bool operator==(const Mark&) const = default;
 };
 
@@ -34,14 +39,17 @@ struct Mark {
 /// in any folder.
 struct Decision {
     /// Whether `otherBox`, in fractions of the picture, is the same face, judged by overlap.
-    bool isAbout(const cv::Rect2f& otherBox) const;
+    bool isAbout(const cv::Rect2f& otherBox, double otherSeconds = 0) const;
+    bool isAbout(const Decision& other) const { return isAbout(other.box, other.seconds); }
 
     std::string content; ///< the file's digest
     cv::Rect2f box;      ///< in fractions of the picture
     Mark mark;
+    double seconds = 0; ///< into a video
 };
 
 cv::Rect2f fractionsOf(const cv::Rect2f& box, cv::Size picture);
+cv::Rect2f boxOfFractions(const cv::Rect2f& fractions, cv::Size picture);
 
 /// How far a face's descriptors can be trusted. The values are stored in indexes.
 enum class Clarity {
@@ -67,6 +75,9 @@ struct AlbumFace {
     std::optional<std::int64_t> cluster = {};    ///< shared by similar faces; empty until clustered
     Mark mark = {};
     std::size_t photo = 0; ///< an index into `Album::photos`
+    double seconds = 0;    ///< into a video, where the face stands for one appearance of its person
+    bool isDrawn = false;  ///< the search missed it, so it counts only while it has a mark or a tag
+    NameTag tag = {};
 
     static std::vector<CompactDescriptor> numbersOf(const Descriptors& descriptors);
     Descriptors descriptors() const;
@@ -80,6 +91,18 @@ struct AlbumPhoto {
     cv::Size size = {};
     Fingerprint fingerprint = {};
     std::string warning = {}; ///< about parts of the file that weren't read
+    std::string taken = {};   ///< as in `PhotoNotes`, or else when the file was last changed
+    bool isVideo = false;
+};
+
+/// Each end is a date such as 2026-03-29, the start of one such as 2026-03, or empty. Both ends are included.
+struct DateRange {
+    bool holds(const AlbumPhoto& photo) const {
+        return photo.taken.compare(0, from.size(), from) >= 0 && photo.taken.compare(0, to.size(), to) <= 0;
+    }
+
+    std::string from = {};
+    std::string to = {};
 };
 
 /// What an index holds of one picture.
@@ -88,7 +111,8 @@ struct IndexedPhoto {
     std::vector<AlbumFace> faces;
 };
 
-/// The photos of some folders and their faces, in the order of the paths. Copies of a photo are one photo.
+/// The photos and videos of some folders and their faces, in the order in which they were taken. Copies of a photo are
+/// one photo.
 struct Album {
     Album() = default;
     explicit Album(std::vector<IndexedPhoto> indexed);
@@ -96,6 +120,10 @@ struct Album {
     const std::filesystem::path& fileOf(std::size_t face) const { return photos[faces[face].photo].files.front(); }
     /// The indices of these faces' photos, sorted and without repeats.
     std::vector<std::size_t> photosOf(std::span<const std::size_t> someFaces) const;
+    /// Of all the faces in the sets, those whose photo has a face of every set. In the album's order.
+    std::vector<std::size_t> facesTogether(std::span<const std::vector<std::size_t>> sets) const;
+    /// The indices of a photo's faces.
+    std::vector<std::size_t> facesIn(std::size_t photo) const;
     bool isClustered() const {
         return std::ranges::all_of(faces, [](const AlbumFace& face) { return face.cluster.has_value(); });
     }

@@ -44,11 +44,11 @@ public:
         constexpr std::ptrdiff_t photosForEachShared = 5;
         if (sizeOf(a) > sizeOf(b))
             std::swap(a, b);
-        const auto isShared = [&](std::size_t photo) {
-            return joined_[b] ? joined_[b]->photos.contains(photo) : album_.faces[b].photo == photo;
+        const auto isShared = [&](const Shot& shot) {
+            return joined_[b] ? joined_[b]->photos.contains(shot) : shotOf(b) == shot;
         };
         return joined_[a] ? photosForEachShared * std::ranges::count_if(joined_[a]->photos, isShared) > sizeOf(a)
-                          : isShared(album_.faces[a].photo);
+                          : isShared(shotOf(a));
     }
 
     void join(std::uint32_t a, std::uint32_t b) {
@@ -56,8 +56,7 @@ public:
             std::swap(a, b);
         for (const std::uint32_t root : {a, b})
             if (!joined_[root])
-                joined_[root] =
-                    std::make_unique<Joined>(Joined{album_.likenesses[root], {album_.faces[root].photo}, 1});
+                joined_[root] = std::make_unique<Joined>(Joined{album_.likenesses[root], {shotOf(root)}, 1});
         Joined& kept = *joined_[a];
         kept.size += joined_[b]->size;
         kept.mean.approach(joined_[b]->mean, static_cast<float>(joined_[b]->size) / static_cast<float>(kept.size));
@@ -69,9 +68,13 @@ public:
     const float leastMargin; ///< at which two clusters join
 
 private:
+    /// A photo, or a moment of a video.
+    using Shot = std::pair<std::size_t, double>;
+    Shot shotOf(std::uint32_t face) const { return {album_.faces[face].photo, album_.faces[face].seconds}; }
+
     struct Joined {
         Likeness mean;
-        std::set<std::size_t> photos;
+        std::set<Shot> photos;
         std::ptrdiff_t size;
     };
 
@@ -182,6 +185,25 @@ void cluster(Album& album, const std::stop_token& stop, Strictness strictness) {
     }
     for (std::uint32_t face = 0; face < album.faces.size(); ++face)
         album.faces[face].cluster = clusters.rootOf(face);
+}
+
+std::vector<NearPair> nearPairsIn(const Album& album, const std::stop_token& stop) {
+    Clusters clusters(album, nearMiss);
+    std::map<std::int64_t, std::uint32_t> firsts;
+    for (std::uint32_t face = 0; face < album.faces.size(); ++face) {
+        if (album.faces[face].clarity == Clarity::Poor)
+            continue;
+        if (const auto [first, isNew] = firsts.emplace(album.faces[face].cluster.value_or(-1), face); !isNew)
+            clusters.join(clusters.rootOf(first->second), face);
+    }
+    std::vector<std::uint32_t> roots;
+    for (const auto& [cluster, face] : firsts)
+        roots.push_back(clusters.rootOf(face));
+    std::vector<NearPair> pairs;
+    for (const Link& link : roots.size() > 1 ? bestLinks(clusters, roots, stop) : std::vector<Link>())
+        pairs.push_back({link.margin, link.a, link.b});
+    std::ranges::stable_sort(pairs, std::greater(), &NearPair::margin);
+    return pairs;
 }
 
 void clusterIfNeeded(Album& album, PhotoIndex& index, Strictness strictness, const std::stop_token& stop) {

@@ -51,7 +51,7 @@ std::vector<std::int64_t> facesOf(const ErasedPerson& person, PhotoIndex& index)
 }
 
 /// Completes every unfinished erasure. `erasure` gets the parts of its own person, and all the failures.
-void finish(Gallery& gallery, const std::shared_ptr<PhotoIndex>& open, Erasure& erasure) {
+void finish(Gallery& gallery, const std::shared_ptr<PhotoIndex>& open, Erasure& erasure, const std::string& name = {}) {
     const auto attempt = [&](const std::function<void()>& step) {
         try {
             step();
@@ -63,7 +63,9 @@ void finish(Gallery& gallery, const std::shared_ptr<PhotoIndex>& open, Erasure& 
     attempt([&] {
         if (gallery.erasures.unfinished().empty())
             return;
-        const auto known = std::make_shared<const GalleryState>(gallery, true);
+        const auto known = std::make_shared<GalleryState>(gallery, true);
+        if (const auto erased = known->people.find(erasure.change.person); erased != known->people.end())
+            erased->second.name = name; // for the faces that tags name
         const std::vector<ErasedPerson> people = erasedBetween(known, *known);
         const auto sweep = [&](const std::shared_ptr<PhotoIndex>& index) {
             for (const ErasedPerson& person : people) {
@@ -102,8 +104,9 @@ std::vector<PhotoIndex::ErasedFace> eraseFrom(PhotoIndex& index, const ErasedPer
 Erasure erasePerson(PersonId person, Gallery& gallery, const std::shared_ptr<PhotoIndex>& open) {
     if (!open && rememberedFolders(gallery.file()).empty())
         return {gallery.remove(person), {}, {}};
+    const std::string name = gallery.requireEnrolled(person).name;
     Erasure erasure{gallery.beginErasure(person), {}, {}};
-    finish(gallery, open, erasure);
+    finish(gallery, open, erasure, name);
     return erasure;
 }
 

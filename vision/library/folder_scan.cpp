@@ -1,13 +1,17 @@
 #include "vision/library/folder_scan.h"
 
 #include "vision/base/background_work.h"
+#include "vision/base/calendar.h"
 #include "vision/base/clock.h"
+#include "vision/gallery/names.h"
 #include "vision/library/erasure.h"
 #include "vision/library/groups.h"
 #include "vision/library/photo_analysis.h"
 #include "vision/library/shared_decisions.h"
 #include "vision/media/digest.h"
 #include "vision/media/folders.h"
+#include "vision/media/input_file.h"
+#include "vision/media/video/video.h"
 
 namespace mien {
 namespace {
@@ -15,8 +19,49 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
+std::string stampOfSidecars(const fs::path& photo) {
+    std::string stamp;
+    for (const fs::path& sidecar : sidecarsOf(photo))
+        stamp += stampOfPhoto(sidecar) + ' ';
+    return stamp;
+}
+
+/// With the names as a gallery has them, and a time in any case.
+PhotoNotes notesForIndex(const fs::path& file, bool isVideo) {
+    PhotoNotes notes = isVideo ? PhotoNotes{filmingTimeOf(file)} : readPhotoNotes(file);
+    std::erase_if(notes.regions, [&](FaceRegion& region) {
+        try {
+            region.tag.name = normalisedName(region.tag.name);
+            return false;
+        } catch (const Error& error) {
+            notes.warnings.push_back(Error("A face tag of %1 was left out. %2", {file, error.what()}));
+            return true;
+        }
+    });
+    if (std::error_code error; notes.taken.empty()) {
+        const auto changed = std::chrono::file_clock::to_sys(fs::last_write_time(file, error)).time_since_epoch();
+        notes.taken = calendarText(std::chrono::duration<double>(changed).count()).substr(0, 19);
+    }
+    return notes;
+}
+
+bool hasBoxAt(const std::vector<cv::Rect2f>& boxes, const cv::Rect2f& box) {
+    return std::ranges::any_of(boxes, [&](const cv::Rect2f& one) { return markOneFace(one, box); });
+}
+
+/// Where regions can be read in two ways, takes the way that puts more of them on faces.
+void chooseReading(std::vector<FaceRegion>& regions, const std::vector<cv::Rect2f>& faces) {
+    int lead = 0;
+    for (const FaceRegion& region : regions)
+        lead += int{hasBoxAt(faces, region.otherBox.value_or(region.box))} - int{hasBoxAt(faces, region.box)};
+    for (FaceRegion& region : regions)
+        region.box = lead > 0 ? region.otherBox.value_or(region.box) : region.box;
+}
+
 struct FolderScan {
     void run();
+    void examinePhoto(PhotoIndex::Entry& entry, const fs::path& file) const;
+    void examineVideo(PhotoIndex::Entry& entry, const fs::path& file) const;
     void examine(PhotoIndex::Entry& entry, const fs::path& file) const;
     void analyse(std::vector<PhotoIndex::Entry> due);
     /// Returns whether any photos are due again.
@@ -32,27 +77,45 @@ struct FolderScan {
     const ScanProgress& onProgress;
     const fs::path& gallery;
     const FolderListing& listing;
+    const ScanScope& scope;
+    const std::set<fs::path> videos{listing.videos.begin(), listing.videos.end()};
     std::multimap<std::string, Decision> decided = {}; ///< decisions from other folders, by content
     std::map<std::string, Error> failures = {};
     std::size_t analysed = 0;
 };
 
 void FolderScan::run() {
-    std::map<std::string, std::string> missing = index.stamps();
+    std::map<std::string, PhotoIndex::KnownFile> missing = index.knownFiles();
     std::vector<PhotoIndex::Entry> due;
     std::set<fs::path> foldersWithPhotos{{}};
-    for (const fs::path& file : listing.files) {
-        PhotoIndex::Entry entry{file.lexically_relative(index.folder()), stampOfPhoto(file), {}};
-        for (fs::path above = entry.path; foldersWithPhotos.insert(above = above.parent_path()).second;) {
+    // Videos take long, so they come last.
+    for (const std::vector<fs::path>* files : {&listing.files, &listing.videos}) {
+        const bool areVideos = files == &listing.videos;
+        for (const fs::path& file : *files) {
+            PhotoIndex::Entry entry{.path = file.lexically_relative(index.folder()),
+                                    .stamp = stampOfPhoto(file),
+                                    .content = {},
+                                    .notesStamp = areVideos ? "" : stampOfSidecars(file)};
+            for (fs::path above = entry.path; foldersWithPhotos.insert(above = above.parent_path()).second;) {
+            }
+            const auto known = missing.extract(entry.path);
+            if (known && known.mapped().stamp == entry.stamp)
+                entry.content = known.mapped().content;
+            if ((entry.content.empty() || known.mapped().notesStamp != entry.notesStamp) &&
+                (scope.takesVideos || !areVideos))
+                due.push_back(std::move(entry));
         }
-        if (const auto known = missing.extract(entry.path); !known || known.mapped() != entry.stamp)
-            due.push_back(std::move(entry));
     }
     // A folder that has lost all its photos, or can't be read, may be a disk that isn't mounted.
     std::set<std::string> away;
     std::vector<std::string> deleted;
-    for (const auto& [path, stamp] : missing) {
-        if (foldersWithPhotos.contains(fs::path(path).parent_path()))
+    for (const auto& [path, known] : missing) {
+        const auto holdsIt = [file = index.folder() / path](const fs::path& left) { return isWithin(file, left); };
+        const auto left = std::ranges::find_if(listing.leftOut, holdsIt);
+        const auto isThatFolder = [&](const fs::path& one) { return resolvedPath(one) == resolvedPath(*left); };
+        if (left != listing.leftOut.end() && std::ranges::any_of(scope.skipped, isThatFolder))
+            continue;
+        if (left != listing.leftOut.end() || foldersWithPhotos.contains(fs::path(path).parent_path()))
             deleted.push_back(path);
         else
             away.insert(path);
@@ -64,15 +127,51 @@ void FolderScan::run() {
 
 /// Does no more than it must: a moved file is only hashed, and one whose metadata has changed is only decoded.
 void FolderScan::examine(PhotoIndex::Entry& entry, const fs::path& file) const {
-    entry.content = digestOfFile(file, {.stop = stop});
-    if (const auto incomplete = index.incompleteFacesOf(entry); incomplete && incomplete->empty())
+    const bool isVideo = videos.contains(file);
+    requireReadableFile(file);
+    entry.notes = notesForIndex(file, isVideo);
+    if (scope.onlyTagged && entry.notes.regions.empty() && entry.notes.warnings.empty())
         return;
-    const ScannedPhoto photo(file, analyzer, search);
-    entry.pixels = photo.pixelDigest();
+    if (entry.content.empty())
+        entry.content = digestOfFile(file, {.stop = stop});
+    for (auto [one, end] = decided.equal_range(entry.content); one != end; ++one)
+        entry.decisions.push_back(one->second);
+    isVideo ? examineVideo(entry, file) : examinePhoto(entry, file);
+}
+
+void FolderScan::examineVideo(PhotoIndex::Entry& entry, const fs::path& file) const {
     if (auto incomplete = index.incompleteFacesOf(entry))
-        entry.redescribed = photo.redescribed(std::move(*incomplete));
+        entry.redescribed = redescribedInVideo(std::move(*incomplete), file, analyzer);
     else
-        photo.analyseInto(entry, stop);
+        analyseVideoInto(entry, file, analyzer, search, stop);
+}
+
+void FolderScan::examinePhoto(PhotoIndex::Entry& entry, const fs::path& file) const {
+    std::unique_ptr<ScannedPhoto> decoded;
+    const auto photo = [&]() -> const ScannedPhoto& {
+        return *(decoded ? decoded : decoded = std::make_unique<ScannedPhoto>(file, analyzer, search));
+    };
+    if (const auto known = index.incompleteFacesOf(entry); !known || !known->empty()) {
+        entry.pixels = photo().pixelDigest();
+        if (auto incomplete = index.incompleteFacesOf(entry))
+            entry.redescribed = photo().redescribed(std::move(*incomplete));
+        else
+            photo().analyseInto(entry, stop);
+    }
+
+    auto [present, named] = index.boxesFor(entry);
+    if (entry.analysed)
+        for (const AlbumFace& face : entry.analysed->faces)
+            present.push_back(fractionsOf(face.detection.box, entry.analysed->photo.size));
+    chooseReading(entry.notes.regions, present);
+    for (const FaceRegion& region : entry.notes.regions)
+        named.push_back(region.box);
+    for (const cv::Rect2f& box : named) {
+        if (hasBoxAt(present, box))
+            continue;
+        entry.drawn.push_back(photo().faceAt(box));
+        present.push_back(box);
+    }
 }
 
 void FolderScan::analyse(std::vector<PhotoIndex::Entry> due) {
@@ -99,8 +198,6 @@ void FolderScan::analyse(std::vector<PhotoIndex::Entry> due) {
         } catch (const std::exception& exception) {
             failure = Error::naming(file, exception);
         }
-        for (auto [one, end] = decided.equal_range(entry.content); one != end; ++one)
-            entry.decisions.push_back(one->second);
         const std::lock_guard lock(mutex);
         if (failure) {
             failures.emplace(entry.path, *failure);
@@ -182,16 +279,21 @@ bool FolderScan::readmitReenrolled() {
 } // namespace
 
 ScanReport scanFolder(PhotoIndex& index, const Analyzer& analyzer, const AnalysisSettings& settings,
-                      const std::stop_token& stop, const ScanProgress& onProgress, const fs::path& gallery) {
+                      const std::stop_token& stop, const ScanProgress& onProgress, const fs::path& gallery,
+                      const ScanScope& scope) {
     // A disk that isn't mounted must not empty the index.
     const fs::path& folder = index.folder();
     if (std::error_code error; fs::directory_iterator(folder, error) == fs::directory_iterator() && error)
         throw Error("The folder %1 can't be read: %2.", {folder, error.message()});
-    const FolderListing listing = photosBelow(folder, stop);
-    if (listing.files.empty())
-        throw listing.passedOver.value_or(Error("%1 has no photos.", {folder}));
+    std::vector<fs::path> leftOut = scope.skipped;
+    for (const std::string& path : index.leftOut())
+        leftOut.push_back(folder / path);
+    const FolderListing listing = libraryBelow(folder, leftOut, scope.takesVideos, stop);
+    if (listing.leftOut.empty() && (listing.videos.empty() || !scope.takesVideos))
+        listing.requirePhotos(folder);
 
-    FolderScan scan{index, analyzer.forBackground(), settings.forDescribing(), stop, onProgress, gallery, listing};
+    FolderScan scan{index, analyzer.forBackground(), settings.forDescribing(), stop, onProgress, gallery, listing,
+                    scope};
     if (!gallery.empty()) {
         const std::vector<Decision> decisions = decisionsOfOtherFolders(index, gallery);
         index.adopt(decisions, PhotoIndex::Reach::Unmarked);

@@ -9,7 +9,14 @@ struct ScanReport {
     std::size_t files = 0;
     std::size_t analysed = 0;
     std::vector<Error> unreadable = {}; ///< each names its file
-    std::optional<Error> passedOver = {};
+    std::vector<Error> passedOver = {};
+};
+
+struct ScanScope {
+    bool takesVideos = false;
+    /// Folders to skip this time. Unlike those that the index leaves out, they keep what it has of them.
+    std::vector<std::filesystem::path> skipped = {};
+    bool onlyTagged = false; ///< skips photos without named regions
 };
 
 /// Counts only new and changed files. Called from any thread, one call at a time.
@@ -21,6 +28,6 @@ using ScanProgress = std::function<void(std::size_t done, std::size_t due)>;
 /// gallery's other folders, keeps out people who are erased meanwhile, and restores erased people who enrolled again.
 ScanReport scanFolder(PhotoIndex& index, const Analyzer& analyzer, const AnalysisSettings& settings = {},
                       const std::stop_token& stop = {}, const ScanProgress& onProgress = {},
-                      const std::filesystem::path& gallery = {});
+                      const std::filesystem::path& gallery = {}, const ScanScope& scope = {});
 
 } // namespace mien

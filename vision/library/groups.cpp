@@ -2,44 +2,21 @@
 
 #include "vision/base/background_work.h"
 
+#include <unordered_map>
+
 namespace mien {
 namespace {
 
 /// The margin that a match needs if no other face supports it. Folders hold far more strangers than cameras see.
 constexpr float loneMargin = 0.05F;
 
-using MarkKey = std::pair<Mark::Kind, std::int64_t>;
-
 template <typename Counts>
 auto mostFrequent(const Counts& counts) {
     return std::ranges::max_element(counts, {}, &Counts::value_type::second);
 }
 
-/// Groups faces by mark. An unmarked face takes its cluster's most frequent mark or, without one, stays in its cluster.
-std::map<MarkKey, std::vector<std::size_t>> placeFaces(const Album& album, std::span<const Mark> marks) {
-    const auto markOf = [&](std::size_t face) {
-        const Mark& mark = marks.empty() ? album.faces[face].mark : marks[face];
-        return MarkKey(mark.kind, mark.id);
-    };
-    const auto clusterOf = [&](std::size_t face) {
-        return album.faces[face].cluster.value_or(-1 - static_cast<std::int64_t>(face));
-    };
-    std::map<std::int64_t, std::map<MarkKey, int>> marksInCluster;
-    for (std::size_t face = 0; face < album.faces.size(); ++face)
-        if (markOf(face).first != Mark::Kind::None)
-            ++marksInCluster[clusterOf(face)][markOf(face)];
-
-    std::map<MarkKey, std::vector<std::size_t>> placed;
-    for (std::size_t face = 0; face < album.faces.size(); ++face) {
-        MarkKey key = markOf(face);
-        if (key.first == Mark::Kind::None) {
-            const auto others = marksInCluster.find(clusterOf(face));
-            key = others == marksInCluster.end() ? MarkKey(key.first, clusterOf(face))
-                                                 : mostFrequent(others->second)->first;
-        }
-        placed[key].push_back(face);
-    }
-    return placed;
+std::int64_t clusterOf(const Album& album, std::size_t face) {
+    return album.faces[face].cluster.value_or(-1 - static_cast<std::int64_t>(face));
 }
 
 class Tally {
@@ -75,7 +52,145 @@ void sortByMargin(std::vector<std::size_t>& faces, const std::vector<float>& mar
 } // namespace
 
 Grouper::Grouper(std::shared_ptr<const Album> album, std::shared_ptr<const GalleryState> gallery, Strictness strictness)
-    : album_(std::move(album)), gallery_(std::move(gallery)), strictness_(strictness), votes_(album_->faces.size()) {}
+    : album_(std::move(album)), gallery_(std::move(gallery)), strictness_(strictness), votes_(album_->faces.size()) {
+    readTags();
+}
+
+/// Faces that belong together, by a mark, a tag or their cluster.
+struct Grouper::Placed {
+    Mark mark = {};
+    int tag = -1;
+    bool isByTag = false;
+    std::vector<std::size_t> faces = {};
+    const Person* owner = nullptr;
+    Naming naming = {};
+};
+
+void Grouper::readTags() {
+    std::map<std::string_view, const Person*> enrolled;
+    for (const auto& [id, person] : gallery_->people)
+        enrolled.emplace(person.name, &person);
+    std::map<std::string_view, int> places;
+    tags_.assign(album_->faces.size(), -1);
+    for (std::size_t face = 0; face < tags_.size(); ++face) {
+        const NameTag& tag = album_->faces[face].tag;
+        if (tag.name.empty())
+            continue;
+        // A tag that Mien wrote follows its person's renaming and removal. Its own matches it makes afresh.
+        const Person* person = gallery_->find(tag.person);
+        if (person ? tag.isMatch && !album_->faces[face].isDrawn
+                   : gallery_->erased.contains(tag.person) || gallery_->merges.contains(tag.person))
+            continue;
+        if (const auto namesake = enrolled.find(tag.name); !person && namesake != enrolled.end())
+            person = namesake->second;
+        const auto [place, isNew] = places.emplace(person ? person->name : tag.name, tagNames_.size());
+        if (isNew)
+            tagNames_.emplace_back(place->first, person);
+        tags_[face] = place->second;
+        ++tagsInCluster_[clusterOf(*album_, face)][place->second];
+    }
+}
+
+/// A face goes by its mark, or else by its tag, or else by its cluster's most frequent mark, or stays in its cluster.
+std::vector<Grouper::Placed> Grouper::placeFaces(std::span<const Mark> marks) const {
+    using enum Mark::Kind;
+    const auto markOf = [&](std::size_t face) {
+        const Mark& mark = marks.empty() ? album_->faces[face].mark : marks[face];
+        return MarkKey(mark.kind, mark.id);
+    };
+    std::unordered_map<std::int64_t, std::map<MarkKey, int>> marksInCluster;
+    for (std::size_t face = 0; face < tags_.size(); ++face)
+        if (markOf(face).first != None && markOf(face).first != NotAFace)
+            ++marksInCluster[clusterOf(*album_, face)][markOf(face)];
+
+    std::map<MarkKey, Placed> byKey;
+    std::vector<Placed> all(tagNames_.size());
+    for (std::size_t face = 0; face < tags_.size(); ++face) {
+        MarkKey key = markOf(face);
+        if (key.first == None && tags_[face] >= 0) {
+            all[tags_[face]].faces.push_back(face);
+            all[tags_[face]].tag = tags_[face];
+            all[tags_[face]].isByTag = true;
+            continue;
+        }
+        if (key.first == None && album_->faces[face].isDrawn)
+            continue;
+        if (key.first == None) {
+            const auto others = marksInCluster.find(clusterOf(*album_, face));
+            key = others == marksInCluster.end() ? MarkKey(None, clusterOf(*album_, face))
+                                                 : mostFrequent(others->second)->first;
+        }
+        byKey[key].faces.push_back(face);
+    }
+    std::erase_if(all, [](const Placed& placed) { return placed.faces.empty(); });
+    for (auto& [key, placed] : byKey)
+        all.emplace_back(std::move(placed)).mark = {key.first, key.second};
+    return all;
+}
+
+/// Gives untagged faces the name on which the tags in their clusters agree.
+void Grouper::nameByTags(Placed& placed) const {
+    std::set<std::int64_t> clusters;
+    std::map<int, int> counts;
+    int all = 0;
+    for (const std::size_t face : placed.faces) {
+        const auto tagged = tagsInCluster_.find(clusterOf(*album_, face));
+        if (tagged == tagsInCluster_.end() || !clusters.insert(tagged->first).second)
+            continue;
+        for (const auto& [tag, count] : tagged->second) {
+            counts[tag] += count;
+            all += count;
+        }
+    }
+    if (all > 0 && (placed.mark.kind == Mark::Kind::Together || 3 * mostFrequent(counts)->second > 2 * all))
+        placed.tag = mostFrequent(counts)->first;
+}
+
+void Grouper::findOwners(std::vector<Placed>& all, const std::stop_token& stop) {
+    using enum Mark::Kind;
+    forEachInBackground(all.size(), stop, [&](std::size_t i) {
+        Placed& placed = all[i];
+        const Mark::Kind kind = placed.mark.kind;
+        placed.owner = placed.isByTag             ? tagNames_[placed.tag].second
+                       : placed.mark.isOfPerson() ? gallery_->find(placed.mark.id)
+                                                  : nullptr;
+        if (placed.owner || kind == Apart || kind == Ignored || kind == NotAFace)
+            return;
+        if (gallery_->matcher)
+            placed.naming = recognise(placed.faces);
+        if (!placed.isByTag && kind != Held && !tagNames_.empty())
+            nameByTags(placed);
+    });
+
+    // A tag's name may be another name of someone enrolled, but not of one who has tags of their own.
+    std::map<PersonId, const Placed*> claims;
+    for (const Placed& placed : all)
+        if (placed.isByTag && placed.owner)
+            claims[placed.owner->id] = nullptr;
+    for (const Placed& placed : all) {
+        const std::optional<Identity>& match = placed.naming.identity;
+        if (!placed.isByTag || !match || match->margin < certainMargin)
+            continue;
+        const Placed*& best = claims.emplace(match->person, &placed).first->second;
+        if (best && best->naming.identity && best->naming.identity->margin < match->margin)
+            best = &placed;
+    }
+    std::vector<const mien::Person*> ownersOfTags;
+    std::ranges::transform(tagNames_, std::back_inserter(ownersOfTags), [](const auto& tag) { return tag.second; });
+    for (const auto& [person, placed] : claims)
+        if (placed)
+            ownersOfTags[placed->tag] = gallery_->find(person);
+
+    for (Placed& placed : all) {
+        const std::optional<Identity>& match = placed.naming.identity;
+        if (placed.owner)
+            continue;
+        if (placed.tag >= 0 && (placed.isByTag || !match || placed.mark.kind == Together))
+            placed.owner = ownersOfTags[placed.tag];
+        else if (match && placed.mark.kind != Held)
+            std::tie(placed.owner, placed.tag) = std::pair(gallery_->find(match->person), -1);
+    }
+}
 
 /// By a vote of a few of the faces, from all over the group.
 Naming Grouper::recognise(const std::vector<std::size_t>& faces) {
@@ -95,36 +210,35 @@ Naming Grouper::recognise(const std::vector<std::size_t>& faces) {
     }
     if (const std::optional<Identity> winner = matches.winnerAmong(voters); winner && winner->margin >= loneMargin)
         return {.identity = winner};
-    return {.suggestion = atLeastNear.winnerAmong(voters)};
+    std::optional<Identity> near = atLeastNear.winnerAmong(voters);
+    if (near) // as for one face, so that questions can be ordered
+        near->margin /= static_cast<float>(voters);
+    return {.suggestion = near};
 }
 
 std::vector<FaceGroup> Grouper::groups(std::span<const Mark> marks, const std::stop_token& stop) {
-    std::map<MarkKey, std::vector<std::size_t>> byMark = placeFaces(*album_, marks);
-    std::vector<std::pair<MarkKey, std::vector<std::size_t>>> placed(std::make_move_iterator(byMark.begin()),
-                                                                     std::make_move_iterator(byMark.end()));
-    std::vector<const Person*> owners(placed.size());
-    std::vector<std::optional<Identity>> suggestions(placed.size());
-    forEachInBackground(gallery_->matcher ? placed.size() : 0, stop, [&](std::size_t i) {
-        const auto [kind, id] = placed[i].first;
-        owners[i] = kind == Mark::Kind::Person ? gallery_->find(id) : nullptr;
-        if (owners[i] || kind == Mark::Kind::Apart || kind == Mark::Kind::Ignored)
-            return;
-        const Naming naming = recognise(placed[i].second);
-        owners[i] = naming.identity ? gallery_->find(naming.identity->person) : nullptr;
-        suggestions[i] = naming.suggestion;
-    });
+    std::vector<Placed> all = placeFaces(marks);
+    findOwners(all, stop);
 
     std::vector<FaceGroup> groups;
-    std::map<const Person*, std::size_t> places;
-    for (std::size_t i = 0; i < placed.size(); ++i) {
-        const auto& [key, faces] = placed[i];
-        const std::size_t place = owners[i] ? places.emplace(owners[i], groups.size()).first->second : groups.size();
-        if (place == groups.size())
-            groups.push_back(
-                {{}, owners[i] ? std::optional(*owners[i]) : std::nullopt, key.first == Mark::Kind::Ignored});
-        groups[place].faces.insert(groups[place].faces.end(), faces.begin(), faces.end());
-        groups[place].suggestion = suggestions[i];
-        groups[place].isMarked = groups[place].isMarked || key.first != Mark::Kind::None;
+    std::map<std::pair<const Person*, int>, std::size_t> places;
+    for (const Placed& placed : all) {
+        const bool hasName = placed.owner || placed.tag >= 0;
+        const std::size_t place =
+            hasName
+                ? places.emplace(std::pair(placed.owner, placed.owner ? -1 : placed.tag), groups.size()).first->second
+                : groups.size();
+        FaceGroup& group = place == groups.size() ? groups.emplace_back() : groups[place];
+        if (placed.owner)
+            group.person = *placed.owner;
+        else if (group.faces.empty())
+            group.suggestion = placed.naming.identity ? placed.naming.identity : placed.naming.suggestion;
+        if (placed.tag >= 0 && !tagNames_[placed.tag].second)
+            group.tagName = tagNames_[placed.tag].first;
+        group.faces.insert(group.faces.end(), placed.faces.begin(), placed.faces.end());
+        group.isNoFace = placed.mark.kind == Mark::Kind::NotAFace;
+        group.isIgnored = group.isNoFace || placed.mark.kind == Mark::Kind::Ignored;
+        group.isMarked = group.isMarked || placed.mark.kind != Mark::Kind::None;
     }
 
     std::vector<float> margins(album_->faces.size());

@@ -13,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::int64_t indexApplicationId = 0x4D69'4978;
-constexpr std::int64_t indexFormat = 3;
+constexpr std::int64_t indexFormat = 4;
 
 // A new index is made in format 1 and then migrated, so that all files of one format are alike.
 // The large pages suit the thumbnails. What changes at each grouping is apart from what is large.
@@ -81,13 +81,39 @@ CREATE INDEX pictures_by_pixels ON pictures (pixels);
 PRAGMA user_version = 3;
 )";
 
+// What a file's metadata and sidecars say belongs to the file, since copies of one picture may differ in it.
+const char* const indexFormat3To4 = R"(
+ALTER TABLE files ADD COLUMN notes_stamp TEXT;
+ALTER TABLE files ADD COLUMN taken TEXT NOT NULL DEFAULT '';
+ALTER TABLE files ADD COLUMN notes_warning TEXT NOT NULL DEFAULT '';
+ALTER TABLE pictures ADD COLUMN is_video INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE faces ADD COLUMN seconds REAL NOT NULL DEFAULT 0;
+ALTER TABLE faces ADD COLUMN is_drawn INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE decisions ADD COLUMN seconds REAL NOT NULL DEFAULT 0;
+CREATE TABLE tags (
+    face INTEGER NOT NULL REFERENCES faces ON DELETE CASCADE,
+    path BLOB NOT NULL REFERENCES files ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    person INTEGER NOT NULL,
+    is_match INTEGER NOT NULL,
+    PRIMARY KEY (face, path)) WITHOUT ROWID;
+CREATE INDEX tags_by_path ON tags (path);
+CREATE TABLE different (
+    face INTEGER NOT NULL REFERENCES faces ON DELETE CASCADE,
+    other INTEGER NOT NULL REFERENCES faces ON DELETE CASCADE,
+    PRIMARY KEY (face, other)) WITHOUT ROWID;
+CREATE INDEX different_by_other ON different (other);
+CREATE TABLE left_out (path BLOB PRIMARY KEY);
+PRAGMA user_version = 4;
+)";
+
 void migrateIndex(const Database& index) {
     const auto format = [&] { return index.integer("PRAGMA user_version").value_or(0); };
     // Asked again within the transaction, since another process may have been quicker.
     if (format() < indexFormat)
         index.writing([&] {
             while (format() < indexFormat)
-                index.execute(format() < 2 ? indexFormat1To2 : indexFormat2To3);
+                index.execute(format() < 2 ? indexFormat1To2 : format() < 3 ? indexFormat2To3 : indexFormat3To4);
         });
 }
 

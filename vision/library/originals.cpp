@@ -3,9 +3,11 @@
 #include "vision/base/background_work.h"
 #include "vision/base/private_file.h"
 #include "vision/gallery/enrolment/samples.h"
+#include "vision/library/photo_analysis.h"
 #include "vision/media/digest.h"
 #include "vision/media/input_file.h"
 #include "vision/media/photos/photo.h"
+#include "vision/media/video/frame_reader.h"
 
 #include <fstream>
 #include <set>
@@ -65,13 +67,39 @@ Sample sampleOf(const Album& album, std::size_t face, const Analyzer& analyzer) 
     constexpr double enoughFacePixels = 160;
     const AlbumFace& indexed = album.faces[face];
     const fs::path& file = album.fileOf(face);
-    const Photo photo = loadPhoto(file, [&](cv::Size) { return indexed.detection.box.width / enoughFacePixels; });
-    Face found;
-    found.detection = scaled(indexed.detection, 1 / static_cast<float>(photo.reduction));
-    analyzer.analyseFace(Picture(photo.pixels), found, {Analysis::Recognition});
+    const Photo photo = album.photos[indexed.photo].isVideo
+                            ? Photo{FrameReader(file).at(indexed.seconds).pixels, {}, {}}
+                            : loadPhoto(file, [&](cv::Size) { return indexed.detection.box.width / enoughFacePixels; });
+    const Face found = describedAgain(indexed, Picture(photo.pixels), photo.reduction, analyzer);
     if (separation(found.descriptors, indexed.descriptors()) >= 1)
         throw Error("%1 has changed since it was scanned.", {file});
     return sampleOf(found, file.filename());
+}
+
+std::vector<Sample> samplesToEnrol(const Album& album, std::span<const std::size_t> typicalFirst,
+                                   const Analyzer& analyzer) {
+    std::vector<std::size_t> faces = facesToEnrol(album, typicalFirst);
+    // The user has said who it is, so one face that is poor only for its angle will do.
+    const bool isLastResort = faces.empty();
+    const auto widthOf = [&](std::size_t face) {
+        return album.faces[face].detection.score > 0 ? album.faces[face].detection.box.width : 0;
+    };
+    if (const auto largest = std::ranges::max_element(typicalFirst, {}, widthOf);
+        isLastResort && largest != typicalFirst.end() && widthOf(*largest) >= 48)
+        faces = {*largest};
+    std::vector<Sample> samples;
+    std::optional<Error> failure;
+    for (const std::size_t face : faces) {
+        try {
+            if (Sample sample = sampleOf(album, face, analyzer); !isLastResort || flawOf(sample) == Flaw::None)
+                samples.push_back(std::move(sample));
+        } catch (const Error& error) {
+            failure = error;
+        }
+    }
+    if (samples.empty() && failure)
+        throw Error(*failure);
+    return samples;
 }
 
 void requireEmptyFolder(const fs::path& folder) {
@@ -90,7 +118,7 @@ SavedFiles saveCrops(const Album& album, std::span<const FaceGroup> groups, cons
         const FaceGroup& group = groups[place];
         const fs::path own =
             folder.path /
-            claim(group.person ? asFileName(group.person->name) : "Group " + std::to_string(place + 1), folders);
+            claim(!group.name().empty() ? asFileName(group.name()) : "Group " + std::to_string(place + 1), folders);
         std::set<std::string> names;
         for (const std::size_t face : group.faces)
             if (!group.isIgnored && album.faces[face].clarity != Clarity::Poor)

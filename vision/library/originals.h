@@ -11,6 +11,10 @@ namespace mien {
 /// Describes the face afresh, with its crop. Throws Error if its photo is gone or has changed.
 Sample sampleOf(const Album& album, std::size_t face, const Analyzer& analyzer);
 
+/// Those of `facesToEnrol` that can still be read. Empty if all are too unclear. Throws Error only if every face fails.
+std::vector<Sample> samplesToEnrol(const Album& album, std::span<const std::size_t> typicalFirst,
+                                   const Analyzer& analyzer);
+
 struct SavedFiles {
     int saved = 0;
     int present = 0;                  ///< were there already

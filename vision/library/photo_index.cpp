@@ -65,7 +65,8 @@ std::vector<std::int64_t> PhotoIndex::revision() {
     const auto lock = locked();
     return database_.integers(
         "SELECT count(*) FROM places UNION ALL SELECT seq FROM sqlite_sequence UNION ALL "
-        "SELECT count(*) FROM files UNION ALL SELECT max(rowid) FROM files UNION ALL "
+        "SELECT count(*) FROM files UNION ALL SELECT max(rowid) FROM files UNION ALL SELECT count(*) FROM tags UNION "
+        "ALL "
         "SELECT sum(rowid) FROM files WHERE away_since UNION ALL SELECT count(*) FROM descriptors");
 }
 
@@ -75,10 +76,13 @@ std::vector<std::pair<std::int64_t, AlbumFace>> PhotoIndex::facesWhere(const std
         if (!std::ranges::all_of(values, [](float one) { return std::abs(one) < 1e6F; }))
             database_.failAsDamaged("a face has impossible values");
     };
-    const std::string sql = "SELECT picture, id, detection, clarity, cluster, mark, mark_id FROM faces "
-                            "JOIN places ON face = id WHERE " +
-                            condition + " ORDER BY id";
+    const std::string sql =
+        "SELECT picture, id, detection, clarity, cluster, mark, mark_id, seconds, is_drawn FROM faces "
+        "JOIN places ON face = id WHERE " +
+        condition + " ORDER BY id";
     Database::Statement described = database_.query("SELECT numbers FROM descriptors WHERE face = ? AND model = ?");
+    Database::Statement tagged =
+        database_.query("SELECT name, person, is_match FROM tags WHERE face = ? ORDER BY is_match");
     std::vector<std::pair<std::int64_t, AlbumFace>> found;
     for (auto row = database_.query(sql, value); row.next();) {
         DetectionNumbers numbers{};
@@ -88,7 +92,11 @@ std::vector<std::pair<std::int64_t, AlbumFace>> PhotoIndex::facesWhere(const std
                        .detection = {{numbers[0], numbers[1], numbers[2], numbers[3]}, numbers[4]},
                        .clarity = static_cast<Clarity>(row.integer(3)),
                        .cluster = row.integerOrNull(4),
-                       .mark = {static_cast<Mark::Kind>(row.integer(5)), row.integer(6)}};
+                       .mark = {static_cast<Mark::Kind>(row.integer(5)), row.integer(6)},
+                       .seconds = row.real(7),
+                       .isDrawn = row.integer(8) != 0};
+        if (tagged.with(face.id).next())
+            face.tag = {tagged.text(0), tagged.integer(1), tagged.integer(2) != 0};
         readBlob(database_, bytesOf(std::span(numbers).subspan(5)), face.detection.points);
         for (const RecognitionModel* model : models_) {
             if (described.with(face.id, std::string(model->id)).next()) {
@@ -110,18 +118,24 @@ std::vector<IndexedPhoto> PhotoIndex::photos(bool includesAway) {
     database_.reading([&] {
         std::map<std::int64_t, std::size_t> places;
         // Of exact copies, the one with the shortest path is most likely the original.
-        for (auto row = database_.query("SELECT id, path, width, height, fingerprint, warning FROM files "
-                                        "JOIN pictures ON picture = id WHERE ? OR away_since IS NULL "
-                                        "ORDER BY length(path), path",
-                                        std::int64_t{includesAway});
+        for (auto row = database_.query(
+                 "SELECT id, path, width, height, fingerprint, warning, is_video, taken, notes_warning FROM files "
+                 "JOIN pictures ON picture = id WHERE ? OR away_since IS NULL "
+                 "ORDER BY length(path), path",
+                 std::int64_t{includesAway});
              row.next();) {
             const auto [place, isNew] = places.emplace(row.integer(0), photos.size());
             if (isNew) {
                 const cv::Size size(static_cast<int>(row.integer(2)), static_cast<int>(row.integer(3)));
-                photos.push_back({{.size = size, .warning = row.text(5)}, {}});
+                photos.push_back(
+                    {{.size = size, .warning = row.text(5), .taken = row.text(7), .isVideo = row.integer(6) != 0}, {}});
                 readBlob(database_, row.blob(4), photos.back().photo.fingerprint);
             }
-            photos[place->second].photo.files.push_back(folder_ / row.text(1));
+            AlbumPhoto& photo = photos[place->second].photo;
+            photo.files.push_back(folder_ / row.text(1));
+            photo.taken = std::min(photo.taken, row.text(7));
+            if (const std::string warning = row.text(8); !warning.empty())
+                photo.warning.append(photo.warning.empty() ? "" : " ").append(warning);
         }
         for (auto& [picture, face] : facesWhere("?", 1))
             if (const auto place = places.find(picture); place != places.end())
@@ -141,13 +155,14 @@ std::vector<unsigned char> PhotoIndex::readThumbnail(std::int64_t face) const {
     return {jpeg.begin(), jpeg.end()};
 }
 
-std::map<std::string, std::string> PhotoIndex::stamps() {
+std::map<std::string, PhotoIndex::KnownFile> PhotoIndex::knownFiles() {
     const auto lock = locked();
-    std::map<std::string, std::string> all;
+    std::map<std::string, KnownFile> all;
     const std::string sql =
-        "SELECT path, iif(picture IN (SELECT picture FROM faces WHERE " + lacksAModel() + "), '', stamp) FROM files";
+        "SELECT path, iif(picture IN (SELECT picture FROM faces WHERE " + lacksAModel() +
+        "), '', stamp), coalesce(notes_stamp, '?'), content FROM files JOIN pictures ON id = picture";
     for (auto row = database_.query(sql); row.next();)
-        all.emplace(row.text(0), row.text(1));
+        all.emplace(row.text(0), KnownFile{row.text(1), row.text(2), row.text(3)});
     return all;
 }
 
@@ -180,18 +195,31 @@ void PhotoIndex::changeContent(std::int64_t picture, const std::string& content)
     database_.run("UPDATE pictures SET content = ?2 WHERE id = ?1 AND content != ?2", picture, content);
 }
 
-void PhotoIndex::insertFace(std::int64_t picture, const AlbumFace& face, Bytes thumbnail) {
-    database_.run("INSERT INTO faces VALUES (nullif(?, 0), ?, ?, ?)", face.id, picture,
-                  bytesOf(numbersOf(face.detection)), static_cast<std::int64_t>(face.clarity));
+std::int64_t PhotoIndex::insertFace(std::int64_t picture, const AlbumFace& face, Bytes thumbnail) {
+    database_.run("INSERT INTO faces VALUES (nullif(?, 0), ?, ?, ?, ?, ?)", face.id, picture,
+                  bytesOf(numbersOf(face.detection)), static_cast<std::int64_t>(face.clarity), face.seconds,
+                  std::int64_t{face.isDrawn});
     const std::int64_t id = database_.lastRowId();
     insertDescriptors(id, face.numbers);
     database_.run("INSERT INTO places VALUES (?, NULL, ?, ?)", id, static_cast<std::int64_t>(face.mark.kind),
                   face.mark.id);
     database_.run("INSERT INTO thumbnails VALUES (?, ?)", id, thumbnail);
+    if (!face.tag.name.empty())
+        database_.run("INSERT INTO tags SELECT ?, path, ?, ?, ? FROM files WHERE picture = ?", id, face.tag.name,
+                      face.tag.person, std::int64_t{face.tag.isMatch}, picture);
+    return id;
 }
 
-std::int64_t PhotoIndex::insertPicture(const Entry& entry, const IndexedPhoto& analysed,
-                                       std::span<const ErasedPerson> erased) {
+std::int64_t PhotoIndex::insertPicture(const Entry& entry, const IndexedPhoto& analysed) {
+    const AlbumPhoto& photo = analysed.photo;
+    database_.run("INSERT INTO pictures VALUES (NULL, ?, ?, ?, ?, ?, nullif(?, ''), ?)", entry.content,
+                  std::int64_t{photo.size.width}, std::int64_t{photo.size.height}, bytesOf(photo.fingerprint),
+                  photo.warning, entry.pixels, std::int64_t{photo.isVideo});
+    return database_.lastRowId();
+}
+
+void PhotoIndex::insertFaces(std::int64_t picture, const Entry& entry, bool isNewPicture,
+                             std::span<const ErasedPerson> erased) {
     const auto marked =
         facesWhere("mark AND picture = ?",
                    database_.integer("SELECT picture FROM files WHERE path = ?", bytesOf(entry.path)).value_or(0));
@@ -200,33 +228,43 @@ std::int64_t PhotoIndex::insertPicture(const Entry& entry, const IndexedPhoto& a
         const auto before = std::ranges::find_if(marked, [&](const auto& old) {
             return separation(old.second.descriptors(), face.descriptors()) < AlbumFace::sameShot;
         });
-        const auto decision = std::ranges::find_if(decided, [&](const Decision& one) { return one.isAbout(box); });
+        const auto decision =
+            std::ranges::find_if(decided, [&](const Decision& one) { return one.isAbout(box, face.seconds); });
         const Mark mark = before != marked.end()      ? before->second.mark
                           : decision != decided.end() ? decision->mark
                                                       : Mark();
         for (const ErasedPerson& person : erased)
-            if ((mark.kind == Mark::Kind::Person && person.hadId(mark.id)) ||
+            if ((mark.isOfPerson() && person.hadId(mark.id)) ||
                 (mark.kind != Mark::Kind::Apart && person.resembles(face.descriptors())))
                 return {Mark::Kind::Erased, person.id};
         return mark;
     };
 
-    const AlbumPhoto& photo = analysed.photo;
-    database_.run("INSERT INTO pictures VALUES (NULL, ?, ?, ?, ?, ?, nullif(?, ''))", entry.content,
-                  std::int64_t{photo.size.width}, std::int64_t{photo.size.height}, bytesOf(photo.fingerprint),
-                  photo.warning, entry.pixels);
-    const std::int64_t picture = database_.lastRowId();
-    database_.run("DELETE FROM decisions WHERE content = ?", entry.content);
-    for (std::size_t i = 0; i < analysed.faces.size(); ++i) {
-        AlbumFace face = analysed.faces[i];
-        const cv::Rect2f box = fractionsOf(face.detection.box, photo.size);
+    const auto side = [&](const std::string& column) {
+        return static_cast<int>(database_.integer("SELECT " + column + " FROM pictures WHERE id = ?", picture).value());
+    };
+    const cv::Size size(side("width"), side("height"));
+    const auto insert = [&](AlbumFace face, Bytes thumbnail) {
+        const cv::Rect2f box = fractionsOf(face.detection.box, size);
         face.mark = markOf(face, box);
         if (face.mark.kind == Mark::Kind::Erased)
-            storeDecision({entry.content, box, face.mark});
+            storeDecision({entry.content, box, face.mark, face.seconds});
         else
-            insertFace(picture, face, entry.thumbnails[i]);
+            insertFace(picture, face, thumbnail);
+    };
+    if (isNewPicture && entry.analysed) {
+        database_.run("DELETE FROM decisions WHERE content = ?", entry.content);
+        for (std::size_t i = 0; i < entry.analysed->faces.size(); ++i)
+            insert(entry.analysed->faces[i], entry.thumbnails[i]);
     }
-    return picture;
+    for (const DrawnFace& drawn : entry.drawn) {
+        // A copy in the same batch may have had the same tag.
+        const auto isThere = [&](const auto& place) {
+            return markOneFace(place.second.box, fractionsOf(drawn.face.detection.box, size));
+        };
+        if (std::ranges::none_of(placesIn(picture), isThere))
+            insert(drawn.face, drawn.thumbnail);
+    }
 }
 
 void PhotoIndex::store(std::span<const Entry> entries, const std::function<std::vector<ErasedPerson>()>& erased) {
@@ -235,17 +273,19 @@ void PhotoIndex::store(std::span<const Entry> entries, const std::function<std::
         const std::vector<ErasedPerson> gone = erased && !entries.empty() ? erased() : std::vector<ErasedPerson>();
         for (const Entry& entry : entries) {
             std::optional<std::int64_t> picture = pictureOf(entry);
+            const bool isNew = !picture;
             if (!picture && entry.analysed)
-                picture = insertPicture(entry, *entry.analysed, gone);
+                picture = insertPicture(entry, *entry.analysed);
             if (!picture)
                 continue;
             changeContent(*picture, entry.content);
+            if (isNew || !entry.drawn.empty())
+                insertFaces(*picture, entry, isNew, gone);
             for (const AlbumFace& face : entry.redescribed) {
                 insertDescriptors(face.id, face.numbers);
                 database_.run("UPDATE places SET cluster = NULL WHERE face = ?", face.id);
             }
-            database_.run("INSERT OR REPLACE INTO files VALUES (?, ?, ?, NULL)", bytesOf(entry.path), entry.stamp,
-                          picture);
+            storeFile(*picture, entry);
         }
     });
 }

@@ -13,6 +13,10 @@ namespace mien {
 /// remembered. Any thread may use it, and all members throw Error.
 class PhotoIndex {
 public:
+    struct DrawnFace {
+        AlbumFace face;
+        std::vector<unsigned char> thumbnail;
+    };
     /// A file as a scan has found it.
     struct Entry {
         std::string path;                                        ///< within the folder
@@ -23,6 +27,9 @@ public:
         std::vector<Decision> decisions = {};                    ///< from other indexes, for this content
         std::string pixels = {};                 ///< the pixels' digest, which ignores metadata; empty if not decoded
         std::vector<AlbumFace> redescribed = {}; ///< stored faces, with the descriptors that they lacked
+        std::vector<DrawnFace> drawn = {};       ///< for tags and corrections where the search finds no face
+        std::string notesStamp = {};             ///< changes when a sidecar may have
+        PhotoNotes notes = {};
     };
     /// By the faces' ids.
     using Marks = std::vector<std::pair<std::int64_t, Mark>>;
@@ -46,8 +53,19 @@ public:
     /// Empty if the face is gone.
     std::vector<unsigned char> thumbnailOf(std::int64_t face);
 
-    /// By path. A photo whose faces lack a model in use has an empty stamp, so that it counts as changed.
-    std::map<std::string, std::string> stamps();
+    struct KnownFile {
+        std::string stamp; ///< empty if its faces lack a model in use, so that it counts as changed
+        std::string notesStamp;
+        std::string content;
+    };
+    /// By path.
+    std::map<std::string, KnownFile> knownFiles();
+    struct Boxes {
+        std::vector<cv::Rect2f> present; ///< of the picture's stored and erased faces
+        std::vector<cv::Rect2f> named;   ///< for a new picture: where the user has named a face
+    };
+    /// In fractions of the entry's picture.
+    Boxes boxesFor(const Entry& entry);
     /// The faces that lack a model in use, in the picture with the entry's content or pixels. Nothing if it is new.
     std::optional<std::vector<AlbumFace>> incompleteFacesOf(const Entry& entry);
     /// A changed file's faces keep their marks. Erased faces stay out, as do the faces of the people whom `erased`
@@ -58,6 +76,17 @@ public:
     /// Also removes those that were away for too long or have turned up elsewhere. Of a picture that no file has any
     /// more, only the decisions stay.
     void removeFiles(std::span<const std::string> paths);
+
+    /// Adds a face to the picture of a file in the album, and returns it with its id.
+    AlbumFace addFace(const std::filesystem::path& file, const DrawnFace& drawn);
+
+    /// The folders that no scan enters, by their paths within this one.
+    std::vector<std::string> leftOut();
+    void setLeftOut(const std::string& path, bool isLeftOut);
+
+    /// Pairs of faces of which the user has said that they are two people.
+    std::vector<std::pair<std::int64_t, std::int64_t>> differentFaces();
+    void setDifferent(std::int64_t face, std::int64_t other, bool areDifferent);
 
     void storeClusters(const Album& album);
     /// Returns the faces' previous marks.
@@ -108,8 +137,13 @@ private:
     /// For a known picture whose file has other bytes now.
     void changeContent(std::int64_t picture, const std::string& content);
     std::vector<unsigned char> readThumbnail(std::int64_t face) const;
-    void insertFace(std::int64_t picture, const AlbumFace& face, Bytes thumbnail);
-    std::int64_t insertPicture(const Entry& entry, const IndexedPhoto& analysed, std::span<const ErasedPerson> erased);
+    std::int64_t insertFace(std::int64_t picture, const AlbumFace& face, Bytes thumbnail);
+    std::int64_t insertPicture(const Entry& entry, const IndexedPhoto& analysed);
+    /// Gives each the mark that it had in the file's earlier picture, or that a decision has for it.
+    void insertFaces(std::int64_t picture, const Entry& entry, bool isNewPicture, std::span<const ErasedPerson> erased);
+    void storeFile(std::int64_t picture, const Entry& entry);
+    /// Each face's id and place.
+    std::vector<std::pair<std::int64_t, Decision>> placesIn(std::int64_t picture) const;
     void deleteOrphans();
 
     /// Nothing if the face is gone.

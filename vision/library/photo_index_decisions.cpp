@@ -1,11 +1,12 @@
 #include "vision/library/photo_index.h"
 
 #include <cstring>
+#include <unordered_map>
 
 namespace mien {
 namespace {
 
-const std::string selectDecisions = "SELECT content, x, y, decisions.width, decisions.height, mark, mark_id";
+const std::string selectDecisions = "SELECT content, x, y, decisions.width, decisions.height, mark, mark_id, seconds";
 const std::string isErasedAs = "mark = " + std::to_string(static_cast<int>(Mark::Kind::Erased)) + " AND mark_id = ?1";
 
 Mark markFrom(const Database::Statement& row, int column) {
@@ -13,11 +14,12 @@ Mark markFrom(const Database::Statement& row, int column) {
 }
 
 Decision decisionFrom(const Database::Statement& row) {
-    return {row.text(0), cv::Rect2d(row.real(1), row.real(2), row.real(3), row.real(4)), markFrom(row, 5)};
+    return {row.text(0), cv::Rect2d(row.real(1), row.real(2), row.real(3), row.real(4)), markFrom(row, 5), row.real(7)};
 }
 
-const std::string selectPlaces = "SELECT content, width, height, detection, faces.id, mark, mark_id FROM faces "
-                                 "JOIN pictures ON pictures.id = picture JOIN places ON face = faces.id ";
+const std::string selectPlaces =
+    "SELECT content, width, height, detection, faces.id, mark, mark_id, seconds FROM faces "
+    "JOIN pictures ON pictures.id = picture JOIN places ON face = faces.id ";
 
 /// From a row of `selectPlaces`.
 Decision placeFrom(const Database::Statement& row, const Database& database) {
@@ -26,7 +28,7 @@ Decision placeFrom(const Database::Statement& row, const Database& database) {
         database.failAsDamaged("a row has the wrong length");
     std::memcpy(box.data(), row.blob(3).data(), sizeof box);
     const cv::Size size(static_cast<int>(row.integer(1)), static_cast<int>(row.integer(2)));
-    return {row.text(0), fractionsOf({box[0], box[1], box[2], box[3]}, size), markFrom(row, 5)};
+    return {row.text(0), fractionsOf({box[0], box[1], box[2], box[3]}, size), markFrom(row, 5), row.real(7)};
 }
 
 } // namespace
@@ -48,7 +50,7 @@ PhotoIndex::Marks PhotoIndex::mark(const Marks& marks) {
 
 std::vector<Mark> PhotoIndex::marksOf(const Album& album) {
     const auto lock = locked();
-    std::map<std::int64_t, Mark> byFace;
+    std::unordered_map<std::int64_t, Mark> byFace;
     for (auto row = database_.query("SELECT face, mark, mark_id FROM places WHERE mark"); row.next();)
         byFace.emplace(row.integer(0), markFrom(row, 1));
     std::vector<Mark> marks;
@@ -67,6 +69,13 @@ std::optional<Decision> PhotoIndex::decisionOn(std::int64_t face, const Mark& ma
     return decision;
 }
 
+std::vector<std::pair<std::int64_t, Decision>> PhotoIndex::placesIn(std::int64_t picture) const {
+    std::vector<std::pair<std::int64_t, Decision>> places;
+    for (auto row = database_.query(selectPlaces + "WHERE picture = ?", picture); row.next();)
+        places.emplace_back(row.integer(4), placeFrom(row, database_));
+    return places;
+}
+
 std::vector<Decision> PhotoIndex::storedDecisions(const std::string& content) const {
     std::vector<Decision> found;
     for (auto row = database_.query(selectDecisions + " FROM decisions WHERE content = ?", content); row.next();)
@@ -76,17 +85,18 @@ std::vector<Decision> PhotoIndex::storedDecisions(const std::string& content) co
 
 void PhotoIndex::deleteDecision(const Decision& decision) {
     for (const Decision& old : storedDecisions(decision.content))
-        if (old.isAbout(decision.box))
-            database_.run("DELETE FROM decisions WHERE content = ? AND x = ? AND y = ?", old.content, double{old.box.x},
-                          double{old.box.y});
+        if (old.isAbout(decision))
+            database_.run("DELETE FROM decisions WHERE content = ? AND x = ? AND y = ? AND seconds = ?", old.content,
+                          double{old.box.x}, double{old.box.y}, old.seconds);
 }
 
 void PhotoIndex::storeDecision(const Decision& decision) {
     deleteDecision(decision);
     const cv::Rect2d box = decision.box;
     if (decision.mark != Mark())
-        database_.run("INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?, 0)", decision.content, box.x, box.y,
-                      box.width, box.height, static_cast<std::int64_t>(decision.mark.kind), decision.mark.id);
+        database_.run("INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)", decision.content, box.x, box.y,
+                      box.width, box.height, static_cast<std::int64_t>(decision.mark.kind), decision.mark.id,
+                      decision.seconds);
 }
 
 std::vector<Decision> PhotoIndex::decisionsFor(const Entry& entry) const {
@@ -106,7 +116,8 @@ std::vector<Decision> PhotoIndex::decisions() {
     database_.reading([&] {
         std::map<std::int64_t, Mark> ofCluster;
         for (auto row = database_.query("SELECT cluster, mark, mark_id FROM places WHERE mark AND cluster NOT NULL "
-                                        "GROUP BY 1, 2, 3 ORDER BY count(*) DESC, 2, 3");
+                                        "AND mark != ? GROUP BY 1, 2, 3 ORDER BY count(*) DESC, 2, 3",
+                                        static_cast<std::int64_t>(Mark::Kind::NotAFace));
              row.next();)
             ofCluster.emplace(row.integer(0), markFrom(row, 1));
         Database::Statement place = database_.query(selectPlaces + "WHERE faces.id = ?");
@@ -114,8 +125,10 @@ std::vector<Decision> PhotoIndex::decisions() {
             const bool follows = row.integer(2) == 0 && !row.isNull(1) && ofCluster.contains(row.integer(1));
             if ((follows || row.integer(2) != 0) && place.with(row.integer(0)).next()) {
                 all.push_back(placeFrom(place, database_));
-                if (follows)
-                    all.back().mark = ofCluster.at(row.integer(1));
+                if (Mark& mark = all.back().mark; follows) {
+                    mark = ofCluster.at(row.integer(1));
+                    mark.kind = mark.isOfPerson() ? Mark::Kind::Presumed : mark.kind;
+                }
             }
         }
         for (auto row = database_.query(selectDecisions + " FROM decisions"); row.next();)
@@ -144,7 +157,7 @@ void PhotoIndex::adopt(std::span<const Decision> decisions, Reach reach) {
                 continue;
             std::optional<std::pair<std::int64_t, Mark>> own;
             for (row.with(decision.content); row.next();)
-                if (const Decision place = placeFrom(row, database_); place.isAbout(decision.box))
+                if (const Decision place = placeFrom(row, database_); place.isAbout(decision))
                     own = {row.integer(4), place.mark};
             if (own && (reach != Reach::Unmarked || own->second == Mark()))
                 database_.run("UPDATE places SET mark = ?, mark_id = ? WHERE face = ?",
@@ -152,8 +165,7 @@ void PhotoIndex::adopt(std::span<const Decision> decisions, Reach reach) {
             if (own || reach == Reach::Unmarked)
                 continue;
             const std::vector<Decision> stored = storedDecisions(decision.content);
-            const auto old =
-                std::ranges::find_if(stored, [&](const Decision& one) { return one.isAbout(decision.box); });
+            const auto old = std::ranges::find_if(stored, [&](const Decision& one) { return one.isAbout(decision); });
             if (old == stored.end() ? reach == Reach::All : old->mark.kind != Mark::Kind::Erased)
                 storeDecision(decision);
         }
@@ -180,11 +192,16 @@ std::vector<PhotoIndex::ErasedFace> PhotoIndex::eraseFaces(std::span<const std::
         }
         deleteOrphans(); // an interrupted scan may have left the old picture of a changed file
 
-        const auto named = static_cast<std::int64_t>(Mark::Kind::Person);
-        for (const PersonId id : database_.integers("SELECT DISTINCT mark_id FROM decisions WHERE mark = ?", named))
-            if (person.hadId(id))
-                database_.run("UPDATE decisions SET mark = ?, mark_id = ? WHERE mark = ? AND mark_id = ?",
-                              static_cast<std::int64_t>(mark.kind), mark.id, named, id);
+        for (const Mark::Kind kind : {Mark::Kind::Person, Mark::Kind::Presumed}) {
+            const auto named = static_cast<std::int64_t>(kind);
+            for (const PersonId id : database_.integers("SELECT DISTINCT mark_id FROM decisions WHERE mark = ?", named))
+                if (person.hadId(id))
+                    database_.run("UPDATE decisions SET mark = ?, mark_id = ? WHERE mark = ? AND mark_id = ?",
+                                  static_cast<std::int64_t>(mark.kind), mark.id, named, id);
+        }
+        // A face that the user has corrected may still bear the name.
+        database_.run("DELETE FROM tags WHERE person = ? OR name = ?", person.id,
+                      person.known->people.at(person.id).name);
     });
     return erased;
 }
@@ -219,7 +236,7 @@ std::vector<std::pair<std::string, Decision>> PhotoIndex::erasedIn(PersonId pers
                                                                    std::int64_t most) {
     const auto lock = locked();
     const std::string present = " FROM decisions JOIN pictures USING (content) JOIN files ON picture = id "
-                                "WHERE away_since IS NULL AND " +
+                                "WHERE away_since IS NULL AND NOT is_video AND " +
                                 isErasedAs;
     std::vector<std::pair<std::string, Decision>> found;
     if (!database_.integer("SELECT 1" + present + " AND tried != ?2", person, key))
@@ -227,7 +244,7 @@ std::vector<std::pair<std::string, Decision>> PhotoIndex::erasedIn(PersonId pers
     const std::string largest = selectDecisions + ", path" + present +
                                 " GROUP BY content ORDER BY decisions.width * pictures.width DESC LIMIT ?2";
     for (auto row = database_.query(largest, person, most); row.next();)
-        found.emplace_back(row.text(7), decisionFrom(row));
+        found.emplace_back(row.text(8), decisionFrom(row));
     return found;
 }
 

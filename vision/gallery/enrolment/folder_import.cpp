@@ -58,12 +58,10 @@ void addLoosePhotos(Import& result, const std::string& bareName, PhotoSet set) {
 Import readImportFolder(const fs::path& folder, const Analyzer& analyzer, const AnalysisSettings& settings,
                         const Progress& progress) {
     const FolderListing listing = photosBelow(folder);
-    if (listing.files.empty())
-        throw listing.passedOver.value_or(Error("%1 has no photos.", {folder}));
+    listing.requirePhotos(folder);
 
     Import result;
-    if (listing.passedOver)
-        result.warnings.push_back(*listing.passedOver);
+    result.warnings = listing.passedOver;
     std::map<std::string, PhotoSet> inFolders;
     std::map<std::string, PhotoSet> loose;
     const auto add = [&](const PhotoResult& photo) {

@@ -39,6 +39,7 @@ struct StoredPhoto {
 
 StoredPhoto decodeBmp(const PhotoFile& file);
 StoredPhoto decodeHeif(const PhotoFile& file);
+StoredPhoto decodeJpegXl(const PhotoFile& file);
 StoredPhoto decodePng(const PhotoFile& file);
 StoredPhoto decodeTiff(const PhotoFile& file);
 StoredPhoto decodeWebP(const PhotoFile& file);
@@ -46,6 +47,8 @@ StoredPhoto decodeWebP(const PhotoFile& file);
 /// Decodes `preview`, a RAW file's embedded JPEG, instead of the file if it isn't empty.
 StoredPhoto decodeJpeg(const PhotoFile& file, std::span<const unsigned char> preview = {});
 
+/// Whether the main picture is a finished one. LibRaw takes any deep grey TIFF that names a camera for its RAW.
+bool isDevelopedTiff(const PhotoFile& file);
 /// Empty if LibRaw doesn't recognise the file.
 std::optional<StoredPhoto> decodeRaw(const PhotoFile& file);
 

@@ -1,24 +1,8 @@
 #include "vision/media/photos/panorama.h"
 
-#include <exiv2/exiv2.hpp>
-
-#include <mutex>
+#include "vision/media/tags/exiv2_lock.h"
 
 namespace mien {
-namespace {
-
-/// Exiv2's XMP toolkit is not thread-safe.
-std::unique_lock<std::mutex> lockExiv2() {
-    static std::mutex mutex;
-    std::unique_lock lock(mutex);
-    Exiv2::LogMsg::setLevel(Exiv2::LogMsg::mute);
-#if !EXIV2_TEST_VERSION(0, 28, 3)
-    Exiv2::enableBMFF();
-#endif
-    return lock;
-}
-
-} // namespace
 
 std::optional<Panorama> Panorama::of(const std::filesystem::path& file) {
     const auto lock = lockExiv2();

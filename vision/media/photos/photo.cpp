@@ -15,6 +15,8 @@ StoredPhoto decodeAnyPhoto(const PhotoFile& file) {
     switch (signature.format) {
     case PhotoFormat::Jpeg:
         return decodeJpeg(file);
+    case PhotoFormat::JpegXl:
+        return decodeJpegXl(file);
     case PhotoFormat::Png:
         return decodePng(file);
     case PhotoFormat::Bmp:
@@ -24,6 +26,9 @@ StoredPhoto decodeAnyPhoto(const PhotoFile& file) {
     case PhotoFormat::Heif:
         return decodeHeif(file);
     case PhotoFormat::Tiff:
+        if (isDevelopedTiff(file))
+            return decodeTiff(file);
+        [[fallthrough]];
     case PhotoFormat::Raw:
         if (std::optional<StoredPhoto> raw = decodeRaw(file))
             return std::move(*raw);
@@ -35,7 +40,7 @@ StoredPhoto decodeAnyPhoto(const PhotoFile& file) {
     case PhotoFormat::None:
         break;
     }
-    throw Error("%1 is not a JPEG, PNG, TIFF, BMP, WebP, HEIC, AVIF or RAW photo.", {file.name});
+    throw Error("%1 is not a JPEG, PNG, TIFF, BMP, WebP, HEIC, AVIF, JPEG XL or RAW photo.", {file.name});
 }
 
 /// The naive conversion, for CMYK without a usable profile.

@@ -6,7 +6,7 @@
 // These functions are safe on untrusted bytes, and never seek.
 namespace mien {
 
-enum class PhotoFormat { None, Jpeg, Png, Tiff, Bmp, WebP, Heif, Raw, Unsupported };
+enum class PhotoFormat { None, Jpeg, JpegXl, Png, Tiff, Bmp, WebP, Heif, Raw, Unsupported };
 
 struct PhotoSignature {
     PhotoFormat format = PhotoFormat::None;

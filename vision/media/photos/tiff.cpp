@@ -1,3 +1,4 @@
+#include "vision/base/extension.h"
 #include "vision/base/limits.h"
 #include "vision/base/log.h"
 #include "vision/media/photos/decoders.h"
@@ -58,6 +59,22 @@ void requireSupportedTiff(const PhotoFile& file, TIFF* tiff) {
 }
 
 } // namespace
+
+bool isDevelopedTiff(const PhotoFile& file) {
+    const TiffFile owner = openTiff(file);
+    TIFF* tiff = owner.get();
+    std::uint16_t subPictures = 0;
+    std::uint64_t* offsets = nullptr;
+    const unsigned char* version = nullptr;
+    std::array<char, 1024> reason{};
+    if (!tiff || isThumbnail(tiff) || TIFFGetField(tiff, TIFFTAG_SUBIFD, &subPictures, &offsets) != 0 ||
+        TIFFGetField(tiff, TIFFTAG_DNGVERSION, &version) != 0 || TIFFRGBAImageOK(tiff, reason.data()) == 0)
+        return false;
+    // Some RAW files begin with an unmarked thumbnail, in 8-bit colour.
+    return tiffField<std::uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE) > 8 ||
+           tiffField<std::uint16_t>(tiff, TIFFTAG_PHOTOMETRIC) <= PHOTOMETRIC_MINISBLACK ||
+           extensionOf(file.name).starts_with(".tif");
+}
 
 StoredPhoto decodeTiff(const PhotoFile& file) {
     const TiffFile owner = openTiff(file);

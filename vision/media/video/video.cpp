@@ -1,14 +1,20 @@
 #include "vision/media/video/video.h"
 
+#include "vision/base/calendar.h"
 #include "vision/media/video/projection.h"
 #include "vision/media/video/video_decoder.h"
+
+extern "C" {
+#include <libavutil/parseutils.h>
+}
 
 namespace mien {
 namespace {
 
 class VideoFile : public Source {
 public:
-    explicit VideoFile(const std::string& address) : demuxer_(address), decoder_(demuxer_, 0) {}
+    VideoFile(const std::string& address, double leastGap)
+        : demuxer_(address), decoder_(demuxer_, 0), leastGap_(leastGap) {}
 
     SourceInfo info() const override {
         const auto isSound = [](const AVStream* track) { return track->codecpar->codec_type == AVMEDIA_TYPE_AUDIO; };
@@ -29,9 +35,12 @@ public:
                 break;
             }
             hasFrames_ = true;
-            if (*seconds >= skipBefore_)
-                return Frame{
-                    .pixels = decoder_.pixels(), .seconds = *seconds, .wrapsAround = wrapsAround(demuxer_.video())};
+            if (*seconds < skipBefore_)
+                continue;
+            if (leastGap_ > 0)
+                skipBefore_ = *seconds + leastGap_ - 1e-3;
+            return Frame{
+                .pixels = decoder_.pixels(), .seconds = *seconds, .wrapsAround = wrapsAround(demuxer_.video())};
         }
         return std::nullopt;
     }
@@ -59,14 +68,30 @@ public:
 private:
     Demuxer demuxer_;
     VideoDecoder decoder_;
+    double leastGap_;
     double skipBefore_ = 0;
     bool hasFrames_ = false;
 };
 
 } // namespace
 
-std::unique_ptr<Source> openVideo(const std::string& address) {
-    return std::make_unique<VideoFile>(address);
+std::unique_ptr<Source> openVideo(const std::string& address, double leastGap) {
+    return std::make_unique<VideoFile>(address, leastGap);
+}
+
+std::string filmingTimeOf(const std::string& address) {
+    constexpr std::size_t withoutZone = 19;
+    const Demuxer demuxer(address);
+    const auto entry = [&](const char* key) { return av_dict_get(demuxer.format().metadata, key, nullptr, 0); };
+    // An iPhone also gives the time where it was, as a photo does.
+    std::int64_t microseconds = 0;
+    if (const AVDictionaryEntry* local = entry("com.apple.quicktime.creationdate"))
+        if (av_parse_time(&microseconds, std::string(local->value).substr(0, withoutZone).c_str(), 0) < 0)
+            microseconds = 0;
+    if (const AVDictionaryEntry* universal = entry("creation_time"); universal && microseconds <= 0)
+        if (av_parse_time(&microseconds, universal->value, 0) < 0)
+            return {};
+    return microseconds > 0 ? calendarText(static_cast<double>(microseconds) / 1e6).substr(0, withoutZone) : "";
 }
 
 } // namespace mien

@@ -8,6 +8,10 @@ namespace mien {
 
 /// Frames come as a player shows them, with their true times. A file that is cut short or damaged gives what it has,
 /// and then `read` throws. Throws Error, naming the file.
-std::unique_ptr<Source> openVideo(const std::string& address);
+/// With `leastGap`, frames that follow the last one by fewer seconds are skipped.
+std::unique_ptr<Source> openVideo(const std::string& address, double leastGap = 0);
+
+/// When the video was filmed, such as "2026-03-29T14:05:00" in local time. Empty if it doesn't say. Throws Error.
+std::string filmingTimeOf(const std::string& address);
 
 } // namespace mien
