@@ -10,12 +10,20 @@
 #include <QScrollBar>
 #include <QSignalSpy>
 
-#include <sys/resource.h>
+#include <malloc.h>
 
 using namespace mien;
 using namespace mien::test;
 
 namespace {
+
+/// Since the last call.
+long peakMegabytes() {
+    const std::string status = readFile("/proc/self/status");
+    malloc_trim(0);
+    std::ofstream("/proc/self/clear_refs") << 5;
+    return std::stol(status.substr(status.find("VmHWM:") + 6)) * 1024 / 1'000'000;
+}
 
 /// As in a family's photos: a few people with thousands of faces, and a third who are seen once.
 unsigned personOf(unsigned face) {
@@ -50,15 +58,14 @@ void measureGrouping(PhotoIndex& index) {
     std::size_t found = 0;
     const double searching =
         millisecondsFor([&] { found = facesLike(viewOf(1, 1 << 20), *album, groups, Strictness::Balanced).size(); });
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
     std::printf("%zu faces of %zu people: loaded in %.1f s, %zu groups in %.1f s, at most %ld MB; a search finds %zu "
                 "in %.0f ms\n",
-                album->faces.size(), people.size(), loading / 1000, groups.size(), grouping / 1000,
-                usage.ru_maxrss / 1000, found, searching);
+                album->faces.size(), people.size(), loading / 1000, groups.size(), grouping / 1000, peakMegabytes(),
+                found, searching);
 }
 
 void measureViews(Desk& desk, const std::filesystem::path& folder) {
+    peakMegabytes();
     desk.launch(folder);
     auto& groups = desk.child<QListView>("Groups");
     auto& tiles = desk.child<QListView>("Faces and photos");
@@ -90,33 +97,31 @@ void measureViews(Desk& desk, const std::filesystem::path& folder) {
     std::printf("taking a face out shows after %.0f ms\n", waitForGroups(groups.model()->rowCount()));
     const auto time = [&](const char* what, const std::function<void()>& act) {
         QTest::qWait(3000);
-        const QSignalSpy shown(tiles.model(), &QAbstractItemModel::modelReset);
+        QSignalSpy shown(tiles.model(), &QAbstractItemModel::modelReset);
         std::printf("%s shows after %.0f ms\n", what, millisecondsFor([&] {
                         act();
-                        while (shown.isEmpty())
-                            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+                        if (shown.isEmpty() && !shown.wait(10'000))
+                            throw std::runtime_error("nothing was shown");
                     }));
     };
-    auto& page = *desk.window->findChild<PhotosPage*>();
-    std::printf("the questions are ready %.1f s later\n",
-                millisecondsFor([&] {
-                    static_cast<void>(QTest::qWaitFor([&] { return !page.album().nearPairs().empty(); }, 60'000));
-                }) / 1000);
     tiles.setCurrentIndex(tiles.model()->index(1, 0));
     time("ignoring a face", [&] { desk.trigger("ignoreGroup"); });
     groups.setCurrentIndex(groups.model()->index(1, 0));
     tiles.setCurrentIndex(tiles.model()->index(1, 0));
     time("naming a face", [&] {
         desk.trigger("nameGroup");
-        QTest::keyClicks(&desk.child<QLineEdit>("Name of the group"), "A\r");
+        QTest::keyClicks(&desk.child<QLineEdit>("Name of the group"), "A");
+        QTest::keyClick(&desk.child<QLineEdit>("Name of the group"), Qt::Key_Return);
+    });
+    time("a change of the gallery", [&] {
+        Gallery(desk.galleryFile(), Access::Write).add(std::array{Enrolment{"B", {{viewOf(2, 1 << 20)}}}});
+        desk.window->gallery().watcher().refresh();
     });
     groups.selectionModel()->select(groups.model()->index(2, 0), QItemSelectionModel::Select);
     time("a search for two people together", [&] { desk.child<QAction>("together").trigger(); });
     time("a search by date", [&] { desk.child<QAbstractButton>("byDate").click(); });
     time("a search by name", [&] { desk.child<QLineEdit>("Search the groups").setText("A"); });
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    std::printf("all of that took at most %ld MB\n", usage.ru_maxrss / 1000);
+    std::printf("the window took at most %ld MB\n", peakMegabytes());
 }
 
 /// Returns a face's thumbnail.

@@ -147,8 +147,8 @@ private Q_SLOTS:
         desk.trigger("undo");
         MIEN_SOON(desk.corrections() == 0 && desk.takesAnswer("groupQuestion"));
         desk.press(Qt::Key_Y);
-        MIEN_SOON(groups() == QStringList({"Unnamed", "<i>Ada</i>"}));
-        QVERIFY(desk.samples() > 1 && !desk.asks("groupQuestion"));
+        MIEN_SOON(groups() == QStringList({"Unnamed", "<i>Ada</i>"}) && desk.samples() > 1);
+        QVERIFY(!desk.asks("groupQuestion"));
     }
 
     void aNameInAnotherCaseIsAskedAbout() {

@@ -113,8 +113,10 @@ private Q_SLOTS:
         QCOMPARE(scanFolder(reopened, analyzer()).analysed, 1U);
         fs::rename(album->fileOf(0), home.folder / "A.jpg");
         scanFolder(reopened, analyzer());
-        const std::vector<Mark> marks = reopened.marksOf(*albumIn(reopened));
-        QVERIFY(marks.at(0) == apart && std::ranges::count(marks, Mark()) == 6);
+        const auto after = albumIn(reopened);
+        const std::vector<Mark> marks = reopened.marksOf(*after);
+        QCOMPARE(after->fileOf(6), home.folder / "A.jpg");
+        QVERIFY(marks.at(6) == apart && std::ranges::count(marks, Mark()) == 6);
     }
 
     void aDamagedIndexIsNamedAndCanBeForgotten() {

@@ -38,8 +38,8 @@ Partition plainLinkage(const Album& album) {
     std::vector<std::vector<float>> sums(parts.size());
     for (std::size_t a = 0; a < parts.size(); ++a) {
         parts[a] = {a};
-        for (const Likeness& other : album.likenesses)
-            sums[a].push_back(album.likenesses[a].marginWith(other));
+        for (std::size_t other = 0; other < album.faces.size(); ++other)
+            sums[a].push_back(album.likenessOf(a).marginWith(album.likenessOf(other)));
     }
     while (true) {
         std::tuple<float, std::size_t, std::size_t> best{-1, 0, 0};
@@ -127,8 +127,8 @@ private Q_SLOTS:
             approach(faces.back(), viewOf(2, 20, 0), share);
         }
         const auto album = albumOf(faces);
-        QVERIFY(album->likenesses[13].marginWith(album->likenesses[0]) > 0 &&
-                album->likenesses[13].marginWith(album->likenesses[6]) > 0);
+        QVERIFY(album->likenessOf(13).marginWith(album->likenessOf(0)) > 0 &&
+                album->likenessOf(13).marginWith(album->likenessOf(6)) > 0);
         QCOMPARE(groupsOf(album).size(), 2U);
         QVERIFY(album->faces[0].cluster != album->faces[6].cluster);
     }

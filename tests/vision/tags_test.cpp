@@ -5,6 +5,7 @@
 #include "vision/media/tags/sidecar.h"
 
 #include <QProcess>
+#include <QRegularExpression>
 
 using namespace mien;
 using namespace mien::test;
@@ -172,10 +173,9 @@ private Q_SLOTS:
         shelf.scratch.write("photos/both.jpg.xmp", text);
         fs::permissions(shelf.sidecar, fs::perms(0644));
         const auto others = [&] {
-            QStringList lines = toQString(exiftool({"-s", "-G1", "-XMP:all", "--XMP-x:all", "--XMP-mwg-rs:all",
-                                                    "--XMP-mien:all", "--Subject", "--HierarchicalSubject",
-                                                    "--TagsList", "--PersonInImage", shelf.sidecar}))
-                                    .split('\n');
+            QStringList lines = toQString(exiftool({"-s", "-G1", "-XMP:all", shelf.sidecar})).split('\n');
+            lines =
+                lines.filter(QRegularExpression("^(?!.*(XMPToolkit|mwg-rs|XMP-mien|Subject|TagsList|PersonInImage))"));
             lines.sort();
             return lines;
         };

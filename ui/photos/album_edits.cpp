@@ -49,15 +49,26 @@ void pinRestOfGroups(PhotoIndex::Marks& marks, const GroupedAlbum& grouped) {
 
 } // namespace
 
-void AlbumEdits::apply(const QString& summary, PhotoIndex::Marks marks, const std::optional<GalleryChange>& change) {
+std::function<void()> AlbumEdits::mark(PhotoIndex::Marks marks,
+                                       const std::function<void(std::function<void()>)>& done) {
     pinRestOfGroups(marks, *album_.grouped());
+    const auto before = std::make_shared<PhotoIndex::Marks>();
+    std::function<void()> restore = [this, before, index = std::weak_ptr(album_.index())] {
+        if (index.lock() == album_.index())
+            album_.mark(*before);
+    };
+    album_.mark(marks, [=](PhotoIndex::Marks old) {
+        *before = std::move(old);
+        if (done)
+            done(restore);
+    });
+    return restore;
+}
+
+void AlbumEdits::apply(const QString& summary, PhotoIndex::Marks marks, const std::optional<GalleryChange>& change) {
     hasCorrections_ = hasCorrections_ || !change;
-    album_.mark(marks, [=, this, index = std::weak_ptr(album_.index())](PhotoIndex::Marks before) {
-        const auto restore = [this, index, before = std::move(before)] {
-            if (index.lock() == album_.index())
-                album_.mark(before);
-        };
-        gallery_.record({summary, change, restore});
+    mark(std::move(marks), [=, this](std::function<void()> restore) {
+        gallery_.record({summary, change, std::move(restore)});
     });
 }
 
@@ -97,15 +108,27 @@ void AlbumEdits::enrol(const FaceSet& set, const QString& name, std::optional<Pe
             return gallery.correct(correction);
         });
     };
+    if (!analyzer_.get())
+        return;
+    // For someone who is enrolled, the faces move at once, and their samples follow.
+    std::function<void()> restore;
+    for (const auto& [id, person] : gallery_.state().people)
+        if (enrolled ? id == *enrolled : person.name == typed)
+            restore = mark(marksFor(set, {Mark::Kind::Person, id}));
+    const QString summary = tr("Named %1 as %2").arg(Text::faces(set.faces.size()), name);
     const auto done = [=, this, index = std::weak_ptr(album_.index())](const GalleryChange& change) {
-        const QString summary = tr("Named %1 as %2").arg(Text::faces(set.faces.size()), name);
-        if (index.lock() == album_.index() && album_.index())
+        if (restore)
+            gallery_.record({summary, change, restore});
+        else if (index.lock() == album_.index() && album_.index())
             apply(summary, marksFor(set, {Mark::Kind::Person, change.person}), change);
         else
             gallery_.record({summary, change});
     };
-    if (analyzer_.get())
-        jobs_.run(correct, done, [this](const Error& error) { Q_EMIT failed(Text::of(error)); });
+    jobs_.run(correct, done, [=, this](const Error& error) {
+        if (restore)
+            restore();
+        Q_EMIT failed(Text::of(error));
+    });
 }
 
 void AlbumEdits::takeOut(const FaceSet& leaving) {

@@ -41,6 +41,8 @@ Q_SIGNALS:
     void failed(const QString& message);
 
 private:
+    /// Returns what takes the marks back, which `done` also gets once they are stored.
+    std::function<void()> mark(PhotoIndex::Marks marks, const std::function<void(std::function<void()>)>& done = {});
     void apply(const QString& summary, PhotoIndex::Marks marks, const std::optional<GalleryChange>& change = {});
     void enrol(const FaceSet& set, const QString& name, std::optional<PersonId> enrolled);
     void removeFromSamples(const FaceSet& set, const std::function<void(const std::optional<GalleryChange>&)>& then);

@@ -12,8 +12,10 @@ using namespace std::chrono_literals;
 
 /// Caches the grouper, with its matches, until its inputs change.
 struct AlbumService::Grouping {
-    std::tuple<std::shared_ptr<const Album>, std::shared_ptr<const GalleryState>, Strictness> inputs;
-    std::unique_ptr<Grouper> grouper;
+    using Inputs = std::tuple<std::shared_ptr<const Album>, std::shared_ptr<const GalleryState>, Strictness>;
+
+    Inputs inputs;
+    std::shared_ptr<Grouper> grouper;
 };
 
 AlbumService::AlbumService(const SharedAnalyzer& analyzer, GalleryService& gallery, ViewSettings& settings)
@@ -49,7 +51,7 @@ void AlbumService::open(const std::filesystem::path& folder) {
     const std::filesystem::path file = indexFileOf(folder, gallery_.file());
     if (index_ && file == indexFile_)
         return scan();
-    for (Jobs* jobs : {&scanning_, &clustering_, &pairing_, &grouping_})
+    for (Jobs* jobs : {&scanning_, &clustering_, &pairing_, &recognising_, &grouping_})
         jobs->cancel();
     gallery_.dropStepsWithoutChange();
     folder_ = folder;
@@ -174,11 +176,34 @@ void AlbumService::reload() {
 void AlbumService::regroup() {
     if (!album_)
         return;
-    const auto group = [index = index_, album = album_, kept = grouper_, &gallery = gallery_.watcher(),
+    // A large album is recognised afresh on the side, so that the next correction needn't wait for that.
+    const auto recognise = grouping_.relay([this](const Grouping::Inputs& inputs) {
+        recognising_.cancel();
+        const auto work = [inputs, index = index_, stop = recognising_.token()] {
+            auto grouper = std::make_shared<Grouper>(std::make_from_tuple<Grouper>(inputs));
+            grouper->groups(index->marksOf(*std::get<0>(inputs)), stop);
+            return grouper;
+        };
+        recognising_.run(work, [this, inputs](const std::shared_ptr<Grouper>& grouper) {
+            grouping_.run([=, kept = grouper_] { kept->grouper = kept->inputs == inputs ? grouper : kept->grouper; },
+                          [] {});
+            regroup();
+        });
+    });
+    const auto group = [recognise, index = index_, album = album_, kept = grouper_, &gallery = gallery_.watcher(),
                         strictness = strictness_, stop = grouping_.token()] {
         const std::shared_ptr<const GalleryState> state = gallery.state();
-        if (const std::tuple inputs(album, state, strictness); std::exchange(kept->inputs, inputs) != inputs)
-            kept->grouper = std::make_unique<Grouper>(album, state, strictness);
+        const Grouping::Inputs inputs(album, state, strictness);
+        if (const Grouping::Inputs before = std::exchange(kept->inputs, inputs); before != inputs) {
+            constexpr std::size_t recognisedAtOnce = 2000;
+            if (before == Grouping::Inputs(album, std::get<1>(before), strictness) &&
+                album->faces.size() > recognisedAtOnce) {
+                kept->grouper->setGalleryRoughly(state);
+                recognise(inputs);
+            } else {
+                kept->grouper = std::make_shared<Grouper>(album, state, strictness);
+            }
+        }
         const std::vector<Mark> marks = index->marksOf(*album);
         GroupedAlbum grouped{album, kept->grouper->groups(marks, stop), marks, std::vector(marks.size(), -1)};
         for (int place = 0; place < std::ssize(grouped.groups); ++place)

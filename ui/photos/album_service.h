@@ -126,6 +126,7 @@ private:
     Jobs scanning_;
     Jobs clustering_;
     Jobs pairing_;
+    Jobs recognising_;
     Jobs grouping_;    ///< also stores corrections, so that they never wait for scanning or clustering
     Jobs remembering_; ///< not cancelled when another folder is opened
 };

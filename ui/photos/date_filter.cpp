@@ -15,6 +15,7 @@ DateFilter::DateFilter() : isOn_(new QCheckBox(tr("Taken between"))), from_(new 
         day->setDisplayFormat("yyyy-MM-dd");
         day->setCalendarPopup(true);
         day->setKeyboardTracking(false);
+        day->findChild<QLineEdit*>()->setAccessibleName(day->accessibleName());
         day->hide();
         connect(isOn_, &QCheckBox::toggled, day, &QWidget::setVisible);
         connect(day, &QDateEdit::dateChanged, this, [this] {

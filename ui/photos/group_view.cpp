@@ -185,7 +185,7 @@ void GroupView::showState() {
     nameField_->setEnabled(isClear);
     nameField_->setPlaceholderText(!hasSubject  ? tr("Select faces to name them")
                                    : !isClear   ? QString()
-                                   : isSelected ? tr("Name the selected %1").arg(Text::faces(set.faces.size()))
+                                   : isSelected ? tr("Name the selection")
                                                 : tr("Who is this?"));
     if (!nameField_->isModified())
         nameField_->setText(isClear && !isSelected ? QString::fromStdString(tiles_.set().name()) : QString());

@@ -105,10 +105,10 @@ std::vector<FaceSet> GroupsList::chosen() const {
     return sets;
 }
 
-bool GroupsList::selectNextUnnamed() {
+bool GroupsList::selectNextUnnamed(bool skipsCurrent) {
     const std::vector<FaceSet>& sets = model_.sets();
-    for (std::size_t step = 1; step <= sets.size(); ++step) {
-        const std::size_t row = (currentIndex().row() + step) % sets.size();
+    for (std::size_t step = 0; step < sets.size(); ++step) {
+        const std::size_t row = (std::max(currentIndex().row(), 0) + step + int{skipsCurrent}) % sets.size();
         if (sets[row].kind == FaceSet::Kind::Group && sets[row].name().empty()) {
             selectionModel()->setCurrentIndex(model_.index(static_cast<int>(row)), QItemSelectionModel::ClearAndSelect);
             return true;

@@ -40,7 +40,7 @@ public:
     /// In the list's order.
     std::vector<FaceSet> chosen() const;
     /// Selects the next group that has no name, starting over at the end. False if there is none.
-    bool selectNextUnnamed();
+    bool selectNextUnnamed(bool skipsCurrent);
 
 Q_SIGNALS:
     /// `isNewSelection` is false if the same groups are selected, and only their content has changed.

@@ -55,8 +55,10 @@ PhotosPage::PhotosPage(const SharedAnalyzer& analyzer, GalleryService& gallery, 
     });
     addAction(nameNext_);
     connect(nameNext_, &QAction::triggered, this, [this] {
+        // The group that was just named may not have its name yet.
+        const bool skipsCurrent = std::exchange(wasNameOffered_, true);
         list_->setFocus();
-        if (list_->selectNextUnnamed())
+        if (list_->selectNextUnnamed(skipsCurrent))
             view_->focusName();
         else
             Q_EMIT announced(tr("Every group has a name."));
@@ -78,6 +80,7 @@ PhotosPage::PhotosPage(const SharedAnalyzer& analyzer, GalleryService& gallery, 
     });
     connect(&album_, &AlbumService::folderChanged, this, [this] {
         sought_.clear();
+        wasNameOffered_ = false;
         const QSignalBlocker quiet(filter_);
         filter_->clear();
         dates_->switchOff();

@@ -63,6 +63,7 @@ private:
     QWidget* scanBar_;
     EmptyState* empty_;
     QStackedWidget* stack_;
+    bool wasNameOffered_ = false;
     Jobs jobs_;
 };
 

@@ -19,29 +19,6 @@ std::vector<const RecognitionModel*> commonModels(const std::vector<AlbumFace>& 
     return models;
 }
 
-/// A face that lacks the model is like no other, and counts as poor.
-std::vector<Likeness> likenessesOf(std::vector<AlbumFace>& faces, const RecognitionModel& model) {
-    constexpr std::size_t batch = 512;
-    std::vector<Likeness> likenesses;
-    likenesses.reserve(faces.size());
-    for (std::size_t first = 0; first < faces.size(); first += batch) {
-        const std::span some = std::span(faces).subspan(first, std::min(batch, faces.size() - first));
-        std::vector<Descriptors> described;
-        for (AlbumFace& face : some) {
-            if (Descriptors& own = described.emplace_back(face.descriptors()); !findDescriptor(own, model)) {
-                own.emplace_back(model, std::vector<float>(model.size));
-                face.clarity = Clarity::Poor;
-            }
-        }
-        std::ranges::move(Likeness::of(described, model, &Calibration::groupLimit), std::back_inserter(likenesses));
-    }
-    // Two doubtful faces must match strictly.
-    for (std::size_t i = 0; i < faces.size(); ++i)
-        if (faces[i].clarity != Clarity::Good)
-            likenesses[i].bias += allowance(Strictness::Strict) / 2;
-    return likenesses;
-}
-
 } // namespace
 
 bool Decision::isAbout(const cv::Rect2f& otherBox, double otherSeconds) const {
@@ -68,8 +45,12 @@ std::vector<CompactDescriptor> AlbumFace::numbersOf(const Descriptors& descripto
 
 Descriptors AlbumFace::descriptors() const {
     Descriptors all;
-    for (const auto& [model, values] : numbers)
-        all.emplace_back(*model, std::vector<float>(values.begin(), values.end()));
+    for (const auto& [model, values] : numbers) {
+        std::vector<float> floats(values.size());
+        cv::Mat(1, model->size, CV_16F, const_cast<HalfFloat*>(values.data()))
+            .convertTo(cv::Mat(1, model->size, CV_32F, floats.data()), CV_32F);
+        all.emplace_back(*model, std::move(floats));
+    }
     return all;
 }
 
@@ -82,15 +63,62 @@ Album::Album(std::vector<IndexedPhoto> indexed) {
     sortByTime();
     joinCopies(indexed);
     sortByTime();
+    photos.reserve(indexed.size());
+    faces.reserve(std::accumulate(indexed.begin(), indexed.end(), std::size_t{0},
+                                  [](std::size_t sum, const IndexedPhoto& one) { return sum + one.faces.size(); }));
     for (IndexedPhoto& one : indexed) {
         for (AlbumFace& face : one.faces)
             faces.emplace_back(std::move(face)).photo = photos.size();
         photos.push_back(std::move(one.photo));
+        one.faces = {};
     }
 
     models = commonModels(faces);
     if (!faces.empty())
-        likenesses = likenessesOf(faces, bestOf(models));
+        findScalings(bestOf(models));
+}
+
+/// A face that lacks the model is like no other, and counts as poor.
+void Album::findScalings(const RecognitionModel& model) {
+    constexpr std::size_t batch = 512;
+    parts_ = {&model};
+    if (model.calibration.primaryShare > 0)
+        parts_.push_back(&primaryModel);
+    scalings_.resize(faces.size());
+    for (std::size_t first = 0; first < faces.size(); first += batch) {
+        std::vector<Descriptors> described;
+        for (AlbumFace& face : std::span(faces).subspan(first, std::min(batch, faces.size() - first))) {
+            if (Descriptors& own = described.emplace_back(face.descriptors()); !findDescriptor(own, model)) {
+                own.emplace_back(model, std::vector<float>(model.size));
+                face.clarity = Clarity::Poor;
+            }
+        }
+        const std::vector<Likeness> likenesses = Likeness::of(described, model, &Calibration::groupLimit);
+        for (std::size_t i = 0; i < likenesses.size(); ++i) {
+            Scaling& scaling = scalings_[first + i];
+            const cv::Mat values(likenesses[i].values);
+            for (int part = 0, start = 0; part < std::ssize(parts_); start += parts_[part++]->size)
+                scaling.factors.at(part) = static_cast<float>(
+                    cv::norm(values.rowRange(start, start + parts_[part]->size)) /
+                    std::max(cv::norm(findDescriptor(described[i], *parts_[part])->values()), 1e-20));
+            // Two doubtful faces must match strictly.
+            scaling.bias = likenesses[i].bias +
+                           (faces[first + i].clarity == Clarity::Good ? 0 : allowance(Strictness::Strict) / 2);
+        }
+    }
+}
+
+Likeness Album::likenessOf(std::size_t face) const {
+    Likeness likeness{{}, scalings_[face].bias};
+    likeness.values.resize(parts_.front()->size + (parts_.size() > 1 ? parts_.back()->size : 0));
+    float* next = likeness.values.data();
+    for (std::size_t part = 0; part < parts_.size(); next += parts_[part++]->size) {
+        const auto own = std::ranges::find(faces[face].numbers, parts_[part], &CompactDescriptor::model);
+        if (const int size = parts_[part]->size; own != faces[face].numbers.end())
+            cv::Mat(1, size, CV_16F, const_cast<HalfFloat*>(own->values.data()))
+                .convertTo(cv::Mat(1, size, CV_32F, next), CV_32F, scalings_[face].factors.at(part));
+    }
+    return likeness;
 }
 
 std::vector<std::size_t> Album::photosOf(std::span<const std::size_t> someFaces) const {

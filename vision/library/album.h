@@ -131,7 +131,22 @@ struct Album {
     std::vector<AlbumPhoto> photos;
     std::vector<AlbumFace> faces;
     std::vector<const RecognitionModel*> models; ///< those that at least four in five faces have
-    std::vector<Likeness> likenesses;            ///< of the faces, by the best of those models
+
+    /// By the best of those models.
+    Likeness likenessOf(std::size_t face) const;
+    float biasOf(std::size_t face) const { return scalings_[face].bias; }
+
+private:
+    /// Turns a face's descriptors into its likeness, which would take twice their memory if it were kept.
+    struct Scaling {
+        std::array<float, 2> factors = {}; ///< for each of `parts_`
+        float bias = 0;
+    };
+
+    void findScalings(const RecognitionModel& model);
+
+    std::vector<const RecognitionModel*> parts_; ///< whose descriptors make a likeness, in its order
+    std::vector<Scaling> scalings_;
 };
 
 } // namespace mien

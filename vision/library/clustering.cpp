@@ -35,9 +35,8 @@ public:
         return face;
     }
 
-    const Likeness& meanOf(std::uint32_t root) const {
-        return joined_[root] ? joined_[root]->mean : album_.likenesses[root];
-    }
+    Likeness meanOf(std::uint32_t root) const { return joined_[root] ? joined_[root]->mean : album_.likenessOf(root); }
+    float biasOf(std::uint32_t root) const { return joined_[root] ? joined_[root]->mean.bias : album_.biasOf(root); }
 
     /// Two faces of one photo are two people, but for the odd mirror or collage.
     bool areOftenTogether(std::uint32_t a, std::uint32_t b) const {
@@ -56,7 +55,7 @@ public:
             std::swap(a, b);
         for (const std::uint32_t root : {a, b})
             if (!joined_[root])
-                joined_[root] = std::make_unique<Joined>(Joined{album_.likenesses[root], {shotOf(root)}, 1});
+                joined_[root] = std::make_unique<Joined>(Joined{album_.likenessOf(root), {shotOf(root)}, 1});
         Joined& kept = *joined_[a];
         kept.size += joined_[b]->size;
         kept.mean.approach(joined_[b]->mean, static_cast<float>(joined_[b]->size) / static_cast<float>(kept.size));
@@ -98,28 +97,23 @@ std::vector<Link> bestLinks(const Clusters& clusters, const std::vector<std::uin
     const auto valuesIn = [&](std::size_t block) {
         std::vector<float> values;
         for (const std::uint32_t root : rootsIn(block))
-            values.insert(values.end(), clusters.meanOf(root).values.begin(), clusters.meanOf(root).values.end());
+            std::ranges::copy(clusters.meanOf(root).values, std::back_inserter(values));
         return values;
     };
-    std::vector<Convolution> columns;
-    for (std::size_t block = 0; block * tile < roots.size(); ++block) {
-        std::vector<float> biases;
-        for (const std::uint32_t root : rootsIn(block))
-            biases.push_back(clusters.meanOf(root).bias);
-        columns.push_back(cosinesWith(valuesIn(block), size, std::move(biases)));
-    }
-
+    const auto blocks = (roots.size() + tile - 1) / tile;
     WorkspacePool workspaces;
     std::vector<std::vector<Link>> found(roots.size()); // each with its best first
-    forEachInBackground(columns.size(), stop, [&](std::size_t block) {
+    std::vector<Convolution> columns;
+    std::size_t firstColumn = 0;
+    const auto compare = [&](std::size_t block) {
         const auto workspace = workspaces.lease();
         const std::vector<float> values = valuesIn(block);
-        for (std::size_t later = block; later < columns.size(); ++later) {
-            const FeatureMap margins = cosinesOf(values, size, columns[later], *workspace);
+        for (std::size_t later = std::max(block, firstColumn); later < firstColumn + columns.size(); ++later) {
+            const FeatureMap margins = cosinesOf(values, size, columns[later - firstColumn], *workspace);
             for (int row = 0; row < margins.width; ++row) {
                 const std::uint32_t root = rootsIn(block)[row];
                 std::vector<Link>& best = found[block * tile + row];
-                const float bias = clusters.meanOf(root).bias;
+                const float bias = clusters.biasOf(root);
                 const auto isBetter = [&](float margin) {
                     return margin > (best.size() < linksOfEach ? clusters.leastMargin : best.back().margin) - bias;
                 };
@@ -135,7 +129,19 @@ std::vector<Link> bestLinks(const Clusters& clusters, const std::vector<std::uin
                 }
             }
         }
-    });
+    };
+    // All columns at once would take as much memory as the album.
+    constexpr std::size_t blocksAtOnce = 64;
+    for (; firstColumn < blocks; firstColumn += blocksAtOnce) {
+        columns.clear();
+        for (std::size_t block = firstColumn; block < std::min(firstColumn + blocksAtOnce, blocks); ++block) {
+            std::vector<float> biases;
+            for (const std::uint32_t root : rootsIn(block))
+                biases.push_back(clusters.biasOf(root));
+            columns.push_back(cosinesWith(valuesIn(block), size, std::move(biases)));
+        }
+        forEachInBackground(firstColumn + columns.size(), stop, compare);
+    }
     std::vector<Link> links;
     for (const std::vector<Link>& some : found)
         links.insert(links.end(), some.begin(), some.end());

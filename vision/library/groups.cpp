@@ -56,6 +56,13 @@ Grouper::Grouper(std::shared_ptr<const Album> album, std::shared_ptr<const Galle
     readTags();
 }
 
+void Grouper::setGalleryRoughly(std::shared_ptr<const GalleryState> gallery) {
+    gallery_ = std::move(gallery);
+    tagNames_.clear();
+    tagsInCluster_.clear();
+    readTags();
+}
+
 /// Faces that belong together, by a mark, a tag or their cluster.
 struct Grouper::Placed {
     Mark mark = {};
@@ -103,7 +110,8 @@ std::vector<Grouper::Placed> Grouper::placeFaces(std::span<const Mark> marks) co
         if (markOf(face).first != None && markOf(face).first != NotAFace)
             ++marksInCluster[clusterOf(*album_, face)][markOf(face)];
 
-    std::map<MarkKey, Placed> byKey;
+    const auto hash = [](const MarkKey& key) { return std::hash<std::int64_t>()(key.second); };
+    std::unordered_map<MarkKey, std::size_t, decltype(hash)> places(tags_.size(), hash);
     std::vector<Placed> all(tagNames_.size());
     for (std::size_t face = 0; face < tags_.size(); ++face) {
         MarkKey key = markOf(face);
@@ -120,11 +128,12 @@ std::vector<Grouper::Placed> Grouper::placeFaces(std::span<const Mark> marks) co
             key = others == marksInCluster.end() ? MarkKey(None, clusterOf(*album_, face))
                                                  : mostFrequent(others->second)->first;
         }
-        byKey[key].faces.push_back(face);
+        const auto [place, isNew] = places.emplace(key, all.size());
+        if (isNew)
+            all.push_back({{key.first, key.second}});
+        all[place->second].faces.push_back(face);
     }
     std::erase_if(all, [](const Placed& placed) { return placed.faces.empty(); });
-    for (auto& [key, placed] : byKey)
-        all.emplace_back(std::move(placed)).mark = {key.first, key.second};
     return all;
 }
 
@@ -241,17 +250,25 @@ std::vector<FaceGroup> Grouper::groups(std::span<const Mark> marks, const std::s
         group.isMarked = group.isMarked || placed.mark.kind != Mark::Kind::None;
     }
 
+    std::map<std::vector<std::size_t>, std::vector<std::size_t>> orders;
     std::vector<float> margins(album_->faces.size());
     for (FaceGroup& group : groups) {
         if (group.faces.size() == 1)
             continue;
+        if (auto known = orders_.extract(group.faces)) {
+            group.faces = orders.insert(std::move(known)).position->second;
+            continue;
+        }
+        std::vector<std::size_t>& order = orders[group.faces];
         Likeness mean;
         for (float count = 0; const std::size_t face : group.faces)
-            mean.approach(album_->likenesses[face], 1 / ++count);
+            mean.approach(album_->likenessOf(face), 1 / ++count);
         for (const std::size_t face : group.faces)
-            margins[face] = mean.marginWith(album_->likenesses[face]);
+            margins[face] = mean.marginWith(album_->likenessOf(face));
         sortByMargin(group.faces, margins);
+        order = group.faces;
     }
+    orders_ = std::move(orders);
     std::ranges::sort(groups, {},
                       [](const FaceGroup& group) { return std::pair(-std::ssize(group.faces), group.faces[0]); });
     return groups;
@@ -264,7 +281,7 @@ std::vector<std::size_t> facesLike(const Descriptors& face, const Album& album, 
     const Likeness sought = Likeness::of(face, bestOf(album.models), &Calibration::groupLimit);
     std::vector<float> margins(album.faces.size());
     for (std::size_t i = 0; i < margins.size(); ++i)
-        margins[i] = sought.marginWith(album.likenesses[i]) + allowance(strictness);
+        margins[i] = sought.marginWith(album.likenessOf(i)) + allowance(strictness);
 
     // A face that is alone must match as any pair must.
     const Calibration& fitted = bestOf(album.models).calibration;
@@ -300,8 +317,9 @@ std::vector<std::size_t> facesToEnrol(const Album& album, std::span<const std::s
         const auto next = std::ranges::min_element(covered);
         *next = INFINITY;
         chosen.push_back(left[next - covered.begin()]);
+        const Likeness picked = album.likenessOf(chosen.back());
         for (std::size_t i = 0; i < left.size(); ++i)
-            covered[i] = std::max(covered[i], album.likenesses[chosen.back()].marginWith(album.likenesses[left[i]]));
+            covered[i] = std::max(covered[i], picked.marginWith(album.likenessOf(left[i])));
     }
     return chosen;
 }

@@ -28,6 +28,10 @@ public:
     /// The largest group first. `marks`, unless empty, replace the faces' own. Throws Cancelled.
     std::vector<FaceGroup> groups(std::span<const Mark> marks = {}, const std::stop_token& stop = {});
 
+    /// Takes a changed gallery, but keeps the recognitions that were made with the earlier one. That is far quicker
+    /// than a new grouper, and serves until one is ready.
+    void setGalleryRoughly(std::shared_ptr<const GalleryState> gallery);
+
 private:
     using MarkKey = std::pair<Mark::Kind, std::int64_t>;
     struct Placed;
@@ -46,6 +50,7 @@ private:
     std::vector<std::pair<std::string, const Person*>> tagNames_;
     std::vector<int> tags_; ///< for each face, an index into `tagNames_`, or -1
     std::map<std::int64_t, std::map<int, int>> tagsInCluster_;
+    std::map<std::vector<std::size_t>, std::vector<std::size_t>> orders_; ///< the last groups' faces, and those sorted
 };
 
 /// The faces of groups that match `face` on average, and any other face that matches it well. The most alike come

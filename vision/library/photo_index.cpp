@@ -117,6 +117,7 @@ std::vector<IndexedPhoto> PhotoIndex::photos(bool includesAway) {
     std::vector<IndexedPhoto> photos;
     database_.reading([&] {
         std::map<std::int64_t, std::size_t> places;
+        photos.reserve(database_.integer("SELECT count(*) FROM pictures").value_or(0));
         // Of exact copies, the one with the shortest path is most likely the original.
         for (auto row = database_.query(
                  "SELECT id, path, width, height, fingerprint, warning, is_video, taken, notes_warning FROM files "
