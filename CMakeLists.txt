@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Mien VERSION 0.2.0 DESCRIPTION "Real-time face analysis" LANGUAGES CXX)
+project(Mien VERSION 0.3.0 DESCRIPTION "Real-time face analysis" LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

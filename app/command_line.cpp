@@ -237,7 +237,7 @@ void CommandLine::addBlur() {
         addCommand("blur", "Hide the faces in a photo, a video, a folder of them, or a live source", blur);
     command->add_option("INPUT", options.input, "A photo, video, folder, camera or stream")->required();
     addPath(command, "OUTPUT", options.output,
-            "A file, a folder, a virtual camera's /dev/videoN, or - for standard output")
+            "A file, a folder, a virtual camera's /dev/videoN or \"pipewire:\", or - for standard output")
         ->required();
     command->add_option("--keep", options.kept, "Leave this enrolled person visible; may be repeated")
         ->allow_extra_args(false)

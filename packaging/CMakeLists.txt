@@ -1,6 +1,6 @@
 # Fixed folders, since the program finds share/mien and lib/mien relative to itself.
 install(TARGETS mien DESTINATION bin)
-install(TARGETS mien_opencv_io DESTINATION lib/mien)
+install(TARGETS mien_opencv_io mien_pipewire DESTINATION lib/mien)
 install(DIRECTORY "${MIEN_BUILD_DATA_DIR}" DESTINATION share
     FILE_PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
 
@@ -42,9 +42,11 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION video)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS "${PROJECT_BINARY_DIR}/lib/mien")
 # What is loaded at run time, which the scan of the program can't see.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, qt6-wayland, fonts-dejavu-core")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, libsecret-1-0, qt6-gtk-platformtheme")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pipewire-libcamera, v4l2loopback-dkms")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

@@ -22,8 +22,8 @@ tree=$work/$name
 lean=$work/no-lean-libraries
 compression=(-1)
 if ! $quick; then
-    pkgconf --atleast-version 1.18 libheif ||
-        { echo "The archive needs libheif 1.18. On Debian 12, enable backports, or add --quick." >&2 && exit 1; }
+    [[ -f $build/lib/mien/libheif.so.1 ]] || pkgconf --atleast-version 1.18 libheif ||
+        { echo "The archive needs libheif 1.18. Run this again while online, or add --quick." >&2 && exit 1; }
     lean=$build/lean-libraries
     compression=(--x86 '--lzma2=preset=6,dict=32MiB')
     "$(dirname "$0")/build_lean_libraries.sh" "$lean" ||
@@ -48,9 +48,13 @@ for plugin in platforms/libq{xcb,wayland-generic,offscreen}.so wayland-shell-int
     wayland-decoration-client/libbradient.so platforminputcontexts/lib{compose,ibus}platforminputcontextplugin.so; do
     bundle "$plugins/$plugin" "lib/plugins/$plugin"
 done
-for plugin in "$(pkgconf --variable=libdir libheif)"/libheif/plugins/libheif-{dav1d,libde265}.so; do
-    [[ ! -f $plugin ]] || bundle "$plugin" "lib/plugins/heif/${plugin##*/}"
-done
+if [[ -d $tree/lib/mien/heif ]]; then
+    mv "$tree/lib/mien/heif" "$tree/lib/plugins/"
+else
+    for plugin in "$(pkgconf --variable=libdir libheif)"/libheif/plugins/libheif-{dav1d,libde265}.so; do
+        [[ ! -f $plugin ]] || bundle "$plugin" "lib/plugins/heif/${plugin##*/}"
+    done
+fi
 # QtKeychain loads it by name. The system's own might not suit the GLib in here.
 bundle "/usr/lib/$(g++ -print-multiarch)/libsecret-1.so.0" lib/libsecret-1.so.0
 printf '[Paths]\nPrefix = ..\nPlugins = lib/plugins\n' >"$tree/bin/qt.conf"
@@ -58,12 +62,13 @@ for font in /usr/share/fonts/truetype/dejavu/DejaVuSans{,-Bold}.ttf; do
     bundle "$font" "share/mien/fonts/${font##*/}"
 done
 
-# Everything but glibc, which must be the system's own.
+# Everything but glibc and libpipewire, which must be the system's own.
 glibc=$(dpkg-query --listfiles "libc6:$(dpkg --print-architecture)" | sed 's|.*/||')
 while read -r library path; do
-    grep -qxF "$library" <<<"$glibc" || bundle "$path" "lib/$library"
-done < <(LD_LIBRARY_PATH=$lean ldd "$tree/bin/mien" "$tree/lib/libsecret-1.so.0" "$tree"/lib/{mien,plugins/*}/*.so |
+    grep -qxF "$library" <<<"$glibc" || [[ $library == libpipewire-* || $path == "$tree"/* ]] || bundle "$path" "lib/$library"
+done < <(LD_LIBRARY_PATH=$lean:$tree/lib/mien ldd "$tree/bin/mien" "$tree/lib/libsecret-1.so.0" "$tree"/lib/{mien,plugins/*}/*.so |
     awk '$2 == "=>" { print $1, $3 }' | sort -u)
+[[ ! -f $tree/lib/mien/libheif.so.1 ]] || mv "$tree/lib/mien/libheif.so.1" "$tree/lib/"
 
 # The program's RPATH serves every library, except one that has a search path of its own.
 # shellcheck disable=SC2016 # $ORIGIN is for the loader
@@ -84,6 +89,7 @@ Unless the archive was made with --quick, FFmpeg, OpenCV and ICU have parts left
 
 TEXT
 install -m 644 "$(dirname "$0")/build_lean_libraries.sh" "$notices"
+[[ ! -f $build/lib/mien/libheif.so.1 ]] || cat "$build/libheif/source" >>"$notices/README"
 # dpkg knows some files under /lib, and others under /usr/lib.
 { dpkg-query --search "${bundled[@]}" "${bundled[@]#/usr}" 2>/dev/null || true; } | grep -v '^diversion' |
     sed 's|: /.*||' | sort -u | while read -r package; do
@@ -98,5 +104,7 @@ if $sources; then
     tar -C "$work" --owner=0 --group=0 --sort=name -cf "$out/$name-sources.tar" "$name-sources"
     (cd "$out" && sha256sum -- "$name-sources.tar" >>SHA256SUMS)
 fi
+[[ -d $build/share/mien/weights/pack && -n $(ls "$build/share/mien/weights/pack") ]] ||
+    echo "These packages lack the optional pack, so don't publish them. docs/building.md says how to get it." >&2
 du -h -- "$out"/mien*
 echo "The archive needs $(objdump -p "$tree/bin/mien" "$tree"/lib/{.,mien}/*.so* | grep -oE 'GLIBC_[0-9.]+' | sort -V | tail -n 1)."

@@ -28,7 +28,15 @@ for prefix in "$work/deb/usr" "$work/any folder"; do
 done
 heif-enc -o "$work/photo.heic" "$root/tests/data/hopper.jpg"
 LIBHEIF_PLUGIN_PATH=$work/nowhere "$work/any folder/bin/mien" analyze "$work/photo.heic" >/dev/null
+"$work/deb/usr/bin/mien" analyze "$work/photo.heic" >/dev/null
+# A fresh system must be able to install it.
+if dpkg-deb --field mien_*.deb Depends | grep -F '~bpo'; then exit 1; fi
+# Each network of the pack has its own licence.
+for file in "$work"/deb/usr/share/mien/weights/pack/*.json; do
+    [[ ! -f $file ]] || grep -qE "^Files:.*pack/$(basename "$file" .json | cut -d- -f1)" "$work/deb/usr/share/doc/mien/copyright"
+done
 
+ln -s ../plugins/heif "$work/any folder/lib/mien/heif" # where a program other than mien looks
 # The suites that read and write media, on the archive's own libraries.
 for suite in blur cameras colour copies photos streams videos web; do
     program="$work/any folder/bin/${suite}_test"

@@ -3,6 +3,8 @@
 # usage: gather_sources.sh NOTICES FOLDER      NOTICES is the archive's share/doc/mien/third-party
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/..")
+# shellcheck source=scripts/install_packages.sh
+source "$root/scripts/install_packages.sh"
 # shellcheck source=scripts/debian_source.sh
 source "$root/scripts/debian_source.sh"
 notices=$(realpath "$1")

@@ -35,36 +35,48 @@ install_packages() {
     ((${#missing[@]} == 0)) || apt_install "${missing[@]}"
 }
 
-# The first of the machine's mirrors that serves this release.
+# The first of the machine's mirrors that serves this release of Debian.
 mirror_of() {
     # shellcheck disable=SC2016 # apt's own variable
-    apt-get indextargets --format '$(REPO_URI)' "Codename: $1" 2>/dev/null | sed -n 1p
+    apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' "Codename: $1" 2>/dev/null | sed -n 1p
 }
 
-# On Debian 12, adds its backports to the system's sources. Nothing is taken from them unless it is asked for.
-enable_backports() {
-    [[ -n $(mirror_of bookworm) && -z $(mirror_of bookworm-backports) ]] || return 0
-    echo "deb $(mirror_of bookworm) bookworm-backports main" |
-        as_root tee /etc/apt/sources.list.d/bookworm-backports.list >/dev/null
-    as_root apt-get update -qq >&2
+is_debian_12() {
+    grep -qx 'VERSION_CODENAME=bookworm' /etc/os-release && command -v apt-get >/dev/null
 }
 
-# Installs the named packages of libheif, and those of its plugins that exist. They come from Debian 12's backports
-# where those are enabled, since iOS 18's photos need version 1.18.
-install_libheif() {
-    command -v apt-get >/dev/null || return 0
-    local package version wanted=() from=()
-    [[ -z $(mirror_of bookworm-backports) ]] || from=(--target-release bookworm-backports)
-    for package in "$@"; do
-        version=$(dpkg-query --show --showformat='${Version}' "$package" 2>/dev/null || true)
-        if is_installed "$package"; then
-            if ((${#from[@]} == 0)) || dpkg --compare-versions "$version" ge 1.18; then
-                continue
-            fi
-        elif [[ $package == *-plugin-* && -z $(apt-cache search --names-only "^$package\$") ]]; then
-            continue
-        fi
-        wanted+=("$package")
-    done
-    ((${#wanted[@]} == 0)) || apt_install "${from[@]}" "${wanted[@]}"
+# Runs apt-get on the sources.list of the current folder, so that the system's sources stay as they are.
+own_apt() {
+    mkdir -p lists/partial cache/archives/partial
+    apt-get -o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$PWD/lists" \
+        -o "Dir::Cache=$PWD/cache" -o "APT::Sandbox::User=$(id -un)" "$@"
+}
+
+# Installs those of the named plugins of libheif that exist as packages. Debian 12's libheif has them built in.
+install_heif_plugins() {
+    # shellcheck disable=SC2046 # one name a word
+    is_debian_12 || ! command -v apt-get >/dev/null ||
+        install_packages $(apt-cache search --names-only "^libheif-plugin-($(IFS='|' && echo "$*"))\$" | cut -d' ' -f1)
+}
+
+# iOS 18's photos need libheif 1.18. Debian 12 has that only in its backports, whose packages are unpacked into FOLDER.
+# usage: unpack_recent_libheif FOLDER
+unpack_recent_libheif() {
+    is_debian_12 && [[ ! -d $1 ]] || return 0
+    install_packages libdav1d6 libde265-0
+    [[ -n $(mirror_of bookworm) ]] || as_root apt-get update -qq >&2 || true
+    local work package keys=/usr/share/keyrings/debian-archive-keyring.gpg
+    work=$(mktemp -d)
+    echo "deb [signed-by=$keys] $(mirror_of bookworm) bookworm-backports main" >"$work/sources.list"
+    if (cd "$work" && own_apt update -qq && own_apt download -qq -t bookworm-backports libheif{1,-dev,-plugin-{dav1d,libde265}}) >&2; then
+        for package in "$work"/*.deb; do
+            dpkg-deb --extract "$package" "$work/unpacked"
+        done
+        dpkg-deb --show --showformat='${Package}: libheif=${Version}\n' "$work"/libheif1_*.deb >"$work/unpacked/source"
+        mkdir -p "$(dirname "$1")"
+        mv "$work/unpacked" "$1"
+    else
+        echo "A recent libheif couldn't be fetched, so photos from iOS 18 won't be read. The next ./run tries again." >&2
+    fi
+    rm -rf "$work"
 }

@@ -73,7 +73,7 @@ def peers_for(model: Path, shape: Shape) -> list[Run]:
     picture = np.random.default_rng(0).uniform(-0.5, 0.5, shape).astype("f4")
     runs = [engine(model, picture) for engine in (onnx_runtime, openvino)]
     np.testing.assert_allclose(runs[0](), runs[1](), rtol=1e-3, atol=1e-3)
-    return runs
+    return [*runs, openvino(model, picture, in_floats=False)]
 
 
 def compare(build: Path, rounds: int, scratch: Path) -> None:
@@ -101,15 +101,15 @@ def compare(build: Path, rounds: int, scratch: Path) -> None:
             times[name].append([ours[0][name], ours[1][name], *map(milliseconds, runs)])
 
     # Where another machine shares the core, each engine's fastest round is the nearest to having it alone.
-    print("| Workload | Mien | Mien, floats only | ONNX Runtime | OpenVINO | Speed-up | Of the median rounds |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
+    print("| Workload | Mien | Mien, floats | ONNX Runtime | OpenVINO | OpenVINO, default | Speed-up | Over the defaults |")
+    print("|---|--:|--:|--:|--:|--:|--:|--:|")
     gains = []
     for name, rows in times.items():
         fastest = np.min(rows, axis=0)
-        gains.append([min(row[2:]) / row[0] for row in (fastest, np.median(rows, axis=0))])
+        gains.append([min(fastest[2:4]) / fastest[0], min(fastest[2], fastest[4]) / fastest[0]])
         cells = [*(f"{time:.2f}" for time in fastest), *(f"{gain:.2f}×" for gain in gains[-1])]
         print(f"| `{name}` | {' | '.join(cells)} |")
-    print("| Geometric mean | | | | |", *(f"{geometric_mean(column):.2f}× |" for column in zip(*gains)))
+    print("| Geometric mean | | | | | |", *(f"{geometric_mean(column):.2f}× |" for column in zip(*gains)))
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""ONNX Runtime and OpenVINO, each on one thread in float32, as a function that runs a model on a fixed input."""
+"""ONNX Runtime and OpenVINO, each on one thread, as a function that runs a model on a fixed input."""
 
 import ctypes
 import sys
@@ -22,8 +22,8 @@ def onnx_runtime(model: Path, picture: Array) -> Run:
     return lambda: np.asarray(session.run(None, {"input": picture})[0]).ravel()
 
 
-def openvino(model: Path, picture: Array) -> Run:
-    """Through its C library, which needs no further package."""
+def openvino(model: Path, picture: Array, in_floats: bool = True) -> Run:
+    """Through its C library, which needs no further package. Left alone, it takes bfloat16 where the CPU has it."""
     library = ctypes.CDLL(str(next(Path(sys.prefix).glob("lib/libopenvino_c.so*"))))
 
     def call(function: str, *arguments: Any) -> Any:
@@ -38,7 +38,8 @@ def openvino(model: Path, picture: Array) -> Run:
         count = call("tensor_get_size", tensor, ...).value
         return np.frombuffer((ctypes.c_float * count).from_address(call("tensor_data", tensor, ...).value), np.float32)
 
-    settings = b"INFERENCE_NUM_THREADS 1 INFERENCE_PRECISION_HINT f32 ENABLE_CPU_PINNING NO".split()
+    settings = b"INFERENCE_NUM_THREADS 1 ENABLE_CPU_PINNING NO".split()
+    settings += [b"INFERENCE_PRECISION_HINT", b"f32"] if in_floats else []
     core = call("core_create", ...)
     count = ctypes.c_size_t(len(settings))
     compiled = call("core_compile_model_from_file", core, bytes(model), b"CPU", count, ..., *settings)

@@ -2,7 +2,7 @@
 #include "tests/bench/measure.h"
 #include "tests/support/scenes.h"
 #include "tests/support/testing.h"
-#include "vision/gallery/gallery_state.h"
+#include "vision/gallery/gallery_watcher.h"
 
 #include <malloc.h>
 
@@ -35,8 +35,18 @@ int main() {
     }
     std::printf("opening %.0f ms, %.0f MB more memory; a match %.2f ms (95%%: %.2f), %d of %zu right\n", opening,
                 residentMegabytes() - before, percentile(times, 0.5), percentile(times, 0.95), right, times.size());
+    GalleryWatcher watcher(scratch / "g.db");
+    watcher.refresh();
+    std::atomic<double> noticed = 0;
+    std::atomic<int> troubles = 0;
+    const Clock::time_point start = Clock::now();
+    const Subscription changes = watcher.subscribe([&](const std::shared_ptr<const GalleryState>& state) {
+        troubles += state->trouble ? 1 : 0;
+        noticed = std::chrono::duration<double>(Clock::now() - start).count();
+    });
     std::printf("removing a person %.0f ms\n", millisecondsFor([&] {
                     Gallery gallery(scratch / "g.db", Access::Amend);
                     gallery.remove(gallery.people.named("5").id);
                 }));
+    std::printf("a watch knew of it after %.1f s, and lost the gallery %d times\n", noticed.load(), troubles.load());
 }

@@ -122,6 +122,49 @@ Keyring::Keyring() {
             "gnome-keyring-daemon");
 }
 
+PipeWire::PipeWire() {
+    // The first is for WirePlumber 0.4, and the second for 0.5. Neither may touch the machine's devices.
+    folder_.write("wireplumber/main.lua.d/60-no-devices.lua",
+                  "for _, one in pairs({alsa_monitor, v4l2_monitor, libcamera_monitor}) do one.enabled = false end");
+    folder_.write("wireplumber/bluetooth.lua.d/60-no-devices.lua", "bluez_monitor.enabled = false");
+    folder_.write("wireplumber/wireplumber.conf.d/no-devices.conf",
+                  "wireplumber.profiles = { main = { hardware.audio = disabled, hardware.bluetooth = disabled, "
+                  "hardware.video-capture = disabled } }");
+    QProcessEnvironment own = QProcessEnvironment::systemEnvironment();
+    for (const char* name : {"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR", "PIPEWIRE_RUNTIME_DIR"})
+        own.insert(name, toQString(folder_.path()));
+    const QString bus = "unix:path=" + toQString(folder_ / "bus");
+    own.insert("DBUS_SESSION_BUS_ADDRESS", bus);
+    own.insert("DBUS_SYSTEM_BUS_ADDRESS", bus);
+    own.remove("PIPEWIRE_REMOTE");
+    for (Daemon* daemon : {&bus_, &daemon_, &manager_})
+        daemon->setProcessEnvironment(own);
+    bus_.start("dbus-daemon", {"--session", "--nofork", "--print-address", "--address=" + bus});
+    if (!bus_.waitForReadyRead(30'000))
+        throw std::runtime_error("dbus-daemon did not start");
+    qputenv("PIPEWIRE_REMOTE", (folder_ / "pipewire-0").c_str());
+    start();
+}
+
+PipeWire::~PipeWire() {
+    stop();
+}
+
+void PipeWire::start() {
+    daemon_.start("pipewire", QStringList());
+    if (!QTest::qWaitFor([&] { return std::filesystem::exists(folder_ / "pipewire-0"); }, 30'000))
+        throw std::runtime_error("pipewire did not start");
+    manager_.start("wireplumber", QStringList());
+    if (!manager_.waitForStarted())
+        throw std::runtime_error("wireplumber did not start");
+}
+
+void PipeWire::stop() {
+    daemon_.stop();
+    manager_.stop();
+    std::filesystem::remove(folder_ / "pipewire-0");
+}
+
 SoundServer::SoundServer() {
     const QString socket = toQString(folder_ / "sound");
     QProcessEnvironment own = QProcessEnvironment::systemEnvironment();

@@ -62,6 +62,22 @@ private:
     Daemon keyring_;
 };
 
+/// PipeWire and WirePlumber, on a bus of their own and without any hardware. This process and its children use them.
+class PipeWire {
+public:
+    PipeWire();
+    ~PipeWire();
+
+    void start();
+    void stop();
+
+private:
+    Scratch folder_;
+    Daemon bus_;
+    Daemon daemon_;
+    Daemon manager_;
+};
+
 /// PulseAudio without a sound card. This process uses it from then on.
 class SoundServer {
 public:

@@ -71,18 +71,20 @@ private Q_SLOTS:
     }
 
     void aVirtualCameraSaysWhyItCannotBeUsed() {
-        plugIn(0, {});
-        plugIn(1, {.isBusy = true, .isLoopback = true});
-        plugIn(2, {.isForbidden = true, .isLoopback = true});
         const auto errorAt = [](const char* path) {
             return errorOf([=] { CopyWriter(path, {SourceKind::Demo, "demo"}); });
         };
+        plugIn(0, {});
         MIEN_CONTAINS(errorAt("/dev/video0"), "is not a virtual camera");
+        plugIn(1, {.isBusy = true, .isLoopback = true});
+        plugIn(2, {.isForbidden = true, .isLoopback = true});
+        MIEN_CONTAINS(errorAt("/dev/video0"), "modprobe -r v4l2loopback");
         MIEN_CONTAINS(errorAt("/dev/video1"), "fed by another program");
         MIEN_CONTAINS(errorAt("/dev/video2"), "usermod");
         MIEN_CONTAINS(errorAt("/dev/video7"), "video_nr=7");
 
         plugIn(3, {.isLoopback = true});
+        MIEN_CONTAINS(errorAt("/dev/video7"), "but /dev/video3 is");
         VirtualCamera().write(scene({}, {321, 181}));
         v4l2_capability about{};
         QVERIFY(V4l2Device("/dev/video3").control(VIDIOC_QUERYCAP, &about) &&

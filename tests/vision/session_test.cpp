@@ -224,6 +224,19 @@ private Q_SLOTS:
         QCOMPARE(log.size(), 0U);
     }
 
+    void aWatchNamesAndStoresEveryoneWhileAnotherProgramHoldsTheFile() {
+        Door door;
+        door.other.connection().execute("BEGIN EXCLUSIVE");
+        for (int second = 0; second < 2; ++second)
+            door.see({{1, door.ada}}, second);
+        QVERIFY(!door.watcher.state()->trouble);
+        QCOMPARE(namesIn(*door.watcher.state()), "AdaBo");
+        door.other.connection().execute("COMMIT");
+        door.session.reset();
+        MIEN_SOON(door.other.connection().integer("SELECT count(*) FROM visits WHERE person = ?", door.ada) == 1);
+        QCOMPARE(door.troubles.size(), 0U);
+    }
+
     void aFormat1FileIsMigratedOnlyForSomethingToStoreOrErase() {
         const Scratch scratch;
         fs::copy_file(MIEN_TEST_DATA "/gallery-v1.db", scratch / "g.db");

@@ -39,7 +39,7 @@ void CameraSender::send() {
         OverlayStyle style = frame->style;
         style.mirrored = false;
         device.write(drawsOverlay ? withOverlay(frame->pixels, frame->result.faces, style) : frame->pixels);
-        return opens ? std::optional(device.name()) : std::nullopt;
+        return opens ? std::optional(std::pair(device.name(), device.isOnlyInPipeWire())) : std::nullopt;
     };
     const auto goOn = [this] {
         isBusy_ = false;
@@ -48,9 +48,9 @@ void CameraSender::send() {
     };
     jobs_.run(
         write,
-        [this, goOn](const std::optional<std::string>& opened) {
+        [this, goOn](const std::optional<std::pair<std::string, bool>>& opened) {
             if (opened)
-                Q_EMIT started(QString::fromStdString(*opened));
+                Q_EMIT started(QString::fromStdString(opened->first), opened->second);
             goOn();
         },
         [this, goOn, camera = camera_](const Error& error) {

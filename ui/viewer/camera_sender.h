@@ -20,7 +20,7 @@ public:
 
 Q_SIGNALS:
     void sendingChanged();
-    void started(const QString& camera);
+    void started(const QString& camera, bool isOnlyInPipeWire);
     void failed(const QString& message);
 
 private:

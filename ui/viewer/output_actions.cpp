@@ -22,8 +22,11 @@ OutputActions::OutputActions(Feed& feed, ViewSettings& settings, QWidget* window
     connect(snapshot, &QAction::triggered, this, &OutputActions::takeSnapshot);
     connect(send, &QAction::triggered, this, [this](bool on) { on ? sender_.start() : sender_.stop(); });
     connect(sendOverlay, &QAction::toggled, &sender_, &CameraSender::setDrawsOverlay);
-    connect(&sender_, &CameraSender::started, this, [this](const QString& camera) {
-        Q_EMIT announced(tr("Choose the camera “%1” in the program that you call with.").arg(camera));
+    connect(&sender_, &CameraSender::started, this, [this](const QString& camera, bool isOnlyInPipeWire) {
+        Q_EMIT announced((isOnlyInPipeWire ? tr("Choose the camera “%1” in the call. If it isn't listed there, that "
+                                                "program needs v4l2loopback: see Calls in the manual.")
+                                           : tr("Choose the camera “%1” in the program that you call with."))
+                             .arg(camera));
     });
     connect(&sender_, &CameraSender::failed, this, [this](const QString& message) { showMessage(window_, message); });
     connect(&sender_, &CameraSender::sendingChanged, this, &OutputActions::showState);

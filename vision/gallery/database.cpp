@@ -23,9 +23,10 @@ int waitForLock(void* context, int tries) {
 } // namespace
 
 Database::Database(std::filesystem::path file, Mode mode, Role role, const Patience& patience)
-    : file_(std::move(file)), role_(role), patience_(std::make_unique<Patience>(patience)),
+    : file_(std::move(file)), role_(role), patience_(std::make_unique<Patience>()),
       lockMark_(mode == Mode::InMemory || mode == Mode::Scratch ? nullptr : markLocked(file_)),
       connection_(nullptr, sqlite3_close_v2) {
+    setPatience(patience);
     sqlite3* opened = nullptr;
     std::optional<UnfinishedFile> scratch;
     // An absolute path can't be taken for a URI or for ":memory:".
@@ -45,6 +46,14 @@ Database::Database(std::filesystem::path file, Mode mode, Role role, const Patie
     execute("PRAGMA temp_store = MEMORY");
     if (mode == Mode::Scratch)
         execute("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF");
+}
+
+void Database::setPatience(const Patience& patience) {
+    constexpr std::uintmax_t bytesEachSecond = 10'000'000;
+    std::error_code error;
+    const std::uintmax_t bytes = std::filesystem::file_size(file_, error);
+    *patience_ = {patience.longest.value_or(std::chrono::seconds(30 + (error ? 0 : bytes / bytesEachSecond))),
+                  patience.stop};
 }
 
 std::string Database::bytesAt(std::int64_t offset, int count) const {
@@ -154,7 +163,7 @@ void Database::check(int status) const {
     case SQLITE_BUSY:
         if (role_ != Role::Gallery)
             failAsUnusable(lastCause());
-        throw Error("Another program keeps the gallery %1 locked. Try again when it has finished.", {file_});
+        throw GalleryLocked("Another program keeps the gallery %1 locked. Try again when it has finished.", {file_});
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
     case SQLITE_ERROR: // our statements are right, so the tables are wrong

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "vision/base/error.h"
+
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
@@ -26,8 +28,14 @@ Bytes bytesOf(const Values& values) {
 
 /// How long a connection waits for a file that another program has locked.
 struct Patience {
-    std::chrono::milliseconds longest = std::chrono::seconds(30);
+    /// By default 30 s, and for a large file long enough for another program to rewrite it on a slow disk.
+    std::optional<std::chrono::milliseconds> longest = {};
     std::stop_token stop = {};
+};
+
+/// Thrown when a gallery stays locked for longer than the patience.
+class GalleryLocked : public Error {
+    using Error::Error;
 };
 
 /// An SQLite connection, for one thread at a time. Every failure is an Error that names the file and the cause.
@@ -83,7 +91,7 @@ public:
     /// Opens an existing file, without reading it yet.
     Database(std::filesystem::path file, Mode mode, Role role = Role::Gallery, const Patience& patience = {});
 
-    void setPatience(const Patience& patience) { *patience_ = patience; }
+    void setPatience(const Patience& patience);
 
     const std::filesystem::path& file() const { return file_; }
 

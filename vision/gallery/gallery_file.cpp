@@ -7,6 +7,7 @@
 
 #include <cstring>
 #include <random>
+#include <thread>
 
 namespace mien {
 namespace {
@@ -196,6 +197,10 @@ void GalleryFile::rewrite() const {
     const std::optional<std::int64_t> request = setting("owed_rewrite");
     if (!request)
         return;
+    // A large file is locked for long, so programs that follow it first get the time to read who was removed.
+    constexpr std::int64_t quicklyRewritten = 64 << 20;
+    if (integer("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size") > quicklyRewritten)
+        std::this_thread::sleep_for(std::chrono::milliseconds(1200));
     if (const std::optional<std::string> cause = vacuum())
         throw Error("The removal is done, but %1 couldn't be rewritten: %2. Mien does that at its next start.",
                     {file(), *cause});

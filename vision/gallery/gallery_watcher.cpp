@@ -24,7 +24,7 @@ void GalleryWatcher::withGallery(Access access, const std::function<void(Gallery
                                  const std::stop_token& stop) {
     const std::lock_guard lock(fileMutex_);
     try {
-        work(open(access, stop));
+        work(open(access, {.stop = stop}));
     } catch (...) {
         gallery_.reset();
         throw;
@@ -36,27 +36,35 @@ void GalleryWatcher::withGallery(Access access, const std::function<void(Gallery
 
 /// SQLite notices writes made through SQLite, but not a file that is moved or copied over the open one. So any outside
 /// change to the file reopens the connection, which reads only the header and schema.
-Gallery& GalleryWatcher::open(Access access, const std::stop_token& stop) {
+Gallery& GalleryWatcher::open(Access access, const Patience& patience) {
     const FileStamp stamp = stampOf(file_);
     if (stamp.identity != stamp_.identity)
         checked_.reset();
     if (std::exchange(stamp_, stamp) != stamp || access > access_ || !gallery_) {
-        gallery_.emplace(file_, access, GalleryOptions{models_, {.stop = stop}, checked_});
+        gallery_.emplace(file_, access, GalleryOptions{models_, patience, checked_});
         access_ = access;
     }
-    gallery_->setPatience({.stop = stop});
+    gallery_->setPatience(patience);
     if (access_ != Access::Read)
         checked_ = gallery_->connection().revision();
     return *gallery_;
 }
 
 void GalleryWatcher::reload(const std::stop_token& stop) {
+    // While another program rewrites the file, the people who were read before go on being named.
+    const bool hasState = revision_.has_value();
     try {
-        const Gallery& gallery = open(Access::Read, stop);
-        if (const Revision revision = gallery.connection().revision(); std::exchange(revision_, revision) != revision)
-            publish(GalleryState(gallery));
+        const Gallery& gallery =
+            open(Access::Read, {hasState ? std::optional(std::chrono::seconds(2)) : std::nullopt, stop});
+        if (const Revision revision = gallery.connection().revision(); revision != revision_) {
+            GalleryState now(gallery);
+            revision_ = revision;
+            publish(std::move(now));
+        }
     } catch (const std::exception& exception) {
         gallery_.reset();
+        if (hasState && dynamic_cast<const GalleryLocked*>(&exception))
+            return;
         revision_.reset();
         if (stop.stop_requested())
             return;

@@ -48,7 +48,7 @@ public:
 
 private:
     void withGallery(Access access, const std::function<void(Gallery&)>& work, const std::stop_token& stop);
-    Gallery& open(Access access, const std::stop_token& stop);
+    Gallery& open(Access access, const Patience& patience);
     void reload(const std::stop_token& stop);
     void publish(GalleryState state);
 

@@ -53,7 +53,8 @@ Connection connectToDemo(const std::stop_token& stop);
 /// file is played once, at its own speed, and a camera's snapshot URL is polled.
 Connection connectToStream(const std::string& address, const std::stop_token& stop, bool isWatched = false);
 
-/// Reads a camera through OpenCV's V4L2 back end. After an unplug, finds the camera again under any device number.
+/// Reads a camera through OpenCV's V4L2 back end, or through PipeWire. After an unplug, finds the camera again under
+/// any device number.
 std::unique_ptr<Source> openCamera(const std::string& address, const SourceOptions& options);
 
 } // namespace mien

@@ -4,6 +4,7 @@
 #include "vision/media/cameras/camera_devices.h"
 #include "vision/media/cameras/camera_pixels.h"
 #include "vision/media/cameras/padded_camera.h"
+#include "vision/media/cameras/pipewire_camera.h"
 #include "vision/media/opencv_io.h"
 
 #include <opencv2/imgproc.hpp>
@@ -172,8 +173,10 @@ std::unique_ptr<Source> openCamera(const std::string& address, const SourceOptio
     }
     return std::make_unique<LiveSource>(
         info,
-        [finder = CameraFinder{address}, mode = options.cameraMode](const std::stop_token&) mutable -> Connection {
+        [finder = CameraFinder{address}, mode = options.cameraMode](const std::stop_token& stop) mutable -> Connection {
             const CameraDevice camera = finder.find();
+            if (camera.path.starts_with(pipeWirePrefix))
+                return connectToPipeWireCamera(camera, modesToTry(camera, mode), stop);
             return [capture = std::make_shared<Capture>(camera, mode)] { return capture->next(); };
         },
         options);

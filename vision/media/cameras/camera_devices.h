@@ -40,10 +40,10 @@ void rankModes(std::vector<CameraMode>& modes);
 
 // Each operating system implements the functions below.
 
-/// The devices that capture video, in the system's order.
+/// The devices that capture video, in the system's order, and then the cameras that only PipeWire has.
 std::vector<CameraDevice> listCameras();
 
-/// An Error that names a camera which isn't listed because it needs libcamera, if there is such a camera.
+/// An Error that names a camera which isn't listed because PipeWire lacks libcamera, if there is such a camera.
 std::optional<Error> unlistedCameraError();
 
 /// The folder that changes when a camera is plugged in or out.

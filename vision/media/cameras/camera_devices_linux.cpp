@@ -1,5 +1,6 @@
 #include "vision/media/cameras/camera_devices.h"
 
+#include "vision/media/cameras/pipewire_camera.h"
 #include "vision/media/cameras/v4l2_device.h"
 
 #include <algorithm>
@@ -62,8 +63,8 @@ std::optional<Error> libcameraErrorOf(const V4l2Device& device) {
     v4l2_capability about{};
     if (!device.control(VIDIOC_QUERYCAP, &about) || (ownCapabilities(about) & V4L2_CAP_IO_MC) == 0)
         return std::nullopt;
-    return Error("The camera %1 works only through libcamera, which Mien doesn't use. Plug in a USB camera, or relay "
-                 "this one with v4l2-relayd.",
+    return Error("The camera %1 works only through libcamera, and PipeWire doesn't offer it. On Debian or Ubuntu, "
+                 "install pipewire-libcamera and wireplumber, and log in again.",
                  {textOf(about.card)}, Error::Need::AnotherSource);
 }
 
@@ -116,8 +117,23 @@ bool isIndex(const std::string& address) {
     throw Error("The camera %1 is not connected. Plug it in, or choose another.", {name});
 }
 
-CameraDevice findById(const std::string& id) {
+/// Without the raw nodes of a sensor's pipeline.
+std::vector<PipeWireNode> pipeWireNodes() {
+    std::vector<PipeWireNode> nodes = pipeWireIo() ? pipeWireIo()->listNodes() : std::vector<PipeWireNode>();
+    std::erase_if(nodes, [](const PipeWireNode& node) {
+        return node.origin.starts_with("v4l2:/dev/video") && libcameraErrorOf(V4l2Device(node.origin.substr(5)));
+    });
+    return nodes;
+}
 
+std::optional<PipeWireNode> firstLibcameraNode() {
+    for (PipeWireNode& node : pipeWireNodes())
+        if (node.origin.starts_with("libcamera:"))
+            return std::move(node);
+    return std::nullopt;
+}
+
+CameraDevice findById(const std::string& id) {
     const std::vector<CameraDevice> cameras = listCameras();
     if (const CameraDevice* camera = cameraWithId(cameras, id))
         return *camera;
@@ -139,6 +155,7 @@ std::vector<CameraDevice> listCameras() {
         else if (std::optional<CameraDevice> camera = describe(device, path))
             cameras.push_back(std::move(*camera));
     }
+    addPipeWireCameras(cameras, pipeWireNodes());
     disambiguateCameras(cameras);
     return cameras;
 }
@@ -146,7 +163,7 @@ std::vector<CameraDevice> listCameras() {
 std::optional<Error> unlistedCameraError() {
     for (int number = 0; number < videoDeviceNumbers; ++number)
         if (std::optional<Error> reason = libcameraErrorOf(V4l2Device("/dev/video" + std::to_string(number))))
-            return reason;
+            return firstLibcameraNode() ? std::nullopt : reason;
     return std::nullopt;
 }
 
@@ -158,13 +175,19 @@ bool isCameraAddress(const std::string& address) {
     std::error_code error;
     if (std::filesystem::exists(address, error))
         return std::filesystem::is_character_file(address, error);
-    return isIndex(address) || address.starts_with(idPrefix) || address.starts_with("/dev/video") ||
-           address.starts_with("/dev/v4l/");
+    return isIndex(address) || address.starts_with(idPrefix) || address.starts_with(pipeWirePrefix) ||
+           address.starts_with("/dev/video") || address.starts_with("/dev/v4l/");
 }
 
 CameraDevice findCamera(const std::string& address) {
     if (address.starts_with(idPrefix))
         return findById(address);
+    if (address.starts_with(pipeWirePrefix)) {
+        for (const CameraDevice& listed : listCameras())
+            if (listed.path == address)
+                return listed;
+        failAsAbsent(address);
+    }
     const std::string path = isIndex(address) ? "/dev/video" + address : address;
     const V4l2Device device(path);
     if (device.isForbidden())
@@ -173,8 +196,11 @@ CameraDevice findCamera(const std::string& address) {
         failAsBusy(path);
     if (device.error() != 0)
         failAsAbsent(path);
-    if (const std::optional<Error> reason = libcameraErrorOf(device))
-        throw Error(*reason);
+    if (const std::optional<Error> reason = libcameraErrorOf(device)) {
+        // Whoever asks for a laptop's camera 0 means the one that this raw node belongs to.
+        const std::optional<PipeWireNode> node = address == "0" ? firstLibcameraNode() : std::nullopt;
+        return node ? findCamera(std::string(pipeWirePrefix) + node->name) : throw Error(*reason);
+    }
     for (const CameraDevice& listed : listCameras())
         if (std::error_code error; listed.path == path || std::filesystem::equivalent(listed.path, path, error))
             return listed;

@@ -1,6 +1,7 @@
 #include "vision/media/cameras/virtual_camera.h"
 
 #include "vision/base/error.h"
+#include "vision/media/cameras/pipewire_camera.h"
 #include "vision/media/cameras/v4l2_device.h"
 #include "vision/media/video/video_writer.h"
 
@@ -55,38 +56,70 @@ struct VirtualCamera::Device {
 };
 
 bool VirtualCamera::isAddress(const std::string& output) {
-    return output.starts_with("/dev/video") || output.starts_with("/dev/v4l/");
+    return output.starts_with("/dev/video") || output.starts_with("/dev/v4l/") || output.starts_with(pipeWirePrefix);
 }
 
-VirtualCamera::VirtualCamera(const std::string& path) : device_(std::make_unique<Device>(path)) {
+VirtualCamera::VirtualCamera(const std::string& path) {
+    if (path.starts_with(pipeWirePrefix)) {
+        if (!PipeWireOutput::isAvailable())
+            throw Error(
+                "PipeWire is not running. On Debian or Ubuntu, install pipewire and wireplumber, and log in again.");
+        name_ = path == pipeWirePrefix ? name_ : path.substr(pipeWirePrefix.size());
+        node_ = std::make_unique<PipeWireOutput>(name_);
+        return;
+    }
+    device_ = std::make_unique<Device>(path);
     // If no device is free, a busy or forbidden device is kept, since it gives the more helpful error.
     for (int number = 0; path.empty() && number < videoDeviceNumbers && !device_->takesOutput; ++number)
         if (auto device = std::make_unique<Device>("/dev/video" + std::to_string(number));
             device->isLoopback || (device->file.isForbidden() && !device_->isLoopback))
             device_ = std::move(device);
 
+    if (device_->takesOutput)
+        name_ = device_->name;
+    if (path.empty() && PipeWireOutput::isAvailable())
+        node_ = std::make_unique<PipeWireOutput>(name_);
+    if (!device_->takesOutput && !node_)
+        failForLackOfDevice(path);
+    if (!device_->takesOutput)
+        device_.reset();
+}
+
+void VirtualCamera::failForLackOfDevice(const std::string& path) const {
     if (device_->file.isForbidden())
         failAsForbidden(device_->path);
-    if (device_->isLoopback && !device_->takesOutput)
+    if (device_->isLoopback)
         device_->failAsTaken();
-    if (device_->takesOutput)
-        return;
+    bool isLoaded = std::filesystem::exists("/sys/module/v4l2loopback");
+    for (int number = 0; number < videoDeviceNumbers; ++number) {
+        const Device other("/dev/video" + std::to_string(number));
+        if (other.isLoopback && other.takesOutput)
+            throw Error("%1 is not a virtual camera, but %2 is. Send to that one.", {path, other.path});
+        isLoaded = isLoaded || other.isLoopback;
+    }
+    // modprobe does nothing for a module that is loaded already.
     const std::string commands =
-        "  sudo apt install v4l2loopback-dkms\n  sudo modprobe v4l2loopback exclusive_caps=1 card_label=Mien video_nr=";
-    if (path.empty())
-        throw Error("There is no virtual camera. On Debian or Ubuntu, make one with:\n%1", {commands + "10"});
+        std::string(isLoaded ? "  sudo modprobe -r v4l2loopback\n" : "  sudo apt install v4l2loopback-dkms\n") +
+        "  sudo modprobe v4l2loopback exclusive_caps=1 card_label=Mien video_nr=";
     const std::string number = path.substr(path.find_last_not_of("0123456789") + 1);
-    throw Error("%1 is not a virtual camera. On Debian or Ubuntu, make one with:\n%2",
-                {path, commands + (device_->file.handle() < 0 && !number.empty() ? number : "10")});
+    const std::string remedy = commands + (device_->file.handle() < 0 && !number.empty() ? number : "10");
+    if (isLoaded)
+        throw Error(
+            "v4l2loopback is loaded, but has no free device. Close the programs that use it, and load it anew:\n%1",
+            {remedy});
+    if (path.empty())
+        throw Error("There is no virtual camera, and PipeWire is not running. On Debian or Ubuntu, make one with:\n%1",
+                    {remedy});
+    throw Error("%1 is not a virtual camera. On Debian or Ubuntu, make one with:\n%2", {path, remedy});
 }
 
 VirtualCamera::~VirtualCamera() = default;
 
-const std::string& VirtualCamera::name() const {
-    return device_->name;
-}
-
 void VirtualCamera::write(const cv::Mat& pixels) {
+    if (node_)
+        node_->write(pixels);
+    if (!device_)
+        return;
     if (device_->size.empty())
         device_->start(pixels.size());
     cv::Mat planes;

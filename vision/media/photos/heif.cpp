@@ -21,8 +21,8 @@ void checkHeif(const PhotoFile& file, const heif_error& error) {
     constexpr std::uint32_t firstToReadToneMaps = 0x01'12'00'00; // 1.18
     if (std::ifstream stream(file.path, std::ios::binary);
         heif_get_version_number() < firstToReadToneMaps && headOf(stream, 1 << 16).find("tmap") != std::string::npos)
-        throw Error("%1 is a kind of HEIC that needs libheif 1.18, and this system has %2. On Debian 12, enable "
-                    "backports and run \"sudo apt install -t bookworm-backports libheif1\".",
+        throw Error("%1 is a kind of HEIC that needs libheif 1.18, and this system has %2. Build Mien with ./run while "
+                    "online, or use one of its packages.",
                     {file.name, heif_get_version()});
     if (error.subcode == heif_suberror_Unsupported_codec || error.code == heif_error_Plugin_loading_error)
         throw Error("%1 needs a decoder that this system's libheif lacks. On Debian, install libheif-plugin-libde265 "
@@ -64,7 +64,12 @@ void convertBySignal(const heif_image_handle& handle, cv::Mat& pixels) {
 
 StoredPhoto decodeHeif(const PhotoFile& file) {
     // Initialised once, since loading libheif's plug-ins isn't thread-safe.
-    [[maybe_unused]] static const heif_error started = heif_init(nullptr);
+    [[maybe_unused]] static const heif_error started = [] {
+        const heif_error status = heif_init(nullptr);
+        std::error_code error;
+        const std::filesystem::path own = pluginFolder() / "heif";
+        return is_directory(own, error) ? heif_load_plugins(own.c_str(), nullptr, nullptr, 0) : status;
+    }();
     const HeifOwned<heif_context, heif_context_free> context(heif_context_alloc());
     checkHeif(file, heif_context_read_from_file(context.get(), file.path.c_str(), nullptr));
     heif_image_handle* primary = nullptr;

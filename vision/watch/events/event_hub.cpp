@@ -10,11 +10,16 @@ namespace {
 
 /// Opens its own connection, since a recipient may outlive the program's connection and must not wait for it.
 EventQueue::WasErased erasuresIn(const std::filesystem::path& gallery) {
-    return [gallery, known = std::optional<FileStamp>(), removed = GalleryState()](PersonId person) mutable {
+    return [gallery, known = std::optional<FileStamp>(), removed = GalleryState(),
+            patience = 2000ms](PersonId person) mutable {
         try {
             // A file that can't be read is not tried again until it changes, or each event would wait for it.
-            if (const FileStamp stamp = stampOf(gallery); !gallery.empty() && std::exchange(known, stamp) != stamp)
-                removed = GalleryState::ofErased(Gallery(gallery, Access::Read, {.patience = {2s}}));
+            if (const FileStamp stamp = stampOf(gallery); !gallery.empty() && std::exchange(known, stamp) != stamp) {
+                // After one wait in vain the file is probably being rewritten, which events must not wait for.
+                removed = GalleryState::ofErased(
+                    Gallery(gallery, Access::Read, {.patience = {std::exchange(patience, 20ms)}}));
+                patience = 2s;
+            }
         } catch (const Error& error) {
             logEvent("events", error.pattern());
         }
