@@ -1,9 +1,22 @@
 #include "models/core/convolution.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace mien {
 namespace {
+
+/// For so few values, a call of memmove would cost more than the copy.
+void copyPixel(const float* from, int channels, float* to) {
+    constexpr int run = 4;
+    if (channels % run != 0)
+        std::copy_n(from, channels, to);
+    else
+        for (int first = 0; first < channels; first += run) {
+            std::memcpy(to + first, from + first, run * sizeof(float));
+            asm volatile(""); // or the compiler would make the loop that call again
+        }
+}
 
 /// Copies the pixels from (top, left) on into `to`, tightly packed, with zeros for those outside `from`.
 void copyPadded(const Tensor& from, int top, int left, const Tensor& to) {
@@ -19,7 +32,7 @@ void copyPadded(const Tensor& from, int top, int left, const Tensor& to) {
             std::copy(from.at(top + y, left + begin), from.at(top + y, left + end), to.at(y, begin));
         } else {
             for (int x = begin; x < end; ++x)
-                std::copy_n(from.at(top + y, left + x), from.channels, to.at(y, x));
+                copyPixel(from.at(top + y, left + x), from.channels, to.at(y, x));
         }
         std::fill(to.at(y, end), to.at(y, to.width), 0.0F);
     }
