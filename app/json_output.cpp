@@ -125,7 +125,7 @@ std::string frameJson(const std::string& source, const FrameResult& result, cons
         pictureJson(source, result.index, result.frame.seconds, result.frame.pixels.size(), result.faces, fields);
     if (result.error)
         json["error"] = result.error->what();
-    return line(json);
+    return line(std::move(json));
 }
 
 std::string photoJson(const PhotoResult& photo, const FaceFields& fields) {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Proves the packages, or the README's two commands, in a minimal Debian that has neither Qt nor OpenCV.
+# Proves the packages, or the README's commands, in a minimal Debian that has neither Qt nor OpenCV.
 # usage, as root, after ./run package: test_in_clean_root.sh packages|source [RELEASE [EARLIER.deb]]
 # RELEASE is bookworm or trixie. The .deb is tried only on this machine's own release, and over EARLIER.deb if given.
 set -euo pipefail
@@ -20,7 +20,7 @@ debootstrap --variant=minbase "$release" "$root" ${mirror:+"$mirror"} >/dev/null
 cp /etc/hosts "$root/etc/"
 apt-config dump Acquire::http >"$root/etc/apt/apt.conf.d/90host"
 mkdir "$root/given"
-cp "$project"/packaging/try_{installed,upgrade}.sh "$project/tests/data/gallery-v1.db" "$root/given/"
+cp "$project"/packaging/try_{installed,upgrade}.sh "$project"/tests/data/{gallery-v1.db,hopper-tone-map.heic} "$root/given/"
 
 # Runs the script on standard input in the root. Its mounts and processes end with it.
 inside() {
@@ -40,12 +40,14 @@ if dpkg-query --show | grep -E 'qt6|opencv'; then exit 1; fi
 mkdir "/opt/any folder"
 tar -xf /given/mien-*.tar.xz -C "/opt/any folder" --strip-components=1
 /given/try_installed.sh "/opt/any folder"
+"/opt/any folder/bin/mien" analyze /given/hopper-tone-map.heic >/dev/null
 rm -r "/opt/any folder"
 
 compgen -G '/given/mien_*.deb' >/dev/null || exit 0
 [[ ! -f /given/earlier.deb ]] || /given/try_upgrade.sh /given/earlier.deb /given/mien_*.deb /given/gallery-v1.db
 apt-get install -y -qq --no-install-recommends /given/mien_*.deb >/dev/null
 /given/try_installed.sh /usr /home/user
+mien analyze /given/hopper-tone-map.heic >/dev/null
 sha256sum /home/user/.local/share/mien/gallery.db >/tmp/gallery.sum
 dpkg --install /given/mien_*.deb >/dev/null
 apt-get purge -y -qq mien >/dev/null
@@ -56,17 +58,27 @@ else
     git clone --quiet --bare --no-hardlinks "$project" "$root/given/mien.git"
     # The one thing that is handed in, so that the test needs no host but the mirror.
     cp -r "$project/build/share/mien/weights" "$root/given/"
+    cp "$project"/build/pack-originals/* "$root/given/weights/" || echo "Without the pack, this is a basic build." >&2
     inside <<'STEPS'
 apt-get update -qq
 apt-get install -y -qq --no-install-recommends git >/dev/null
 git clone --quiet file:///given/mien.git /root/mien
 cd /root/mien
 export MIEN_WEIGHTS_DIR=/given/weights
-./run --version
+./run analyze /given/hopper-tone-map.heic | grep -q '"box"'
 ./run test --parallel 2
-apt-get install -y -qq --no-install-recommends xdotool xvfb >/dev/null
-cmake --install build --prefix "/opt/any prefix" >/dev/null
-/given/try_installed.sh "/opt/any prefix"
+./run package
+if grep -r backports /etc/apt/sources.list*; then exit 1; fi
+
+apt-get install -y -qq --no-install-recommends xdotool xvfb ./build/packages/mien_*.deb >/dev/null
+mkdir "/opt/any folder"
+tar -xf build/packages/mien-*.tar.xz -C "/opt/any folder" --strip-components=1
+cd /
+mv /root/mien /root/away
+for prefix in /usr "/opt/any folder"; do
+    /given/try_installed.sh "$prefix"
+    "$prefix/bin/mien" analyze /given/hopper-tone-map.heic | grep -q '"box"'
+done
 STEPS
 fi
 echo "The $1 test passed on $release."

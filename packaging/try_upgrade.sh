@@ -5,6 +5,7 @@
 set -euo pipefail
 HOME=$(mktemp -d)
 install -D -m 600 "$3" "$HOME/.local/share/mien/gallery.db"
+photos=$HOME/photos
 settings=$HOME/.config/mien/mien.conf
 
 # Opens the viewer, presses the keys, and quits.
@@ -17,11 +18,17 @@ holdings() {
     mien gallery list --json
     mien gallery keep-visits
     mien visits --stored
+    mien cameras --saved
+    mien folders list
+    mien find Third "$photos" 2>/dev/null
     grep -E '^(boxes|pose|names|mirrorCameras|strictness)=' "$settings" | sort
 }
 
 apt-get install -y -qq --no-install-recommends "$1" >/dev/null
 mien enroll Third /usr/share/mien/demo/collins.jpg 2>/dev/null
+cp -r /usr/share/mien/demo "$photos"
+mien group --remember "$photos" >/dev/null 2>&1
+mien cameras --save door=demo
 use_viewer ctrl+1 ctrl+3 ctrl+m
 before=$(holdings)
 grep -q 'pose=true' <<<"$before"

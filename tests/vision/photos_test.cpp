@@ -302,6 +302,15 @@ private Q_SLOTS:
                       "b.dng is in an unsupported format: this camera's RAW");
     }
 
+    void aPhotoFromIos18IsRead() {
+        cv::Mat pixels;
+        // ./run gets a recent libheif on Debian, but another system may have an older one.
+        if (errorOf([&] { pixels = readPhoto(MIEN_TEST_DATA "/hopper-tone-map.heic"); }).find("needs libheif 1.18") !=
+            std::string::npos)
+            QSKIP("this libheif is too old, and the message says so");
+        QCOMPARE(pixels.size(), cv::Size(204, 256));
+    }
+
     void jpegXlIsReadUprightAndInSrgbHoweverItWasMade() {
         const fs::path png = scratch_.write("plain.png", encoded(".png", photo_));
         const fs::path jpeg = scratch_.write("turned.jpg", tagged(photo_, 6).at("jpeg"));
