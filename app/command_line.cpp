@@ -266,8 +266,9 @@ void CommandLine::addGallery() {
                                   [this] { return renamePerson(shared, firstWord, secondWord); });
     CLI::App* merge = addCommand(gallery, "merge", "Give one person's samples and visits to another",
                                  [this] { return mergePeople(shared, firstWord, secondWord); });
-    CLI::App* remove = addCommand(gallery, "remove", "Erase a person, with their samples and visits",
-                                  [this] { return removePerson(shared, firstWord); });
+    CLI::App* remove =
+        addCommand(gallery, "remove", "Erase a person, with their samples, visits and faces in remembered folders",
+                   [this] { return removePerson(shared, firstWord); });
     for (CLI::App* command : {rename, merge, remove})
         command->add_option("NAME", firstWord, "An enrolled person")->required();
     rename->add_option("NEW_NAME", secondWord, "Their new name")->required();

@@ -72,6 +72,7 @@ unpack_recent_libheif() {
         for package in "$work"/*.deb; do
             dpkg-deb --extract "$package" "$work/unpacked"
         done
+        # shellcheck disable=SC2016 # dpkg's own variables
         dpkg-deb --show --showformat='${Package}: libheif=${Version}\n' "$work"/libheif1_*.deb >"$work/unpacked/source"
         mkdir -p "$(dirname "$1")"
         mv "$work/unpacked" "$1"

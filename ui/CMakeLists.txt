@@ -15,5 +15,5 @@ target_precompile_headers(mien_ui PRIVATE $<TARGET_PROPERTY:mien_services,PRECOM
 set_target_properties(mien_services mien_ui PROPERTIES AUTOMOC ON AUTOMOC_MOC_OPTIONS "--include;cstddef")
 file(GLOB icons CONFIGURE_DEPENDS ../resources/icons/*.svg ../resources/covers/*.svg)
 qt_add_resources(mien_ui icons PREFIX / BASE ../resources FILES ../resources/mien.png ${icons})
-file(GLOB pages CONFIGURE_DEPENDS ../docs/*.md)
+file(GLOB pages CONFIGURE_DEPENDS ../docs/*.md ../docs/*.jpg)
 qt_add_resources(mien_ui manual PREFIX / BASE .. FILES ${pages})

@@ -71,7 +71,7 @@ def write_heads(published: Path, shape: Shape, model: Path) -> None:
 
 def peers_for(model: Path, shape: Shape) -> list[Run]:
     picture = np.random.default_rng(0).uniform(-0.5, 0.5, shape).astype("f4")
-    runs = [engine(model, picture) for engine in (onnx_runtime, openvino)]
+    runs = [onnx_runtime(model, picture), openvino(model, picture)]
     np.testing.assert_allclose(runs[0](), runs[1](), rtol=1e-3, atol=1e-3)
     return [*runs, openvino(model, picture, in_floats=False)]
 
@@ -101,7 +101,7 @@ def compare(build: Path, rounds: int, scratch: Path) -> None:
             times[name].append([ours[0][name], ours[1][name], *map(milliseconds, runs)])
 
     # Where another machine shares the core, each engine's fastest round is the nearest to having it alone.
-    print("| Workload | Mien | Mien, floats | ONNX Runtime | OpenVINO | OpenVINO, default | Speed-up | Over the defaults |")
+    print("| Workload | Mien | In floats | ONNX Runtime | OpenVINO | Its default | Speed-up | Over the defaults |")
     print("|---|--:|--:|--:|--:|--:|--:|--:|")
     gains = []
     for name, rows in times.items():

@@ -54,7 +54,7 @@ inline std::filesystem::path writeShot(const std::filesystem::path& folder, cons
         name += nameOf(who);
     }
     std::filesystem::create_directories(folder);
-    const std::filesystem::path file = writePhoto(folder / (name + std::to_string(shot) + ".jpg"), scene(placed));
+    std::filesystem::path file = writePhoto(folder / (name + std::to_string(shot) + ".jpg"), scene(placed));
     // An album is in the order of its photos' times, which must not depend on how quickly they were written.
     last_write_time(file,
                     std::chrono::file_clock::from_sys(std::chrono::sys_seconds(std::chrono::days(18'000 + shot))));

@@ -167,7 +167,8 @@ private Q_SLOTS:
             PhotoDesk::select(desk.groups(), 0);
             PhotoDesk::select(desk.tiles(), 3);
             *command ? desk.trigger(command) : desk.name("Twin");
-            MIEN_SOON(desk.listed().endsWith(row));
+            const QString last = row;
+            MIEN_SOON(desk.listed().endsWith(last));
             MIEN_CONTAINS(desk.listed(), "Collins 3");
             MIEN_CONTAINS(desk.listed(), "Unnamed 3");
             desk.trigger("undo");

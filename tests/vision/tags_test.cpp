@@ -279,6 +279,74 @@ private Q_SLOTS:
         QCOMPARE(valueIn(shelf.sidecar, "RegionName"), "Eileen");
     }
 
+    void aSidecarOfTheSameStemMayBeAnotherFiles() {
+        Shelf shelf;
+        const fs::path shared = shelf.folder / "both.xmp";
+        exiftool(
+            {mwgArgument({{"Eileen", boxOf(Who::Collins)}}), "-XMP-photoshop:SidecarForExtension=CR2", "-o", shared});
+        QCOMPARE(shelf.names(), "?, ?");
+        fs::remove(shared);
+        exiftool({mwgArgument({{"Eileen", boxOf(Who::Collins)}}, {600, 400}), "-o", shared});
+        QCOMPARE(shelf.names(), "?, ?");
+    }
+
+    void aCopiedRegionFollowsItsSourceAndAnUprightOneIsNotDoubled() {
+        Shelf shelf(6);
+        shelf.enrol(Who::Hopper);
+        const fs::path shared = shelf.folder / "both.xmp";
+        for (const std::string name : {"Bob", "Carla"}) {
+            fs::remove(shared);
+            exiftool({mwgArgument({{name, boxOf(Who::Collins)}, {"Hopper", boxOf(Who::Hopper)}}), "-o", shared});
+            QCOMPARE(shelf.tag().saved, 1);
+            QCOMPARE(valueIn(shelf.sidecar, "RegionName"), name + ", Hopper");
+            QCOMPARE(shelf.names(), toQString(name + ", Hopper"));
+            QCOMPARE(shelf.tag().saved, 0);
+        }
+    }
+
+    void removingANameTakesAllOfItAndNoPlaceOfThatName() {
+        Shelf shelf;
+        exiftool({"-Subject=Sydney", "-HierarchicalSubject=Places|Sydney", "-o", shelf.sidecar});
+        Enrolment mum = enrolmentOf(Who::Hopper);
+        mum.name = "Mum/Grace|G";
+        Gallery(shelf.gallery, Access::Write).add(std::array{mum});
+        shelf.tag();
+        const std::array folders{shelf.folder};
+        QCOMPARE(findNameInSidecars(folders, "Sydney", true).saved, 0);
+        QCOMPARE(findNameInSidecars(folders, mum.name, true).saved, 1);
+        QVERIFY(readFile(shelf.sidecar).find("Grace") == std::string::npos);
+        QCOMPARE(valueIn(shelf.sidecar, "Subject"), "Sydney");
+    }
+
+    void anErasedFaceThatOnlyATagMarksStaysOut() {
+        Shelf shelf;
+        exiftool({mwgArgument({{"Hopper", {0.01F, 0.01F, 0.05F, 0.08F}}}), "-o", shelf.sidecar});
+        shelf.enrol(Who::Hopper);
+        shelf.index.remember();
+        QCOMPARE(shelf.names(), "Hopper, ?, Hopper");
+        Gallery gallery(shelf.gallery, Access::Amend, optionsForErasing());
+        erasePerson(gallery.people.named("Hopper").id, gallery);
+        writePhoto(shelf.photo, readPhoto(shelf.photo) + cv::Scalar::all(1));
+        QCOMPARE(shelf.names(), "?");
+        fs::last_write_time(shelf.sidecar, fs::file_time_type::clock::now() + std::chrono::hours(1));
+        QCOMPARE(shelf.names(), "?");
+    }
+
+    void aFaceThatIsMovedToATaggedPersonRenamesNobody() {
+        std::vector<IndexedPhoto> photos;
+        for (unsigned view = 0; view < 6; ++view) {
+            photos.push_back(madeUpPhoto(view, {viewOf(view / 4, view)}));
+            photos.back().faces[0].tag = {view < 4 ? "Alice" : "Bob"};
+        }
+        photos[0].faces[0].mark = Mark::ofTag("Bob");
+        const auto album = std::make_shared<Album>(photos);
+        cluster(*album);
+        const std::vector<FaceGroup> groups = groupsIn(album);
+        QCOMPARE(groups.size(), 2U);
+        QCOMPARE(std::set({groups[0].name(), groups[1].name()}), std::set<std::string>({"Alice", "Bob"}));
+        QCOMPARE(groups[0].faces.size(), 3U);
+    }
+
     void damagedPacketsAreRefusedOrGiveBoxesInThePicture() {
         const Scratch scratch;
         exiftool({mwgArgument({{"A", boxOf(Who::Collins)}}), microsoftArgument("B", boxOf(Who::Hopper)), "-o",

@@ -77,7 +77,7 @@ void Jobs::post(Jobs* jobs, const std::stop_token& stop, std::function<void()> a
     if (stop.stop_requested())
         return;
     jobs->results_.push_back(std::move(action));
-    Q_EMIT jobs->posted({});
+    Q_EMIT jobs->posted(QPrivateSignal());
 }
 
 /// Delivers one result for each signal, since a handler may cancel the rest or destroy this object.

@@ -1,6 +1,7 @@
 #include "ui/common/manual.h"
 
 #include "ui/common/controls.h"
+#include "ui/common/images.h"
 
 #include <QPushButton>
 #include <QRegularExpression>
@@ -35,6 +36,20 @@ void finishHeadings(const QTextDocument& document, int gap) {
     }
 }
 
+QImage jpegIn(const QByteArray& bytes) {
+    return fromJpeg({bytes.begin(), bytes.end()});
+}
+
+/// Pictures are wider than the page.
+class PageBrowser : public QTextBrowser {
+    QVariant loadResource(int type, const QUrl& name) override {
+        const QVariant content = QTextBrowser::loadResource(type, name);
+        const QImage picture = type == QTextDocument::ImageResource ? jpegIn(content.toByteArray()) : QImage();
+        return picture.isNull() ? content
+                                : picture.scaledToWidth(40 * fontMetrics().height(), Qt::SmoothTransformation);
+    }
+};
+
 void ruleRows(QTextTable& table, const QBrush& lines) {
     QTextTableFormat format = table.format();
     format.setBorder(0);
@@ -55,7 +70,7 @@ void ruleRows(QTextTable& table, const QBrush& lines) {
 Manual::Manual(QWidget* window) : QDialog(window) {
     setWindowTitle(tr("Mien User Guide"));
     setAttribute(Qt::WA_DeleteOnClose);
-    auto* browser = new QTextBrowser;
+    auto* browser = new PageBrowser;
     browser->setAccessibleName(tr("Page"));
     browser->setOpenExternalLinks(true);
     browser->document()->setDocumentMargin(16);

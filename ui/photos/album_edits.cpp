@@ -34,10 +34,11 @@ void pinRestOfGroups(PhotoIndex::Marks& marks, const GroupedAlbum& grouped) {
         // The rest of an unnamed group would be recognised by the very face that is named now.
         const bool isHeld =
             group.name().empty() && !group.isIgnored && moving.at(grouped.album->faces[*leaving].id).isOfPerson();
-        const Mark own = group.person                  ? Mark{Presumed, group.person->id}
-                         : isHeld                      ? Mark{Held, randomId()}
-                         : marked == group.faces.end() ? markOfGroup({})
-                                                       : grouped.marks[*marked];
+        const Mark own = !group.person && !group.tagName.empty() ? Mark::ofTag(group.tagName)
+                         : group.person                          ? Mark{Presumed, group.person->id}
+                         : isHeld                                ? Mark{Held, randomId()}
+                         : marked == group.faces.end()           ? markOfGroup({})
+                                                                 : grouped.marks[*marked];
         for (const std::size_t face : group.faces) {
             const bool staysByTag =
                 !isHeld && !grouped.album->faces[face].tag.name.empty() && !grouped.album->faces[face].tag.isMatch;
@@ -78,15 +79,24 @@ void AlbumEdits::rename(const Person& person, const QString& name) {
 }
 
 void AlbumEdits::name(const FaceSet& set, const QString& name, std::optional<PersonId> enrolled) {
-    if (set.kind == FaceSet::Kind::Group || !set.person || set.person->name == name.toStdString())
-        return enrol(set, name, enrolled);
-    removeFromSamples(set, [=, this](const std::optional<GalleryChange>& change) {
-        if (change)
-            gallery_.record(
-                {tr("Took a face out of the samples of %1").arg(QString::fromStdString(set.person.value().name)),
-                 change});
-        enrol(set, name, enrolled);
-    });
+    if (set.kind != FaceSet::Kind::Group)
+        removeFromEachPerson(set, name.toStdString());
+    enrol(set, name, enrolled);
+}
+
+/// As a step of its own for each person, but for the one who is `spared`.
+void AlbumEdits::removeFromEachPerson(const FaceSet& set, const std::string& spared) {
+    const GroupedAlbum& grouped = *album_.grouped();
+    std::map<const FaceGroup*, std::vector<std::size_t>> parts;
+    for (const std::size_t face : set.album == grouped.album ? set.faces : std::vector<std::size_t>())
+        if (const FaceGroup* group = grouped.groupOf(face); group && group->person && group->name() != spared)
+            parts[group].push_back(face);
+    for (const auto& part : parts)
+        removeFromSamples(faceSetOf(grouped, part.second), [this, name = part.first->name()](
+                                                               const std::optional<GalleryChange>& change) {
+            if (change)
+                gallery_.record({tr("Took faces out of the samples of %1").arg(QString::fromStdString(name)), change});
+        });
 }
 
 void AlbumEdits::enrol(const FaceSet& set, const QString& name, std::optional<PersonId> enrolled) {
@@ -142,8 +152,10 @@ void AlbumEdits::takeOut(const FaceSet& leaving) {
 /// Removes the faces from their person's samples, where they would go on giving that name to others.
 void AlbumEdits::removeFromSamples(const FaceSet& set,
                                    const std::function<void(const std::optional<GalleryChange>&)>& then) {
-    if (!set.person)
+    if (!set.person) {
+        removeFromEachPerson(set, {});
         return then(std::nullopt);
+    }
     using Outcome = std::pair<std::optional<GalleryChange>, bool>; // and whether they are all of the samples
     const auto remove = [set, person = set.person->id](Gallery& gallery) {
         std::vector<Sample> samples = gallery.people.samplesOf(person, false);
@@ -181,7 +193,8 @@ void AlbumEdits::merge(const std::vector<FaceSet>& groups) {
         }
         person = person ? person : group.person;
     }
-    const Mark mark = markOfGroup(person);
+    const auto tagged = std::ranges::find_if(groups, [](const FaceSet& group) { return !group.tagName.empty(); });
+    const Mark mark = !person && tagged != groups.end() ? Mark::ofTag(tagged->tagName) : markOfGroup(person);
     PhotoIndex::Marks marks;
     for (const FaceSet& group : groups)
         if (!group.person)
@@ -206,10 +219,17 @@ void AlbumEdits::moveTo(const FaceSet& set, const FaceSet& group) {
     if (group.person)
         return name(set, QString::fromStdString(group.person->name), group.person->id);
     removeFromSamples(set, [this, set, group](const std::optional<GalleryChange>& change) {
-        // Held, or the group might now be recognised as the person whom the faces have left.
-        const Mark mark{set.person && group.tagName.empty() ? Mark::Kind::Held : Mark::Kind::Together, randomId()};
+        // Held, or the group might now get the name that the faces have left.
+        const auto hasName = [&grouped = *album_.grouped(), &set](std::size_t face) {
+            return grouped.album != set.album || (grouped.groupOf(face) && !grouped.groupOf(face)->name().empty());
+        };
+        const Mark mark =
+            !group.tagName.empty()
+                ? Mark::ofTag(group.tagName)
+                : Mark{std::ranges::any_of(set.faces, hasName) ? Mark::Kind::Held : Mark::Kind::Together, randomId()};
         PhotoIndex::Marks marks = marksFor(set, mark);
-        std::ranges::copy(marksFor(group, mark), std::back_inserter(marks));
+        if (group.tagName.empty())
+            std::ranges::copy(marksFor(group, mark), std::back_inserter(marks));
         hasCorrections_ = true;
         apply(tr("Moved %1").arg(Text::faces(set.faces.size())), marks, change);
     });

@@ -19,7 +19,7 @@ public:
     void name(const FaceSet& set, const QString& name, std::optional<PersonId> enrolled = {});
     void rename(const Person& person, const QString& name);
     /// Moves the faces to a new group.
-    void takeOut(const FaceSet& set);
+    void takeOut(const FaceSet& leaving);
     void merge(const std::vector<FaceSet>& groups);
     void ignore(const FaceSet& set);
     void markAsNoFace(const FaceSet& set);
@@ -45,6 +45,7 @@ private:
     std::function<void()> mark(PhotoIndex::Marks marks, const std::function<void(std::function<void()>)>& done = {});
     void apply(const QString& summary, PhotoIndex::Marks marks, const std::optional<GalleryChange>& change = {});
     void enrol(const FaceSet& set, const QString& name, std::optional<PersonId> enrolled);
+    void removeFromEachPerson(const FaceSet& set, const std::string& spared);
     void removeFromSamples(const FaceSet& set, const std::function<void(const std::optional<GalleryChange>&)>& then);
 
     const SharedAnalyzer& analyzer_;

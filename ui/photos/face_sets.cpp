@@ -41,6 +41,7 @@ FaceSet faceSetOf(const GroupedAlbum& grouped, std::vector<std::size_t> faces) {
     if (!group || !std::ranges::all_of(set.faces, [&](std::size_t face) { return grouped.groupOf(face) == group; }))
         return set;
     set.person = group->person;
+    set.tagName = group->tagName;
     if (group->isIgnored)
         set.kind = group->isNoFace ? FaceSet::Kind::NoFaces : FaceSet::Kind::Ignored;
     else if (set.faces.size() == group->faces.size())

@@ -136,7 +136,14 @@ void GroupView::setSets(std::vector<FaceSet> sets, bool isNewSelection) {
     // A correction in the open photo may empty its group, which must not close the photo.
     if (isNewSelection && !isAncestorOf(QApplication::focusWidget()))
         stack_->setCurrentWidget(grid_);
+    const bool hadSelection = hasSelection();
     showSets(!isNewSelection);
+    // A name that was being typed for some faces must not go to their whole group.
+    if (hadSelection && !hasSelection() && nameField_->isModified()) {
+        nameField_->setModified(false);
+        stack_->currentWidget()->setFocus();
+        showState();
+    }
 }
 
 void GroupView::showSets(bool keepsPlace) {

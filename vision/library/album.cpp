@@ -1,6 +1,7 @@
 #include "vision/library/album.h"
 
 #include "vision/library/copies.h"
+#include "vision/media/digest.h"
 #include "vision/recognition/matcher.h"
 
 #include <numeric>
@@ -20,6 +21,12 @@ std::vector<const RecognitionModel*> commonModels(const std::vector<AlbumFace>& 
 }
 
 } // namespace
+
+Mark Mark::ofTag(const std::string& name) {
+    return {Kind::Tagged,
+            std::stoll(digestOf({reinterpret_cast<const unsigned char*>(name.data()), name.size()}).substr(0, 15),
+                       nullptr, 16)};
+}
 
 bool Decision::isAbout(const cv::Rect2f& otherBox, double otherSeconds) const {
     return std::abs(seconds - otherSeconds) < 0.01 && intersectionOverUnion(box, otherBox) > 0.5F;
@@ -145,7 +152,8 @@ std::vector<std::size_t> Album::facesTogether(std::span<const std::vector<std::s
 }
 
 std::vector<std::size_t> Album::facesIn(std::size_t photo) const {
-    const auto [first, last] = std::ranges::equal_range(faces, photo, {}, &AlbumFace::photo);
+    const auto first = std::ranges::lower_bound(faces, photo, {}, &AlbumFace::photo);
+    const auto last = std::ranges::upper_bound(faces, photo, {}, &AlbumFace::photo);
     std::vector<std::size_t> found(last - first);
     std::iota(found.begin(), found.end(), first - faces.begin());
     return found;

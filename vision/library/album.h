@@ -25,11 +25,14 @@ struct Mark {
         Erased = 5,   ///< erased with the person `id`, so the face is in no album
         Presumed = 6, ///< stays with the person `id`, though the user has not said that it is theirs
         Held = 7, ///< like `Together`, but part of its group was given a name, so it is asked about instead of named
-        NotAFace = 8
+        NotAFace = 8,
+        Tagged = 9 ///< with those whose tags have a name; see `ofTag`
     };
 
     Kind kind = Kind::None;
     std::int64_t id = 0;
+
+    static Mark ofTag(const std::string& name);
 
     bool isOfPerson() const { return kind == Kind::Person || kind == Kind::Presumed; }
     bool operator==(const Mark&) const = default;

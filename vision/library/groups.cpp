@@ -113,20 +113,26 @@ std::vector<Grouper::Placed> Grouper::placeFaces(std::span<const Mark> marks) co
     const auto hash = [](const MarkKey& key) { return std::hash<std::int64_t>()(key.second); };
     std::unordered_map<MarkKey, std::size_t, decltype(hash)> places(tags_.size(), hash);
     std::vector<Placed> all(tagNames_.size());
+    std::map<std::int64_t, int> tagsByMark;
+    for (int tag = 0; tag < std::ssize(tagNames_); ++tag)
+        tagsByMark.emplace(Mark::ofTag(tagNames_[tag].first).id, tag);
     for (std::size_t face = 0; face < tags_.size(); ++face) {
         MarkKey key = markOf(face);
-        if (key.first == None && tags_[face] >= 0) {
-            all[tags_[face]].faces.push_back(face);
-            all[tags_[face]].tag = tags_[face];
-            all[tags_[face]].isByTag = true;
-            continue;
-        }
-        if (key.first == None && album_->faces[face].isDrawn)
-            continue;
-        if (key.first == None) {
+        int tag = key.first == None ? tags_[face] : -1;
+        if (key.first == None && tag < 0) {
+            if (album_->faces[face].isDrawn)
+                continue;
             const auto others = marksInCluster.find(clusterOf(*album_, face));
             key = others == marksInCluster.end() ? MarkKey(None, clusterOf(*album_, face))
                                                  : mostFrequent(others->second)->first;
+        }
+        if (key.first == Tagged && tagsByMark.contains(key.second))
+            tag = tagsByMark.at(key.second);
+        if (tag >= 0) {
+            all[tag].faces.push_back(face);
+            all[tag].tag = tag;
+            all[tag].isByTag = true;
+            continue;
         }
         const auto [place, isNew] = places.emplace(key, all.size());
         if (isNew)
@@ -151,7 +157,7 @@ void Grouper::nameByTags(Placed& placed) const {
             all += count;
         }
     }
-    if (all > 0 && (placed.mark.kind == Mark::Kind::Together || 3 * mostFrequent(counts)->second > 2 * all))
+    if (all > 0 && 3 * mostFrequent(counts)->second > 2 * all)
         placed.tag = mostFrequent(counts)->first;
 }
 
@@ -194,7 +200,7 @@ void Grouper::findOwners(std::vector<Placed>& all, const std::stop_token& stop) 
         const std::optional<Identity>& match = placed.naming.identity;
         if (placed.owner)
             continue;
-        if (placed.tag >= 0 && (placed.isByTag || !match || placed.mark.kind == Together))
+        if (placed.tag >= 0 && (placed.isByTag || !match))
             placed.owner = ownersOfTags[placed.tag];
         else if (match && placed.mark.kind != Held)
             std::tie(placed.owner, placed.tag) = std::pair(gallery_->find(match->person), -1);

@@ -39,7 +39,7 @@ private:
     void readTags();
     std::vector<Placed> placeFaces(std::span<const Mark> marks) const;
     void nameByTags(Placed& placed) const;
-    void findOwners(std::vector<Placed>& placed, const std::stop_token& stop);
+    void findOwners(std::vector<Placed>& all, const std::stop_token& stop);
     Naming recognise(const std::vector<std::size_t>& faces);
 
     std::shared_ptr<const Album> album_;

@@ -54,7 +54,7 @@ std::string joinedText(const std::vector<Error>& warnings) {
 }
 
 /// One person in a video, from when they are seen until they have been away for a while.
-struct Sighting {
+struct VideoAppearance {
     static constexpr double longestAbsence = 10;
 
     AlbumFace face; ///< the first of the clearest views
@@ -63,25 +63,25 @@ struct Sighting {
     double lastSeen;
 };
 
-/// Adds a frame's view of a face to the sighting that it continues, or starts one.
-void noteView(std::vector<Sighting>& sightings, const Face& face, Clarity clarity, double seconds) {
-    Sighting* same = nullptr;
+/// Adds a frame's view of a face to the appearance that it continues, or starts one.
+void noteView(std::vector<VideoAppearance>& appearances, const Face& face, Clarity clarity, double seconds) {
+    VideoAppearance* same = nullptr;
     float bestMargin = 0;
-    for (Sighting& one : sightings) {
-        if (one.lastSeen == seconds || seconds - one.lastSeen > Sighting::longestAbsence)
+    for (VideoAppearance& one : appearances) {
+        if (one.lastSeen == seconds || seconds - one.lastSeen > VideoAppearance::longestAbsence)
             continue;
         if (const float margin = compareFaces(one.descriptors, face.descriptors, Strictness::Strict).margin;
             margin >= bestMargin)
             std::tie(same, bestMargin) = std::pair(&one, margin);
     }
     if (!same || clarity > same->face.clarity)
-        *(same = same ? same : &sightings.emplace_back()) = {{.detection = face.detection,
-                                                              .clarity = clarity,
-                                                              .numbers = AlbumFace::numbersOf(face.descriptors),
-                                                              .seconds = seconds},
-                                                             thumbnailOf(face),
-                                                             face.descriptors,
-                                                             seconds};
+        *(same = same ? same : &appearances.emplace_back()) = {{.detection = face.detection,
+                                                                .clarity = clarity,
+                                                                .numbers = AlbumFace::numbersOf(face.descriptors),
+                                                                .seconds = seconds},
+                                                               thumbnailOf(face),
+                                                               face.descriptors,
+                                                               seconds};
     same->lastSeen = seconds;
 }
 
@@ -166,7 +166,7 @@ void analyseVideoInto(PhotoIndex::Entry& entry, const std::filesystem::path& fil
     const std::unique_ptr<Source> video = openVideo(file, secondsBetweenLooks);
     const float certainScore = analyzer.detector(settings.detector, Medium::Photo).scores().certain;
     IndexedPhoto found{{.isVideo = true}, {}};
-    std::vector<Sighting> sightings;
+    std::vector<VideoAppearance> appearances;
     std::vector<Error> warnings;
     try {
         while (const std::optional<Frame> frame = video->read(stop)) {
@@ -179,8 +179,8 @@ void analyseVideoInto(PhotoIndex::Entry& entry, const std::filesystem::path& fil
                 search.minFace = std::max(32, std::min(frame->pixels.rows, frame->pixels.cols) / 30);
             for (const Face& face : analyseStill(analyzer, *frame, search, stop).faces)
                 if (const Clarity clarity = clarityOf(face, certainScore); clarity != Clarity::Poor)
-                    noteView(sightings, face, clarity, frame->seconds);
-            if (std::ssize(sightings) >= limits::appearances)
+                    noteView(appearances, face, clarity, frame->seconds);
+            if (std::ssize(appearances) >= limits::appearances)
                 throw IncompleteVideo(
                     "%1 was searched only up to %2 s, where it reaches the limit of %3 appearances.",
                     {file, std::to_string(std::lround(frame->seconds)), std::to_string(limits::appearances)});
@@ -193,7 +193,7 @@ void analyseVideoInto(PhotoIndex::Entry& entry, const std::filesystem::path& fil
     Progress{.stop = stop}.throwIfCancelled();
     std::ranges::copy(video->warnings(), std::back_inserter(warnings));
     found.photo.warning = joinedText(warnings);
-    for (Sighting& one : sightings) {
+    for (VideoAppearance& one : appearances) {
         found.faces.push_back(std::move(one.face));
         entry.thumbnails.push_back(std::move(one.thumbnail));
     }

@@ -255,6 +255,10 @@ void PhotoIndex::insertFaces(std::int64_t picture, const Entry& entry, bool isNe
     };
     if (isNewPicture && entry.analysed) {
         database_.run("DELETE FROM decisions WHERE content = ?", entry.content);
+        // The search won't find an erased face that was drawn, but a tag would bring it back.
+        for (const Decision& decision : decided)
+            if (decision.mark.kind == Mark::Kind::Erased)
+                storeDecision({entry.content, decision.box, decision.mark, decision.seconds});
         for (std::size_t i = 0; i < entry.analysed->faces.size(); ++i)
             insert(entry.analysed->faces[i], entry.thumbnails[i]);
     }

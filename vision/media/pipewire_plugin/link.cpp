@@ -58,7 +58,8 @@ bool Link::waitFor(std::chrono::milliseconds patience, const std::function<bool(
     return isDone();
 }
 
-bool Stream::connect(pw_properties* properties, pw_direction direction, int flags, std::span<const spa_pod*> formats) {
+bool VideoStream::connect(pw_properties* properties, pw_direction direction, int flags,
+                          std::span<const spa_pod*> formats) {
     const std::lock_guard lock(link_);
     if (link_.isLost()) {
         pw_properties_free(properties);
@@ -71,7 +72,7 @@ bool Stream::connect(pw_properties* properties, pw_direction direction, int flag
         return false;
     events_.version = PW_VERSION_STREAM_EVENTS;
     events_.state_changed = [](void* data, pw_stream_state /*old*/, pw_stream_state state, const char* /*error*/) {
-        auto& self = *static_cast<Stream*>(data);
+        auto& self = *static_cast<VideoStream*>(data);
         self.hasFailed_ = self.hasFailed_ || state == PW_STREAM_STATE_ERROR || state == PW_STREAM_STATE_UNCONNECTED;
         if (state == PW_STREAM_STATE_STREAMING)
             self.onStreaming();
@@ -79,23 +80,23 @@ bool Stream::connect(pw_properties* properties, pw_direction direction, int flag
     };
     events_.param_changed = [](void* self, std::uint32_t id, const spa_pod* param) {
         if (id == SPA_PARAM_Format && param)
-            static_cast<Stream*>(self)->onFormat(*param);
+            static_cast<VideoStream*>(self)->onFormat(*param);
     };
-    events_.process = [](void* self) { static_cast<Stream*>(self)->onProcess(); };
+    events_.process = [](void* self) { static_cast<VideoStream*>(self)->onProcess(); };
     pw_stream_add_listener(stream_, &hook_, &events_, this);
     return pw_stream_connect(stream_, direction, PW_ID_ANY,
                              static_cast<pw_stream_flags>(flags | PW_STREAM_FLAG_MAP_BUFFERS), formats.data(),
                              formats.size()) >= 0;
 }
 
-void Stream::close() {
+void VideoStream::close() {
     const std::lock_guard lock(link_);
     if (stream_)
         pw_stream_destroy(stream_);
     stream_ = nullptr;
 }
 
-bool Stream::isBroken() {
+bool VideoStream::isBroken() {
     const std::lock_guard lock(link_);
     return hasFailed_ || link_.isLost();
 }

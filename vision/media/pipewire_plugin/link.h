@@ -42,14 +42,14 @@ private:
 };
 
 /// A stream with its link. A subclass stops it with `close` before its own members go.
-class Stream {
+class VideoStream {
 public:
-    Stream(const Stream&) = delete;
-    Stream& operator=(const Stream&) = delete;
+    VideoStream(const VideoStream&) = delete;
+    VideoStream& operator=(const VideoStream&) = delete;
 
 protected:
-    Stream() = default;
-    virtual ~Stream() = default;
+    VideoStream() = default;
+    virtual ~VideoStream() = default;
 
     /// Takes over the properties. Returns whether there is a daemon.
     bool connect(pw_properties* properties, pw_direction direction, int flags, std::span<const spa_pod*> formats);

@@ -21,7 +21,7 @@ const spa_pod* metaParameter(spa_meta_type type, int size, Pods& pods) {
 
 constexpr int mappedMemory = 1 << SPA_DATA_MemPtr | 1 << SPA_DATA_MemFd;
 
-class Reader final : public PipeWireReader, Stream {
+class Reader final : public PipeWireReader, VideoStream {
 public:
     ~Reader() override { close(); }
 
@@ -88,7 +88,7 @@ private:
     std::optional<PipeWireFrame> newest_;
 };
 
-class Writer final : public PipeWireWriter, Stream {
+class Writer final : public PipeWireWriter, VideoStream {
 public:
     explicit Writer(CameraMode mode) : mode_(std::move(mode)) {}
     ~Writer() override { close(); }

@@ -50,11 +50,12 @@ struct NotesReader {
         const bool mayBeUpright = orientation >= 5 && (applied("w") - applied("h")) * (size.width - size.height) < 0;
         std::vector<FaceRegion> found;
         for (const xmp::Item& item : xmp::itemsOf(data, xmp::mwgList))
-            if (const std::optional<FaceRegion> region = xmp::faceIn(item, data))
+            if (const std::optional<FaceRegion> region = xmp::faceIn(item, data); region && !xmp::isCopied(item))
                 found.push_back({region->tag, xmp::uprightBox(region->box, orientation),
-                                 mayBeUpright ? std::optional(region->box) : std::nullopt});
+                                 mayBeUpright && region->tag.person == 0 ? std::optional(region->box) : std::nullopt});
         // Mien adds a region beside another tool's only where the user has corrected that name.
-        std::ranges::stable_partition(found, [](const FaceRegion& one) { return one.tag.person && !one.tag.isMatch; });
+        std::stable_partition(found.begin(), found.end(),
+                              [](const FaceRegion& one) { return one.tag.person && !one.tag.isMatch; });
 
         const std::size_t standard = found.size();
         for (const xmp::Item& item : xmp::itemsOf(data, xmp::microsoftList)) {
@@ -108,7 +109,8 @@ PhotoNotes readPhotoNotes(const std::filesystem::path& photo) {
     PhotoNotes& notes = reader.notes;
     for (const std::filesystem::path& sidecar : sidecarsOf(photo)) {
         try {
-            reader.add(xmp::readFile(sidecar), sidecar);
+            if (const Exiv2::XmpData data = xmp::readFile(sidecar); xmp::describes(data, sidecar, photo, embedded.size))
+                reader.add(data, sidecar);
         } catch (const Error& error) {
             notes.warnings.push_back(error);
         }

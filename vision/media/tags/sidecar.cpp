@@ -4,6 +4,7 @@
 #include "vision/media/tags/xmp.h"
 
 #include <charconv>
+#include <regex>
 #include <set>
 
 namespace mien {
@@ -118,12 +119,32 @@ private:
     std::set<std::pair<std::string, std::string>> before_ = contentOfXmp(data);
 };
 
+void addField(xmp::Item& item, const std::string& path, const std::string& text) {
+    const Exiv2::XmpTextValue value(text);
+    item.fields.emplace_back(path, Exiv2::Xmpdatum(Exiv2::XmpKey(xmp::mwgList), &value));
+}
+
+/// The sidecar's regions. Other tools let its list hide those of the `fallbacks`, so unless another tool has written to
+/// it, it starts with a fresh copy of theirs.
+std::vector<xmp::Item> itemsWithCopies(const Exiv2::XmpData& data, std::span<const Exiv2::XmpData> fallbacks,
+                                       bool hasFaces) {
+    std::vector<xmp::Item> own = xmp::itemsOf(data, xmp::mwgList);
+    const bool hadCopies = std::erase_if(own, xmp::isCopied) > 0;
+    const bool hasOthers =
+        std::ranges::any_of(own, [](const xmp::Item& item) { return item["/mwg-rs:Extensions/mien:Person"].empty(); });
+    std::vector<xmp::Item> items;
+    for (const Exiv2::XmpData& fallback : fallbacks)
+        if (items.empty() && (hadCopies || (hasFaces && !hasOthers)))
+            items = xmp::itemsOf(fallback, xmp::mwgList);
+    for (xmp::Item& item : items)
+        addField(item, "/mwg-rs:Extensions/mien:CopyOf", '=' + item["/mwg-rs:Name"]);
+    items.insert(items.end(), own.begin(), own.end());
+    return items;
+}
+
 xmp::Item itemFor(const NameTag& tag, const cv::Rect2f& box) {
     xmp::Item item;
-    const auto add = [&](const std::string& path, const std::string& text) {
-        const Exiv2::XmpTextValue value(text);
-        item.fields.emplace_back(path, Exiv2::Xmpdatum(Exiv2::XmpKey(xmp::mwgList), &value));
-    };
+    const auto add = [&](const std::string& path, const std::string& text) { addField(item, path, text); };
     add("/mwg-rs:Name", tag.name);
     add("/mwg-rs:Type", "Face");
     add("/mwg-rs:Area/stArea:x", decimalOf(box.x + box.width / 2));
@@ -179,34 +200,36 @@ bool writeRegions(const fs::path& photo, cv::Size size, std::span<const FaceRegi
     const std::vector<fs::path> sidecars = sidecarsOf(photo);
     const bool hasOwn = !sidecars.empty() && sidecars.front().stem() == photo.filename();
     SidecarEdit sidecar(hasOwn ? sidecars.front() : fs::path(photo.native() + ".xmp"));
-    // Other tools let this sidecar's lists hide the others', so it starts with what those have.
     std::vector<Exiv2::XmpData> fallbacks;
     for (const fs::path& other : std::span(sidecars).subspan(hasOwn ? 1 : 0))
-        fallbacks.push_back(xmp::readFile(other));
+        if (Exiv2::XmpData data = xmp::readFile(other); xmp::describes(data, other, photo, embedded.size))
+            fallbacks.push_back(std::move(data));
     fallbacks.push_back(embedded.data);
 
-    std::vector<xmp::Item> items = xmp::itemsOf(sidecar.data, xmp::mwgList);
-    for (const Exiv2::XmpData& fallback : fallbacks)
-        if (items.empty() && !faces.empty())
-            items = xmp::itemsOf(fallback, xmp::mwgList);
+    std::vector<xmp::Item> items = itemsWithCopies(sidecar.data, fallbacks, !faces.empty());
     std::vector<FaceRegion> due;
     std::set<std::string> names;
     for (const FaceRegion& face : faces) {
-        const auto other = std::ranges::find_if(
-            tagged, [&](const FaceRegion& one) { return !isOwn(one.tag.person) && markOneFace(one.box, face.box); });
+        const auto other = std::ranges::find_if(tagged, [&](const FaceRegion& one) {
+            return !isOwn(one.tag.person) &&
+                   (markOneFace(one.box, face.box) || markOneFace(one.otherBox.value_or(one.box), face.box));
+        });
         if (other != tagged.end() && other->tag.name != face.tag.name && face.tag.isMatch)
             continue;
         names.insert(face.tag.name);
         due.push_back({face.tag, xmp::storedBox(face.box & cv::Rect2f(0, 0, 1, 1), embedded.orientation)});
     }
-    const std::size_t before = items.size();
-    const std::size_t stale = std::erase_if(items, [&](const xmp::Item& item) {
+    std::erase_if(items, [&](const xmp::Item& item) {
         const std::optional<FaceRegion> old = xmp::faceIn(item, sidecar.data);
         if (!old)
             return false;
         const bool isOurs = isOwn(old->tag.person);
         const std::size_t met = std::erase_if(due, [&](const FaceRegion& face) {
-            return markOneFace(face.box, old->box) && (isOurs ? face.tag == old->tag : face.tag.name == old->tag.name);
+            if (isOurs)
+                return face.tag == old->tag && markOneFace(face.box, old->box);
+            return face.tag.name == old->tag.name &&
+                   (markOneFace(face.box, old->box) ||
+                    markOneFace(xmp::uprightBox(face.box, embedded.orientation), old->box));
         });
         if (!isOurs && old->tag.person != 0)
             names.insert(old->tag.name);
@@ -216,9 +239,9 @@ bool writeRegions(const fs::path& photo, cv::Size size, std::span<const FaceRegi
         items.push_back(itemFor(face.tag, face.box));
 
     const std::string dimensions = xmp::mwgRegions + "/mwg-rs:AppliedToDimensions/stDim:";
-    if (items.empty() && before > 0) {
+    if (items.empty() && !xmp::itemsOf(sidecar.data, xmp::mwgList).empty()) {
         sidecar.eraseKeys([](const std::string& key) { return key.starts_with(xmp::mwgRegions); });
-    } else if (stale > 0 || items.size() != xmp::itemsOf(sidecar.data, xmp::mwgList).size()) {
+    } else if (!items.empty() && (!faces.empty() || items.size() != xmp::itemsOf(sidecar.data, xmp::mwgList).size())) {
         if (xmp::textAt(sidecar.data, dimensions + 'w').empty()) {
             const cv::Size stored = embedded.orientation >= 5 ? cv::Size(size.height, size.width) : size;
             sidecar.set(dimensions + 'w', std::to_string(stored.width));
@@ -232,6 +255,73 @@ bool writeRegions(const fs::path& photo, cv::Size size, std::span<const FaceRegi
         return false;
     sidecar.save();
     return true;
+}
+
+using IsName = std::function<bool(const std::string&)>;
+
+/// Returns the name as the erased regions spelt it.
+std::set<std::string> eraseRegions(SidecarEdit& sidecar, const IsName& isName) {
+    std::set<std::string> spellings;
+    for (const auto& list : {std::pair(xmp::mwgList, "/mwg-rs:Name"),
+                             {xmp::microsoftList, "/MPReg:PersonDisplayName"},
+                             {"Xmp.acdsee-rs.Regions/acdsee-rs:RegionList", "/acdsee-rs:Name"}}) {
+        std::vector<xmp::Item> items = xmp::itemsOf(sidecar.data, list.first);
+        const auto isTheirs = [&](const xmp::Item& item) {
+            const bool isMeant = isName(item[list.second]);
+            if (isMeant)
+                spellings.insert(item[list.second]);
+            return isMeant;
+        };
+        if (std::erase_if(items, isTheirs) > 0)
+            sidecar.setItems(list.first, items);
+    }
+    return spellings;
+}
+
+/// A place or a thing may have the same name, so a keyword goes only if something shows that it means the person.
+void eraseKeywords(SidecarEdit& sidecar, const IsName& isName, const std::set<std::string>& spellings) {
+    static const std::set<std::string> peopleRoots{"People",    "Persons",  "Person", "Personen",
+                                                   "Personnes", "Personas", "Persone"};
+    const auto erase = [&](const KeywordList& list, const IsName& isMeant) {
+        std::vector<std::string> words = keywordsIn(sidecar.data, list);
+        const bool hadAny = std::erase_if(words, isMeant) > 0;
+        sidecar.setKeywords(list, words);
+        return hadAny;
+    };
+    const auto endsInName = [&](const std::string& word, char separator) {
+        const std::string leaf = word.substr(word.rfind(separator) + 1);
+        return isName(leaf) || std::ranges::any_of(spellings, [&](std::string name) {
+                   std::ranges::replace(name, separator, '-');
+                   return name == leaf;
+               });
+    };
+    bool isPerson = erase(keywordLists[3], isName) || !spellings.empty();
+    bool hasNamesake = false;
+    for (const KeywordList& list : {keywordLists[1],
+                                    keywordLists[2],
+                                    {"Xmp.MicrosoftPhoto.LastKeywordXMP", "/", Exiv2::xmpBag},
+                                    {"Xmp.mediapro.CatalogSets", "|", Exiv2::xmpBag}}) {
+        const char separator = std::string_view(list.parent).back();
+        const auto isUnderPeople = [&](const std::string& word) {
+            return endsInName(word, separator) && peopleRoots.contains(word.substr(0, word.find(separator)));
+        };
+        const auto isAnywhere = [&](const std::string& word) { return endsInName(word, separator); };
+        isPerson = erase(list, isUnderPeople) || (!spellings.empty() && erase(list, isAnywhere)) || isPerson;
+        hasNamesake = hasNamesake || std::ranges::any_of(keywordsIn(sidecar.data, list), isAnywhere);
+    }
+    if (isPerson && !hasNamesake) {
+        erase(keywordLists[0], isName);
+        // digiKam repeats its keywords there, as XML.
+        static const std::regex leaf(R"(<Category Assigned="\d">([^<]{1,800})</Category>)");
+        const std::string all = xmp::textAt(sidecar.data, "Xmp.acdsee.categories");
+        for (std::sregex_iterator one(all.begin(), all.end(), leaf), end; one != end; ++one)
+            if (isName(one->str(1)))
+                sidecar.data["Xmp.acdsee.categories"] = all.substr(0, one->position()) + one->suffix().str();
+    }
+    erase(addedKeywords, [&](const std::string& entry) {
+        const std::string word = entry.substr(entry.find('=') + 1);
+        return isName(word) || endsInName(word, '|') || endsInName(word, '/');
+    });
 }
 
 } // namespace
@@ -251,31 +341,16 @@ bool writeSidecar(const fs::path& photo, cv::Size size, std::span<const FaceRegi
     }
 }
 
-bool findNameInSidecar(const fs::path& file, const std::function<bool(const std::string&)>& isName, bool removes) {
+bool findNameInSidecar(const fs::path& sidecar, const std::function<bool(const std::string&)>& isName, bool removes) {
     const auto lock = lockExiv2();
     try {
-        SidecarEdit sidecar(file);
-        for (const auto& list :
-             {std::pair(xmp::mwgList, "/mwg-rs:Name"), {xmp::microsoftList, "/MPReg:PersonDisplayName"}})
-            if (std::vector<xmp::Item> items = xmp::itemsOf(sidecar.data, list.first);
-                std::erase_if(items, [&](const xmp::Item& item) { return isName(item[list.second]); }) > 0)
-                sidecar.setItems(list.first, items);
-        const auto eraseKeywords = [&](const KeywordList& list, const char* separators) {
-            std::vector<std::string> words = keywordsIn(sidecar.data, list);
-            std::erase_if(
-                words, [&](const std::string& word) { return isName(word.substr(word.find_last_of(separators) + 1)); });
-            sidecar.setKeywords(list, words);
-        };
-        for (const KeywordList& list : keywordLists)
-            eraseKeywords(list, *list.parent ? "|/" : "");
-        eraseKeywords({"Xmp.MicrosoftPhoto.LastKeywordXMP", "", Exiv2::xmpBag}, "/");
-        eraseKeywords({"Xmp.mediapro.CatalogSets", "", Exiv2::xmpBag}, "|");
-        eraseKeywords(addedKeywords, "=|/");
-        if (sidecar.isChanged() && removes)
-            sidecar.save();
-        return sidecar.isChanged();
+        SidecarEdit edit(sidecar);
+        eraseKeywords(edit, isName, eraseRegions(edit, isName));
+        if (edit.isChanged() && removes)
+            edit.save();
+        return edit.isChanged();
     } catch (const std::exception& exception) {
-        throw Error::naming(file, exception);
+        throw Error::naming(sidecar, exception);
     }
 }
 

@@ -1,10 +1,12 @@
 #include "vision/media/tags/xmp.h"
 
+#include "vision/base/extension.h"
 #include "vision/base/limits.h"
 #include "vision/media/input_file.h"
 
 #include <charconv>
 #include <fstream>
+#include <set>
 
 namespace mien::xmp {
 namespace {
@@ -101,6 +103,21 @@ Embedded embeddedIn(const std::filesystem::path& photo) {
         // Decoding the picture reports a damaged file, and a format that Exiv2 doesn't know has no tags.
     }
     return found;
+}
+
+bool describes(const Exiv2::XmpData& data, const std::filesystem::path& sidecar, const std::filesystem::path& photo,
+               cv::Size size) {
+    if (sidecar.stem() == photo.filename())
+        return true;
+    if (const std::string meant = textAt(data, "Xmp.photoshop.SidecarForExtension"); !meant.empty())
+        return extensionOf("a." + meant) == extensionOf(photo);
+    // The size that Exiv2 gives for a RAW file may be its thumbnail's.
+    if (size.empty() || !std::set<std::string>{".jpg", ".jpeg", ".png", ".webp"}.contains(extensionOf(photo)))
+        return true;
+    const std::string dimensions = mwgRegions + "/mwg-rs:AppliedToDimensions/stDim:";
+    const double applied =
+        std::abs(std::log(numberInXmp(textAt(data, dimensions + 'w')) / numberInXmp(textAt(data, dimensions + 'h'))));
+    return !std::isfinite(applied) || std::abs(applied - std::abs(std::log(size.aspectRatio()))) < 0.03;
 }
 
 cv::Rect2f uprightBox(cv::Rect2f stored, int orientation) {

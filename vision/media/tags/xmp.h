@@ -39,6 +39,15 @@ struct Embedded {
 
 Embedded embeddedIn(const std::filesystem::path& photo);
 
+/// Files of one stem share "photo.xmp", which may describe only one of them.
+bool describes(const Exiv2::XmpData& data, const std::filesystem::path& sidecar, const std::filesystem::path& photo,
+               cv::Size size);
+
+/// Whether Mien has copied the item from another of the photo's sources, which stays its authority.
+inline bool isCopied(const Item& item) {
+    return item["/mwg-rs:Extensions/mien:CopyOf"] == '=' + item["/mwg-rs:Name"];
+}
+
 /// Both boxes are in fractions of their picture.
 cv::Rect2f uprightBox(cv::Rect2f stored, int orientation);
 cv::Rect2f storedBox(cv::Rect2f upright, int orientation);
