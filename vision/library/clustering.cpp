@@ -203,6 +203,7 @@ std::vector<NearPair> nearPairsIn(const Album& album, const std::stop_token& sto
             clusters.join(clusters.rootOf(first->second), face);
     }
     std::vector<std::uint32_t> roots;
+    roots.reserve(firsts.size());
     for (const auto& [cluster, face] : firsts)
         roots.push_back(clusters.rootOf(face));
     std::vector<NearPair> pairs;
