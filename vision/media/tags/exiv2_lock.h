@@ -2,6 +2,7 @@
 
 #include <exiv2/exiv2.hpp>
 
+#include <cstdlib>
 #include <mutex>
 
 namespace mien {
@@ -16,6 +17,11 @@ inline std::unique_lock<std::mutex> lockExiv2() {
         Exiv2::enableBMFF();
 #endif
         Exiv2::XmpProperties::registerNs("urn:mien:tags:1/", "mien");
+        // Exiv2 frees the namespaces that it has met only when asked.
+        std::atexit([] {
+            const std::lock_guard ending(mutex);
+            Exiv2::XmpParser::terminate();
+        });
         return Exiv2::XmpParser::initialize();
     }();
     return lock;
