@@ -28,7 +28,7 @@ apt-get install -y -qq --no-install-recommends "$1" >/dev/null
 mien enroll Third /usr/share/mien/demo/collins.jpg 2>/dev/null
 cp -r /usr/share/mien/demo "$photos"
 mien group --remember "$photos" >/dev/null 2>&1
-mien cameras --save door=demo
+mien cameras --save door=rtsp://door.invalid/live # never opened, since the viewer is given a source
 use_viewer ctrl+1 ctrl+3 ctrl+m
 before=$(holdings)
 grep -q 'pose=true' <<<"$before"
