@@ -45,6 +45,10 @@ seed_xmp() {
     sources=(vision/media/tags/photo_notes.cpp vision/media/tags/xmp.cpp)
 }
 
+# Whatever the library needs, as the build itself links it.
+read -ra libraries < <(ninja -C "$root/build" -t commands precision_eval | tail -n 1 |
+    sed -E "s|.*precision_eval +||; s| && :\$||; s# (vision/|models/|lib/)# $root/build/\\1#g")
+
 for target in "${targets[@]}"; do
     mkdir -p "$root/build-fuzz/$target/corpus"
     cd "$root/build-fuzz/$target"
@@ -52,7 +56,6 @@ for target in "${targets[@]}"; do
     # Only the parser is instrumented; what it calls comes from the ordinary build.
     clang++ -std=c++20 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I"$root" \
         -isystem /usr/include/opencv4 "$root/tests/fuzz/$target.cpp" "${sources[@]/#/$root/}" \
-        "$root/build/vision/libmien_vision.a" "$root/build/models/libmien_models.a" \
-        -lavformat -lcurl -lexiv2 -lopencv_core -lopencv_imgproc -lhwy -lutf8proc -o fuzzer
+        "${libraries[@]}" -o fuzzer
     ./fuzzer corpus -max_total_time="$seconds" -timeout=10 -verbosity=0 -print_funcs=0 -print_final_stats=1
 done

@@ -50,6 +50,11 @@ class AddressesTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void anAddressWithTwoFingerprintsIsAMistake() {
+        for (const char* address : {"rtsps://door/a#trust=ab#t:rust=cd", "rtsps://door/a#trust=ab#trust="})
+            QVERIFY2(!StreamAddress(address).isUnambiguous(), address);
+    }
+
     void anAddressWithOneReadingIsRead() {
         for (const auto& [text, user, password, host, port, path] :
              std::vector<std::tuple<std::string, std::string, std::string, std::string, int, std::string>>{

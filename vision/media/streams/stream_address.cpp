@@ -70,6 +70,9 @@ StreamAddress::StreamAddress(const std::string& address) {
     isAmbiguous_ = starts.size() > 1;
     if (starts.size() == 1)
         read(rest, starts.front());
+    // Another mark would be taken for the fingerprint when the address is read again.
+    if (path.find(trustMark) != std::string::npos || fingerprint.find('#') != std::string::npos)
+        host_.clear();
     if (isUnambiguous())
         trusted = fingerprint;
 }

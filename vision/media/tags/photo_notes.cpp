@@ -5,6 +5,7 @@
 
 #include <regex>
 #include <set>
+#include <span>
 #include <sstream>
 
 namespace mien {
