@@ -5,20 +5,33 @@
 namespace mien::pipewire {
 namespace {
 
-pw_thread_loop* createLoop() {
-    static std::once_flag once;
-    std::call_once(once, [] { pw_init(nullptr, nullptr); });
-    return pw_thread_loop_new("mien-pipewire", nullptr);
+/// Never destroyed: libpipewire can hang in destroying a context whose own thread has only just started.
+struct Client {
+    Client() {
+        pw_init(nullptr, nullptr);
+        loop = pw_thread_loop_new("mien-pipewire", nullptr);
+        if (!loop)
+            throw std::bad_alloc();
+        // Without D-Bus, which only serves to ask for real-time priority.
+        context = pw_context_new(pw_thread_loop_get_loop(loop), pw_properties_new("support.dbus", "false", nullptr), 0);
+        pw_thread_loop_start(loop);
+    }
+
+    pw_thread_loop* loop = nullptr;
+    pw_context* context = nullptr;
+};
+
+const Client& client() {
+    static const Client shared;
+    return shared;
 }
 
 } // namespace
 
-Link::Link() : loop_(createLoop()) {
-    if (!loop_)
-        throw std::bad_alloc();
-    // Without D-Bus, which only serves to ask for real-time priority.
-    context_ = pw_context_new(pw_thread_loop_get_loop(loop_), pw_properties_new("support.dbus", "false", nullptr), 0);
-    core_ = context_ ? pw_context_connect(context_, pw_properties_new(PW_KEY_APP_NAME, "Mien", nullptr), 0) : nullptr;
+Link::Link() : loop_(client().loop) {
+    const std::lock_guard guard(*this);
+    if (client().context)
+        core_ = pw_context_connect(client().context, pw_properties_new(PW_KEY_APP_NAME, "Mien", nullptr), 0);
     if (!core_)
         return;
     events_.version = PW_VERSION_CORE_EVENTS;
@@ -33,16 +46,12 @@ Link::Link() : loop_(createLoop()) {
         static_cast<Link*>(self)->wake();
     };
     pw_core_add_listener(core_, &hook_, &events_, this);
-    pw_thread_loop_start(loop_);
 }
 
 Link::~Link() {
-    pw_thread_loop_stop(loop_);
+    const std::lock_guard guard(*this);
     if (core_)
         pw_core_disconnect(core_);
-    if (context_)
-        pw_context_destroy(context_);
-    pw_thread_loop_destroy(loop_);
 }
 
 bool Link::sync() {

@@ -9,7 +9,8 @@
 
 namespace mien::pipewire {
 
-/// A connection to the daemon, served by a thread of its own. It is that thread's lock, under which callbacks run.
+/// A connection to the daemon, served by a thread that all links share. It is that thread's lock, under which callbacks
+/// run.
 class Link {
 public:
     Link();
@@ -33,7 +34,6 @@ public:
 
 private:
     pw_thread_loop* loop_;
-    pw_context* context_ = nullptr;
     pw_core* core_ = nullptr;
     pw_core_events events_{};
     spa_hook hook_{};
